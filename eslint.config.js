@@ -1,0 +1,66 @@
+import js from '@eslint/js'
+import { defineConfig } from 'eslint/config'
+import ts from 'typescript-eslint'
+
+// A folder of src/ imports only from those after it.
+const LAYERS = ['cli', 'http', 'wire', 'control', 'cluster', 'driver', 'store', 'domain', 'lang', 'runtime']
+const PACKAGE_HOMES = { fastify: 'http', '@fastify/*': 'http', 'better-sqlite3': 'store' }
+
+const CLOCK_AND_CHANCE = [
+  "NewExpression[callee.name='Date'][arguments.length=0]",
+  "MemberExpression[object.name='Date'][property.name='now']",
+  "MemberExpression[object.name='Math'][property.name='random']",
+  'Identifier[name=/^(randomUUID|randomBytes|randomInt|getRandomValues)$/]',
+].map((selector) => ({ selector, message: 'Only runtime/ reads time or randomness.' }))
+
+const REVEAL = {
+  selector: "CallExpression[callee.property.name='reveal']",
+  message: 'Only store/ and driver/ may see secret values.',
+}
+
+function layerRules(layer, position) {
+  const above = LAYERS.slice(0, position).map((name) => ({
+    regex: `^(\\.\\./)+${name}/`,
+    message: `Imports point down: ${layer}/ may not use ${name}/.`,
+  }))
+  const foreign = Object.entries(PACKAGE_HOMES)
+    .filter(([, home]) => home !== layer)
+    .map(([name, home]) => ({ group: [name], message: `Only ${home}/ knows this package.` }))
+  const syntax = [
+    ...(layer === 'runtime' ? [] : CLOCK_AND_CHANCE),
+    ...(['store', 'driver'].includes(layer) ? [] : [REVEAL]),
+  ]
+  return {
+    files: [`src/${layer}/**`],
+    rules: {
+      'no-restricted-imports': ['error', { patterns: [...above, ...foreign] }],
+      'no-restricted-syntax': ['error', ...syntax],
+    },
+  }
+}
+
+export default defineConfig(
+  { ignores: ['dist', '.tap', '.tools'] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  {
+    rules: {
+      eqeqeq: 'error',
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }],
+    },
+  },
+  {
+    files: ['src/**/*.ts'],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/no-non-null-assertion': 'error',
+      '@typescript-eslint/no-unsafe-assignment': 'error',
+      '@typescript-eslint/no-unsafe-member-access': 'error',
+      '@typescript-eslint/no-unsafe-return': 'error',
+    },
+  },
+  { files: ['{test,bench,scripts,examples}/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
+  LAYERS.map(layerRules),
+)

@@ -1,0 +1,17 @@
+const KIB = 1024
+const MIB = 1024 * KIB
+
+/** Every bound that the emulator puts on its input and on what it keeps. */
+export const LIMITS = {
+  bodyBytes: 8 * MIB,
+  nesting: 64,
+  policyBytes: MIB,
+  filterBytes: 8 * KIB,
+  allocationsPerJob: 10_000,
+  nodes: 1_000,
+  regions: 256,
+  checkpoints: 256,
+  faults: 256,
+  journalEntries: 10_000,
+  eventWrites: 100,
+} as const
