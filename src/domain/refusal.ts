@@ -1,0 +1,33 @@
+import { multiError } from '../lang/go-text.ts'
+
+/**
+ * A request that is turned down. `message` is what Nomad would say, and `hint` is ours: the cause and the fix.
+ * Every refusal is made by a function in refusals/, so that each text stands once.
+ */
+export class Refusal extends Error {
+  readonly status: number
+  readonly hint: string
+
+  constructor(status: number, message: string, hint: string) {
+    super(message)
+    this.status = status
+    this.hint = hint
+  }
+
+  /** The same refusal with other words around it, as each of Nomad's layers adds its own. */
+  prefixed(prefix: string): Refusal {
+    return new Refusal(this.status, prefix + this.message, this.hint)
+  }
+}
+
+/** Several refusals in the form `2 errors occurred: …`, which Nomad also uses for just one. */
+export function combined(refusals: readonly Refusal[], status = 500): Refusal {
+  const hints = new Set(refusals.map(({ hint }) => hint))
+  return new Refusal(status, multiError(refusals.map(({ message }) => message)), [...hints].join(' '))
+}
+
+/** For `catch` blocks that deal with refusals only: a bug goes on its way. */
+export function asRefusal(error: unknown): Refusal {
+  if (error instanceof Refusal) return error
+  throw error
+}

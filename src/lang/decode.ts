@@ -1,0 +1,175 @@
+// Fills a shape from JSON as Go's decoder fills a struct: keys match in any case, unknown keys are ignored, and
+// whatever is missing or null has its zero value.
+import { InputError } from './input-error.ts'
+import { parseInteger } from './int64.ts'
+import { parseJson, plainJson, type JsonNode } from './json-parse.ts'
+import type { Shape, StructShape } from './shape.ts'
+import { normaliseTime, ZERO_TIME } from './time.ts'
+
+/** Where the decoder stands, as Go names it in an error: the innermost struct, and the fields that lead there. */
+interface Place {
+  struct: string
+  path: string
+}
+
+export function decodeJson<T>(shape: Shape<T>, text: string): T {
+  return decodeNode(shape, parseJson(text))
+}
+
+export function decodeNode<T>(shape: Shape<T>, node: JsonNode): T {
+  return decode(shape, node, undefined, { struct: '', path: '' }) as T
+}
+
+export function zeroOf<T>(shape: Shape<T>): T {
+  return zero(shape) as T
+}
+
+function zero(shape: Shape): unknown {
+  switch (shape.kind) {
+    case 'string':
+      return ''
+    case 'bool':
+      return false
+    case 'int':
+    case 'float':
+      return 0
+    case 'time':
+      return ZERO_TIME
+    case 'list':
+      return []
+    case 'map':
+      return {}
+    case 'struct':
+      return zeroStruct(shape)
+    case 'converted':
+      return shape.convert(zero(shape.from) as never)
+    default:
+      return null
+  }
+}
+
+function zeroStruct({ fields }: StructShape): Record<string, unknown> {
+  const value: Record<string, unknown> = {}
+  // An optional field is set to undefined, and not left out, so that it keeps its place in the order of keys.
+  for (const [name, field] of Object.entries(fields)) value[name] = field.optional ? undefined : zero(field)
+  return value
+}
+
+/** `earlier` is what a duplicate key has already put here: maps and structs merge into it. */
+function decode(shape: Shape, node: JsonNode, earlier: unknown, place: Place): unknown {
+  if (shape.kind === 'converted')
+    return shape.convert(decode(named(shape.from, shape), node, undefined, place) as never)
+  if (node === null) return shape.kind === 'nullable' || shape.kind === 'any' ? null : (earlier ?? zero(shape))
+
+  switch (shape.kind) {
+    case 'any':
+      return plainJson(node)
+    case 'nullable':
+      return decode(named(shape.of, shape), node, earlier ?? undefined, place)
+    case 'either': {
+      const option = shape.options.find((candidate) => jsonTypeOfShape(candidate) === jsonTypeOf(node))
+      return option ? decode(option, node, undefined, place) : mismatch(jsonTypeOf(node), shape, place)
+    }
+    case 'time':
+      if (typeof node !== 'string') throw new InputError('Time.UnmarshalJSON: input is not a JSON string')
+      return normaliseTime(node)
+  }
+
+  if (jsonTypeOfShape(shape) !== jsonTypeOf(node)) mismatch(jsonTypeOf(node), shape, place)
+  if (typeof node !== 'object') return node
+  if (Array.isArray(node)) return node.map((item) => decode(itemShape(shape), item, undefined, place))
+  if ('number' in node) return decodeNumber(shape, node.number) ?? mismatch(`number ${node.number}`, shape, place)
+  if (shape.kind === 'struct') return decodeStruct(shape, node.entries, earlier, place)
+  const entries = node.entries.map(([key, item]) => [key, decode(itemShape(shape), item, undefined, place)])
+  return { ...(earlier as object | undefined), ...Object.fromEntries(entries) } as unknown
+}
+
+function decodeNumber(shape: Shape, text: string): number | bigint | undefined {
+  if (shape.kind === 'int') return parseInteger(text, shape.bits, shape.signed)
+  return Number.isFinite(Number(text)) ? Number(text) : undefined
+}
+
+function decodeStruct(shape: StructShape, entries: [string, JsonNode][], earlier: unknown, place: Place): unknown {
+  const value = (earlier as Record<string, unknown> | undefined) ?? zeroStruct(shape)
+  const struct = shape.name.slice(shape.name.indexOf('.') + 1)
+  for (const [key, node] of entries) {
+    const name = Object.hasOwn(shape.fields, key) ? key : fieldInAnyCase(shape, key)
+    const field = name === undefined ? undefined : shape.fields[name]
+    if (name === undefined || !field) continue
+    value[name] = decode(field, node, value[name], { struct, path: `${place.path}.${name}` })
+  }
+  return value
+}
+
+function fieldInAnyCase({ fields }: StructShape, key: string): string | undefined {
+  const folded = key.toLowerCase()
+  return Object.keys(fields).find((name) => name.length === key.length && name.toLowerCase() === folded)
+}
+
+function itemShape(shape: Shape): Shape {
+  return shape.kind === 'list' || shape.kind === 'map' ? shape.of : shape
+}
+
+function named(inner: Shape, { goType }: Shape): Shape {
+  return goType ? { ...inner, goType } : inner
+}
+
+function jsonTypeOf(node: NonNullable<JsonNode>): string {
+  if (typeof node !== 'object') return typeof node === 'string' ? 'string' : 'bool'
+  if (Array.isArray(node)) return 'array'
+  return 'number' in node ? 'number' : 'object'
+}
+
+/** The JSON type that a shape is written as. */
+export function jsonTypeOfShape(shape: Shape): string {
+  switch (shape.kind) {
+    case 'int':
+    case 'float':
+      return 'number'
+    case 'time':
+      return 'string'
+    case 'list':
+      return 'array'
+    case 'map':
+    case 'struct':
+      return 'object'
+    case 'nullable':
+      return jsonTypeOfShape(shape.of)
+    case 'converted':
+      return jsonTypeOfShape(shape.from)
+    default:
+      return shape.kind
+  }
+}
+
+function mismatch(found: string, shape: Shape, { struct, path }: Place): never {
+  const target = path ? `struct field ${struct}${path}` : 'value'
+  throw new InputError(`json: cannot unmarshal ${found} into Go ${target} of type ${goTypeOf(shape)}`)
+}
+
+export function goTypeOf(shape: Shape): string {
+  if (shape.goType) return shape.goType
+  switch (shape.kind) {
+    case 'int':
+      return `${shape.signed ? '' : 'u'}int${shape.bits}`
+    case 'float':
+      return 'float64'
+    case 'time':
+      return 'time.Time'
+    case 'list':
+      return `[]${goTypeOf(shape.of)}`
+    case 'map':
+      return `map[string]${goTypeOf(shape.of)}`
+    case 'struct':
+      return shape.name
+    case 'nullable':
+      return (shape.of.kind === 'list' || shape.of.kind === 'map' ? '' : '*') + goTypeOf(shape.of)
+    case 'converted':
+      return goTypeOf(shape.from)
+    case 'any':
+    case 'either':
+      return 'interface {}'
+    default:
+      return shape.kind
+  }
+}

@@ -1,0 +1,23 @@
+import { createHash, randomUUID } from 'node:crypto'
+
+/** A source of UUIDs: random, or the same series for the same seed. */
+export class Ids {
+  #seed: string | undefined
+  #drawn = 0
+
+  /** Starts the series for `seed` from its beginning; with no seed, IDs are random from here on. */
+  restart(seed?: string): void {
+    this.#seed = seed
+    this.#drawn = 0
+  }
+
+  uuid(): string {
+    if (this.#seed === undefined) return randomUUID()
+    const hex = createHash('sha256').update(`${this.#seed}:${this.#drawn++}`).digest('hex')
+    return [hex.slice(0, 8), hex.slice(8, 12), hex.slice(12, 16), hex.slice(16, 20), hex.slice(20, 32)].join('-')
+  }
+}
+
+export function isUuid(text: string): boolean {
+  return /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text)
+}
