@@ -1,0 +1,3 @@
+CREATE TABLE namespaces (
+  name TEXT PRIMARY KEY
+) STRICT, WITHOUT ROWID;

@@ -1,0 +1,9 @@
+import type { Store } from '../../store/store.ts'
+
+export interface AclState {
+  readonly enabled: boolean
+}
+
+export function createAclState(_store: Store, enabled: boolean): AclState {
+  return { enabled }
+}

@@ -1,0 +1,5 @@
+export interface Claim {
+  allocationId: string
+  nodeId: string
+  mode: 'read' | 'write'
+}

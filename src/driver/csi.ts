@@ -1,0 +1,108 @@
+// The line between Nomad and a storage plugin, shaped like the CSI specification's calls.
+import type { Rpc } from '../domain/grpc.ts'
+import type { MountOptions } from '../domain/mount-options.ts'
+import type { ControllerCapability, PluginOptions } from '../domain/plugin-options.ts'
+import type { Secrets } from '../domain/secrets.ts'
+import type { AttachedVolume, ContentSource, Snapshot, StorageVolume } from '../domain/storage.ts'
+import type { Capability, StringMap } from '../domain/volume.ts'
+import type { Int64 } from '../lang/int64.ts'
+
+/** One running copy of a plugin. The copies of a plugin share its storage. */
+export interface Endpoint {
+  plugin: string
+  id: string
+}
+
+/** What a plugin says of itself when Nomad first asks. */
+export interface Fingerprint {
+  provider: string
+  version: string
+  /** Empty when it has no controller service. */
+  capabilities: ControllerCapability[]
+  /** 0 is no limit. */
+  maxVolumes: number
+  topology: StringMap | null
+  /** Those of FINGERPRINT_RPCS that fail, with the error's text. */
+  failures: Record<string, string>
+}
+
+export interface VolumeCapability extends Capability {
+  mountOptions: MountOptions | null
+}
+
+/** 0 is unset. */
+export interface CapacityRange {
+  requiredBytes: Int64
+  limitBytes: Int64
+}
+
+export interface PageRequest {
+  /** 0 is all. */
+  maxEntries: number
+  startingToken: string
+}
+
+export interface Page<Entry> {
+  entries: Entry[]
+  nextToken: string
+}
+
+interface OnVolume {
+  volumeId: string
+}
+
+interface WithSecrets extends OnVolume {
+  secrets: Secrets
+}
+
+interface Staging extends WithSecrets {
+  publishContext: StringMap
+  stagingPath: string
+  capability: VolumeCapability
+}
+
+interface Calls {
+  CreateVolume(request: {
+    name: string
+    range: CapacityRange
+    capabilities: VolumeCapability[]
+    parameters: StringMap
+    secrets: Secrets
+    source: ContentSource
+    topologies: { required: StringMap[]; preferred: StringMap[] } | null
+  }): StorageVolume
+  DeleteVolume(request: WithSecrets): void
+  ValidateVolumeCapabilities(
+    request: WithSecrets & { capabilities: VolumeCapability[]; parameters: StringMap; context: StringMap },
+  ): { confirmed: VolumeCapability[] }
+  ListVolumes(request: PageRequest): Page<AttachedVolume>
+  ControllerExpandVolume(request: WithSecrets & { range: CapacityRange }): {
+    bytes: Int64
+    nodeExpansionRequired: boolean
+  }
+  ControllerPublishVolume(
+    request: WithSecrets & { nodeId: string; capability: VolumeCapability; readonly: boolean; context: StringMap },
+  ): { publishContext: StringMap }
+  ControllerUnpublishVolume(request: WithSecrets & { nodeId: string }): void
+
+  CreateSnapshot(request: WithSecrets & { name: string; parameters: StringMap }): Snapshot
+  DeleteSnapshot(request: { snapshotId: string; secrets: Secrets }): void
+  ListSnapshots(request: PageRequest & { secrets: Secrets }): Page<Snapshot>
+
+  NodeStageVolume(request: Staging): void
+  NodeUnstageVolume(request: OnVolume & { stagingPath: string }): void
+  NodePublishVolume(request: Staging & { targetPath: string; readonly: boolean }): void
+  NodeUnpublishVolume(request: OnVolume & { targetPath: string }): void
+  NodeExpandVolume(request: WithSecrets & { volumePath: string; range: CapacityRange }): { bytes: Int64 }
+}
+
+export type CsiRequest<R extends Rpc> = Parameters<Calls[R]>[0]
+export type CsiResponse<R extends Rpc> = ReturnType<Calls[R]>
+
+export interface Driver {
+  /** Starts a copy of a plugin, or starts it again with other options. */
+  launch(endpoint: Endpoint, options: PluginOptions): Fingerprint
+  shutDown(endpoint: Endpoint): void
+  /** Rejects with a `CsiError`. It may take any time, so never call it inside a store write. */
+  call<R extends Rpc>(endpoint: Endpoint, rpc: R, request: CsiRequest<R>): Promise<CsiResponse<R>>
+}

@@ -1,0 +1,97 @@
+// Opens the database, and makes sure first that a file is ours to write to.
+import Sqlite, { type Database } from 'better-sqlite3'
+import { closeSync, existsSync, openSync, readSync, realpathSync, rmSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { InputError } from '../lang/input-error.ts'
+import { APPLICATION_ID, FORMAT_VERSION, migrate } from './migrate.ts'
+
+export interface OpenDatabase {
+  sqlite: Database
+  close(): void
+}
+
+// The file holds secrets. SQLite gives its -wal and -shm files the same mode.
+const OWNER_ONLY = 0o600
+const HEADER = { length: 100, magic: 'SQLite format 3\0', applicationIdAt: 68 }
+
+export function openInMemory(): OpenDatabase {
+  const sqlite = new Sqlite(':memory:')
+  migrate(sqlite)
+  return { sqlite, close: () => sqlite.close() }
+}
+
+export function openFile(file: string): OpenDatabase {
+  const undo: (() => void)[] = []
+  const close = (): void => undo.splice(0).forEach((step) => step())
+  try {
+    const hasContent = checkHeader(file)
+    undo.unshift(lock(file))
+    if (hasContent) checkContent(file)
+
+    const sqlite = new Sqlite(resolve(file))
+    undo.unshift(() => sqlite.close())
+    // Before WAL is switched on, so that a new file's own header carries our mark even after a crash.
+    migrate(sqlite)
+    sqlite.pragma('journal_mode = WAL')
+    sqlite.pragma('synchronous = NORMAL')
+    return { sqlite, close }
+  } catch (error) {
+    close()
+    throw new InputError(`cannot use the database ${file}: ${explain(error)}`)
+  }
+}
+
+/** Creates the file if there is none. Says whether it holds anything. */
+function checkHeader(file: string): boolean {
+  const header = Buffer.alloc(HEADER.length)
+  const descriptor = openSync(file, existsSync(file) ? 'r' : 'a+', OWNER_ONLY)
+  try {
+    if (readSync(descriptor, header) === 0) return false
+  } finally {
+    closeSync(descriptor)
+  }
+  const isOurs =
+    header.toString('latin1').startsWith(HEADER.magic) && header.readUInt32BE(HEADER.applicationIdAt) === APPLICATION_ID
+  if (!isOurs) throw new Error('it is not a nomad-csi-mock database')
+  return true
+}
+
+// The lock is a file of its own, so that sqlite3 can still read or back up a database in use.
+// The system drops it when the process dies.
+function lock(file: string): () => void {
+  const path = `${realpathSync(file)}-lock`
+  const holder = new Sqlite(path, { timeout: 0 })
+  try {
+    holder.pragma('journal_mode = MEMORY')
+    holder.exec('BEGIN EXCLUSIVE')
+  } catch (error) {
+    holder.close()
+    throw error
+  }
+  return () => {
+    holder.close()
+    rmSync(path, { force: true })
+  }
+}
+
+function checkContent(file: string): void {
+  const reader = new Sqlite(resolve(file), { readonly: true })
+  try {
+    const version = reader.pragma('user_version', { simple: true }) as number
+    if (version > FORMAT_VERSION) {
+      throw new Error(`it is from a newer version (format ${version}; this version reads up to ${FORMAT_VERSION})`)
+    }
+    if (reader.pragma('quick_check(1)', { simple: true }) !== 'ok') throw new Error('it is corrupt')
+  } finally {
+    reader.close()
+  }
+}
+
+function explain(error: unknown): string {
+  const { code = '', message } = error as NodeJS.ErrnoException
+  if (code === 'SQLITE_BUSY') return 'it is in use by another instance'
+  if (code.startsWith('SQLITE_CORRUPT') || code === 'SQLITE_NOTADB') return 'it is corrupt'
+  if (code === 'ENOENT') return 'its folder does not exist'
+  if (code === 'EISDIR') return 'it is a folder'
+  return message
+}
