@@ -20,7 +20,7 @@ type Kind =
   | { kind: 'either'; options: readonly Shape[] }
   | { kind: 'converted'; from: Shape; convert: (value: never) => unknown }
 
-interface Notes {
+export interface Notes {
   description?: string
   example?: unknown
   /** The type's name in Go's decoding errors, where it is not the obvious one. */
