@@ -1,0 +1,95 @@
+// Fills in the defaults that depend on a job's type, or that one level of it inherits from another.
+import { decodeJson, zeroOf } from '../../lang/decode.ts'
+import { encodeJson } from '../../lang/json-encode.ts'
+import { setFields } from './blocks/fields.ts'
+import { canonicalService, type ServiceOwner } from './blocks/network.ts'
+import * as policies from './blocks/policies.ts'
+import { withImpliedConstraints } from './implied-constraints.ts'
+import { isLongRunning, runsOnEveryNode, submittedJob } from './job.ts'
+import type { Job, SubmittedGroup, SubmittedJob, SubmittedTask, Task, TaskGroup } from './job.ts'
+
+export interface JobHome {
+  namespace: string
+  region: string
+}
+
+export function canonicalJob(submitted: SubmittedJob, { namespace, region }: JobHome): Job {
+  const { Migrate, Reschedule, ...job } = submitted
+  const ID = job.ID ?? ''
+  const Name = job.Name ?? ID
+  const update = jobUpdate(submitted)
+  const inherited = { Name, Type: job.Type, Migrate, Reschedule, update }
+  // Of its update block the job itself keeps only the pace; the rest lives on in the groups.
+  const pace = update?.MaxParallel ? { MaxParallel: update.MaxParallel, Stagger: update.Stagger } : {}
+  return {
+    ...job,
+    ID,
+    Name,
+    Namespace: namespace,
+    Region: region,
+    Datacenters: job.Datacenters ?? ['*'],
+    TaskGroups: (job.TaskGroups ?? []).map((group) => withImpliedConstraints(canonicalGroup(group, inherited))),
+    Update: { ...zeroOf(policies.updateStrategy), ...pace },
+  }
+}
+
+/** A job that the emulator writes itself, from as few fields as a client would have to send. */
+export function buildJob(fields: object, home: JobHome): Job {
+  return canonicalJob(decodeJson(submittedJob, encodeJson(fields)), home)
+}
+
+function jobUpdate(job: SubmittedJob): policies.UpdateStrategy | null {
+  if (!job.Update && !isLongRunning(job)) return null
+  const update = { ...policies.DEFAULT_UPDATE, ...setFields(job.Update) }
+  // A job that was read back from Nomad has a block of zeros where it had none.
+  return Object.values(update).some(Boolean) ? update : null
+}
+
+interface Inherited extends Pick<SubmittedJob, 'Type' | 'Migrate' | 'Reschedule'> {
+  Name: string
+  update: policies.UpdateStrategy | null
+}
+
+function canonicalGroup(group: SubmittedGroup, job: Inherited): TaskGroup {
+  const owner = { JOB: job.Name, TASKGROUP: group.Name, TASK: '' }
+  const restart = isLongRunning(job) ? policies.SERVICE_RESTART : policies.BATCH_RESTART
+  const RestartPolicy = { ...restart, ...setFields(group.RestartPolicy) }
+  const isService = job.Type === 'service'
+  const reschedule = isService ? policies.SERVICE_RESCHEDULE : policies.BATCH_RESCHEDULE
+  const fewest = group.Scaling?.Min
+  return {
+    ...group,
+    Count: group.Count ?? (Number.isSafeInteger(fewest) ? Number(fewest) : 1),
+    Migrate: layered(policies.DEFAULT_MIGRATE, [job.Migrate, group.Migrate], isService),
+    ReschedulePolicy: layered(reschedule, [job.Reschedule, group.ReschedulePolicy], !runsOnEveryNode(job)),
+    RestartPolicy,
+    Services: group.Services?.map((service) => canonicalService(service, owner)) ?? null,
+    Tasks: (group.Tasks ?? []).map((task) => canonicalTask(task, RestartPolicy, { ...owner, TASK: task.Name })),
+    Update: layered(policies.DEFAULT_UPDATE, [job.update, group.Update], false),
+    Volumes: knownVolumes(group),
+  }
+}
+
+/** The defaults, overridden by the job's block and then the group's. With neither block, only a usual policy is set. */
+function layered<T>(defaults: T, [outer, inner]: (object | null)[], isUsual: boolean): T | null {
+  if (!outer && !inner && !isUsual) return null
+  return { ...defaults, ...setFields(outer ?? null), ...setFields(inner ?? null) }
+}
+
+/** Nomad drops a volume of unknown type without a word. */
+function knownVolumes({ Volumes }: SubmittedGroup): TaskGroup['Volumes'] {
+  const volumes = Object.entries(Volumes ?? {})
+  if (volumes.length === 0) return null
+  return Object.fromEntries(volumes.filter(([, { Type }]) => Type === 'csi' || Type === 'host'))
+}
+
+function canonicalTask(task: SubmittedTask, restart: policies.RestartPolicy, owner: ServiceOwner): Task {
+  const identity = task.Identities?.findLast(({ Name }) => Name === 'default') ?? task.Identity
+  return {
+    ...task,
+    Identities: task.Identities?.filter(({ Name }) => Name !== 'default') ?? null,
+    Identity: identity.Name === 'default' ? { ...identity, Audience: ['nomadproject.io'] } : identity,
+    RestartPolicy: { ...restart, ...setFields(task.RestartPolicy) },
+    Services: task.Services?.map((service) => canonicalService(service, owner)) ?? null,
+  }
+}

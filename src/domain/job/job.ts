@@ -1,0 +1,199 @@
+// A job is kept in Nomad's own form. Each level has two shapes: what a client may send, and what Nomad makes of it.
+// A default that depends on nothing else stands on its field; canonical.ts fills in the others.
+import { anything, bool, goNamed, int, int64, list, map, nullable, slice, string, struct } from '../../lang/shape.ts'
+import type { Of } from '../../lang/shape.ts'
+import { blocks, duration, emptyAs, ignored, labels, mapOf, opaque, SECOND, strings, unsetAs } from './blocks/fields.ts'
+import { network, service, submittedService } from './blocks/network.ts'
+import { affinity, constraint, spread } from './blocks/placement.ts'
+import { migrateStrategy, reschedulePolicy, restartPolicy, unfilled, updateStrategy } from './blocks/policies.ts'
+import { pluginConfig, volumeMount, volumeRequest } from './blocks/storage.ts'
+import { action, artifact, consul, identity, lifecycle, logConfig, resources, secret, template } from './blocks/task.ts'
+
+export type { Constraint } from './blocks/placement.ts'
+export type { VolumeMount, VolumeRequest } from './blocks/storage.ts'
+
+const taskFields = {
+  Actions: blocks(action),
+  Affinities: blocks(affinity),
+  Artifacts: blocks(artifact),
+  CSIPluginConfig: nullable(pluginConfig),
+  Config: mapOf(anything),
+  Constraints: blocks(constraint),
+  Consul: nullable(consul),
+  DispatchPayload: nullable(struct('api.DispatchPayloadConfig', { File: string })),
+  Driver: string,
+  Env: labels,
+  Identities: blocks(identity),
+  Identity: identity,
+  KillSignal: string,
+  KillTimeout: emptyAs(duration, 5 * SECOND),
+  Kind: string,
+  Leader: bool,
+  Lifecycle: nullable(lifecycle),
+  LogConfig: logConfig,
+  Meta: labels,
+  Name: string,
+  Resources: resources,
+  ScalingPolicies: blocks(opaque),
+  Schedule: opaque,
+  Secrets: blocks(secret),
+  ShutdownDelay: duration,
+  Templates: blocks(template),
+  User: string,
+  Vault: opaque,
+  VolumeMounts: blocks(volumeMount),
+}
+
+const task = struct('structs.Task', { ...taskFields, RestartPolicy: restartPolicy, Services: blocks(service) })
+export type Task = Of<typeof task>
+
+const submittedTask = struct('api.Task', {
+  ...taskFields,
+  RestartPolicy: unfilled(restartPolicy),
+  Services: blocks(submittedService),
+})
+export type SubmittedTask = Of<typeof submittedTask>
+
+const disconnect = struct('api.DisconnectStrategy', {
+  LostAfter: duration,
+  Reconcile: unsetAs(string, 'best_score'),
+  Replace: unsetAs(bool, true),
+  StopOnClientAfter: nullable(duration),
+})
+
+const groupFields = {
+  Affinities: blocks(affinity),
+  Constraints: blocks(constraint),
+  Consul: nullable(consul),
+  Disconnect: nullable(disconnect),
+  EphemeralDisk: struct('api.EphemeralDisk', { Migrate: bool, SizeMB: unsetAs(int, 300), Sticky: bool }),
+  MaxClientDisconnect: ignored(nullable(duration), null),
+  Meta: labels,
+  Name: string,
+  Networks: blocks(network),
+  PreventRescheduleOnLost: ignored(bool, false),
+  Scaling: opaque,
+  ShutdownDelay: nullable(duration),
+  Spreads: blocks(spread),
+  StopAfterClientDisconnect: ignored(nullable(duration), null),
+  Volumes: goNamed('map[string]*api.VolumeRequest', map(volumeRequest)),
+}
+
+const taskGroup = struct('structs.TaskGroup', {
+  ...groupFields,
+  Count: int,
+  Migrate: nullable(migrateStrategy),
+  ReschedulePolicy: nullable(reschedulePolicy),
+  RestartPolicy: restartPolicy,
+  Services: blocks(service),
+  Tasks: list(task),
+  Update: nullable(updateStrategy),
+})
+export type TaskGroup = Of<typeof taskGroup>
+
+const submittedGroup = struct('api.TaskGroup', {
+  ...groupFields,
+  Count: nullable(int),
+  Migrate: unfilled(migrateStrategy),
+  ReschedulePolicy: unfilled(reschedulePolicy),
+  RestartPolicy: unfilled(restartPolicy),
+  Services: blocks(submittedService),
+  Tasks: blocks(submittedTask),
+  Update: unfilled(updateStrategy),
+})
+export type SubmittedGroup = Of<typeof submittedGroup>
+
+const periodic = struct('api.PeriodicConfig', {
+  Enabled: unsetAs(bool, true),
+  ProhibitOverlap: bool,
+  Spec: string,
+  SpecType: unsetAs(string, 'cron'),
+  Specs: list(string),
+  TimeZone: emptyAs(string, 'UTC'),
+})
+
+const parameterized = struct('api.ParameterizedJobConfig', {
+  MetaOptional: slice(string),
+  MetaRequired: slice(string),
+  Payload: emptyAs(string, 'optional'),
+})
+
+const ui = struct('api.JobUIConfig', {
+  Description: string,
+  Links: blocks(struct('api.JobUILink', { Label: string, Url: string })),
+})
+
+const jobFields = {
+  Affinities: blocks(affinity),
+  AllAtOnce: bool,
+  Constraints: blocks(constraint),
+  ConsulNamespace: ignored(string, ''),
+  DispatchIdempotencyToken: ignored(string, ''),
+  Dispatched: ignored(bool, false),
+  Meta: labels,
+  Multiregion: opaque,
+  Namespace: string,
+  NodePool: emptyAs(string, 'default'),
+  ParameterizedJob: nullable(parameterized),
+  ParentID: ignored(string, ''),
+  Payload: nullable(string),
+  Periodic: nullable(periodic),
+  Priority: emptyAs(int, 50),
+  Region: string,
+  Spreads: blocks(spread),
+  Stop: bool,
+  Type: unsetAs(string, 'service'),
+  UI: nullable(ui),
+  VaultNamespace: string,
+  VersionTag: nullable(struct('api.JobVersionTag', { Name: string, Description: string, TaggedTime: int64 })),
+}
+
+/** What the cluster sets, whatever the client sent. */
+export const jobStateFields = {
+  CreateIndex: ignored(int, 0),
+  JobModifyIndex: ignored(int, 0),
+  ModifyIndex: ignored(int, 0),
+  Stable: ignored(bool, false),
+  Status: ignored(string, ''),
+  StatusDescription: ignored(string, ''),
+  SubmitTime: ignored(int64, 0),
+  Version: ignored(int, 0),
+}
+
+export const jobShape = struct('structs.Job', {
+  ...jobFields,
+  ...jobStateFields,
+  Datacenters: list(string),
+  ID: string,
+  Name: string,
+  NomadTokenID: string,
+  TaskGroups: list(taskGroup),
+  Update: updateStrategy,
+})
+export type Job = Of<typeof jobShape>
+
+export const submittedJob = struct('api.Job', {
+  ...jobFields,
+  ...jobStateFields,
+  Datacenters: strings,
+  ID: nullable(string),
+  Migrate: unfilled(migrateStrategy),
+  Name: nullable(string),
+  NomadTokenID: ignored(string, ''),
+  Reschedule: unfilled(reschedulePolicy),
+  TaskGroups: blocks(submittedGroup),
+  Update: unfilled(updateStrategy),
+})
+export type SubmittedJob = Of<typeof submittedJob>
+
+type Typed = Pick<Job, 'Type'>
+
+/** Whether the job wants one allocation on every node that suits it, and not a count. */
+export function runsOnEveryNode({ Type }: Typed): boolean {
+  return Type === 'system' || Type === 'sysbatch'
+}
+
+/** Whether the job's tasks are meant to run until they are stopped. */
+export function isLongRunning({ Type }: Typed): boolean {
+  return Type === 'service' || Type === 'system'
+}

@@ -1,0 +1,61 @@
+import { goQuote } from '../../../lang/go-text.ts'
+import type { Identity } from '../blocks/task.ts'
+import type { Job, Task, TaskGroup } from '../job.ts'
+import { collect, nested, type Problems } from './problem.ts'
+
+/** The `Warnings` of a reply: empty, or a list under a heading. */
+export function jobWarnings(job: Job): string {
+  const warnings = collect(warningsOf(job)).map(({ text }) => `\n* ${text.trim()}`)
+  if (warnings.length === 0) return ''
+  return `${warnings.length} ${warnings.length === 1 ? 'warning' : 'warnings'}:\n${warnings.join('')}`
+}
+
+function* warningsOf({ TaskGroups, Periodic }: Job): Problems {
+  for (const group of TaskGroups) yield* nested(`Group ${goQuote(group.Name)} has warnings: `, groupWarnings(group))
+  if (Periodic?.Spec) yield 'cron is deprecated and may be removed in a future release. Use crons instead'
+  for (const { Name, Tasks } of TaskGroups) {
+    for (const task of Tasks.filter(({ Resources }) => Resources.MemoryMaxMB !== 0)) {
+      yield (
+        `Memory oversubscription is not enabled; Task "${Name}.${task.Name}" memory_max value will be ignored. ` +
+        'Update the Scheduler Configuration to allow oversubscription.'
+      )
+    }
+  }
+}
+
+function* groupWarnings({ Count, Update, Networks, Tasks }: TaskGroup): Problems {
+  if (Update && Count > 1 && Update.MaxParallel > Count) {
+    yield (
+      `Update max parallel count is greater than task group count (${Update.MaxParallel} > ${Count}). ` +
+      'A destructive change would result in the simultaneous replacement of all allocations.'
+    )
+  }
+  if (Networks?.[0]?.MBits)
+    yield 'mbits has been deprecated as of Nomad 0.12.0. Please remove mbits from the network block'
+  for (const task of Tasks) yield* nested(`Task ${goQuote(task.Name)} has warnings: `, taskWarnings(task))
+}
+
+function* taskWarnings({ Resources, Identities }: Task): Problems {
+  if (Resources.IOPS) yield 'IOPS has been deprecated as of Nomad 0.9.0. Please remove IOPS from resource block.'
+  if (Resources.Networks) {
+    yield (
+      'task network resources have been deprecated as of Nomad 0.12.0. ' +
+      'Please configure networking via group network block.'
+    )
+  }
+  for (const identity of Identities ?? []) {
+    const warnings = Array.from(identityWarnings(identity), (text) => `Identity[${identity.Name}] ${text}`)
+    yield* nested('', warnings)
+  }
+}
+
+function* identityWarnings({ Audience, TTL, Env, ChangeMode }: Identity): Iterable<string> {
+  if (!Audience) yield 'identities without an audience are insecure'
+  else if (Audience.length > 1) {
+    yield 'while multiple audiences is allowed, it is more secure to use 1 audience per identity'
+  }
+  if (TTL === 0) yield 'identities without an expiration are insecure'
+  if (Env && ChangeMode !== 'restart') {
+    yield 'using env=true without change_mode="restart" may result in task not getting updated identity'
+  }
+}
