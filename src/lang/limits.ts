@@ -13,5 +13,11 @@ export const LIMITS = {
   checkpoints: 256,
   faults: 256,
   journalEntries: 10_000,
+  journalCallsPerEntry: 1_000,
   eventWrites: 100,
+  /** Comparisons that a filter may make on one record. */
+  filterSteps: 100_000,
+  /** Unsent bytes after which a reader of the event stream is dropped. */
+  streamBacklogBytes: 8 * MIB,
+  replyCacheBytes: 32 * MIB,
 } as const
