@@ -1,0 +1,47 @@
+// A fault as users write it, in `POST /_mock/faults` and in scenarios.
+import { GRPC_CODE_NAMES, RPCS } from '../domain/grpc.ts'
+import { ShapeError } from '../lang/check.ts'
+import { converted, intBetween, object, oneOf, optional, string, type Of } from '../lang/shape.ts'
+
+const HOUR_MS = 3_600_000
+
+const callFields = {
+  rpc: optional(oneOf(RPCS), 'The CSI call to fail or slow down'),
+  plugin: optional(string, 'Only calls to this plugin'),
+  code: optional(oneOf(GRPC_CODE_NAMES), 'Default: UNAVAILABLE, unless the fault is only a delay'),
+  message: optional(string, "The plugin's own words"),
+}
+
+const routeFields = {
+  path: optional(string, 'The path to fail or slow down, in which * matches anything'),
+  method: optional(oneOf(['GET', 'PUT', 'POST', 'DELETE']), 'Only requests with this method'),
+  status: optional(intBetween(200, 599), 'Default: 500, unless the fault is only a delay'),
+  body: optional(string, 'The text of the reply'),
+  drop: optional(oneOf(['before', 'after']), 'Closes the connection before or after the request takes effect'),
+}
+
+export const faultFields = {
+  ...callFields,
+  ...routeFields,
+  delayMs: optional(intBetween(0, HOUR_MS), 'Real time to wait first'),
+  times: optional(intBetween(1, Number.MAX_SAFE_INTEGER), 'How often it strikes before it is gone. Default: always'),
+}
+
+const unchecked = object(faultFields)
+
+export type FaultSpec = Of<typeof unchecked>
+
+export const faultShape = converted(unchecked, (fault: FaultSpec) => {
+  if ((fault.rpc === undefined) === (fault.path === undefined)) {
+    throw new ShapeError([], 'a fault needs either "rpc", for a CSI call, or "path", for a route')
+  }
+  const [own, foreignFields] = fault.rpc ? ['rpc', routeFields] : ['path', callFields]
+  const stray = Object.keys(foreignFields).find((key) => key in fault)
+  if (stray) throw new ShapeError([stray], `does not go with "${own}"`)
+  if (fault.drop && (fault.status || fault.body !== undefined)) {
+    throw new ShapeError(['drop'], 'does not go with "status" or "body", since no reply is sent')
+  }
+  if (fault.path !== undefined && !/^[/*]/.test(fault.path)) throw new ShapeError(['path'], 'must start with / or *')
+  if (fault.path?.includes('?')) throw new ShapeError(['path'], 'is matched without the query, so it cannot hold a ?')
+  return fault
+})

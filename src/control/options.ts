@@ -1,0 +1,70 @@
+// What an instance can be told, by flag, by variable or through `startMock`.
+import { QUIRK_NAMES, type Quirk } from '../domain/quirks.ts'
+import { check, ShapeError } from '../lang/check.ts'
+import { InputError } from '../lang/input-error.ts'
+import { LIMITS } from '../lang/limits.ts'
+import { anything, bool, converted, intBetween, list, object, oneOf, optional, string } from '../lang/shape.ts'
+import { isUuid } from '../runtime/ids.ts'
+import { LOG_LEVELS, type LogLevel } from '../runtime/log.ts'
+
+export interface MockOptions {
+  /** Default: `127.0.0.1`. */
+  host?: string
+  /** Default: a free port. */
+  port?: number
+  /** A file that keeps the world across restarts. Default: in memory. */
+  db?: string
+  /** The starting world: the path of a YAML or JSON file, or its content. */
+  scenario?: string | object
+  /** Default: 1. */
+  nodes?: number
+  /** Enforces ACLs. */
+  acl?: boolean
+  /** The secret of the management token. */
+  rootToken?: string
+  quirks?: Quirk[]
+  /** Makes generated IDs repeatable. */
+  seed?: number
+  /** The origins of web pages that may call the emulator, or `*`. */
+  cors?: string[]
+  /** Default: `silent`. */
+  logLevel?: LogLevel
+}
+
+const filled = converted(string, (text) => {
+  if (text === '') throw new InputError('must not be empty')
+  return text
+})
+
+export const uuid = converted(string, (text) => {
+  if (!isUuid(text)) throw new InputError('expected a UUID, such as 00000000-0000-4000-8000-000000000001')
+  return text
+})
+
+const origin = converted(string, (text) => {
+  if (text === '*') return text
+  if (!/^https?:\/\//.test(text) || !URL.canParse(text))
+    throw new InputError('expected * or an origin like http://localhost:3000')
+  return new URL(text).origin
+})
+
+const optionsShape = object({
+  host: optional(filled),
+  port: optional(intBetween(0, 65535)),
+  db: optional(filled),
+  scenario: optional(anything),
+  nodes: optional(intBetween(1, LIMITS.nodes)),
+  acl: optional(bool),
+  rootToken: optional(uuid),
+  quirks: optional(list(oneOf(QUIRK_NAMES))),
+  seed: optional(intBetween(0, Number.MAX_SAFE_INTEGER)),
+  cors: optional(list(origin)),
+  logLevel: optional(oneOf(LOG_LEVELS)),
+})
+
+/** Throws a `ShapeError` that names the option. */
+export function checkOptions(options: unknown): MockOptions {
+  const checked = check(optionsShape, options) as MockOptions
+  if (checked.rootToken && !checked.acl) throw new ShapeError(['rootToken'], 'has no use while ACLs are off')
+  return checked
+}

@@ -1,0 +1,47 @@
+import { CsiError, type GrpcCode, type Rpc } from '../domain/grpc.ts'
+import type { CsiRequest, Driver } from '../driver/csi.ts'
+import { callErrorOf, type Faults } from './faults.ts'
+import type { JournalCall } from './journal.ts'
+
+export interface CsiCall {
+  rpc: Rpc
+  plugin: string
+  request: CsiRequest<Rpc>
+  code: GrpcCode | 'OK'
+}
+
+/** Puts the injected faults in front of a driver. */
+export function withFaults(driver: Driver, faults: Faults): Driver {
+  return {
+    ...driver,
+    async call(endpoint, rpc, request) {
+      const fault = faults.strikeCall(endpoint.plugin, rpc)
+      if (fault) await faults.delay(fault)
+      const error = fault && callErrorOf(fault)
+      if (error) throw error
+      return driver.call(endpoint, rpc, request)
+    },
+  }
+}
+
+/** Tells `observer` of each call once it has its answer. */
+export function observed(driver: Driver, observer: (call: CsiCall) => void): Driver {
+  return {
+    ...driver,
+    async call(endpoint, rpc, request) {
+      const report = (code: CsiCall['code']): void => observer({ rpc, plugin: endpoint.plugin, request, code })
+      try {
+        const response = await driver.call(endpoint, rpc, request)
+        report('OK')
+        return response
+      } catch (error) {
+        if (error instanceof CsiError) report(error.code)
+        throw error
+      }
+    },
+  }
+}
+
+export function journalCallOf({ rpc, plugin, code, request }: CsiCall): JournalCall {
+  return { rpc, plugin, code, secretKeys: 'secrets' in request ? request.secrets.keys() : [] }
+}

@@ -1,0 +1,76 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { createAclState } from '../cluster/acl/state.ts'
+import { seedAcl } from '../cluster/acl/seed.ts'
+import type { Cluster } from '../cluster/cluster.ts'
+import { seedNodes, seedPlugin } from '../cluster/workloads/seed.ts'
+import { resume } from '../cluster/workloads/settle.ts'
+import { createWorkloadState } from '../cluster/workloads/state.ts'
+import type { Quirk } from '../domain/quirks.ts'
+import { simulatedDriver } from '../driver/simulator.ts'
+import { Clock } from '../runtime/clock.ts'
+import { Ids } from '../runtime/ids.ts'
+import { Locks } from '../runtime/locks.ts'
+import { openStore } from '../store/store.ts'
+import { Faults } from './faults.ts'
+import { Journal } from './journal.ts'
+import { observed, withFaults, type CsiCall } from './watched-driver.ts'
+import { createWatchers, type Watchers } from './watchers.ts'
+
+/** How a world starts, and starts again on reset. */
+export interface Blueprint {
+  acl: boolean
+  rootToken: string | undefined
+  nodes: number
+  quirks: readonly Quirk[]
+  seed: number | undefined
+  onCsiCall?: (call: CsiCall) => void
+  /** Hears of a failure in work that no request is waiting for. */
+  onError: (error: unknown) => void
+}
+
+/** One region: a cluster, and all that a test can arrange around it. */
+export interface World {
+  readonly blueprint: Blueprint
+  readonly cluster: Cluster
+  readonly quirks: Set<Quirk>
+  readonly faults: Faults
+  readonly journal: Journal
+  readonly watchers: Watchers
+}
+
+export async function openWorld(region: string, blueprint: Blueprint, file?: string): Promise<World> {
+  const store = openStore(file)
+  const clock = new Clock(blueprint.onError)
+  const faults = new Faults()
+  const quirks = new Set(blueprint.quirks)
+  const driver = withFaults(simulatedDriver(store.storage, clock), faults)
+  const cluster: Cluster = {
+    region,
+    store,
+    driver: blueprint.onCsiCall ? observed(driver, blueprint.onCsiCall) : driver,
+    clock,
+    ids: new Ids(),
+    quirks,
+    volumeLocks: new Locks(),
+    acl: createAclState(store, blueprint.acl),
+    workloads: createWorkloadState(store),
+  }
+  const world = { blueprint, cluster, quirks, faults, journal: new Journal(), watchers: createWatchers(cluster) }
+  await store.ledger.durably(async () => {
+    const isEmpty = store.ledger.index === 0
+    seedAcl(cluster, blueprint.rootToken)
+    if (!isEmpty) return resume(cluster)
+    await seedNodes(cluster, blueprint.nodes)
+    await seedPlugin(cluster)
+  })
+  return world
+}
+
+export async function closeWorld({ cluster, faults, watchers }: World): Promise<void> {
+  await faults.hurry()
+  watchers.close()
+  // The reads that were just woken still need the store.
+  await nextTurn()
+  cluster.clock.reset()
+  cluster.store.close()
+}

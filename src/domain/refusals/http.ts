@@ -1,0 +1,50 @@
+// Refusals that any route can give.
+import { LIMITS } from '../../lang/limits.ts'
+import { unknownName } from '../../lang/suggest.ts'
+import { Refusal } from '../refusal.ts'
+
+export const emptyBody = (): Refusal => new Refusal(400, 'Request body is empty', 'This route takes a JSON body.')
+
+export const malformedBody = (problem: string): Refusal =>
+  new Refusal(400, problem, 'The body must be JSON of the shape that /_mock/docs shows for this route.')
+
+export const malformedInput = (problem: string): Refusal => new Refusal(400, problem, problem)
+
+export const malformedRequest = (): Refusal =>
+  new Refusal(400, '400 Bad Request', 'The request is not valid HTTP. In a URL, each % must start a UTF-8 escape.')
+
+export const bodyTooLarge = (): Refusal =>
+  new Refusal(413, `request body is larger than the limit of ${LIMITS.bodyBytes / 2 ** 20} MiB`, 'Send less at a time.')
+
+export const invalidMethod = (allowed: readonly string[] = []): Refusal =>
+  new Refusal(
+    405,
+    'Invalid method',
+    allowed.length > 0
+      ? `This path takes ${allowed.join(', ')}.`
+      : 'Nomad serves nothing at this path with this method.',
+  )
+
+export const resourceNotFound = (hint = 'Nomad has nothing at this path.'): Refusal =>
+  new Refusal(404, 'resource not found', hint)
+
+export const unknownPath = (): Refusal => new Refusal(404, '', 'Nomad has no such route. /_mock/docs lists the routes.')
+
+export const notEmulated = (what: string): Refusal =>
+  new Refusal(501, `nomad-csi-mock does not emulate ${what}`, '/_mock/docs lists the routes that are emulated.')
+
+export const noPathToRegion = (region: string, known: readonly string[]): Refusal =>
+  new Refusal(500, 'No path to region', `${unknownName('region', region, known)}. POST /_mock/regions adds one.`)
+
+export const foreignOrigin = (origin: string): Refusal =>
+  new Refusal(403, 'Permission denied', `The request came from a page at ${origin}. Allow that with --cors ${origin}.`)
+
+export const storeFailed = (problem: string): Refusal =>
+  new Refusal(500, `could not write to the database: ${problem}`, 'Nothing was changed. Check that the disk has room.')
+
+export const internalError = (): Refusal =>
+  new Refusal(
+    500,
+    'internal error in nomad-csi-mock',
+    "This is a bug in the emulator. The server's log has the details.",
+  )

@@ -1,0 +1,3 @@
+import type { Resource } from '../route.ts'
+
+export const claimControls: Resource = { name: 'Control: claims', description: '', routes: [] }

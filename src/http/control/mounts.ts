@@ -1,0 +1,3 @@
+import type { Resource } from '../route.ts'
+
+export const mountControls: Resource = { name: 'Control: claims', description: '', routes: [] }

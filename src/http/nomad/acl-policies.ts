@@ -1,0 +1,3 @@
+import type { Resource } from '../route.ts'
+
+export const aclPolicies: Resource = { name: 'ACL policies', description: '', routes: [] }

@@ -1,0 +1,3 @@
+import type { Resource } from '../route.ts'
+
+export const agent: Resource = { name: 'Cluster', description: '', routes: [] }

@@ -1,0 +1,3 @@
+import type { Resource } from '../route.ts'
+
+export const namespaces: Resource = { name: 'Namespaces', description: '', routes: [] }

@@ -1,0 +1,3 @@
+import type { Resource } from '../route.ts'
+
+export const search: Resource = { name: 'Search', description: '', routes: [] }

@@ -1,0 +1,46 @@
+// From an answer to the bytes of a reply.
+import { gzipSync } from 'node:zlib'
+import { encodeJson } from '../../lang/json-encode.ts'
+import type { Answer, Call } from '../route.ts'
+import { HINT_HEADER } from './explain.ts'
+
+export interface Encoded {
+  status: number
+  /** Names and values in turn, as `writeHead` takes them. */
+  headers: string[]
+  body: Buffer
+  hint?: string
+  stream?: () => void
+}
+
+export function wantsGzip({ headers }: Pick<Call, 'headers'>): boolean {
+  const accepted = headers['accept-encoding']
+  return accepted !== undefined && /(^|,)\s*gzip\s*(;|,|$)/.test(accepted)
+}
+
+export function encode(answer: Answer, call: Pick<Call, 'headers' | 'query'>): Encoded {
+  const { status = 200, stream } = answer
+  const { type, content } = contentOf(answer, call.query)
+  const headers = { ...(type && { 'Content-Type': type }), Vary: 'Accept-Encoding', ...answer.headers }
+  const flat = Object.entries(headers).flatMap(([name, value]) => [name, headerValue(value)])
+  let body = Buffer.from(content)
+  if (stream || status === 204) return { status, headers: flat, body, stream }
+
+  if (wantsGzip(call)) {
+    body = gzipSync(body, { level: 1 })
+    flat.push('Content-Encoding', 'gzip')
+  }
+  flat.push('Content-Length', String(body.length))
+  return { status, headers: flat, body, hint: answer.headers?.[HINT_HEADER] }
+}
+
+function contentOf({ body, text }: Answer, query: URLSearchParams): { type?: string; content: string } {
+  if (body === undefined) return text ? { type: 'text/plain; charset=utf-8', content: text } : { content: '' }
+  const pretty = query.has('pretty') && query.get('pretty') !== '0'
+  return { type: 'application/json', content: encodeJson(body, { pretty }) }
+}
+
+// Node writes a header as Latin-1, and Go as UTF-8. A control character could end the header early.
+function headerValue(value: string): string {
+  return /^[ -~]*$/.test(value) ? value : Buffer.from(value.replace(/\p{Cc}/gu, ' ')).toString('latin1')
+}

@@ -1,0 +1,41 @@
+// From whatever was thrown to a reply that says why.
+import { STATUS_CODES } from 'node:http'
+import { Refusal } from '../../domain/refusal.ts'
+import { internalError, malformedInput, storeFailed } from '../../domain/refusals/http.ts'
+import { InputError } from '../../lang/input-error.ts'
+import type { Log } from '../../runtime/log.ts'
+import { StoreFailure } from '../../store/ledger.ts'
+import type { Answer } from '../route.ts'
+
+export const HINT_HEADER = 'X-Mock-Hint'
+
+// Clients refuse a reply whose headers pass 8 or 16 KiB.
+const LONGEST_HINT = 3000
+
+export function refusalOf(error: unknown, log: Log): Refusal {
+  if (error instanceof Refusal) return error
+  if (error instanceof InputError) return malformedInput(error.message)
+  log.error({ err: error }, 'a request failed')
+  return error instanceof StoreFailure ? storeFailed(error.message) : internalError()
+}
+
+/** The hint as one line of ASCII, the same in the header, the log and the journal. */
+export function hintOf({ hint }: Refusal): string {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
+  const line = hint
+    .slice(0, 2 * LONGEST_HINT)
+    .replace(/\s+/g, ' ')
+    .trim()
+    .replace(/[^ -~]/g, escape)
+  return line.length > LONGEST_HINT ? `${line.slice(0, LONGEST_HINT)}...` : line
+}
+
+export function nomadError(refusal: Refusal): Answer {
+  return { status: refusal.status, text: refusal.message, headers: { [HINT_HEADER]: hintOf(refusal) } }
+}
+
+export function controlError(refusal: Refusal): Answer {
+  const { status, message } = refusal
+  const error = (STATUS_CODES[status] ?? 'Error').toUpperCase().replace(/\W+/g, '_')
+  return { status, body: { error, message: message || refusal.hint }, headers: { [HINT_HEADER]: hintOf(refusal) } }
+}

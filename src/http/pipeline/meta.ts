@@ -1,0 +1,22 @@
+// Nomad's index, as it stands in headers and in the bodies of some replies.
+import { bool, int, string } from '../../lang/shape.ts'
+import type { Answer, Headers } from '../route.ts'
+
+export const queryMetaFields = { Index: int, KnownLeader: bool, LastContact: int, NextToken: string }
+
+export function indexHeader(index: number): Headers {
+  return { 'X-Nomad-Index': String(index) }
+}
+
+export function queryHeaders(index: number, knownLeader = true): Headers {
+  return { 'X-Nomad-Index': String(index), 'X-Nomad-Knownleader': String(knownLeader), 'X-Nomad-Lastcontact': '0' }
+}
+
+/** For fields that sort after `NextToken`. Without an index, it is a reply that came straight from a plugin. */
+export function withQueryMeta(fields: object, { index = 0, nextToken = '' } = {}): Answer {
+  const knownLeader = index > 0
+  return {
+    headers: queryHeaders(index, knownLeader),
+    body: { Index: index, KnownLeader: knownLeader, LastContact: 0, NextToken: nextToken, ...fields },
+  }
+}

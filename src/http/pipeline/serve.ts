@@ -1,0 +1,141 @@
+// What surrounds every request: its world, injected faults, the journal and the log. perform.ts has the steps inside.
+import type { FastifyReply, FastifyRequest } from 'fastify'
+import { identify } from '../../cluster/acl/caller.ts'
+import type { Cluster } from '../../cluster/cluster.ts'
+import { replyOf, type Fault } from '../../control/faults.ts'
+import type { JournalCall } from '../../control/journal.ts'
+import type { Regions } from '../../control/regions.ts'
+import { journalCallOf, observed } from '../../control/watched-driver.ts'
+import { LIMITS } from '../../lang/limits.ts'
+import type { Log } from '../../runtime/log.ts'
+import { isControlPath, type Call, type Route } from '../route.ts'
+import { reidentify, tokenSecretOf } from './authorise.ts'
+import { splitUrl } from './decode.ts'
+import { encode, type Encoded } from './encode.ts'
+import { controlError, nomadError, refusalOf } from './explain.ts'
+import { admitOrigin, preflight } from './origin.ts'
+import { perform } from './perform.ts'
+
+export interface Service {
+  regions: Regions
+  log: Log
+  cors: readonly string[]
+}
+
+/** A call, with what the pipeline alone needs to know of it. */
+interface Exchange extends Call {
+  search: string
+  bytes: Buffer | undefined
+  csiCalls: JournalCall[]
+}
+
+const DROPPED: Encoded = {
+  status: 0,
+  headers: [],
+  body: Buffer.alloc(0),
+  hint: 'An injected fault dropped the connection.',
+}
+
+export function serve(service: Service, route: Route, request: FastifyRequest, reply: FastifyReply): void {
+  reply.hijack()
+  const exchange = openExchange(service, route, request, reply)
+  const finish = (encoded: Encoded): void => conclude(service, exchange, encoded)
+  const explain = (error: unknown): Encoded => {
+    const refusal = refusalOf(error, service.log)
+    return encode(isControlPath(exchange.path) ? controlError(refusal) : nomadError(refusal), exchange)
+  }
+
+  let outcome: Encoded | Promise<Encoded>
+  try {
+    outcome = start(service, route, exchange)
+  } catch (error) {
+    outcome = explain(error)
+  }
+  if (!(outcome instanceof Promise)) return finish(outcome)
+  outcome
+    .catch(explain)
+    .then(finish)
+    .catch((error: unknown) => {
+      refusalOf(error, service.log)
+      reply.raw.destroy()
+    })
+}
+
+function openExchange({ regions }: Service, route: Route, request: FastifyRequest, reply: FastifyReply): Exchange {
+  const { method, headers, url = '' } = request.raw
+  const { path, search } = splitUrl(url)
+  const query = new URLSearchParams(search)
+  // An unknown region is refused later, in its turn. Until then the request counts as the home region's.
+  const world = regions.find(query.get('region') ?? '') ?? regions.home
+  const csiCalls: JournalCall[] = []
+  return {
+    regions,
+    world,
+    cluster: route.watch ? world.cluster : notingCalls(world.cluster, csiCalls),
+    caller: identify(world.cluster, tokenSecretOf(headers)),
+    method: method ?? '',
+    path,
+    param: (name) => (request.params as Record<string, string | undefined>)[name] ?? '',
+    query,
+    namespace: query.get('namespace') || 'default',
+    headers,
+    body: undefined,
+    response: reply.raw,
+    search,
+    bytes: request.body as Buffer | undefined,
+    csiCalls,
+  }
+}
+
+function notingCalls(cluster: Cluster, calls: JournalCall[]): Cluster {
+  const driver = observed(cluster.driver, (call) => {
+    if (calls.length < LIMITS.journalCallsPerEntry) calls.push(journalCallOf(call))
+  })
+  return { ...cluster, driver }
+}
+
+/** What the program under test asks for, as opposed to the test's own arrangements. */
+function isUnderTest(path: string): boolean {
+  return path.startsWith('/v1/') || path.startsWith('/_mock/claims')
+}
+
+function start({ cors }: Service, route: Route, exchange: Exchange): Encoded | Promise<Encoded> {
+  const { method, path, headers, response, world } = exchange
+  if (headers.origin !== undefined) {
+    for (const [name, value] of Object.entries(admitOrigin(headers, cors))) response.setHeader(name, value)
+    const answer = preflight(method, headers)
+    if (answer) return encode(answer, exchange)
+  }
+  const fault = isUnderTest(path) ? world.faults.strikeRoute(method, path) : undefined
+  return fault ? performUnder(fault, route, exchange) : perform(route, exchange, exchange.bytes)
+}
+
+async function performUnder(fault: Fault, route: Route, exchange: Exchange): Promise<Encoded> {
+  await exchange.world.faults.delay(fault)
+  reidentify(exchange)
+  const refusal = replyOf(fault)
+  if (refusal) throw refusal
+  if (!fault.drop) return perform(route, exchange, exchange.bytes)
+  try {
+    if (fault.drop === 'after') await perform(route, exchange, exchange.bytes)
+  } catch {
+    // The client hears nothing, whether the request worked or not.
+  }
+  return DROPPED
+}
+
+function conclude({ log }: Service, exchange: Exchange, { status, headers, body, hint, stream }: Encoded): void {
+  const { method, path, search, world, caller, csiCalls, response } = exchange
+  if (isUnderTest(path)) {
+    // An alarm that this request set may call the plugin later, so the journal gets the calls up to now.
+    const calls = csiCalls.slice()
+    world.journal.add({ method, path, search, status, accessor: caller.accessor || null, hint: hint ?? null, calls })
+  }
+  if (hint) log.info({ method, path, status, hint }, `${method} ${path} ${status}`)
+  else if (log.level === 'debug') log.debug({ method, path, status }, `${method} ${path} ${status}`)
+
+  if (status === DROPPED.status) return void response.destroy()
+  response.writeHead(status, headers)
+  if (stream) stream()
+  else response.end(body)
+}

@@ -1,0 +1,95 @@
+// A route is plain data. The pipeline serves it, and the OpenAPI spec and the table of rights are derived from it.
+import type { IncomingHttpHeaders, ServerResponse } from 'node:http'
+import type { Caller } from '../cluster/acl/caller.ts'
+import type { Cluster } from '../cluster/cluster.ts'
+import type { Regions } from '../control/regions.ts'
+import type { World } from '../control/world.ts'
+import type { Refusal } from '../domain/refusal.ts'
+import type { Shape } from '../lang/shape.ts'
+import type { Watch } from './pipeline/block.ts'
+import type { Need } from './pipeline/needs.ts'
+
+export type Method = 'GET' | 'PUT' | 'POST' | 'DELETE'
+export type Headers = Record<string, string>
+
+/** Nomad takes either method for most writes. */
+export const PUT_OR_POST: Method[] = ['PUT', 'POST']
+
+/** A request, decoded. */
+export interface Call<Body = unknown> {
+  regions: Regions
+  world: World
+  cluster: Cluster
+  caller: Caller
+  method: string
+  path: string
+  /** The value of `:name` in the route's URL. */
+  param(name: string): string
+  query: URLSearchParams
+  /** From the query; `default` when it names none. */
+  namespace: string
+  headers: IncomingHttpHeaders
+  body: Body
+  /** Emits `close` when the client hangs up. Only a `stream` writes to it. */
+  response: ServerResponse
+}
+
+/** At most one of `body`, `text` and `stream`. With none, the reply is empty. */
+export interface Answer {
+  status?: number
+  headers?: Headers
+  /** Sent as JSON. */
+  body?: unknown
+  text?: string
+  /** Takes over the response, once the status and headers are sent. */
+  stream?: () => void
+}
+
+export interface Route<Body = unknown> {
+  method: Method | Method[]
+  url: string
+  /** Other URLs that Nomad serves the same way. The spec leaves them out. */
+  aliases?: string[]
+  summary: string
+  description?: string
+  needs: Need<Body>
+  /** Query parameters of its own, each with its description. */
+  query?: Record<string, string>
+  /** Request headers that it reads, each with its description. */
+  requestHeaders?: Record<string, string>
+  /** Under /v1 it is decoded as Go would; under /_mock it is checked strictly. */
+  body?: Shape<Body>
+  /** No body at all reads as `{}`. Always so under /_mock. */
+  bodyIsOptional?: boolean
+  /** For the spec: the body of a success, and its status if not 200. */
+  reply?: Shape
+  replyStatus?: number
+  /** For the spec: typical refusals, from the catalogue. */
+  refusals?: () => Refusal[]
+  /** Makes it a blocking read, with Nomad's index headers. Its replies are cached until the next write. */
+  watch?: Watch
+  /** Refusals that Nomad gives before it looks at the token. */
+  precheck?(call: Call<Body>): void
+  handle(call: Call<Body>): Answer | Promise<Answer>
+}
+
+/** The routes of one kind of thing, which the spec shows under one tag. */
+export interface Resource {
+  name: string
+  description: string
+  routes: Route[]
+  /**
+   * By path prefix: how Nomad refuses what no route takes, given the method and the rest of the path.
+   * Where this gives nothing, unrouted.ts has the general rules.
+   */
+  strays?: Record<string, (method: string, rest: string) => Refusal | undefined>
+}
+
+/** Infers the type of `call.body` from the route's shape. */
+export function route<Body = undefined>(definition: Route<Body>): Route {
+  return definition as Route
+}
+
+export function isControlPath(path: string): boolean {
+  return path.startsWith('/_mock')
+}

@@ -1,0 +1,56 @@
+import type { AddressInfo } from 'node:net'
+import { checkOptions, type MockOptions } from '../control/options.ts'
+import { HOME_REGION, Regions } from '../control/regions.ts'
+import type { CsiCall } from '../control/watched-driver.ts'
+import { openWorld } from '../control/world.ts'
+import { InputError } from '../lang/input-error.ts'
+import { createLog } from '../runtime/log.ts'
+import { buildApp } from './app.ts'
+import { RESOURCES } from './resources.ts'
+
+export interface ServerOptions extends MockOptions {
+  /** Sees each CSI call whole, which the journal does not show. For the project's own tests. */
+  onCsiCall?: (call: CsiCall) => void
+}
+
+export interface Server {
+  address: string
+  regions: Regions
+  close(): Promise<void>
+}
+
+const LISTEN_PROBLEMS: Record<string, string> = {
+  EADDRINUSE: 'the port is in use',
+  EACCES: 'permission denied',
+  EADDRNOTAVAIL: 'this machine has no such address',
+  ENOTFOUND: 'no such host',
+}
+
+/** Rejects with an `InputError` when the options, the scenario, the database or the port will not do. */
+export async function startServer({ onCsiCall, ...unchecked }: ServerOptions = {}): Promise<Server> {
+  const options = checkOptions(unchecked)
+  const { host = '127.0.0.1', port = 0, acl = false, rootToken, nodes = 1, quirks = [], seed, cors = [] } = options
+  const log = await createLog(options.logLevel ?? 'silent')
+  const onError = (error: unknown): void => log.error({ err: error }, 'background work failed')
+
+  const blueprint = { acl, rootToken, nodes, quirks, seed, onCsiCall, onError }
+  const regions = new Regions(await openWorld(HOME_REGION, blueprint, options.db))
+  const app = buildApp({ regions, log, cors }, RESOURCES)
+  let closing: Promise<void> | undefined
+  const close = (): Promise<void> => (closing ??= regions.close().then(() => app.close()))
+
+  try {
+    await app.listen({ host, port })
+  } catch (error) {
+    await close()
+    const { code = '', message } = error as NodeJS.ErrnoException
+    throw new InputError(`cannot listen on ${host}:${port}: ${LISTEN_PROBLEMS[code] ?? message}`)
+  }
+  return { address: addressOf(app.server.address() as AddressInfo), regions, close }
+}
+
+/** An address that a client on this machine can use, even when the server listens on all of them. */
+function addressOf({ address, port }: AddressInfo): string {
+  const host = address === '0.0.0.0' || address === '::' ? '127.0.0.1' : address
+  return `http://${host.includes(':') ? `[${host}]` : host}:${port}`
+}
