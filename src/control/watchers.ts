@@ -1,11 +1,68 @@
 import type { Cluster } from '../cluster/cluster.ts'
+import { LIMITS } from '../lang/limits.ts'
+import type { Notice, Write } from '../store/changes.ts'
 
-/** A world's blocked reads and event streams. */
-export interface Watchers {
-  /** Ends them all at once. */
-  close(): void
+/** `closing` is the last thing that a watcher hears. */
+export type Watcher = (notice: Notice | 'closing') => void
+
+/** A world's blocked reads and event streams, and the recent writes that a stream can replay. */
+export class Watchers {
+  readonly #watchers = new Set<Watcher>()
+  #recentWrites: Write[] = []
+  #replacedAt = 0
+  #isClosed = false
+
+  constructor({ store: { ledger } }: Cluster) {
+    ledger.listen((notice) => {
+      if (notice === 'everything') this.#startAfresh(ledger.index)
+      else this.#remember(notice)
+      this.#tell(notice)
+    })
+  }
+
+  get count(): number {
+    return this.#watchers.size
+  }
+
+  /** Oldest first. */
+  get recentWrites(): readonly Write[] {
+    return this.#recentWrites
+  }
+
+  /** The index of the last reset or restore. */
+  get replacedAt(): number {
+    return this.#replacedAt
+  }
+
+  /** Returns a function that takes the watcher off again. */
+  add(watcher: Watcher): () => void {
+    this.#watchers.add(watcher)
+    if (this.#isClosed) queueMicrotask(() => watcher('closing'))
+    return () => this.#watchers.delete(watcher)
+  }
+
+  close(): void {
+    this.#isClosed = true
+    this.#tell('closing')
+  }
+
+  #tell(notice: Notice | 'closing'): void {
+    for (const watcher of this.#watchers) watcher(notice)
+  }
+
+  #remember(write: Write): void {
+    // Nomad has no events for namespaces, so such a write takes no place here.
+    if (write.changes.every(({ kind }) => String(kind) === 'namespace')) return
+    this.#recentWrites.push(write)
+    if (this.#recentWrites.length > LIMITS.eventWrites) this.#recentWrites.shift()
+  }
+
+  #startAfresh(index: number): void {
+    this.#recentWrites = []
+    this.#replacedAt = index
+  }
 }
 
-export function createWatchers(_cluster: Cluster): Watchers {
-  return { close() {} }
+export function createWatchers(cluster: Cluster): Watchers {
+  return new Watchers(cluster)
 }

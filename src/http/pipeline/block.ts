@@ -1,23 +1,90 @@
+// What a read watches, and how it waits for that to change.
+import { isUuid } from '../../runtime/ids.ts'
 import type { Change, Kind } from '../../store/changes.ts'
-import type { Call, Headers } from '../route.ts'
-import { queryHeaders } from './meta.ts'
+import type { Call } from '../route.ts'
 
 export interface Watch {
-  /** The kind of record whose last write is the reply's index. */
-  kind: Kind
-  /** Whether a change of that kind wakes this read. Without it, each one does. */
-  concerns?(call: Call, change: Change): boolean
+  /** The reply's index is that of the last write to these, unless the handler gives its own with `indexHeader`. */
+  kind: Kind | readonly Kind[]
+  /**
+   * Whether a change of those kinds wakes this read. Without it, each one does.
+   * `foundNothing` says that the read now gives a 404 or an empty list.
+   */
+  concerns?(call: Call, change: Change, foundNothing: boolean): boolean
+  /** A 404 has the index 0, and never waits. */
+  missingAnswersAtOnce?: boolean
 }
 
-/** Refuses bad `index`, `wait`, `stale` and paging parameters. Runs before the token is looked at. */
-export function checkReadOptions(_call: Call): void {}
-
-/** Nothing if the read is to be answered at once; otherwise a promise of the moment to answer it. */
-export function block(_watch: Watch, _call: Call): Promise<void> | undefined {
-  return undefined
+/** A list wakes for what its namespace and `prefix` cover; while it is empty, for all of its namespace. */
+export function watchList(kind: Watch['kind']): Required<Pick<Watch, 'kind' | 'concerns'>> {
+  return {
+    kind,
+    concerns: (call, change, foundNothing) =>
+      isInScope(call, change) && (foundNothing || hasPrefix(change.id, call.query.get('prefix') ?? '')),
+  }
 }
 
-/** Added to the read's reply, and to its 404. */
-export function watchHeaders({ kind }: Watch, { cluster }: Call): Headers {
-  return queryHeaders(cluster.store.ledger.indexOf(kind))
+/** A read wakes for the record that `:param` names; while that is missing, for all of its namespace. */
+export function watchRecord(kind: Watch['kind'], param = 'id'): Watch {
+  return {
+    kind,
+    concerns(call, change, foundNothing) {
+      // A UUID names its record whatever the namespace.
+      if (change.id === call.param(param)) return isUuid(change.id) || isInScope(call, change)
+      return foundNothing && isInScope(call, change)
+    },
+  }
+}
+
+/** Whether something lies in the request's namespace. What has no namespace lies in all. */
+export function isInScope({ namespace }: Pick<Call, 'namespace'>, thing: { namespace: string }): boolean {
+  return thing.namespace === namespace || thing.namespace === '' || namespace === '*'
+}
+
+function hasPrefix(id: string, prefix: string): boolean {
+  const digitsOf = (uuid: string): string => uuid.replaceAll('-', '').toLowerCase()
+  return id.startsWith(prefix) || (isUuid(id) && digitsOf(id).startsWith(digitsOf(prefix)))
+}
+
+export function kindsOf({ kind }: Watch): readonly Kind[] {
+  return typeof kind === 'string' ? [kind] : kind
+}
+
+/** `over` means that the read is to answer now, whatever its index: time is up, or the world was replaced or closed. */
+export type Awakening = 'changed' | 'over' | 'hung up'
+
+/** One request's waiting. It may be woken many times, but has one deadline. */
+export interface Vigil {
+  sleep(foundNothing: boolean): Promise<Awakening>
+  release(): void
+}
+
+export function startVigil(watch: Watch, call: Call, waitMs: number): Vigil {
+  const kinds = kindsOf(watch)
+  let sleeper: { foundNothing: boolean; wake(awakening: Awakening): void } | undefined
+  let ending: Awakening | undefined = call.response.destroyed ? 'hung up' : undefined
+
+  function end(awakening: Awakening): void {
+    ending ??= awakening
+    sleeper?.wake(awakening)
+  }
+
+  function wakes(change: Change): boolean {
+    return kinds.includes(change.kind) && (watch.concerns?.(call, change, sleeper?.foundNothing ?? false) ?? true)
+  }
+
+  const timer = setTimeout(end, waitMs, 'over')
+  const unwatch = call.world.watchers.add((notice) => {
+    if (typeof notice === 'string') end('over')
+    else if (notice.changes.some(wakes)) sleeper?.wake('changed')
+  })
+  call.response.once('close', () => end('hung up'))
+
+  return {
+    sleep: (foundNothing) => new Promise((wake) => (ending ? wake(ending) : (sleeper = { foundNothing, wake }))),
+    release() {
+      clearTimeout(timer)
+      unwatch()
+    },
+  }
 }
