@@ -10,7 +10,7 @@ const grantsOf = (...policies: string[]) => mergeRules(policies.map(parseRules))
 
 t.test('the closest label decides', async (t) => {
   const closest = (...labels: string[]) =>
-    decidingLabel(grantsOf(...labels.map((label) => `namespace "${label}" {}`)), 'prod-api')
+    decidingLabel(grantsOf(...labels.map((label) => `namespace "${label}" {}`)).namespaces, 'prod-api')
   t.equal(closest('*', 'prod-api', 'prod-api*'), 'prod-api')
   t.equal(closest('*', '*-api', 'prod-*'), 'prod-*')
   t.equal(closest('prod*', '*-api'), 'prod*')
@@ -47,9 +47,9 @@ const policies = fc.array(fc.oneof(namespaceBlock, areaBlock), { maxLength: 6 })
 /** Every question that can be put to the policies, answered. */
 function answers(texts: string[]): boolean[] {
   const grants = grantsOf(...texts)
-  const inNamespaces = [undefined, ...CAPABILITIES].flatMap((capability) => [
-    allowsSomewhere(grants, capability),
-    ...['a', 'ab', 'axb', 'b', 'c', '*'].map((namespace) => allowsIn(grants, namespace, capability)),
+  const inNamespaces = [[], ...CAPABILITIES.map((capability) => [capability])].flatMap((anyOf) => [
+    allowsSomewhere(grants.namespaces, anyOf),
+    ...['a', 'ab', 'axb', 'b', 'c', '*'].map((namespace) => allowsIn(grants.namespaces, namespace, anyOf)),
   ])
   const inAreas = (['node', 'agent', 'plugin'] as const).flatMap((name) =>
     (['list', 'read', 'write'] as const).map((level) => allowsLevel(grants, name, level)),

@@ -1,11 +1,60 @@
+import { NOBODY, type Caller } from '../../domain/acl/caller.ts'
+import { mergeRules } from '../../domain/acl/grants.ts'
+import { parseRules } from '../../domain/acl/parse-rules.ts'
+import { ANONYMOUS_POLICY, type Policy, type Token } from '../../domain/acl/records.ts'
+import type { Rules } from '../../domain/acl/rules.ts'
+import { expiresAt } from '../../domain/acl/token.ts'
+import { isUuid } from '../../runtime/ids.ts'
 import type { Cluster } from '../cluster.ts'
 
-/** Who a request is from. */
-export interface Caller {
-  accessor: string
-}
+export type { Caller }
+
+const ANYONE: Caller = { ...NOBODY, unrestricted: true }
 
 /** `secret` is empty when the request has no token. Never throws: a bad token is a caller with no rights. */
-export function identify(_cluster: Cluster, _secret: string): Caller {
-  return { accessor: '' }
+export function identify(cluster: Cluster, secret: string): Caller {
+  const { acl, store, clock } = cluster
+  if (!acl.enabled) return ANYONE
+
+  const key = secret.toLowerCase()
+  let known = acl.callers.get(key)
+  if (!known) {
+    const token = store.tokens.withSecret(key)
+    if (!token && key !== '') return { ...NOBODY, problem: isUuid(key) ? 'unknown' : 'malformed' }
+    known = {
+      caller: token ? holderOf(cluster, token) : anonymous(cluster),
+      expiresAt: token ? expiresAt(token) : Infinity,
+    }
+    acl.callers.set(key, known)
+  }
+  const { caller } = known
+  return clock.now() > known.expiresAt ? { ...NOBODY, accessor: caller.accessor, problem: 'expired' } : caller
+}
+
+/** The rules of a stored policy, which are known to be valid. */
+export function rulesOf({ acl }: Cluster, policy: Policy): Rules {
+  const rules = acl.parsedRules.get(policy.name) ?? parseRules(policy.rules)
+  acl.parsedRules.set(policy.name, rules)
+  return rules
+}
+
+function anonymous(cluster: Cluster): Caller {
+  return withPolicies(cluster, [ANONYMOUS_POLICY])
+}
+
+function holderOf(cluster: Cluster, token: Token): Caller {
+  const throughRoles = cluster.store.roles.among(token.roleIds).flatMap((role) => role.policies)
+  const names = new Set([...(token.policies ?? []), ...throughRoles])
+  const { accessor, type } = token
+  return { ...withPolicies(cluster, [...names]), accessor, token, unrestricted: type === 'management' }
+}
+
+function withPolicies(cluster: Cluster, names: string[]): Caller {
+  const found = names.map((name) => cluster.store.policies.get(name))
+  return {
+    ...NOBODY,
+    policies: names,
+    missingPolicies: names.filter((_, position) => !found[position]),
+    grants: mergeRules(found.flatMap((policy) => (policy ? rulesOf(cluster, policy) : []))),
+  }
 }

@@ -1,6 +1,15 @@
+import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
 import type { Cluster } from '../cluster.ts'
+import { putNamespace } from './namespaces.ts'
+import { bootstrap, createToken } from './tokens.ts'
 
-/** Fills an empty store with the default namespace and, given a root token, bootstraps ACLs with it. */
-export function seedAcl({ store }: Cluster, _rootToken: string | undefined): void {
-  store.ledger.write('NamespaceUpserted', () => store.namespaces.put({ name: 'default' }))
+/** Runs at every start: sees to it that the default namespace exists, and that `rootToken` is a token's secret. */
+export function seedAcl(cluster: Cluster, rootToken: string | undefined): void {
+  const { namespaces, tokens } = cluster.store
+  if (!namespaces.has(DEFAULT_NAMESPACE)) {
+    putNamespace(cluster, { name: DEFAULT_NAMESPACE, description: 'Default shared namespace' })
+  }
+  if (rootToken === undefined || tokens.withSecret(rootToken)) return
+  if (tokens.bootstrapIndex() === undefined) bootstrap(cluster, rootToken)
+  else createToken(cluster, { name: 'Root Token', type: 'management', global: true, secret: rootToken })
 }

@@ -1,9 +1,32 @@
+import type { Caller } from '../../domain/acl/caller.ts'
+import type { Rules } from '../../domain/acl/rules.ts'
+import type { Notice } from '../../store/changes.ts'
 import type { Store } from '../../store/store.ts'
+import { AskedRights } from './asked-rights.ts'
 
 export interface AclState {
   readonly enabled: boolean
+  /** By the secret, which is empty for a request without one. Only secrets of stored tokens are kept. */
+  readonly callers: Map<string, { caller: Caller; expiresAt: number }>
+  /** By the policy's name. */
+  readonly parsedRules: Map<string, Rules>
+  readonly asked: AskedRights
 }
 
-export function createAclState(_store: Store, enabled: boolean): AclState {
-  return { enabled }
+export function createAclState(store: Store, enabled: boolean): AclState {
+  const state: AclState = { enabled, callers: new Map(), parsedRules: new Map(), asked: new AskedRights() }
+  store.ledger.listen((notice) => dropStale(state, notice))
+  return state
+}
+
+function dropStale({ callers, parsedRules }: AclState, notice: Notice): void {
+  if (notice === 'everything') {
+    parsedRules.clear()
+    callers.clear()
+    return
+  }
+  for (const { kind, id } of notice.changes) {
+    if (kind === 'policy') parsedRules.delete(id)
+    if (kind === 'policy' || kind === 'role' || kind === 'token') callers.clear()
+  }
 }

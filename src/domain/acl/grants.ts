@@ -1,15 +1,18 @@
 // What a set of policies allows, once merged.
+import { matchesGlob } from '../../lang/glob.ts'
 import { compareBytes } from '../../lang/go-text.ts'
-import type { Capability } from './capabilities.ts'
-import type { Rules } from './rules.ts'
+import type { LabelledRule, Rules } from './rules.ts'
 
 /** The blocks with a single level that some emulated route asks for. */
 export type Area = 'agent' | 'node' | 'plugin'
 export type Level = 'list' | 'read' | 'write'
 
+/** Capabilities by label, the closest labels first. A label that is denied holds `deny` alone. */
+export type ByLabel = ReadonlyMap<string, ReadonlySet<string>>
+
 export interface Grants {
-  /** Capabilities by label, the closest labels first. A label that is denied holds `deny` alone. */
-  namespaces: ReadonlyMap<string, ReadonlySet<string>>
+  namespaces: ByLabel
+  hostVolumes: ByLabel
   levels: Record<Area, string | undefined>
 }
 
@@ -23,18 +26,22 @@ const INCLUDED: Record<Area, Record<string, Level[]>> = {
 }
 
 export function mergeRules(policies: readonly Rules[]): Grants {
+  const strongest = (block: 'Agent' | 'Node' | 'Plugin'): string | undefined =>
+    STRONGEST_FIRST.find((level) => policies.some((rules) => rules[block]?.Policy === level))
+  return {
+    namespaces: unite(policies.flatMap(({ Namespaces }) => Namespaces ?? [])),
+    hostVolumes: unite(policies.flatMap(({ HostVolumes }) => HostVolumes ?? [])),
+    levels: { agent: strongest('Agent'), node: strongest('Node'), plugin: strongest('Plugin') },
+  }
+}
+
+function unite(rules: LabelledRule[]): ByLabel {
   const byLabel = new Map<string, Set<string>>()
-  for (const { Name, Capabilities } of policies.flatMap(({ Namespaces }) => Namespaces ?? [])) {
+  for (const { Name, Capabilities } of rules) {
     const united = new Set([...(byLabel.get(Name) ?? []), ...(Capabilities ?? [])])
     byLabel.set(Name, united.has('deny') ? new Set(['deny']) : united)
   }
-  const strongest = (block: 'Agent' | 'Node' | 'Plugin'): string | undefined =>
-    STRONGEST_FIRST.find((level) => policies.some((rules) => rules[block]?.Policy === level))
-
-  return {
-    namespaces: new Map([...byLabel].sort(([a], [b]) => closestFirst(a, b))),
-    levels: { agent: strongest('Agent'), node: strongest('Node'), plugin: strongest('Plugin') },
-  }
+  return new Map([...byLabel].sort(([a], [b]) => closestFirst(a, b)))
 }
 
 /** The glob that spells out most of a name is closest. Of two that spell out as much, the later in byte order is. */
@@ -43,40 +50,27 @@ function closestFirst(a: string, b: string): number {
   return spelled(b) - spelled(a) || compareBytes(b, a)
 }
 
-/** The one label that decides for a namespace: its own name, or else the closest glob. */
-export function decidingLabel({ namespaces }: Grants, namespace: string): string | undefined {
-  if (namespaces.has(namespace) && !namespace.includes('*')) return namespace
-  for (const label of namespaces.keys()) if (matchesGlob(label, namespace)) return label
+/** The one label that decides for a name: the name itself, or else the closest glob. */
+export function decidingLabel(byLabel: ByLabel, name: string): string | undefined {
+  if (byLabel.has(name) && !name.includes('*')) return name
+  for (const label of byLabel.keys()) if (matchesGlob(label, name)) return label
   return undefined
 }
 
-function matchesGlob(glob: string, name: string): boolean {
-  const [start = '', ...middle] = glob.split('*')
-  const end = middle.pop()
-  if (end === undefined || !name.startsWith(start)) return false
-  let position = start.length
-  for (const part of middle) {
-    const found = name.indexOf(part, position)
-    if (found < 0) return false
-    position = found + part.length
-  }
-  return name.slice(position).endsWith(end)
-}
-
-/** Without a capability, the question is whether `capabilities` holds any at all. */
-function holds(capabilities: ReadonlySet<string> | undefined, capability: Capability | undefined): boolean {
+/** With none listed in `anyOf`, the question is whether there is any capability at all. */
+function holds(capabilities: ReadonlySet<string> | undefined, anyOf: readonly string[]): boolean {
   if (!capabilities || capabilities.has('deny')) return false
-  return capability ? capabilities.has(capability) : capabilities.size > 0
+  return anyOf.length > 0 ? anyOf.some((capability) => capabilities.has(capability)) : capabilities.size > 0
 }
 
-export function allowsIn(grants: Grants, namespace: string, capability?: Capability): boolean {
-  const label = decidingLabel(grants, namespace)
-  return label !== undefined && holds(grants.namespaces.get(label), capability)
+export function allowsIn(byLabel: ByLabel, name: string, anyOf: readonly string[]): boolean {
+  const label = decidingLabel(byLabel, name)
+  return label !== undefined && holds(byLabel.get(label), anyOf)
 }
 
-/** Whether any label grants the capability, even one that matches no namespace that exists. */
-export function allowsSomewhere(grants: Grants, capability?: Capability): boolean {
-  return [...grants.namespaces.values()].some((capabilities) => holds(capabilities, capability))
+/** Whether any label grants one of the capabilities, even a label that matches nothing that exists. */
+export function allowsSomewhere(byLabel: ByLabel, anyOf: readonly string[]): boolean {
+  return [...byLabel.values()].some((capabilities) => holds(capabilities, anyOf))
 }
 
 export function allowsLevel(grants: Grants, area: Area, level: Level): boolean {

@@ -1,49 +1,114 @@
-// The words in which a route states the rights that it needs.
+// The words in which a route states the rights that it needs. Enforcement, hints, the spec, the table in the docs
+// and the least-privilege policy all derive from that one statement.
+import type { Demand } from '../../domain/acl/caller.ts'
+import type { Capability } from '../../domain/acl/capabilities.ts'
+import type { Area, Level } from '../../domain/acl/grants.ts'
+import type { Refusal } from '../../domain/refusal.ts'
+import { badTokenExplained } from '../../domain/refusals/permission.ts'
 import type { Call } from '../route.ts'
 
-export type Need<Body = unknown> =
-  | { kind: 'open' }
-  | { kind: 'management' }
-  | { kind: 'namespace'; anyOf: string[]; where?: (call: Call<Body>) => string[] }
-  | { kind: 'plugin' | 'node' | 'agent'; level: 'list' | 'read' | 'write' }
-  | { kind: 'all'; needs: Need<Body>[] }
-  | { kind: 'when'; condition: string; holds: (call: Call<Body>) => boolean; need: Need<Body> }
+export interface Need<Body = unknown> {
+  /** For people, in Markdown. */
+  words: string
+  /** All that this request asks of its caller. */
+  demands(call: Call<Body>): Demand[]
+  /** Where Nomad refuses with something other than a 403. */
+  refusal?(call: Call<Body>, denial: Refusal): Refusal
+}
 
-export const open: Need = { kind: 'open' }
-export const management: Need = { kind: 'management' }
+function always(words: string, ...demands: Demand[]): Need {
+  return { words, demands: () => demands }
+}
 
-/** Any one of these capabilities, in the request's namespace. */
-export function inNamespace(...anyOf: string[]): Need {
-  return { kind: 'namespace', anyOf }
+/** The token is not looked at. */
+export const open = always('nothing')
+/** A token that is unknown or has expired is refused. Having none is fine. */
+export const goodToken = always('a valid token, or none', 'good token')
+export const management = always('a management token', 'management')
+
+function listed(anyOf: readonly string[]): string {
+  return anyOf.map((capability) => `\`${capability}\``).join(' or ') || 'any capability'
+}
+
+/** Any one of these capabilities, the narrowest first, in the request's namespace. */
+export function inNamespace(...anyOf: Capability[]): Need {
+  return { words: listed(anyOf), demands: ({ namespace }) => [{ block: 'namespace', label: namespace, anyOf }] }
 }
 
 /** Any one of these capabilities, in each namespace that the operation touches. */
-export function inNamespacesOf<Body>(where: (call: Call<Body>) => string[], ...anyOf: string[]): Need<Body> {
-  return { kind: 'namespace', anyOf, where }
+export function inNamespacesOf<Body>(where: (call: Call<Body>) => string[], ...anyOf: Capability[]): Need<Body> {
+  return {
+    words: listed(anyOf),
+    demands: (call) => [...new Set(where(call))].map((label) => ({ block: 'namespace', label, anyOf })),
+  }
 }
 
-export function plugin(level: 'list' | 'read'): Need {
-  return { kind: 'plugin', level }
+/** The right to mount each of these host volumes. */
+export function hostVolumes<Body>(of: (call: Call<Body>) => { source: string; readOnly: boolean }[]): Need<Body> {
+  return {
+    words: '`mount-readonly` or `mount-readwrite` for each host volume',
+    demands: (call) =>
+      of(call).map(({ source, readOnly }) => ({
+        block: 'host_volume',
+        label: source,
+        anyOf: readOnly ? ['mount-readonly', 'mount-readwrite'] : ['mount-readwrite'],
+      })),
+  }
 }
 
-export function node(level: 'read' | 'write'): Need {
-  return { kind: 'node', level }
+function level(block: Area, level: Level): Need {
+  return always(`${block} \`${level}\``, { block, level })
 }
 
-export function agent(level: 'read' | 'write'): Need {
-  return { kind: 'agent', level }
+export function plugin(atLeast: 'list' | 'read'): Need {
+  return level('plugin', atLeast)
+}
+
+export function node(atLeast: 'read' | 'write'): Need {
+  return level('node', atLeast)
+}
+
+export function agent(atLeast: 'read' | 'write'): Need {
+  const prefix = 'ACL token not found or invalid workload identity: '
+  return refusedAs(({ caller }, denial) => badTokenExplained(caller, prefix) ?? denial, level('agent', atLeast))
+}
+
+/** A token that is bound to a node may act for that one only. `nameOf` gives the node that the request acts for. */
+export function ownNode<Body>(nameOf: (call: Call<Body>) => string | undefined): Need<Body> {
+  return {
+    words: 'for a token that is bound to a node, that node',
+    demands(call) {
+      const node = call.caller.token?.node ? nameOf(call) : undefined
+      return node === undefined ? [] : [{ node }]
+    },
+  }
 }
 
 export function all<Body>(...needs: Need<Body>[]): Need<Body> {
-  return { kind: 'all', needs }
+  return {
+    words: needs.map(({ words }) => words).join('; '),
+    demands: (call) => needs.flatMap((need) => need.demands(call)),
+  }
 }
 
-/** `condition` says in words what `holds` tests, for the table of rights. */
+/** `condition` says in words what `holds` tests, such as "with a CSI volume". */
 export function when<Body>(condition: string, holds: (call: Call<Body>) => boolean, need: Need<Body>): Need<Body> {
-  return { kind: 'when', condition, holds, need }
+  return {
+    words: `${condition}: ${need.words.replaceAll('; ', ' and ')}`,
+    demands: (call) => (holds(call) ? need.demands(call) : []),
+  }
 }
 
-/** The need in words, for the spec. */
-export function describeNeed(need: Need): string {
-  return need.kind
+/** A need that depends on the request in more ways than `when` can say well. */
+export function depending<Body>(words: string, choose: (call: Call<Body>) => Need<Body>): Need<Body> {
+  return { words, demands: (call) => choose(call).demands(call) }
+}
+
+/** For a route's whole need. `denial` is the 403 that would be given, and has the hint. */
+export function refusedAs<Body>(refusal: NonNullable<Need<Body>['refusal']>, need: Need<Body>): Need<Body> {
+  return { ...need, refusal }
+}
+
+export function describeNeed({ words }: Need): string {
+  return words
 }
