@@ -14,7 +14,7 @@ import { openStore } from '../store/store.ts'
 import { Faults } from './faults.ts'
 import { Journal } from './journal.ts'
 import { observed, withFaults, type CsiCall } from './watched-driver.ts'
-import { createWatchers, type Watchers } from './watchers.ts'
+import { Watchers } from './watchers.ts'
 
 /** How a world starts, and starts again on reset. */
 export interface Blueprint {
@@ -55,7 +55,7 @@ export async function openWorld(region: string, blueprint: Blueprint, file?: str
     acl: createAclState(store, blueprint.acl),
     workloads: createWorkloadState(store),
   }
-  const world = { blueprint, cluster, quirks, faults, journal: new Journal(), watchers: createWatchers(cluster) }
+  const world = { blueprint, cluster, quirks, faults, journal: new Journal(), watchers: new Watchers(cluster) }
   await store.ledger.durably(async () => {
     const isEmpty = store.ledger.index === 0
     seedAcl(cluster, blueprint.rootToken)

@@ -92,3 +92,7 @@ export function healthOf(plugin: Plugin | undefined): VolumeHealth {
 export function volumeKey({ namespace, id }: { namespace: string; id: string }): string {
   return `${namespace}.${id}`
 }
+
+export function isEmptyMap(map: StringMap | null): boolean {
+  return map === null || Object.keys(map).length === 0
+}

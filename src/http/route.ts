@@ -52,7 +52,7 @@ export interface Route<Body = unknown> {
   aliases?: string[]
   summary: string
   description?: string
-  needs: Need<Body>
+  needs: Need<NoInfer<Body>>
   /** Query parameters of its own, each with its description. */
   query?: Record<string, string>
   /** Request headers that it reads, each with its description. */
@@ -68,6 +68,10 @@ export interface Route<Body = unknown> {
   refusals?: () => Refusal[]
   /** Makes it a blocking read, with Nomad's index headers. Its replies are cached until the next write. */
   watch?: Watch
+  /** Nomad answers it whatever region is asked for. */
+  anyRegion?: boolean
+  /** What Nomad answers in place of a 403. */
+  whenDenied?(refusal: Refusal): Answer
   /** Refusals that Nomad gives before it looks at the token. */
   precheck?(call: Call<Body>): void
   handle(call: Call<Body>): Answer | Promise<Answer>

@@ -2,6 +2,7 @@ import { MountFlags, type MountOptions } from '../domain/mount-options.ts'
 import { Secrets } from '../domain/secrets.ts'
 import type { StringMap, Volume, VolumeSummary } from '../domain/volume.ts'
 import { int64Of } from '../lang/int64.ts'
+import { rangeClause, type Range } from './range.ts'
 import { prefixEnd } from './sql.ts'
 import { Table } from './table.ts'
 
@@ -45,30 +46,20 @@ export class VolumeTable extends Table {
     return row && volumeOf(row)
   }
 
-  /** Up to `limit` volumes in order of namespace and ID, from the position `from` on. */
-  list(query: VolumeQuery, from = { namespace: '', id: '' }, limit = -1): ListedVolume[] {
-    const { namespace, prefix = '', pluginId, nodeId } = query
+  list({ namespace, prefix = '', pluginId, nodeId }: VolumeQuery, range: Range): ListedVolume[] {
     const conditions = [
-      namespace === '*' ? '(namespace, id) >= (:fromNamespace, :fromId) AND id >= :prefix' : IN_ONE_NAMESPACE,
-      'id < :prefixEnd',
+      'id >= :prefix AND id < :prefixEnd',
+      ...(namespace === '*' ? [] : ['namespace = :namespace']),
       ...(pluginId === undefined ? [] : ['plugin_id = :pluginId']),
       ...(nodeId === undefined
         ? []
         : ['(namespace, id) IN (SELECT namespace, volume_id FROM claims WHERE node_id = :nodeId)']),
     ]
+    const { clause, values } = rangeClause(range, 'id')
     const rows = this.sql.exact<ListedRow>(
       `SELECT ${SUMMARY_COLUMNS}, ${claimCount('read')} AS readers, ${claimCount('write')} AS writers
-       FROM volumes v WHERE ${conditions.join(' AND ')} ORDER BY namespace, id LIMIT :limit`,
-      {
-        namespace,
-        prefix,
-        prefixEnd: prefixEnd(prefix),
-        pluginId,
-        nodeId,
-        fromNamespace: from.namespace,
-        fromId: from.id,
-        limit,
-      },
+       FROM volumes v WHERE ${conditions.join(' AND ')} ${clause}`,
+      { ...values, namespace, prefix, prefixEnd: prefixEnd(prefix), pluginId, nodeId },
     )
     return rows.map((row) =>
       Object.assign(summaryOf(row), { readers: Number(row.readers), writers: Number(row.writers) }),
@@ -93,9 +84,6 @@ export class VolumeTable extends Table {
     this.ledger.changed({ kind: 'volume', namespace: record.namespace, id: record.id, record, deleted: true })
   }
 }
-
-const IN_ONE_NAMESPACE = `namespace = :namespace AND :namespace >= :fromNamespace
-  AND id >= max(:prefix, iif(:namespace = :fromNamespace, :fromId, ''))`
 
 /** In the order of COLUMNS. */
 function valuesOf(volume: Volume): unknown[] {

@@ -1,3 +1,145 @@
-import type { Resource } from '../route.ts'
+import type { StoredBatch } from '../../cluster/volumes/batch.ts'
+import { createVolumes } from '../../cluster/volumes/create.ts'
+import { registerVolumes } from '../../cluster/volumes/register.ts'
+import { deleteVolume, deregisterVolume } from '../../cluster/volumes/remove.ts'
+import { combined } from '../../domain/refusal.ts'
+import { invalidMethod, resourceNotFound } from '../../domain/refusals/http.ts'
+import {
+  fixedField,
+  invalidFields,
+  invalidForce,
+  noController,
+  noPluginNamed,
+  noVolumeToRemove,
+  volumeInUse,
+} from '../../domain/refusals/volumes.ts'
+import type { Volume } from '../../domain/volume.ts'
+import { zeroOf } from '../../lang/decode.ts'
+import { parseBool } from '../../lang/go-text.ts'
+import { described, list, nullable, slice, string, struct, type Of } from '../../lang/shape.ts'
+import { volumeOfDefinition } from '../../wire/volume-definition.ts'
+import { holdersOf } from '../../wire/volume-holders.ts'
+import { volumeDefinitionShape, volumeShape } from '../../wire/volume-shapes.ts'
+import { volumeReply } from '../../wire/volume.ts'
+import { queryHeaders, queryMetaFields, withQueryMeta } from '../pipeline/meta.ts'
+import { all, inNamespace, inNamespacesOf, plugin } from '../pipeline/needs.ts'
+import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../route.ts'
+import { CHANGES_STORAGE, headerSecrets, namespaceOfWrite, SECRETS_HEADER } from './storage-requests.ts'
+import { listExternal, listVolumes, readVolume } from './volume-reads.ts'
 
-export const volumes: Resource = { name: 'Volumes', description: '', routes: [] }
+const EXAMPLE = {
+  ID: 'db',
+  Name: 'db',
+  PluginID: 'sim',
+  RequestedCapabilities: [{ AccessMode: 'single-node-writer', AttachmentMode: 'file-system' }],
+}
+
+function batchShape(name: string) {
+  const shape = struct(name, { Namespace: string, Volumes: slice(nullable(volumeDefinitionShape)) })
+  return described(shape, 'The volumes. The ID in the path is ignored', { Volumes: [EXAMPLE] })
+}
+
+type BatchCall = Call<Of<ReturnType<typeof batchShape>>>
+
+function batchOf(call: BatchCall): Volume[] {
+  const namespace = namespaceOfWrite(call)
+  return (call.body.Volumes ?? []).map((sent) => volumeOfDefinition(sent ?? zeroOf(volumeDefinitionShape), namespace))
+}
+
+function namespacesOf(call: BatchCall): string[] {
+  const named = (call.body.Volumes ?? []).map((sent) => sent?.Namespace || namespaceOfWrite(call))
+  return named.length > 0 ? named : [namespaceOfWrite(call)]
+}
+
+function batchAnswer({ cluster }: Call, { index, volumes }: StoredBatch): Answer {
+  const replies = volumes.map((volume) => volumeReply(volume, volume.health, holdersOf(cluster.store, volume)))
+  return withQueryMeta({ Volumes: replies, Warnings: '' }, { index })
+}
+
+const writesBatch = {
+  needs: all(inNamespacesOf(namespacesOf, 'csi-write-volume'), plugin('read')),
+  reply: struct('structs.CSIVolumeRegisterResponse', {
+    ...queryMetaFields,
+    Volumes: list(volumeShape),
+    Warnings: string,
+  }),
+}
+
+const register = route({
+  ...writesBatch,
+  method: 'PUT',
+  url: '/v1/volume/csi/:id',
+  summary: 'Register volumes that exist in storage',
+  description: 'A known ID is updated, and grown if its minimum capacity rises.',
+  body: batchShape('structs.CSIVolumeRegisterRequest'),
+  refusals: () => [invalidFields(['missing plugin id']), noPluginNamed('ebs')],
+  handle: async (call) => batchAnswer(call, await registerVolumes(call.cluster, batchOf(call))),
+})
+
+const create = route({
+  ...writesBatch,
+  method: 'PUT',
+  url: '/v1/volume/csi/:id/create',
+  summary: 'Create volumes in storage, and register them',
+  description: 'With `CloneID` it copies a volume, and with `SnapshotID` it restores one. A known ID is updated.',
+  body: batchShape('structs.CSIVolumeCreateRequest'),
+  refusals: () => [noController('nfs'), combined([combined([fixedField('name')])])],
+  handle: async (call) => batchAnswer(call, await createVolumes(call.cluster, batchOf(call))),
+})
+
+function isForced({ query }: Call): boolean {
+  const force = parseBool(query.get('force') || 'false')
+  if (force === undefined) throw invalidForce()
+  return force
+}
+
+const deregister = route({
+  method: 'DELETE',
+  url: '/v1/volume/csi/:id',
+  summary: 'Deregister a volume, and leave it in storage',
+  needs: inNamespace('csi-write-volume'),
+  query: { force: 'Drop the claims of allocations that have stopped' },
+  refusals: () => [noVolumeToRemove('default', 'db'), volumeInUse('db'), invalidForce()],
+  precheck: isForced,
+  async handle(call) {
+    const { cluster, namespace, param } = call
+    return { headers: queryHeaders(await deregisterVolume(cluster, { namespace, id: param('id') }, isForced(call))) }
+  },
+})
+
+const remove = route({
+  method: 'DELETE',
+  url: '/v1/volume/csi/:id/delete',
+  summary: 'Delete a volume from storage, and deregister it',
+  needs: CHANGES_STORAGE,
+  requestHeaders: SECRETS_HEADER,
+  refusals: () => [noVolumeToRemove('default', 'db'), volumeInUse('db')],
+  async handle(call) {
+    const { cluster, namespace, param } = call
+    return { headers: queryHeaders(await deleteVolume(cluster, { namespace, id: param('id') }, headerSecrets(call))) }
+  },
+})
+
+export const volumes: Resource = {
+  name: 'Volumes',
+  description: 'CSI volumes. Secrets are stored, passed to the plugin, and never shown.',
+  routes: [
+    listVolumes,
+    readVolume,
+    listExternal,
+    register,
+    { ...register, method: PUT_OR_POST, url: '/v1/volumes' },
+    create,
+    deregister,
+    remove,
+  ],
+  strays: {
+    '/v1/volume/csi/'(method, rest) {
+      const depth = rest.split('/').length
+      const isMissing = depth > 2 || (depth === 2 && (method === 'PUT' || method === 'DELETE'))
+      const hint =
+        'A volume has the paths ID, ID/create, ID/delete and ID/detach. An ID with a slash cannot be reached.'
+      return isMissing ? resourceNotFound(hint) : invalidMethod(depth === 1 ? ['GET', 'PUT', 'DELETE'] : [])
+    },
+  },
+}

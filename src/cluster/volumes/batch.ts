@@ -1,0 +1,69 @@
+// What registering and creating have in common: both take a batch of definitions, and store it in one write.
+import type { Plugin } from '../../domain/plugin.ts'
+import { asRefusal, type Refusal } from '../../domain/refusal.ts'
+import {
+  identityChanged,
+  missingDefinition,
+  nonexistentNamespace,
+  noPluginNamed,
+} from '../../domain/refusals/volumes.ts'
+import { checkFields } from '../../domain/volume-checks.ts'
+import { volumeKey, type Volume } from '../../domain/volume.ts'
+import type { Cluster } from '../cluster.ts'
+import { settle } from '../workloads/settle.ts'
+
+/** The volumes are as Nomad echoes them: with the indexes that they had before the write. */
+export interface StoredBatch {
+  index: number
+  volumes: Volume[]
+}
+
+/** Runs `work` with the batch's volumes to itself, then places the jobs that were waiting for them. */
+export async function withBatch<T>(cluster: Cluster, batch: readonly Volume[], work: () => Promise<T>): Promise<T> {
+  if (batch.length === 0) throw missingDefinition()
+  try {
+    return await cluster.volumeLocks.holding(batch.map(volumeKey), work)
+  } finally {
+    await settle(cluster)
+  }
+}
+
+/** Checks a definition's fields, and finds its plugin. */
+export function admit({ store }: Cluster, definition: Volume): { volume: Volume; plugin: Plugin } {
+  checkFields(definition)
+  const plugin = store.plugins.get(definition.pluginId)
+  if (!plugin) throw noPluginNamed(definition.pluginId)
+  const health = { ...definition.health, provider: plugin.provider, providerVersion: plugin.version }
+  return { volume: { ...definition, health }, plugin }
+}
+
+export function storeBatch({ store }: Cluster, volumes: Volume[]): StoredBatch {
+  return store.ledger.write('CSIVolumeRegistered', (index) => {
+    for (const volume of volumes) {
+      if (!store.namespaces.has(volume.namespace)) throw nonexistentNamespace(volume.id, volume.namespace)
+      const known = store.volumes.get(volume.namespace, volume.id)
+      if (known && (known.externalId !== volume.externalId || known.pluginId !== volume.pluginId)) {
+        throw identityChanged(volume.id)
+      }
+      store.volumes.put({ ...volume, createIndex: known?.createIndex ?? index })
+    }
+    return { index, volumes }
+  })
+}
+
+/** Tries every item, whatever becomes of the others. */
+export async function tryEach<Item, Result>(
+  items: readonly Item[],
+  attempt: (item: Item) => Promise<Result>,
+): Promise<{ results: Result[]; refusals: Refusal[] }> {
+  const results: Result[] = []
+  const refusals: Refusal[] = []
+  for (const item of items) {
+    try {
+      results.push(await attempt(item))
+    } catch (error) {
+      refusals.push(asRefusal(error))
+    }
+  }
+  return { results, refusals }
+}

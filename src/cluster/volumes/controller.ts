@@ -1,0 +1,30 @@
+import { CsiError, type Rpc } from '../../domain/grpc.ts'
+import type { Plugin } from '../../domain/plugin.ts'
+import type { Refusal } from '../../domain/refusal.ts'
+import { failedCall, type CallWording } from '../../domain/refusals/controller-calls.ts'
+import type { CsiRequest, CsiResponse } from '../../driver/csi.ts'
+import type { Cluster } from '../cluster.ts'
+import { controllerOf } from '../workloads/for-volumes.ts'
+
+interface ControllerCall<R extends Rpc> {
+  rpc: R
+  request: CsiRequest<R>
+  wording: CallWording
+  /** What Nomad finds wrong with the request just before it would send it. */
+  flaw?: Refusal | false
+}
+
+/** Calls one of the plugin's healthy controllers, and turns a failure into a refusal in Nomad's words. */
+export async function callController<R extends Rpc>(
+  { driver }: Cluster,
+  plugin: Plugin,
+  { rpc, request, wording, flaw }: ControllerCall<R>,
+): Promise<CsiResponse<R>> {
+  const endpoint = controllerOf(plugin)
+  if (flaw) throw flaw.prefixed(wording.prefix)
+  try {
+    return await driver.call(endpoint, rpc, request)
+  } catch (error) {
+    throw error instanceof CsiError ? failedCall(wording, error) : error
+  }
+}

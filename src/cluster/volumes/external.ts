@@ -1,0 +1,47 @@
+// The lists that come straight from a plugin's storage.
+import type { Plugin } from '../../domain/plugin.ts'
+import { listingSnapshots, listingVolumes } from '../../domain/refusals/controller-calls.ts'
+import { cannotList, cannotListSnapshots, negativePageSize, noSuchPlugin } from '../../domain/refusals/volumes.ts'
+import type { Secrets } from '../../domain/secrets.ts'
+import type { AttachedVolume, Snapshot } from '../../domain/storage.ts'
+import type { Page, PageRequest } from '../../driver/csi.ts'
+import type { Cluster } from '../cluster.ts'
+import { canController } from '../workloads/for-volumes.ts'
+import { callController } from './controller.ts'
+
+export async function listExternalVolumes(
+  cluster: Cluster,
+  pluginId: string,
+  page: PageRequest,
+): Promise<Page<AttachedVolume>> {
+  const plugin = existingPlugin(cluster, pluginId)
+  if (!canController(plugin, 'LIST_VOLUMES')) throw cannotList(pluginId)
+  return callController(cluster, plugin, {
+    rpc: 'ListVolumes',
+    request: page,
+    wording: listingVolumes(page.startingToken),
+    flaw: page.maxEntries < 0 && negativePageSize(),
+  })
+}
+
+export async function listSnapshots(
+  cluster: Cluster,
+  pluginId: string,
+  page: PageRequest,
+  secrets: Secrets,
+): Promise<Page<Snapshot>> {
+  const plugin = existingPlugin(cluster, pluginId)
+  if (!canController(plugin, 'LIST_SNAPSHOTS')) throw cannotListSnapshots(pluginId)
+  return callController(cluster, plugin, {
+    rpc: 'ListSnapshots',
+    request: { ...page, secrets },
+    wording: listingSnapshots(page.startingToken),
+    flaw: page.maxEntries < 0 && negativePageSize(),
+  })
+}
+
+export function existingPlugin({ store }: Cluster, id: string): Plugin {
+  const plugin = store.plugins.get(id)
+  if (!plugin) throw noSuchPlugin(id)
+  return plugin
+}

@@ -1,0 +1,54 @@
+import type { Plugin } from '../../domain/plugin.ts'
+import { asRefusal } from '../../domain/refusal.ts'
+import { validating } from '../../domain/refusals/controller-calls.ts'
+import { unconfirmed, unknownMode } from '../../domain/volume-checks.ts'
+import type { Volume } from '../../domain/volume.ts'
+import type { Cluster } from '../cluster.ts'
+import { admit, storeBatch, withBatch, type StoredBatch } from './batch.ts'
+import { callController } from './controller.ts'
+import { updated } from './update.ts'
+
+/** Tells Nomad of volumes that exist in storage. The first refusal ends it, and nothing is stored. */
+export function registerVolumes(cluster: Cluster, batch: readonly Volume[]): Promise<StoredBatch> {
+  return withBatch(cluster, batch, async () => {
+    const volumes: Volume[] = []
+    for (const definition of batch) volumes.push(await prepare(cluster, definition))
+    return storeBatch(cluster, volumes)
+  })
+}
+
+async function prepare(cluster: Cluster, definition: Volume): Promise<Volume> {
+  const { volume: requested, plugin } = admit(cluster, definition)
+  const known = cluster.store.volumes.get(requested.namespace, requested.id)
+  const volume = known
+    ? await updated(cluster, plugin, known, requested).catch((error: unknown) => {
+        throw asRefusal(error).prefixed('unable to update volume: ')
+      })
+    : withRequiredTopologies(requested)
+  if (plugin.controllerRequired) await validate(cluster, plugin, volume)
+  return volume
+}
+
+function withRequiredTopologies(volume: Volume): Volume {
+  const { topologies, requestedTopologies } = volume
+  return topologies?.length || !requestedTopologies ? volume : { ...volume, topologies: requestedTopologies.required }
+}
+
+async function validate(cluster: Cluster, plugin: Plugin, volume: Volume): Promise<void> {
+  const volumeId = volume.externalId || volume.id
+  const wording = validating(volumeId)
+  const { confirmed } = await callController(cluster, plugin, {
+    rpc: 'ValidateVolumeCapabilities',
+    request: {
+      volumeId,
+      capabilities: volume.capabilities.map((capability) => ({ ...capability, mountOptions: null })),
+      parameters: volume.parameters ?? {},
+      context: volume.context ?? {},
+      secrets: volume.secrets,
+    },
+    wording,
+    flaw: unknownMode(volume.capabilities),
+  })
+  const refusal = unconfirmed(volume.capabilities, confirmed)
+  if (refusal) throw refusal.prefixed(wording.prefix)
+}

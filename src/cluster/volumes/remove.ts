@@ -1,0 +1,53 @@
+import { deleting } from '../../domain/refusals/controller-calls.ts'
+import {
+  missingArgument,
+  noControllerToDelete,
+  noVolumeToRemove,
+  pluginGone,
+  volumeInUse,
+} from '../../domain/refusals/volumes.ts'
+import type { Secrets } from '../../domain/secrets.ts'
+import { volumeKey, type Volume } from '../../domain/volume.ts'
+import type { Cluster } from '../cluster.ts'
+import { freeForDeregister } from '../workloads/for-volumes.ts'
+import { callController } from './controller.ts'
+
+type VolumeName = Pick<Volume, 'namespace' | 'id'>
+
+/** Makes Nomad forget a volume, which stays in storage. Resolves to the index of the write. */
+export function deregisterVolume(cluster: Cluster, name: VolumeName, force: boolean): Promise<number> {
+  return cluster.volumeLocks.holding([volumeKey(name)], () => forget(cluster, existing(cluster, name), force))
+}
+
+/** Deletes a volume from storage, then from Nomad. The plugin is asked even when the volume is claimed. */
+export function deleteVolume(cluster: Cluster, name: VolumeName, secrets: Secrets): Promise<number> {
+  return cluster.volumeLocks.holding([volumeKey(name)], async () => {
+    const volume = existing(cluster, name)
+    const plugin = cluster.store.plugins.get(volume.pluginId)
+    if (!plugin) throw pluginGone(volume.pluginId)
+    if (!plugin.controllerRequired) throw noControllerToDelete(plugin.id, volume.id)
+    await callController(cluster, plugin, {
+      rpc: 'DeleteVolume',
+      request: { volumeId: volume.externalId, secrets: volume.secrets.with(secrets) },
+      wording: deleting(volume.externalId),
+      flaw:
+        !volume.externalId &&
+        missingArgument('ExternalVolumeID', 'It has no ExternalID, so it can only be deregistered.'),
+    })
+    return forget(cluster, volume, false)
+  })
+}
+
+function existing({ store }: Cluster, { namespace, id }: VolumeName): Volume {
+  const volume = store.volumes.get(namespace, id)
+  if (!volume) throw noVolumeToRemove(namespace, id)
+  return volume
+}
+
+function forget(cluster: Cluster, volume: Volume, force: boolean): number {
+  return cluster.store.ledger.write('CSIVolumeDeregistered', (index) => {
+    if (!freeForDeregister(cluster, volume, force)) throw volumeInUse(volume.id)
+    cluster.store.volumes.delete(volume)
+    return index
+  })
+}

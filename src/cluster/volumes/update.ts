@@ -1,0 +1,24 @@
+import type { Plugin } from '../../domain/plugin.ts'
+import { expanding } from '../../domain/refusals/controller-calls.ts'
+import { cannotExpand } from '../../domain/refusals/volumes.ts'
+import { merged, resized } from '../../domain/volume-update.ts'
+import { healthOf, type Volume } from '../../domain/volume.ts'
+import type { Cluster } from '../cluster.ts'
+import { canController, expandOnNodes } from '../workloads/for-volumes.ts'
+import { callController } from './controller.ts'
+
+/** The known volume with the update applied, grown in storage if need be. It is not stored yet. */
+export async function updated(cluster: Cluster, plugin: Plugin, known: Volume, update: Volume): Promise<Volume> {
+  const { volume, mustGrow } = resized(merged({ ...known, health: healthOf(plugin) }, update), update)
+  if (!mustGrow) return volume
+  if (!canController(plugin, 'EXPAND_VOLUME')) throw cannotExpand(plugin.id)
+
+  const range = { requiredBytes: volume.requestedMin, limitBytes: volume.requestedMax }
+  const { bytes, nodeExpansionRequired } = await callController(cluster, plugin, {
+    rpc: 'ControllerExpandVolume',
+    request: { volumeId: volume.externalId, range, secrets: volume.secrets },
+    wording: expanding(volume.externalId),
+  })
+  if (nodeExpansionRequired) await expandOnNodes(cluster, volume, range)
+  return { ...volume, capacity: bytes }
+}

@@ -1,0 +1,81 @@
+// How Nomad words a controller's gRPC errors.
+import { goQuote as q } from '../../lang/go-text.ts'
+import type { CsiError, GrpcCode } from '../grpc.ts'
+import { Refusal } from '../refusal.ts'
+import type { ContentSource } from '../storage.ts'
+
+export interface CallWording {
+  /** Stands before every failure of the call, even one found before it is sent. */
+  prefix: string
+  byCode: Partial<Record<GrpcCode, string>>
+  otherwise?: string
+}
+
+const INTERNAL = 'controller plugin returned an internal error, check the plugin allocation logs for more information'
+
+export function failedCall({ prefix, byCode, otherwise }: CallWording, error: CsiError): Refusal {
+  const wording = error.code === 'INTERNAL' ? INTERNAL : (byCode[error.code] ?? otherwise)
+  return new Refusal(500, `${prefix}${wording ? `${wording}: ` : ''}${error.message}`, error.hint)
+}
+
+export const validating = (volume: string): CallWording => ({
+  prefix: 'controller validate volume: CSI.ControllerValidateVolume: ',
+  byCode: { NOT_FOUND: `volume ${q(volume)} could not be found` },
+})
+
+export function creating(name: string, { snapshotId, volumeId }: ContentSource): CallWording {
+  const source = `&{${q(snapshotId)} ${q(volumeId)}}`
+  return {
+    prefix: 'controller create volume: CSI.ControllerCreateVolume: ',
+    byCode: {
+      INVALID_ARGUMENT: `volume ${q(name)} snapshot source ${source} is not compatible with these parameters`,
+      NOT_FOUND: `volume ${q(name)} content source ${source} does not exist`,
+      ALREADY_EXISTS: `volume ${q(name)} already exists but is incompatible with these parameters`,
+      RESOURCE_EXHAUSTED: `unable to provision ${q(name)} in accessible_topology`,
+      OUT_OF_RANGE: `unsupported capacity_range for volume ${q(name)}`,
+    },
+  }
+}
+
+export const expanding = (volume: string): CallWording => ({
+  prefix: 'unable to expand volume: controller expand volume: CSI.ControllerExpandVolume: ',
+  byCode: {
+    INVALID_ARGUMENT: `requested capabilities not compatible with volume ${q(volume)}`,
+    NOT_FOUND: `volume ${q(volume)} could not be found`,
+    FAILED_PRECONDITION: `volume ${q(volume)} cannot be expanded online`,
+    OUT_OF_RANGE: `unsupported capacity_range for volume ${q(volume)}`,
+  },
+  otherwise: 'controller plugin returned an error',
+})
+
+export const deleting = (volume: string): CallWording => ({
+  prefix: 'controller delete volume: CSI.ControllerDeleteVolume: ',
+  byCode: { FAILED_PRECONDITION: `volume ${q(volume)} is in use` },
+})
+
+export const listingVolumes = (token: string): CallWording => ({
+  prefix: 'controller list volumes: CSI.ControllerListVolumes: ',
+  byCode: { ABORTED: `invalid starting token ${q(token)}` },
+})
+
+export const listingSnapshots = (token: string): CallWording => ({
+  ...listingVolumes(token),
+  prefix: 'controller list snapshots: CSI.ControllerListSnapshots: ',
+})
+
+export const snapshotting = (name: string, volume: string): CallWording => ({
+  prefix: 'could not create snapshot: controller create snapshot: CSI.ControllerCreateSnapshot: ',
+  byCode: {
+    ALREADY_EXISTS: `snapshot ${q(name)} already exists but is incompatible with volume ID ${q(volume)}`,
+    ABORTED: `snapshot ${q(name)} is already pending`,
+    RESOURCE_EXHAUSTED: 'storage provider does not have enough space for this snapshot',
+  },
+})
+
+export const deletingSnapshot = (id: string): CallWording => ({
+  prefix: `could not delete ${q(id)}: controller delete snapshot: CSI.ControllerDeleteSnapshot: `,
+  byCode: {
+    FAILED_PRECONDITION: `snapshot ${q(id)} could not be deleted because it is in use`,
+    ABORTED: `snapshot ${q(id)} has a pending operation`,
+  },
+})

@@ -1,0 +1,59 @@
+// Registering or creating an ID that is already known.
+import { isDeepStrictEqual } from 'node:util'
+import { MountFlags, type MountOptions } from './mount-options.ts'
+import { combined } from './refusal.ts'
+import { capabilityInUse, fixedField, maxBelow, mountOptionsInUse, topologyChanged } from './refusals/volumes.ts'
+import { isEmptyMap, type Volume } from './volume.ts'
+
+const FIXED_FIELDS = [
+  ['name', 'name'],
+  ['externalId', 'external ID'],
+  ['pluginId', 'plugin ID'],
+  ['cloneId', 'clone ID'],
+  ['snapshotId', 'snapshot ID'],
+] as const
+
+/** The known volume with all of the update but its sizes. Throws every reason against it at once. */
+export function merged(known: Volume, update: Volume): Volume {
+  const isInUse = known.accessMode !== '' || known.attachmentMode !== ''
+  const keepsCapabilityInUse = update.capabilities.some(
+    ({ accessMode, attachmentMode }) => accessMode === known.accessMode && attachmentMode === known.attachmentMode,
+  )
+  const isPlaced = (known.topologies ?? []).length > 0
+
+  const refusals = FIXED_FIELDS.filter(([field]) => update[field] && update[field] !== known[field]).map(([, name]) =>
+    fixedField(name),
+  )
+  if (isInUse && !keepsCapabilityInUse) refusals.push(capabilityInUse())
+  if (isPlaced && !isDeepStrictEqual(known.requestedTopologies, update.requestedTopologies))
+    refusals.push(topologyChanged())
+  if (isInUse && !sameMountOptions(known.mountOptions, update.mountOptions)) refusals.push(mountOptionsInUse())
+  if (!isEmptyMap(update.parameters) && !isDeepStrictEqual(known.parameters, update.parameters)) {
+    refusals.push(fixedField('parameters'))
+  }
+  if (refusals.length > 0) throw combined(refusals)
+
+  const { capabilities, mountOptions, secrets } = update
+  return {
+    ...known,
+    capabilities,
+    mountOptions,
+    secrets,
+    context: isEmptyMap(update.context) ? known.context : update.context,
+  }
+}
+
+/** The volume with the sizes that the update requests, and whether its plugin must grow it to meet them. */
+export function resized(volume: Volume, { requestedMin, requestedMax }: Volume): { volume: Volume; mustGrow: boolean } {
+  const isUnset = requestedMin === 0 && requestedMax === 0
+  if (isUnset || (requestedMin === volume.requestedMin && requestedMax === volume.requestedMax)) {
+    return { volume, mustGrow: false }
+  }
+  if (requestedMax > 0 && requestedMax < requestedMin) throw maxBelow('min', requestedMax, requestedMin)
+  if (requestedMax > 0 && requestedMax < volume.capacity) throw maxBelow('current', requestedMax, volume.capacity)
+  return { volume: { ...volume, requestedMin, requestedMax }, mustGrow: requestedMin > volume.capacity }
+}
+
+function sameMountOptions(a: MountOptions | null, b: MountOptions | null): boolean {
+  return (a?.fsType ?? '') === (b?.fsType ?? '') && (a?.flags ?? new MountFlags([])).equals(b?.flags ?? null)
+}

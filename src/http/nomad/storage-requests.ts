@@ -1,0 +1,35 @@
+// What the volume and snapshot routes read from a request, and need of its token.
+import { Secrets } from '../../domain/secrets.ts'
+import type { PageRequest } from '../../driver/csi.ts'
+import { all, inNamespace, plugin } from '../pipeline/needs.ts'
+import { readOptionsOf } from '../pipeline/read-options.ts'
+import type { Call } from '../route.ts'
+
+export const LISTS_VOLUMES = inNamespace('csi-list-volume', 'csi-read-volume', 'csi-mount-volume', 'list-jobs')
+export const CHANGES_STORAGE = all(inNamespace('csi-write-volume'), plugin('read'))
+
+export const SECRETS_HEADER = { 'X-Nomad-CSI-Secrets': 'Secrets for the plugin, as `key=value,key=value`' }
+
+export const PLUGIN_PAGE_QUERY = {
+  plugin_id: 'The plugin to ask',
+  per_page: 'Passed to the plugin; 0 is all',
+  next_token: 'The `NextToken` of the page before',
+}
+
+export function headerSecrets({ headers }: Call): Secrets {
+  // Node reads a header as Latin-1.
+  const text = Buffer.from(String(headers['x-nomad-csi-secrets'] ?? ''), 'latin1').toString()
+  const pairs = text.split(',').filter((part) => part.includes('='))
+  return new Secrets(
+    Object.fromEntries(pairs.map((pair) => [pair.slice(0, pair.indexOf('=')), pair.slice(pair.indexOf('=') + 1)])),
+  )
+}
+
+export function pluginPage({ query }: Call): PageRequest {
+  return { maxEntries: readOptionsOf(query).perPage, startingToken: query.get('next_token') ?? '' }
+}
+
+/** For a write whose body may name a namespace too: the query's wins. */
+export function namespaceOfWrite({ query, body }: Call<{ Namespace: string }>): string {
+  return query.get('namespace') || body.Namespace || 'default'
+}

@@ -1,0 +1,60 @@
+// From a volume as clients write it to the record.
+import { MountFlags } from '../domain/mount-options.ts'
+import { Secrets } from '../domain/secrets.ts'
+import type { Topology, Volume } from '../domain/volume.ts'
+import type { Of } from '../lang/shape.ts'
+import { ZERO_TIME } from '../lang/time.ts'
+import type { volumeDefinitionShape } from './volume-shapes.ts'
+
+type Definition = Of<typeof volumeDefinitionShape>
+
+/** Nomad stores even the fields that it later works out for itself, and echoes them. */
+export function volumeOfDefinition(sent: Definition, namespace: string): Volume {
+  const { MountOptions: mount, RequestedTopologies: requested } = sent
+  return {
+    namespace: sent.Namespace || namespace,
+    id: sent.ID,
+    name: sent.Name,
+    pluginId: sent.PluginID,
+    externalId: sent.ExternalID,
+    cloneId: sent.CloneID,
+    snapshotId: sent.SnapshotID,
+    capacity: sent.Capacity,
+    requestedMin: sent.RequestedCapacityMin,
+    requestedMax: sent.RequestedCapacityMax,
+    accessMode: sent.AccessMode,
+    attachmentMode: sent.AttachmentMode,
+    capabilities: (sent.RequestedCapabilities ?? []).map((capability) => ({
+      accessMode: capability?.AccessMode ?? '',
+      attachmentMode: capability?.AttachmentMode ?? '',
+    })),
+    topologies: topologiesOf(sent.Topologies),
+    requestedTopologies: requested && {
+      required: topologiesOf(requested.Required),
+      preferred: topologiesOf(requested.Preferred),
+    },
+    mountOptions: mount && { fsType: mount.FSType, flags: mount.MountFlags && new MountFlags(mount.MountFlags) },
+    parameters: sent.Parameters,
+    context: sent.Context,
+    secrets: new Secrets(sent.Secrets),
+    resourceExhausted: sent.ResourceExhausted === ZERO_TIME ? null : sent.ResourceExhausted,
+    createTime: sent.CreateTime,
+    modifyTime: sent.ModifyTime,
+    createIndex: sent.CreateIndex,
+    modifyIndex: sent.ModifyIndex,
+    health: {
+      schedulable: sent.Schedulable,
+      provider: sent.Provider,
+      providerVersion: sent.ProviderVersion,
+      controllerRequired: sent.ControllerRequired,
+      controllersHealthy: sent.ControllersHealthy,
+      controllersExpected: sent.ControllersExpected,
+      nodesHealthy: sent.NodesHealthy,
+      nodesExpected: sent.NodesExpected,
+    },
+  }
+}
+
+function topologiesOf(sent: Definition['Topologies']): (Topology | null)[] | null {
+  return sent && sent.map((topology) => topology && { segments: topology.Segments })
+}
