@@ -11,8 +11,10 @@ export interface Watch {
    * `foundNothing` says that the read now gives a 404 or an empty list.
    */
   concerns?(call: Call, change: Change, foundNothing: boolean): boolean
-  /** A 404 has the index 0, and never waits. */
-  missingAnswersAtOnce?: boolean
+  /** A 404 has the index 0. */
+  missingHasNoIndex?: boolean
+  /** When Nomad answers without looking at its state, and so with no index and no wait. */
+  unless?(call: Call): boolean
 }
 
 /** A list wakes for what its namespace and `prefix` cover; while it is empty, for all of its namespace. */

@@ -1,4 +1,5 @@
 // The steps of one request, in Nomad's order: decode, find the region, authorise, block, handle, encode.
+import { asRefusal } from '../../domain/refusal.ts'
 import { noSuch } from '../../domain/refusals/control.ts'
 import { noPathToRegion } from '../../domain/refusals/http.ts'
 import { isControlPath, type Call, type Route } from '../route.ts'
@@ -9,12 +10,17 @@ import { readOptionsOf } from './read-options.ts'
 import { read } from './read.ts'
 
 export function perform(route: Route, call: Call, bytes: Buffer | undefined): Encoded | Promise<Encoded> {
-  const { watch } = route
+  const watch = route.watch?.unless?.(call) ? undefined : route.watch
   call.body = decodeBody(route, bytes)
   const options = watch && readOptionsOf(call.query)
   route.precheck?.(call)
-  checkRegion(call)
-  authorise(route, call)
+  if (!route.anyRegion) checkRegion(call)
+  try {
+    authorise(route, call)
+  } catch (error) {
+    if (!route.whenDenied) throw error
+    return encode(route.whenDenied(asRefusal(error)), call)
+  }
 
   if (watch && options) return read(route, watch, call, options)
   return call.cluster.store.ledger.durably(() => route.handle(call)).then((answer) => encode(answer, call))

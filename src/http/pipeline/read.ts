@@ -21,7 +21,7 @@ export function read(route: Route, watch: Watch, call: Call, options: ReadOption
 }
 
 function isNews({ index }: Reading, options: ReadOptions): boolean {
-  return options.index === 0 || index === undefined || index > options.index
+  return options.index === 0 || index > options.index
 }
 
 async function awaitNews(route: Route, watch: Watch, call: Call, options: ReadOptions, foundNothing: boolean) {
@@ -77,8 +77,8 @@ function cacheKey(call: Call): string {
 
 function readingOf(answer: Answer, watch: Watch, call: Call): Reading {
   const isMissing = answer.status === 404
-  const index = isMissing && watch.missingAnswersAtOnce ? undefined : indexOf(answer, watch, call)
-  const headers = { ...queryHeaders(0), ...answer.headers, 'X-Nomad-Index': String(index ?? 0) }
+  const index = isMissing && watch.missingHasNoIndex ? 0 : indexOf(answer, watch, call)
+  const headers = { ...queryHeaders(0), ...answer.headers, 'X-Nomad-Index': String(index) }
   const foundNothing = isMissing || (Array.isArray(answer.body) && answer.body.length === 0)
   return { reply: encode({ ...answer, headers }, call), index, foundNothing }
 }

@@ -4,8 +4,7 @@ import type { Encoded } from './encode.ts'
 
 export interface Reading {
   reply: Encoded
-  /** The read waits for a client that has seen this index; undefined if it never waits. */
-  index: number | undefined
+  index: number
   foundNothing: boolean
 }
 
