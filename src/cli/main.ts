@@ -1,5 +1,55 @@
 #!/usr/bin/env node
+import { withRootToken, type MockOptions } from '../control/options.ts'
 import { startServer } from '../http/server.ts'
+import { InputError } from '../lang/input-error.ts'
+import { packageVersion } from '../runtime/package-files.ts'
+import { readInvocation } from './flags.ts'
+import { runCommand } from './run-command.ts'
+import { banner, helpText, warnings } from './texts.ts'
 
-const server = await startServer({ port: Number(process.argv[2] ?? 4646), logLevel: 'info' })
-console.log(`export NOMAD_ADDR=${server.address}`)
+const NOMAD_PORT = 4646
+
+async function main(): Promise<number> {
+  const { options, command, asksFor } = readInvocation(process.argv.slice(2), process.env)
+  if (asksFor) {
+    console.log(asksFor === 'help' ? helpText() : packageVersion())
+    return 0
+  }
+  for (const warning of warnings(options)) console.error(`nomad-csi-mock: warning: ${warning}`)
+  const logged: MockOptions = { logLevel: 'info', ...options }
+  return command ? serveFor(command, withRootToken(logged)) : serveUntilSignal({ port: NOMAD_PORT, ...logged })
+}
+
+async function serveUntilSignal(options: MockOptions): Promise<number> {
+  const signalled = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve))
+  const server = await startServer(options)
+  console.log(banner(server.address, options))
+  await signalled
+  await server.close()
+  return 0
+}
+
+async function serveFor(command: string[], options: MockOptions): Promise<number> {
+  const server = await startServer(options)
+  try {
+    // Set even when empty, so that a token for a real cluster is not passed on.
+    return await runCommand(command, {
+      ...process.env,
+      NOMAD_ADDR: server.address,
+      NOMAD_TOKEN: options.rootToken ?? '',
+    })
+  } finally {
+    await server.close()
+  }
+}
+
+// A log that can no longer be written, as on a closed pipe or a full disk, must not stop the server.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
+
+try {
+  process.exitCode = await main()
+} catch (error) {
+  if (!(error instanceof InputError)) throw error
+  console.error(`nomad-csi-mock: ${error.message.replace(/\s*\n\s*/g, ' ')}`)
+  process.exitCode = 1
+}

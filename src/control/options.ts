@@ -1,10 +1,10 @@
 // What an instance can be told, by flag, by variable or through `startMock`.
 import { QUIRK_NAMES, type Quirk } from '../domain/quirks.ts'
-import { check, ShapeError } from '../lang/check.ts'
+import { check } from '../lang/check.ts'
 import { InputError } from '../lang/input-error.ts'
 import { LIMITS } from '../lang/limits.ts'
 import { anything, bool, converted, intBetween, list, object, oneOf, optional, string } from '../lang/shape.ts'
-import { isUuid } from '../runtime/ids.ts'
+import { Ids, isUuid } from '../runtime/ids.ts'
 import { LOG_LEVELS, type LogLevel } from '../runtime/log.ts'
 
 export interface MockOptions {
@@ -64,7 +64,10 @@ const optionsShape = object({
 
 /** Throws a `ShapeError` that names the option. */
 export function checkOptions(options: unknown): MockOptions {
-  const checked = check(optionsShape, options) as MockOptions
-  if (checked.rootToken && !checked.acl) throw new ShapeError(['rootToken'], 'has no use while ACLs are off')
-  return checked
+  return check(optionsShape, options) as MockOptions
+}
+
+/** For a caller that needs a token at once, and cannot wait for a bootstrap. */
+export function withRootToken(options: MockOptions): MockOptions {
+  return { ...options, rootToken: options.acl ? (options.rootToken ?? new Ids().uuid()) : undefined }
 }

@@ -10,6 +10,7 @@ import { simulatedDriver } from '../driver/simulator.ts'
 import { Clock } from '../runtime/clock.ts'
 import { Ids } from '../runtime/ids.ts'
 import { Locks } from '../runtime/locks.ts'
+import { EMPTY_IMAGE, type Image } from '../store/images.ts'
 import { openStore } from '../store/store.ts'
 import { Faults } from './faults.ts'
 import { Journal } from './journal.ts'
@@ -36,6 +37,9 @@ export interface World {
   readonly faults: Faults
   readonly journal: Journal
   readonly watchers: Watchers
+  readonly checkpoints: Map<string, Image>
+  /** Seeds the IDs of the starting world, so that a reset brings back the same nodes. */
+  readonly idSeed: string
 }
 
 export async function openWorld(region: string, blueprint: Blueprint, file?: string): Promise<World> {
@@ -55,15 +59,51 @@ export async function openWorld(region: string, blueprint: Blueprint, file?: str
     acl: createAclState(store, blueprint.acl),
     workloads: createWorkloadState(store),
   }
-  const world = { blueprint, cluster, quirks, faults, journal: new Journal(), watchers: new Watchers(cluster) }
-  await store.ledger.durably(async () => {
-    const isEmpty = store.ledger.index === 0
-    seedAcl(cluster, blueprint.rootToken)
-    if (!isEmpty) return resume(cluster)
-    await seedNodes(cluster, blueprint.nodes)
-    await seedPlugin(cluster)
-  })
+  const world: World = {
+    blueprint,
+    cluster,
+    quirks,
+    faults,
+    journal: new Journal(),
+    watchers: new Watchers(cluster),
+    checkpoints: new Map(),
+    idSeed: `${region}:${blueprint.seed ?? cluster.ids.uuid()}`,
+  }
+  try {
+    await store.ledger.durably(() => (store.ledger.index === 0 ? populate(world) : reopen(world)))
+  } catch (error) {
+    await closeWorld(world)
+    throw error
+  }
   return world
+}
+
+/** Back to the starting world. Checkpoints stay. */
+export async function resetWorld(world: World): Promise<void> {
+  const { cluster, faults, quirks, journal, blueprint } = world
+  await faults.hurry()
+  faults.reset()
+  journal.clear()
+  quirks.clear()
+  for (const quirk of blueprint.quirks) quirks.add(quirk)
+  cluster.clock.reset()
+  cluster.store.images.restore(EMPTY_IMAGE)
+  await populate(world)
+}
+
+async function populate({ cluster, blueprint, idSeed }: World): Promise<void> {
+  cluster.ids.restart(idSeed)
+  seedAcl(cluster, blueprint.rootToken)
+  await seedNodes(cluster, blueprint.nodes)
+  await seedPlugin(cluster)
+  if (blueprint.seed === undefined) cluster.ids.restart()
+}
+
+async function reopen({ cluster, blueprint, idSeed }: World): Promise<void> {
+  // From its beginning, the series would repeat IDs that the store already holds.
+  if (blueprint.seed !== undefined) cluster.ids.restart(`${idSeed}:${cluster.store.ledger.index}`)
+  seedAcl(cluster, blueprint.rootToken)
+  await resume(cluster)
 }
 
 export async function closeWorld({ cluster, faults, watchers }: World): Promise<void> {
@@ -71,6 +111,6 @@ export async function closeWorld({ cluster, faults, watchers }: World): Promise<
   watchers.close()
   // The reads that were just woken still need the store.
   await nextTurn()
-  cluster.clock.reset()
+  cluster.clock.cancelAlarms()
   cluster.store.close()
 }

@@ -1,4 +1,7 @@
 import { claimControls } from './control/claims.ts'
+import { conditionControls } from './control/conditions.ts'
+import { docControls } from './control/docs.ts'
+import { faultControls } from './control/faults.ts'
 import { mountControls } from './control/mounts.ts'
 import { nodeControls } from './control/nodes.ts'
 import { pluginControls } from './control/plugins.ts'
@@ -39,9 +42,12 @@ export const RESOURCES: readonly Resource[] = [
   events,
   agent,
   worldControls,
+  faultControls,
+  conditionControls,
   pluginControls,
   nodeControls,
   claimControls,
   mountControls,
   tokenControls,
+  docControls(() => RESOURCES),
 ]

@@ -48,6 +48,10 @@ export class Clock {
   reset(): void {
     this.#offset = 0
     this.#frozenAt = undefined
+    this.cancelAlarms()
+  }
+
+  cancelAlarms(): void {
     this.#alarms.clear()
     clearTimeout(this.#timer)
   }

@@ -1,0 +1,11 @@
+// The committed files that are made from the source. `npm run generate` writes them; a test fails when one is stale.
+import { buildSpec } from '../src/http/openapi/spec.ts'
+import { RESOURCES } from '../src/http/resources.ts'
+
+const json = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`
+
+export async function generatedFiles(): Promise<Record<string, string>> {
+  return {
+    'openapi/openapi.json': json(await buildSpec(RESOURCES)),
+  }
+}

@@ -1,0 +1,110 @@
+// The command line and the environment, read into options.
+import { parseArgs } from 'node:util'
+import { checkOptions, type MockOptions } from '../control/options.ts'
+import { ShapeError } from '../lang/check.ts'
+import { parseBool } from '../lang/go-text.ts'
+import { InputError } from '../lang/input-error.ts'
+import { nearest } from '../lang/suggest.ts'
+
+interface Flag {
+  option: keyof MockOptions
+  type: 'text' | 'number' | 'switch' | 'list'
+  argument?: string
+  help: string
+}
+
+export const FLAGS: Readonly<Record<string, Flag>> = {
+  host: { option: 'host', type: 'text', argument: 'HOST', help: 'Address to listen on (127.0.0.1)' },
+  port: { option: 'port', type: 'number', argument: 'PORT', help: 'Port to listen on; 0 picks a free one (4646)' },
+  db: { option: 'db', type: 'text', argument: 'FILE', help: 'Keep the world across restarts (in memory)' },
+  scenario: { option: 'scenario', type: 'text', argument: 'FILE', help: 'The starting world, in YAML or JSON' },
+  nodes: { option: 'nodes', type: 'number', argument: 'N', help: 'Number of nodes (1)' },
+  acl: { option: 'acl', type: 'switch', help: 'Enforce ACLs; waits for "acl bootstrap" unless given a root token' },
+  'root-token': { option: 'rootToken', type: 'text', argument: 'UUID', help: "The management token's secret" },
+  quirk: { option: 'quirks', type: 'list', argument: 'NAME', help: 'Bring back a behaviour of Nomad; repeatable' },
+  seed: { option: 'seed', type: 'number', argument: 'N', help: 'Make generated IDs repeatable' },
+  cors: { option: 'cors', type: 'list', argument: 'ORIGIN', help: 'Let pages at this origin call it; repeatable' },
+  'log-level': {
+    option: 'logLevel',
+    type: 'text',
+    argument: 'LEVEL',
+    help: 'silent, error, warn, info or debug (info)',
+  },
+}
+
+export interface Invocation {
+  options: MockOptions
+  /** What follows `--`. */
+  command?: string[]
+  asksFor?: 'help' | 'version'
+}
+
+export function variableOf(flag: string): string {
+  return `NOMAD_CSI_MOCK_${flag.toUpperCase().replaceAll('-', '_')}`
+}
+
+/** A flag beats its variable. Throws an `InputError` of one line. */
+export function readInvocation(argv: readonly string[], env: NodeJS.ProcessEnv): Invocation {
+  const end = argv.indexOf('--')
+  const command = end < 0 ? undefined : argv.slice(end + 1)
+  const given = readFlags(end < 0 ? argv : argv.slice(0, end))
+  if (given.has('help')) return { options: {}, asksFor: 'help' }
+  if (given.has('version')) return { options: {}, asksFor: 'version' }
+  if (command?.length === 0) throw new InputError('expected a command after --')
+
+  const values: Record<string, unknown> = {}
+  const sources = new Map<unknown, string>()
+  for (const [name, flag] of Object.entries(FLAGS)) {
+    const text = given.get(name) ?? (env[variableOf(name)] || undefined)
+    if (text !== undefined) values[flag.option] = valueOf(flag, text)
+    sources.set(flag.option, given.has(name) ? `--${name}` : variableOf(name))
+  }
+  try {
+    return { options: checkOptions(values), command }
+  } catch (error) {
+    throw error instanceof ShapeError ? new InputError(`${sources.get(error.path[0])}: ${error.problem}`) : error
+  }
+}
+
+/** Each flag's text. The values of a repeated list are joined by commas, as in its variable. */
+function readFlags(args: readonly string[]): Map<string, string> {
+  const withArguments = Object.entries(FLAGS).filter(([, { argument }]) => argument)
+  const { tokens } = parseArgs({
+    args: [...args],
+    options: {
+      ...Object.fromEntries(withArguments.map(([name]) => [name, { type: 'string' as const }])),
+      help: { type: 'boolean', short: 'h' },
+      version: { type: 'boolean', short: 'v' },
+    },
+    // Strict mode has errors of several lines, with no suggestion.
+    strict: false,
+    tokens: true,
+  })
+  const names = [...Object.keys(FLAGS), 'help', 'version']
+  const given = new Map<string, string>()
+  for (const token of tokens) {
+    if (token.kind !== 'option') throw new InputError('unexpected argument; to run a command, put -- before it')
+    const { name, value, inlineValue } = token
+    if (!names.includes(name)) throw unknownFlag(args[token.index] ?? '', names)
+    const flag = FLAGS[name]
+    if (flag?.argument && (value === undefined || (!inlineValue && value.startsWith('--')))) {
+      throw new InputError(`--${name} needs a value: --${name} ${flag.argument}`)
+    }
+    const earlier = flag?.type === 'list' ? given.get(name) : undefined
+    given.set(name, earlier === undefined ? (value ?? 'true') : `${earlier},${value}`)
+  }
+  return given
+}
+
+function unknownFlag(argument: string, names: readonly string[]): InputError {
+  const typed = argument.replace(/=.*/s, '')
+  const guess = nearest(typed, names)
+  return new InputError(`unknown flag ${typed}; ${guess ? `did you mean --${guess}?` : 'see --help'}`)
+}
+
+/** Text that is not of the flag's type is left as it is, for `checkOptions` to refuse. */
+function valueOf({ type }: Flag, text: string): unknown {
+  if (type === 'number') return /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text
+  if (type === 'switch') return parseBool(text) ?? text
+  return type === 'list' ? text.split(',').map((item) => item.trim()) : text
+}

@@ -1,0 +1,39 @@
+import type { MockOptions } from '../control/options.ts'
+import { QUIRKS } from '../domain/quirks.ts'
+import { FLAGS, variableOf } from './flags.ts'
+
+export function helpText(): string {
+  const row = (name: string, text: string, width: number): string => `  ${name.padEnd(width)}${text}`
+  return [
+    'Usage: nomad-csi-mock [flags]                serve until SIGINT or SIGTERM',
+    '       nomad-csi-mock [flags] -- COMMAND...  serve on a free port while COMMAND runs,',
+    '                                             with NOMAD_ADDR and NOMAD_TOKEN set',
+    '',
+    `Flags (each has a variable, such as ${variableOf('port')}):`,
+    ...Object.entries(FLAGS).map(([name, { argument = '', help }]) => row(`--${name} ${argument}`, help, 20)),
+    row('--help, --version', '', 0),
+    '',
+    'Quirks:',
+    ...Object.entries(QUIRKS).map(([name, text]) => row(name, text, 33)),
+  ].join('\n')
+}
+
+/** All of it can be pasted into a shell. The root token is left out: logs often capture this. */
+export function banner(address: string, { acl, rootToken }: MockOptions): string {
+  const tokenAdvice = rootToken ? 'set NOMAD_TOKEN to the root token' : 'get a token with: nomad acl bootstrap'
+  return [
+    `export NOMAD_ADDR=${address}`,
+    ...(acl ? [`# ACLs are on; ${tokenAdvice}`] : []),
+    `# Dashboard: ${address}/_mock/ui`,
+    `# API docs:  ${address}/_mock/docs`,
+  ].join('\n')
+}
+
+export function warnings({ host = 'localhost', acl, rootToken }: MockOptions): string[] {
+  if (acl) return []
+  const isLoopback = /^(localhost|::1|127(\.\d+){3})$/.test(host)
+  return [
+    ...(isLoopback ? [] : [`listening on ${host} without ACLs: anyone who can reach it can change it. Add --acl`]),
+    ...(rootToken ? ['the root token has no effect without --acl'] : []),
+  ]
+}

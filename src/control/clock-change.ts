@@ -1,0 +1,36 @@
+// Moving the clock, as `POST /_mock/clock` and scenarios ask for it.
+import { ShapeError } from '../lang/check.ts'
+import { millisOf, parseDuration } from '../lang/duration.ts'
+import { bool, converted, described, object, optional, string, time, type Of } from '../lang/shape.ts'
+import { formatTime, parseTime } from '../lang/time.ts'
+import type { Clock } from '../runtime/clock.ts'
+
+// Nomad's times are nanoseconds since 1970 in 64 bits.
+const LATEST_TIME = '2262-01-01T00:00:00Z'
+
+const duration = converted(string, (text) => millisOf(parseDuration(text)))
+
+export const clockChangeShape = object({
+  set: optional(converted(time, parseTime), 'The new time, such as 2030-01-01T00:00:00Z'),
+  advance: optional(duration, 'How far to move forward, such as 2h or 90s'),
+  frozen: optional(bool, 'Whether time stands still between moves'),
+})
+
+export const clockReadingShape = object({ now: described(time, 'The emulated time'), frozen: bool })
+
+export function readClock(clock: Clock): Of<typeof clockReadingShape> {
+  return { now: formatTime(clock.now()), frozen: clock.frozen }
+}
+
+/** Resolves when whatever became due has happened. */
+export async function changeClock(
+  clock: Clock,
+  { set, advance = 0, frozen }: Of<typeof clockChangeShape>,
+): Promise<void> {
+  if (advance < 0) throw new ShapeError(['advance'], 'must not be negative; "set" can go back')
+  const target = (set ?? clock.now()) + Math.round(advance)
+  if (target < 0 || target > parseTime(LATEST_TIME)) {
+    throw new ShapeError([advance ? 'advance' : 'set'], `the time must lie between 1970 and ${LATEST_TIME}`)
+  }
+  await clock.set(target, frozen)
+}

@@ -1,0 +1,13 @@
+import swagger, { type StaticDocumentSpec } from '@fastify/swagger'
+import swaggerUi from '@fastify/swagger-ui'
+import Fastify, { type FastifyInstance } from 'fastify'
+import type { Spec } from './spec.ts'
+
+/** An app that never listens: the server injects requests for /_mock/docs into it. */
+export async function buildSwaggerUi(spec: Spec): Promise<FastifyInstance> {
+  const app = Fastify()
+  await app.register(swagger, { mode: 'static', specification: { document: spec as StaticDocumentSpec['document'] } })
+  await app.register(swaggerUi, { routePrefix: '/_mock/docs', theme: { title: 'nomad-csi-mock API' } })
+  await app.ready()
+  return app
+}
