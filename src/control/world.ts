@@ -80,15 +80,21 @@ export async function openWorld(region: string, blueprint: Blueprint, file?: str
 
 /** Back to the starting world. Checkpoints stay. */
 export async function resetWorld(world: World): Promise<void> {
-  const { cluster, faults, quirks, journal, blueprint } = world
+  const { cluster, faults, quirks, blueprint } = world
   await faults.hurry()
   faults.reset()
-  journal.clear()
+  forgetRequests(world)
   quirks.clear()
   for (const quirk of blueprint.quirks) quirks.add(quirk)
   cluster.clock.reset()
   cluster.store.images.restore(EMPTY_IMAGE)
   await populate(world)
+}
+
+/** Empties the journal, and the record from which least-privilege policies are made. */
+export function forgetRequests({ journal, cluster }: World): void {
+  journal.clear()
+  cluster.acl.asked.clear()
 }
 
 async function populate({ cluster, blueprint, idSeed }: World): Promise<void> {

@@ -48,7 +48,8 @@ function checkValue(shape: Shape, value: unknown, path: Path): unknown {
   const match = options.find((option) => jsonTypeOfShape(option) === jsonTypeOf(value))
   if (!match) {
     const expected = options.map((option) => EXPECTED[jsonTypeOfShape(option)]).join(' or ')
-    throw new ShapeError(path, `expected ${expected}`)
+    const needsQuotes = expected === EXPECTED.string && typeof value !== 'object'
+    throw new ShapeError(path, `expected ${expected}${needsQuotes ? '; put it in quotes' : ''}`)
   }
   return match === shape ? checkContent(shape, value, path) : checkValue(match, value, path)
 }

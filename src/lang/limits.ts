@@ -19,5 +19,7 @@ export const LIMITS = {
   filterSteps: 100_000,
   /** Unsent bytes after which a reader of the event stream is dropped. */
   streamBacklogBytes: 8 * MIB,
+  /** Distinct pairs of a token and a right that are kept for least-privilege policies. */
+  askedRights: 50_000,
   replyCacheBytes: 32 * MIB,
 } as const

@@ -1,6 +1,7 @@
 import { changeClock, clockChangeShape, clockReadingShape, readClock } from '../../control/clock-change.ts'
 import { journalEntryShape } from '../../control/journal.ts'
 import { readQuirks, setQuirks, quirkSwitchesShape } from '../../control/quirk-switches.ts'
+import { forgetRequests } from '../../control/world.ts'
 import { described, list, object } from '../../lang/shape.ts'
 import { management } from '../pipeline/needs.ts'
 import { route, type Resource } from '../route.ts'
@@ -67,10 +68,11 @@ const journal = [
     method: 'DELETE',
     url: '/_mock/journal',
     summary: 'Empty the journal',
+    description: 'Least-privilege policies start afresh too.',
     needs: management,
     reply: object({}),
     handle({ world }) {
-      world.journal.clear()
+      forgetRequests(world)
       return { body: {} }
     },
   }),

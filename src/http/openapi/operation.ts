@@ -2,7 +2,8 @@
 import type { Refusal } from '../../domain/refusal.ts'
 import { emptyBody, malformedInput } from '../../domain/refusals/http.ts'
 import { jsonSchemaOf, type JsonSchema, type SchemaStyle } from '../../lang/json-schema.ts'
-import { controlError, HINT_HEADER, hintOf } from '../pipeline/explain.ts'
+import type { Shape } from '../../lang/shape.ts'
+import { controlError, HINT_HEADER } from '../pipeline/explain.ts'
 import { open } from '../pipeline/needs.ts'
 import { isControlPath, type Route } from '../route.ts'
 
@@ -35,9 +36,14 @@ export function operationOf(route: Route, tag: string, styles: Styles): JsonSche
     ...(route.needs === open && { security: [] }),
     querystring: parameters(query),
     ...(route.requestHeaders && { headers: parameters(route.requestHeaders) }),
-    ...(route.body && { body: jsonSchemaOf(route.body, isControl ? {} : styles.request) }),
+    ...(route.body && { body: bodySchema(route.body, isControl ? {} : styles.request) }),
     response: { [route.replyStatus ?? 200]: success(route, styles.reply), ...failures(route, isControl) },
   }
+}
+
+// Beside a $ref the body's example would be lost, so the outermost struct is written in place.
+function bodySchema(body: Shape, style: SchemaStyle): JsonSchema {
+  return jsonSchemaOf(body.kind === 'struct' ? { ...body, name: '' } : body, style)
 }
 
 function parameters(descriptions: Record<string, string>): JsonSchema {
@@ -70,13 +76,10 @@ function failures(route: Route, isControl: boolean): JsonSchema {
 }
 
 function failure(description: string, refusals: readonly Refusal[], isControl: boolean): JsonSchema {
-  const examples = refusals.map((refusal, at) => [
-    `refusal${at + 1}`,
-    { summary: hintOf(refusal), value: isControl ? controlError(refusal).body : refusal.message },
-  ])
+  const examples = refusals.map((refusal) => (isControl ? controlError(refusal).body : refusal.message))
   const schema = {
     ...(isControl ? CONTROL_ERROR : { type: 'string' }),
-    ...(examples.length > 0 && { 'x-examples': Object.fromEntries(examples) as JsonSchema }),
+    ...(examples.length > 0 && { examples }),
   }
   return {
     description,

@@ -5,7 +5,7 @@ import { internalError, malformedInput, storeFailed } from '../../domain/refusal
 import { InputError } from '../../lang/input-error.ts'
 import type { Log } from '../../runtime/log.ts'
 import { StoreFailure } from '../../store/ledger.ts'
-import type { Answer } from '../route.ts'
+import type { Answer, Headers } from '../route.ts'
 
 export const HINT_HEADER = 'X-Mock-Hint'
 
@@ -20,7 +20,7 @@ export function refusalOf(error: unknown, log: Log): Refusal {
 }
 
 /** The hint as one line of ASCII, the same in the header, the log and the journal. */
-export function hintOf({ hint }: Refusal): string {
+export function hintOf({ hint }: { hint: string }): string {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
   const line = hint
     .slice(0, 2 * LONGEST_HINT)
@@ -30,12 +30,17 @@ export function hintOf({ hint }: Refusal): string {
   return line.length > LONGEST_HINT ? `${line.slice(0, LONGEST_HINT)}...` : line
 }
 
+/** Also for a success that hides a problem, such as a job that was accepted and cannot be placed. */
+export function hintHeader(hint: string | undefined): Headers {
+  return hint ? { [HINT_HEADER]: hintOf({ hint }) } : {}
+}
+
 export function nomadError(refusal: Refusal): Answer {
-  return { status: refusal.status, text: refusal.message, headers: { [HINT_HEADER]: hintOf(refusal) } }
+  return { status: refusal.status, text: refusal.message, headers: hintHeader(refusal.hint) }
 }
 
 export function controlError(refusal: Refusal): Answer {
   const { status, message } = refusal
   const error = (STATUS_CODES[status] ?? 'Error').toUpperCase().replace(/\W+/g, '_')
-  return { status, body: { error, message: message || refusal.hint }, headers: { [HINT_HEADER]: hintOf(refusal) } }
+  return { status, body: { error, message: message || refusal.hint }, headers: hintHeader(refusal.hint) }
 }
