@@ -1,0 +1,28 @@
+import type { Endpoint } from '../../support/http.ts'
+
+/** The management token's secret on both servers, when ACLs are on. */
+export const ROOT_TOKEN = '00000000-0000-4000-8000-000000000001'
+
+export interface Needs {
+  acl?: boolean
+  nodes?: number
+  /** The emulator's quirks to switch on. */
+  quirks?: string[]
+  /** Records with every step the CSI calls that it caused. */
+  calls?: boolean
+}
+
+/** A call that a plugin received, with the field names of test/reference/csi.proto. */
+export interface CsiCall {
+  rpc: string
+  plugin: string
+  request: any
+}
+
+/** A server that scenarios run on: real Nomad or the emulator. */
+export interface Target extends Endpoint {
+  isReal: boolean
+  /** Every CSI call so far, oldest first. */
+  calls(): CsiCall[]
+  close(): Promise<void>
+}
