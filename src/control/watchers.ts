@@ -52,7 +52,7 @@ export class Watchers {
 
   #remember(write: Write): void {
     // Nomad has no events for namespaces, so such a write takes no place here.
-    if (write.changes.every(({ kind }) => String(kind) === 'namespace')) return
+    if (write.changes.every(({ kind }) => kind === 'namespace')) return
     this.#recentWrites.push(write)
     if (this.#recentWrites.length > LIMITS.eventWrites) this.#recentWrites.shift()
   }
@@ -61,8 +61,4 @@ export class Watchers {
     this.#recentWrites = []
     this.#replacedAt = index
   }
-}
-
-export function createWatchers(cluster: Cluster): Watchers {
-  return new Watchers(cluster)
 }

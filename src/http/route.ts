@@ -61,6 +61,8 @@ export interface Route<Body = unknown> {
   body?: Shape<Body>
   /** No body at all reads as `{}`. Always so under /_mock. */
   bodyIsOptional?: boolean
+  /** What Nomad puts before an error in the body, where it puts anything. */
+  bodyErrorPrefix?: string
   /** For the spec: the body of a success, and its status if not 200. */
   reply?: Shape
   replyStatus?: number
@@ -72,6 +74,8 @@ export interface Route<Body = unknown> {
   anyRegion?: boolean
   /** What Nomad answers in place of a 403. */
   whenDenied?(refusal: Refusal): Answer
+  /** Refusals that Nomad gives before it reads the body. */
+  checkPath?(call: Call): void
   /** Refusals that Nomad gives before it looks at the token. */
   precheck?(call: Call<Body>): void
   handle(call: Call<Body>): Answer | Promise<Answer>

@@ -11,6 +11,7 @@ import { read } from './read.ts'
 
 export function perform(route: Route, call: Call, bytes: Buffer | undefined): Encoded | Promise<Encoded> {
   const watch = route.watch?.unless?.(call) ? undefined : route.watch
+  route.checkPath?.(call)
   call.body = decodeBody(route, bytes)
   const options = watch && readOptionsOf(call.query)
   route.precheck?.(call)
