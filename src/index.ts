@@ -1,11 +1,34 @@
-import type { MockOptions } from './control/options.ts'
-import { startServer } from './http/server.ts'
-import { Ids } from './runtime/ids.ts'
+import { controlsOf, type Controls } from './client/controls.ts'
+import { openTransport } from './client/transport.ts'
+import { withRootToken, type MockOptions } from './control/options.ts'
 
-export async function startMock(
-  options: MockOptions = {},
-): Promise<{ address: string; token: string | undefined; close(): Promise<void> }> {
-  const token = options.rootToken ?? (options.acl ? new Ids().uuid() : undefined)
-  const { address, close } = await startServer({ ...options, rootToken: token })
-  return { address, token, close }
+export { MockError } from './client/transport.ts'
+export type * from './client/types.ts'
+export type { Controls, MockOptions }
+
+export interface Mock extends Controls {
+  /** Closes every connection, and stops the emulator if `startMock` started it. */
+  close(): Promise<void>
+}
+
+/** Starts an emulator in this process, on a free port. With `acl`, `token` is a management token. */
+export async function startMock(options: MockOptions = {}): Promise<Mock> {
+  // Loaded here, so that `connectMock` alone needs neither Fastify nor SQLite.
+  const { startServer } = await import('./http/server.ts')
+  const settled = withRootToken(options)
+  const server = await startServer(settled)
+  const connection = connectMock(server.address, settled.rootToken)
+  return {
+    ...connection,
+    async close() {
+      await server.close()
+      await connection.close()
+    },
+  }
+}
+
+/** The same controls for an emulator that runs elsewhere, as in a container. */
+export function connectMock(address: string, token?: string): Mock {
+  const transport = openTransport(address, token)
+  return { ...controlsOf(transport), close: async () => transport.close() }
 }

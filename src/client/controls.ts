@@ -1,0 +1,142 @@
+import type { Transport } from './transport.ts'
+import type * as T from './types.ts'
+
+/** Everything that a test can arrange in one region. A control that is refused rejects with a `MockError`. */
+export interface Controls {
+  readonly address: string
+  /** The token that the controls use; none when ACLs are off. */
+  readonly token: string | undefined
+  /** The variables that point a Nomad client at this region. */
+  readonly env: { NOMAD_ADDR: string; NOMAD_TOKEN: string; NOMAD_REGION: string }
+
+  health(): Promise<{ status: 'ok' }>
+  /** Back to the starting world: state, storage, faults, clock, quirks and journal. */
+  reset(): Promise<void>
+  /** The smallest policy, in HCL, that allows what a token has asked for; without an accessor, what anyone has. */
+  leastPrivilege(accessor?: string): Promise<{ rules: string }>
+  mounts(allocation: string): Promise<T.Mount[]>
+  /** The same controls, for a region that exists. */
+  region(name: string): Controls
+
+  plugins: {
+    put(id: string, settings?: T.PluginSettings): Promise<void>
+    remove(id: string): Promise<void>
+  }
+  nodes: {
+    put(name: string, settings?: T.NodeSettings): Promise<void>
+    remove(name: string): Promise<void>
+    report(name: string, plugin: string, report: T.PluginReport): Promise<void>
+  }
+  claims: {
+    add(claim: T.ClaimRequest): Promise<T.GrantedClaim>
+    list(): Promise<T.Claim[]>
+    release(allocation: string): Promise<void>
+  }
+  tokens: {
+    add(request: T.TokenRequest): Promise<T.PresetToken>
+  }
+  faults: {
+    add(fault: T.Fault): Promise<{ id: string }>
+    list(): Promise<(T.Fault & { id: string })[]>
+    remove(id: string): Promise<void>
+    clear(): Promise<void>
+  }
+  clock: {
+    get(): Promise<T.ClockReading>
+    /** By a Go duration, such as `2h`. */
+    advance(duration: string): Promise<T.ClockReading>
+    set(time: Date | string): Promise<T.ClockReading>
+    /** At `time`, or now. */
+    freeze(time?: Date | string): Promise<T.ClockReading>
+    unfreeze(): Promise<T.ClockReading>
+  }
+  journal: {
+    list(): Promise<T.JournalEntry[]>
+    clear(): Promise<void>
+  }
+  quirks: {
+    get(): Promise<T.QuirkSwitches>
+    set(switches: T.QuirkSwitches): Promise<T.QuirkSwitches>
+  }
+  checkpoints: {
+    save(name: string): Promise<void>
+    restore(name: string): Promise<void>
+    list(): Promise<{ name: string }[]>
+    remove(name: string): Promise<void>
+  }
+  regions: {
+    /** Another isolated world, and the controls for it. */
+    add(name: string): Promise<Controls>
+    remove(name: string): Promise<void>
+  }
+}
+
+export function controlsOf(transport: Transport, region = 'global'): Controls {
+  const { address, token } = transport
+  const ask = <Reply>(method: string, steps: string[], body?: unknown, query = {}): Promise<Reply> =>
+    transport.send(method, steps.map(encodeURIComponent).join('/'), { region, ...query }, body)
+  const tell = async (method: string, steps: string[], body?: unknown): Promise<void> =>
+    void (await ask(method, steps, body))
+
+  return {
+    address,
+    token,
+    env: { NOMAD_ADDR: address, NOMAD_TOKEN: token ?? '', NOMAD_REGION: region },
+    health: () => ask('GET', ['health']),
+    reset: () => tell('POST', ['reset']),
+    leastPrivilege: (accessor) => ask('GET', ['least-privilege'], undefined, accessor ? { accessor } : {}),
+    mounts: (allocation) => ask('GET', ['allocations', allocation, 'mounts']),
+    region: (name) => controlsOf(transport, name),
+    plugins: {
+      put: (id, settings) => tell('PUT', ['plugins', id], settings),
+      remove: (id) => tell('DELETE', ['plugins', id]),
+    },
+    nodes: {
+      put: (name, settings) => tell('PUT', ['nodes', name], settings),
+      remove: (name) => tell('DELETE', ['nodes', name]),
+      report: (name, plugin, report) => tell('PUT', ['nodes', name, 'plugins', plugin], report),
+    },
+    claims: {
+      add: (claim) => ask('POST', ['claims'], claim),
+      list: () => ask('GET', ['claims'], undefined, { namespace: '*' }),
+      release: (allocation) => tell('DELETE', ['claims', allocation]),
+    },
+    tokens: {
+      add: (request) => ask('POST', ['tokens'], request),
+    },
+    faults: {
+      add: (fault) => ask('POST', ['faults'], fault),
+      list: () => ask('GET', ['faults']),
+      remove: (id) => tell('DELETE', ['faults', id]),
+      clear: () => tell('DELETE', ['faults']),
+    },
+    clock: {
+      get: () => ask('GET', ['clock']),
+      advance: (advance) => ask('POST', ['clock'], { advance }),
+      set: (set) => ask('POST', ['clock'], { set }),
+      freeze: (set) => ask('POST', ['clock'], { set, frozen: true }),
+      unfreeze: () => ask('POST', ['clock'], { frozen: false }),
+    },
+    journal: {
+      list: () => ask('GET', ['journal']),
+      clear: () => tell('DELETE', ['journal']),
+    },
+    quirks: {
+      get: () => ask('GET', ['quirks']),
+      set: (switches) => ask('PUT', ['quirks'], switches),
+    },
+    checkpoints: {
+      save: (name) => tell('PUT', ['checkpoints', name]),
+      restore: (name) => tell('POST', ['checkpoints', name, 'restore']),
+      list: () => ask('GET', ['checkpoints']),
+      remove: (name) => tell('DELETE', ['checkpoints', name]),
+    },
+    regions: {
+      async add(name) {
+        await tell('POST', ['regions'], { name })
+        return controlsOf(transport, name)
+      },
+      remove: (name) => tell('DELETE', ['regions', name]),
+    },
+  }
+}
