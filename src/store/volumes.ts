@@ -2,7 +2,7 @@ import { MountFlags, type MountOptions } from '../domain/mount-options.ts'
 import { Secrets } from '../domain/secrets.ts'
 import type { StringMap, Volume, VolumeSummary } from '../domain/volume.ts'
 import { int64Of } from '../lang/int64.ts'
-import { rangeClause, type Range } from './range.ts'
+import type { Range } from './range.ts'
 import { prefixEnd } from './sql.ts'
 import { Table } from './table.ts'
 
@@ -11,7 +11,7 @@ export interface VolumeQuery {
   namespace: string
   prefix?: string
   pluginId?: string
-  /** Only volumes that are claimed on this node. */
+  /** Only volumes that are claimed on a node whose ID starts so. */
   nodeId?: string
 }
 
@@ -40,26 +40,39 @@ const UPSERT = `INSERT INTO volumes (${COLUMNS}) VALUES (${COLUMNS.replace(/\w+/
 const claimCount = (mode: string): string =>
   `(SELECT count(*) FROM claims c WHERE c.namespace = v.namespace AND c.volume_id = v.id AND c.mode = '${mode}')`
 
+const CLAIMED_ON_NODE = `id IN
+  (SELECT volume_id FROM claims c WHERE node_id >= :nodeId AND node_id < :nodeIdEnd AND +c.namespace = scope)`
+
 export class VolumeTable extends Table {
   get(namespace: string, id: string): Volume | undefined {
     const [row] = this.sql.exact<VolumeRow>('SELECT * FROM volumes WHERE namespace = ? AND id = ?', namespace, id)
     return row && volumeOf(row)
   }
 
-  list({ namespace, prefix = '', pluginId, nodeId }: VolumeQuery, range: Range): ListedVolume[] {
+  /** In order of namespace and ID. It seeks within each namespace, so neither a prefix nor a late page means a scan. */
+  list({ namespace, prefix = '', pluginId, nodeId }: VolumeQuery, { from, limit }: Range): ListedVolume[] {
     const conditions = [
-      'id >= :prefix AND id < :prefixEnd',
-      ...(namespace === '*' ? [] : ['namespace = :namespace']),
+      "namespace = scope AND id >= max(:prefix, iif(scope = :fromNamespace, :fromId, '')) AND id < :prefixEnd",
+      'scope >= :fromNamespace',
+      ...(namespace === '*' ? [] : ['scope = :namespace']),
       ...(pluginId === undefined ? [] : ['plugin_id = :pluginId']),
-      ...(nodeId === undefined
-        ? []
-        : ['(namespace, id) IN (SELECT namespace, volume_id FROM claims WHERE node_id = :nodeId)']),
+      ...(nodeId === undefined ? [] : [CLAIMED_ON_NODE]),
     ]
-    const { clause, values } = rangeClause(range, 'id')
     const rows = this.sql.exact<ListedRow>(
       `SELECT ${SUMMARY_COLUMNS}, ${claimCount('read')} AS readers, ${claimCount('write')} AS writers
-       FROM volumes v WHERE ${conditions.join(' AND ')} ${clause}`,
-      { ...values, namespace, prefix, prefixEnd: prefixEnd(prefix), pluginId, nodeId },
+       FROM (SELECT name AS scope FROM namespaces) CROSS JOIN volumes v
+       WHERE ${conditions.join(' AND ')} ORDER BY scope, id LIMIT :limit`,
+      {
+        namespace,
+        prefix,
+        prefixEnd: prefixEnd(prefix),
+        pluginId,
+        nodeId,
+        nodeIdEnd: prefixEnd(nodeId ?? ''),
+        fromNamespace: from?.namespace ?? '',
+        fromId: from?.id ?? '',
+        limit,
+      },
     )
     return rows.map((row) =>
       Object.assign(summaryOf(row), { readers: Number(row.readers), writers: Number(row.writers) }),

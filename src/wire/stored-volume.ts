@@ -27,21 +27,20 @@ export function storedVolume(volume: Volume, claims: readonly Claim[]): StoredVo
   const reply = volumeReply(volume, volume.health, { Allocations: [], ReadAllocs: {}, WriteAllocs: {} })
   const readers = claims.filter(({ mode }) => mode === 'read')
   const writers = claims.filter(({ mode }) => mode === 'write')
+  // The maps come into being together, with the first claim.
+  const byAllocation = <T>(some: Claim[], valueOf: (claim: Claim) => T): Record<string, T> | null =>
+    claims.length > 0 ? Object.fromEntries(some.map((claim) => [claim.allocationId, valueOf(claim)])) : null
   const describe = ({ allocationId, nodeId }: Claim) => ({ AllocationID: allocationId, NodeID: nodeId })
   return {
     ...reply,
     Context: volume.context,
     MountOptions: volume.mountOptions && reply.MountOptions,
     Parameters: volume.parameters,
-    PastClaims: null,
+    PastClaims: byAllocation([], describe),
     ReadAllocs: byAllocation(readers, () => null),
     ReadClaims: byAllocation(readers, describe),
     ResourceExhausted: volume.resourceExhausted ?? ZERO_TIME,
     WriteAllocs: byAllocation(writers, () => null),
     WriteClaims: byAllocation(writers, describe),
   }
-}
-
-function byAllocation<T>(claims: Claim[], valueOf: (claim: Claim) => T): Record<string, T> | null {
-  return claims.length > 0 ? Object.fromEntries(claims.map((claim) => [claim.allocationId, valueOf(claim)])) : null
 }

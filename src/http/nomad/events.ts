@@ -1,3 +1,101 @@
-import type { Resource } from '../route.ts'
+import type { Refusal } from '../../domain/refusal.ts'
+import { badStreamIndex, badTopic } from '../../domain/refusals/queries.ts'
+import { parseInteger } from '../../lang/int64.ts'
+import { eventLineShape, type Event } from '../../wire/events.ts'
+import { isInScope } from '../pipeline/block.ts'
+import { HINT_HEADER, hintOf } from '../pipeline/explain.ts'
+import { all, depending, inNamespacesOf, management, node, type Need } from '../pipeline/needs.ts'
+import { readOptionsOf } from '../pipeline/read-options.ts'
+import { streamEvents } from '../pipeline/stream.ts'
+import { route, type Answer, type Call, type Resource } from '../route.ts'
 
-export const events: Resource = { name: 'Events', description: '', routes: [] }
+const ANY = '*'
+const HEADERS = { 'Content-Type': 'application/json', 'Cache-Control': 'no-cache', Connection: 'close' }
+
+interface Subscription {
+  topic: string
+  key: string
+}
+
+function subscriptionsOf({ query }: Call): Subscription[] {
+  const asked = query.has('topic') ? query.getAll('topic') : [ANY]
+  return asked.map((text) => {
+    const [topic = '', key = ANY, ...excess] = text.split(':')
+    if (excess.length > 0) throw badTopic(text)
+    return { topic, key }
+  })
+}
+
+function covers({ topic, key }: Subscription, event: Event): boolean {
+  const hasKey = key === ANY || key === event.key || (event.filterKeys?.includes(key) ?? false)
+  return hasKey && (topic === ANY || topic === event.topic)
+}
+
+function startIndexOf({ query }: Call): number {
+  const text = query.get('index') || '0'
+  const index = parseInteger(text, 64, true)
+  if (index !== undefined) return Number(index)
+  throw badStreamIndex(text, /^[+-]?\d+$/.test(text) ? 'value out of range' : 'invalid syntax')
+}
+
+/** Unlike a list, a stream of all namespaces needs its right in every one. */
+function namespacesOf({ namespace, cluster }: Call): string[] {
+  return namespace === ANY ? cluster.store.namespaces.list().map(({ name }) => name) : [namespace]
+}
+
+const READS_VOLUMES = inNamespacesOf(namespacesOf, 'csi-read-volume')
+const READS_JOBS = inNamespacesOf(namespacesOf, 'read-job')
+
+const TOPIC_NEEDS = new Map<string, Need>([
+  ['CSIVolume', READS_VOLUMES],
+  ['CSIPlugin', READS_JOBS],
+  ['Job', READS_JOBS],
+  ['Allocation', READS_JOBS],
+  ['Evaluation', READS_JOBS],
+  ['Deployment', READS_JOBS],
+  ['Service', READS_JOBS],
+  ['HostVolume', inNamespacesOf(namespacesOf, 'host-volume-read')],
+  ['Node', node('read')],
+])
+
+const needs = depending(
+  `for \`CSIVolume\`: ${READS_VOLUMES.words}; for \`CSIPlugin\`, \`Job\`, \`Allocation\` and \`Evaluation\`: ` +
+    `${READS_JOBS.words}; for \`Node\`: node \`read\`; for other topics and \`*\`: ${management.words}`,
+  (call) => all(...subscriptionsOf(call).map(({ topic }) => TOPIC_NEEDS.get(topic) ?? management)),
+)
+
+const stream = route({
+  method: 'GET',
+  url: '/v1/event/stream',
+  summary: 'Follow changes as they happen',
+  description:
+    'Each line is one write, or the heartbeat `{}`. A token that lacks a right gets a 200 with no body, as on Nomad.',
+  needs,
+  query: {
+    topic: '`TOPIC` or `TOPIC:KEY`, such as `CSIVolume:db`. Repeat it for more; without it, all topics',
+    index: 'Replays from this write on. Without it, all of the last 100 writes',
+    namespace: 'Whose events to send; `*` is all',
+  },
+  reply: eventLineShape,
+  refusals: () => [badTopic('a:b:c'), badStreamIndex('x', 'invalid syntax')],
+  precheck(call) {
+    startIndexOf(call)
+    subscriptionsOf(call)
+    readOptionsOf(call.query)
+  },
+  whenDenied: (refusal: Refusal): Answer => ({ headers: { ...HEADERS, [HINT_HEADER]: hintOf(refusal) } }),
+  handle(call) {
+    const subscriptions = subscriptionsOf(call)
+    const wants = (event: Event): boolean =>
+      isInScope(call, event) && subscriptions.some((subscription) => covers(subscription, event))
+    // Nomad's stream is not chunked: it ends when the connection does.
+    call.response.useChunkedEncodingByDefault = false
+    return { headers: HEADERS, stream: () => streamEvents(call, { needs, wants, fromIndex: startIndexOf(call) }) }
+  },
+})
+
+export const events: Resource = {
+  name: 'Events',
+  description: 'A stream of the writes to volumes, plugins, jobs, allocations, evaluations, nodes and ACLs.',
+  routes: [stream],
+}

@@ -3,61 +3,87 @@ import { resourceNotFound } from '../../domain/refusals/http.ts'
 import { cannotList, missingVolumeId, noSuchPlugin, volumeNotFound } from '../../domain/refusals/volumes.ts'
 import { healthOf, type VolumeHealth } from '../../domain/volume.ts'
 import { list, struct } from '../../lang/shape.ts'
+import type { Change } from '../../store/changes.ts'
 import type { Store } from '../../store/store.ts'
+import type { VolumeQuery } from '../../store/volumes.ts'
+import { storedVolume, storedVolumeShape } from '../../wire/stored-volume.ts'
 import { holdersOf } from '../../wire/volume-holders.ts'
-import { externalVolumeShape, volumeDefinitionShape, volumeShape, volumeStubShape } from '../../wire/volume-shapes.ts'
+import { externalVolumeShape, volumeShape, volumeStubShape } from '../../wire/volume-shapes.ts'
 import { externalVolumeReply, volumeReply, volumeStub } from '../../wire/volume.ts'
-import { readOptionsOf } from '../pipeline/read-options.ts'
-import { queryMetaFields, withQueryMeta } from '../pipeline/meta.ts'
-import { inNamespace } from '../pipeline/needs.ts'
-import { watchList, watchRecord } from '../pipeline/block.ts'
+import { indexHeader, queryMetaFields, withQueryMeta } from '../pipeline/meta.ts'
+import { depending, goodToken, inNamespace, open } from '../pipeline/needs.ts'
+import { isInScope, watchList, watchRecord } from '../pipeline/block.ts'
 import { page, PAGING_QUERY } from '../pipeline/paging.ts'
-import { route } from '../route.ts'
+import { readOptionsOf } from '../pipeline/read-options.ts'
+import { namespacesWith } from '../pipeline/visibility.ts'
+import { route, type Answer, type Call } from '../route.ts'
 import { LISTS_VOLUMES, PLUGIN_PAGE_QUERY, pluginPage } from './storage-requests.ts'
+
+const hasNoType = ({ query }: Call): boolean => !query.has('type')
+const isOfCsi = ({ query }: Call): boolean => query.get('type') === 'csi'
+
+/** Undefined where Nomad finds nothing: it looks a plugin's volumes up in the namespace that is named `*`. */
+function selectionOf({ query, namespace }: Call): VolumeQuery | undefined {
+  const prefix = query.get('prefix') ?? ''
+  const pluginId = query.get('plugin_id') || undefined
+  const nodeId = query.get('node_id')?.toLowerCase()
+  if (nodeId) return { namespace, prefix, pluginId, nodeId }
+  if (pluginId) return namespace === '*' ? undefined : { namespace, pluginId }
+  return { namespace, prefix }
+}
+
+function wakesList(call: Call, change: Change, foundNothing: boolean): boolean {
+  const { nodeId, pluginId } = selectionOf(call) ?? { pluginId: '' }
+  // On Nomad no write wakes a list by plugin, not even one to that plugin's volumes.
+  if (!isOfCsi(call) || (pluginId !== undefined && !nodeId)) return false
+  if (!nodeId) return watchList('volume').concerns(call, change, foundNothing)
+  return isInScope(call, change)
+}
 
 export const listVolumes = route({
   method: 'GET',
   url: '/v1/volumes',
   summary: 'List volumes',
-  needs: LISTS_VOLUMES,
+  needs: depending(LISTS_VOLUMES.words, (call) => (isOfCsi(call) ? LISTS_VOLUMES : hasNoType(call) ? open : goodToken)),
   query: {
     ...PAGING_QUERY,
     type: '`csi`. Without it, or with `host`, the list is empty',
-    plugin_id: 'Only the volumes of this plugin',
+    plugin_id: 'Only the volumes of this plugin. It overrides `prefix`',
     node_id: 'Only the volumes claimed on this node',
   },
   reply: list(volumeStubShape),
-  watch: watchList('volume'),
+  watch: { kind: 'volume', concerns: wakesList, unless: hasNoType },
+  checkPath({ query }) {
+    if (!['csi', 'host', null].includes(query.get('type'))) throw resourceNotFound('type is csi or host.')
+  },
   handle(call) {
-    const {
-      cluster: { store },
-      query,
-      namespace,
-    } = call
-    const type = query.get('type')
-    if (type === null || type === 'host') return { body: [] }
-    if (type !== 'csi') throw resourceNotFound('type is csi or host.')
-
-    const pluginId = query.get('plugin_id') || undefined
-    const prefix = pluginId ? '' : (query.get('prefix') ?? '')
-    const health = healthByPlugin(store)
-    return page(call, {
-      order: 'namespace',
-      ignoresReverse: true,
-      rows: (range) =>
-        store.volumes.list({ namespace, prefix, pluginId, nodeId: query.get('node_id') || undefined }, range),
-      position: (listed) => listed,
-      stored: {
-        shape: volumeDefinitionShape,
-        of(listed) {
-          const volume = store.volumes.get(listed.namespace, listed.id)
-          return volume && volumeReply(volume, volume.health, holdersOf(store, volume))
-        },
-      },
-      stub: (listed) => volumeStub(listed, health(listed.pluginId)),
-    })
+    if (hasNoType(call)) return { body: [] }
+    // There are never any host volumes.
+    if (!isOfCsi(call)) return { ...pageOfVolumes(call, undefined), headers: indexHeader(1) }
+    return pageOfVolumes(call, selectionOf(call))
   },
 })
+
+function pageOfVolumes(call: Call, selection: VolumeQuery | undefined): Answer {
+  const { store } = call.cluster
+  const health = healthByPlugin(store)
+  const isVisible = namespacesWith(LISTS_VOLUMES, call)
+  return page(call, {
+    order: 'namespace',
+    ignoresReverse: true,
+    rows: (range) => (selection ? store.volumes.list(selection, range) : []),
+    position: (listed) => listed,
+    isVisible: ({ namespace }) => isVisible(namespace),
+    stored: {
+      shape: storedVolumeShape,
+      of({ namespace, id, readers, writers }) {
+        const volume = store.volumes.get(namespace, id)
+        return volume && storedVolume(volume, readers + writers > 0 ? store.claims.ofVolume(namespace, id) : [])
+      },
+    },
+    stub: (listed) => volumeStub(listed, health(listed.pluginId)),
+  })
+}
 
 export const readVolume = route({
   method: 'GET',

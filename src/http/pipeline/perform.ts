@@ -10,12 +10,13 @@ import { readOptionsOf } from './read-options.ts'
 import { read } from './read.ts'
 
 export function perform(route: Route, call: Call, bytes: Buffer | undefined): Encoded | Promise<Encoded> {
-  const watch = route.watch?.unless?.(call) ? undefined : route.watch
+  const isStateless = route.watch?.unless?.(call) ?? false
+  const watch = isStateless ? undefined : route.watch
   route.checkPath?.(call)
   call.body = decodeBody(route, bytes)
   const options = watch && readOptionsOf(call.query)
   route.precheck?.(call)
-  if (!route.anyRegion) checkRegion(call)
+  if (!route.anyRegion && !isStateless) checkRegion(call)
   try {
     authorise(route, call)
   } catch (error) {

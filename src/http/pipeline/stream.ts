@@ -1,0 +1,83 @@
+// One reader of the event stream. A write only joins its queue; the encoding comes later, and is shared by all readers.
+import { expiresAt } from '../../domain/acl/token.ts'
+import { LIMITS } from '../../lang/limits.ts'
+import type { Kind, Write } from '../../store/changes.ts'
+import { eventLine, type Event } from '../../wire/events.ts'
+import type { Call } from '../route.ts'
+import { lacking, reidentify } from './authorise.ts'
+import type { Need } from './needs.ts'
+
+const HEARTBEAT = '{}\n'
+const HEARTBEAT_MS = 30_000
+// A long queue goes out in slices, so that the reader gets its turn to read and other requests get theirs.
+const SLICE_BYTES = 256 * 1024
+const KINDS_THAT_BEAR_ON_RIGHTS: readonly Kind[] = ['token', 'policy', 'role', 'namespace']
+
+export interface Reader {
+  needs: Need
+  wants(event: Event): boolean
+  fromIndex: number
+}
+
+export function streamEvents(call: Call, { needs, wants, fromIndex }: Reader): void {
+  const { response, world, cluster, caller } = call
+  if (response.destroyed) return
+  /** Every write from the oldest unsent to the latest, wanted or not. */
+  const queue = writesFrom(fromIndex, world.watchers.recentWrites)
+  let pumping: NodeJS.Immediate | undefined = setImmediate(pump)
+
+  function pump(): void {
+    pumping = undefined
+    let lines = ''
+    let sent = 0
+    for (const write of queue) {
+      if (lines.length >= SLICE_BYTES) break
+      const next = ++sent
+      lines += eventLine(write, wants, { store: cluster.store, laterWrites: () => queue.slice(next) })
+    }
+    queue.splice(0, sent)
+    if (queue.length > 0) pumping = setImmediate(pump)
+    if (lines) send(lines)
+  }
+
+  function send(text: string): void {
+    if (response.writableLength <= LIMITS.streamBacklogBytes) response.write(text)
+    else end()
+  }
+
+  function checkRights(): void {
+    reidentify(call)
+    if (lacking(needs, call)) end()
+  }
+
+  function hear(write: Write): void {
+    queue.push(write)
+    pumping ??= setImmediate(pump)
+    if (write.changes.some(({ kind }) => KINDS_THAT_BEAR_ON_RIGHTS.includes(kind))) checkRights()
+  }
+
+  // After a reset or a restore no series of events leads to the new state, so the reader must start again.
+  const unwatch = world.watchers.add((notice) => (typeof notice === 'string' ? end() : hear(notice)))
+  const heartbeat = setInterval(send, HEARTBEAT_MS, HEARTBEAT)
+  const expiry = caller.token ? expiresAt(caller.token) : Infinity
+  const cancelExpiry = expiry < Infinity ? cluster.clock.alarm(expiry + 1, end) : undefined
+
+  function end(): void {
+    unwatch()
+    cancelExpiry?.()
+    clearInterval(heartbeat)
+    clearImmediate(pumping)
+    // A reader that has stopped reading would hold a gentle close open for ever.
+    if (response.writableLength > 0) response.destroy()
+    else response.end()
+  }
+
+  response.once('close', end)
+  send(HEARTBEAT)
+}
+
+/** An index beyond the latest write gives that one, as on Nomad. */
+function writesFrom(index: number, recent: readonly Write[]): Write[] {
+  const writes = recent.filter((write) => write.index >= index)
+  return writes.length > 0 ? writes : recent.slice(-1)
+}
