@@ -25,7 +25,7 @@ export class AskedRights {
     if (own?.has(key)) return
     // No policy can name such a namespace, and none can exist.
     if (typeof asked !== 'string' && 'label' in asked && !LABEL.test(asked.label)) return
-    if (this.#size === LIMITS.journalEntries) {
+    if (this.#size === LIMITS.askedRights) {
       this.#overflowed = true
       return
     }

@@ -87,6 +87,6 @@ export function bootstrap(cluster: Cluster, secret: string): Token {
 
 /** Garbage collection's part in ACLs. */
 export function deleteExpiredTokens({ store, clock }: Cluster): void {
-  const expired = store.tokens.list().filter((token) => rules.expiresAt(token) < clock.now())
+  const expired = store.tokens.withExpiry().filter((token) => rules.expiresAt(token) < clock.now())
   store.ledger.write('ACLTokenDeleted', () => expired.forEach((token) => store.tokens.delete(token)))
 }

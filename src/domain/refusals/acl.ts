@@ -98,3 +98,17 @@ export const badAccessor = (problem: string, status = 500): Refusal =>
 
 export const noTokenToDelete = (accessor: string): Refusal =>
   badRequest(`Cannot delete nonexistent tokens: ${accessor}`, 'Name the token by its AccessorID, not its SecretID.')
+
+const control = (status: number, message: string): Refusal => new Refusal(status, message, message)
+
+export const presetsNeedAcls = (): Refusal =>
+  control(409, 'ACLs are off, so a token would restrict nothing; start the emulator with --acl')
+
+export const unknownAccessor = (): Refusal =>
+  control(404, 'no token has this accessor; give its AccessorID, not its secret')
+
+export const tooMuchAsked = (): Refusal =>
+  control(
+    409,
+    'more different rights were asked for than can be kept; DELETE /_mock/journal, and run the program again',
+  )

@@ -108,7 +108,3 @@ export function depending<Body>(words: string, choose: (call: Call<Body>) => Nee
 export function refusedAs<Body>(refusal: NonNullable<Need<Body>['refusal']>, need: Need<Body>): Need<Body> {
   return { ...need, refusal }
 }
-
-export function describeNeed({ words }: Need): string {
-  return words
-}

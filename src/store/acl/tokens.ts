@@ -1,4 +1,5 @@
 import type { Draft, Token } from '../../domain/acl/records.ts'
+import { rangeClause, type Range } from '../range.ts'
 import { Table } from '../table.ts'
 import { indexesOf, stamped, type IndexColumns } from './indexes.ts'
 
@@ -23,9 +24,14 @@ export class TokenTable extends Table {
     return this.sql.column<string>('SELECT secret FROM acl_tokens WHERE accessor = ?', accessor)[0] ?? ''
   }
 
-  /** Oldest first. */
-  list(): Token[] {
-    return this.sql.all<Row>('SELECT * FROM acl_tokens ORDER BY create_index, accessor').map(tokenOf)
+  list(accessorPrefix: string, range: Range): Token[] {
+    const { clause, values } = rangeClause(range, 'accessor')
+    const select = `SELECT * FROM acl_tokens WHERE substr(accessor, 1, length(:prefix)) = :prefix ${clause}`
+    return this.sql.all<Row>(select, { ...values, prefix: accessorPrefix }).map(tokenOf)
+  }
+
+  withExpiry(): Token[] {
+    return this.sql.all<Row>('SELECT * FROM acl_tokens WHERE expiration_time IS NOT NULL').map(tokenOf)
   }
 
   put(draft: Draft<Token>, secret: string): Token {
