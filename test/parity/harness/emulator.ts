@@ -1,16 +1,58 @@
+import type { Quirk } from '../../../src/domain/quirks.ts'
+import { ACCESS_MODES } from '../../../src/domain/volume.ts'
 import { startServer } from '../../../src/http/server.ts'
 import { ROOT_TOKEN, type CsiCall, type Needs, type Target } from './target.ts'
 
-export async function startEmulator({ acl = false, nodes = 1, quirks }: Needs = {}): Promise<Target> {
+export async function startEmulator({ acl = false, nodes = 1, quirks = [] }: Needs = {}): Promise<Target> {
   const token = acl ? ROOT_TOKEN : undefined
   const calls: CsiCall[] = []
   const server = await startServer({
     acl,
     nodes,
-    quirks,
+    quirks: quirks as Quirk[],
     rootToken: token,
     port: 0,
-    onCsiCall: ({ rpc, plugin, request }) => calls.push({ rpc, plugin, request }),
+    onCsiCall: ({ rpc, plugin, request }) => calls.push({ rpc, plugin, request: asOnTheWire(rpc, request) }),
   })
   return { address: server.address, token, isReal: false, calls: () => calls, close: () => server.close() }
+}
+
+/** A request to the emulator's driver, in the field names of test/reference/csi.proto. */
+function asOnTheWire(rpc: string, request: any) {
+  const { range, source, topologies } = request
+  const zonesOf = (maps?: unknown[]) => maps?.map((segments) => ({ segments }))
+  const hasSize = range && (range.requiredBytes || range.limitBytes)
+  return {
+    [rpc === 'CreateSnapshot' ? 'volume' : 'id']: request.volumeId ?? request.snapshotId,
+    name: request.name,
+    node: request.nodeId,
+    size: hasSize && { min: range.requiredBytes, max: range.limitBytes },
+    use: request.capability && useOf(request.capability),
+    uses: request.capabilities?.map(useOf),
+    source: source && sourceOf(source),
+    zones: rpc === 'CreateVolume' && {
+      required: zonesOf(topologies?.required),
+      preferred: zonesOf(topologies?.preferred),
+    },
+    parameters: request.parameters,
+    context: request.context,
+    publishContext: request.publishContext,
+    secrets: request.secrets?.reveal(),
+    readonly: request.readonly,
+    stagingPath: request.stagingPath,
+    path: request.targetPath ?? request.volumePath,
+    limit: request.maxEntries,
+    from: request.startingToken,
+  }
+}
+
+function sourceOf({ snapshotId, volumeId }: { snapshotId: string; volumeId: string }) {
+  if (volumeId) return { volume: { id: volumeId } }
+  return snapshotId && { snapshot: { id: snapshotId } }
+}
+
+function useOf({ accessMode, attachmentMode, mountOptions }: any) {
+  const access = { code: ACCESS_MODES.indexOf(accessMode) + 1 }
+  if (attachmentMode === 'block-device') return { access, block: {} }
+  return { access, mount: { fsType: mountOptions?.fsType, flags: mountOptions?.flags?.reveal() } }
 }
