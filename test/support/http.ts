@@ -1,7 +1,7 @@
 // A client on node:http, because fetch tidies paths, adds a content type and follows redirects.
 import { request, type IncomingHttpHeaders, type IncomingMessage } from 'node:http'
 import { buffer } from 'node:stream/consumers'
-import { gunzipSync } from 'node:zlib'
+import { gunzipSync, inflateRawSync } from 'node:zlib'
 import { parseExact, stringifyExact } from './exact-json.ts'
 
 export interface Endpoint {
@@ -27,6 +27,8 @@ export interface Reply {
   json?: any
 }
 
+const DECOMPRESSORS: Record<string, typeof gunzipSync | undefined> = { gzip: gunzipSync, deflate: inflateRawSync }
+
 /** Sends a request such as `GET /v1/regions`, and resolves as soon as the headers arrive. */
 export function open(server: Endpoint, line: string, options: RequestOptions = {}): Promise<IncomingMessage> {
   const [method, path] = line.split(' ')
@@ -46,7 +48,8 @@ export async function send(server: Endpoint, line: string, options?: RequestOpti
   const response = await open(server, line, options)
   const { statusCode: status = 0, headers } = response
   const bytes = await buffer(response)
-  const text = (headers['content-encoding'] === 'gzip' && bytes.length ? gunzipSync(bytes) : bytes).toString()
+  const decompress = DECOMPRESSORS[headers['content-encoding'] ?? '']
+  const text = (decompress && bytes.length > 0 ? decompress(bytes) : bytes).toString()
   const isJson = text !== '' && headers['content-type']?.startsWith('application/json')
   return { status, headers, text, json: isJson ? parseExact(text) : undefined }
 }

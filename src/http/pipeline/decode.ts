@@ -19,7 +19,8 @@ export function routableUrl(url: string): string {
   return url.replace(/^[^?]*/, (path) => path.replace(/%2f/gi, '/'))
 }
 
-export function decodeBody({ body: shape, bodyIsOptional, url }: Route, bytes: Buffer | undefined): unknown {
+export function decodeBody(route: Route, bytes: Buffer | undefined): unknown {
+  const { body: shape, bodyIsOptional, bodyErrorPrefix = '', url } = route
   if (!shape) return undefined
   const text = bytes?.toString() ?? ''
   if (isControlPath(url)) {
@@ -30,7 +31,7 @@ export function decodeBody({ body: shape, bodyIsOptional, url }: Route, bytes: B
   try {
     return decodeJson(shape, text || '{}')
   } catch (error) {
-    throw error instanceof InputError ? malformedBody(error.message) : error
+    throw error instanceof InputError ? malformedBody(bodyErrorPrefix + error.message) : error
   }
 }
 

@@ -1,7 +1,14 @@
 import type { Quirk } from '../../../src/domain/quirks.ts'
-import { ACCESS_MODES } from '../../../src/domain/volume.ts'
 import { startServer } from '../../../src/http/server.ts'
 import { ROOT_TOKEN, type CsiCall, type Needs, type Target } from './target.ts'
+
+const ACCESS_CODES: Record<string, number> = {
+  'single-node-writer': 1,
+  'single-node-reader-only': 2,
+  'multi-node-reader-only': 3,
+  'multi-node-single-writer': 4,
+  'multi-node-multi-writer': 5,
+}
 
 export async function startEmulator({ acl = false, nodes = 1, quirks = [] }: Needs = {}): Promise<Target> {
   const token = acl ? ROOT_TOKEN : undefined
@@ -52,7 +59,7 @@ function sourceOf({ snapshotId, volumeId }: { snapshotId: string; volumeId: stri
 }
 
 function useOf({ accessMode, attachmentMode, mountOptions }: any) {
-  const access = { code: ACCESS_MODES.indexOf(accessMode) + 1 }
+  const access = { code: ACCESS_CODES[accessMode] }
   if (attachmentMode === 'block-device') return { access, block: {} }
   return { access, mount: { fsType: mountOptions?.fsType, flags: mountOptions?.flags?.reveal() } }
 }
