@@ -2,7 +2,7 @@
 import { compareBytes } from '../../lang/go-text.ts'
 import { HclError, select, type HclItem, type HclValue } from '../../lang/hcl/ast.ts'
 import { parseHcl } from '../../lang/hcl/parse.ts'
-import type { DetailedRule, NamespaceRule, Rules, VariablePath } from './rules.ts'
+import type { DetailedRule, LabelledRule, NamespaceRule, Rules, VariablePath } from './rules.ts'
 
 const LABELLED_BLOCKS = ['namespace', 'host_volume', 'node_pool']
 const SINGLE_BLOCKS = ['agent', 'node', 'operator', 'sentinel', 'quota', 'plugin']
@@ -10,14 +10,13 @@ export const BLOCKS = [...LABELLED_BLOCKS, ...SINGLE_BLOCKS]
 
 export function readRules(text: string): Rules {
   const items = parseHcl(text)
-  const labelledRule = (Name: string, body: HclItem[]) => ({ ...readDetailed(body), Name })
   return {
     Agent: single(items, 'agent', readLevel),
     ExtraKeysHCL: extraKeys(items),
-    HostVolumes: labelled(items, 'host_volume', labelledRule),
+    HostVolumes: labelled(items, 'host_volume', readLabelled),
     Namespaces: labelled(items, 'namespace', readNamespace),
     Node: single(items, 'node', readLevel),
-    NodePools: labelled(items, 'node_pool', labelledRule),
+    NodePools: labelled(items, 'node_pool', readLabelled),
     Operator: single(items, 'operator', readDetailed),
     Plugin: single(items, 'plugin', readLevel),
     Quota: single(items, 'quota', readLevel),
@@ -28,7 +27,11 @@ export function readRules(text: string): Rules {
 
 function readNamespace(Name: string, body: HclItem[]): NamespaceRule {
   const Variables = single(body, 'variables', (inner) => ({ Paths: labelled(inner, 'path', readPath) }))
-  return { ...readDetailed(body), Name, Variables }
+  return { ...readLabelled(Name, body), Variables }
+}
+
+function readLabelled(Name: string, body: HclItem[]): LabelledRule {
+  return { Capabilities: readCapabilities(body), Name, ...readLevel(body) }
 }
 
 function readPath(PathSpec: string, body: HclItem[]): VariablePath {

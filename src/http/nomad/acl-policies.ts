@@ -4,7 +4,7 @@ import { ANONYMOUS_POLICY } from '../../domain/acl/records.ts'
 import * as refuse from '../../domain/refusals/acl.ts'
 import { invalidMethod } from '../../domain/refusals/http.ts'
 import { permissionDenied } from '../../domain/refusals/permission.ts'
-import { list } from '../../lang/shape.ts'
+import { list, slice } from '../../lang/shape.ts'
 import * as wire from '../../wire/acl/policy.ts'
 import { watchList, watchRecord } from '../pipeline/block.ts'
 import { indexHeader } from '../pipeline/meta.ts'
@@ -25,10 +25,13 @@ function checkPath(call: Call): void {
   if (nameOf(call) === 'self') throw invalidMethod(['GET'])
 }
 
-function visiblePolicies({ cluster, caller }: Call, prefix = ''): Answer {
+function listVisible({ cluster, caller, query }: Call, whenEmpty: [] | null): Answer {
   const { policies, ledger } = cluster.store
-  const visible = policies.list(prefix).filter(({ name }) => caller.unrestricted || caller.policies.includes(name))
-  return { headers: indexHeader(ledger.indexOf('policy') || 1), body: visible.map(wire.policyStub) }
+  const visible = policies
+    .list(query.get('prefix') ?? '')
+    .filter(({ name }) => caller.unrestricted || caller.policies.includes(name))
+  const body = visible.length > 0 ? visible.map(wire.policyStub) : whenEmpty
+  return { headers: indexHeader(ledger.indexOf('policy') || 1), body }
 }
 
 export const aclPolicies: Resource = {
@@ -47,18 +50,18 @@ export const aclPolicies: Resource = {
       refusals: () => [refuse.aclsDisabled()],
       watch: watchList('policy'),
       precheck: requireAcls,
-      handle: (call) => visiblePolicies(call, call.query.get('prefix') ?? ''),
+      handle: (call) => listVisible(call, []),
     }),
     route({
       method: 'GET',
       url: `${PREFIX}self`,
       summary: "List the token's own policies",
       needs: { ...goodToken, words: 'a valid token' },
-      reply: list(wire.policyStubShape),
+      reply: slice(wire.policyStubShape),
       watch: { kind: 'policy' },
       handle(call) {
         if (!call.caller.token) throw permissionDenied('This route needs ACLs switched on, and a token.')
-        return visiblePolicies(call)
+        return listVisible(call, null)
       },
     }),
     route({

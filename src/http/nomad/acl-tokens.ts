@@ -11,6 +11,7 @@ import { watchList, watchRecord } from '../pipeline/block.ts'
 import { queryHeaders } from '../pipeline/meta.ts'
 import { goodToken, management, open, refusedAs } from '../pipeline/needs.ts'
 import { page, PAGING_QUERY, uuidPrefixOf } from '../pipeline/paging.ts'
+import { readOptionsOf } from '../pipeline/read-options.ts'
 import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../route.ts'
 import { found, ownOrManagement, requireAcls, written } from './acl-shared.ts'
 
@@ -102,6 +103,8 @@ export const aclTokens: Resource = {
       summary: 'Read the token that the request carries',
       needs: refusedAs(({ caller }, denial) => badTokenExplained(caller) ?? denial, goodToken),
       reply: wire.tokenShape,
+      // It never blocks, yet refuses what a blocking read would.
+      precheck: ({ query }) => void readOptionsOf(query),
       handle(call) {
         const { token } = call.caller
         const body = token ? withSecret(call, token) : wire.standInToken(call.cluster.acl.enabled)

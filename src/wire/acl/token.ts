@@ -61,7 +61,7 @@ export function tokenStub(token: Token): Of<typeof tokenStubShape> {
     Roles: roleIds.length > 0 ? roleIds.map((ID) => ({ ID, Name: '' })) : null,
     Global: global,
     CreateTime: token.createTime,
-    ExpirationTime: token.expirationTime,
+    ExpirationTime: token.expirationTime === ZERO_TIME ? null : token.expirationTime,
     ...stampOf(token, [name, type, ...(policies ?? []), global ? 'global' : 'local', ...roleIds]),
   })
 }
@@ -86,7 +86,7 @@ export function tokenReply(token: Token, secret: string, roles: Role[]): Of<type
     Global: stub.Global,
     Hash: stub.Hash,
     CreateTime: stub.CreateTime,
-    ExpirationTime: stub.ExpirationTime,
+    ExpirationTime: token.expirationTime,
     CreateIndex: stub.CreateIndex,
     ModifyIndex: stub.ModifyIndex,
   }
