@@ -1,26 +1,46 @@
 // What the volume operations need from plugins and claims.
+import { targetPath } from '../../domain/claim.ts'
+import { CsiError } from '../../domain/grpc.ts'
 import type { ControllerCapability } from '../../domain/plugin-options.ts'
 import type { Plugin } from '../../domain/plugin.ts'
-import { Refusal } from '../../domain/refusal.ts'
+import { combined, Refusal } from '../../domain/refusal.ts'
+import { nodeExpandFailed } from '../../domain/refusals/claim-calls.ts'
+import { Secrets } from '../../domain/secrets.ts'
 import type { Volume } from '../../domain/volume.ts'
 import type { CapacityRange, Endpoint } from '../../driver/csi.ts'
 import type { Cluster } from '../cluster.ts'
+import { endpointOf } from './plugins/instances.ts'
 
-export function canController(plugin: Plugin, capability: ControllerCapability): boolean {
-  return plugin.controllers.some(({ capabilities }) => capabilities.includes(capability))
+export function canController({ controller }: Plugin, capability: ControllerCapability): boolean {
+  return controller?.capabilities.includes(capability) ?? false
 }
 
 /** The healthy controller that gets a call, or a refusal when there is none. */
-export function controllerOf(plugin: Plugin): Endpoint {
-  const controller = plugin.controllers.find(({ healthy }) => healthy)
-  if (!controller) throw new Refusal(500, 'no healthy controllers', "Start the plugin's controller.")
-  return { plugin: plugin.id, id: controller.endpoint }
+export function controllerOf({ controller }: Plugin): Endpoint {
+  if (!controller?.healthy) throw new Refusal(500, 'no healthy controllers', "Start the plugin's controller.")
+  return endpointOf(controller)
 }
 
-/** Sends NodeExpandVolume wherever the volume is claimed. The caller holds the volume's lock. */
-export async function expandOnNodes(_cluster: Cluster, _volume: Volume, _range: CapacityRange): Promise<void> {}
+/** Sends NodeExpandVolume wherever the volume is mounted. The caller holds the volume's lock. */
+export async function expandOnNodes({ store, driver }: Cluster, volume: Volume, range: CapacityRange): Promise<void> {
+  const failures: Refusal[] = []
+  for (const claim of store.claims.ofVolume(volume.namespace, volume.id)) {
+    if (!claim.mounted) continue
+    const request = { volumeId: volume.externalId, volumePath: targetPath(claim, claim.uses[0]), range }
+    try {
+      await driver.call(endpointOf({ ...claim, role: 'node' }), 'NodeExpandVolume', { ...request, secrets: Secrets.NONE })
+    } catch (error) {
+      if (!(error instanceof CsiError)) throw error
+      if (error.code !== 'NOT_FOUND') failures.push(nodeExpandFailed(error, volume.externalId))
+    }
+  }
+  if (failures.length > 0) throw combined(failures)
+}
 
-/** Whether the volume's claims let it be deregistered; with `force`, drops those that may be. Runs inside a write. */
-export function freeForDeregister({ store }: Cluster, volume: Volume, _force: boolean): boolean {
-  return store.claims.ofVolume(volume.namespace, volume.id).length === 0
+/** Whether the volume's claims let it be deregistered. `force` drops those of ended allocations. Runs inside a write. */
+export function freeForDeregister({ store }: Cluster, volume: Volume, force: boolean): boolean {
+  const claims = store.claims.ofVolume(volume.namespace, volume.id)
+  if (claims.some(({ state }) => !force || state === 'held')) return false
+  for (const claim of claims) store.claims.delete(claim)
+  return true
 }

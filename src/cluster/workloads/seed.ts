@@ -1,14 +1,16 @@
 import type { Cluster } from '../cluster.ts'
+import { newNode } from './nodes.ts'
+import { putPlugin } from './plugins/managed.ts'
 
-/** Adds the nodes node-1 to node-N. */
-export async function seedNodes(_cluster: Cluster, _count: number): Promise<void> {}
+/** Adds the nodes node-1 to node-N to a cluster that has no jobs yet. */
+export async function seedNodes(cluster: Cluster, count: number): Promise<void> {
+  const { store } = cluster
+  for (let number = 1; number <= count; number++) {
+    store.ledger.write('NodeRegistration', () => store.nodes.put(newNode(cluster, `node-${number}`)))
+  }
+}
 
 /** Starts the plugin `sim` on every node. */
-export async function seedPlugin({ store, driver }: Cluster): Promise<void> {
-  const { provider, version, capabilities } = driver.launch({ plugin: 'sim', id: 'sim' }, {})
-  const counts = { controllersHealthy: 1, controllersExpected: 1, nodesHealthy: 1, nodesExpected: 1 }
-  const controllers = [{ endpoint: 'sim', healthy: true, capabilities }]
-  store.ledger.write('NodeRegistration', () =>
-    store.plugins.put({ id: 'sim', provider, version, controllerRequired: true, ...counts, controllers }),
-  )
+export function seedPlugin(cluster: Cluster): Promise<void> {
+  return putPlugin(cluster, 'sim', {})
 }

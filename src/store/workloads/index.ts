@@ -1,17 +1,47 @@
+import type { Allocation } from '../../domain/allocation.ts'
+import type { Evaluation } from '../../domain/evaluation.ts'
+import type { JobSummary } from '../../domain/job-summary.ts'
+import type { Job } from '../../domain/job/job.ts'
+import type { Node } from '../../domain/node.ts'
 import type { Plugin } from '../../domain/plugin.ts'
 import type { ChangeTo } from '../changes.ts'
 import type { Ledger } from '../ledger.ts'
 import type { Sql } from '../sql.ts'
+import { AllocationTable } from './allocations.ts'
 import { ClaimTable } from './claims.ts'
-import { PluginTable } from './plugins.ts'
+import { EvaluationTable } from './evaluations.ts'
+import { JobSummaryTable, JobTable } from './jobs.ts'
+import { NodeTable } from './nodes.ts'
+import { PluginInstanceTable, PluginTable } from './plugins.ts'
 
-export type WorkloadChange = ChangeTo<'plugin', Plugin>
+export type WorkloadChange =
+  | ChangeTo<'node', Node>
+  | ChangeTo<'job', Job>
+  | ChangeTo<'summary', JobSummary>
+  | ChangeTo<'evaluation', Evaluation>
+  | ChangeTo<'allocation', Allocation>
+  | ChangeTo<'plugin', Plugin>
 
 export interface WorkloadTables {
+  nodes: NodeTable
+  jobs: JobTable
+  summaries: JobSummaryTable
+  evaluations: EvaluationTable
+  allocations: AllocationTable
   plugins: PluginTable
+  instances: PluginInstanceTable
   claims: ClaimTable
 }
 
 export function workloadTables(sql: Sql, ledger: Ledger): WorkloadTables {
-  return { plugins: new PluginTable(sql, ledger), claims: new ClaimTable(sql, ledger) }
+  return {
+    nodes: new NodeTable(sql, ledger),
+    jobs: new JobTable(sql, ledger),
+    summaries: new JobSummaryTable(sql, ledger),
+    evaluations: new EvaluationTable(sql, ledger),
+    allocations: new AllocationTable(sql, ledger),
+    plugins: new PluginTable(sql, ledger),
+    instances: new PluginInstanceTable(sql, ledger),
+    claims: new ClaimTable(sql, ledger),
+  }
 }

@@ -1,14 +1,66 @@
-import type { Plugin } from '../../domain/plugin.ts'
-import { Table } from '../table.ts'
+import type { Plugin, PluginInstance, PluginRole } from '../../domain/plugin.ts'
+import { prefixEnd } from '../sql.ts'
+import { RecordTable } from './record-table.ts'
 
-export class PluginTable extends Table {
+export class PluginTable extends RecordTable<Plugin> {
+  protected readonly name = 'plugins'
+
   get(id: string): Plugin | undefined {
-    const row = this.sql.get<{ record: string }>('SELECT record FROM plugins WHERE id = ?', id)
-    return row && (JSON.parse(row.record) as Plugin)
+    return this.first('WHERE id = ?', id)
   }
 
-  put(record: Plugin): void {
-    this.sql.run('REPLACE INTO plugins (id, record) VALUES (?, ?)', record.id, JSON.stringify(record))
+  /** In order of ID. */
+  list(prefix = ''): Plugin[] {
+    return this.select('WHERE id >= ? AND id < ? ORDER BY id', prefix, prefixEnd(prefix))
+  }
+
+  put(plugin: Plugin): void {
+    const record = this.stamped(plugin)
+    this.upsert({ id: record.id }, record)
     this.ledger.changed({ kind: 'plugin', namespace: '', id: record.id, record })
+  }
+
+  delete(record: Plugin): void {
+    this.sql.run('DELETE FROM plugins WHERE id = ?', record.id)
+    this.ledger.changed({ kind: 'plugin', namespace: '', id: record.id, record, deleted: true })
+  }
+}
+
+/** An instance is part of its plugin and of its node: whoever changes one announces those. */
+export class PluginInstanceTable extends RecordTable<PluginInstance> {
+  protected readonly name = 'plugin_instances'
+
+  get(pluginId: string, role: PluginRole, nodeId: string): PluginInstance | undefined {
+    return this.first('WHERE node_id = ? AND plugin_id = ? AND role = ?', nodeId, pluginId, role)
+  }
+
+  running(pluginId: string): PluginInstance[] {
+    return this.select('WHERE plugin_id = ? AND is_running ORDER BY rowid', pluginId)
+  }
+
+  anyRunning(pluginId: string): boolean {
+    return this.exists('WHERE plugin_id = ? AND is_running', pluginId)
+  }
+
+  /** Stopped ones included. */
+  onNode(nodeId: string): PluginInstance[] {
+    return this.select('WHERE node_id = ? ORDER BY plugin_id, role', nodeId)
+  }
+
+  /** A healthy one if there is any, or else a running one, or else one that has stopped. */
+  best(pluginId: string, role: PluginRole): PluginInstance | undefined {
+    return this.first('WHERE plugin_id = ? AND role = ? ORDER BY is_healthy DESC, is_running DESC', pluginId, role)
+  }
+
+  countHealthy(pluginId: string, role: PluginRole): number {
+    return this.count('WHERE plugin_id = ? AND role = ? AND is_healthy = 1', pluginId, role)
+  }
+
+  put(instance: PluginInstance): void {
+    const { pluginId, role, nodeId, running, healthy } = instance
+    this.upsert(
+      { plugin_id: pluginId, role, node_id: nodeId, is_running: Number(running), is_healthy: Number(healthy) },
+      instance,
+    )
   }
 }

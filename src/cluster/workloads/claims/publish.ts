@@ -1,0 +1,120 @@
+// The CSI calls that bring an allocation's volumes to its node: first every attach, then every mount.
+import type { Allocation } from '../../../domain/allocation.ts'
+import { stagingPath, targetPath, useOf, volumeIdOf, type Claim } from '../../../domain/claim.ts'
+import { CsiError } from '../../../domain/grpc.ts'
+import type { TaskGroup, VolumeRequest } from '../../../domain/job/job.ts'
+import { csiVolumes } from '../../../domain/job/plugins.ts'
+import { MountFlags, type MountOptions } from '../../../domain/mount-options.ts'
+import { asRefusal, Refusal } from '../../../domain/refusal.ts'
+import { ATTACH_PREFIX, attachFailed, publishFailed, stageFailed } from '../../../domain/refusals/claim-calls.ts'
+import { whileClaiming, whileMounting } from '../../../domain/refusals/claims.ts'
+import { ACCESS_MODES, ATTACHMENT_MODES, volumeKey, type StringMap, type Volume } from '../../../domain/volume.ts'
+import type { VolumeCapability } from '../../../driver/csi.ts'
+import type { Cluster } from '../../cluster.ts'
+import { endpointOf } from '../plugins/instances.ts'
+
+export type Publication = 'published' | 'retry' | Refusal
+
+interface Mount {
+  request: VolumeRequest
+  claim: Claim
+  volume: Volume
+  publishContext: StringMap
+}
+
+export async function publish(cluster: Cluster, allocation: Allocation, group: TaskGroup): Promise<Publication> {
+  const { namespace, volumeIds } = allocation
+  if (volumeIds.length === 0) return 'published'
+  const keys = volumeIds.map((id) => volumeKey({ namespace, id }))
+  return cluster.volumeLocks.holding(keys, () => publishAll(cluster, mountsOf(cluster, allocation, group)))
+}
+
+/** Leaves out the claims that were released while the volume's lock was awaited. */
+function mountsOf({ store }: Cluster, { id, namespace, index }: Allocation, group: TaskGroup): Mount[] {
+  return csiVolumes(group).flatMap((request) => {
+    const claim = store.claims.get(id, volumeIdOf(request, index))
+    const volume = claim?.state === 'held' && store.volumes.get(namespace, claim.volumeId)
+    return volume ? [{ request, claim, volume, publishContext: {} }] : []
+  })
+}
+
+async function publishAll(cluster: Cluster, mounts: Mount[]): Promise<Publication> {
+  for (const mount of mounts.filter(({ claim }) => claim.attached)) {
+    try {
+      mount.publishContext = await attach(cluster, mount)
+    } catch (error) {
+      // The volume is said to be on another node, from which Nomad expects it to be detached soon.
+      if (error instanceof CsiError && error.code === 'FAILED_PRECONDITION') return 'retry'
+      markUnmounted(cluster, mounts)
+      const { volume, claim } = mount
+      const cause = error instanceof CsiError ? attachFailed(error, volume.externalId, claim.externalNodeId) : error
+      return whileClaiming(volume.id, asRefusal(cause))
+    }
+  }
+  try {
+    for (const mount of mounts) await mountOnNode(cluster, mount)
+    return 'published'
+  } catch (error) {
+    return whileMounting(asRefusal(error))
+  }
+}
+
+async function attach({ store, driver }: Cluster, { request, claim, volume }: Mount): Promise<StringMap> {
+  const controller = store.instances.best(claim.pluginId, 'controller') ?? { ...claim, role: 'controller' as const }
+  const { publishContext } = await driver.call(endpointOf(controller), 'ControllerPublishVolume', {
+    volumeId: volume.externalId || volume.id,
+    nodeId: claim.externalNodeId,
+    capability: capabilityOf(request, volume.mountOptions, ATTACH_PREFIX),
+    readonly: request.ReadOnly,
+    secrets: volume.secrets,
+    context: volume.context ?? {},
+  })
+  return publishContext
+}
+
+async function mountOnNode({ driver }: Cluster, { request, claim, volume, publishContext }: Mount): Promise<void> {
+  const endpoint = endpointOf({ ...claim, role: 'node' })
+  const use = useOf(request)
+  const staging = {
+    volumeId: volume.externalId || volume.id,
+    publishContext,
+    stagingPath: stagingPath(claim, use),
+    capability: capabilityOf(request, mountOptionsOf(request, volume), ''),
+    secrets: volume.secrets,
+  }
+  const target = { targetPath: targetPath(claim, use), readonly: use.readOnly }
+  await driver.call(endpoint, 'NodeStageVolume', staging).catch((error: unknown) => {
+    throw error instanceof CsiError ? stageFailed(error, staging.volumeId, staging.stagingPath) : error
+  })
+  await driver.call(endpoint, 'NodePublishVolume', { ...staging, ...target }).catch((error: unknown) => {
+    throw error instanceof CsiError ? publishFailed(error, staging.volumeId, target.targetPath) : error
+  })
+}
+
+/** Whatever the job sets replaces the volume's own. */
+function mountOptionsOf({ MountOptions: asked }: VolumeRequest, { mountOptions }: Volume): MountOptions | null {
+  if (!asked) return mountOptions
+  const flags = asked.MountFlags ? new MountFlags(asked.MountFlags) : (mountOptions?.flags ?? null)
+  return { fsType: asked.FSType || (mountOptions?.fsType ?? ''), flags }
+}
+
+function capabilityOf(request: VolumeRequest, mountOptions: MountOptions | null, prefix: string): VolumeCapability {
+  const { accessMode, attachmentMode } = useOf(request)
+  const unknown = (what: string, mode: string, known: readonly string[]): void => {
+    if (known.includes(mode)) return
+    throw new Refusal(500, `${prefix}unknown volume ${what} mode: ${mode}`, `Use one of ${known.join(', ')}.`)
+  }
+  unknown('attachment', attachmentMode, ATTACHMENT_MODES)
+  unknown('access', accessMode, ACCESS_MODES)
+  return { accessMode, attachmentMode, mountOptions: attachmentMode === 'file-system' ? mountOptions : null }
+}
+
+/** So that the release of claims that never reached their node sends it no calls. */
+function markUnmounted({ store }: Cluster, mounts: readonly Mount[]): void {
+  store.ledger.atomically(() => {
+    for (const { claim } of mounts) {
+      const current = store.claims.get(claim.allocationId, claim.volumeId)
+      if (current) store.claims.put({ ...current, mounted: false })
+    }
+  })
+}

@@ -1,0 +1,48 @@
+// `nomad system gc`: forgets whatever has finished, and tries stuck claims again.
+import { hasEnded, type Allocation } from '../../domain/allocation.ts'
+import { isFinished } from '../../domain/evaluation.ts'
+import type { Job } from '../../domain/job/job.ts'
+import type { Store } from '../../store/store.ts'
+import type { Cluster } from '../cluster.ts'
+import { queueRelease } from './claims/release.ts'
+import { removeJob } from './jobs.ts'
+import { removeNode } from './nodes.ts'
+import { settle } from './settle.ts'
+
+export async function collectGarbage(cluster: Cluster): Promise<void> {
+  const { store } = cluster
+  queueRelease(cluster, store.claims.inState('stuck'))
+  await settle(cluster)
+
+  store.ledger.write('JobBatchDeregistered', () => {
+    for (const job of store.jobs.list('*')) {
+      if (isOver(store, job)) removeJob(cluster, job)
+      else collectAllocations(store, job)
+    }
+    collectEvaluations(store)
+  })
+  for (const node of store.nodes.list()) {
+    if (node.status === 'down') removeNode(cluster, node)
+  }
+}
+
+function isOver(store: Store, { Namespace, ID, Status }: Job): boolean {
+  return Status === 'dead' && !store.evaluations.anyUnfinished(Namespace, ID)
+}
+
+function collectAllocations(store: Store, job: Job): void {
+  // A batch job's history tells what need not run again, and a failed allocation's what is yet to be replaced.
+  if (job.Type === 'batch') return
+  const isNeeded = (allocation: Allocation): boolean => !hasEnded(allocation) || allocation.desiredStatus === 'run'
+  for (const allocation of store.allocations.ofJob(job.Namespace, job.ID)) {
+    if (!isNeeded(allocation)) store.allocations.delete(allocation)
+  }
+}
+
+function collectEvaluations(store: Store): void {
+  const inUse = new Set(Array.from(store.allocations.list({ namespace: '*' }), ({ evalId }) => evalId))
+  for (const evaluation of store.evaluations.list({ namespace: '*' })) {
+    const isBatchHistory = evaluation.type === 'batch' && store.jobs.get(evaluation.namespace, evaluation.jobId)
+    if (isFinished(evaluation) && !inUse.has(evaluation.id) && !isBatchHistory) store.evaluations.delete(evaluation)
+  }
+}

@@ -1,0 +1,81 @@
+// Plugins and node reports that a test arranges directly. A plugin is still run by system jobs, written for it here.
+import { buildJob } from '../../../domain/job/canonical.ts'
+import type { Job } from '../../../domain/job/job.ts'
+import type { PluginTask } from '../../../domain/job/plugins.ts'
+import type { Node } from '../../../domain/node.ts'
+import { pluginOptionFields } from '../../../domain/plugin-options.ts'
+import type { Plugin, PluginInstance } from '../../../domain/plugin.ts'
+import { noSuch } from '../../../domain/refusals/control.ts'
+import { bool, nullable, object, oneOf, optional, record, string, type Of } from '../../../lang/shape.ts'
+import type { Cluster } from '../../cluster.ts'
+import { registerJob, stopJob } from '../jobs.ts'
+import { settle } from '../settle.ts'
+import { saveInstances } from './instances.ts'
+
+const TASK_TYPES = {
+  monolith: ['monolith'],
+  split: ['controller', 'node'],
+  node: ['node'],
+} satisfies Record<string, PluginTask['type'][]>
+
+export const pluginSpecShape = object({
+  type: optional(oneOf(['monolith', 'split', 'node']), 'split runs controllers apart; node has none. Default: monolith'),
+  ...pluginOptionFields,
+  // Plain text, since it goes into the job's CSI_SIM, where every read of the job redacts it.
+  requiredSecrets: optional(record(string), pluginOptionFields.requiredSecrets.description),
+})
+export type PluginSpec = Of<typeof pluginSpecShape>
+
+export const nodeReportShape = object({
+  healthy: optional(bool),
+  externalId: optional(string, "The plugin's own name for the node, which CSI calls carry"),
+  topology: optional(nullable(record(string)), 'The segments that the node is in'),
+})
+/** What is left out stays as it was. */
+export type NodeReport = Of<typeof nodeReportShape>
+
+const NAMESPACE = 'default'
+
+/** Runs the plugin on every node, present and future, in place of whatever jobs ran it before. */
+export async function putPlugin(cluster: Cluster, id: string, spec: PluginSpec): Promise<void> {
+  const { type = 'monolith', ...options } = spec
+  const jobs = TASK_TYPES[type].map((taskType) => pluginJob(cluster, id, taskType, JSON.stringify(options)))
+  for (const other of cluster.store.plugins.get(id)?.jobs ?? []) {
+    const stays = other.namespace === NAMESPACE && jobs.some((job) => job.ID === other.id)
+    if (!stays) await stopJob(cluster, other.namespace, other.id, { purge: true })
+  }
+  for (const job of jobs) await registerJob(cluster, job)
+}
+
+/** Purges the jobs that run the plugin. Its storage stays. */
+export async function deletePlugin(cluster: Cluster, { jobs }: Plugin): Promise<void> {
+  for (const { namespace, id } of jobs) await stopJob(cluster, namespace, id, { purge: true })
+}
+
+/** Changes what a node says of its node plugin, or of its controller if that is all it runs. */
+export async function reportPlugin(cluster: Cluster, node: Node, id: string, report: NodeReport): Promise<PluginInstance> {
+  const running = cluster.store.instances.onNode(node.id).filter((instance) => instance.running)
+  const instance = running.findLast(({ pluginId }) => pluginId === id)
+  if (!instance) throw noSuch(`plugin on ${node.name}`, id, [...new Set(running.map(({ pluginId }) => pluginId))])
+
+  const { healthy = instance.healthy, externalId, topology = instance.topology } = report
+  const externalNodeId = externalId || instance.externalNodeId
+  const reported = { ...instance, healthy, externalNodeId, topology, updateTime: cluster.clock.now() }
+  saveInstances(cluster, [reported])
+  await settle(cluster)
+  return reported
+}
+
+function pluginJob({ region }: Cluster, id: string, type: PluginTask['type'], options: string): Job {
+  const task = {
+    Name: 'plugin',
+    Driver: 'raw_exec',
+    Config: { command: 'csi-sim' },
+    Env: { CSI_SIM: options, CSI_NODE: '${node.unique.name}', CSI_DIR: `${type}/${id}` },
+    CSIPluginConfig: { ID: id, Type: type },
+    Resources: { CPU: 20, MemoryMB: 256 },
+  }
+  const TaskGroups = [{ Name: 'csi', Tasks: [task] }]
+  const fields = { ID: `plugin-${id}-${type}`, Type: 'system', Datacenters: ['*'], TaskGroups }
+  return buildJob(fields, { namespace: NAMESPACE, region })
+}

@@ -1,0 +1,60 @@
+// Keeps a job's summary, its status and its plugins' counts in step with its allocations. All of it runs inside a write.
+import { isDeepStrictEqual } from 'node:util'
+import type { Allocation } from '../../domain/allocation.ts'
+import { entryFor, type GroupSummary } from '../../domain/job-summary.ts'
+import type { Job } from '../../domain/job/job.ts'
+import { groupBy } from '../../lang/collections.ts'
+import type { Store } from '../../store/store.ts'
+import type { Cluster } from '../cluster.ts'
+import { jobKey } from './job-versions.ts'
+import { recountJob } from './plugins/counts.ts'
+
+export interface AllocationChange {
+  /** Absent for a new allocation. */
+  before?: Allocation
+  after: Allocation
+}
+
+export function saveAllocations(cluster: Cluster, changes: readonly AllocationChange[]): void {
+  const { store, clock } = cluster
+  const modifyTime = clock.now()
+  for (const { after } of changes) store.allocations.put({ ...after, modifyTime })
+
+  for (const ofOneJob of groupBy(changes, ({ after }) => jobKey(after)).values()) {
+    const job = store.jobs.get(ofOneJob[0].after.namespace, ofOneJob[0].after.jobId)
+    if (!job) continue
+    updateSummary(store, job, (groups) => {
+      for (const { before, after } of ofOneJob) {
+        const counts = entryFor(groups, after.group)
+        if (before) counts[before.clientStatus]--
+        counts[after.clientStatus]++
+      }
+    })
+    refreshStatus(store, job)
+    recountJob(cluster, job)
+  }
+}
+
+export function updateSummary(store: Store, job: Job, change: (groups: GroupSummary[]) => void): void {
+  const { Namespace: namespace, ID: jobId } = job
+  const summary = store.summaries.get(namespace, jobId) ?? { namespace, jobId, groups: [], createIndex: 0, modifyIndex: 0 }
+  const groups = summary.groups.map((counts) => ({ ...counts }))
+  change(groups)
+  if (!isDeepStrictEqual(groups, summary.groups)) store.summaries.put({ ...summary, groups })
+}
+
+export function refreshStatus(store: Store, job: Job): void {
+  const Status = statusOf(store, job, store.evaluations.anyUnfinished(job.Namespace, job.ID))
+  if (Status !== job.Status) store.jobs.put({ ...job, Status })
+}
+
+export function statusOf(store: Store, job: Job, awaitsEvaluation: boolean): 'pending' | 'running' | 'dead' {
+  if (job.Stop) return 'dead'
+  if (job.Type === 'system' || isTemplate(job) || store.allocations.anyLive(job.Namespace, job.ID)) return 'running'
+  return awaitsEvaluation ? 'pending' : 'dead'
+}
+
+/** Periodic and parameterized jobs only stand for the jobs that Nomad would make from them, and are never placed. */
+export function isTemplate({ Periodic, ParameterizedJob }: Job): boolean {
+  return Periodic !== null || ParameterizedJob !== null
+}

@@ -1,0 +1,67 @@
+// Plans one group of a system job, which wants one allocation on each node that suits it.
+import { isLive, type Allocation, type StopReason } from '../../../domain/allocation.ts'
+import { noUpdates, type GroupUpdates, type PlacementMetrics } from '../../../domain/evaluation.ts'
+import type { TaskGroup } from '../../../domain/job/job.ts'
+import { takesAllocations } from '../../../domain/node.ts'
+import type { Obstacle } from '../../../domain/refusals/placement.ts'
+import { isOnLostNode, type Draft } from './draft.ts'
+import { feasibility, tally } from './feasibility.ts'
+
+export function planEveryNode(draft: Draft, group: TaskGroup, allocations: readonly Allocation[]): void {
+  const { store, job, plan, available } = draft
+  const updates = noUpdates()
+  const wanted = allocations.filter(({ desiredStatus }) => desiredStatus === 'run')
+  updates.ignore = store.allocations.countWanted(job.Namespace, job.ID, group.Name) - wanted.length
+  const served = new Set(wanted.filter((allocation) => review(draft, group, allocation, updates)).map(({ nodeId }) => nodeId))
+  const latestOn = new Map(allocations.map((allocation) => [allocation.nodeId, allocation]))
+
+  const obstacleOn = feasibility(draft, group)
+  const obstacles: Obstacle[] = []
+  const metrics: PlacementMetrics = { pool: '', available, evaluated: 1, filtered: {}, coalesced: 0 }
+  for (const node of draft.candidates.filter(({ id }) => !served.has(id))) {
+    const obstacle = obstacleOn(node, 0)
+    if (obstacle) {
+      obstacles.push(obstacle)
+      continue
+    }
+    const previous = latestOn.get(node.id)
+    if (previous?.desiredStatus === 'run' && !isLive(previous)) plan.stops.push({ allocation: previous, reason: 'rescheduled' })
+    plan.placements.push({ group, index: 0, node, metrics, previous })
+    updates.place++
+  }
+
+  // Here Nomad counts as placed all that will be running, and reports a failure only if that is nothing.
+  updates.place += updates.ignore + updates.inPlace
+  const hasFailed = updates.place === 0 && obstacles.length > 0
+  const failure = { ...metrics, available: null, evaluated: obstacles.length, filtered: tally(obstacles) }
+  if (hasFailed) plan.obstacles.push(...obstacles)
+  plan.outcomes.push({ group: group.Name, updates, queued: 0, failure: hasFailed ? failure : undefined })
+}
+
+/** Decides on an existing allocation. Says whether its node is thereby dealt with, and needs no new one. */
+function review(draft: Draft, group: TaskGroup, allocation: Allocation, updates: GroupUpdates): boolean {
+  const stop = (reason: StopReason): void => void draft.plan.stops.push({ allocation, reason })
+  if (!isLive(allocation)) return false
+  if (isOnLostNode(draft, allocation)) {
+    stop('lost')
+    return true
+  }
+  if (allocation.transition.migrate) {
+    stop('tainted')
+    updates.migrate++
+    return true
+  }
+
+  const node = draft.nodeOf(allocation.nodeId)
+  if (allocation.jobVersion === draft.job.Version || !node || !takesAllocations(node)) {
+    updates.ignore++
+  } else if (draft.mustBeReplaced(allocation, group)) {
+    stop('updated')
+    updates.destructive++
+    return false
+  } else {
+    draft.plan.inPlace.push(allocation)
+    updates.inPlace++
+  }
+  return true
+}

@@ -1,0 +1,54 @@
+import { hasEnded, type Allocation } from '../../../domain/allocation.ts'
+import { noUpdates } from '../../../domain/evaluation.ts'
+import { runsOnEveryNode, type Job } from '../../../domain/job/job.ts'
+import { groupBy } from '../../../lang/collections.ts'
+import type { Cluster } from '../../cluster.ts'
+import { planCounted } from './counted.ts'
+import { isOnLostNode, startDraft, type Draft, type Plan } from './draft.ts'
+import { planEveryNode } from './every-node.ts'
+import { Occupancy } from './node-picker.ts'
+
+/** With `onlyNodeId`, places nothing anywhere else; a system job's other allocations are not even read. */
+export function planJob(cluster: Cluster, job: Job, onlyNodeId?: string): Plan {
+  const draft = startDraft(cluster, job, onlyNodeId)
+  const allocations = allocationsToConsider(draft, onlyNodeId)
+  const byGroup = groupBy(allocations, ({ group }) => group)
+  const occupancy = new Occupancy()
+
+  for (const [name, ofGroup] of byGroup) {
+    const isWanted = !job.Stop && job.TaskGroups.some(({ Name }) => Name === name)
+    if (isWanted) for (const allocation of ofGroup) occupancy.add(allocation)
+    else stopGroup(draft, name, ofGroup)
+  }
+  for (const group of job.TaskGroups) {
+    const ofGroup = byGroup.get(group.Name) ?? []
+    if (job.Stop) keepInOutcomes(draft, group.Name)
+    else if (runsOnEveryNode(job)) planEveryNode(draft, group, ofGroup)
+    else planCounted(draft, group, ofGroup, occupancy)
+  }
+  return draft.plan
+}
+
+/** A system job's ended allocations count too, as the ones that new allocations follow. */
+function allocationsToConsider({ store, job }: Draft, onlyNodeId: string | undefined): Allocation[] {
+  if (!runsOnEveryNode(job)) return store.allocations.wantedOf(job.Namespace, job.ID)
+  if (!onlyNodeId) return store.allocations.ofJob(job.Namespace, job.ID)
+  return store.allocations.onNode(onlyNodeId).filter(({ namespace, jobId }) => namespace === job.Namespace && jobId === job.ID)
+}
+
+function stopGroup(draft: Draft, group: string, allocations: readonly Allocation[]): void {
+  const wanted = allocations.filter(({ desiredStatus }) => desiredStatus === 'run')
+  if (wanted.length === 0) return
+  for (const allocation of wanted) {
+    const isLost = !hasEnded(allocation) && isOnLostNode(draft, allocation)
+    draft.plan.stops.push({ allocation, reason: isLost ? 'lost' : 'notNeeded' })
+  }
+  draft.plan.outcomes.push({ group, updates: { ...noUpdates(), stop: wanted.length } })
+}
+
+/** A stopped job's groups are still reported, with nothing queued. */
+function keepInOutcomes({ plan }: Draft, group: string): void {
+  const outcome = plan.outcomes.find((candidate) => candidate.group === group)
+  if (outcome) outcome.queued = 0
+  else plan.outcomes.push({ group, updates: noUpdates(), queued: 0 })
+}

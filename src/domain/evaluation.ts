@@ -1,0 +1,76 @@
+export type Trigger =
+  | 'job-register'
+  | 'job-deregister'
+  | 'queued-allocs'
+  | 'alloc-stop'
+  | 'alloc-failure'
+  | 'alloc-reschedule'
+  | 'node-update'
+  | 'node-drain'
+
+/** How the search for a node went. */
+export interface PlacementMetrics {
+  pool: string
+  /** By datacenter. `null` where Nomad sums up a system job's failures, and leaves the pool out. */
+  available: Record<string, number> | null
+  evaluated: number
+  /** For each reason, the number of nodes that it ruled out. */
+  filtered: Record<string, number>
+  /** Further allocations of the group, which were not tried. */
+  coalesced: number
+}
+
+/** What a plan does to one group. */
+export interface GroupUpdates {
+  place: number
+  stop: number
+  migrate: number
+  inPlace: number
+  destructive: number
+  ignore: number
+  rescheduleLater: number
+}
+
+export interface GroupOutcome {
+  group: string
+  updates: GroupUpdates
+  /** Allocations that found no node. Absent for a group that the job no longer has. */
+  queued?: number
+  failure?: PlacementMetrics
+}
+
+export interface Evaluation {
+  id: string
+  namespace: string
+  jobId: string
+  type: string
+  priority: number
+  triggeredBy: Trigger
+  status: 'pending' | 'blocked' | 'complete' | 'canceled'
+  statusDescription?: string
+  jobModifyIndex?: number
+  nodeId?: string
+  nodeModifyIndex?: number
+  previousEval?: string
+  blockedEval?: string
+  waitUntil?: number
+  snapshotIndex?: number
+  /** The result of its last run. One that is still blocked has that of the evaluation before it. */
+  outcomes?: GroupOutcome[]
+  /** Set on one that was ever blocked: whether its job's constraints name single nodes. */
+  escapesClass?: boolean
+  /** Why its allocations found no node, and the fix. */
+  hint?: string
+  createTime: number
+  modifyTime: number
+  createIndex: number
+  modifyIndex: number
+}
+
+export function isFinished({ status }: Evaluation): boolean {
+  return status === 'complete' || status === 'canceled'
+}
+
+export function noUpdates(): GroupUpdates {
+  return { place: 0, stop: 0, migrate: 0, inPlace: 0, destructive: 0, ignore: 0, rescheduleLater: 0 }
+}

@@ -1,0 +1,58 @@
+// Nomad's words for a CSI call that fails while a volume is published, unpublished or grown on a node.
+import { goQuote } from '../../lang/go-text.ts'
+import type { CsiError, GrpcCode } from '../grpc.ts'
+import { Refusal } from '../refusal.ts'
+
+type Wordings = Partial<Record<GrpcCode, string>>
+
+const INCOMPATIBLE = 'but with capabilities or a read_only setting incompatible with this request'
+
+export const ATTACH_PREFIX = 'controller publish: controller attach volume: CSI.ControllerAttachVolume: '
+
+export function attachFailed(error: CsiError, externalId: string, externalNodeId: string): Refusal {
+  const [volume, node] = [`volume ${goQuote(externalId)}`, `node ${goQuote(externalNodeId)}`]
+  return worded(error, 'controller', {
+    NOT_FOUND: `${volume} or ${node} could not be found`,
+    ALREADY_EXISTS: `${volume} is already published at ${node} ${INCOMPATIBLE}`,
+    RESOURCE_EXHAUSTED: `${node} has reached the maximum allowable number of attached volumes`,
+  }).prefixed(ATTACH_PREFIX)
+}
+
+export function detachFailed(error: CsiError): Refusal {
+  const prefix = 'could not detach from controller: controller detach volume: CSI.ControllerDetachVolume: '
+  return worded(error, 'controller', {}).prefixed(prefix)
+}
+
+export function stageFailed(error: CsiError, externalId: string, path: string): Refusal {
+  const clash = `is already staged to ${goQuote(path)} but with incompatible capabilities for this request`
+  return mountFailed(error, externalId, clash)
+}
+
+export function publishFailed(error: CsiError, externalId: string, path: string): Refusal {
+  return mountFailed(error, externalId, `is already published at target path ${goQuote(path)} ${INCOMPATIBLE}`)
+}
+
+export function nodeExpandFailed(error: CsiError, externalId: string): Refusal {
+  const volume = `volume ${goQuote(externalId)}`
+  return worded(error, 'node', {
+    [error.code]: 'node plugin returned an error',
+    INVALID_ARGUMENT: `requested capabilities not compatible with ${volume}`,
+    FAILED_PRECONDITION: `${volume} cannot be expanded while in use`,
+    OUT_OF_RANGE: `unsupported capacity_range for ${volume}`,
+  }).prefixed('CSI.NodeExpandVolume error: ')
+}
+
+function mountFailed(error: CsiError, externalId: string, clash: string): Refusal {
+  const volume = `volume ${goQuote(externalId)}`
+  return worded(error, 'node', {
+    NOT_FOUND: `${volume} could not be found`,
+    ALREADY_EXISTS: `${volume} ${clash}`,
+    FAILED_PRECONDITION: `${volume} does not have MULTI_NODE volume capability`,
+  })
+}
+
+function worded({ code, message, hint }: CsiError, service: 'controller' | 'node', wordings: Wordings): Refusal {
+  const internal = `${service} plugin returned an internal error, check the plugin allocation logs for more information`
+  const wording = code === 'INTERNAL' ? internal : wordings[code]
+  return new Refusal(500, wording ? `${wording}: ${message}` : message, hint)
+}

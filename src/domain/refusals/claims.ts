@@ -1,0 +1,80 @@
+// What goes wrong between an allocation's placement and its volume being mounted, and when it is given back.
+import { goQuote } from '../../lang/go-text.ts'
+import type { Claim } from '../claim.ts'
+import { Refusal } from '../refusal.ts'
+import { howToFree, type Obstacle } from './placement.ts'
+
+/** The start of the task event of an allocation that could not have its volumes. */
+export const SETUP_FAILED = 'failed to setup alloc: pre-run hook "csi_hook" failed: '
+
+export const whileClaiming = (volumeId: string, cause: Refusal): Refusal =>
+  cause.prefixed(`claiming volumes: could not claim volume ${volumeId}: rpc error: `)
+
+export const whileMounting = (cause: Refusal): Refusal => cause.prefixed('mounting volumes: ')
+
+export const attachmentModeInUse = (allocationId: string, volumeId: string, inForce: string): Refusal =>
+  new Refusal(
+    409,
+    `alloc ${goQuote(allocationId)} failed to claim volume ${goQuote(volumeId)}: cannot change attachment mode of claimed volume`,
+    `"${volumeId}" is in use as ${inForce}. Ask for that mode, or release its claims first.`,
+  )
+
+export const volumeGone = (volumeId: string): Refusal =>
+  new Refusal(409, `volume not found: ${volumeId}`, 'The volume was deregistered after the allocation was placed.')
+
+export const pluginNotRunning = (plugin: string, nodeName: string): Refusal =>
+  new Refusal(
+    500,
+    `plugin ${plugin} for type csi-node not found`,
+    `The node plugin "${plugin}" is not running on ${nodeName}. Start it again.`,
+  )
+
+export const anonymousMayNotClaim = (): Refusal =>
+  new Refusal(
+    403,
+    'claim volumes: rpc error: Permission denied',
+    'With the quirk claim-uses-anonymous-token, the policy "anonymous" needs csi-mount-volume and plugin { policy = "read" }.',
+  )
+
+export const cannotPlace = (obstacles: readonly Obstacle[]): Refusal =>
+  new Refusal(409, obstacles.map(({ text }) => text).join('; '), hintsOf(obstacles))
+
+export const hintsOf = (obstacles: readonly Obstacle[]): string =>
+  [...new Set(obstacles.map(({ hint }) => hint))].join(' ')
+
+export const wouldWait = (holder: Claim): Refusal =>
+  new Refusal(
+    409,
+    `volume max claims reached: Nomad would leave this claim waiting until CSI volume ${holder.volumeId} is released`,
+    howToFree(holder),
+  )
+
+export const publishedElsewhere = (volumeId: string): Refusal =>
+  new Refusal(
+    409,
+    `the plugin says that ${volumeId} is already published on another node: Nomad would leave this claim waiting`,
+    'ControllerPublishVolume answered FAILED_PRECONDITION, which Nomad retries. Remove the fault, and claim again.',
+  )
+
+export const claimFailed = (event: string, hint = ''): Refusal => new Refusal(409, event, hint)
+
+export const readOnlyMode = (accessMode: string): Refusal =>
+  new Refusal(400, `${accessMode} volumes must be read-only`, 'Ask for the mode "read", or for another accessMode.')
+
+export const noSuchClaim = (allocationId: string): Refusal =>
+  new Refusal(404, `allocation ${goQuote(allocationId)} holds no claim`, 'GET /_mock/claims lists those that do.')
+
+export const detachNeedsNode = (): Refusal =>
+  new Refusal(400, 'detach requires node ID', 'Add ?node= with the ID that GET /v1/nodes shows.')
+
+export const noVolumeToDetach = (namespace: string): Refusal =>
+  new Refusal(500, 'no such volume', `The namespace "${namespace}" has no volume with exactly this ID.`)
+
+export const noNodeToDetach = (nodeId: string): Refusal =>
+  new Refusal(500, `Unknown node ${goQuote(nodeId)}`, '?node= takes the whole ID that GET /v1/nodes shows.')
+
+export const detachWhileInUse = (holder: Claim): Refusal =>
+  new Refusal(500, `volume in use: ${holder.volumeId}`, howToFree(holder))
+
+export const detachIsBroken = (): Refusal =>
+  new Refusal(500, 'Unknown allocation', 'The quirk detach-unknown-allocation fails every detach, as Nomad 1.11.3 does.')

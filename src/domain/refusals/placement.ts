@@ -1,0 +1,71 @@
+// Why a node cannot take an allocation. There is one for each node that is tried, so they are plain data.
+import type { Claim } from '../claim.ts'
+import type { NodeIdentity } from '../node.ts'
+
+export interface Obstacle {
+  /** A key of Nomad's `ConstraintFiltered`. */
+  text: string
+  hint: string
+}
+
+export const unmet = (constraint: string): Obstacle => ({
+  text: constraint,
+  hint: `No node gets past "${constraint}". Change the job, or add a node with PUT /_mock/nodes/NAME.`,
+})
+
+export const noNodes = (): Obstacle => ({
+  text: 'No nodes were eligible for evaluation',
+  hint: "A node must be ready, eligible, not draining, and in one of the job's datacenters.",
+})
+
+export const missingVolume = (id: string, namespace: string): Obstacle => ({
+  text: `missing CSI Volume ${id}`,
+  hint: `Create or register the volume "${id}" in the namespace "${namespace}".`,
+})
+
+export const missingPlugin = (plugin: string, node: NodeIdentity): Obstacle => ({
+  text: `CSI plugin ${plugin} is missing from client ${node.id}`,
+  hint: `Run a node plugin "${plugin}" there, by a job or with PUT /_mock/plugins/${plugin}.`,
+})
+
+export const unhealthyPlugin = (plugin: string, node: NodeIdentity): Obstacle => ({
+  text: `CSI plugin ${plugin} is unhealthy on client ${node.id}`,
+  hint: `The plugin "${plugin}" has stopped there, or was reported unhealthy. Start it, or report it healthy.`,
+})
+
+export const nodeIsFull = (plugin: string, node: NodeIdentity): Obstacle => ({
+  text: `CSI plugin ${plugin} has the maximum number of volumes on client ${node.id}`,
+  hint: `Release a claim there, or raise the option maxVolumes of the plugin "${plugin}".`,
+})
+
+export const outsideTopology = (id: string): Obstacle => ({
+  text: 'did not meet topology requirement',
+  hint: `A node's plugin must report every segment of one of the topologies of the volume "${id}".`,
+})
+
+export const notReadable = (id: string): Obstacle => ({
+  text: `CSI volume ${id} is unschedulable or has exhausted its available reader claims`,
+  hint: `The plugin of "${id}" has no healthy controller. Start one.`,
+})
+
+export const notWritable = (id: string): Obstacle => ({
+  text: `CSI volume ${id} is unschedulable or is read-only`,
+  hint: `"${id}" needs a healthy controller and a capability that writes, and must not be held in a reader-only mode.`,
+})
+
+export const writersExhausted = (holder: Claim): Obstacle => ({
+  text: `CSI volume ${holder.volumeId} has exhausted its available writer claims`,
+  hint: howToFree(holder),
+})
+
+export function heldByCollected(holder: Claim): Obstacle {
+  const { text, hint } = writersExhausted(holder)
+  const collected = `is claimed by a garbage collected allocation ${holder.allocationId}`
+  return { text: `${text} and ${collected}; waiting for claim to be released`, hint }
+}
+
+export function howToFree({ allocationId, volumeId, nodeName, state, problem }: Claim): string {
+  const holds = `Allocation ${allocationId} holds "${volumeId}" on ${nodeName}`
+  if (state !== 'stuck') return `${holds}. Stop its job, or DELETE /_mock/claims/${allocationId}.`
+  return `${holds}, and its release is stuck (${problem}). Mend that, then detach the volume or run system gc.`
+}
