@@ -23,7 +23,7 @@ export function historyAfter(failed: Allocation, policy: ReschedulePolicy, time:
 
 function nextDelay(history: readonly Reschedule[], { Delay, DelayFunction, MaxDelay }: ReschedulePolicy): number {
   const [last, beforeLast] = history.toReversed().map(({ delay }) => delay)
-  if (last === undefined || DelayFunction === 'constant') return Delay
+  if (last === undefined || DelayFunction === 'constant') return Number(Delay)
   const grown = DelayFunction === 'exponential' ? last * 2 : last + (beforeLast ?? 0)
-  return MaxDelay > 0 ? Math.min(grown, MaxDelay) : grown
+  return MaxDelay > 0 ? Math.min(grown, Number(MaxDelay)) : grown
 }

@@ -51,7 +51,7 @@ export function taskWithDriverFailure(name: string, message: string, time: numbe
 }
 
 export function killedTask(task: TaskState, { Driver, KillTimeout }: Task, time: number): TaskState {
-  const killing: TaskEvent = { type: 'Killing', timeout: Math.min(KillTimeout, LONGEST_KILL_TIMEOUT), time }
+  const killing: TaskEvent = { type: 'Killing', timeout: Math.min(Number(KillTimeout), LONGEST_KILL_TIMEOUT), time }
   // The first process of a container ignores an interrupt unless it handles it, and so is killed in the end.
   const signal = Driver === 'raw_exec' ? SIGINT : SIGKILL
   const exit: TaskEvent[] = [

@@ -2,9 +2,10 @@
 import type { Volume } from '../domain/volume.ts'
 import { anything, list, nullable, record, type StructOf } from '../lang/shape.ts'
 import type { Store } from '../store/store.ts'
+import { allocationStub, allocationStubShape } from './allocations.ts'
 
 export const holderFields = {
-  Allocations: list(anything),
+  Allocations: list(allocationStubShape),
   ReadAllocs: record(nullable(anything)),
   WriteAllocs: record(nullable(anything)),
 }
@@ -15,5 +16,6 @@ export function holdersOf(store: Store, volume: Volume): Holders {
   const claims = store.claims.ofVolume(volume.namespace, volume.id)
   const inMode = (wanted: string): Record<string, null> =>
     Object.fromEntries(claims.filter(({ mode }) => mode === wanted).map(({ allocationId }) => [allocationId, null]))
-  return { Allocations: [], ReadAllocs: inMode('read'), WriteAllocs: inMode('write') }
+  const allocations = claims.flatMap(({ allocationId }) => store.allocations.get(allocationId) ?? [])
+  return { Allocations: allocations.map(allocationStub), ReadAllocs: inMode('read'), WriteAllocs: inMode('write') }
 }

@@ -3,8 +3,9 @@ import { targetPath } from '../../domain/claim.ts'
 import { CsiError } from '../../domain/grpc.ts'
 import type { ControllerCapability } from '../../domain/plugin-options.ts'
 import type { Plugin } from '../../domain/plugin.ts'
-import { combined, Refusal } from '../../domain/refusal.ts'
+import { combined, type Refusal } from '../../domain/refusal.ts'
 import { nodeExpandFailed } from '../../domain/refusals/claim-calls.ts'
+import { noHealthyController } from '../../domain/refusals/workloads.ts'
 import { Secrets } from '../../domain/secrets.ts'
 import type { Volume } from '../../domain/volume.ts'
 import type { CapacityRange, Endpoint } from '../../driver/csi.ts'
@@ -16,8 +17,8 @@ export function canController({ controller }: Plugin, capability: ControllerCapa
 }
 
 /** The healthy controller that gets a call, or a refusal when there is none. */
-export function controllerOf({ controller }: Plugin): Endpoint {
-  if (!controller?.healthy) throw new Refusal(500, 'no healthy controllers', "Start the plugin's controller.")
+export function controllerOf({ id, controller }: Plugin): Endpoint {
+  if (!controller?.healthy) throw noHealthyController(id)
   return endpointOf(controller)
 }
 
@@ -26,7 +27,7 @@ export async function expandOnNodes({ store, driver }: Cluster, volume: Volume, 
   const failures: Refusal[] = []
   for (const claim of store.claims.ofVolume(volume.namespace, volume.id)) {
     if (!claim.mounted) continue
-    const request = { volumeId: volume.externalId, volumePath: targetPath(claim, claim.uses[0]), range }
+    const request = { volumeId: volume.externalId || volume.id, volumePath: targetPath(claim, claim.uses[0]), range }
     try {
       await driver.call(endpointOf({ ...claim, role: 'node' }), 'NodeExpandVolume', { ...request, secrets: Secrets.NONE })
     } catch (error) {

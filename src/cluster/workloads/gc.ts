@@ -15,13 +15,13 @@ export async function collectGarbage(cluster: Cluster): Promise<void> {
   await settle(cluster)
 
   store.ledger.write('JobBatchDeregistered', () => {
-    for (const job of store.jobs.list('*')) {
+    for (const job of store.jobs.all()) {
       if (isOver(store, job)) removeJob(cluster, job)
       else collectAllocations(store, job)
     }
     collectEvaluations(store)
   })
-  for (const node of store.nodes.list()) {
+  for (const node of store.nodes.all()) {
     if (node.status === 'down') removeNode(cluster, node)
   }
 }
@@ -40,8 +40,8 @@ function collectAllocations(store: Store, job: Job): void {
 }
 
 function collectEvaluations(store: Store): void {
-  const inUse = new Set(Array.from(store.allocations.list({ namespace: '*' }), ({ evalId }) => evalId))
-  for (const evaluation of store.evaluations.list({ namespace: '*' })) {
+  const inUse = new Set(store.allocations.all().map(({ evalId }) => evalId))
+  for (const evaluation of store.evaluations.all()) {
     const isBatchHistory = evaluation.type === 'batch' && store.jobs.get(evaluation.namespace, evaluation.jobId)
     if (isFinished(evaluation) && !inUse.has(evaluation.id) && !isBatchHistory) store.evaluations.delete(evaluation)
   }

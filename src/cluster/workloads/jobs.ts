@@ -23,6 +23,8 @@ interface RegisterOptions {
   /** The job's source, kept with the version. */
   submission?: unknown
   evalPriority?: number
+  /** The new version keeps each group's stored count. */
+  preserveCounts?: boolean
 }
 
 export async function registerJob(cluster: Cluster, job: Job, options: RegisterOptions = {}): Promise<JobWrite> {
@@ -36,12 +38,13 @@ export async function registerJob(cluster: Cluster, job: Job, options: RegisterO
 export function storeJob(
   cluster: Cluster,
   job: Job,
-  { submission, evalPriority }: RegisterOptions = {},
+  { submission, evalPriority, preserveCounts }: RegisterOptions = {},
 ): { stored: Job; evaluation?: Evaluation } {
   return cluster.store.ledger.write('JobRegistered', (index) => {
     const previous = cluster.store.jobs.get(job.Namespace, job.ID)
     const isUnchanged = previous && !jobChanged(previous, job)
-    const stored = isUnchanged ? previous : addVersion(cluster, job, previous, submission)
+    const next = previous && preserveCounts ? withCountsOf(previous, job) : job
+    const stored = isUnchanged ? previous : addVersion(cluster, next, previous, submission)
     if (isTemplate(job)) return { stored }
     const fields = { priority: evalPriority || job.Priority, jobModifyIndex: isUnchanged ? undefined : index }
     return { stored, evaluation: enqueue(cluster, stored, 'job-register', fields) }
@@ -91,6 +94,12 @@ export function removeJob(cluster: Cluster, job: Job): void {
   vacate(cluster, allocations)
   store.jobs.delete(job)
   forgetJob(cluster, job)
+}
+
+function withCountsOf(previous: Job, job: Job): Job {
+  const counts = new Map(previous.TaskGroups.map(({ Name, Count }) => [Name, Count]))
+  const TaskGroups = job.TaskGroups.map((group) => ({ ...group, Count: counts.get(group.Name) ?? group.Count }))
+  return { ...job, TaskGroups }
 }
 
 function addVersion(cluster: Cluster, job: Job, previous: Job | undefined, submission: unknown): Job {

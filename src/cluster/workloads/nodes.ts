@@ -3,6 +3,7 @@ import { isInScope } from '../../domain/job/constraints.ts'
 import { nodeFacts } from '../../domain/node-facts.ts'
 import { DEFAULT_DATACENTER, withEvents, type Node, type NodeEvent } from '../../domain/node.ts'
 import { noSuch, tooMany } from '../../domain/refusals/control.ts'
+import { emptyName } from '../../domain/refusals/workloads.ts'
 import { groupBy } from '../../lang/collections.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import { object, oneOf, nullable, optional, string, type Of } from '../../lang/shape.ts'
@@ -33,7 +34,8 @@ const NO_WRITE: NodeWrite = { evalIds: [], evalIndex: 0, index: 0 }
 
 export async function putNode(cluster: Cluster, name: string, spec: NodeSpec): Promise<Node> {
   const { store } = cluster
-  const known = store.nodes.named(name)
+  if (!name) throw emptyName("node's name")
+  const known = findNode(store, name)
   if (!known && store.nodes.size() >= LIMITS.nodes) throw tooMany('nodes', LIMITS.nodes)
   const before = known ?? newNode(cluster, name)
   const { datacenter, status = before.status, selinux } = spec
@@ -129,9 +131,13 @@ function withStatus(cluster: Cluster, node: Node, status: Node['status']): Node 
 }
 
 /** For the control routes, which take a node's name or its ID. */
+export function findNode(store: Store, nameOrId: string): Node | undefined {
+  return store.nodes.named(nameOrId) ?? store.nodes.get(nameOrId)
+}
+
 export function requireNode(store: Store, nameOrId: string): Node {
-  const node = store.nodes.named(nameOrId) ?? store.nodes.get(nameOrId)
+  const node = findNode(store, nameOrId)
   if (node) return node
-  const names = store.nodes.list().map(({ name }) => name)
-  throw noSuch('node', nameOrId, names.sort())
+  const names = store.nodes.all().map(({ name }) => name)
+  throw noSuch('node', nameOrId, names)
 }

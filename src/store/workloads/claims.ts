@@ -58,13 +58,21 @@ export class ClaimTable extends RecordTable<Claim> {
     return this.first("WHERE state = 'stuck' ORDER BY retry_at")?.retryAt
   }
 
-  put(claim: Claim): void {
+  add(claim: Claim): void {
+    this.update(claim)
+    this.ledger.changed({ kind: 'claim', namespace: claim.namespace, id: claim.volumeId, record: claim })
+  }
+
+  /** For how far a claim has come, which Nomad's API does not show. */
+  update(claim: Claim): void {
     const { namespace, volumeId, allocationId, pluginId, nodeId, mode, state, retryAt = null } = claim
     const keys = { namespace, volume_id: volumeId, allocation_id: allocationId, plugin_id: pluginId, node_id: nodeId }
     this.upsert({ ...keys, mode, state, retry_at: retryAt }, claim)
   }
 
-  delete({ allocationId, volumeId }: Claim): void {
+  delete(claim: Claim): void {
+    const { namespace, allocationId, volumeId } = claim
     this.sql.run('DELETE FROM claims WHERE allocation_id = ? AND volume_id = ?', allocationId, volumeId)
+    this.ledger.changed({ kind: 'claim', namespace, id: volumeId, record: claim, deleted: true })
   }
 }

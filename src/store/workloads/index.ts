@@ -1,4 +1,5 @@
 import type { Allocation } from '../../domain/allocation.ts'
+import type { Claim } from '../../domain/claim.ts'
 import type { Evaluation } from '../../domain/evaluation.ts'
 import type { JobSummary } from '../../domain/job-summary.ts'
 import type { Job } from '../../domain/job/job.ts'
@@ -21,6 +22,7 @@ export type WorkloadChange =
   | ChangeTo<'evaluation', Evaluation>
   | ChangeTo<'allocation', Allocation>
   | ChangeTo<'plugin', Plugin>
+  | ChangeTo<'claim', Claim>
 
 export interface WorkloadTables {
   nodes: NodeTable

@@ -2,6 +2,7 @@ import type { JobSummary } from '../../domain/job-summary.ts'
 import type { Job } from '../../domain/job/job.ts'
 import { int64Of } from '../../lang/int64.ts'
 import { decodeOwnJson, encodeJson } from '../../lang/json-encode.ts'
+import { rangeClause, type Range } from '../range.ts'
 import { prefixEnd } from '../sql.ts'
 import { Table } from '../table.ts'
 import { RecordTable } from './record-table.ts'
@@ -13,10 +14,15 @@ export class JobTable extends Table {
     return this.#select('jobs WHERE namespace = ? AND id = ?', namespace, id)[0]
   }
 
-  /** In order of namespace and ID. The namespace `*` spans all. */
-  list(namespace: string, prefix = ''): Job[] {
-    const clauses = "jobs WHERE :namespace IN ('*', namespace) AND id >= :prefix AND id < :end ORDER BY namespace, id"
-    return this.#select(clauses, { namespace, prefix, end: prefixEnd(prefix) })
+  all(): Job[] {
+    return this.#select('jobs ORDER BY namespace, id')
+  }
+
+  /** The namespace `*` spans all. */
+  page(namespace: string, prefix: string, range: Range): Job[] {
+    const { clause, values } = rangeClause(range)
+    const scope = `${namespace === '*' ? '' : 'namespace = :namespace AND'} id >= :prefix AND id < :end`
+    return this.#select(`jobs WHERE ${scope} ${clause}`, { ...values, namespace, prefix, end: prefixEnd(prefix) })
   }
 
   systemJobs(): Job[] {
@@ -24,7 +30,7 @@ export class JobTable extends Table {
   }
 
   /** Whether the namespace has a job that is not dead. */
-  anyActiveIn(namespace: string): boolean {
+  anyLiveIn(namespace: string): boolean {
     return this.sql.get("SELECT 1 FROM jobs WHERE namespace = ? AND status <> 'dead' LIMIT 1", namespace) !== undefined
   }
 

@@ -1,4 +1,5 @@
 import { takesAllocations, type Node, type NodeIdentity } from '../../domain/node.ts'
+import { rangeClause, type Range } from '../range.ts'
 import { prefixEnd } from '../sql.ts'
 import { RecordTable } from './record-table.ts'
 
@@ -13,9 +14,14 @@ export class NodeTable extends RecordTable<Node> {
     return this.first('WHERE name = ?', name)
   }
 
-  /** In order of ID. */
-  list(prefix = ''): Node[] {
-    return this.select('WHERE id >= ? AND id < ? ORDER BY id', prefix, prefixEnd(prefix))
+  /** node-2 before node-10. */
+  all(): Node[] {
+    return this.select('ORDER BY length(name), name')
+  }
+
+  page(prefix: string, range: Range): Node[] {
+    const { clause, values } = rangeClause(range)
+    return this.select(`WHERE id >= :prefix AND id < :end ${clause}`, { ...values, prefix, end: prefixEnd(prefix) })
   }
 
   size(): number {

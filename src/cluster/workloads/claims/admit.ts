@@ -1,5 +1,6 @@
 // The moment at which a claim is decided. Nothing here awaits, so of any number of rivals exactly one is first.
 import { rivalsOf } from '../../../domain/access-modes.ts'
+import { may, meets } from '../../../domain/acl/caller.ts'
 import type { Allocation } from '../../../domain/allocation.ts'
 import { useOf, volumeIdOf, type Claim, type Use } from '../../../domain/claim.ts'
 import { isDirectClaim } from '../../../domain/direct-claim.ts'
@@ -11,6 +12,7 @@ import * as refusals from '../../../domain/refusals/claims.ts'
 import { healthOf, type Volume } from '../../../domain/volume.ts'
 import { groupBy } from '../../../lang/collections.ts'
 import type { Store } from '../../../store/store.ts'
+import { identify } from '../../acl/caller.ts'
 import type { Cluster } from '../../cluster.ts'
 import { canController } from '../for-volumes.ts'
 import { groupOf } from '../job-versions.ts'
@@ -46,7 +48,8 @@ export function rivalClaim(store: Store, volume: Volume, mode: Claim['mode']): C
 
 function isDeniedAsAnonymous(cluster: Cluster, job: Job): boolean {
   if (!cluster.quirks.has('claim-uses-anonymous-token') || isDirectClaim(job)) return false
-  return cluster.acl.enabled
+  const anonymous = identify(cluster, '')
+  return !may(anonymous, job.Namespace, 'csi-mount-volume') || !meets(anonymous, { block: 'plugin', level: 'read' })
 }
 
 function judge(
@@ -87,7 +90,7 @@ function judge(
 }
 
 function take(store: Store, { claim, volume }: Grant): void {
-  store.claims.put(claim)
+  store.claims.add(claim)
   // Thousands of claims in one write are one change to their volume.
   if (volume.modifyIndex === store.ledger.index) return
   const { accessMode, attachmentMode } = volume.accessMode ? volume : claim.uses[0]

@@ -114,7 +114,7 @@ function markUnmounted({ store }: Cluster, mounts: readonly Mount[]): void {
   store.ledger.atomically(() => {
     for (const { claim } of mounts) {
       const current = store.claims.get(claim.allocationId, claim.volumeId)
-      if (current) store.claims.put({ ...current, mounted: false })
+      if (current) store.claims.update({ ...current, mounted: false })
     }
   })
 }

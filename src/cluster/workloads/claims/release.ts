@@ -49,7 +49,7 @@ async function giveBackVolume(cluster: Cluster, taken: [Claim, ...Claim[]]): Pro
     const retryAt = Math.floor(cluster.clock.now()) + RETRY_DELAY_MS
     for (const { claim, unmounted, problem } of results) {
       if (!problem) store.claims.delete(claim)
-      else store.claims.put({ ...claim, state: 'stuck', mounted: !unmounted, problem: problem.message, retryAt })
+      else store.claims.update({ ...claim, state: 'stuck', mounted: !unmounted, problem: problem.message, retryAt })
     }
     touch(store, volume)
   })
@@ -74,6 +74,6 @@ function touch(store: Store, { namespace, id }: Volume): void {
 function setState(store: Store, claims: readonly Claim[], state: ClaimState): void {
   if (claims.length === 0) return
   store.ledger.atomically(() => {
-    for (const claim of claims) store.claims.put({ ...claim, state, problem: undefined, retryAt: undefined })
+    for (const claim of claims) store.claims.update({ ...claim, state, problem: undefined, retryAt: undefined })
   })
 }

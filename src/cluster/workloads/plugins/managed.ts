@@ -4,8 +4,9 @@ import type { Job } from '../../../domain/job/job.ts'
 import type { PluginTask } from '../../../domain/job/plugins.ts'
 import type { Node } from '../../../domain/node.ts'
 import { pluginOptionFields } from '../../../domain/plugin-options.ts'
-import type { Plugin, PluginInstance } from '../../../domain/plugin.ts'
+import type { PluginInstance } from '../../../domain/plugin.ts'
 import { noSuch } from '../../../domain/refusals/control.ts'
+import { emptyName } from '../../../domain/refusals/workloads.ts'
 import { bool, nullable, object, oneOf, optional, record, string, type Of } from '../../../lang/shape.ts'
 import type { Cluster } from '../../cluster.ts'
 import { registerJob, stopJob } from '../jobs.ts'
@@ -38,6 +39,7 @@ const NAMESPACE = 'default'
 
 /** Runs the plugin on every node, present and future, in place of whatever jobs ran it before. */
 export async function putPlugin(cluster: Cluster, id: string, spec: PluginSpec): Promise<void> {
+  if (!id) throw emptyName("plugin's ID")
   const { type = 'monolith', ...options } = spec
   const jobs = TASK_TYPES[type].map((taskType) => pluginJob(cluster, id, taskType, JSON.stringify(options)))
   for (const other of cluster.store.plugins.get(id)?.jobs ?? []) {
@@ -48,8 +50,11 @@ export async function putPlugin(cluster: Cluster, id: string, spec: PluginSpec):
 }
 
 /** Purges the jobs that run the plugin. Its storage stays. */
-export async function deletePlugin(cluster: Cluster, { jobs }: Plugin): Promise<void> {
-  for (const { namespace, id } of jobs) await stopJob(cluster, namespace, id, { purge: true })
+export async function deletePlugin(cluster: Cluster, id: string): Promise<void> {
+  const { plugins } = cluster.store
+  const plugin = plugins.get(id)
+  if (!plugin) throw noSuch('plugin', id, plugins.list().map((known) => known.id))
+  for (const job of plugin.jobs) await stopJob(cluster, job.namespace, job.id, { purge: true })
 }
 
 /** Changes what a node says of its node plugin, or of its controller if that is all it runs. */
