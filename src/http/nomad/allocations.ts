@@ -10,6 +10,7 @@ import { allocatedResources } from '../../wire/allocation-resources.ts'
 import { allocationReply, allocationShape, allocationStub, allocationStubShape } from '../../wire/allocations.ts'
 import type { AllocationStub } from '../../wire/allocations.ts'
 import { watchList, watchRecord } from '../pipeline/block.ts'
+import { hintHeader } from '../pipeline/explain.ts'
 import { indexHeader } from '../pipeline/meta.ts'
 import { inNamespace, inNamespacesOf, refusedAs, type Need } from '../pipeline/needs.ts'
 import { page, PAGING_QUERY, uuidPrefixOf } from '../pipeline/paging.ts'
@@ -62,7 +63,7 @@ const read = route({
     const allocation = allocationOf(call)
     if (!allocation) throw allocationNotFound()
     const body = allocationReply(allocation, jobOf(call.cluster.store, allocation))
-    return { body, headers: indexHeader(allocation.modifyIndex), hint: allocation.hint }
+    return { body, headers: { ...indexHeader(allocation.modifyIndex), ...hintHeader(allocation.hint) } }
   },
 })
 

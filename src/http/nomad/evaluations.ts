@@ -8,6 +8,7 @@ import { int, list, struct } from '../../lang/shape.ts'
 import { allocationStub, allocationStubShape } from '../../wire/allocations.ts'
 import { evaluationReply, evaluationShape } from '../../wire/evaluations.ts'
 import { watchList, watchRecord } from '../pipeline/block.ts'
+import { hintHeader } from '../pipeline/explain.ts'
 import { indexHeader, queryMetaFields, withQueryMeta } from '../pipeline/meta.ts'
 import { inNamespace, inNamespacesOf } from '../pipeline/needs.ts'
 import { page, PAGING_QUERY, uuidPrefixOf, type Listing } from '../pipeline/paging.ts'
@@ -68,7 +69,7 @@ const read = route({
     if (!evaluation) throw evaluationNotFound()
     const related = query.get('related') === 'true' ? relatedEvaluations(store, evaluation) : []
     const body = evaluationReply(evaluation, related)
-    return { body, headers: indexHeader(evaluation.modifyIndex), hint: evaluation.hint }
+    return { body, headers: { ...indexHeader(evaluation.modifyIndex), ...hintHeader(evaluation.hint) } }
   },
 })
 
