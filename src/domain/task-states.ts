@@ -58,7 +58,11 @@ export function killedTask(task: TaskState, { Driver, KillTimeout }: Task, time:
     { type: 'Terminated', signal, time },
     { type: 'Killed', time },
   ]
-  return { ...withTaskEvents(task, killing, ...(task.state === 'running' ? exit : [])), state: 'dead', finishedAt: time }
+  return {
+    ...withTaskEvents(task, killing, ...(task.state === 'running' ? exit : [])),
+    state: 'dead',
+    finishedAt: time,
+  }
 }
 
 function failedTask(name: string, time: number, events: TaskEvent[]): TaskState {

@@ -66,7 +66,8 @@ export function taskResources(group: TaskGroup): Record<string, Resources> {
 }
 
 export function totalResources(group: TaskGroup): Resources {
-  const sum = (field: 'CPU' | 'MemoryMB'): number => group.Tasks.reduce((total, task) => total + task.Resources[field], 0)
+  const sum = (field: 'CPU' | 'MemoryMB'): number =>
+    group.Tasks.reduce((total, task) => total + task.Resources[field], 0)
   return { ...sharedResources(group), CPU: sum('CPU'), MemoryMB: sum('MemoryMB'), MemoryMaxMB: sum('MemoryMB') }
 }
 

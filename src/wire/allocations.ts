@@ -2,7 +2,20 @@ import { groupOf } from '../cluster/workloads/job-versions.ts'
 import { allocationName, type Allocation } from '../domain/allocation.ts'
 import { jobShape, type Job } from '../domain/job/job.ts'
 import { redactJob } from '../domain/job/redact.ts'
-import { anything, bool, int, int64, list, map, nullable, optional, record, slice, string, struct } from '../lang/shape.ts'
+import {
+  anything,
+  bool,
+  int,
+  int64,
+  list,
+  map,
+  nullable,
+  optional,
+  record,
+  slice,
+  string,
+  struct,
+} from '../lang/shape.ts'
 import type { Of } from '../lang/shape.ts'
 import { unixNanos } from '../lang/time.ts'
 import * as resources from './allocation-resources.ts'
@@ -72,7 +85,12 @@ export const allocationShape = struct('structs.Allocation', {
   Job: optional(jobShape),
   Metrics: metricsShape,
   NetworkStatus: optional(
-    struct('structs.AllocNetworkStatus', { Address: string, AddressIPv6: string, DNS: anything, InterfaceName: string }),
+    struct('structs.AllocNetworkStatus', {
+      Address: string,
+      AddressIPv6: string,
+      DNS: anything,
+      InterfaceName: string,
+    }),
   ),
   NextAllocation: optional(string),
   PreviousAllocation: optional(string),

@@ -1,5 +1,18 @@
 import type { Evaluation, GroupOutcome, GroupUpdates } from '../domain/evaluation.ts'
-import { anything, bool, int, int64, list, nullable, optional, record, slice, string, struct, time } from '../lang/shape.ts'
+import {
+  anything,
+  bool,
+  int,
+  int64,
+  list,
+  nullable,
+  optional,
+  record,
+  slice,
+  string,
+  struct,
+  time,
+} from '../lang/shape.ts'
 import type { Of } from '../lang/shape.ts'
 import { formatTime, unixNanos } from '../lang/time.ts'
 import { metricsReply, metricsShape } from './placement-metrics.ts'
@@ -73,7 +86,10 @@ export const evaluationShape = struct('structs.Evaluation', {
 /** Every node is the same machine, and so of one class. */
 export const COMPUTED_CLASS = 'v1:1'
 
-export function evaluationReply(evaluation: Evaluation, related: readonly Evaluation[] = []): Of<typeof evaluationShape> {
+export function evaluationReply(
+  evaluation: Evaluation,
+  related: readonly Evaluation[] = [],
+): Of<typeof evaluationShape> {
   const { outcomes = [], escapesClass, waitUntil } = evaluation
   const hasRun = evaluation.status === 'complete'
   return {
@@ -110,7 +126,9 @@ export function planAnnotations(outcomes: readonly GroupOutcome[]): Of<typeof an
 }
 
 /** Nothing when every group was placed. */
-export function failedAllocations(outcomes: readonly GroupOutcome[]): Record<string, Of<typeof metricsShape>> | undefined {
+export function failedAllocations(
+  outcomes: readonly GroupOutcome[],
+): Record<string, Of<typeof metricsShape>> | undefined {
   return byGroup(outcomes, ({ failure }) => failure && metricsReply(failure))
 }
 

@@ -87,7 +87,8 @@ function instanceReply(instance: PluginInstance): InstanceReply {
 }
 
 function controllerInfo({ running, capabilities }: PluginInstance): Record<string, boolean> {
-  const has = (capability: ControllerCapability | null): boolean => running && capabilities.some((c) => c === capability)
+  const has = (capability: ControllerCapability | null): boolean =>
+    running && capabilities.some((c) => c === capability)
   return Object.fromEntries(Object.entries(CONTROLLER_FLAGS).map(([flag, capability]) => [flag, has(capability)]))
 }
 

@@ -78,7 +78,12 @@ export function taskStatesReply(tasks: readonly TaskState[]): Record<string, Of<
 
 function taskStateReply({ events, failed, finishedAt, startedAt, state }: TaskState): Of<typeof taskStateShape> {
   return {
-    Events: events.map((event) => ({ ...BLANK_EVENT, Time: unixNanos(event.time), Type: event.type, ...fieldsOf(event) })),
+    Events: events.map((event) => ({
+      ...BLANK_EVENT,
+      Time: unixNanos(event.time),
+      Type: event.type,
+      ...fieldsOf(event),
+    })),
     Failed: failed,
     FinishedAt: finishedAt === null ? null : formatTime(finishedAt),
     LastRestart: null,

@@ -29,7 +29,10 @@ export async function expandOnNodes({ store, driver }: Cluster, volume: Volume, 
     if (!claim.mounted) continue
     const request = { volumeId: volume.externalId || volume.id, volumePath: targetPath(claim, claim.uses[0]), range }
     try {
-      await driver.call(endpointOf({ ...claim, role: 'node' }), 'NodeExpandVolume', { ...request, secrets: Secrets.NONE })
+      await driver.call(endpointOf({ ...claim, role: 'node' }), 'NodeExpandVolume', {
+        ...request,
+        secrets: Secrets.NONE,
+      })
     } catch (error) {
       if (!(error instanceof CsiError)) throw error
       if (error.code !== 'NOT_FOUND') failures.push(nodeExpandFailed(error, volume.externalId))

@@ -31,7 +31,12 @@ export async function registerJob(cluster: Cluster, job: Job, options: RegisterO
   const { stored, evaluation } = storeJob(cluster, job, options)
   const { index } = cluster.store.ledger
   await settle(cluster)
-  return { evalId: evaluation?.id ?? '', evalIndex: evaluation ? index : 0, jobModifyIndex: stored.JobModifyIndex, index }
+  return {
+    evalId: evaluation?.id ?? '',
+    evalIndex: evaluation ? index : 0,
+    jobModifyIndex: stored.JobModifyIndex,
+    index,
+  }
 }
 
 /** The write of `registerJob` alone, for a caller that settles by itself. */

@@ -37,7 +37,13 @@ export function saveAllocations(cluster: Cluster, changes: readonly AllocationCh
 
 export function updateSummary(store: Store, job: Job, change: (groups: GroupSummary[]) => void): void {
   const { Namespace: namespace, ID: jobId } = job
-  const summary = store.summaries.get(namespace, jobId) ?? { namespace, jobId, groups: [], createIndex: 0, modifyIndex: 0 }
+  const summary = store.summaries.get(namespace, jobId) ?? {
+    namespace,
+    jobId,
+    groups: [],
+    createIndex: 0,
+    modifyIndex: 0,
+  }
   const groups = summary.groups.map((counts) => ({ ...counts }))
   change(groups)
   if (!isDeepStrictEqual(groups, summary.groups)) store.summaries.put({ ...summary, groups })

@@ -36,8 +36,12 @@ export const anonymousMayNotClaim = (): Refusal =>
     'With the quirk claim-uses-anonymous-token, the policy "anonymous" needs csi-mount-volume and plugin { policy = "read" }.',
   )
 
-export const cannotPlace = (obstacles: readonly Obstacle[]): Refusal =>
-  new Refusal(409, obstacles.map(({ text }) => text).join('; '), hintsOf(obstacles))
+const SHOWN_REASONS = 8
+
+export function cannotPlace(obstacles: readonly Obstacle[]): Refusal {
+  const reasons = [...new Set(obstacles.map(({ text }) => text))]
+  return new Refusal(409, reasons.slice(0, SHOWN_REASONS).join('; '), hintsOf(obstacles))
+}
 
 export const hintsOf = (obstacles: readonly Obstacle[]): string =>
   [...new Set(obstacles.map(({ hint }) => hint))].join(' ')
@@ -77,4 +81,8 @@ export const detachWhileInUse = (holder: Claim): Refusal =>
   new Refusal(500, `volume in use: ${holder.volumeId}`, howToFree(holder))
 
 export const detachIsBroken = (): Refusal =>
-  new Refusal(500, 'Unknown allocation', 'The quirk detach-unknown-allocation fails every detach, as Nomad 1.11.3 does.')
+  new Refusal(
+    500,
+    'Unknown allocation',
+    'The quirk detach-unknown-allocation fails every detach, as Nomad 1.11.3 does.',
+  )

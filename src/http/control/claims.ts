@@ -72,7 +72,13 @@ const release = route({
   refusals: () => [noSuchClaim('…')],
   async handle(call) {
     await releaseClaims(call.cluster, call.param('allocation'))
-    return { body: { stuck: claimsOf(call).filter(({ state }) => state === 'stuck').map(claimReply) } }
+    return {
+      body: {
+        stuck: claimsOf(call)
+          .filter(({ state }) => state === 'stuck')
+          .map(claimReply),
+      },
+    }
   },
 })
 

@@ -16,7 +16,8 @@ export const nodeControls: Resource = {
       method: 'PUT',
       url,
       summary: 'Add or change a node',
-      description: 'What the body leaves out stays as it was. System jobs, and so plugins, start on a new node at once.',
+      description:
+        'What the body leaves out stays as it was. System jobs, and so plugins, start on a new node at once.',
       needs: management,
       body: described(nodeSpecShape, 'The node', { status: 'down' }),
       reply: object({ id: string, name: string, ...nodeSpecShape.fields }),

@@ -12,7 +12,8 @@ export const detach: Resource = {
       method: 'DELETE',
       url: '/v1/volume/csi/:id/detach',
       summary: 'Detach a volume from a node',
-      description: "Clears the volume's stuck and direct claims there. It is refused while a job uses the volume there.",
+      description:
+        "Clears the volume's stuck and direct claims there. It is refused while a job uses the volume there.",
       needs: all(inNamespace('csi-mount-volume'), plugin('read'), ownNode(nodeNameOf)),
       query: { node: "The node's ID" },
       refusals: () => [detachNeedsNode(), noVolumeToDetach('default'), detachIsBroken()],

@@ -17,7 +17,10 @@ import { route, type Call, type Resource } from '../route.ts'
 
 /** In the request's namespace, and in the evaluation's own. */
 const READS_EVALUATION = inNamespacesOf(
-  ({ namespace, cluster, param }) => [namespace, cluster.store.evaluations.get(param('id').toLowerCase())?.namespace ?? namespace],
+  ({ namespace, cluster, param }) => [
+    namespace,
+    cluster.store.evaluations.get(param('id').toLowerCase())?.namespace ?? namespace,
+  ],
   'read-job',
 )
 
@@ -96,7 +99,8 @@ export const evaluations: Resource = {
   description: "The scheduler's runs. A job that cannot be placed leaves a blocked one, with the reason.",
   routes: [listEvaluations, count, read, listAllocations],
   strays: {
-    '/v1/evaluations': (method, rest) => (method === 'DELETE' && !rest ? notEmulated('deleting evaluations') : undefined),
+    '/v1/evaluations': (method, rest) =>
+      method === 'DELETE' && !rest ? notEmulated('deleting evaluations') : undefined,
     '/v1/evaluation/': (method, rest) => (method === 'GET' ? malformed(rest) : invalidMethod(['GET'])),
   },
 }

@@ -21,7 +21,12 @@ export class AllocationTable extends HistoryTable<Allocation> {
   }
 
   countWanted(namespace: string, jobId: string, group: string): number {
-    return this.count('WHERE namespace = ? AND job_id = ? AND is_wanted = 1 AND task_group = ?', namespace, jobId, group)
+    return this.count(
+      'WHERE namespace = ? AND job_id = ? AND is_wanted = 1 AND task_group = ?',
+      namespace,
+      jobId,
+      group,
+    )
   }
 
   anyLive(namespace: string, jobId: string): boolean {

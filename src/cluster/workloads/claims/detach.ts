@@ -21,7 +21,9 @@ export async function detachVolume(cluster: Cluster, namespace: string, id: stri
     const node = store.nodes.get(nodeId)
     if (!node) throw refusals.noNodeToDetach(nodeId)
     const externalId = store.instances.get(volume.pluginId, 'node', nodeId)?.externalNodeId ?? node.name
-    const problem = await cluster.volumeLocks.holding([volumeKey(volume)], () => detachFrom(cluster, volume, externalId))
+    const problem = await cluster.volumeLocks.holding([volumeKey(volume)], () =>
+      detachFrom(cluster, volume, externalId),
+    )
     if (problem) throw problem
     return
   }

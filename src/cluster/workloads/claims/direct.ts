@@ -78,5 +78,8 @@ function whyNotRunning(allocation: Allocation | undefined, volumeId: string): Re
   if (allocation?.clientStatus === 'pending') return refusals.publishedElsewhere(volumeId)
   const failure = allocation?.tasks.flatMap(({ events }) => events).find(({ type }) => type.endsWith('Failure'))
   if (failure && 'message' in failure) return refusals.claimFailed(failure.message, allocation?.hint)
-  return refusals.claimFailed('the allocation ended before its volume was mounted', 'Its node was drained or went down.')
+  return refusals.claimFailed(
+    'the allocation ended before its volume was mounted',
+    'Its node was drained or went down.',
+  )
 }

@@ -10,6 +10,7 @@ export function pathOnNode({ store }: Cluster, allocation: Allocation, request: 
   const pluginId = store.volumes.get(allocation.namespace, volumeId)?.pluginId ?? 'unknown'
   const instance = store.instances.get(pluginId, 'node', allocation.nodeId)
   const directory =
-    store.claims.get(allocation.id, volumeId)?.directory.onNode ?? directoryOnNode(instance ?? { pluginId, type: 'node' })
+    store.claims.get(allocation.id, volumeId)?.directory.onNode ??
+    directoryOnNode(instance ?? { pluginId, type: 'node' })
   return perAllocationPath(directory, { allocationId: allocation.id, volumeId }, useOf(request))
 }

@@ -49,7 +49,9 @@ async function publishAndRun(cluster: Cluster, starts: Start[]): Promise<void> {
   const instances = cluster.store.ledger.write('AllocationUpdated', () => report(cluster, starts))
   saveInstances(cluster, instances)
   const mounted = starts.filter(({ outcome }) => outcome === 'published')
-  const volumes = mounted.flatMap(({ allocation: { nodeId, volumeIds } }) => volumeIds.map((volumeId) => ({ nodeId, volumeId })))
+  const volumes = mounted.flatMap(({ allocation: { nodeId, volumeIds } }) =>
+    volumeIds.map((volumeId) => ({ nodeId, volumeId })),
+  )
   noteStorageEvents(cluster, 'Mount volume', volumes)
 }
 

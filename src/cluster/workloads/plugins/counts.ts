@@ -44,7 +44,11 @@ function entriesOf(store: Store, pluginId: string, job: Job): PluginJob[] {
   for (const group of job.TaskGroups) {
     const tasks = pluginTasks(group).filter((task) => task.id === pluginId)
     for (const role of tasks.flatMap(({ type }) => rolesOf(type))) {
-      addTo(expected, role, runsOnEveryNode(job) ? store.allocations.countWanted(namespace, id, group.Name) : group.Count)
+      addTo(
+        expected,
+        role,
+        runsOnEveryNode(job) ? store.allocations.countWanted(namespace, id, group.Name) : group.Count,
+      )
     }
   }
   return [...expected].map(([role, count]) => ({ namespace, id, role, expected: count }))
@@ -72,7 +76,8 @@ function withCounts(store: Store, plugin: Plugin): Plugin {
     const instance = store.instances.best(id, role)
     return instance?.running ? instance : undefined
   })
-  const expected = (role: PluginRole): number => jobs.reduce((sum, job) => sum + (job.role === role ? job.expected : 0), 0)
+  const expected = (role: PluginRole): number =>
+    jobs.reduce((sum, job) => sum + (job.role === role ? job.expected : 0), 0)
   const { provider, version } = controller ?? node ?? plugin
   return {
     ...plugin,

@@ -20,7 +20,10 @@ const TASK_TYPES = {
 } satisfies Record<string, PluginTask['type'][]>
 
 export const pluginSpecShape = object({
-  type: optional(oneOf(['monolith', 'split', 'node']), 'split runs controllers apart; node has none. Default: monolith'),
+  type: optional(
+    oneOf(['monolith', 'split', 'node']),
+    'split runs controllers apart; node has none. Default: monolith',
+  ),
   ...pluginOptionFields,
   // Plain text, since it goes into the job's CSI_SIM, where every read of the job redacts it.
   requiredSecrets: optional(record(string), pluginOptionFields.requiredSecrets.description),
@@ -53,12 +56,22 @@ export async function putPlugin(cluster: Cluster, id: string, spec: PluginSpec):
 export async function deletePlugin(cluster: Cluster, id: string): Promise<void> {
   const { plugins } = cluster.store
   const plugin = plugins.get(id)
-  if (!plugin) throw noSuch('plugin', id, plugins.list().map((known) => known.id))
+  if (!plugin)
+    throw noSuch(
+      'plugin',
+      id,
+      plugins.list().map((known) => known.id),
+    )
   for (const job of plugin.jobs) await stopJob(cluster, job.namespace, job.id, { purge: true })
 }
 
 /** Changes what a node says of its node plugin, or of its controller if that is all it runs. */
-export async function reportPlugin(cluster: Cluster, node: Node, id: string, report: NodeReport): Promise<PluginInstance> {
+export async function reportPlugin(
+  cluster: Cluster,
+  node: Node,
+  id: string,
+  report: NodeReport,
+): Promise<PluginInstance> {
   const running = cluster.store.instances.onNode(node.id).filter((instance) => instance.running)
   const instance = running.findLast(({ pluginId }) => pluginId === id)
   if (!instance) throw noSuch(`plugin on ${node.name}`, id, [...new Set(running.map(({ pluginId }) => pluginId))])

@@ -21,10 +21,16 @@ export function applyPlan(cluster: Cluster, evaluation: Evaluation, job: Job, pl
 
   for (const { allocation, reason } of plan.stops) {
     const clientStatus = reason === 'lost' ? 'lost' : allocation.clientStatus
-    amend(allocation, { desiredStatus: 'stop', desiredDescription: STOP_REASONS[reason], clientStatus, allocModifyIndex })
+    amend(allocation, {
+      desiredStatus: 'stop',
+      desiredDescription: STOP_REASONS[reason],
+      clientStatus,
+      allocModifyIndex,
+    })
     if (!hasEnded(allocation)) store.allocations.setDuty(allocation.id, 'stop')
   }
-  for (const allocation of plan.inPlace) amend(allocation, { jobVersion: job.Version, evalId: evaluation.id, allocModifyIndex })
+  for (const allocation of plan.inPlace)
+    amend(allocation, { jobVersion: job.Version, evalId: evaluation.id, allocModifyIndex })
   for (const [waitUntil, delayed] of groupBy(plan.delayed, ({ until }) => until)) {
     const { id } = enqueue(cluster, job, 'alloc-reschedule', {
       statusDescription: 'created for delayed rescheduling',
@@ -45,7 +51,12 @@ export function applyPlan(cluster: Cluster, evaluation: Evaluation, job: Job, pl
   for (const { after } of placed) store.allocations.setDuty(after.id, 'start')
 }
 
-function newAllocation({ store, clock, ids }: Cluster, evaluation: Evaluation, job: Job, placement: Placement): Allocation {
+function newAllocation(
+  { store, clock, ids }: Cluster,
+  evaluation: Evaluation,
+  job: Job,
+  placement: Placement,
+): Allocation {
   const { group, index, node, metrics, previous, isReschedule } = placement
   const now = clock.now()
   const policy = group.ReschedulePolicy

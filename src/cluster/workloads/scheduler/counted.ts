@@ -37,7 +37,8 @@ export function planCounted(draft: Draft, group: TaskGroup, wanted: readonly All
       plan.stops.push({ allocation, reason: stop })
       occupancy.remove(allocation)
     }
-    if (replace) vacancies.push({ index: allocation.index, previous: allocation, stop: replace === 'first' ? stop : undefined })
+    if (replace)
+      vacancies.push({ index: allocation.index, previous: allocation, stop: replace === 'first' ? stop : undefined })
   }
 
   const taken = new Set(wanted.map(({ index }) => index))
@@ -55,11 +56,17 @@ function fateOf(draft: Draft, group: TaskGroup, allocation: Allocation): Fate {
   const isOutdated = allocation.jobVersion !== draft.job.Version
   const hasFailed = allocation.clientStatus === 'failed'
   if (!hasFailed && isOnLostNode(draft, allocation)) {
-    return isSurplus ? { counts: ['stop'], stop: 'lost' } : { counts: ['stop', 'place'], stop: 'lost', replace: 'after' }
+    return isSurplus
+      ? { counts: ['stop'], stop: 'lost' }
+      : { counts: ['stop', 'place'], stop: 'lost', replace: 'after' }
   }
   if (isSurplus) return { counts: ['stop'], stop: 'notNeeded' }
   if (allocation.transition.migrate) {
-    return { counts: ['migrate'], stop: 'migrated', replace: allocation.transition.withoutReplacement ? undefined : 'after' }
+    return {
+      counts: ['migrate'],
+      stop: 'migrated',
+      replace: allocation.transition.withoutReplacement ? undefined : 'after',
+    }
   }
   if (isOutdated && draft.mustBeReplaced(allocation, group)) {
     return { counts: ['destructive'], stop: 'updated', replace: 'first' }

@@ -66,7 +66,9 @@ export function startDraft({ store, clock }: Cluster, job: Job, onlyNodeId?: str
     }),
   )
   const suits = memoised((group: TaskGroup) =>
-    memoised((node: Node | undefined) => node && covers(node.datacenter) && !unmetConstraint(job, group, nodeFacts(node))),
+    memoised(
+      (node: Node | undefined) => node && covers(node.datacenter) && !unmetConstraint(job, group, nodeFacts(node)),
+    ),
   )
   return {
     store,

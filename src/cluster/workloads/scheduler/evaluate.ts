@@ -72,7 +72,13 @@ function complete(cluster: Cluster, evaluation: Evaluation, job: Job | undefined
           escapesClass: namesSingleNodes(job),
         })
       : undefined
-  store.evaluations.put({ ...evaluation, ...result, status: 'complete', statusDescription: undefined, blockedEval: blocked?.id })
+  store.evaluations.put({
+    ...evaluation,
+    ...result,
+    status: 'complete',
+    statusDescription: undefined,
+    blockedEval: blocked?.id,
+  })
 
   if (!earlier || earlier.id === id) return
   const statusDescription = blocked

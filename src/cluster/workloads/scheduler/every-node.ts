@@ -12,7 +12,9 @@ export function planEveryNode(draft: Draft, group: TaskGroup, allocations: reado
   const updates = noUpdates()
   const wanted = allocations.filter(({ desiredStatus }) => desiredStatus === 'run')
   updates.ignore = store.allocations.countWanted(job.Namespace, job.ID, group.Name) - wanted.length
-  const served = new Set(wanted.filter((allocation) => review(draft, group, allocation, updates)).map(({ nodeId }) => nodeId))
+  const served = new Set(
+    wanted.filter((allocation) => review(draft, group, allocation, updates)).map(({ nodeId }) => nodeId),
+  )
   const latestOn = new Map(allocations.map((allocation) => [allocation.nodeId, allocation]))
 
   const obstacleOn = feasibility(draft, group)
@@ -25,7 +27,8 @@ export function planEveryNode(draft: Draft, group: TaskGroup, allocations: reado
       continue
     }
     const previous = latestOn.get(node.id)
-    if (previous?.desiredStatus === 'run' && !isLive(previous)) plan.stops.push({ allocation: previous, reason: 'rescheduled' })
+    if (previous?.desiredStatus === 'run' && !isLive(previous))
+      plan.stops.push({ allocation: previous, reason: 'rescheduled' })
     plan.placements.push({ group, index: 0, node, metrics, previous })
     updates.place++
   }

@@ -33,7 +33,9 @@ export function planJob(cluster: Cluster, job: Job, onlyNodeId?: string): Plan {
 function allocationsToConsider({ store, job }: Draft, onlyNodeId: string | undefined): Allocation[] {
   if (!runsOnEveryNode(job)) return store.allocations.wantedOf(job.Namespace, job.ID)
   if (!onlyNodeId) return store.allocations.ofJob(job.Namespace, job.ID)
-  return store.allocations.onNode(onlyNodeId).filter(({ namespace, jobId }) => namespace === job.Namespace && jobId === job.ID)
+  return store.allocations
+    .onNode(onlyNodeId)
+    .filter(({ namespace, jobId }) => namespace === job.Namespace && jobId === job.ID)
 }
 
 function stopGroup(draft: Draft, group: string, allocations: readonly Allocation[]): void {

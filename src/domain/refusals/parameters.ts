@@ -1,0 +1,14 @@
+import { goQuote } from '../../lang/go-text.ts'
+import { Refusal } from '../refusal.ts'
+
+export function notABool(name: string, text: string): Refusal {
+  // The stray letter is Nomad's.
+  const label = name === 'no_shutdown_delay' ? `"${name}"q` : `"${name}"`
+  const reason = `strconv.ParseBool: parsing ${goQuote(text)}: invalid syntax`
+  return new Refusal(500, `Failed to parse value of ${label} (${text}) as a bool: ${reason}`, `Set ${name} to true or false.`)
+}
+
+export function notAnInteger(name: string, text: string): Refusal {
+  const reason = `strconv.Atoi: parsing ${goQuote(text)}: invalid syntax`
+  return new Refusal(500, `Failed to parse value of "${name}" (${text}) as a int: ${reason}`, `Set ${name} to a whole number.`)
+}

@@ -1,0 +1,33 @@
+// Values in a path or a query that Nomad parses, each refused in its words.
+import { notABool, notAnInteger } from '../../domain/refusals/parameters.ts'
+import { badUuidPrefix } from '../../domain/refusals/queries.ts'
+import { parseBool } from '../../lang/go-text.ts'
+import { InputError } from '../../lang/input-error.ts'
+import { parseInteger } from '../../lang/int64.ts'
+import { parseUuidPrefix } from '../../lang/uuid-prefix.ts'
+
+/** False when it is absent or empty. */
+export function boolParameter(query: URLSearchParams, name: string): boolean {
+  const text = query.get(name) || 'false'
+  const value = parseBool(text)
+  if (value === undefined) throw notABool(name, text)
+  return value
+}
+
+export function intParameter(query: URLSearchParams, name: string): number | undefined {
+  const text = query.get(name)
+  if (!text) return undefined
+  const value = parseInteger(text, 64, true)
+  if (value === undefined) throw notAnInteger(name, text)
+  return Number(value)
+}
+
+/** A whole UUID as it is stored. `noun` starts Nomad's error, as in `node lookup failed`. */
+export function uuidOf(noun: string, text: string): string {
+  try {
+    if (Buffer.byteLength(text) !== 36) throw new InputError('UUID must be 36 characters')
+    return parseUuidPrefix(text)
+  } catch (error) {
+    throw error instanceof InputError ? badUuidPrefix(noun, error) : error
+  }
+}
