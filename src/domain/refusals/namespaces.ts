@@ -47,3 +47,13 @@ export const namespaceHasVolumes = (name: string, region: string): Refusal =>
     `namespace ${goQuote(name)} has volumes associated with it in regions: [${region}]`,
     'Delete or deregister its volumes first.',
   )
+
+export function notAllowedInNamespace(what: string, used: string[], name: string): Refusal {
+  const quoted = used.map(goQuote).join(' ')
+  const subject = used.length === 1 ? `${what} ${quoted} is` : `${what}s [${quoted}] are`
+  return new Refusal(
+    500,
+    `used ${subject} not allowed in namespace ${goQuote(name)}`,
+    `Use another ${what}, or change the Capabilities of the namespace.`,
+  )
+}
