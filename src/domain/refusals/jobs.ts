@@ -30,3 +30,66 @@ export function jobIndexConflict(expected: number | bigint, conflict: string): R
   const hint = "Send the job's current JobModifyIndex, or 0 for a job that must not exist yet."
   return new Refusal(500, `Enforcing job modify index ${expected}: ${conflict}`, hint)
 }
+
+export const jobNotSpecified = (): Refusal =>
+  new Refusal(400, 'Job must be specified', 'Wrap the job in the body: {"Job": {...}}.')
+
+const SET_ID = "Set the job's ID; its Name does not stand in for it."
+
+export const jobIdNotProvided = (): Refusal => new Refusal(400, "Job ID hasn't been provided", SET_ID)
+
+export const plannedJobWithoutId = (): Refusal => new Refusal(400, 'Job must have a valid ID', SET_ID)
+
+const SAME_ID = 'The ID in the path and the one in the body must be the same.'
+
+export const jobIdMismatch = (): Refusal => new Refusal(400, 'Job ID does not match name', SAME_ID)
+
+export const plannedJobIdMismatch = (): Refusal => new Refusal(400, 'Job ID does not match', SAME_ID)
+
+export const evaluatedJobIdMismatch = (): Refusal => new Refusal(400, 'JobID not same as job name', SAME_ID)
+
+export const evaluatedJobWithoutId = (): Refusal =>
+  new Refusal(400, 'Job ID must be specified', 'Set JobID in the body, or send no body.')
+
+export const stoppedJobWithoutId = (): Refusal =>
+  new Refusal(500, 'missing job ID for deregistering', "Put the job's ID in the path: DELETE /v1/job/ID.")
+
+export const badEvalPriority = (): Refusal =>
+  new Refusal(400, 'Eval priority must be between 1 and 100 inclusively', "Leave it out to use the job's priority.")
+
+export const regionOnlyInBody = (region: string): Refusal =>
+  new Refusal(
+    501,
+    'nomad-csi-mock does not forward a job to the region in its body',
+    `Add ?region=${region} to the URL.`,
+  )
+
+const whereIs = (namespace: string, id: string): string =>
+  `The namespace ${goQuote(namespace)} has no job ${goQuote(id)}. GET /v1/jobs?namespace=* lists all jobs.`
+
+/** Nomad answers a read with 404, and a write with 500. */
+export const jobNotFound = (namespace: string, id: string, status: 404 | 500 = 404): Refusal =>
+  new Refusal(status, 'job not found', whereIs(namespace, id))
+
+export const jobVersionsNotFound = (namespace: string, id: string): Refusal =>
+  new Refusal(404, 'job versions not found', whereIs(namespace, id))
+
+export const badSubmissionVersion = (): Refusal =>
+  new Refusal(400, 'Unable to parse job submission version parameter', "Name the job's version, as in ?version=0.")
+
+export const jobSourceNotFound = (): Refusal =>
+  new Refusal(
+    404,
+    'job source not found',
+    'A version has a source only if it was registered with a Submission, and its CSI_SIM held no requiredSecrets.',
+  )
+
+export const templateJobEvaluated = (kind: 'periodic' | 'parameterized'): Refusal =>
+  new Refusal(
+    500,
+    `can't evaluate ${kind} job`,
+    `A ${kind} job only launches other jobs, and has no allocations itself.`,
+  )
+
+export const deploymentNotFound = (): Refusal =>
+  new Refusal(404, 'deployment not found', 'The emulator makes no deployments: an update takes effect at once.')

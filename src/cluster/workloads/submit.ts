@@ -1,0 +1,33 @@
+// From a valid job that a client sent to the version that is registered or planned.
+import { requireJobIndex, requireSameKind } from '../../domain/job/admit.ts'
+import { jobChanged } from '../../domain/job/changes.ts'
+import type { Job } from '../../domain/job/job.ts'
+import { holdsSecrets, restoreSecrets } from '../../domain/job/redact.ts'
+import type { Int64 } from '../../lang/int64.ts'
+import type { Cluster } from '../cluster.ts'
+import { registerJob, type JobWrite } from './jobs.ts'
+
+export interface SubmitOptions {
+  /** The `JobModifyIndex` that the job must have now. */
+  expectedIndex?: Int64
+  preserveCounts: boolean
+  evalPriority?: number
+  submission?: object
+}
+
+export function submitJob(cluster: Cluster, sent: Job, options: SubmitOptions): Promise<JobWrite> {
+  const { expectedIndex, submission, ...rest } = options
+  const previous = cluster.store.jobs.get(sent.Namespace, sent.ID)
+  if (expectedIndex !== undefined) requireJobIndex(expectedIndex, previous)
+  if (previous) requireSameKind(sent, previous)
+  const job = previous ? restoreSecrets(sent, previous) : sent
+  // A source can spell a secret in too many ways to be redacted, so it is not kept.
+  return registerJob(cluster, job, { ...rest, submission: holdsSecrets(job) ? undefined : submission })
+}
+
+/** The version that registering `sent` would make current. */
+export function nextVersion(sent: Job, previous: Job | undefined): Job {
+  if (!previous) return sent
+  const job = { ...restoreSecrets(sent, previous), NomadTokenID: previous.NomadTokenID }
+  return jobChanged(previous, job) ? { ...job, Version: previous.Version + 1 } : previous
+}

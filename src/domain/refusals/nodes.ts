@@ -1,0 +1,22 @@
+import { goQuote } from '../../lang/go-text.ts'
+import { Refusal } from '../refusal.ts'
+
+const FIND_IT = "A node is named by its whole ID, not by its name. GET /v1/nodes lists the nodes' IDs."
+
+export const missingNodeId = (): Refusal => new Refusal(500, 'missing node ID', FIND_IT)
+
+/** Nomad answers a read with 404, and a write with 500. */
+export const nodeNotFound = (status: 404 | 500): Refusal => new Refusal(status, 'node not found', FIND_IT)
+
+export const badNodeListFields = ({ message, hint }: Refusal): Refusal =>
+  new Refusal(400, `Failed to parse node list fields: ${message}`, hint)
+
+export const invalidEligibility = (given: string): Refusal =>
+  new Refusal(500, `invalid scheduling eligibility ${goQuote(given)}`, 'Set Eligibility to "eligible" or "ineligible".')
+
+export const eligibleWhileDraining = (): Refusal =>
+  new Refusal(
+    500,
+    "can not set node's scheduling eligibility to eligible while it is draining",
+    'End the drain first: `nomad node drain -disable`.',
+  )

@@ -1,0 +1,34 @@
+// An update takes effect at once here, so there never is a deployment. Clients ask all the same.
+import { deploymentNotFound } from '../../../domain/refusals/jobs.ts'
+import { anything, list, nullable } from '../../../lang/shape.ts'
+import type { Watch } from '../../pipeline/block.ts'
+import { goodToken, inNamespace } from '../../pipeline/needs.ts'
+import { uuidOf } from '../../pipeline/parameters.ts'
+import { route, type Route } from '../../route.ts'
+
+const watch: Watch = { kind: 'job', concerns: () => false }
+const read = { method: 'GET', needs: inNamespace('read-job'), watch } as const
+const emptyList = { reply: list(anything), handle: () => ({ body: [] }) }
+
+export const deploymentRoutes: Route[] = [
+  route({ ...read, ...emptyList, url: '/v1/deployments', summary: 'List deployments: none' }),
+  route({ ...read, ...emptyList, url: '/v1/job/:id/deployments', summary: "List a job's deployments: none" }),
+  route({
+    ...read,
+    url: '/v1/job/:id/deployment',
+    summary: "Read a job's latest deployment: `null`",
+    reply: nullable(anything),
+    handle: () => ({ body: null }),
+  }),
+  route({
+    ...read,
+    url: '/v1/deployment/:id',
+    summary: 'Read a deployment: not found',
+    needs: goodToken,
+    refusals: () => [deploymentNotFound()],
+    handle({ param }) {
+      uuidOf('deployment', param('id'))
+      throw deploymentNotFound()
+    },
+  }),
+]

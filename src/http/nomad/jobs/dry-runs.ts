@@ -1,0 +1,61 @@
+import { planJob } from '../../../cluster/workloads/scheduler/plan.ts'
+import { nextVersion } from '../../../cluster/workloads/submit.ts'
+import { requireEmulable } from '../../../domain/job/admit.ts'
+import { jobProblems } from '../../../domain/job/validate/job.ts'
+import { jobWarnings } from '../../../domain/job/validate/warnings.ts'
+import { jobNotSpecified, plannedJobIdMismatch, plannedJobWithoutId } from '../../../domain/refusals/jobs.ts'
+import { bool, struct } from '../../../lang/shape.ts'
+import { validationReply, validationShape } from '../../../wire/jobs.ts'
+import { planReply, planShape } from '../../../wire/plan.ts'
+import { indexHeader } from '../../pipeline/meta.ts'
+import { inNamespacesOf } from '../../pipeline/needs.ts'
+import { PUT_OR_POST, route, type Call, type Route } from '../../route.ts'
+import { canonicalJobOf, inJobNamespace, jobRequestFields, precheckJob, sentJob, type JobRequest } from './sent-job.ts'
+
+/** Validation alone ignores the namespaces of the query and the body. */
+function ownNamespace(call: Call<JobRequest>): string {
+  return sentJob(call).Namespace || 'default'
+}
+
+export const dryRunRoutes: Route[] = [
+  route({
+    method: PUT_OR_POST,
+    url: '/v1/job/:id/plan',
+    summary: 'Tell what registering a job would do',
+    needs: inJobNamespace('plan-job', 'submit-job'),
+    body: struct('api.JobPlanRequest', { ...jobRequestFields, Diff: bool }),
+    reply: planShape,
+    refusals: () => [jobNotSpecified(), plannedJobIdMismatch()],
+    precheck(call) {
+      const { ID } = sentJob(call)
+      if (ID === null) throw plannedJobWithoutId()
+      if (ID !== call.param('id')) throw plannedJobIdMismatch()
+      precheckJob(call)
+    },
+    handle(call) {
+      const sent = canonicalJobOf(call)
+      const previous = call.cluster.store.jobs.get(sent.Namespace, sent.ID)
+      const job = nextVersion(sent, previous)
+      const { outcomes } = planJob(call.cluster, job)
+      const body = planReply({ previous, job, outcomes, withDiff: call.body.Diff })
+      return { headers: indexHeader(body.Index), body }
+    },
+  }),
+  route({
+    method: PUT_OR_POST,
+    url: '/v1/validate/job',
+    summary: 'Check a job without registering it',
+    description: 'An invalid job gets 200, with `Error` and `ValidationErrors` set.',
+    needs: inNamespacesOf<JobRequest>((call) => [ownNamespace(call)], 'read-job'),
+    body: struct('api.JobValidateRequest', jobRequestFields),
+    reply: validationShape,
+    refusals: () => [jobNotSpecified()],
+    precheck: sentJob,
+    handle(call) {
+      const job = { ...canonicalJobOf(call), Namespace: ownNamespace(call) }
+      requireEmulable(job)
+      const problems = jobProblems(job, { namespaceExists: call.cluster.store.namespaces.has(job.Namespace) })
+      return { body: validationReply(problems, jobWarnings(job)) }
+    },
+  }),
+]

@@ -1,0 +1,57 @@
+import type { GroupOutcome, GroupUpdates } from '../domain/evaluation.ts'
+import type { Job } from '../domain/job/job.ts'
+import { jobWarnings } from '../domain/job/validate/warnings.ts'
+import { anything, described, int, map, nullable, slice, string, struct, time, type Of } from '../lang/shape.ts'
+import { annotationsShape, evaluationShape, failedAllocations, planAnnotations } from './evaluations.ts'
+import { jobDiff } from './job-diff.ts'
+import { metricsShape } from './placement-metrics.ts'
+
+export const planShape = struct('structs.JobPlanResponse', {
+  Annotations: annotationsShape,
+  CreatedEvals: described(slice(evaluationShape), 'Always null'),
+  Diff: described(map(anything), 'Only if the request has `Diff` set'),
+  FailedTGAllocs: map(metricsShape),
+  Index: int,
+  JobModifyIndex: int,
+  NextPeriodicLaunch: nullable(time),
+  Warnings: string,
+})
+
+interface Planned {
+  previous: Job | undefined
+  job: Job
+  outcomes: readonly GroupOutcome[]
+  withDiff: boolean
+}
+
+export function planReply({
+  previous,
+  job,
+  outcomes,
+  withDiff,
+}: Planned): Omit<Of<typeof planShape>, 'Diff'> & { Diff: object | null } {
+  const updates = new Map(outcomes.map((outcome) => [outcome.group, updatesInWords(outcome.updates)]))
+  const index = previous?.JobModifyIndex ?? 0
+  return {
+    Annotations: planAnnotations(outcomes),
+    CreatedEvals: null,
+    Diff: withDiff ? jobDiff(previous, job, (group) => updates.get(group) ?? {}) : null,
+    FailedTGAllocs: failedAllocations(outcomes) ?? null,
+    Index: index,
+    JobModifyIndex: index,
+    NextPeriodicLaunch: null,
+    Warnings: jobWarnings(job),
+  }
+}
+
+function updatesInWords({ place, destructive, stop, ignore, inPlace, migrate }: GroupUpdates): Record<string, number> {
+  const counts = {
+    create: place,
+    'create/destroy update': destructive,
+    destroy: stop,
+    ignore,
+    'in-place update': inPlace,
+    migrate,
+  }
+  return Object.fromEntries(Object.entries(counts).filter(([, count]) => count > 0))
+}
