@@ -60,7 +60,7 @@ export class VolumeTable extends Table {
     ]
     const rows = this.sql.exact<ListedRow>(
       `SELECT ${SUMMARY_COLUMNS}, ${claimCount('read')} AS readers, ${claimCount('write')} AS writers
-       FROM (SELECT name AS scope FROM namespaces) CROSS JOIN volumes v
+       FROM (SELECT name AS scope FROM namespaces) CROSS JOIN volumes v ${pluginId ? 'INDEXED BY volumes_by_plugin' : ''}
        WHERE ${conditions.join(' AND ')} ORDER BY scope, id LIMIT :limit`,
       {
         namespace,
@@ -149,8 +149,7 @@ function summaryOf(row: SummaryRow): VolumeSummary {
 }
 
 function volumeOf(row: VolumeRow): Volume {
-  return {
-    ...summaryOf(row),
+  return Object.assign(summaryOf(row), {
     cloneId: row.clone_id,
     snapshotId: row.snapshot_id,
     capacity: int64Of(row.capacity),
@@ -163,7 +162,7 @@ function volumeOf(row: VolumeRow): Volume {
     context: JSON.parse(row.context) as Volume['context'],
     health: JSON.parse(row.health) as Volume['health'],
     secrets: new Secrets(JSON.parse(row.secrets) as StringMap),
-  }
+  })
 }
 
 function mountOptionsOf(json: string): MountOptions | null {

@@ -3,6 +3,8 @@ import type { Claim } from '../domain/claim.ts'
 import type { Volume } from '../domain/volume.ts'
 import { anything, map, nullable, string, struct, time, uint64, type Of } from '../lang/shape.ts'
 import { ZERO_TIME } from '../lang/time.ts'
+import type { Store } from '../store/store.ts'
+import type { ListedVolume } from '../store/volumes.ts'
 import { volumeFields } from './volume-shapes.ts'
 import { volumeReply } from './volume.ts'
 
@@ -23,7 +25,25 @@ export const storedVolumeShape = struct('structs.CSIVolume', {
 
 type StoredVolume = Of<typeof storedVolumeShape>
 
-export function storedVolume(volume: Volume, claims: readonly Claim[]): StoredVolume {
+/** Most filters ask only for fields that a list has read already, so the rest of the volume is read on demand. */
+export function storedVolume(store: Store, listed: ListedVolume): Partial<StoredVolume> {
+  const { id, name, namespace, pluginId, externalId, readers, writers } = listed
+  let whole: StoredVolume | undefined
+  function readWhole(): StoredVolume | undefined {
+    const volume = store.volumes.get(namespace, id)
+    return volume && wholeOf(volume, readers + writers > 0 ? store.claims.ofVolume(namespace, id) : [])
+  }
+  const known: Partial<StoredVolume> = {
+    ID: id,
+    Name: name,
+    Namespace: namespace,
+    PluginID: pluginId,
+    ExternalID: externalId,
+  }
+  return new Proxy(known, { get: (_, field: keyof StoredVolume) => known[field] ?? (whole ??= readWhole())?.[field] })
+}
+
+function wholeOf(volume: Volume, claims: readonly Claim[]): StoredVolume {
   const reply = volumeReply(volume, volume.health, { Allocations: [], ReadAllocs: {}, WriteAllocs: {} })
   const readers = claims.filter(({ mode }) => mode === 'read')
   const writers = claims.filter(({ mode }) => mode === 'write')
@@ -31,8 +51,8 @@ export function storedVolume(volume: Volume, claims: readonly Claim[]): StoredVo
   const byAllocation = <T>(some: Claim[], valueOf: (claim: Claim) => T): Record<string, T> | null =>
     claims.length > 0 ? Object.fromEntries(some.map((claim) => [claim.allocationId, valueOf(claim)])) : null
   const describe = ({ allocationId, nodeId }: Claim) => ({ AllocationID: allocationId, NodeID: nodeId })
-  return {
-    ...reply,
+  // A filter may call this for every volume, and spreading so many fields is several times slower.
+  return Object.assign(reply, {
     Context: volume.context,
     MountOptions: volume.mountOptions && reply.MountOptions,
     Parameters: volume.parameters,
@@ -42,5 +62,5 @@ export function storedVolume(volume: Volume, claims: readonly Claim[]): StoredVo
     ResourceExhausted: volume.resourceExhausted ?? ZERO_TIME,
     WriteAllocs: byAllocation(writers, () => null),
     WriteClaims: byAllocation(writers, describe),
-  }
+  })
 }

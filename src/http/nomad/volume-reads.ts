@@ -74,13 +74,7 @@ function pageOfVolumes(call: Call, selection: VolumeQuery | undefined): Answer {
     rows: (range) => (selection ? store.volumes.list(selection, range) : []),
     position: (listed) => listed,
     isVisible: ({ namespace }) => isVisible(namespace),
-    stored: {
-      shape: storedVolumeShape,
-      of({ namespace, id, readers, writers }) {
-        const volume = store.volumes.get(namespace, id)
-        return volume && storedVolume(volume, readers + writers > 0 ? store.claims.ofVolume(namespace, id) : [])
-      },
-    },
+    stored: { shape: storedVolumeShape, of: (listed) => storedVolume(store, listed) },
     stub: (listed) => volumeStub(listed, health(listed.pluginId)),
   })
 }
