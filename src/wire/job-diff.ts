@@ -1,7 +1,7 @@
 // The differences between two versions of a job: for a plan, and for its history.
 import { needsReplacement } from '../domain/job/changes.ts'
 import { jobStateFields, type Job, type Task, type TaskGroup } from '../domain/job/job.ts'
-import { redactJob } from '../domain/job/redact.ts'
+import { redactSimulation } from '../domain/job/redact.ts'
 import { compareBytes } from '../lang/go-text.ts'
 import { blockDiffs, configDiffs, diffType, fieldDiffs, fieldOf, isChange, objectDiffs, orNull } from './block-diff.ts'
 import type { DiffType, FieldDiff, ObjectDiff, Pair } from './block-diff.ts'
@@ -17,12 +17,11 @@ const TASK_BLOCKS = ['Resources', 'LogConfig', 'Artifacts', 'Services', 'Vault',
 /** By group, how many allocations a plan would create, destroy and so on. */
 export type PlannedUpdates = (group: string) => Record<string, number>
 
-export function jobDiff(previous: Job | undefined, next: Job, planned?: PlannedUpdates): object {
-  const [before, after] = [previous && redactJob(previous), redactJob(next)]
+export function jobDiff(before: Job | undefined, after: Job, planned?: PlannedUpdates): object {
   const fields = fieldDiffs([before, after], NOT_COMPARED).filter(isChange)
   const objects = namedBlocks([before, after], JOB_BLOCKS)
   const groups = byName(before?.TaskGroups, after.TaskGroups).map(([name, pair]) => {
-    const isReplaced = previous !== undefined && needsReplacement(previous, next, name)
+    const isReplaced = before !== undefined && needsReplacement(before, after, name)
     return groupDiff(name, pair, planned && { updates: planned(name), isReplaced })
   })
   const Type = typeOf([before, after], [...fields, ...objects, ...groups])
@@ -55,7 +54,7 @@ function groupDiff(Name: string, pair: Pair<TaskGroup>, plan: GroupPlan | undefi
 }
 
 function taskDiff(Name: string, pair: Pair<Task>, plan: GroupPlan | undefined) {
-  const fields = fieldDiffs(pair, ['Name']).filter(isChange)
+  const fields = fieldDiffs(pair, ['Name']).filter(isChange).map(withoutSecrets)
   const objects = [
     ...namedBlocks(pair, PLACEMENT),
     ...configDiffs(fieldOf(pair, 'Config')),
@@ -66,6 +65,12 @@ function taskDiff(Name: string, pair: Pair<Task>, plan: GroupPlan | undefined) {
   const effect = { Added: 'create', Deleted: 'destroy', Edited: edit, None: '' }[Type]
   const Annotations = plan && effect ? [`forces ${effect}`] : null
   return { Annotations, Fields: orNull(fields), Name, Objects: orNull(objects), Type }
+}
+
+/** A changed secret shows as a change, but not what it was or is. */
+function withoutSecrets(field: FieldDiff): FieldDiff {
+  if (field.Name !== 'Env[CSI_SIM]') return field
+  return { ...field, New: redactSimulation(field.New), Old: redactSimulation(field.Old) }
 }
 
 function withCountEffect(field: FieldDiff): FieldDiff {

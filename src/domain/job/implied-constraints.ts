@@ -6,10 +6,14 @@ import type { Constraint, Task, TaskGroup } from './job.ts'
 export const BRIDGE_PLUGINS = ['bridge', 'firewall', 'host-local', 'loopback', 'portmap']
 
 const CONSUL = attribute('consul.version', 'semver', '>= 1.8.0')
+const IDENTITIES = attribute('nomad.version', 'semver', '>= 1.7.0-a')
 
 export function withImpliedConstraints(group: TaskGroup): TaskGroup {
   const Tasks = group.Tasks.map((task) => constrained(task, usesConsul(task.Services) ? [CONSUL] : []))
-  return constrained({ ...group, Tasks }, [...impliedByGroup(group)])
+  const implied = constrained({ ...group, Tasks }, [...impliedByGroup(group)])
+  if (!Tasks.some(({ Identities }) => Identities?.length)) return implied
+  // Nomad adds this one even where it is already there.
+  return { ...implied, Constraints: [...(implied.Constraints ?? []), IDENTITIES] }
 }
 
 function* impliedByGroup(group: TaskGroup): Iterable<Constraint> {
@@ -32,7 +36,6 @@ function* impliedByGroup(group: TaskGroup): Iterable<Constraint> {
   if (group.Networks?.some(({ Mode }) => Mode === 'bridge')) {
     yield* BRIDGE_PLUGINS.map((name) => attribute(`plugins.cni.version.${name}`, 'semver', '>= 0.4.0'))
   }
-  if (Tasks.some(({ Identities }) => Identities?.length)) yield attribute('nomad.version', 'semver', '>= 1.7.0-a')
 }
 
 function signalsOf({ KillSignal, Templates }: Task): string[] {

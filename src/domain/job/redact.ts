@@ -37,7 +37,7 @@ function withSimulations(job: Job, change: (text: string, task: Task, group: Tas
 }
 
 /** Text without secrets stays as it is, to the byte. */
-function redactSimulation(text: string): string {
+export function redactSimulation(text: string): string {
   const options = optionsIn(text)
   // Where the text cannot be read, any part of it might be a secret.
   if (!options) return text && REDACTED

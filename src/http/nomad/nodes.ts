@@ -5,8 +5,10 @@ import { purgeNode, setEligibility } from '../../cluster/workloads/nodes.ts'
 import { may } from '../../domain/acl/caller.ts'
 import { duration } from '../../domain/job/blocks/fields.ts'
 import type { Node } from '../../domain/node.ts'
-import { asRefusal } from '../../domain/refusal.ts'
+import { asRefusal, type Refusal } from '../../domain/refusal.ts'
+import { notEmulated } from '../../domain/refusals/http.ts'
 import * as refusals from '../../domain/refusals/nodes.ts'
+import { notAUuid } from '../../domain/refusals/parameters.ts'
 import { bool, list, map, nullable, string, struct } from '../../lang/shape.ts'
 import { allocationReply, allocationShape } from '../../wire/allocations.ts'
 import { nodeReply, nodeShape, nodeStub, nodeStubShape } from '../../wire/nodes.ts'
@@ -34,6 +36,13 @@ function listExtras({ query }: Call): { os: boolean; resources: boolean } {
 }
 
 const wholeNode = ({ store }: Cluster, node: Node): object => nodeReply(node, store.instances.onNode(node.id))
+
+/** Nomad takes whatever follows `/v1/node/` for an ID, unless it ends in one of its actions. */
+function refuseStray(method: string, rest: string): Refusal | undefined {
+  if (rest.endsWith('/evaluate')) return notEmulated(`${method} /v1/node/${rest}`)
+  const isId = method === 'GET' && !/\/(drain|eligibility|purge)$/.test(rest)
+  return isId ? notAUuid('node') : undefined
+}
 
 export const nodes: Resource = {
   name: 'Nodes',
@@ -151,4 +160,5 @@ export const nodes: Resource = {
       },
     }),
   ],
+  strays: { '/v1/node/': refuseStray },
 }

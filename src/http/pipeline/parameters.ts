@@ -1,5 +1,5 @@
 // Values in a path or a query that Nomad parses, each refused in its words.
-import { notABool, notAnInteger } from '../../domain/refusals/parameters.ts'
+import { notABool, notAnInteger, notAUuid } from '../../domain/refusals/parameters.ts'
 import { badUuidPrefix } from '../../domain/refusals/queries.ts'
 import { parseBool } from '../../lang/go-text.ts'
 import { InputError } from '../../lang/input-error.ts'
@@ -24,8 +24,8 @@ export function intParameter(query: URLSearchParams, name: string): number | und
 
 /** A whole UUID as it is stored. `noun` starts Nomad's error, as in `node lookup failed`. */
 export function uuidOf(noun: string, text: string): string {
+  if (Buffer.byteLength(text) !== 36) throw notAUuid(noun)
   try {
-    if (Buffer.byteLength(text) !== 36) throw new InputError('UUID must be 36 characters')
     return parseUuidPrefix(text)
   } catch (error) {
     throw error instanceof InputError ? badUuidPrefix(noun, error) : error

@@ -1,4 +1,6 @@
 import { goQuote } from '../../../lang/go-text.ts'
+import { namespaceLimitFault } from '../../acl/namespace-limits.ts'
+import type { Namespace } from '../../acl/records.ts'
 import type { Job } from '../job.ts'
 import { groupProblems } from './group.ts'
 import { constraintProblems, preferenceProblems } from './placement.ts'
@@ -7,13 +9,16 @@ import { advised, collect, nested, numbered, type Problem, type Problems } from 
 const JOB_TYPES = ['service', 'batch', 'system', 'sysbatch']
 const NODE_POOLS = ['default', 'all']
 
-/** All that Nomad finds wrong with a job, in its order. */
-export function jobProblems(job: Job, { namespaceExists }: { namespaceExists: boolean }): Problem[] {
-  return collect([...homeProblems(job, namespaceExists), ...ownProblems(job), ...policyProblems(job)])
+/** All that Nomad finds wrong with a job, in its order. `namespace` is the job's, if that exists. */
+export function jobProblems(job: Job, namespace: Namespace | undefined): Problem[] {
+  return collect([...homeProblems(job, namespace), ...ownProblems(job), ...policyProblems(job)])
 }
 
-function* homeProblems({ ID, Namespace, NodePool }: Job, namespaceExists: boolean): Problems {
-  if (!namespaceExists) {
+function* homeProblems(job: Job, namespace: Namespace | undefined): Problems {
+  const { ID, Namespace, NodePool } = job
+  const fault = namespace && namespaceLimitFault(namespace, job)
+  if (fault) yield advised(fault.message, fault.hint)
+  if (!namespace) {
     const text = `job ${goQuote(ID)} is in nonexistent namespace ${goQuote(Namespace)}`
     yield advised(text, `Create the namespace ${goQuote(Namespace)} first, with \`nomad namespace apply\`.`)
   }

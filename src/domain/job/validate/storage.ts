@@ -59,9 +59,7 @@ function* hostVolumeProblems(volume: VolumeRequest): Problems {
 
 export function* mountProblems({ VolumeMounts }: Task, { Volumes }: TaskGroup): Problems {
   for (const [at, mount] of (VolumeMounts ?? []).entries()) {
-    if (mount.Volume === '') {
-      yield `Volume Mount (${at}) references an empty volume`
-    } else if (!Object.hasOwn(Volumes ?? {}, mount.Volume)) {
+    if (!Object.hasOwn(Volumes ?? {}, mount.Volume)) {
       yield advised(
         `Volume Mount (${at}) references undefined volume ${mount.Volume}`,
         `Give the group a \`volume ${goQuote(mount.Volume)}\` block with \`type = "csi"\`.`,
@@ -71,7 +69,8 @@ export function* mountProblems({ VolumeMounts }: Task, { Volumes }: TaskGroup): 
   }
 }
 
-function* mountOptionProblems({ PropagationMode, SELinuxLabel }: VolumeMount): Problems {
+function* mountOptionProblems({ Volume, PropagationMode, SELinuxLabel }: VolumeMount): Problems {
+  if (Volume === '') yield 'volume mount references an empty volume'
   if (!PROPAGATION_MODES.includes(PropagationMode)) {
     yield `volume mount has an invalid propagation mode: ${goQuote(PropagationMode)}`
   }

@@ -54,7 +54,7 @@ export const dryRunRoutes: Route[] = [
     handle(call) {
       const job = { ...canonicalJobOf(call), Namespace: ownNamespace(call) }
       requireEmulable(job)
-      const problems = jobProblems(job, { namespaceExists: call.cluster.store.namespaces.has(job.Namespace) })
+      const problems = jobProblems(job, call.cluster.store.namespaces.get(job.Namespace))
       return { body: validationReply(problems, jobWarnings(job)) }
     },
   }),

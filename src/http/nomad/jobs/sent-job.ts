@@ -54,7 +54,7 @@ export function canonicalJobOf(call: Call<JobRequest>): Job {
 export function precheckJob(call: Call<JobRequest>): void {
   requireOwnRegion(call)
   const job = canonicalJobOf(call)
-  requireValidJob(job, { namespaceExists: call.cluster.store.namespaces.has(job.Namespace) })
+  requireValidJob(job, call.cluster.store.namespaces.get(job.Namespace))
 }
 
 function requireOwnRegion({ query, body, regions }: Call<JobRequest>): void {

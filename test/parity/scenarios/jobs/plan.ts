@@ -1,4 +1,5 @@
 // Which changes replace an allocation and which update it in place, as a plan tells.
+import { pluginJob } from '../../../support/jobs.ts'
 import { volumeBody } from '../../../support/volumes.ts'
 import { scenario } from '../../harness/scenario.ts'
 import { constraint, idleJob, register, running, SECOND, sleepingJob, VOLUME, type Parts } from './_jobs.ts'
@@ -85,6 +86,8 @@ export default scenario({}, async (nomad) => {
   })
   await plan('the diff of many changes', { ...changed, Diff: true })
   await plan('the diff of a renamed group', { ...live({ group: { Name: 'h' } }), Diff: true })
+  const plugin = pluginJob('sim', { sim: { maxVolumes: 1 } })
+  await plan('the diff of a system job', { ...plugin, Diff: true })
   await register(nomad, live({ job: { Priority: 60 } }))
   await nomad.step('the diff between versions', 'GET /v1/job/live/versions?diffs=true', { pick: ({ Diffs }) => Diffs })
 })

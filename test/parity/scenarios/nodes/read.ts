@@ -20,7 +20,9 @@ export default scenario({ nodes: 2 }, async (nomad) => {
   nomad.note('its exec driver', node.Drivers.exec)
   nomad.note('its version and kernel', [node.Attributes['nomad.version'], node.Attributes['kernel.name']])
   nomad.note('read in capitals', (await nomad.call(`GET /v1/node/${ID.toUpperCase()}`)).Name)
-  await nomad.step('its allocations', `GET /v1/node/${ID}/allocations`, { pick: (all) => all.map(Object.keys) })
+  await nomad.step('its allocations', `GET /v1/node/${ID}/allocations`, {
+    pick: (all) => all.map(({ Name, Job, NodeName }: any) => [Name, Job.ID, NodeName]),
+  })
 
   const page = await nomad.send('GET /v1/nodes?per_page=1&reverse=true')
   const next = await nomad.call(`GET /v1/nodes?next_token=${page.headers['x-nomad-nexttoken']}`)
