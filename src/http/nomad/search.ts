@@ -1,3 +1,139 @@
-import type { Resource } from '../route.ts'
+import { CONTEXTS, SOURCES, type Context } from '../../cluster/search/contexts.ts'
+import { searchByPrefix, searchByText, type Found, type Search } from '../../cluster/search/search.ts'
+import { textTooShort, unknownContext } from '../../domain/refusals/queries.ts'
+import { bool, described, goNamed, list, optional, record, slice, string, struct, type Of } from '../../lang/shape.ts'
+import { lacking } from '../pipeline/authorise.ts'
+import { queryHeaders, queryMetaFields } from '../pipeline/meta.ts'
+import { depending, goodToken, inNamespace, management, node, plugin, type Need } from '../pipeline/needs.ts'
+import { readOptionsOf } from '../pipeline/read-options.ts'
+import { namespacesWith } from '../pipeline/visibility.ts'
+import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../route.ts'
+import { namespaceOfWrite } from './storage-requests.ts'
 
-export const search: Resource = { name: 'Search', description: '', routes: [] }
+const SHORTEST_TEXT = 2
+
+type SearchCall = Call<{ Context: string; Namespace: string }>
+
+const READS_JOBS = inNamespace('read-job')
+
+const NEEDS: Record<Context, Need> = {
+  allocs: READS_JOBS,
+  jobs: READS_JOBS,
+  nodes: node('read'),
+  node_pools: management,
+  evals: READS_JOBS,
+  deployment: READS_JOBS,
+  plugins: plugin('list'),
+  volumes: inNamespace('csi-list-volume', 'csi-read-volume', 'list-jobs', 'read-job'),
+  scaling_policy: inNamespace('list-scaling-policies', 'read-job'),
+  vars: management,
+  namespaces: inNamespace(),
+  host_volumes: inNamespace('host-volume-read'),
+}
+
+const NEEDS_IN_WORDS = (['volumes', 'plugins', 'jobs', 'allocs', 'evals', 'nodes', 'namespaces'] as const)
+  .map((context) => `for \`${context}\`: ${NEEDS[context].words}`)
+  .join('; ')
+
+function needOfContext({ body }: SearchCall): Need {
+  const context = CONTEXTS.find((known) => known === body.Context)
+  // Nomad passes over a token that may list scaling policies here, and finds them under `all` only.
+  if (context === 'scaling_policy') return READS_JOBS
+  return context ? NEEDS[context] : goodToken
+}
+
+function contextsOf({ body: { Context } }: SearchCall): Context[] {
+  const contexts = CONTEXTS.filter((context) => Context === context || Context === 'all')
+  if (contexts.length === 0) throw unknownContext(Context, CONTEXTS)
+  return contexts
+}
+
+function searchOf(call: SearchCall, context: Context): Search {
+  const { cluster, namespace, caller } = call
+  const sees = caller.unrestricted ? undefined : namespacesWith(NEEDS[context], call)
+  return { store: cluster.store, context, namespace, sees }
+}
+
+function answerOf({ cluster }: Call, contexts: Context[], found: Found<unknown>[]): Answer {
+  const kinds = contexts.flatMap((context) => SOURCES[context].kind ?? [])
+  const index = Math.max(0, ...kinds.map((kind) => cluster.store.ledger.indexOf(kind)))
+  const Matches = Object.fromEntries(found.map(({ heading, matches }) => [heading, matches]))
+  const Truncations = Object.fromEntries(found.map(({ heading, isTruncated }) => [heading, isTruncated]))
+  return {
+    headers: queryHeaders(index),
+    body: { Index: index, KnownLeader: true, LastContact: 0, Matches, NextToken: '', Truncations },
+  }
+}
+
+const requestFields = {
+  Context: described(goNamed('structs.Context', string), `\`all\`, or one of ${CONTEXTS.join(', ')}`, 'volumes'),
+  Namespace: described(string, "The query's wins"),
+}
+const prefixRequestShape = struct('structs.SearchRequest', {
+  ...requestFields,
+  Prefix: described(string, 'The start of an ID', 'db'),
+})
+const fuzzyRequestShape = struct('structs.FuzzySearchRequest', {
+  ...requestFields,
+  Text: described(string, 'Part of a name', 'db'),
+})
+const replyFields = { ...queryMetaFields, Truncations: described(record(bool), 'Whether there may be more') }
+
+/** A search takes a read's parameters, and its namespace from the body unless the query has one. */
+function prepare(call: SearchCall): void {
+  readOptionsOf(call.query)
+  call.namespace = namespaceOfWrite(call)
+}
+
+const byPrefix = route<Of<typeof prefixRequestShape>>({
+  method: PUT_OR_POST,
+  url: '/v1/search',
+  summary: 'Find IDs by their start',
+  description: 'It gives at most 20 for each context. The context `all` gives those that the token may search.',
+  needs: depending(NEEDS_IN_WORDS, needOfContext),
+  body: prefixRequestShape,
+  reply: struct('structs.SearchResponse', { ...replyFields, Matches: record(slice(string)) }),
+  refusals: () => [unknownContext('volume', CONTEXTS)],
+  precheck: prepare,
+  handle(call) {
+    const contexts = contextsOf(call).filter((context) => !lacking(NEEDS[context], call))
+    const found = contexts.flatMap((context) => searchByPrefix(searchOf(call, context), call.body.Prefix))
+    return answerOf(call, contexts, found)
+  },
+})
+
+const fuzzyMatchShape = struct('structs.FuzzyMatch', { ID: string, Scope: optional(list(string)) })
+
+const fuzzy = route<Of<typeof fuzzyRequestShape>>({
+  method: PUT_OR_POST,
+  url: '/v1/search/fuzzy',
+  summary: 'Find names by any part',
+  description:
+    'Volumes and evaluations match by the start of their ID. Only the first 20 of each context are searched.',
+  needs: depending(NEEDS_IN_WORDS, (call) => (call.namespace === '*' ? goodToken : needOfContext(call))),
+  body: fuzzyRequestShape,
+  reply: struct('structs.FuzzySearchResponse', { ...replyFields, Matches: record(list(fuzzyMatchShape)) }),
+  refusals: () => [textTooShort(1, SHORTEST_TEXT), unknownContext('volume', CONTEXTS)],
+  precheck: prepare,
+  handle(call) {
+    const { Text } = call.body
+    if (Buffer.byteLength(Text) < SHORTEST_TEXT) throw textTooShort(Buffer.byteLength(Text), SHORTEST_TEXT)
+    // Across namespaces, Nomad names each context with terms even to a token that may not search it.
+    const isEverywhere = call.namespace === '*'
+    const isAllowed = (context: Context): boolean =>
+      !lacking(isEverywhere && context === 'plugins' ? plugin('read') : NEEDS[context], call)
+    const contexts = contextsOf(call).filter(
+      (context) => isAllowed(context) || (isEverywhere && SOURCES[context].hasTerms),
+    )
+    const found = contexts.flatMap((context) =>
+      isAllowed(context) ? searchByText(searchOf(call, context), Text) : [{ heading: context, isTruncated: false }],
+    )
+    return answerOf(call, contexts, found)
+  },
+})
+
+export const search: Resource = {
+  name: 'Search',
+  description: 'What the CLI completes IDs with, and what the web UI searches with.',
+  routes: [byPrefix, fuzzy],
+}

@@ -1,10 +1,10 @@
 import { listExternalVolumes } from '../../cluster/volumes/external.ts'
 import { resourceNotFound } from '../../domain/refusals/http.ts'
 import { cannotList, missingVolumeId, noSuchPlugin, volumeNotFound } from '../../domain/refusals/volumes.ts'
-import { healthOf, type VolumeHealth } from '../../domain/volume.ts'
+import { healthOf } from '../../domain/volume.ts'
+import { memoised } from '../../lang/collections.ts'
 import { list, struct } from '../../lang/shape.ts'
 import type { Change } from '../../store/changes.ts'
-import type { Store } from '../../store/store.ts'
 import type { VolumeQuery } from '../../store/volumes.ts'
 import { storedVolume, storedVolumeShape } from '../../wire/stored-volume.ts'
 import { holdersOf } from '../../wire/volume-holders.ts'
@@ -37,7 +37,9 @@ function wakesList(call: Call, change: Change, foundNothing: boolean): boolean {
   // On Nomad no write wakes a list by plugin, not even one to that plugin's volumes.
   if (!isOfCsi(call) || (pluginId !== undefined && !nodeId)) return false
   if (!nodeId) return watchList('volume').concerns(call, change, foundNothing)
-  return isInScope(call, change)
+  if (!isInScope(call, change)) return false
+  if (change.kind === 'claim') return change.record.nodeId.startsWith(nodeId)
+  return call.cluster.store.claims.ofVolumeOnNode(change.namespace, change.id, nodeId).length > 0
 }
 
 export const listVolumes = route({
@@ -52,7 +54,7 @@ export const listVolumes = route({
     node_id: 'Only the volumes claimed on this node',
   },
   reply: list(volumeStubShape),
-  watch: { kind: 'volume', concerns: wakesList, unless: hasNoType },
+  watch: { kind: ['volume', 'claim'], concerns: wakesList, unless: hasNoType },
   checkPath({ query }) {
     if (!['csi', 'host', null].includes(query.get('type'))) throw resourceNotFound('type is csi or host.')
   },
@@ -66,7 +68,7 @@ export const listVolumes = route({
 
 function pageOfVolumes(call: Call, selection: VolumeQuery | undefined): Answer {
   const { store } = call.cluster
-  const health = healthByPlugin(store)
+  const health = memoised((pluginId: string) => healthOf(store.plugins.get(pluginId)))
   const isVisible = namespacesWith(LISTS_VOLUMES, call)
   return page(call, {
     order: 'namespace',
@@ -114,13 +116,3 @@ export const listExternal = route({
     return withQueryMeta({ Volumes: entries.map(externalVolumeReply) }, { nextToken })
   },
 })
-
-/** Reads each plugin once, however many volumes it has. */
-function healthByPlugin(store: Store): (pluginId: string) => VolumeHealth {
-  const known = new Map<string, VolumeHealth>()
-  return (pluginId) => {
-    const health = known.get(pluginId) ?? healthOf(store.plugins.get(pluginId))
-    known.set(pluginId, health)
-    return health
-  }
-}

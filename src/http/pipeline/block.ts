@@ -66,24 +66,33 @@ export function startVigil(watch: Watch, call: Call, waitMs: number): Vigil {
   let sleeper: { foundNothing: boolean; wake(awakening: Awakening): void } | undefined
   let ending: Awakening | undefined = call.response.destroyed ? 'hung up' : undefined
 
-  function end(awakening: Awakening): void {
-    ending ??= awakening
+  function wake(awakening: Awakening): void {
     sleeper?.wake(awakening)
+    sleeper = undefined
   }
 
-  function wakes(change: Change): boolean {
-    return kinds.includes(change.kind) && (watch.concerns?.(call, change, sleeper?.foundNothing ?? false) ?? true)
+  function end(awakening: Awakening): void {
+    ending ??= awakening
+    wake(awakening)
+  }
+
+  function concerns(change: Change): boolean {
+    if (!sleeper || !kinds.includes(change.kind)) return false
+    return watch.concerns?.(call, change, sleeper.foundNothing) ?? true
   }
 
   const timer = setTimeout(end, waitMs, 'over')
   const unwatch = call.world.watchers.add((notice) => {
     if (typeof notice === 'string') end('over')
-    else if (notice.changes.some(wakes)) sleeper?.wake('changed')
+    else if (notice.changes.some(concerns)) wake('changed')
   })
   call.response.once('close', () => end('hung up'))
 
   return {
-    sleep: (foundNothing) => new Promise((wake) => (ending ? wake(ending) : (sleeper = { foundNothing, wake }))),
+    sleep(foundNothing) {
+      if (ending) return Promise.resolve(ending)
+      return new Promise((resolve) => (sleeper = { foundNothing, wake: resolve }))
+    },
     release() {
       clearTimeout(timer)
       unwatch()

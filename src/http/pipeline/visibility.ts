@@ -1,13 +1,9 @@
+import { memoised } from '../../lang/collections.ts'
 import type { Call } from '../route.ts'
 import { lacking } from './authorise.ts'
 import type { Need } from './needs.ts'
 
 /** For a reply that spans namespaces: a test of whether the caller has, in one of them, what `need` states. */
 export function namespacesWith(need: Need, call: Call): (namespace: string) => boolean {
-  const verdicts = new Map<string, boolean>()
-  return (namespace) => {
-    const verdict = verdicts.get(namespace) ?? !lacking(need, { ...call, namespace })
-    verdicts.set(namespace, verdict)
-    return verdict
-  }
+  return memoised((namespace) => !lacking(need, { ...call, namespace }))
 }

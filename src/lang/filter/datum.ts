@@ -1,4 +1,4 @@
-import { goTypeOf, zeroOf } from '../decode.ts'
+import { goTypeOf, jsonTypeOfShape, zeroOf } from '../decode.ts'
 import { anything, bool, float, int64, list, record, sizedInt, string, type Shape } from '../shape.ts'
 
 /** A value as a filter sees it: with its Go type, and with any pointer followed. */
@@ -14,6 +14,7 @@ const BYTE_SLICE = /^\[\](uint8|byte)$/
 export function datumOf(shape: Shape, value: unknown): Datum {
   if (value === undefined) return datumOf(shape, zeroOf(shape))
   if (shape.goType && BYTE_SLICE.test(shape.goType)) return bytesOf(value)
+  if (shape.kind === 'converted' && keepsType(shape.from, value)) return datumOf(shape.from, value)
   if (value === null) return nilOf(shape)
   switch (shape.kind) {
     case 'nullable':
@@ -26,6 +27,11 @@ export function datumOf(shape: Shape, value: unknown): Datum {
     default:
       return { shape, value }
   }
+}
+
+/** Most conversions only tidy a list, a map or a struct, so the shape that they start from still describes it. */
+function keepsType(from: Shape, value: unknown): boolean {
+  return value === null || jsonTypeOfShape(from) === (Array.isArray(value) ? 'array' : typeof value)
 }
 
 function nilOf(shape: Shape): Datum {

@@ -1,0 +1,112 @@
+// What a search can look through. Nomad's other contexts are here too, and empty, so that replies have every key.
+import { allocationName } from '../../domain/allocation.ts'
+import type { Kind } from '../../store/changes.ts'
+import type { Order, Range } from '../../store/range.ts'
+import type { Store } from '../../store/store.ts'
+import { termsOfJob, type Term } from './terms.ts'
+
+/** In the order of Nomad's error for an unknown one. */
+export const CONTEXTS = [
+  'allocs',
+  'jobs',
+  'nodes',
+  'node_pools',
+  'evals',
+  'deployment',
+  'plugins',
+  'volumes',
+  'scaling_policy',
+  'vars',
+  'namespaces',
+  'host_volumes',
+] as const
+
+export type Context = (typeof CONTEXTS)[number]
+
+export interface Entry {
+  id: string
+  /** Whose rights decide whether the caller sees it; undefined if the context's own right is enough. */
+  namespace?: string
+  terms?: Term[]
+}
+
+interface Selection {
+  namespace: string
+  prefix: string
+  /** -1 is all. */
+  limit: number
+}
+
+export interface Source {
+  /** The kind whose last write is the reply's index. Without one it is 0, as it is on Nomad for volumes and plugins. */
+  kind?: Kind
+  hasUuids?: boolean
+  /** A fuzzy search looks for the text in its entries' terms. Otherwise it takes the text as a prefix of their IDs. */
+  hasTerms?: boolean
+  /** In order of ID. It may give more than the limit. */
+  entries(store: Store, selection: Selection): Entry[]
+}
+
+const NODE_POOLS = ['all', 'default']
+
+const first = (limit: number, order: Order): Range => ({ order, reverse: false, limit })
+const none = (): Entry[] => []
+
+export const SOURCES: Record<Context, Source> = {
+  allocs: {
+    kind: 'allocation',
+    hasUuids: true,
+    hasTerms: true,
+    entries: (store, { namespace, prefix, limit }) =>
+      store.allocations.page(namespace, prefix, first(limit, 'id')).map((allocation) => {
+        const { id, namespace } = allocation
+        return { id, namespace, terms: [{ text: allocationName(allocation), scope: [namespace, id] }] }
+      }),
+  },
+  jobs: {
+    kind: 'job',
+    hasTerms: true,
+    entries: (store, { namespace, prefix, limit }) =>
+      store.jobs
+        .page(namespace, prefix, first(limit, 'namespace'))
+        .map((job) => ({ id: job.ID, namespace: job.Namespace, terms: termsOfJob(job) })),
+  },
+  nodes: {
+    kind: 'node',
+    hasUuids: true,
+    hasTerms: true,
+    entries: (store, { prefix, limit }) =>
+      store.nodes
+        .page(prefix, first(limit, 'id'))
+        .map(({ id, name }) => ({ id, terms: [{ text: name, scope: [id] }] })),
+  },
+  node_pools: {
+    kind: 'node',
+    hasTerms: true,
+    entries: (_store, { prefix }) =>
+      NODE_POOLS.filter((id) => id.startsWith(prefix)).map((id) => ({ id, terms: [{ text: id, scope: [id] }] })),
+  },
+  evals: {
+    kind: 'evaluation',
+    hasUuids: true,
+    entries: (store, { namespace, prefix, limit }) => store.evaluations.page(namespace, prefix, first(limit, 'id')),
+  },
+  deployment: { kind: 'job', hasUuids: true, entries: none },
+  plugins: {
+    hasTerms: true,
+    entries: (store, { prefix }) => store.plugins.list(prefix).map(({ id }) => ({ id, terms: [{ text: id }] })),
+  },
+  volumes: {
+    entries: (store, { namespace, prefix, limit }) =>
+      store.volumes.list({ namespace, prefix }, first(limit, 'namespace')),
+  },
+  scaling_policy: { entries: none },
+  vars: { hasTerms: true, entries: none },
+  namespaces: {
+    kind: 'namespace',
+    hasTerms: true,
+    entries: (store, { prefix }) =>
+      store.namespaces.list(prefix).map(({ name }) => ({ id: name, namespace: name, terms: [{ text: name }] })),
+  },
+  host_volumes: { entries: none },
+}
