@@ -1,7 +1,9 @@
 import t from 'tap'
 import { PRESETS } from '../../src/domain/acl/presets.ts'
+import { startServer } from '../../src/http/server.ts'
 import { LIMITS } from '../../src/lang/limits.ts'
 import { namespaceRule, PLUGIN_READ, putPolicy, startWithAcls, tokenWith } from '../support/acl.ts'
+import { call } from '../support/http.ts'
 import { pluginJob } from '../support/jobs.ts'
 import { volumeBody } from '../support/volumes.ts'
 
@@ -116,11 +118,12 @@ t.test('least privilege follows one token or everyone, granted or not', async (t
 })
 
 t.test('least privilege works with ACLs off, and outlasts the journal', async (t) => {
-  const nomad = await startWithAcls(t, { acl: false })
-  await nomad.call('GET /v1/plugins?type=csi')
-  for (let sent = 0; sent < LIMITS.journalEntries; sent += 20) {
-    await Promise.all(Array.from({ length: 20 }, () => nomad.send('GET /v1/regions')))
-  }
-  t.notMatch(JSON.stringify(await nomad.journal.list()), '/v1/plugins')
-  t.equal(oneLine((await nomad.leastPrivilege()).rules), 'plugin { policy = "list" }')
+  const server = await startServer()
+  t.teardown(server.close)
+  await call(server, 'GET /v1/plugins?type=csi')
+  const other = { method: 'GET', path: '/v1/regions', search: '', status: 200, accessor: null, hint: null, calls: [] }
+  for (let added = 0; added < LIMITS.journalEntries; added++) server.regions.home.journal.add({ ...other })
+
+  t.notMatch(JSON.stringify(await call(server, 'GET /_mock/journal')), '/v1/plugins')
+  t.equal(oneLine((await call(server, 'GET /_mock/least-privilege')).rules), 'plugin { policy = "list" }')
 })

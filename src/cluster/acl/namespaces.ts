@@ -24,7 +24,10 @@ export function deleteNamespace({ store, region }: Cluster, name: string): void 
   if (name === DEFAULT_NAMESPACE) throw refuse.defaultNamespaceStays()
   const namespace = store.namespaces.get(name)
   if (!namespace) throw refuse.noNamespaceToDelete()
-  const faults = faultsAmong(store.volumes.anyIn(name) && refuse.namespaceHasVolumes(name, region))
+  const faults = faultsAmong(
+    store.jobs.anyLiveIn(name) && refuse.namespaceHasJobs(name, region),
+    store.volumes.anyIn(name) && refuse.namespaceHasVolumes(name, region),
+  )
   if (faults.length > 0) throw combined(faults)
   store.ledger.write('NamespaceDeleted', () => store.namespaces.delete(namespace))
 }

@@ -1,4 +1,5 @@
 // From the rights that requests needed to a policy that grants them all and has no line to spare.
+import { groupBy } from '../../lang/collections.ts'
 import { compareBytes } from '../../lang/go-text.ts'
 import type { Level } from './grants.ts'
 import { ALL_NAMESPACES, narrowest, type CapabilityRight, type Clause, type LevelRight, type Right } from './rights.ts'
@@ -13,15 +14,14 @@ export function leastPrivilege(rights: readonly Right[]): Clause[] {
 }
 
 function labelledClauses(rights: CapabilityRight[]): Clause[] {
-  const byLabel = new Map<string, CapabilityRight[]>()
-  for (const right of rights) byLabel.set(right.label, [...(byLabel.get(right.label) ?? []), right])
+  const byLabel = groupBy(rights, ({ label }) => label)
   const everywhere = byLabel.get(ALL_NAMESPACES) ?? []
   const grantedEverywhere = fewestCapabilities(everywhere)
 
   return [...byLabel]
     .sort(([a], [b]) => compareBytes(a, b))
     .flatMap(([label, own]) => {
-      const { block } = own[0] as CapabilityRight
+      const { block } = own[0]
       if (label === ALL_NAMESPACES) return { block, label, capabilities: grantedEverywhere }
       if (covers(grantedEverywhere, own)) return []
       // A namespace that has a block of its own gets nothing from "*", so the block must repeat what that grants.

@@ -28,10 +28,9 @@ export function denied(caller: Caller, unmet: readonly Demand[]): Refusal {
   return permissionDenied([introduce(caller), ...remedies].join(' '))
 }
 
-/** The few routes that tell why a token is no good do so with a 500. */
-export function badTokenExplained({ problem }: Caller, prefix = ''): Refusal | undefined {
+export function badTokenExplained({ problem }: Caller): Refusal | undefined {
   if (problem === undefined || problem === 'unknown') return undefined
-  return new Refusal(500, prefix + BAD_TOKEN_TEXTS[problem], BAD_TOKEN_HINTS[problem])
+  return new Refusal(500, BAD_TOKEN_TEXTS[problem], BAD_TOKEN_HINTS[problem])
 }
 
 function introduce({ token, policies, missingPolicies }: Caller): string {

@@ -1,5 +1,6 @@
 import { presetPolicy } from '../../cluster/acl/presets.ts'
 import { createToken } from '../../cluster/acl/tokens.ts'
+import { requireNode } from '../../cluster/workloads/nodes.ts'
 import { leastPrivilege } from '../../domain/acl/least-privilege.ts'
 import { PRESETS } from '../../domain/acl/presets.ts'
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
@@ -28,12 +29,10 @@ export const tokenControls: Resource = {
       refusals: () => [refuse.presetsNeedAcls()],
       handle({ cluster, body: { preset, namespace = DEFAULT_NAMESPACE, node } }) {
         if (!cluster.acl.enabled) throw refuse.presetsNeedAcls()
-        const { ledger, tokens } = cluster.store
-        return ledger.atomically(() => {
-          const { name, rules } = presetPolicy(cluster, preset, namespace)
-          const token = createToken(cluster, { name: preset, policies: [name], node })
-          return { status: 201, body: { accessor: token.accessor, secret: tokens.secretOf(token), rules } }
-        })
+        const boundTo = node === undefined ? undefined : requireNode(cluster.store, node).name
+        const { name, rules } = presetPolicy(cluster, preset, namespace)
+        const token = createToken(cluster, { name: preset, policies: [name], node: boundTo })
+        return { status: 201, body: { accessor: token.accessor, secret: cluster.store.tokens.secretOf(token), rules } }
       },
     }),
     route({

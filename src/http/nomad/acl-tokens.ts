@@ -2,14 +2,13 @@ import { bootstrap, createToken, deleteToken, updateToken } from '../../cluster/
 import type { Token } from '../../domain/acl/records.ts'
 import * as refuse from '../../domain/refusals/acl.ts'
 import { invalidMethod, notEmulated } from '../../domain/refusals/http.ts'
-import { badTokenExplained } from '../../domain/refusals/permission.ts'
 import { InputError } from '../../lang/input-error.ts'
 import { described, list, string, struct, type Of } from '../../lang/shape.ts'
 import { parseUuidPrefix } from '../../lang/uuid-prefix.ts'
 import * as wire from '../../wire/acl/token.ts'
 import { watchList, watchRecord } from '../pipeline/block.ts'
 import { queryHeaders } from '../pipeline/meta.ts'
-import { goodToken, management, open, refusedAs } from '../pipeline/needs.ts'
+import { explainingBadTokens, goodToken, management, open } from '../pipeline/needs.ts'
 import { page, PAGING_QUERY, uuidPrefixOf } from '../pipeline/paging.ts'
 import { readOptionsOf } from '../pipeline/read-options.ts'
 import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../route.ts'
@@ -101,7 +100,7 @@ export const aclTokens: Resource = {
       method: 'GET',
       url: `${PREFIX}self`,
       summary: 'Read the token that the request carries',
-      needs: refusedAs(({ caller }, denial) => badTokenExplained(caller) ?? denial, goodToken),
+      needs: explainingBadTokens(goodToken),
       reply: wire.tokenShape,
       // It never blocks, yet refuses what a blocking read would.
       precheck: ({ query }) => void readOptionsOf(query),

@@ -39,7 +39,10 @@ export function inNamespace(...anyOf: Capability[]): Need {
 export function inNamespacesOf<Body>(where: (call: Call<Body>) => string[], ...anyOf: Capability[]): Need<Body> {
   return {
     words: listed(anyOf),
-    demands: (call) => [...new Set(where(call))].map((label) => ({ block: 'namespace', label, anyOf })),
+    demands(call) {
+      const namespaces = [...new Set(where(call))]
+      return namespaces.length > 0 ? namespaces.map((label) => ({ block: 'namespace', label, anyOf })) : ['good token']
+    },
   }
 }
 
@@ -69,8 +72,7 @@ export function node(atLeast: 'read' | 'write'): Need {
 }
 
 export function agent(atLeast: 'read' | 'write'): Need {
-  const prefix = 'ACL token not found or invalid workload identity: '
-  return refusedAs(({ caller }, denial) => badTokenExplained(caller, prefix) ?? denial, level('agent', atLeast))
+  return explainingBadTokens(level('agent', atLeast), 'ACL token not found or invalid workload identity: ')
 }
 
 /** A token that is bound to a node may act for that one only. `nameOf` gives the node that the request acts for. */
@@ -104,7 +106,12 @@ export function depending<Body>(words: string, choose: (call: Call<Body>) => Nee
   return { words, demands: (call) => choose(call).demands(call) }
 }
 
-/** For a route's whole need. `denial` is the 403 that would be given, and has the hint. */
+/** How a good token that lacks the right is refused. For a route's whole need; `denial` is the 403, with the hint. */
 export function refusedAs<Body>(refusal: NonNullable<Need<Body>['refusal']>, need: Need<Body>): Need<Body> {
-  return { ...need, refusal }
+  return { ...need, refusal: (call, denial) => (call.caller.problem ? denial : refusal(call, denial)) }
+}
+
+/** For the few routes on which Nomad tells, after `prefix`, why a token is no good. */
+export function explainingBadTokens(need: Need, prefix = ''): Need {
+  return { ...need, refusal: ({ caller }, denial) => badTokenExplained(caller)?.prefixed(prefix) ?? denial }
 }
