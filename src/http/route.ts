@@ -68,7 +68,10 @@ export interface Route<Body = unknown> {
   replyStatus?: number
   /** For the spec: typical refusals, from the catalogue. */
   refusals?: () => Refusal[]
-  /** Makes it a blocking read, with Nomad's index headers. Its replies are cached until the next write. */
+  /**
+   * Makes it a blocking read, with Nomad's index headers. Its replies are cached until the next write,
+   * so they may depend on nothing but the URL, the token and the store, and `handle` may not give a promise.
+   */
   watch?: Watch
   /** Nomad answers it whatever region is asked for. */
   anyRegion?: boolean

@@ -2,6 +2,7 @@
 import { expiresAt } from '../../domain/acl/token.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import type { Kind, Write } from '../../store/changes.ts'
+import type { Store } from '../../store/store.ts'
 import { eventLine, type Event } from '../../wire/events.ts'
 import type { Call } from '../route.ts'
 import { lacking, reidentify } from './authorise.ts'
@@ -27,17 +28,14 @@ export function streamEvents(call: Call, { needs, wants, fromIndex }: Reader): v
   let pumping: NodeJS.Immediate | undefined = setImmediate(pump)
 
   function pump(): void {
-    pumping = undefined
-    let lines = ''
-    let sent = 0
-    for (const write of queue) {
-      if (lines.length >= SLICE_BYTES) break
-      const next = ++sent
-      lines += eventLine(write, wants, { store: cluster.store, laterWrites: () => queue.slice(next) })
+    try {
+      const lines = takeLines(queue, wants, cluster.store)
+      pumping = queue.length > 0 ? setImmediate(pump) : undefined
+      if (lines) send(lines)
+    } catch (error) {
+      world.blueprint.onError(error)
+      end()
     }
-    queue.splice(0, sent)
-    if (queue.length > 0) pumping = setImmediate(pump)
-    if (lines) send(lines)
   }
 
   function send(text: string): void {
@@ -74,6 +72,19 @@ export function streamEvents(call: Call, { needs, wants, fromIndex }: Reader): v
 
   response.once('close', end)
   send(HEARTBEAT)
+}
+
+/** Takes one slice of writes off the queue, and gives the lines of their wanted events. */
+function takeLines(queue: Write[], wants: Reader['wants'], store: Store): string {
+  let lines = ''
+  let taken = 0
+  for (const write of queue) {
+    const next = ++taken
+    lines += eventLine(write, wants, { store, laterWrites: () => queue.slice(next) })
+    if (lines.length >= SLICE_BYTES) break
+  }
+  queue.splice(0, taken)
+  return lines
 }
 
 /** An index beyond the latest write gives that one, as on Nomad. */

@@ -1,12 +1,14 @@
 import type { Session, StepOptions } from '../../harness/scenario.ts'
+import { catchUp } from './_world.ts'
 
-const QUIET_MS = { real: 600, emulated: 60 }
+const QUIET_MS = { real: 600, emulated: 20 }
 
 /** Opens an event stream. Each call of `lines` gives those that came since the last, once the stream falls quiet. */
 export async function follow(nomad: Session, title: string, query: string, options?: StepOptions) {
   const stream = await nomad.stream(title, `GET /v1/event/stream?${query}`, options)
   const quietMs = nomad.target.isReal ? QUIET_MS.real : QUIET_MS.emulated
   async function lines(): Promise<any[]> {
+    await catchUp(nomad)
     const found = []
     for (let line = await stream.next(quietMs); line; line = await stream.next(quietMs)) found.push(line)
     return found

@@ -37,6 +37,11 @@ export function untilAllocation(nomad: Session, job: string, status: string, nam
   })
 }
 
+/** Lets what was sent before arrive. Round trips do that however busy the machine is, and a sleep does not. */
+export async function catchUp(nomad: Session): Promise<void> {
+  for (let trip = 0; trip < 3; trip++) await nomad.send('GET /v1/regions')
+}
+
 export function capabilityIn(namespace: string, capability: string): string {
   return `namespace "${namespace}" { capabilities = ["${capability}"] }`
 }

@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { claimJob } from '../../../support/jobs.ts'
 import { scenario, type Session } from '../../harness/scenario.ts'
-import { addNamespaces, addToken, addVolume, MISSING_ID, runJob, untilAllocation } from './_world.ts'
+import { addNamespaces, addToken, addVolume, catchUp, MISSING_ID, runJob, untilAllocation } from './_world.ts'
 
-const SETTLE_MS = 100
+// Nomad writes to an allocation once more when it has been healthy for ten seconds.
+const HEALTHY_MS = 13_000
 
 /** Blocks on each read, makes the write, and records which reads then answer. */
 async function noteWoken(nomad: Session, title: string, reads: Record<string, string>, write: () => Promise<unknown>) {
@@ -18,10 +18,11 @@ async function noteWoken(nomad: Session, title: string, reads: Record<string, st
       () => {},
     )
   }
-  await sleep(SETTLE_MS)
+  await nomad.pause(300)
+  await catchUp(nomad)
   await write()
   await nomad.pause(1000)
-  await sleep(SETTLE_MS)
+  await catchUp(nomad)
   nomad.note(title, woken.toSorted())
 }
 
@@ -67,8 +68,11 @@ export default scenario({ acl: true }, async (nomad) => {
     "node's allocations": `node/${node}/allocations`,
     logs: 'volume/csi/logs',
   }
+  await nomad.pause(HEALTHY_MS)
   await noteWoken(nomad, 'another job', workloadReads, () => runJob(nomad, 'api'))
+  await nomad.pause(HEALTHY_MS)
   await noteWoken(nomad, 'a job in another namespace', workloadReads, () => runJob(nomad, 'batch', 'team'))
+  await nomad.pause(HEALTHY_MS)
   await noteWoken(nomad, 'stopping the job', workloadReads, async () => {
     await nomad.call('DELETE /v1/job/web')
     await untilAllocation(nomad, 'web', 'complete')
