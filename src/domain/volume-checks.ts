@@ -27,13 +27,13 @@ export function unknownMode(capabilities: readonly Capability[]): Refusal | unde
   return undefined
 }
 
-/** Nomad holds a block-device capability against every one that the plugin confirms, and not just its own. */
+/** Nomad holds a block-device capability against all that the plugin confirms, and stops at the first to fail. */
 export function unconfirmed(requested: readonly Capability[], confirmed: readonly Capability[]): Refusal | undefined {
   const problems = requested
     .filter(({ attachmentMode }) => attachmentMode === 'block-device')
-    .flatMap((block) => confirmed.flatMap((other) => differenceOf(block, other) ?? []))
-  if (problems.length === 0) return undefined
-  return combined([...new Set(problems)].map(capabilityMismatch)).prefixed('volume capability validation failed: ')
+    .map((block) => confirmed.flatMap((other) => differenceOf(block, other) ?? []))
+    .find((found) => found.length > 0)
+  return problems && combined(problems.map(capabilityMismatch)).prefixed('volume capability validation failed: ')
 }
 
 function differenceOf(requested: Capability, confirmed: Capability): string | undefined {

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { MountFlags, type MountOptions } from './mount-options.ts'
 import { combined } from './refusal.ts'
 import { capabilityInUse, fixedField, maxBelow, mountOptionsInUse, topologyChanged } from './refusals/volumes.ts'
-import { isEmptyMap, type Volume } from './volume.ts'
+import { isEmptyMap, type TopologyRequest, type Volume } from './volume.ts'
 
 const FIXED_FIELDS = [
   ['name', 'name'],
@@ -14,8 +14,8 @@ const FIXED_FIELDS = [
 ] as const
 
 /** The known volume with all of the update but its sizes. Throws every reason against it at once. */
-export function merged(known: Volume, update: Volume): Volume {
-  const isInUse = known.accessMode !== '' || known.attachmentMode !== ''
+export function merged(known: Volume, update: Volume, isClaimed: boolean): Volume {
+  const hasModes = known.accessMode !== '' || known.attachmentMode !== ''
   const keepsCapabilityInUse = update.capabilities.some(
     ({ accessMode, attachmentMode }) => accessMode === known.accessMode && attachmentMode === known.attachmentMode,
   )
@@ -24,10 +24,10 @@ export function merged(known: Volume, update: Volume): Volume {
   const refusals = FIXED_FIELDS.filter(([field]) => update[field] && update[field] !== known[field]).map(([, name]) =>
     fixedField(name),
   )
-  if (isInUse && !keepsCapabilityInUse) refusals.push(capabilityInUse())
-  if (isPlaced && !isDeepStrictEqual(known.requestedTopologies, update.requestedTopologies))
+  if (hasModes && !keepsCapabilityInUse) refusals.push(capabilityInUse())
+  if (isPlaced && !sameTopologies(known.requestedTopologies, update.requestedTopologies))
     refusals.push(topologyChanged())
-  if (isInUse && !sameMountOptions(known.mountOptions, update.mountOptions)) refusals.push(mountOptionsInUse())
+  if (isClaimed && !sameMountOptions(known.mountOptions, update.mountOptions)) refusals.push(mountOptionsInUse())
   if (!isEmptyMap(update.parameters) && !isDeepStrictEqual(known.parameters, update.parameters)) {
     refusals.push(fixedField('parameters'))
   }
@@ -52,6 +52,13 @@ export function resized(volume: Volume, { requestedMin, requestedMax }: Volume):
   if (requestedMax > 0 && requestedMax < requestedMin) throw maxBelow('min', requestedMax, requestedMin)
   if (requestedMax > 0 && requestedMax < volume.capacity) throw maxBelow('current', requestedMax, volume.capacity)
   return { volume: { ...volume, requestedMin, requestedMax }, mustGrow: requestedMin > volume.capacity }
+}
+
+/** The order counts. An empty list is the same as none, but an empty request is not. */
+function sameTopologies(a: TopologyRequest | null, b: TopologyRequest | null): boolean {
+  const listsOf = (request: TopologyRequest | null): unknown =>
+    request && [request.required ?? [], request.preferred ?? []]
+  return isDeepStrictEqual(listsOf(a), listsOf(b))
 }
 
 function sameMountOptions(a: MountOptions | null, b: MountOptions | null): boolean {

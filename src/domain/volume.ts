@@ -70,7 +70,7 @@ export interface Volume extends VolumeSummary {
   parameters: StringMap | null
   context: StringMap | null
   secrets: Secrets
-  /** As of the volume's last write, which is what filters and events see. Reads show `healthOf` its plugin. */
+  /** As of the volume's last write, which is what filters and events see. Reads have `shownHealth`. */
   health: VolumeHealth
 }
 
@@ -86,6 +86,11 @@ export function healthOf(plugin: Plugin | undefined): VolumeHealth {
     nodesHealthy: plugin?.nodesHealthy ?? 0,
     nodesExpected: plugin?.nodesExpected ?? 0,
   }
+}
+
+/** What a read shows: the plugin's health, or what the volume remembers of a plugin that is gone. */
+export function shownHealth({ health }: Volume, plugin: Plugin | undefined): VolumeHealth {
+  return plugin ? healthOf(plugin) : { ...health, schedulable: false, controllersHealthy: 0, nodesHealthy: 0 }
 }
 
 /** Names a volume among all namespaces, as locks and page tokens do. A namespace cannot hold a dot. */

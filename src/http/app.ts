@@ -4,8 +4,9 @@ import { bodyTooLarge, malformedRequest } from '../domain/refusals/http.ts'
 import { LIMITS } from '../lang/limits.ts'
 import { routableUrl } from './pipeline/decode.ts'
 import { open } from './pipeline/needs.ts'
+import { tidiedPath } from './pipeline/redirect.ts'
 import { serve, type Service } from './pipeline/serve.ts'
-import { answerUnrouted } from './pipeline/unrouted.ts'
+import { answerUnrouted, answerUntidy } from './pipeline/unrouted.ts'
 import type { Method, Resource, Route } from './route.ts'
 
 const METHODS: Method[] = ['GET', 'PUT', 'POST', 'DELETE']
@@ -18,13 +19,23 @@ const noCompiler = (): never => {
   throw new Error('routes state shapes, not Fastify schemas')
 }
 
+function fallback(handle: Route['handle']): Route {
+  return { method: METHODS, url: '*', summary: '', needs: open, anyRegion: true, handle }
+}
+
 export function buildApp(service: Service, resources: readonly Resource[]): FastifyInstance {
-  const serveAs = (handle: Route['handle'], request: FastifyRequest, reply: FastifyReply): void =>
-    serve(service, { method: METHODS, url: '*', summary: '', needs: open, handle }, request, reply)
+  function dispatch(route: Route, request: FastifyRequest, reply: FastifyReply): void {
+    const tidied = tidiedPath(request.originalUrl)
+    serve(service, tidied ? fallback((call) => answerUntidy(call, resources, tidied)) : route, request, reply)
+  }
 
   function refuseRequest(error: FastifyError, request: FastifyRequest, reply: FastifyReply): void {
     const refusal = error.statusCode === 413 ? bodyTooLarge() : malformedRequest()
-    serveAs(() => Promise.reject(error.statusCode ? refusal : error), request, reply)
+    dispatch(
+      fallback(() => Promise.reject(error.statusCode ? refusal : error)),
+      request,
+      reply,
+    )
   }
 
   const app = Fastify({
@@ -45,13 +56,17 @@ export function buildApp(service: Service, resources: readonly Resource[]): Fast
   app.setErrorHandler(refuseRequest)
   app.setNotFoundHandler((request, reply) => {
     const allowed = METHODS.filter((method) => app.findRoute({ method, url: request.url }))
-    serveAs((call) => answerUnrouted(call, resources, allowed), request, reply)
+    dispatch(
+      fallback((call) => answerUnrouted(call, resources, allowed)),
+      request,
+      reply,
+    )
   })
 
   for (const route of resources.flatMap(({ routes }) => routes)) {
     if (!route.needs) throw new Error(`the route ${route.url} does not say what rights it needs`)
     for (const url of [route.url, ...(route.aliases ?? [])]) {
-      app.route({ method: route.method, url, handler: (request, reply) => serve(service, route, request, reply) })
+      app.route({ method: route.method, url, handler: (request, reply) => dispatch(route, request, reply) })
     }
   }
   return app

@@ -55,7 +55,7 @@ function zeroStruct({ fields }: StructShape): Record<string, unknown> {
   return value
 }
 
-/** `earlier` is what a duplicate key has already put here: maps and structs merge into it. */
+/** `earlier` is what a duplicate key has already put here: lists, maps and structs merge into it. */
 function decode(shape: Shape, node: JsonNode, earlier: unknown, place: Place): unknown {
   if (shape.kind === 'converted')
     return shape.convert(decode(named(shape.from, shape), node, undefined, place) as never)
@@ -77,7 +77,8 @@ function decode(shape: Shape, node: JsonNode, earlier: unknown, place: Place): u
 
   if (jsonTypeOfShape(shape) !== jsonTypeOf(node)) mismatch(jsonTypeOf(node), shape, place)
   if (typeof node !== 'object') return node
-  if (Array.isArray(node)) return node.map((item) => decode(itemShape(shape), item, undefined, place))
+  if (Array.isArray(node))
+    return node.map((item, at) => decode(itemShape(shape), item, (earlier as unknown[] | undefined)?.[at], place))
   if ('number' in node) return decodeNumber(shape, node.number) ?? mismatch(`number ${node.number}`, shape, place)
   if (shape.kind === 'struct') return decodeStruct(shape, node.entries, earlier, place)
   const entries = node.entries.map(([key, item]) => [key, decode(itemShape(shape), item, undefined, place)])
@@ -96,13 +97,14 @@ function decodeStruct(shape: StructShape, entries: [string, JsonNode][], earlier
     const name = Object.hasOwn(shape.fields, key) ? key : fieldInAnyCase(shape, key)
     const field = name === undefined ? undefined : shape.fields[name]
     if (name === undefined || !field) continue
-    value[name] = decode(field, node, value[name], { struct, path: `${place.path}.${name}` })
+    const path = [place.path, ...(field.goParents ?? []), name].join('.')
+    value[name] = decode(field, node, value[name], { struct, path })
   }
   return value
 }
 
 function fieldInAnyCase({ fields }: StructShape, key: string): string | undefined {
-  const folded = key.toLowerCase()
+  const folded = key.toUpperCase().toLowerCase()
   return Object.keys(fields).find((name) => name.length === key.length && name.toLowerCase() === folded)
 }
 

@@ -25,6 +25,8 @@ export interface Notes {
   example?: unknown
   /** The type's name in Go's decoding errors, where it is not the obvious one. */
   goType?: string
+  /** As a struct's field, the embedded Go structs that it comes from, which decoding errors name. */
+  goParents?: string[]
   /** As a struct's field, it may be left out. */
   optional?: boolean
 }
@@ -90,6 +92,12 @@ export function map<T>(of: Shape<T>): Shape<Record<string, T> | null> {
 export function struct<F extends Fields>(name: string, fields: F): StructShape<StructOf<F>> & { fields: F } {
   const sorted = Object.entries(fields).sort(([a], [b]) => (a < b ? -1 : 1))
   return { kind: 'struct', name, fields: Object.fromEntries(sorted) as F }
+}
+
+/** The fields of the Go struct `name`, to be spread into one that embeds it. */
+export function embedded<F extends Fields>(name: string, fields: F): F {
+  const within = (field: Shape): Shape => ({ ...field, goParents: [name, ...(field.goParents ?? [])] })
+  return Object.fromEntries(Object.entries(fields).map(([key, field]) => [key, within(field)])) as F
 }
 
 /** A struct of our own, for the control routes and scenarios. Fields keep their order. */

@@ -2,6 +2,7 @@ import { MountFlags, type MountOptions } from '../domain/mount-options.ts'
 import { Secrets } from '../domain/secrets.ts'
 import type { StringMap, Volume, VolumeSummary } from '../domain/volume.ts'
 import { int64Of } from '../lang/int64.ts'
+import { decodeOwnJson, encodeJson } from '../lang/json-encode.ts'
 import type { Range } from './range.ts'
 import { prefixEnd } from './sql.ts'
 import { Table } from './table.ts'
@@ -11,7 +12,7 @@ export interface VolumeQuery {
   namespace: string
   prefix?: string
   pluginId?: string
-  /** Only volumes that are claimed on a node whose ID starts so. */
+  /** Only volumes that allocations ask for on a node whose ID starts so, whether or not they hold a claim. */
   nodeId?: string
 }
 
@@ -40,8 +41,8 @@ const UPSERT = `INSERT INTO volumes (${COLUMNS}) VALUES (${COLUMNS.replace(/\w+/
 const claimCount = (mode: string): string =>
   `(SELECT count(*) FROM claims c WHERE c.namespace = v.namespace AND c.volume_id = v.id AND c.mode = '${mode}')`
 
-const CLAIMED_ON_NODE = `id IN
-  (SELECT volume_id FROM claims c WHERE node_id >= :nodeId AND node_id < :nodeIdEnd AND +c.namespace = scope)`
+const WANTED_ON_NODE = `id IN (SELECT asked.value FROM allocations a, json_each(a.record, '$.volumeIds') asked
+  WHERE a.node_id >= :nodeId AND a.node_id < :nodeIdEnd AND a.is_wanted AND +a.namespace = scope)`
 
 export class VolumeTable extends Table {
   get(namespace: string, id: string): Volume | undefined {
@@ -56,7 +57,7 @@ export class VolumeTable extends Table {
       'scope >= :fromNamespace',
       ...(namespace === '*' ? [] : ['scope = :namespace']),
       ...(pluginId === undefined ? [] : ['plugin_id = :pluginId']),
-      ...(nodeId === undefined ? [] : [CLAIMED_ON_NODE]),
+      ...(nodeId === undefined ? [] : [WANTED_ON_NODE]),
     ]
     const rows = this.sql.exact<ListedRow>(
       `SELECT ${SUMMARY_COLUMNS}, ${claimCount('read')} AS readers, ${claimCount('write')} AS writers
@@ -79,6 +80,10 @@ export class VolumeTable extends Table {
     )
   }
 
+  size(): number {
+    return this.sql.get<{ size: number }>('SELECT count(*) AS size FROM volumes')?.size ?? 0
+  }
+
   anyIn(namespace: string): boolean {
     return this.sql.get('SELECT 1 FROM volumes WHERE namespace = ? LIMIT 1', namespace) !== undefined
   }
@@ -86,7 +91,7 @@ export class VolumeTable extends Table {
   /** Stamps the volume with the index of the write, and returns it as stored. */
   put(volume: Volume): Volume {
     const { index } = this.ledger
-    const record = { ...volume, createIndex: volume.createIndex || index, modifyIndex: index }
+    const record = { ...volume, modifyIndex: index }
     this.sql.run(UPSERT, valuesOf(record))
     this.ledger.changed({ kind: 'volume', namespace: record.namespace, id: record.id, record })
     return record
@@ -125,7 +130,7 @@ function valuesOf(volume: Volume): unknown[] {
     JSON.stringify(mountOptions && { fsType: mountOptions.fsType, flags: mountOptions.flags?.reveal() ?? null }),
     JSON.stringify(volume.parameters),
     JSON.stringify(volume.context),
-    JSON.stringify(volume.health),
+    encodeJson(volume.health),
     JSON.stringify(volume.secrets.reveal()),
   ]
 }
@@ -160,7 +165,7 @@ function volumeOf(row: VolumeRow): Volume {
     mountOptions: mountOptionsOf(row.mount_options),
     parameters: JSON.parse(row.parameters) as Volume['parameters'],
     context: JSON.parse(row.context) as Volume['context'],
-    health: JSON.parse(row.health) as Volume['health'],
+    health: decodeOwnJson<Volume['health']>(row.health),
     secrets: new Secrets(JSON.parse(row.secrets) as StringMap),
   })
 }

@@ -1,5 +1,6 @@
 // From a volume as clients write it to the record.
 import { MountFlags } from '../domain/mount-options.ts'
+import { malformedInput } from '../domain/refusals/http.ts'
 import { Secrets } from '../domain/secrets.ts'
 import type { Topology, Volume } from '../domain/volume.ts'
 import type { Of } from '../lang/shape.ts'
@@ -24,10 +25,9 @@ export function volumeOfDefinition(sent: Definition, namespace: string): Volume 
     requestedMax: sent.RequestedCapacityMax,
     accessMode: sent.AccessMode,
     attachmentMode: sent.AttachmentMode,
-    capabilities: (sent.RequestedCapabilities ?? []).map((capability) => ({
-      accessMode: capability?.AccessMode ?? '',
-      attachmentMode: capability?.AttachmentMode ?? '',
-    })),
+    capabilities: (sent.RequestedCapabilities ?? [])
+      .map((capability) => present(capability, 'RequestedCapabilities'))
+      .map(({ AccessMode, AttachmentMode }) => ({ accessMode: AccessMode, attachmentMode: AttachmentMode })),
     topologies: topologiesOf(sent.Topologies),
     requestedTopologies: requested && {
       required: topologiesOf(requested.Required),
@@ -53,6 +53,11 @@ export function volumeOfDefinition(sent: Definition, namespace: string): Volume 
       nodesExpected: sent.NodesExpected,
     },
   }
+}
+
+export function present<T>(item: T | null, list: string): T {
+  if (item === null) throw malformedInput(`${list} must not hold null`)
+  return item
 }
 
 function topologiesOf(sent: Definition['Topologies']): (Topology | null)[] | null {

@@ -16,7 +16,7 @@ import { holderFields } from './volume-holders.ts'
 
 const accessMode = goNamed('structs.VolumeAccessMode', string)
 const attachmentMode = goNamed('structs.VolumeAttachmentMode', string)
-const index = goNamed('uint64', int)
+const index = goNamed('uint64', { ...int, signed: false })
 
 export const topologyShape = struct('structs.CSITopology', { Segments: map(string) })
 const topologies = slice(nullable(topologyShape))
@@ -77,7 +77,13 @@ export const volumeFields = {
   SnapshotID: described(string, 'The ID of a snapshot to restore'),
 }
 
-export const volumeDefinitionShape = struct('structs.CSIVolume', volumeFields)
+const ignoredAllocations = described(map(nullable(struct('structs.Allocation', {}))), 'Ignored')
+
+export const volumeDefinitionShape = struct('structs.CSIVolume', {
+  ...volumeFields,
+  ReadAllocs: ignoredAllocations,
+  WriteAllocs: ignoredAllocations,
+})
 export const volumeShape = struct('api.CSIVolume', { ...volumeFields, ...holderFields })
 export const volumeStubShape = struct('structs.CSIVolListStub', {
   ...sharedFields,

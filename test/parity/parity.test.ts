@@ -4,6 +4,7 @@ import { faults } from './harness/compare.ts'
 import { startEmulator } from './harness/emulator.ts'
 import { loadScenario, readRecording, scenarioNames } from './harness/files.ts'
 import { Session } from './harness/session.ts'
+import { specViolations } from './harness/spec.ts'
 
 const SHOWN_FAULTS = 12
 
@@ -17,7 +18,8 @@ for (const name of scenarioNames(process.argv.slice(2))) {
     await t.resolves(run(session), 'the scenario runs to its end')
 
     session.steps.slice(0, recording.length).forEach((step, at) => {
-      const found = faults(recording[at], step).slice(0, SHOWN_FAULTS)
+      const violations = step.options.pick ? [] : specViolations(recording[at])
+      const found = [...faults(recording[at], step), ...violations].slice(0, SHOWN_FAULTS)
       const { step: title, request } = step.entry
       if (found.length === 0) t.pass(title)
       else t.fail(title, { request, faults: found.join('\n'), at: null, stack: '' })

@@ -38,3 +38,27 @@ export function nomadCli(server: { address: string; token?: string }) {
     return { code, stdout, stderr }
   }
 }
+
+/** The same CLI for commands that must succeed: it gives their output, and throws on any other exit status. */
+export function succeeding(nomad: ReturnType<typeof nomadCli>) {
+  return async (args: string | string[], options?: CliOptions): Promise<string> => {
+    const { code, stdout, stderr } = await nomad(args, options)
+    if (code !== 0) throw new Error(`nomad ${args} exited with ${code}: ${stderr}${stdout}`)
+    return stdout
+  }
+}
+
+/** A volume specification for the plugin `sim`, with `extra` lines of HCL. */
+export function volumeSpec(id: string, extra = ''): string {
+  return `
+    id        = "${id}"
+    name      = "${id}"
+    type      = "csi"
+    plugin_id = "sim"
+    capability {
+      access_mode     = "single-node-writer"
+      attachment_mode = "file-system"
+    }
+    ${extra}
+  `
+}

@@ -45,7 +45,9 @@ export function storeBatch({ store }: Cluster, volumes: Volume[]): StoredBatch {
       if (known && (known.externalId !== volume.externalId || known.pluginId !== volume.pluginId)) {
         throw identityChanged(volume.id)
       }
-      store.volumes.put({ ...volume, createIndex: known?.createIndex ?? index })
+      // A new ID that stands twice in the batch keeps the index that was sent, which is 0.
+      const createIndex = known ? Math.min(Number(volume.createIndex), known.createIndex) : index
+      store.volumes.put({ ...volume, createIndex })
     }
     return { index, volumes }
   })

@@ -7,7 +7,7 @@ import {
   volumeInUse,
 } from '../../domain/refusals/volumes.ts'
 import type { Secrets } from '../../domain/secrets.ts'
-import { volumeKey, type Volume } from '../../domain/volume.ts'
+import { shownHealth, volumeKey, type Volume } from '../../domain/volume.ts'
 import type { Cluster } from '../cluster.ts'
 import { freeForDeregister } from '../workloads/for-volumes.ts'
 import { callController } from './controller.ts'
@@ -24,8 +24,8 @@ export function deleteVolume(cluster: Cluster, name: VolumeName, secrets: Secret
   return cluster.volumeLocks.holding([volumeKey(name)], async () => {
     const volume = existing(cluster, name)
     const plugin = cluster.store.plugins.get(volume.pluginId)
+    if (!shownHealth(volume, plugin).controllerRequired) throw noControllerToDelete(volume.pluginId, volume.id)
     if (!plugin) throw pluginGone(volume.pluginId)
-    if (!plugin.controllerRequired) throw noControllerToDelete(plugin.id, volume.id)
     await callController(cluster, plugin, {
       rpc: 'DeleteVolume',
       request: { volumeId: volume.externalId, secrets: volume.secrets.with(secrets) },

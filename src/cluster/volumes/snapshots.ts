@@ -50,7 +50,9 @@ async function createSnapshot(cluster: Cluster, request: SnapshotRequest): Promi
     rpc: 'CreateSnapshot',
     request: { volumeId: volume.externalId, name, parameters, secrets },
     wording: snapshotting(name, volume.externalId),
-    flaw: !name && missingArgument('Name', 'A snapshot needs a Name.'),
+    flaw:
+      (!volume.externalId && missingArgument('VolumeID', 'A volume without an ExternalID cannot be snapshotted.')) ||
+      (!name && missingArgument('Name', 'A snapshot needs a Name.')),
   })
 }
 

@@ -1,6 +1,6 @@
 import type { Plugin } from '../../domain/plugin.ts'
 import { expanding } from '../../domain/refusals/controller-calls.ts'
-import { cannotExpand } from '../../domain/refusals/volumes.ts'
+import { cannotExpand, missingArgument } from '../../domain/refusals/volumes.ts'
 import { merged, resized } from '../../domain/volume-update.ts'
 import { healthOf, type Volume } from '../../domain/volume.ts'
 import type { Cluster } from '../cluster.ts'
@@ -9,7 +9,8 @@ import { callController } from './controller.ts'
 
 /** The known volume with the update applied, grown in storage if need be. It is not stored yet. */
 export async function updated(cluster: Cluster, plugin: Plugin, known: Volume, update: Volume): Promise<Volume> {
-  const { volume, mustGrow } = resized(merged({ ...known, health: healthOf(plugin) }, update), update)
+  const isClaimed = cluster.store.claims.ofVolume(known.namespace, known.id).length > 0
+  const { volume, mustGrow } = resized(merged({ ...known, health: healthOf(plugin) }, update, isClaimed), update)
   if (!mustGrow) return volume
   if (!canController(plugin, 'EXPAND_VOLUME')) throw cannotExpand(plugin.id)
 
@@ -18,6 +19,7 @@ export async function updated(cluster: Cluster, plugin: Plugin, known: Volume, u
     rpc: 'ControllerExpandVolume',
     request: { volumeId: volume.externalId, range, secrets: volume.secrets },
     wording: expanding(volume.externalId),
+    flaw: !volume.externalId && missingArgument('ExternalVolumeID', 'A volume without an ExternalID cannot grow.'),
   })
   if (nodeExpansionRequired) await expandOnNodes(cluster, volume, range)
   return { ...volume, capacity: bytes }

@@ -27,6 +27,7 @@ export const volumeInUse = (id: string): Refusal =>
 
 export const missingDefinition = (): Refusal =>
   refuse('missing volume definition', 'The body is {"Volumes":[{...}]}, with at least one volume.')
+export const nullSnapshot = (): Refusal => refuse('snapshot cannot be nil', 'Snapshots must not hold null.')
 export const invalidFields = (problems: readonly string[]): Refusal =>
   refuse(
     `validation: ${problems.join(', ')}`,
@@ -56,7 +57,7 @@ export const noController = (plugin: string): Refusal =>
 export const noControllerToDelete = (plugin: string, id: string): Refusal =>
   refuse(
     `plugin ${goQuote(plugin)} for volume ${goQuote(id)} not found`,
-    `The plugin "${plugin}" has no controller, so its volumes can only be deregistered.`,
+    `The plugin "${plugin}" is gone or has no controller, so its volumes can only be deregistered.`,
   )
 export const cannotCreate = (plugin: string): Refusal =>
   refuse('plugin does not support creating volumes', lacks(plugin, 'CREATE_DELETE_VOLUME'))

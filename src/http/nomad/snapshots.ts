@@ -1,16 +1,18 @@
 import { listSnapshots } from '../../cluster/volumes/external.ts'
-import { createSnapshots, deleteSnapshot } from '../../cluster/volumes/snapshots.ts'
+import { createSnapshots, deleteSnapshot, type SnapshotRequest } from '../../cluster/volumes/snapshots.ts'
 import { combined } from '../../domain/refusal.ts'
-import { cannotListSnapshots, noSuchPlugin, noSuchSnapshotSource } from '../../domain/refusals/volumes.ts'
+import { cannotListSnapshots, noSuchPlugin, noSuchSnapshotSource, nullSnapshot } from '../../domain/refusals/volumes.ts'
 import { Secrets } from '../../domain/secrets.ts'
-import { described, nullable, slice, string, struct } from '../../lang/shape.ts'
+import { described, nullable, slice, struct, type Of } from '../../lang/shape.ts'
 import { snapshotReply, snapshotShape } from '../../wire/snapshot.ts'
+import { writeRequestFields } from '../../wire/write-request.ts'
 import { readOptionsOf } from '../pipeline/read-options.ts'
 import { queryHeaders, queryMetaFields, withQueryMeta } from '../pipeline/meta.ts'
 import { all, inNamespacesOf, plugin } from '../pipeline/needs.ts'
 import { PUT_OR_POST, route, type Call, type Resource } from '../route.ts'
 import {
   CHANGES_STORAGE,
+  checkBodyRegion,
   headerSecrets,
   LISTS_VOLUMES,
   namespaceOfWrite,
@@ -22,6 +24,18 @@ import {
 const url = '/v1/volumes/snapshot'
 const reply = struct('structs.CSISnapshotResponse', { ...queryMetaFields, Snapshots: slice(snapshotShape) })
 
+function requestOf(sent: Of<typeof snapshotShape> | null, namespace: string): SnapshotRequest {
+  if (!sent) throw nullSnapshot()
+  return {
+    namespace,
+    volumeId: sent.SourceVolumeID,
+    name: sent.Name,
+    pluginId: sent.PluginID,
+    secrets: new Secrets(sent.Secrets),
+    parameters: sent.Parameters ?? {},
+  }
+}
+
 const create = route({
   method: PUT_OR_POST,
   url,
@@ -32,21 +46,15 @@ const create = route({
     plugin('read'),
   ),
   body: described(
-    struct('structs.CSISnapshotCreateRequest', { Namespace: string, Snapshots: slice(nullable(snapshotShape)) }),
+    struct('structs.CSISnapshotCreateRequest', { ...writeRequestFields, Snapshots: slice(nullable(snapshotShape)) }),
     'The snapshots to take',
     { Snapshots: [{ SourceVolumeID: 'db', Name: 'nightly' }] },
   ),
   reply,
   refusals: () => [combined([noSuchSnapshotSource('default', 'db')])],
+  precheck: checkBodyRegion,
   async handle(call) {
-    const requests = (call.body.Snapshots ?? []).map((sent) => ({
-      namespace: namespaceOfWrite(call),
-      volumeId: sent?.SourceVolumeID ?? '',
-      name: sent?.Name ?? '',
-      pluginId: sent?.PluginID ?? '',
-      secrets: new Secrets(sent?.Secrets ?? null),
-      parameters: sent?.Parameters ?? {},
-    }))
+    const requests = (call.body.Snapshots ?? []).map((sent) => requestOf(sent, namespaceOfWrite(call)))
     const made = await createSnapshots(call.cluster, requests)
     return withQueryMeta({ Snapshots: made.length > 0 ? made.map((snapshot) => snapshotReply(snapshot)) : null })
   },

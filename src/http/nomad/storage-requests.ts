@@ -1,4 +1,5 @@
 // What the volume and snapshot routes read from a request, and need of its token.
+import { regionInBody } from '../../domain/refusals/http.ts'
 import { Secrets } from '../../domain/secrets.ts'
 import type { PageRequest } from '../../driver/csi.ts'
 import { all, inNamespace, plugin } from '../pipeline/needs.ts'
@@ -16,9 +17,10 @@ export const PLUGIN_PAGE_QUERY = {
   next_token: 'The `NextToken` of the page before',
 }
 
-export function headerSecrets({ headers }: Call): Secrets {
-  // Node reads a header as Latin-1.
-  const text = Buffer.from(String(headers['x-nomad-csi-secrets'] ?? ''), 'latin1').toString()
+export function headerSecrets({ response }: Call): Secrets {
+  // Of a repeated header only the first counts. Node reads it as Latin-1.
+  const [header = ''] = response.req.headersDistinct['x-nomad-csi-secrets'] ?? []
+  const text = Buffer.from(header, 'latin1').toString()
   const pairs = text.split(',').filter((part) => part.includes('='))
   return new Secrets(
     Object.fromEntries(pairs.map((pair) => [pair.slice(0, pair.indexOf('=')), pair.slice(pair.indexOf('=') + 1)])),
@@ -27,6 +29,11 @@ export function headerSecrets({ headers }: Call): Secrets {
 
 export function pluginPage({ query }: Call): PageRequest {
   return { maxEntries: readOptionsOf(query).perPage, startingToken: query.get('next_token') ?? '' }
+}
+
+/** The world is chosen before the body is read, so a body can only name the one that the query has chosen. */
+export function checkBodyRegion({ query, body, cluster }: Call<{ Region: string }>): void {
+  if (body.Region && !query.get('region') && body.Region !== cluster.region) throw regionInBody(body.Region)
 }
 
 /** For a write whose body may name a namespace too: the query's wins. */

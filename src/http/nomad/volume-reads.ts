@@ -1,11 +1,12 @@
 import { listExternalVolumes } from '../../cluster/volumes/external.ts'
 import { resourceNotFound } from '../../domain/refusals/http.ts'
 import { cannotList, missingVolumeId, noSuchPlugin, volumeNotFound } from '../../domain/refusals/volumes.ts'
-import { healthOf } from '../../domain/volume.ts'
+import { healthOf, shownHealth, type VolumeHealth } from '../../domain/volume.ts'
 import { memoised } from '../../lang/collections.ts'
 import { list, struct } from '../../lang/shape.ts'
 import type { Change } from '../../store/changes.ts'
-import type { VolumeQuery } from '../../store/volumes.ts'
+import type { Store } from '../../store/store.ts'
+import type { ListedVolume, VolumeQuery } from '../../store/volumes.ts'
 import { storedVolume, storedVolumeShape } from '../../wire/stored-volume.ts'
 import { holdersOf } from '../../wire/volume-holders.ts'
 import { externalVolumeShape, volumeShape, volumeStubShape } from '../../wire/volume-shapes.ts'
@@ -51,7 +52,7 @@ export const listVolumes = route({
     ...PAGING_QUERY,
     type: '`csi`. Without it, or with `host`, the list is empty',
     plugin_id: 'Only the volumes of this plugin. It overrides `prefix`',
-    node_id: 'Only the volumes claimed on this node',
+    node_id: "Only the volumes that this node's allocations ask for",
   },
   reply: list(volumeStubShape),
   watch: { kind: ['volume', 'claim'], concerns: wakesList, unless: hasNoType },
@@ -68,7 +69,7 @@ export const listVolumes = route({
 
 function pageOfVolumes(call: Call, selection: VolumeQuery | undefined): Answer {
   const { store } = call.cluster
-  const health = memoised((pluginId: string) => healthOf(store.plugins.get(pluginId)))
+  const health = healthReader(store)
   const isVisible = namespacesWith(LISTS_VOLUMES, call)
   return page(call, {
     order: 'namespace',
@@ -77,7 +78,7 @@ function pageOfVolumes(call: Call, selection: VolumeQuery | undefined): Answer {
     position: (listed) => listed,
     isVisible: ({ namespace }) => isVisible(namespace),
     stored: { shape: storedVolumeShape, of: (listed) => storedVolume(store, listed) },
-    stub: (listed) => volumeStub(listed, health(listed.pluginId)),
+    stub: (listed) => volumeStub(listed, health(listed)),
   })
 }
 
@@ -93,7 +94,8 @@ export const readVolume = route({
     if (!param('id')) throw missingVolumeId()
     const volume = store.volumes.get(namespace, param('id'))
     if (!volume) throw volumeNotFound(namespace, param('id'))
-    return { body: volumeReply(volume, healthOf(store.plugins.get(volume.pluginId)), holdersOf(store, volume)) }
+    const health = shownHealth(volume, store.plugins.get(volume.pluginId))
+    return { body: volumeReply(volume, health, holdersOf(store, volume)) }
   },
 })
 
@@ -116,3 +118,13 @@ export const listExternal = route({
     return withQueryMeta({ Volumes: entries.map(externalVolumeReply) }, { nextToken })
   },
 })
+
+/** Reads each plugin once, however many volumes it has. Only a volume whose plugin is gone is read whole. */
+function healthReader(store: Store): (listed: ListedVolume) => VolumeHealth {
+  const pluginNamed = memoised((id: string) => store.plugins.get(id))
+  return ({ namespace, id, pluginId }) => {
+    const plugin = pluginNamed(pluginId)
+    const orphan = plugin ? undefined : store.volumes.get(namespace, id)
+    return orphan ? shownHealth(orphan, plugin) : healthOf(plugin)
+  }
+}

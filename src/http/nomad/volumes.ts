@@ -14,17 +14,23 @@ import {
   volumeInUse,
 } from '../../domain/refusals/volumes.ts'
 import type { Volume } from '../../domain/volume.ts'
-import { zeroOf } from '../../lang/decode.ts'
 import { parseBool } from '../../lang/go-text.ts'
-import { described, list, nullable, slice, string, struct, type Of } from '../../lang/shape.ts'
-import { volumeOfDefinition } from '../../wire/volume-definition.ts'
+import { bool, described, int64, list, nullable, slice, string, struct, type Of } from '../../lang/shape.ts'
+import { present, volumeOfDefinition } from '../../wire/volume-definition.ts'
 import { holdersOf } from '../../wire/volume-holders.ts'
 import { volumeDefinitionShape, volumeShape } from '../../wire/volume-shapes.ts'
 import { volumeReply } from '../../wire/volume.ts'
+import { writeRequestFields } from '../../wire/write-request.ts'
 import { queryHeaders, queryMetaFields, withQueryMeta } from '../pipeline/meta.ts'
 import { all, inNamespace, inNamespacesOf, plugin } from '../pipeline/needs.ts'
 import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../route.ts'
-import { CHANGES_STORAGE, headerSecrets, namespaceOfWrite, SECRETS_HEADER } from './storage-requests.ts'
+import {
+  CHANGES_STORAGE,
+  checkBodyRegion,
+  headerSecrets,
+  namespaceOfWrite,
+  SECRETS_HEADER,
+} from './storage-requests.ts'
 import { listExternal, listVolumes, readVolume } from './volume-reads.ts'
 
 const EXAMPLE = {
@@ -35,7 +41,12 @@ const EXAMPLE = {
 }
 
 function batchShape(name: string) {
-  const shape = struct(name, { Namespace: string, Volumes: slice(nullable(volumeDefinitionShape)) })
+  const shape = struct(name, {
+    ...writeRequestFields,
+    PolicyOverride: bool,
+    Timestamp: int64,
+    Volumes: slice(nullable(volumeDefinitionShape)),
+  })
   return described(shape, 'The volumes. The ID in the path is ignored', { Volumes: [EXAMPLE] })
 }
 
@@ -43,7 +54,7 @@ type BatchCall = Call<Of<ReturnType<typeof batchShape>>>
 
 function batchOf(call: BatchCall): Volume[] {
   const namespace = namespaceOfWrite(call)
-  return (call.body.Volumes ?? []).map((sent) => volumeOfDefinition(sent ?? zeroOf(volumeDefinitionShape), namespace))
+  return (call.body.Volumes ?? []).map((sent) => volumeOfDefinition(present(sent, 'Volumes'), namespace))
 }
 
 function namespacesOf(call: BatchCall): string[] {
@@ -58,6 +69,7 @@ function batchAnswer({ cluster }: Call, { index, volumes }: StoredBatch): Answer
 
 const writesBatch = {
   needs: all(inNamespacesOf(namespacesOf, 'csi-write-volume'), plugin('read')),
+  precheck: checkBodyRegion,
   reply: struct('structs.CSIVolumeRegisterResponse', {
     ...queryMetaFields,
     Volumes: list(volumeShape),

@@ -6,11 +6,21 @@ import { InputError } from '../../lang/input-error.ts'
 import { parseJson, plainJson } from '../../lang/json-parse.ts'
 import { isControlPath, type Route } from '../route.ts'
 
-/** The decoded path, and the query as it came. */
+const UNREADABLE_PAIR = /;|%(?![\da-f]{2})/i
+
+/** The decoded path, and the query. */
 export function splitUrl(url: string): { path: string; search: string } {
   const mark = url.indexOf('?')
   const rawPath = mark < 0 ? url : url.slice(0, mark)
-  return { path: rawPath.includes('%') ? decodePath(rawPath) : rawPath, search: mark < 0 ? '' : url.slice(mark + 1) }
+  const search = mark < 0 ? '' : readablePairs(url.slice(mark + 1))
+  return { path: rawPath.includes('%') ? decodePath(rawPath) : rawPath, search }
+}
+
+/** Go drops a parameter that holds a semicolon or a broken escape, without a word. */
+function readablePairs(search: string): string {
+  if (!UNREADABLE_PAIR.test(search)) return search
+  const pairs = search.split('&')
+  return pairs.filter((pair) => !UNREADABLE_PAIR.test(pair)).join('&')
 }
 
 /** Nomad decodes a path before it splits it, so `%2F` divides it too. Only a job's ID can hold a slash. */

@@ -1,5 +1,5 @@
 // From an answer to the bytes of a reply.
-import { gzipSync } from 'node:zlib'
+import { deflateRawSync, gzipSync } from 'node:zlib'
 import { encodeJson } from '../../lang/json-encode.ts'
 import type { Answer, Call } from '../route.ts'
 import { HINT_HEADER } from './explain.ts'
@@ -13,9 +13,12 @@ export interface Encoded {
   stream?: () => void
 }
 
-export function wantsGzip({ headers }: Pick<Call, 'headers'>): boolean {
-  const accepted = headers['accept-encoding']
-  return accepted !== undefined && /(^|,)\s*gzip\s*(;|,|$)/.test(accepted)
+const COMPRESSORS = { gzip: gzipSync, deflate: deflateRawSync }
+
+/** The first that the client names. Nomad passes over one that has a weight, such as `gzip;q=0.5`. */
+export function compressionOf({ headers }: Pick<Call, 'headers'>): keyof typeof COMPRESSORS | undefined {
+  const accepted = headers['accept-encoding']?.split(',').map((name) => name.trim())
+  return accepted?.find((name) => name === 'gzip' || name === 'deflate')
 }
 
 export function encode(answer: Answer, call: Pick<Call, 'headers' | 'query'>): Encoded {
@@ -26,9 +29,10 @@ export function encode(answer: Answer, call: Pick<Call, 'headers' | 'query'>): E
   let body = Buffer.from(content)
   if (stream || status === 204) return { status, headers: flat, body, stream }
 
-  if (wantsGzip(call)) {
-    body = gzipSync(body, { level: 1 })
-    flat.push('Content-Encoding', 'gzip')
+  const compression = compressionOf(call)
+  if (compression) {
+    body = COMPRESSORS[compression](body, { level: 1 })
+    flat.push('Content-Encoding', compression)
   }
   flat.push('Content-Length', String(body.length))
   return { status, headers: flat, body, hint: answer.headers?.[HINT_HEADER] }

@@ -4,7 +4,7 @@ import { Refusal } from '../../domain/refusal.ts'
 import type { Answer, Call, Route } from '../route.ts'
 import { authorise, reidentify } from './authorise.ts'
 import { kindsOf, startVigil, type Watch } from './block.ts'
-import { encode, wantsGzip, type Encoded } from './encode.ts'
+import { encode, compressionOf, type Encoded } from './encode.ts'
 import { nomadError } from './explain.ts'
 import { queryHeaders } from './meta.ts'
 import type { ReadOptions } from './read-options.ts'
@@ -72,7 +72,7 @@ function answerOf(route: Route, call: Call): Answer {
 function cacheKey(call: Call): string {
   const { url = '' } = call.response.req
   const what = call.query.has('index') ? url.replace(/(?<=[?&])(index|wait)=[^&]*/g, '') : url
-  return `${wantsGzip(call)} ${call.caller.accessor} ${what}`
+  return `${compressionOf(call)} ${call.caller.accessor} ${what}`
 }
 
 function readingOf(answer: Answer, watch: Watch, call: Call): Reading {

@@ -1,7 +1,7 @@
 // What a request gets when no route takes it.
-import { posix } from 'node:path'
 import { invalidMethod, notEmulated, unknownPath } from '../../domain/refusals/http.ts'
 import type { Answer, Call, Resource } from '../route.ts'
+import { redirect } from './redirect.ts'
 
 /** Paths that Nomad serves and the emulator does not. One that ends in a slash stands for all below it. */
 const NOT_EMULATED = `
@@ -15,7 +15,16 @@ const NOT_EMULATED = `
   .map((path) => `/v1/${path}`)
   .concat('/ui/', '/.well-known/')
 
-const HTML_ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&#34;', "'": '&#39;' }
+/** Sends the client on to a path without empty and dot segments. */
+export function answerUntidy(call: Call, resources: readonly Resource[], tidied: string): Answer {
+  return redirect(call, isSubtree(tidied, resources) ? `${tidied}/` : tidied)
+}
+
+/** Whether Nomad serves only what lies below `path`, as with /v1/volume/csi. */
+function isSubtree(path: string, resources: readonly Resource[]): boolean {
+  const urls = resources.flatMap(({ routes }) => routes.map(({ url }) => url))
+  return path.startsWith('/v1/') && !urls.includes(path) && urls.some((url) => url.startsWith(`${path}/:`))
+}
 
 /** `allowed` holds the methods that routes do take at this path. */
 export function answerUnrouted(call: Call, resources: readonly Resource[], allowed: readonly string[]): Answer {
@@ -23,28 +32,16 @@ export function answerUnrouted(call: Call, resources: readonly Resource[], allow
   const strays = resources.flatMap((resource) => Object.entries(resource.strays ?? {}))
 
   if (path === '/' || path === '/_mock' || path === '/_mock/') return redirect(call, '/_mock/ui')
-  if (path.startsWith('/') && posix.normalize(path) !== path) return redirect(call, posix.normalize(path))
   if (
     NOT_EMULATED.some((known) => (known.endsWith('/') ? path.startsWith(known) : path === known)) &&
     !allowed.length
   ) {
     throw notEmulated(`${method} ${path}`)
   }
+  if (allowed.length === 0 && isSubtree(path, resources)) return redirect(call, `${path}/`)
   for (const [prefix, refuse] of strays) {
-    if (`${path}/` === prefix && allowed.length === 0) return redirect(call, prefix)
     const refusal = path.startsWith(prefix) ? refuse(method, path.slice(prefix.length)) : undefined
     if (refusal) throw refusal
   }
   throw allowed.length > 0 ? invalidMethod(allowed) : unknownPath()
-}
-
-function redirect({ method, response }: Call, path: string): Answer {
-  const location = encodeURI(path) + (/\?.*/.exec(response.req.url ?? '')?.[0] ?? '')
-  if (method !== 'GET' && method !== 'HEAD') return { status: 307, headers: { Location: location } }
-  const href = location.replace(/[&<>"']/g, (character) => HTML_ESCAPES[character] ?? character)
-  return {
-    status: 307,
-    headers: { Location: location, 'Content-Type': 'text/html; charset=utf-8' },
-    text: `<a href="${href}">Temporary Redirect</a>.\n\n`,
-  }
 }
