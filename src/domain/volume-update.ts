@@ -19,6 +19,8 @@ export function merged(known: Volume, update: Volume, isClaimed: boolean): Volum
   const keepsCapabilityInUse = update.capabilities.some(
     ({ accessMode, attachmentMode }) => accessMode === known.accessMode && attachmentMode === known.attachmentMode,
   )
+  const keptMountOptions = known.mountOptions ?? { fsType: '', flags: null }
+  const keepsMountOptions = sameMountOptions(keptMountOptions, update.mountOptions)
   const isPlaced = (known.topologies ?? []).length > 0
 
   const refusals = FIXED_FIELDS.filter(([field]) => update[field] && update[field] !== known[field]).map(([, name]) =>
@@ -27,17 +29,17 @@ export function merged(known: Volume, update: Volume, isClaimed: boolean): Volum
   if (hasModes && !keepsCapabilityInUse) refusals.push(capabilityInUse())
   if (isPlaced && !sameTopologies(known.requestedTopologies, update.requestedTopologies))
     refusals.push(topologyChanged())
-  if (isClaimed && !sameMountOptions(known.mountOptions, update.mountOptions)) refusals.push(mountOptionsInUse())
+  if (isClaimed && !keepsMountOptions) refusals.push(mountOptionsInUse())
   if (!isEmptyMap(update.parameters) && !isDeepStrictEqual(known.parameters, update.parameters)) {
     refusals.push(fixedField('parameters'))
   }
   if (refusals.length > 0) throw combined(refusals)
 
-  const { capabilities, mountOptions, secrets } = update
+  const { capabilities, secrets } = update
   return {
     ...known,
     capabilities,
-    mountOptions,
+    mountOptions: keepsMountOptions ? keptMountOptions : update.mountOptions,
     secrets,
     context: isEmptyMap(update.context) ? known.context : update.context,
   }
@@ -61,6 +63,7 @@ function sameTopologies(a: TopologyRequest | null, b: TopologyRequest | null): b
   return isDeepStrictEqual(listsOf(a), listsOf(b))
 }
 
-function sameMountOptions(a: MountOptions | null, b: MountOptions | null): boolean {
-  return (a?.fsType ?? '') === (b?.fsType ?? '') && (a?.flags ?? new MountFlags([])).equals(b?.flags ?? null)
+/** To leave them out is a change even when there were none, so a claimed volume needs at least `{}`. */
+function sameMountOptions(known: MountOptions, update: MountOptions | null): boolean {
+  return known.fsType === update?.fsType && (known.flags ?? new MountFlags([])).equals(update.flags)
 }

@@ -24,7 +24,11 @@ export async function startCluster({ acl = false, nodes = 1 }: Needs = {}): Prom
   }
   const server = { address: `http://127.0.0.1:${ports.http}`, token: acl ? ROOT_TOKEN : undefined }
 
+  const abort = () => close().finally(() => process.exit(1))
+  process.once('SIGINT', abort).once('SIGTERM', abort)
+
   async function close() {
+    process.off('SIGINT', abort).off('SIGTERM', abort)
     if (nodes > 1) await stopJobs(server).catch(() => {})
     await stopAgents(agents)
     removeFolder(dir)
@@ -37,7 +41,7 @@ export async function startCluster({ acl = false, nodes = 1 }: Needs = {}): Prom
     await close()
     throw error
   }
-  return { ...server, isReal: true, calls: () => readCalls(callLog), close }
+  return { ...server, isReal: true, calls: callReader(callLog), close }
 }
 
 async function freePorts() {
@@ -70,6 +74,12 @@ async function stopJobs(server: Endpoint) {
   }
 }
 
-function readCalls(callLog: string): CsiCall[] {
-  return readFileSync(callLog, 'utf8').split('\n').filter(Boolean).map(parseExact)
+/** Parses each line of the log once, however often it is asked. */
+function callReader(callLog: string): () => CsiCall[] {
+  const calls: CsiCall[] = []
+  return () => {
+    const newLines = readFileSync(callLog, 'utf8').split('\n').slice(calls.length, -1)
+    calls.push(...newLines.map(parseExact))
+    return calls
+  }
 }

@@ -11,14 +11,11 @@ const { values, positionals } = parseArgs({ options: { check: { type: 'boolean' 
 async function record(name: string) {
   const { needs, run } = await loadScenario(name)
   const cluster = await startCluster(needs)
-  const abort = () => cluster.close().finally(() => process.exit(1))
-  process.once('SIGINT', abort).once('SIGTERM', abort)
   try {
     const session = await Session.open(cluster, needs)
     await run(session)
     return session.steps.map(({ entry }) => entry)
   } finally {
-    process.off('SIGINT', abort).off('SIGTERM', abort)
     await cluster.close()
   }
 }

@@ -6,4 +6,3 @@ const { values } = parseArgs({ options: { acl: { type: 'boolean' }, nodes: { typ
 const cluster = await startCluster({ acl: values.acl, nodes: Number(values.nodes) })
 console.log(`export NOMAD_ADDR=${cluster.address}${cluster.token ? ` NOMAD_TOKEN=${cluster.token}` : ''}`)
 console.log(`# stop with: kill ${process.pid}`)
-for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, cluster.close)

@@ -90,7 +90,7 @@ export const topologyChanged = (): Refusal =>
 export const mountOptionsInUse = (): Refusal =>
   refuse(
     'can not update mount options while volume is in use',
-    'Send MountOptions as they were, or release the volume first.',
+    'Send MountOptions as they were, or release the volume first. With none, send {}, or in HCL an empty mount_options.',
   )
 export const maxBelow = (what: 'min' | 'current', max: Int64, size: Int64): Refusal =>
   refuse(

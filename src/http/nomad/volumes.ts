@@ -63,7 +63,9 @@ function namespacesOf(call: BatchCall): string[] {
 }
 
 function batchAnswer({ cluster }: Call, { index, volumes }: StoredBatch): Answer {
-  const replies = volumes.map((volume) => volumeReply(volume, volume.health, holdersOf(cluster.store, volume)))
+  const replies = volumes.map((volume) =>
+    volumeReply(volume, volume.health, { ...holdersOf(cluster.store, volume), Allocations: [] }),
+  )
   return withQueryMeta({ Volumes: replies, Warnings: '' }, { index })
 }
 
