@@ -80,7 +80,7 @@ export interface Route<Body = unknown> {
   /** Refusals that Nomad gives before it reads the body. */
   checkPath?(call: Call): void
   /** Refusals that Nomad gives before it looks at the token. */
-  precheck?(call: Call<Body>): void
+  precheck?(call: Call<NoInfer<Body>>): void
   handle(call: Call<Body>): Answer | Promise<Answer>
 }
 

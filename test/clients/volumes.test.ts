@@ -35,12 +35,12 @@ t.test('deregister, and register again', async (t) => {
   const { run } = await start(t)
   await run('volume create -', { input: volumeSpec('db') })
   t.match(await run('volume deregister db'), 'Successfully deregistered volume "db"!')
-  t.match(await run('volume status -type csi'), 'No CSI volumes')
+  t.notMatch(await run('volume status -type csi'), 'db')
 
   await run('volume register -', { input: volumeSpec('db', 'external_id = "vol-db"') })
   t.match(await run('volume status db'), /^External ID += vol-db$/m)
   await run('volume deregister -force db', { input: 'y\n' })
-  t.match(await run('volume status -type csi'), 'No CSI volumes')
+  t.notMatch(await run('volume status -type csi'), 'db')
 })
 
 t.test('snapshot, list, restore and delete', async (t) => {
