@@ -21,7 +21,10 @@ export default scenario({ quirks: ['detach-unknown-allocation'] }, async (nomad)
     expand: failing('NodeExpandVolume', 'FAILED_PRECONDITION'),
     stuck: failing('ControllerUnpublishVolume'),
   }
-  await Promise.all(Object.entries(plugins).map(([id, options]) => nomad.startPlugin(id, options)))
+  // A few at a time, or on a small machine some miss their health timeout.
+  for (const waiting = Object.entries(plugins); waiting.length > 0;) {
+    await Promise.all(waiting.splice(0, 4).map(([id, options]) => nomad.startPlugin(id, options)))
+  }
   const MountOptions = { FSType: 'ext4' }
   for (const id of Object.keys(plugins)) {
     await steps.createVolumes(nomad, [id], { PluginID: id, MountOptions })
