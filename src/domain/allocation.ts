@@ -77,7 +77,11 @@ export function hasEnded({ clientStatus }: Allocation): boolean {
   return clientStatus !== 'pending' && clientStatus !== 'running'
 }
 
-/** Whether it is meant to run, and has not ended. */
+/** Whether the scheduler has not stopped it. A failed one is wanted until it is replaced. */
+export function isWanted({ desiredStatus }: Allocation): boolean {
+  return desiredStatus === 'run'
+}
+
 export function isLive(allocation: Allocation): boolean {
-  return allocation.desiredStatus === 'run' && !hasEnded(allocation)
+  return isWanted(allocation) && !hasEnded(allocation)
 }

@@ -20,14 +20,16 @@ export const metricsShape = struct('structs.AllocMetric', {
   Scores: map(float),
 })
 
+const NOMINAL_NANOSECONDS = 1000
+
 /** Nodes are not scored: the chosen one is shown alone, with zero. */
 export function metricsReply(metrics: PlacementMetrics, chosenNodeId?: string): Of<typeof metricsShape> {
   const { available, filtered } = metrics
   const nodesFiltered = total(filtered)
   return {
-    AllocationTime: 0,
+    AllocationTime: NOMINAL_NANOSECONDS,
     ClassExhausted: null,
-    ClassFiltered: available ? null : {},
+    ClassFiltered: !available && metrics.evaluated > 1 ? {} : null,
     CoalescedFailures: metrics.coalesced,
     ConstraintFiltered: nodesFiltered > 0 ? filtered : null,
     DimensionExhausted: null,

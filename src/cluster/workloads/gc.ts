@@ -1,5 +1,5 @@
 // `nomad system gc`: forgets whatever has finished, and tries stuck claims again.
-import { hasEnded, type Allocation } from '../../domain/allocation.ts'
+import { hasEnded, isWanted } from '../../domain/allocation.ts'
 import { isFinished } from '../../domain/evaluation.ts'
 import type { Job } from '../../domain/job/job.ts'
 import type { Store } from '../../store/store.ts'
@@ -30,19 +30,19 @@ function isOver(store: Store, { Namespace, ID, Status }: Job): boolean {
   return Status === 'dead' && !store.evaluations.anyUnfinished(Namespace, ID)
 }
 
+/** A failed allocation tells what is yet to be replaced, and a batch job's current ones what need not run again. */
 function collectAllocations(store: Store, job: Job): void {
-  // A batch job's history tells what need not run again, and a failed allocation's what is yet to be replaced.
-  if (job.Type === 'batch') return
-  const isNeeded = (allocation: Allocation): boolean => !hasEnded(allocation) || allocation.desiredStatus === 'run'
   for (const allocation of store.allocations.ofJob(job.Namespace, job.ID)) {
-    if (!isNeeded(allocation)) store.allocations.delete(allocation)
+    const isNeeded = job.Type === 'batch' ? allocation.jobVersion === job.Version : isWanted(allocation)
+    if (hasEnded(allocation) && !isNeeded) store.allocations.delete(allocation)
   }
 }
 
 function collectEvaluations(store: Store): void {
   const inUse = new Set(store.allocations.all().map(({ evalId }) => evalId))
-  for (const evaluation of store.evaluations.all()) {
-    const isBatchHistory = evaluation.type === 'batch' && store.jobs.get(evaluation.namespace, evaluation.jobId)
-    if (isFinished(evaluation) && !inUse.has(evaluation.id) && !isBatchHistory) store.evaluations.delete(evaluation)
+  for (const evaluation of store.evaluations.all().filter(isFinished)) {
+    const batch = evaluation.type === 'batch' ? store.jobs.get(evaluation.namespace, evaluation.jobId) : undefined
+    const isOfCurrentRun = batch && evaluation.createIndex >= batch.JobModifyIndex
+    if (!inUse.has(evaluation.id) && !isOfCurrentRun) store.evaluations.delete(evaluation)
   }
 }

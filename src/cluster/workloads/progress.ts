@@ -55,8 +55,8 @@ export function refreshStatus(store: Store, job: Job): void {
 }
 
 export function statusOf(store: Store, job: Job, awaitsEvaluation: boolean): 'pending' | 'running' | 'dead' {
-  if (job.Stop) return 'dead'
-  if (job.Type === 'system' || isTemplate(job) || store.allocations.anyLive(job.Namespace, job.ID)) return 'running'
+  if (job.Type === 'system' || isTemplate(job)) return job.Stop ? 'dead' : 'running'
+  if (store.allocations.anyLive(job.Namespace, job.ID)) return 'running'
   return awaitsEvaluation ? 'pending' : 'dead'
 }
 

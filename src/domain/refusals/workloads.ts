@@ -30,7 +30,7 @@ export const pluginNotFound = (id: string): Refusal =>
 export const noHealthyController = (id: string): Refusal =>
   new Refusal(
     500,
-    `failed to find clients running controller plugin ${goQuote(id)}`,
+    `failed to find instances of controller plugin ${goQuote(id)}`,
     `No controller of the plugin "${id}" is running and healthy. Start one.`,
   )
 

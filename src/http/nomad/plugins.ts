@@ -1,4 +1,5 @@
 import { may } from '../../domain/acl/caller.ts'
+import { invalidMethod, resourceNotFound } from '../../domain/refusals/http.ts'
 import { missingPluginId, pluginNotFound } from '../../domain/refusals/workloads.ts'
 import { list } from '../../lang/shape.ts'
 import { pluginReply, pluginShape, pluginStub, pluginStubShape } from '../../wire/plugins.ts'
@@ -27,7 +28,7 @@ export const plugins: Resource = {
     route({
       method: 'GET',
       url: '/v1/plugin/csi/:id',
-      aliases: ['/v1/plugin/csi/:id/*'],
+      aliases: ['/v1/plugin/csi/:id/:ignored'],
       summary: 'Read a plugin',
       description: "`Allocations` holds those in the request's namespace whose jobs the token may read.",
       needs: plugin('read'),
@@ -49,4 +50,8 @@ export const plugins: Resource = {
       },
     }),
   ],
+  strays: {
+    '/v1/plugin/csi/': (method) =>
+      method === 'GET' ? resourceNotFound('A plugin has the path ID.') : invalidMethod(['GET']),
+  },
 }

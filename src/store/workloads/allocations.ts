@@ -1,4 +1,4 @@
-import { isLive, type Allocation } from '../../domain/allocation.ts'
+import { isLive, isWanted, type Allocation } from '../../domain/allocation.ts'
 import { HistoryTable } from './history-table.ts'
 
 /**
@@ -64,7 +64,7 @@ export class AllocationTable extends HistoryTable<Allocation> {
       job_version: record.jobVersion,
       task_group: record.group,
       node_id: record.nodeId,
-      is_wanted: Number(record.desiredStatus === 'run'),
+      is_wanted: Number(isWanted(record)),
       is_live: Number(isLive(record)),
       create_index: record.createIndex,
     }

@@ -21,7 +21,7 @@ export class JobTable extends Table {
   /** The namespace `*` spans all. */
   page(namespace: string, prefix: string, range: Range): Job[] {
     const { clause, values } = rangeClause(range)
-    const scope = `${namespace === '*' ? '' : 'namespace = :namespace AND'} id >= :prefix AND id < :end`
+    const scope = `${namespace === '*' ? 'TRUE' : 'namespace = :namespace'} ${prefix && 'AND id >= :prefix AND id < :end'}`
     return this.#select(`jobs WHERE ${scope} ${clause}`, { ...values, namespace, prefix, end: prefixEnd(prefix) })
   }
 

@@ -38,6 +38,8 @@ async function giveBackVolume(cluster: Cluster, taken: [Claim, ...Claim[]]): Pro
   const claims = taken.flatMap(({ allocationId, volumeId }) => store.claims.get(allocationId, volumeId) ?? [])
   const volume = store.volumes.get(taken[0].namespace, taken[0].volumeId)
   if (!volume || claims.length === 0) return []
+  // Nomad announces a release as it begins, and again as it ends.
+  store.ledger.write('CSIVolumeClaim', () => touch(store, volume))
 
   const results: (Unpublication & { claim: Claim })[] = []
   for (const onNode of groupBy(claims, ({ nodeId, externalNodeId }) => `${nodeId}/${externalNodeId}`).values()) {

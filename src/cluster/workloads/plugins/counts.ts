@@ -19,12 +19,20 @@ export function recountJob(cluster: Cluster, job: Job, { previous, isRegistratio
   const current = pluginIdsOf(job)
   for (const id of new Set([...current, ...(previous ? pluginIdsOf(previous) : [])])) {
     const keep = isRegistration && current.includes(id)
-    setJobEntries(cluster, id, job, entriesOf(cluster.store, id, job), keep)
+    const plugin = cluster.store.plugins.get(id)
+    const before = plugin?.jobs.filter((entry) => isOf(job, entry)) ?? []
+    // A system job is listed from its first allocation on.
+    const entries = entriesOf(cluster.store, id, job).filter(({ expected }) => expected > 0 || before.length > 0)
+    if (plugin && isDeepStrictEqual(before, entries)) continue
+    save(cluster, withEntries(plugin ?? newPlugin(id, cluster.clock.now()), job, entries), keep)
   }
 }
 
 export function forgetJob(cluster: Cluster, job: Job): void {
-  for (const id of pluginIdsOf(job)) setJobEntries(cluster, id, job, [], false)
+  for (const id of new Set(pluginIdsOf(job))) {
+    const plugin = cluster.store.plugins.get(id)
+    if (plugin) save(cluster, withEntries(plugin, job, []), false)
+  }
 }
 
 /** To be called once a plugin's instances have changed. */
@@ -33,7 +41,7 @@ export function recountInstances(cluster: Cluster, id: string): void {
   if (plugin) save(cluster, plugin, false)
 }
 
-function pluginIdsOf(job: Job): string[] {
+export function pluginIdsOf(job: Job): string[] {
   return job.TaskGroups.flatMap(pluginTasks).map(({ id }) => id)
 }
 
@@ -54,12 +62,12 @@ function entriesOf(store: Store, pluginId: string, job: Job): PluginJob[] {
   return [...expected].map(([role, count]) => ({ namespace, id, role, expected: count }))
 }
 
-function setJobEntries(cluster: Cluster, id: string, job: Job, entries: PluginJob[], keep: boolean): void {
-  const known = cluster.store.plugins.get(id)
-  const isOfJob = (entry: PluginJob): boolean => entry.namespace === job.Namespace && entry.id === job.ID
-  if (known && !job.Stop && isDeepStrictEqual(known.jobs.filter(isOfJob), entries)) return
-  const plugin = known ?? newPlugin(id, cluster.clock.now())
-  save(cluster, { ...plugin, jobs: [...plugin.jobs.filter((entry) => !isOfJob(entry)), ...entries] }, keep)
+function isOf(job: Job, entry: PluginJob): boolean {
+  return entry.namespace === job.Namespace && entry.id === job.ID
+}
+
+function withEntries(plugin: Plugin, job: Job, entries: PluginJob[]): Plugin {
+  return { ...plugin, jobs: [...plugin.jobs.filter((entry) => !isOf(job, entry)), ...entries] }
 }
 
 /** A plugin of which nothing runs and nothing is expected is gone, whatever volumes it has. */

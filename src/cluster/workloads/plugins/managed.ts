@@ -11,6 +11,7 @@ import { bool, nullable, object, oneOf, optional, record, string, type Of } from
 import type { Cluster } from '../../cluster.ts'
 import { registerJob, stopJob } from '../jobs.ts'
 import { settle } from '../settle.ts'
+import { pluginIdsOf } from './counts.ts'
 import { saveInstances } from './instances.ts'
 
 const TASK_TYPES = {
@@ -45,24 +46,23 @@ export async function putPlugin(cluster: Cluster, id: string, spec: PluginSpec):
   if (!id) throw emptyName("plugin's ID")
   const { type = 'monolith', ...options } = spec
   const jobs = TASK_TYPES[type].map((taskType) => pluginJob(cluster, id, taskType, JSON.stringify(options)))
-  for (const other of cluster.store.plugins.get(id)?.jobs ?? []) {
-    const stays = other.namespace === NAMESPACE && jobs.some((job) => job.ID === other.id)
-    if (!stays) await stopJob(cluster, other.namespace, other.id, { purge: true })
+  for (const other of jobsRunning(cluster, id)) {
+    const stays = other.Namespace === NAMESPACE && jobs.some((job) => job.ID === other.ID)
+    if (!stays) await stopJob(cluster, other.Namespace, other.ID, { purge: true })
   }
   for (const job of jobs) await registerJob(cluster, job)
 }
 
 /** Purges the jobs that run the plugin. Its storage stays. */
 export async function deletePlugin(cluster: Cluster, id: string): Promise<void> {
-  const { plugins } = cluster.store
-  const plugin = plugins.get(id)
-  if (!plugin)
+  const jobs = jobsRunning(cluster, id)
+  if (jobs.length === 0)
     throw noSuch(
       'plugin',
       id,
-      plugins.list().map((known) => known.id),
+      cluster.store.plugins.list().map((known) => known.id),
     )
-  for (const job of plugin.jobs) await stopJob(cluster, job.namespace, job.id, { purge: true })
+  for (const { Namespace, ID } of jobs) await stopJob(cluster, Namespace, ID, { purge: true })
 }
 
 /** Changes what a node says of its node plugin, or of its controller if that is all it runs. */
@@ -82,6 +82,12 @@ export async function reportPlugin(
   saveInstances(cluster, [reported])
   await settle(cluster)
   return reported
+}
+
+/** A plugin lists a system job only once that is placed, so system jobs are searched as well. */
+function jobsRunning({ store }: Cluster, id: string): Job[] {
+  const listed = (store.plugins.get(id)?.jobs ?? []).flatMap((job) => store.jobs.get(job.namespace, job.id) ?? [])
+  return [...listed, ...store.jobs.systemJobs().filter((job) => pluginIdsOf(job).includes(id))]
 }
 
 function pluginJob({ region }: Cluster, id: string, type: PluginTask['type'], options: string): Job {

@@ -1,5 +1,5 @@
 // Plans one group of a service or batch job, which wants one allocation for each index below its count.
-import type { Allocation, StopReason } from '../../../domain/allocation.ts'
+import { isLive, isWanted, type Allocation, type StopReason } from '../../../domain/allocation.ts'
 import { isDirectClaim } from '../../../domain/direct-claim.ts'
 import { noUpdates, type GroupOutcome, type GroupUpdates } from '../../../domain/evaluation.ts'
 import type { TaskGroup } from '../../../domain/job/job.ts'
@@ -23,9 +23,17 @@ interface Vacancy {
   stop?: StopReason
 }
 
-export function planCounted(draft: Draft, group: TaskGroup, wanted: readonly Allocation[], occupancy: Occupancy): void {
+export function planCounted(
+  draft: Draft,
+  group: TaskGroup,
+  allocations: readonly Allocation[],
+  occupancy: Occupancy,
+): void {
   const { job, plan } = draft
-  const updates = noUpdates()
+  const isEarlierRun = (allocation: Allocation): boolean =>
+    job.Type === 'batch' && allocation.jobVersion < job.Version && !isLive(allocation)
+  const wanted = allocations.filter((allocation) => isWanted(allocation) && !isEarlierRun(allocation))
+  const updates = { ...noUpdates(), ignore: allocations.filter(isEarlierRun).length }
   const vacancies: Vacancy[] = []
 
   for (const allocation of wanted) {

@@ -1,5 +1,5 @@
 // Plans one group of a system job, which wants one allocation on each node that suits it.
-import { isLive, type Allocation, type StopReason } from '../../../domain/allocation.ts'
+import { isLive, isWanted, type Allocation, type StopReason } from '../../../domain/allocation.ts'
 import { noUpdates, type GroupUpdates, type PlacementMetrics } from '../../../domain/evaluation.ts'
 import type { TaskGroup } from '../../../domain/job/job.ts'
 import { takesAllocations } from '../../../domain/node.ts'
@@ -10,7 +10,7 @@ import { feasibility, tally } from './feasibility.ts'
 export function planEveryNode(draft: Draft, group: TaskGroup, allocations: readonly Allocation[]): void {
   const { store, job, plan, available } = draft
   const updates = noUpdates()
-  const wanted = allocations.filter(({ desiredStatus }) => desiredStatus === 'run')
+  const wanted = allocations.filter(isWanted)
   updates.ignore = store.allocations.countWanted(job.Namespace, job.ID, group.Name) - wanted.length
   const served = new Set(
     wanted.filter((allocation) => review(draft, group, allocation, updates)).map(({ nodeId }) => nodeId),
@@ -27,7 +27,7 @@ export function planEveryNode(draft: Draft, group: TaskGroup, allocations: reado
       continue
     }
     const previous = latestOn.get(node.id)
-    if (previous?.desiredStatus === 'run' && !isLive(previous))
+    if (previous && isWanted(previous) && !isLive(previous))
       plan.stops.push({ allocation: previous, reason: 'rescheduled' })
     plan.placements.push({ group, index: 0, node, metrics, previous })
     updates.place++

@@ -1,4 +1,4 @@
-import { hasEnded, type Allocation } from '../../../domain/allocation.ts'
+import { hasEnded, isWanted, type Allocation } from '../../../domain/allocation.ts'
 import { noUpdates } from '../../../domain/evaluation.ts'
 import { runsOnEveryNode, type Job } from '../../../domain/job/job.ts'
 import { groupBy } from '../../../lang/collections.ts'
@@ -16,8 +16,8 @@ export function planJob(cluster: Cluster, job: Job, onlyNodeId?: string): Plan {
   const occupancy = new Occupancy()
 
   for (const [name, ofGroup] of byGroup) {
-    const isWanted = !job.Stop && job.TaskGroups.some(({ Name }) => Name === name)
-    if (isWanted) for (const allocation of ofGroup) occupancy.add(allocation)
+    const isKept = !job.Stop && job.TaskGroups.some(({ Name }) => Name === name)
+    if (isKept) for (const allocation of ofGroup.filter(isWanted)) occupancy.add(allocation)
     else stopGroup(draft, name, ofGroup)
   }
   for (const group of job.TaskGroups) {
@@ -29,9 +29,9 @@ export function planJob(cluster: Cluster, job: Job, onlyNodeId?: string): Plan {
   return draft.plan
 }
 
-/** A system job's ended allocations count too, as the ones that new allocations follow. */
+/** A system job's new allocations follow its ended ones, and a batch job's plan counts them. */
 function allocationsToConsider({ store, job }: Draft, onlyNodeId: string | undefined): Allocation[] {
-  if (!runsOnEveryNode(job)) return store.allocations.wantedOf(job.Namespace, job.ID)
+  if (job.Type === 'service') return store.allocations.wantedOf(job.Namespace, job.ID)
   if (!onlyNodeId) return store.allocations.ofJob(job.Namespace, job.ID)
   return store.allocations
     .onNode(onlyNodeId)
@@ -39,7 +39,7 @@ function allocationsToConsider({ store, job }: Draft, onlyNodeId: string | undef
 }
 
 function stopGroup(draft: Draft, group: string, allocations: readonly Allocation[]): void {
-  const wanted = allocations.filter(({ desiredStatus }) => desiredStatus === 'run')
+  const wanted = allocations.filter(isWanted)
   if (wanted.length === 0) return
   for (const allocation of wanted) {
     const isLost = !hasEnded(allocation) && isOnLostNode(draft, allocation)

@@ -36,6 +36,7 @@ export default scenario({ nodes: 2 }, async (nomad) => {
     'a waiting reader counts as on its node',
     `GET /v1/volumes?type=csi&node_id=${await steps.nodeId(nomad, 'node-2')}`,
     {
+      unordered: true,
       pick: (volumes) => volumes.map(({ ID }: any) => ID),
     },
   )

@@ -57,7 +57,8 @@ export default scenario({ nodes: 2, quirks: ['unpublish-without-secrets'] }, asy
   await steps.untilHeldBy(nomad, 'db', 0)
   await steps.noteVolume(nomad, 'the volume after a purge', 'db')
   await nomad.step('evaluations outlive the purge', 'GET /v1/evaluations?job=second', MACHINE_FACTS)
-  nomad.note('the CSI calls', steps.callsOn(nomad, 'db'))
+  // After a purge, Nomad's server and its node may each make the last three.
+  nomad.note('the CSI calls', steps.callsOn(nomad, 'db').slice(0, 12))
 
   await nomad.call('PUT /v1/system/gc')
   await nomad.until('collection', async () => (await nomad.call('GET /v1/evaluations?job=second')).length === 0)

@@ -20,15 +20,15 @@ export default scenario({ nodes: 2 }, async (nomad) => {
   await steps.run(nomad, 'later', { ...MULTI, count: 2 })
   await steps.reach(nomad, 'later')
   await steps.noteJob(nomad, 'a missing volume', 'later')
-  await steps.createVolumes(nomad, ['later'])
+  await register('later')
   await steps.reach(nomad, 'later', 'running', 'running')
-  await steps.noteJob(nomad, 'creating it unblocks the job', 'later')
+  await steps.noteJob(nomad, 'registering it unblocks the job', 'later')
 
   await steps.createVolumes(nomad, ['each[0]', 'each[2]'])
   await steps.run(nomad, 'each', { count: 4, PerAlloc: true })
   await steps.reach(nomad, 'each', 'running')
   await steps.noteJob(nomad, 'per_alloc stops at the first that is missing', 'each')
-  await steps.createVolumes(nomad, ['each[1]'])
+  await register('each[1]')
   await steps.reach(nomad, 'each', 'running', 'running', 'running')
   await steps.noteJob(nomad, 'and goes on when it appears', 'each')
 
