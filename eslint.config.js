@@ -3,7 +3,20 @@ import { defineConfig } from 'eslint/config'
 import ts from 'typescript-eslint'
 
 // A folder of src/ imports only from those after it.
-const LAYERS = ['cli', 'client', 'http', 'wire', 'control', 'cluster', 'driver', 'store', 'domain', 'lang', 'runtime']
+const LAYERS = [
+  'cli',
+  'client',
+  'dashboard',
+  'http',
+  'wire',
+  'control',
+  'cluster',
+  'driver',
+  'store',
+  'domain',
+  'lang',
+  'runtime',
+]
 const PACKAGE_HOMES = { fastify: 'http', '@fastify/*': 'http', 'better-sqlite3': 'store' }
 
 const CLOCK_AND_CHANCE = [

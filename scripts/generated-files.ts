@@ -1,4 +1,6 @@
 // The committed files that are made from the source. `npm run generate` writes them; a test fails when one is stale.
+import { scenarioShape } from '../src/control/scenario/shape.ts'
+import { jsonSchemaOf } from '../src/lang/json-schema.ts'
 import { buildSpec } from '../src/http/openapi/spec.ts'
 import { RESOURCES } from '../src/http/resources.ts'
 
@@ -7,5 +9,10 @@ const json = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`
 export async function generatedFiles(): Promise<Record<string, string>> {
   return {
     'openapi/openapi.json': json(await buildSpec(RESOURCES)),
+    'openapi/scenario.schema.json': json({
+      $schema: 'http://json-schema.org/draft-07/schema#',
+      title: 'nomad-csi-mock scenario',
+      ...jsonSchemaOf(scenarioShape),
+    }),
   }
 }

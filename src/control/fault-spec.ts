@@ -20,7 +20,7 @@ const routeFields = {
   drop: optional(oneOf(['before', 'after']), 'Closes the connection before or after the request takes effect'),
 }
 
-export const faultFields = {
+const faultFields = {
   ...callFields,
   ...routeFields,
   delayMs: optional(intBetween(0, HOUR_MS), 'Real time to wait first'),
@@ -28,6 +28,8 @@ export const faultFields = {
 }
 
 const unchecked = object(faultFields)
+
+export const listedFaultShape = object({ id: string, ...faultFields })
 
 export type FaultSpec = Of<typeof unchecked>
 

@@ -31,7 +31,7 @@ export interface MockOptions {
   logLevel?: LogLevel
 }
 
-const filled = converted(string, (text) => {
+export const filled = converted(string, (text) => {
   if (text === '') throw new InputError('must not be empty')
   return text
 })

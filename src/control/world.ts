@@ -1,9 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { createAclState } from '../cluster/acl/state.ts'
-import { seedAcl } from '../cluster/acl/seed.ts'
 import type { Cluster } from '../cluster/cluster.ts'
-import { seedNodes, seedPlugin } from '../cluster/workloads/seed.ts'
-import { resume } from '../cluster/workloads/settle.ts'
 import { createWorkloadState } from '../cluster/workloads/state.ts'
 import type { Quirk } from '../domain/quirks.ts'
 import { simulatedDriver } from '../driver/simulator.ts'
@@ -14,6 +11,8 @@ import { EMPTY_IMAGE, type Image } from '../store/images.ts'
 import { openStore } from '../store/store.ts'
 import { Faults } from './faults.ts'
 import { Journal } from './journal.ts'
+import type { Scenario } from './scenario/load.ts'
+import { populate, reopen } from './starting-world.ts'
 import { observed, withFaults, type CsiCall } from './watched-driver.ts'
 import { Watchers } from './watchers.ts'
 
@@ -21,9 +20,10 @@ import { Watchers } from './watchers.ts'
 export interface Blueprint {
   acl: boolean
   rootToken: string | undefined
-  nodes: number
+  nodes: number | undefined
   quirks: readonly Quirk[]
   seed: number | undefined
+  scenario: Scenario | undefined
   onCsiCall?: (call: CsiCall) => void
   /** Hears of a failure in work that no request is waiting for. */
   onError: (error: unknown) => void
@@ -46,7 +46,7 @@ export async function openWorld(region: string, blueprint: Blueprint, file?: str
   const store = openStore(file)
   const clock = new Clock(blueprint.onError)
   const faults = new Faults()
-  const quirks = new Set(blueprint.quirks)
+  const quirks = new Set<Quirk>()
   const driver = withFaults(simulatedDriver(store.storage, clock), faults)
   const cluster: Cluster = {
     region,
@@ -70,7 +70,7 @@ export async function openWorld(region: string, blueprint: Blueprint, file?: str
     idSeed: `${region}:${blueprint.seed ?? cluster.ids.uuid()}`,
   }
   try {
-    await store.ledger.durably(() => (store.ledger.index === 0 ? populate(world) : reopen(world)))
+    await store.ledger.allOrNothing(() => (store.ledger.index === 0 ? populate(world) : reopen(world)))
   } catch (error) {
     await closeWorld(world)
     throw error
@@ -80,36 +80,22 @@ export async function openWorld(region: string, blueprint: Blueprint, file?: str
 
 /** Back to the starting world. Checkpoints stay. */
 export async function resetWorld(world: World): Promise<void> {
-  const { cluster, faults, quirks, blueprint } = world
+  const { cluster, faults } = world
   await faults.hurry()
   faults.reset()
   forgetRequests(world)
-  quirks.clear()
-  for (const quirk of blueprint.quirks) quirks.add(quirk)
-  cluster.clock.reset()
-  cluster.store.images.restore(EMPTY_IMAGE)
-  await populate(world)
+  cluster.clock.cancelAlarms()
+  await cluster.clock.catchUp()
+  await cluster.store.ledger.allOrNothing(() => {
+    cluster.store.images.restore(EMPTY_IMAGE)
+    return populate(world)
+  })
 }
 
 /** Empties the journal, and the record from which least-privilege policies are made. */
 export function forgetRequests({ journal, cluster }: World): void {
   journal.clear()
   cluster.acl.asked.clear()
-}
-
-async function populate({ cluster, blueprint, idSeed }: World): Promise<void> {
-  cluster.ids.restart(idSeed)
-  seedAcl(cluster, blueprint.rootToken)
-  await seedNodes(cluster, blueprint.nodes)
-  await seedPlugin(cluster)
-  if (blueprint.seed === undefined) cluster.ids.restart()
-}
-
-async function reopen({ cluster, blueprint, idSeed }: World): Promise<void> {
-  // From its beginning, the series would repeat IDs that the store already holds.
-  if (blueprint.seed !== undefined) cluster.ids.restart(`${idSeed}:${cluster.store.ledger.index}`)
-  seedAcl(cluster, blueprint.rootToken)
-  await resume(cluster)
 }
 
 export async function closeWorld({ cluster, faults, watchers }: World): Promise<void> {

@@ -1,5 +1,6 @@
 import { claimControls } from './control/claims.ts'
 import { conditionControls } from './control/conditions.ts'
+import { dashboard } from './control/dashboard.ts'
 import { docControls } from './control/docs.ts'
 import { faultControls } from './control/faults.ts'
 import { mountControls } from './control/mounts.ts'
@@ -49,5 +50,6 @@ export const RESOURCES: readonly Resource[] = [
   claimControls,
   mountControls,
   tokenControls,
+  dashboard,
   docControls(() => RESOURCES),
 ]

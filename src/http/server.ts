@@ -29,11 +29,15 @@ const LISTEN_PROBLEMS: Record<string, string> = {
 /** Rejects with an `InputError` when the options, the scenario, the database or the port will not do. */
 export async function startServer({ onCsiCall, ...unchecked }: ServerOptions = {}): Promise<Server> {
   const options = checkOptions(unchecked)
-  const { host = '127.0.0.1', port = 0, acl = false, rootToken, nodes = 1, quirks = [], seed, cors = [] } = options
+  const { host = '127.0.0.1', port = 0, acl = false, rootToken, nodes, quirks = [], seed, cors = [] } = options
   const log = await createLog(options.logLevel ?? 'silent')
   const onError = (error: unknown): void => log.error({ err: error }, 'background work failed')
 
-  const blueprint = { acl, rootToken, nodes, quirks, seed, onCsiCall, onError }
+  const scenario =
+    options.scenario === undefined
+      ? undefined
+      : (await import('../control/scenario/load.ts')).loadScenario(options.scenario)
+  const blueprint = { acl, rootToken, nodes, quirks, seed, scenario, onCsiCall, onError }
   const regions = new Regions(await openWorld(HOME_REGION, blueprint, options.db))
   const app = buildApp({ regions, log, cors }, RESOURCES)
   let closing: Promise<void> | undefined

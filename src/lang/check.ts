@@ -32,7 +32,7 @@ export function check<T>(shape: Shape<T>, value: unknown, path: Path = []): T {
   return checkValue(shape, value, path) as T
 }
 
-function formatPath(path: Path): string {
+export function formatPath(path: Path): string {
   return path.map((step, at) => (typeof step === 'number' ? `[${step}]` : at ? `.${step}` : step)).join('')
 }
 

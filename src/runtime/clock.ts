@@ -34,6 +34,13 @@ export class Clock {
     await this.#ringDue()
   }
 
+  /** Lets the clock run with the real time again. */
+  catchUp(): Promise<void> {
+    this.#offset = 0
+    this.#frozenAt = undefined
+    return this.#ringDue()
+  }
+
   /** Calls `ring` once the clock reaches `at`. Returns a function that cancels it. */
   alarm(at: number, ring: Alarm['ring']): () => void {
     const alarm = { at, ring }
@@ -42,13 +49,6 @@ export class Clock {
     return () => {
       if (this.#alarms.delete(alarm) && this.#alarms.size === 0) clearTimeout(this.#timer)
     }
-  }
-
-  /** Back to the real time, with no alarms. */
-  reset(): void {
-    this.#offset = 0
-    this.#frozenAt = undefined
-    this.cancelAlarms()
   }
 
   cancelAlarms(): void {

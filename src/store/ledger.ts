@@ -103,6 +103,18 @@ export class Ledger {
     }
   }
 
+  /** Like `durably`, for an operation that waits for nothing: if it fails, none of its writes is kept. */
+  allOrNothing(operation: () => Promise<void>): Promise<void> {
+    return this.durably(async () => {
+      try {
+        await operation()
+      } catch (error) {
+        this.#rollBack()
+        throw error
+      }
+    })
+  }
+
   commit(): void {
     if (!this.#sqlite.inTransaction) return
     try {
@@ -130,11 +142,15 @@ export class Ledger {
   }
 
   #abandon(error: Error): StoreFailure {
+    this.#rollBack()
+    return (this.#lastFailure = new StoreFailure(error.message, { cause: error }))
+  }
+
+  #rollBack(): void {
     if (this.#sqlite.inTransaction) this.#sql.run('ROLLBACK')
     this.#uncommitted = []
     this.#loadIndexes()
     this.#announce('everything')
-    return (this.#lastFailure = new StoreFailure(error.message, { cause: error }))
   }
 
   #announce(notice: Notice): void {

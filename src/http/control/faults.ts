@@ -1,4 +1,4 @@
-import { faultFields, faultShape } from '../../control/fault-spec.ts'
+import { faultShape, listedFaultShape } from '../../control/fault-spec.ts'
 import { noSuch, tooMany } from '../../domain/refusals/control.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import { described, list, object, string } from '../../lang/shape.ts'
@@ -29,7 +29,7 @@ export const faultControls: Resource = {
       url,
       summary: 'List the faults, with the times that each has left',
       needs: management,
-      reply: list(object({ id: string, ...faultFields })),
+      reply: list(listedFaultShape),
       handle: ({ world }) => ({ body: world.faults.list() }),
     }),
     route({

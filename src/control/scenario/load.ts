@@ -1,0 +1,52 @@
+// Reads a scenario and the files that it points to. They are read once: a reset applies what was read at the start.
+import { dirname, isAbsolute, join } from 'node:path'
+import { check, formatPath, ShapeError, type Path } from '../../lang/check.ts'
+import { HclError } from '../../lang/hcl/ast.ts'
+import { InputError } from '../../lang/input-error.ts'
+import type { Of } from '../../lang/shape.ts'
+import { scenarioShape } from './shape.ts'
+import { readTextFile } from './text-file.ts'
+import type { VolumeEntry } from './volume-entry.ts'
+import { readVolumeSpec } from './volume-spec.ts'
+import { readYamlFile } from './yaml-file.ts'
+
+type Written = Of<typeof scenarioShape>
+
+export interface Scenario extends Omit<Written, 'volumes'> {
+  volumes?: VolumeEntry[]
+  /** An error that names the file, the line and the key. */
+  mistake(path: Path, problem: string): InputError
+}
+
+/** `given` is the path of a file, or a scenario's content, whose own paths are then relative to the working folder. */
+export function loadScenario(given: string | object): Scenario {
+  const isFile = typeof given === 'string'
+  const { data, locate } = isFile ? readYamlFile(given) : { data: given, locate: () => 'scenario' }
+  const mistake = (path: Path, problem: string): InputError =>
+    new InputError([locate(path), ...(path.length > 0 ? [formatPath(path)] : []), problem].join(': '))
+
+  function readBeside<T>(path: Path, name: string, read: (text: string) => T): T {
+    const file = isFile && !isAbsolute(name) ? join(dirname(given), name) : name
+    try {
+      return read(readTextFile(file))
+    } catch (error) {
+      if (error instanceof HclError) throw new ShapeError(path, `${file}:${error.at.line}: ${error.reason}`)
+      throw error instanceof InputError ? new ShapeError(path, error.message) : error
+    }
+  }
+
+  try {
+    const written = check(scenarioShape, data)
+    const volumes = written.volumes?.map(({ file, ...keys }, at) =>
+      file === undefined ? keys : { ...readBeside(['volumes', at, 'file'], file, readVolumeSpec), ...keys },
+    )
+    const policies = written.policies?.map(({ file, ...keys }, at) => {
+      if ((file === undefined) === (keys.rules === undefined))
+        throw new ShapeError(['policies', at], 'needs either "rules" or "file"')
+      return file === undefined ? keys : { ...keys, file, rules: readBeside(['policies', at, 'file'], file, String) }
+    })
+    return { ...written, volumes, policies, mistake }
+  } catch (error) {
+    throw error instanceof ShapeError ? mistake(error.path, error.problem) : error
+  }
+}

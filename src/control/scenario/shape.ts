@@ -1,0 +1,72 @@
+// A scenario as users write it. Its entries are the bodies of the control routes, with the name from the path inside.
+import { nodeSpecShape } from '../../cluster/workloads/nodes.ts'
+import { pluginSpecShape } from '../../cluster/workloads/plugins/managed.ts'
+import { PRESETS } from '../../domain/acl/presets.ts'
+import { claimSpecShape } from '../../domain/direct-claim.ts'
+import { QUIRK_NAMES } from '../../domain/quirks.ts'
+import { parseDuration } from '../../lang/duration.ts'
+import { LIMITS } from '../../lang/limits.ts'
+import { converted, either, intBetween, list, object, oneOf, optional, record, string } from '../../lang/shape.ts'
+import { clockChangeShape } from '../clock-change.ts'
+import { faultShape } from '../fault-spec.ts'
+import { filled, uuid } from '../options.ts'
+import { quirkSwitchesShape, type QuirkSwitches } from '../quirk-switches.ts'
+import { volumeEntryShape } from './volume-entry.ts'
+
+const namespace = either(
+  converted(string, (name) => ({ name })),
+  object({ name: string, description: optional(string), meta: optional(record(string)) }),
+)
+
+const policy = object({
+  name: string,
+  description: optional(string),
+  rules: optional(string, 'The policy, in HCL'),
+  file: optional(string, 'In place of rules: a policy file, relative to the scenario'),
+})
+
+const role = object({ name: string, description: optional(string), policies: list(string) })
+
+const token = object({
+  secret: uuid,
+  name: optional(string),
+  type: optional(oneOf(['client', 'management']), 'Default: client'),
+  policies: optional(list(string)),
+  roles: optional(list(string)),
+  preset: optional(oneOf(PRESETS), 'Adds the policy of this preset'),
+  namespace: optional(string, "The preset's namespace"),
+  node: optional(string, 'The one node for which the token may act'),
+  ttl: optional(converted(string, parseDuration), 'Such as 1h'),
+})
+
+const snapshot = object({
+  name: string,
+  volume: string,
+  namespace: optional(string),
+  parameters: optional(record(string)),
+  secrets: optional(record(string)),
+})
+
+const quirks = either(
+  converted(list(oneOf(QUIRK_NAMES)), (names): QuirkSwitches => Object.fromEntries(names.map((name) => [name, true]))),
+  quirkSwitchesShape,
+)
+
+export const scenarioShape = object({
+  $schema: optional(string),
+  clock: optional(clockChangeShape, 'Set before anything else is made'),
+  quirks: optional(quirks),
+  nodes: optional(
+    either(intBetween(1, LIMITS.nodes), list(object({ name: filled, ...nodeSpecShape.fields }))),
+    'A count, or the nodes themselves. Default: 1',
+  ),
+  plugins: optional(list(object({ id: filled, ...pluginSpecShape.fields })), 'Beside sim, unless one is called that'),
+  namespaces: optional(list(namespace)),
+  policies: optional(list(policy)),
+  roles: optional(list(role)),
+  tokens: optional(list(token)),
+  volumes: optional(list(volumeEntryShape), 'Made in this order'),
+  snapshots: optional(list(snapshot), 'Each is taken as soon as its volume is made'),
+  claims: optional(list(claimSpecShape)),
+  faults: optional(list(faultShape), 'They strike once the rest is in place'),
+})

@@ -1,0 +1,102 @@
+// A volume as a scenario declares it.
+import { MountFlags } from '../../domain/mount-options.ts'
+import { Secrets } from '../../domain/secrets.ts'
+import {
+  ACCESS_MODES,
+  ATTACHMENT_MODES,
+  healthOf,
+  type Capability,
+  type StringMap,
+  type Topology,
+  type Volume,
+} from '../../domain/volume.ts'
+import {
+  bool,
+  converted,
+  either,
+  int64,
+  list,
+  object,
+  oneOf,
+  optional,
+  record,
+  string,
+  type Of,
+} from '../../lang/shape.ts'
+import { parseSize } from '../../lang/size.ts'
+
+const size = either(int64, converted(string, parseSize))
+const topologies = optional(list(record(string)))
+
+export const volumeEntryShape = object({
+  file: optional(string, 'A volume spec in HCL, relative to the scenario. Keys beside it replace what it says'),
+  id: optional(string),
+  name: optional(string, 'Default: the ID'),
+  namespace: optional(string),
+  plugin: optional(string, 'Default: sim'),
+  externalId: optional(string, 'Its ID in storage'),
+  register: optional(bool, 'Register it instead of creating it. Default: whether it has an externalId'),
+  capacityMin: optional(size, 'Bytes, or a size such as 5G or 10GiB'),
+  capacityMax: optional(size),
+  capabilities: optional(
+    list(
+      object({
+        accessMode: oneOf(ACCESS_MODES),
+        attachmentMode: optional(oneOf(ATTACHMENT_MODES), 'Default: file-system'),
+      }),
+    ),
+    'Default: single-node-writer',
+  ),
+  mountOptions: optional(object({ fsType: optional(string), mountFlags: optional(list(string)) })),
+  topologyRequest: optional(object({ required: topologies, preferred: topologies })),
+  snapshotId: optional(string, 'A snapshot to restore, such as snap-nightly'),
+  cloneId: optional(string, 'The external ID of a volume to copy, such as vol-db'),
+  parameters: optional(record(string)),
+  context: optional(record(string)),
+  secrets: optional(record(string)),
+})
+
+/** A spec file's modes are not checked until Nomad's own rules see them. */
+export type VolumeEntry = Omit<Of<typeof volumeEntryShape>, 'capabilities'> & { capabilities?: Partial<Capability>[] }
+
+export function volumeOfEntry(entry: VolumeEntry): Volume {
+  const { id = '', capabilities = [{ accessMode: 'single-node-writer' }], mountOptions: mount, topologyRequest } = entry
+  return {
+    namespace: entry.namespace || 'default',
+    id,
+    name: entry.name ?? id,
+    pluginId: entry.plugin ?? 'sim',
+    externalId: entry.externalId ?? '',
+    cloneId: entry.cloneId ?? '',
+    snapshotId: entry.snapshotId ?? '',
+    capacity: 0,
+    requestedMin: entry.capacityMin ?? 0,
+    requestedMax: entry.capacityMax ?? 0,
+    capabilities: capabilities.map(({ accessMode = '', attachmentMode = 'file-system' }) => ({
+      accessMode,
+      attachmentMode,
+    })),
+    mountOptions: mount
+      ? { fsType: mount.fsType ?? '', flags: mount.mountFlags ? new MountFlags(mount.mountFlags) : null }
+      : null,
+    requestedTopologies: topologyRequest
+      ? { required: topologiesOf(topologyRequest.required), preferred: topologiesOf(topologyRequest.preferred) }
+      : null,
+    parameters: entry.parameters ?? null,
+    context: entry.context ?? null,
+    secrets: new Secrets(entry.secrets ?? null),
+    topologies: null,
+    accessMode: '',
+    attachmentMode: '',
+    resourceExhausted: null,
+    createTime: 0,
+    modifyTime: 0,
+    createIndex: 0,
+    modifyIndex: 0,
+    health: healthOf(undefined),
+  }
+}
+
+function topologiesOf(all: StringMap[] = []): Topology[] | null {
+  return all.length > 0 ? all.map((segments) => ({ segments })) : null
+}

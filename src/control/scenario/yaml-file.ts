@@ -1,0 +1,68 @@
+// Reads YAML, of which JSON is a part, and remembers the line of every key.
+import { isCollection, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml'
+import type { Path } from '../../lang/check.ts'
+import { InputError } from '../../lang/input-error.ts'
+import { LIMITS } from '../../lang/limits.ts'
+import { readTextFile } from './text-file.ts'
+
+export interface Source {
+  data: unknown
+  /** `file:line` of the deepest part of the path that the file has. */
+  locate(path: Path): string
+}
+
+// The library's default of 100 would stop an honest file in which many volumes share one anchor.
+const MOST_ALIASES = 100_000
+
+export function readYamlFile(file: string): Source {
+  const lineCounter = new LineCounter()
+  const document = parseDocument(readTextFile(file), {
+    lineCounter,
+    prettyErrors: false,
+    intAsBigInt: true,
+    merge: true,
+  })
+  const place = (offset = 0): string => `${file}:${Math.max(1, lineCounter.linePos(offset).line)}`
+  const fail = (offset: number | undefined, problem: string): never => {
+    throw new InputError(`${place(offset)}: ${problem}`)
+  }
+  const tooDeep = `nested deeper than the limit of ${LIMITS.nesting} levels`
+
+  const [mistake] = [...document.errors, ...document.warnings]
+  if (mistake?.code === 'RESOURCE_EXHAUSTION') fail(mistake.pos[0], tooDeep)
+  if (mistake?.code === 'MULTIPLE_DOCS') fail(mistake.pos[0], 'a scenario is one YAML document; remove this ---')
+  // What follows a colon quotes the file, and could be a secret.
+  if (mistake) fail(mistake.pos[0], mistake.message.replace(/: .*/s, ''))
+
+  const anchors = new Set<string | undefined>()
+  visit(document, {
+    Alias(_, { source, range }) {
+      if (!anchors.has(source)) fail(range?.[0], 'no anchor for this alias; put a value that starts with * in quotes')
+    },
+    Value(_, node, ancestors) {
+      anchors.add(node.anchor)
+      if (isCollection(node) && ancestors.filter(isCollection).length >= LIMITS.nesting) fail(node.range?.[0], tooDeep)
+    },
+  })
+  try {
+    return {
+      data: document.toJS({ maxAliasCount: MOST_ALIASES }) ?? {},
+      locate: (path) => place(offsetOf(document, path)),
+    }
+  } catch (error) {
+    throw new InputError(`${file}: ${(error as Error).message}`)
+  }
+}
+
+function offsetOf(document: Document, path: Path): number | undefined {
+  let node: unknown = document.contents
+  let offset = document.contents?.range?.[0]
+  for (const step of path) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined
+    const next = isSeq(node) ? node.items[Number(step)] : pair?.key
+    if (!isNode(next)) break
+    offset = next.range?.[0]
+    node = pair ? pair.value : next
+  }
+  return offset
+}
