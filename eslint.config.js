@@ -75,5 +75,6 @@ export default defineConfig(
     },
   },
   { files: ['{test,bench,scripts,examples}/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
+  { files: ['examples/**'], languageOptions: { globals: { fetch: 'readonly' } } },
   LAYERS.map(layerRules),
 )

@@ -1,11 +1,13 @@
 const LONGEST_NAME = 64
+const MOST_CHOICES = 40
 
 /** `unknown key "nmae"; did you mean "name"? Valid choices: id, name` */
 export function unknownName(what: string, name: string, choices: readonly string[]): string {
   const shown = name.slice(0, LONGEST_NAME)
   const guess = nearest(shown, choices)
   const advice = guess === undefined ? '.' : `; did you mean "${guess}"?`
-  return `unknown ${what} ${JSON.stringify(shown)}${advice} Valid choices: ${choices.join(', ') || 'none'}`
+  const listed = choices.length > MOST_CHOICES ? [...choices.slice(0, MOST_CHOICES), '...'] : choices
+  return `unknown ${what} ${JSON.stringify(shown)}${advice} Valid choices: ${listed.join(', ') || 'none'}`
 }
 
 /** The choice that `name` is most likely a slip for, if any is close. */

@@ -1,0 +1,15 @@
+// Usage: npm run bench [-- nomad growth features soak]. Without names it runs all but the soak.
+import { cpus } from 'node:os'
+import { againstNomad } from './against-nomad.ts'
+import { features } from './features.ts'
+import { growth } from './growth.ts'
+import { soak } from './soak.ts'
+
+const PARTS = new Map<string, () => Promise<void>>(Object.entries({ nomad: againstNomad, growth, features, soak }))
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : ['nomad', 'growth', 'features']
+const unknown = names.find((name) => !PARTS.has(name))
+if (unknown) throw new Error(`no benchmark "${unknown}"; there are ${[...PARTS.keys()].join(', ')}`)
+
+console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}`)
+for (const name of names) await PARTS.get(name)!()

@@ -1,0 +1,7 @@
+namespace "*" {
+  policy = "write"
+}
+
+plugin {
+  policy = "read"
+}
