@@ -98,7 +98,7 @@ export function controlsOf(transport: Transport, region = 'global'): Controls {
     },
     claims: {
       add: (claim) => ask('POST', ['claims'], claim),
-      list: () => ask('GET', ['claims'], undefined, { namespace: '*' }),
+      list: () => ask('GET', ['claims']),
       release: (allocation) => tell('DELETE', ['claims', allocation]),
     },
     tokens: {

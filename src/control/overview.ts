@@ -1,3 +1,4 @@
+import { allocationName, type Allocation } from '../domain/allocation.ts'
 import { formatSize } from '../lang/size.ts'
 import { formatTime } from '../lang/time.ts'
 import type { Store } from '../store/store.ts'
@@ -54,13 +55,17 @@ function claimsOf(store: Store): Overview['claims'] {
     .slice(0, MOST.claims)
     .map(({ allocationId, nodeName, namespace, volumeId, mode, state }) => ({
       allocation: allocationId,
-      name: store.allocations.get(allocationId)?.name ?? 'purged',
+      name: nameOf(store.allocations.get(allocationId)),
       node: nodeName,
       namespace,
       volume: volumeId,
       mode,
       isStuck: state === 'stuck',
     }))
+}
+
+function nameOf(allocation: Allocation | undefined): string {
+  return allocation ? allocationName(allocation) : 'purged'
 }
 
 function snapshotsOf(store: Store, plugin: string): Overview['snapshots'] {

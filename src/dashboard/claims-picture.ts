@@ -1,5 +1,6 @@
 // Nodes on the left, with their allocations inside; volumes on the right; a line for each claim.
 import type { Overview } from '../control/overview-shape.ts'
+import { groupBy } from '../lang/collections.ts'
 import { button, note, svg } from './dom.ts'
 
 type Claim = Overview['claims'][number]
@@ -16,8 +17,8 @@ export function claimsPicture(claims: Claim[], release: (allocation: string) => 
   const shapes: Element[] = []
   const allocationRows = new Map<string, number>()
   let y = 1
-  for (const [node, onNode] of groupedBy(claims, (claim) => claim.node)) {
-    const allocations = groupedBy(onNode, (claim) => claim.allocation)
+  for (const [node, onNode] of groupBy(claims, (claim) => claim.node)) {
+    const allocations = groupBy(onNode, (claim) => claim.allocation)
     const height = ROW * (allocations.size + 1)
     shapes.push(
       svg('rect', { class: 'node', x: 1, y, width: NODE_WIDTH, height, rx: 8 }),
@@ -35,7 +36,7 @@ export function claimsPicture(claims: Claim[], release: (allocation: string) => 
   let free = 1
   const rowOf = (claim: Claim): number => allocationRows.get(claim.allocation) ?? 0
   const downThePage = claims.toSorted((a, b) => rowOf(a) - rowOf(b))
-  for (const [name, holders] of groupedBy(downThePage, volumeName)) {
+  for (const [name, holders] of groupBy(downThePage, volumeName)) {
     const top = Math.max(free, rowOf(holders[0]))
     free = top + ROW
     shapes.push(
@@ -80,14 +81,4 @@ function line({ mode, isStuck }: Claim, from: number, to: number): Element[] {
 function label(x: number, top: number, text: string, longest: number, style = ''): Element {
   const shown = text.length > longest ? `${text.slice(0, longest - 1)}…` : text
   return svg('text', { x, y: top + 17, class: style }, shown, ...(shown === text ? [] : [svg('title', {}, text)]))
-}
-
-function groupedBy<T>(items: T[], keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
-  const groups = new Map<string, [T, ...T[]]>()
-  for (const item of items) {
-    const group = groups.get(keyOf(item))
-    if (group) group.push(item)
-    else groups.set(keyOf(item), [item])
-  }
-  return groups
 }
