@@ -2,12 +2,14 @@
 import { scenarioShape } from '../src/control/scenario/shape.ts'
 import { jsonSchemaOf } from '../src/lang/json-schema.ts'
 import { buildSpec } from '../src/http/openapi/spec.ts'
+import { ACL_PAGE, aclPage } from './rights-table.ts'
 import { RESOURCES } from '../src/http/resources.ts'
 
 const json = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`
 
 export async function generatedFiles(): Promise<Record<string, string>> {
   return {
+    [ACL_PAGE]: aclPage(RESOURCES),
     'openapi/openapi.json': json(await buildSpec(RESOURCES)),
     'openapi/scenario.schema.json': json({
       $schema: 'http://json-schema.org/draft-07/schema#',

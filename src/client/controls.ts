@@ -13,7 +13,7 @@ export interface Controls {
   /** Back to the starting world: state, storage, faults, clock, quirks and journal. */
   reset(): Promise<void>
   /** The smallest policy, in HCL, that allows what a token has asked for; without an accessor, what anyone has. */
-  leastPrivilege(accessor?: string): Promise<{ rules: string }>
+  leastPrivilege(accessor?: string): Promise<T.LeastPrivilege>
   mounts(allocation: string): Promise<T.Mount[]>
   /** The same controls, for a region that exists. */
   region(name: string): Controls

@@ -84,6 +84,13 @@ export interface PresetToken {
   rules: string
 }
 
+export interface LeastPrivilege {
+  /** HCL; empty when no request needed a right. */
+  rules: string
+  /** Routes that were called, and that only a management token may call. */
+  management?: string[]
+}
+
 interface FaultTiming {
   /** Real time to wait first. Alone, it makes the fault only slow. */
   delayMs?: number

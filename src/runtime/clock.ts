@@ -27,6 +27,10 @@ export class Clock {
     return this.#frozenAt !== undefined
   }
 
+  get isReal(): boolean {
+    return this.#offset === 0 && !this.frozen
+  }
+
   /** Resolves when every alarm that the new time has passed has done its work. */
   async set(time: number, frozen = this.frozen): Promise<void> {
     this.#offset = time - Date.now()

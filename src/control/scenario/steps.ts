@@ -33,6 +33,7 @@ export async function step(scenario: Scenario, path: Path, work: () => unknown):
     const text = error.message
       .replace(/\d+ errors? occurred:\s+\* /g, '')
       .replace(/\s+\* /g, '; ')
+      .replace(/\s+/g, ' ')
       .trim()
     throw scenario.mistake(path, error.hint.includes(text) ? error.hint : `${text} (${error.hint})`)
   }

@@ -135,6 +135,8 @@ function conclude({ log }: Service, exchange: Exchange, { status, headers, body,
   else if (log.level === 'debug') log.debug({ method, path, status }, `${method} ${path} ${status}`)
 
   if (status === DROPPED.status) return void response.destroy()
+  const { clock } = world.cluster
+  if (!clock.isReal) response.setHeader('Date', new Date(clock.now()).toUTCString())
   response.writeHead(status, headers)
   if (stream) stream()
   else response.end(body)
