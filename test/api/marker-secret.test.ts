@@ -1,0 +1,101 @@
+// Plants one secret wherever a secret can enter, drives every route, and looks for it in all that comes out.
+import t from 'tap'
+import { ROOT_TOKEN } from '../parity/harness/target.ts'
+import { startCommand } from '../support/command.ts'
+import { furnish } from '../support/every-route.ts'
+import { stringifyExact } from '../support/exact-json.ts'
+import { open, send, type RequestOptions } from '../support/http.ts'
+import { scratch } from '../support/world.ts'
+
+const MARKER = 'zq7marker7qz'
+const TOKEN = '00000000-0000-4000-8000-00000000beef'
+
+t.test('a secret reaches no reply, header, event, journal, dashboard or log', async (t) => {
+  const scenario = {
+    plugins: [{ id: 'seeded', requiredSecrets: { key: MARKER } }],
+    tokens: [{ secret: TOKEN, preset: 'csi-viewer' }],
+    volumes: [{ id: 'seeded', plugin: 'seeded', secrets: { key: MARKER }, mountOptions: { mountFlags: [MARKER] } }],
+  }
+  const path = scratch(t, { 'world.json': JSON.stringify(scenario) })
+  const flags = [
+    '--acl',
+    '--root-token',
+    ROOT_TOKEN,
+    '--nodes',
+    '2',
+    '--log-level',
+    'debug',
+    '--scenario',
+    path('world.json'),
+  ]
+  const server = await startCommand(flags)
+  const endpoint = { address: server.address, token: ROOT_TOKEN }
+  const leaks: string[] = []
+  const inspect = (source: string, text: string) => text.includes(MARKER) && leaks.push(source)
+
+  async function ask(line: string, options: RequestOptions = {}) {
+    const reply = await send(endpoint, line, {
+      headers: { 'X-Nomad-CSI-Secrets': `key=${MARKER},${MARKER}` },
+      ...options,
+    })
+    inspect(line, reply.text + JSON.stringify(reply.headers))
+    return reply
+  }
+
+  let events = ''
+  const stream = await open(endpoint, 'GET /v1/event/stream?namespace=*')
+  stream.on('data', (chunk) => (events += chunk)).on('error', () => {})
+  const samples = await furnish({ call: async (line, body) => (await ask(line, { body })).json }, MARKER)
+  await ask('PUT /_mock/checkpoints/start')
+
+  const reads = samples.filter(({ method, route }) => method === 'GET' && !/stream|docs|openapi/.test(route.url))
+  const pluginJobReads = reads
+    .filter(({ path }) => path.includes('/job/app'))
+    .map(({ path }) => path.replace('app', 'plugin-other-monolith'))
+  const readAll = () =>
+    Promise.all([...reads.map(({ path }) => path), ...pluginJobReads].map((path) => ask(`GET ${path}`)))
+  await readAll()
+  for (const { ID } of (await ask('GET /v1/allocations')).json) await ask(`GET /v1/allocation/${ID}`)
+
+  const probes = {
+    'volumes?type=csi&': ['Secrets.key matches "^zq"', 'MountOptions.MountFlags contains "password=zq7marker7qz"'],
+    'jobs?': ['any TaskGroups as g { any g.Tasks as t { t.Env.CSI_SIM contains "zq7" } }'],
+    'allocations?': ['any Job.TaskGroups as g { any g.Tasks as t { t.Env.CSI_SIM contains "zq7" } }'],
+  }
+  for (const [list, filters] of Object.entries(probes)) {
+    for (const filter of filters)
+      t.notOk((await ask(`GET /v1/${list}filter=${encodeURIComponent(filter)}`)).json?.length, filter)
+  }
+
+  for (const { method, path, body, route } of samples.filter(({ method }) => method !== 'GET')) {
+    const raw = stringifyExact(body) ?? ''
+    const broken = [
+      raw.slice(0, raw.indexOf(MARKER) + MARKER.length),
+      raw.replaceAll(`"${MARKER}"`, MARKER),
+      raw.replaceAll(`"${MARKER}"`, `["${MARKER}"]`),
+      raw.replaceAll(`{"key":"${MARKER}"}`, `"${MARKER}"`),
+      raw.replaceAll(MARKER, `${MARKER}-wrong`),
+      raw.replaceAll(`${MARKER}\\"`, MARKER),
+    ]
+    for (const text of raw.includes(MARKER) ? broken : []) await ask(`${method} ${path}`, { raw: text })
+    await ask(`${method} ${path}`, { raw, token: TOKEN })
+    await ask(`${method} ${path}`, { raw, token: MARKER })
+    await ask(`${method} ${path}`, { raw })
+    if (/reset|journal/.test(route.url)) continue
+    await Promise.all(['journal', 'overview'].map((name) => ask(`GET /_mock/${name}`)))
+    await ask('DELETE /_mock/faults')
+    if (raw.includes(MARKER)) await readAll()
+    await ask('POST /_mock/checkpoints/start/restore')
+  }
+
+  const shown = (await ask('GET /_mock/journal')).text + (await ask('GET /_mock/overview')).text
+  const { stdout, stderr } = await server.stop()
+  inspect('the event stream', events)
+  inspect('the log', stdout + stderr)
+  t.strictSame(leaks, [])
+  t.notMatch(shown + stdout + stderr + events, new RegExp(`${ROOT_TOKEN}|${TOKEN}`), "nor does a token's secret")
+  t.ok(
+    events.includes('CSIVolumeRegistered') && stderr.includes('/v1/volumes/snapshot'),
+    'there was something to search',
+  )
+})
