@@ -20,7 +20,6 @@ export function merged(known: Volume, update: Volume, isClaimed: boolean): Volum
     ({ accessMode, attachmentMode }) => accessMode === known.accessMode && attachmentMode === known.attachmentMode,
   )
   const keptMountOptions = known.mountOptions ?? { fsType: '', flags: null }
-  const keepsMountOptions = sameMountOptions(keptMountOptions, update.mountOptions)
   const isPlaced = (known.topologies ?? []).length > 0
 
   const refusals = FIXED_FIELDS.filter(([field]) => update[field] && update[field] !== known[field]).map(([, name]) =>
@@ -29,7 +28,7 @@ export function merged(known: Volume, update: Volume, isClaimed: boolean): Volum
   if (hasModes && !keepsCapabilityInUse) refusals.push(capabilityInUse())
   if (isPlaced && !sameTopologies(known.requestedTopologies, update.requestedTopologies))
     refusals.push(topologyChanged())
-  if (isClaimed && !keepsMountOptions) refusals.push(mountOptionsInUse())
+  if (isClaimed && !sameMountOptions(keptMountOptions, update.mountOptions)) refusals.push(mountOptionsInUse())
   if (!isEmptyMap(update.parameters) && !isDeepStrictEqual(known.parameters, update.parameters)) {
     refusals.push(fixedField('parameters'))
   }
@@ -39,7 +38,7 @@ export function merged(known: Volume, update: Volume, isClaimed: boolean): Volum
   return {
     ...known,
     capabilities,
-    mountOptions: keepsMountOptions ? keptMountOptions : update.mountOptions,
+    mountOptions: isClaimed ? keptMountOptions : update.mountOptions,
     secrets,
     context: isEmptyMap(update.context) ? known.context : update.context,
   }

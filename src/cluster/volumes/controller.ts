@@ -1,8 +1,8 @@
 import { CsiError, type Rpc } from '../../domain/grpc.ts'
 import type { Plugin } from '../../domain/plugin.ts'
-import type { Refusal } from '../../domain/refusal.ts'
-import { failedCall, type CallWording } from '../../domain/refusals/controller-calls.ts'
-import type { CsiRequest, CsiResponse } from '../../driver/csi.ts'
+import { asRefusal, type Refusal } from '../../domain/refusal.ts'
+import { failedCall, prefixOf, type CallWording } from '../../domain/refusals/controller-calls.ts'
+import type { CsiRequest, CsiResponse, Endpoint } from '../../driver/csi.ts'
 import type { Cluster } from '../cluster.ts'
 import { controllerOf } from '../workloads/for-volumes.ts'
 
@@ -20,11 +20,19 @@ export async function callController<R extends Rpc>(
   plugin: Plugin,
   { rpc, request, wording, flaw }: ControllerCall<R>,
 ): Promise<CsiResponse<R>> {
-  const endpoint = controllerOf(plugin)
-  if (flaw) throw flaw.prefixed(wording.prefix)
+  const endpoint = endpointFor(plugin, wording)
+  if (flaw) throw flaw.prefixed(prefixOf(wording))
   try {
     return await driver.call(endpoint, rpc, request)
   } catch (error) {
     throw error instanceof CsiError ? failedCall(wording, error) : error
+  }
+}
+
+function endpointFor(plugin: Plugin, { context }: CallWording): Endpoint {
+  try {
+    return controllerOf(plugin)
+  } catch (error) {
+    throw asRefusal(error).prefixed(context)
   }
 }

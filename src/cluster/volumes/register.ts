@@ -1,6 +1,6 @@
 import type { Plugin } from '../../domain/plugin.ts'
 import { asRefusal } from '../../domain/refusal.ts'
-import { validating } from '../../domain/refusals/controller-calls.ts'
+import { prefixOf, validating } from '../../domain/refusals/controller-calls.ts'
 import { unconfirmed, unknownMode } from '../../domain/volume-checks.ts'
 import type { Volume } from '../../domain/volume.ts'
 import type { Cluster } from '../cluster.ts'
@@ -50,5 +50,5 @@ async function validate(cluster: Cluster, plugin: Plugin, volume: Volume): Promi
     flaw: unknownMode(volume.capabilities),
   })
   const refusal = unconfirmed(volume.capabilities, confirmed)
-  if (refusal) throw refusal.prefixed(wording.prefix)
+  if (refusal) throw refusal.prefixed(prefixOf(wording))
 }

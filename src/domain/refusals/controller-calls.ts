@@ -5,28 +5,34 @@ import { Refusal } from '../refusal.ts'
 import type { ContentSource } from '../storage.ts'
 
 export interface CallWording {
-  /** Stands before every failure of the call, even one found before it is sent. */
-  prefix: string
+  /** What Nomad's server says before any failure, even that there is no controller to call. */
+  context: string
+  /** What Nomad's client then names, once the request has reached it. */
+  method: string
   byCode: Partial<Record<GrpcCode, string>>
   otherwise?: string
 }
 
 const INTERNAL = 'controller plugin returned an internal error, check the plugin allocation logs for more information'
 
-export function failedCall({ prefix, byCode, otherwise }: CallWording, error: CsiError): Refusal {
-  const wording = error.code === 'INTERNAL' ? INTERNAL : (byCode[error.code] ?? otherwise)
-  return new Refusal(500, `${prefix}${wording ? `${wording}: ` : ''}${error.message}`, error.hint)
+export const prefixOf = ({ context, method }: CallWording): string => `${context}CSI.${method}: `
+
+export function failedCall(call: CallWording, error: CsiError): Refusal {
+  const wording = error.code === 'INTERNAL' ? INTERNAL : (call.byCode[error.code] ?? call.otherwise)
+  return new Refusal(500, `${prefixOf(call)}${wording ? `${wording}: ` : ''}${error.message}`, error.hint)
 }
 
 export const validating = (volume: string): CallWording => ({
-  prefix: 'controller validate volume: CSI.ControllerValidateVolume: ',
+  context: 'controller validate volume: ',
+  method: 'ControllerValidateVolume',
   byCode: { NOT_FOUND: `volume ${q(volume)} could not be found` },
 })
 
 export function creating(name: string, { snapshotId, volumeId }: ContentSource): CallWording {
   const source = `&{${q(snapshotId)} ${q(volumeId)}}`
   return {
-    prefix: 'controller create volume: CSI.ControllerCreateVolume: ',
+    context: 'controller create volume: ',
+    method: 'ControllerCreateVolume',
     byCode: {
       INVALID_ARGUMENT: `volume ${q(name)} snapshot source ${source} is not compatible with these parameters`,
       NOT_FOUND: `volume ${q(name)} content source ${source} does not exist`,
@@ -38,7 +44,8 @@ export function creating(name: string, { snapshotId, volumeId }: ContentSource):
 }
 
 export const expanding = (volume: string): CallWording => ({
-  prefix: 'unable to expand volume: controller expand volume: CSI.ControllerExpandVolume: ',
+  context: 'unable to expand volume: controller expand volume: ',
+  method: 'ControllerExpandVolume',
   byCode: {
     INVALID_ARGUMENT: `requested capabilities not compatible with volume ${q(volume)}`,
     NOT_FOUND: `volume ${q(volume)} could not be found`,
@@ -49,22 +56,26 @@ export const expanding = (volume: string): CallWording => ({
 })
 
 export const deleting = (volume: string): CallWording => ({
-  prefix: 'controller delete volume: CSI.ControllerDeleteVolume: ',
+  context: 'controller delete volume: ',
+  method: 'ControllerDeleteVolume',
   byCode: { FAILED_PRECONDITION: `volume ${q(volume)} is in use` },
 })
 
 export const listingVolumes = (token: string): CallWording => ({
-  prefix: 'controller list volumes: CSI.ControllerListVolumes: ',
+  context: 'controller list volumes: ',
+  method: 'ControllerListVolumes',
   byCode: { ABORTED: `invalid starting token ${q(token)}` },
 })
 
 export const listingSnapshots = (token: string): CallWording => ({
   ...listingVolumes(token),
-  prefix: 'controller list snapshots: CSI.ControllerListSnapshots: ',
+  context: 'controller list snapshots: ',
+  method: 'ControllerListSnapshots',
 })
 
 export const snapshotting = (name: string, volume: string): CallWording => ({
-  prefix: 'could not create snapshot: controller create snapshot: CSI.ControllerCreateSnapshot: ',
+  context: 'could not create snapshot: controller create snapshot: ',
+  method: 'ControllerCreateSnapshot',
   byCode: {
     ALREADY_EXISTS: `snapshot ${q(name)} already exists but is incompatible with volume ID ${q(volume)}`,
     ABORTED: `snapshot ${q(name)} is already pending`,
@@ -73,7 +84,8 @@ export const snapshotting = (name: string, volume: string): CallWording => ({
 })
 
 export const deletingSnapshot = (id: string): CallWording => ({
-  prefix: `could not delete ${q(id)}: controller delete snapshot: CSI.ControllerDeleteSnapshot: `,
+  context: `could not delete ${q(id)}: controller delete snapshot: `,
+  method: 'ControllerDeleteSnapshot',
   byCode: {
     FAILED_PRECONDITION: `snapshot ${q(id)} could not be deleted because it is in use`,
     ABORTED: `snapshot ${q(id)} has a pending operation`,

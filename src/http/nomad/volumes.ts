@@ -58,8 +58,7 @@ function batchOf(call: BatchCall): Volume[] {
 }
 
 function namespacesOf(call: BatchCall): string[] {
-  const named = (call.body.Volumes ?? []).map((sent) => sent?.Namespace || namespaceOfWrite(call))
-  return named.length > 0 ? named : [namespaceOfWrite(call)]
+  return (call.body.Volumes ?? []).map((sent) => sent?.Namespace || namespaceOfWrite(call))
 }
 
 function batchAnswer({ cluster }: Call, { index, volumes }: StoredBatch): Answer {

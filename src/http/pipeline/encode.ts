@@ -21,10 +21,11 @@ export function compressionOf({ headers }: Pick<Call, 'headers'>): keyof typeof 
   return accepted?.find((name) => name === 'gzip' || name === 'deflate')
 }
 
-export function encode(answer: Answer, call: Pick<Call, 'headers' | 'query'>): Encoded {
+export function encode(answer: Answer, call: Pick<Call, 'headers' | 'path' | 'query'>): Encoded {
   const { status = 200, stream } = answer
   const { type, content } = contentOf(answer, call.query)
-  const headers = { ...(type && { 'Content-Type': type }), Vary: 'Accept-Encoding', ...answer.headers }
+  const vary = call.path.startsWith('/v1/client/') ? 'Accept-Encoding, Origin' : 'Accept-Encoding'
+  const headers = { ...(type && { 'Content-Type': type }), Vary: vary, ...answer.headers }
   const flat = Object.entries(headers).flatMap(([name, value]) => [name, headerValue(value)])
   let body = Buffer.from(content)
   if (stream || status === 204) return { status, headers: flat, body, stream }

@@ -9,7 +9,7 @@ const NOT_EMULATED = `
   acl/login acl/oidc/ acl/token/onetime acl/token/onetime/ agent/ client/ deployment/ deployments jobs/parse
   jobs/statuses metrics node/pool/ node/pools operator/ quota quota/ quotas quota-usages recommendation
   recommendation/ recommendations recommendations/ scaling/ sentinel/ service/ services system/reconcile/summaries
-  var/ vars volume/host/`
+  var/ vars volume/host/ volumes/claim/ volumes/claims`
   .trim()
   .split(/\s+/)
   .map((path) => `/v1/${path}`)

@@ -46,8 +46,8 @@ function asOnTheWire(rpc: string, request: any) {
     publishContext: request.publishContext,
     secrets: request.secrets?.reveal(),
     readonly: request.readonly,
-    stagingPath: request.stagingPath,
     path: request.targetPath ?? request.volumePath,
+    [rpc === 'NodeUnstageVolume' ? 'path' : 'stagingPath']: request.stagingPath,
     limit: request.maxEntries,
     from: request.startingToken,
   }

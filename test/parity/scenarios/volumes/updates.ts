@@ -36,6 +36,7 @@ const UPDATES: Record<string, [first: Fields, then: Fields]> = {
   'other placed topologies': [{ Topologies: zones('a') }, { Topologies: zones('b') }],
   'other mount options': [mount('xfs', 'ro'), mount('ext4')],
   'no mount options': [mount('xfs', 'ro'), {}],
+  'an empty list of flags': [{}, mount('')],
   'the same parameters': [{ Parameters: { a: '1', b: '2' } }, { Parameters: { b: '2', a: '1' } }],
   'fewer parameters': [{ Parameters: { a: '1', b: '2' } }, { Parameters: { a: '1' } }],
   'first parameters': [{}, { Parameters: { a: '1' } }],

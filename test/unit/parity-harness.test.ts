@@ -1,0 +1,37 @@
+// A harness that hid differences would pass every replay, so it is tested too.
+import { randomUUID } from 'node:crypto'
+import t from 'tap'
+import { differences, faults } from '../parity/harness/compare.ts'
+import { Normaliser } from '../parity/harness/normalise.ts'
+
+const differ = (a: unknown, b: unknown) =>
+  differences(new Normaliser().normalise(a), new Normaliser().normalise(b), 'body').length > 0
+const [a, b, c] = [randomUUID(), randomUUID(), randomUUID()]
+
+t.test('IDs, recent times, indexes and the order of maps may vary', async (t) => {
+  t.notOk(differ([a, b, a], [b, c, b]))
+  t.notOk(differ({ CreateTime: Date.now() * 1e6 }, { CreateTime: (Date.now() - 5000) * 1e6 }))
+  t.notOk(differ({ ModifyIndex: 7 }, { ModifyIndex: 8 }))
+  t.notOk(differ({ Meta: { A: '1', B: '2' } }, { Meta: { B: '2', A: '1' } }))
+})
+
+t.test('nothing else may', async (t) => {
+  t.ok(differ([a, a], [a, b]), 'which IDs are the same')
+  t.ok(differ({ CreateTime: Date.now() * 1e6 }, { CreateTime: Date.now() }), 'the unit of a time')
+  t.ok(differ({ CreateTime: 1 }, { CreateTime: 2 }), 'a time that the client chose')
+  t.ok(differ({ ModifyIndex: 0 }, { ModifyIndex: 8 }), 'whether an index is 0')
+  t.ok(differ({ A: 1, B: 2 }, { B: 2, A: 1 }), 'the order of fields')
+  t.ok(differ({ A: null }, { A: [] }), 'null and empty')
+  t.ok(differ({ A: null }, {}), 'null and absent')
+  t.ok(differ({ A: 2n ** 63n - 1n }, { A: 2n ** 63n - 2n }), 'the last digit')
+})
+
+t.test('a refusal needs a hint, and a deliberate difference must be the stated one', async (t) => {
+  const recorded = { step: 'read', status: 500, text: 'no' }
+  const options = { differs: { because: 'it is malformed', status: 400 } }
+  t.same(faults(recorded, { entry: recorded, options: {}, hint: 'why' }), [])
+  t.match(faults(recorded, { entry: recorded, options: {} }), [/no X-Mock-Hint/])
+  t.same(faults(recorded, { entry: { ...recorded, status: 400 }, options, hint: 'why' }), [])
+  t.match(faults(recorded, { entry: { ...recorded, status: 404 }, options, hint: 'why' }), [/expected 400/])
+  t.match(faults(recorded, { entry: recorded, options, hint: 'why' }), [/should differ/])
+})
