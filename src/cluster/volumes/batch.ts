@@ -4,6 +4,7 @@ import { asRefusal, type Refusal } from '../../domain/refusal.ts'
 import {
   identityChanged,
   missingDefinition,
+  noHealthyControllers,
   nonexistentNamespace,
   noPluginNamed,
 } from '../../domain/refusals/volumes.ts'
@@ -33,6 +34,7 @@ export function admit({ store }: Cluster, definition: Volume): { volume: Volume;
   checkFields(definition)
   const plugin = store.plugins.get(definition.pluginId)
   if (!plugin) throw noPluginNamed(definition.pluginId)
+  if (plugin.controllerRequired && plugin.controllersHealthy === 0) throw noHealthyControllers(plugin.id)
   const health = { ...definition.health, provider: plugin.provider, providerVersion: plugin.version }
   return { volume: { ...definition, health }, plugin }
 }

@@ -54,6 +54,8 @@ export const noSuchSnapshotSource = (namespace: string, id: string): Refusal =>
 
 export const noController = (plugin: string): Refusal =>
   refuse('plugin has no controller', `The plugin "${plugin}" has no controller, so its volumes can only be registered.`)
+export const noHealthyControllers = (plugin: string): Refusal =>
+  refuse(`no healthy controllers for CSI plugin: ${plugin}`, `Start a controller of the plugin "${plugin}".`)
 export const noControllerToDelete = (plugin: string, id: string): Refusal =>
   refuse(
     `plugin ${goQuote(plugin)} for volume ${goQuote(id)} not found`,

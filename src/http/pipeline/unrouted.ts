@@ -13,7 +13,7 @@ const NOT_EMULATED = `
   .trim()
   .split(/\s+/)
   .map((path) => `/v1/${path}`)
-  .concat('/ui/', '/.well-known/')
+  .concat('/ui', '/ui/', '/.well-known/')
 
 /** Sends the client on to a path without empty and dot segments. */
 export function answerUntidy(call: Call, resources: readonly Resource[], tidied: string): Answer {
