@@ -1,5 +1,6 @@
 // An operator's first hour with ACLs, through the real CLI.
 import t from 'tap'
+import { connectMock } from '../../src/index.ts'
 import { startServer } from '../../src/http/server.ts'
 import { nomadCli, type CliOptions } from '../support/nomad-cli.ts'
 
@@ -75,4 +76,20 @@ t.test('acl role and acl token', async (t) => {
   t.match(await cli('volume create -', as(token, VOLUME)), { code: 1, stderr: /Permission denied/ })
   await nomad(`acl token delete ${token.AccessorID}`)
   t.match(await cli('acl token self', as(token)), { code: 1, stderr: /Permission denied/ })
+})
+
+t.test('the presets are enough for the commands of their duties', async (t) => {
+  const mock = connectMock(server.address, root.SecretID)
+  t.teardown(mock.close)
+  const holderOf = async (preset: 'csi-provisioner' | 'csi-attacher' | 'csi-viewer') => ({
+    SecretID: (await mock.tokens.add({ preset, namespace: 'apps' })).secret,
+  })
+  const [node] = JSON.parse(await nomad('node status -json'))
+  await mock.claims.add({ volume: 'db', namespace: 'apps', mode: 'read' })
+  await nomad(`volume detach -namespace apps db ${node.ID}`, as(await holderOf('csi-attacher')))
+  t.match(await nomad('volume status -namespace apps db', as(await holderOf('csi-viewer'))), /External ID += vol-db/)
+  t.match(
+    await nomad('volume delete -namespace apps db', as(await holderOf('csi-provisioner'))),
+    'Successfully deleted',
+  )
 })

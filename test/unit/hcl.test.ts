@@ -51,6 +51,7 @@ t.test('nesting is limited', async (t) => {
     (depth: number) => 'a {'.repeat(depth) + '}'.repeat(depth),
     (depth: number) => `a = ${'['.repeat(depth)}${']'.repeat(depth)}`,
     (depth: number) => `${'{"a":'.repeat(depth)}1${'}'.repeat(depth)}`,
+    (depth: number) => `{${'"a" '.repeat(depth - 1)}: {}}`,
   ]
   for (const nested of forms) {
     t.equal(parseHcl(nested(LIMITS.nesting)).length, 1)

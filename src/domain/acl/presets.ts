@@ -1,5 +1,5 @@
 import type { Capability } from './capabilities.ts'
-import { policyOf } from './rights.ts'
+import { policyOf, type Clause } from './rights.ts'
 
 // One preset a duty. None has `read-job`, or `submit-job` with its plans: either shows what a plugin job's Env holds.
 const CAPABILITIES = {
@@ -14,8 +14,11 @@ export const PRESETS = Object.keys(CAPABILITIES) as Preset[]
 
 /** An ordinary policy, which works unchanged on a real cluster. */
 export function presetRules(preset: Preset, namespace: string): string {
-  return policyOf([
+  const clauses: Clause[] = [
     { block: 'namespace', label: namespace, capabilities: CAPABILITIES[preset] },
     { block: 'plugin', level: 'read' },
-  ])
+  ]
+  // `nomad volume detach` looks its node up first.
+  if (preset === 'csi-attacher') clauses.push({ block: 'node', level: 'read' })
+  return policyOf(clauses)
 }

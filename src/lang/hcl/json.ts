@@ -22,7 +22,8 @@ function readMembers(tokens: Tokens, depth: number): HclItem[] {
     if (separator.kind !== 'COLON' || keys.length === 0) {
       throw new HclError(separator.at, `expected: STRING got: ${separator.kind}`)
     }
-    const value = readValue(tokens, depth)
+    // Nomad takes several keys before one colon. Each is a level, since it is copied to every block below it.
+    const value = readValue(tokens, depth + keys.length - 1)
     if (!value) break
     members.push({ keys, value, at })
   } while (tokens.next().kind === 'COMMA')

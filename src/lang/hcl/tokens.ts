@@ -68,7 +68,7 @@ const scanHcl: Scan = (cursor) => {
   const number = cursor.take(HCL_NUMBER)
   if (number === undefined) return markToken(cursor, HCL_MARKS)
   if (/[xX]$/.test(number)) throw cursor.error('illegal hexadecimal number')
-  if (/^-?0\d+$/.test(number) && /0\d.*[89]/.test(number)) throw cursor.error('illegal octal number')
+  if (/^-?0\d+$/.test(number) && /^-?0\d+[89]/.test(number)) throw cursor.error('illegal octal number')
   return numberToken(number)
 }
 
