@@ -4,7 +4,7 @@ import { NODE_ADDRESS, NOMAD_VERSION } from '../domain/node-facts.ts'
 import { DEFAULT_DATACENTER } from '../domain/node.ts'
 import { anything, bool, int, list, object, optional, record, string, struct, type Of } from '../lang/shape.ts'
 
-const NAME = 'node-1'
+export const AGENT_NAME = 'node-1'
 const PORTS = { HTTP: 4646, RPC: 4647, Serf: 4648 }
 const SERVER_ID = '5c51c0de-0000-4000-8000-000000000001'
 const REVISION = 'nomad-csi-mock'
@@ -31,7 +31,7 @@ function member(region: string): Of<typeof memberShape> {
     DelegateCur: 4,
     DelegateMax: 5,
     DelegateMin: 2,
-    Name: `${NAME}.${region}`,
+    Name: `${AGENT_NAME}.${region}`,
     Port: PORTS.Serf,
     ProtocolCur: 2,
     ProtocolMax: 5,
@@ -62,7 +62,7 @@ export const membersShape = struct('api.ServerMembers', {
 })
 
 export function membersReply({ region }: Cluster): Of<typeof membersShape> {
-  return { Members: [member(region)], ServerDC: DEFAULT_DATACENTER, ServerName: NAME, ServerRegion: region }
+  return { Members: [member(region)], ServerDC: DEFAULT_DATACENTER, ServerName: AGENT_NAME, ServerRegion: region }
 }
 
 const health = optional(object({ message: string, ok: bool }))
@@ -82,7 +82,7 @@ export function selfReply(cluster: Cluster): Of<typeof selfShape> {
     config: configuration(cluster),
     member: member(cluster.region),
     stats: {
-      client: { known_servers: RPC_ADDRESS, node_id: cluster.store.nodes.named(NAME)?.id ?? '' },
+      client: { known_servers: RPC_ADDRESS, node_id: cluster.store.nodes.named(AGENT_NAME)?.id ?? '' },
       nomad: { bootstrap: 'true', known_regions: '1', leader: 'true', leader_addr: RPC_ADDRESS, server: 'true' },
       raft: { applied_index: index, commit_index: index, last_log_index: index, num_peers: '0', state: 'Leader' },
       runtime: { arch: 'amd64', 'kernel.name': 'linux' },
@@ -112,7 +112,7 @@ function configuration({ acl, region }: Cluster): Of<typeof selfShape>['config']
     Client: { Enabled: true, NodeClass: '', NodePool: 'default' },
     Datacenter: DEFAULT_DATACENTER,
     DevMode: true,
-    NodeName: NAME,
+    NodeName: AGENT_NAME,
     Ports: PORTS,
     Region: region,
     Server: { BootstrapExpect: 1, EnableEventBroker: true, Enabled: true },

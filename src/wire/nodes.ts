@@ -138,6 +138,11 @@ export const nodeShape = struct('structs.Node', {
   TLSEnabled: bool,
 })
 
+const { Drain: _derived, ...storedFields } = nodeShape.fields
+
+/** What a filter sees. `Drain` exists only in replies. */
+export const storedNodeShape = struct('structs.Node', storedFields)
+
 export function nodeReply(node: Node, plugins: PluginInstance[]): Of<typeof nodeShape> {
   const { Attributes, Meta } = nodeFacts(node)
   return inFieldOrder({

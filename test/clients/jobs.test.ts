@@ -67,6 +67,7 @@ async function setUp(t: Test) {
   async function nomad(command: string, input?: string, code = 0): Promise<string> {
     const result = await cli(command, { input })
     t.equal(result.code, code, `nomad ${command}`, result)
+    t.notMatch(result.stderr, 'does not emulate')
     return result.stdout + result.stderr
   }
   async function runningAllocation(job: string) {

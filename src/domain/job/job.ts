@@ -136,7 +136,7 @@ const jobFields = {
   NodePool: emptyAs(string, 'default'),
   ParameterizedJob: nullable(parameterized),
   ParentID: ignored(string, ''),
-  Payload: nullable(string),
+  Payload: goNamed('[]uint8', nullable(string)),
   Periodic: nullable(periodic),
   Priority: emptyAs(int, 50),
   Region: string,

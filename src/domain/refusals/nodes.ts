@@ -20,3 +20,8 @@ export const eligibleWhileDraining = (): Refusal =>
     "can not set node's scheduling eligibility to eligible while it is draining",
     'End the drain first: `nomad node drain -disable`.',
   )
+
+export const unknownNode = (id: string): Refusal => new Refusal(404, `Unknown node ${id}`, FIND_IT)
+
+export const allocationUnknownToNodes = (id: string): Refusal =>
+  new Refusal(404, `Unknown allocation ${goQuote(id)}`, 'GET /v1/allocations?namespace=* lists the allocations.')

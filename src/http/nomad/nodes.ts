@@ -11,7 +11,7 @@ import * as refusals from '../../domain/refusals/nodes.ts'
 import { notAUuid } from '../../domain/refusals/parameters.ts'
 import { bool, list, map, nullable, string, struct } from '../../lang/shape.ts'
 import { allocationReply, allocationShape } from '../../wire/allocations.ts'
-import { nodeReply, nodeShape, nodeStub, nodeStubShape } from '../../wire/nodes.ts'
+import { nodeReply, nodeShape, nodeStub, nodeStubShape, storedNodeShape } from '../../wire/nodes.ts'
 import { nodePurgeReply, nodePurgeShape, nodeWriteReply, nodeWriteShape } from '../../wire/node-writes.ts'
 import { watchList, watchRecord } from '../pipeline/block.ts'
 import { indexHeader } from '../pipeline/meta.ts'
@@ -19,8 +19,9 @@ import { node as nodeRight } from '../pipeline/needs.ts'
 import { page, PAGING_QUERY, uuidPrefixOf } from '../pipeline/paging.ts'
 import { boolParameter, uuidOf } from '../pipeline/parameters.ts'
 import { PUT_OR_POST, route, type Call, type Resource } from '../route.ts'
+import { usageRoutes } from './usage.ts'
 
-function requireNode({ store }: Cluster, id: string, statusIfMissing: 404 | 500): Node {
+function nodeWithId({ store }: Cluster, id: string, statusIfMissing: 404 | 500): Node {
   if (id === '') throw refusals.missingNodeId()
   const node = store.nodes.get(uuidOf('node', id))
   if (!node) throw refusals.nodeNotFound(statusIfMissing)
@@ -69,7 +70,7 @@ export const nodes: Resource = {
           ignoresReverse: true,
           rows: (range) => call.cluster.store.nodes.page(prefix, range),
           position: ({ id }) => ({ id }),
-          stored: { shape: nodeShape, of: (node) => wholeNode(call.cluster, node) },
+          stored: { shape: storedNodeShape, of: (node) => wholeNode(call.cluster, node) },
           stub: (node) => nodeStub(node, extras),
         })
       },
@@ -82,8 +83,11 @@ export const nodes: Resource = {
       reply: nodeShape,
       refusals: () => [refusals.nodeNotFound(404)],
       watch: watchRecord('node'),
+      precheck({ param, path }) {
+        if (param('id') === 'pools') throw notEmulated(`GET ${path}`)
+      },
       handle({ cluster, param }) {
-        const node = requireNode(cluster, param('id'), 404)
+        const node = nodeWithId(cluster, param('id'), 404)
         return { headers: indexHeader(node.modifyIndex), body: wholeNode(cluster, node) }
       },
     }),
@@ -122,7 +126,7 @@ export const nodes: Resource = {
       reply: nodeWriteShape,
       refusals: () => [refusals.nodeNotFound(500)],
       async handle({ cluster, caller, param, body: { DrainSpec, MarkEligible, Meta } }) {
-        const node = requireNode(cluster, param('id'), 500)
+        const node = nodeWithId(cluster, param('id'), 500)
         const spec = DrainSpec && { deadline: Number(DrainSpec.Deadline), ignoreSystemJobs: DrainSpec.IgnoreSystemJobs }
         const accessor = caller.accessor && `token:${caller.accessor}`
         const write = await drainNode(cluster, node, spec, { markEligible: MarkEligible, meta: Meta, accessor })
@@ -140,7 +144,7 @@ export const nodes: Resource = {
       async handle({ cluster, param, body: { Eligibility, NodeID } }) {
         const eligible = Eligibility === 'eligible'
         if (!eligible && Eligibility !== 'ineligible') throw refusals.invalidEligibility(Eligibility)
-        const node = requireNode(cluster, NodeID || param('id'), 500)
+        const node = nodeWithId(cluster, NodeID || param('id'), 500)
         if (eligible && node.drain) throw refusals.eligibleWhileDraining()
         const write = await setEligibility(cluster, node, eligible)
         return { headers: indexHeader(write.index), body: { ...nodeWriteReply(write), NodeModifyIndex: 0 } }
@@ -155,10 +159,11 @@ export const nodes: Resource = {
       reply: nodePurgeShape,
       refusals: () => [refusals.nodeNotFound(500)],
       async handle({ cluster, param }) {
-        const write = await purgeNode(cluster, requireNode(cluster, param('id'), 500))
+        const write = await purgeNode(cluster, nodeWithId(cluster, param('id'), 500))
         return { headers: indexHeader(write.index), body: nodePurgeReply(write) }
       },
     }),
+    ...usageRoutes,
   ],
   strays: { '/v1/node/': refuseStray },
 }

@@ -43,5 +43,19 @@ export default scenario({ nodes: 2 }, async (nomad) => {
   for (const path of ['', 'x', 'z'.repeat(36), NOBODY, `${ID}/x`, 'x/allocations', `${ID}/drain`, `${ID}/purge`]) {
     await nomad.step('no such node or route', `GET /v1/node/${path}`)
   }
+  const [allocation] = await nomad.call(`GET /v1/node/${ID}/allocations`)
+  await nomad.step('its usage', `GET /v1/client/stats?node_id=${ID}`, { pick: outline })
+  await nomad.step("an allocation's usage", `GET /v1/client/allocation/${allocation.ID}/stats`, {
+    pick: ({ Tasks, ...total }) => [outline(total), Object.keys(Tasks)],
+  })
+  await nomad.step('its checks', `GET /v1/client/allocation/${allocation.ID}/checks`)
+  for (const id of [NOBODY, 'x']) {
+    await nomad.step('the usage of no node', `GET /v1/client/stats?node_id=${id}`)
+    await nomad.step('the usage of no allocation', `GET /v1/client/allocation/${id}/stats`)
+  }
+  await nomad.step('node pools', 'GET /v1/node/pools', {
+    pick: names,
+    differs: { because: 'node pools are not emulated', status: 501 },
+  })
   for (const path of ['nodes', `node/${ID}`]) await nomad.step('a wrong method', `PUT /v1/${path}`)
 })
