@@ -1,8 +1,7 @@
 // What a job's fields have in common: Nomad fills in what is left out, and turns an empty collection into null.
-import type { Int64 } from '../../../lang/int64.ts'
-import { anything, converted, goNamed, int64, map, nullable, slice, string } from '../../../lang/shape.ts'
 import { goTypeOf } from '../../../lang/decode.ts'
-import type { Shape } from '../../../lang/shape.ts'
+import type { Int64 } from '../../../lang/int64.ts'
+import { anything, converted, goNamed, int64, map, nullable, slice, string, type Shape } from '../../../lang/shape.ts'
 
 export const SECOND = 1e9
 export const MINUTE = 60 * SECOND
@@ -36,7 +35,7 @@ export function mapOf<T>(item: Shape<T>): Shape<Record<string, T> | null> {
 
 /** A repeated block. Go's errors call it a list of pointers. */
 export function blocks<T>(block: Shape<T>): Shape<T[] | null> {
-  return converted(goNamed(`[]*${goTypeOf(block)}`, slice(block)), (items) => (items?.length ? items : null))
+  return goNamed(`[]*${goTypeOf(block)}`, listOf(block))
 }
 
 export const strings = listOf(string)

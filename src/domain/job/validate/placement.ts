@@ -30,28 +30,22 @@ function* attributeProblems(target: string): Problems {
   else if (!isKnown) yield `unsupported attribute ${goQuote(target)}`
 }
 
-function* valueProblems({ Operand, RTarget }: Constraint): Problems {
+function valueProblems({ Operand, RTarget }: Constraint): Problems {
   switch (Operand) {
     case 'regexp':
-      return yield* unparsed('Regular expression failed to compile: ', () => compileRegexp(RTarget))
+      return unparsed('Regular expression failed to compile: ', () => compileRegexp(RTarget))
     case 'version':
-      return yield* unparsed('Version constraint is invalid: malformed constraint: ', () =>
-        parseRequirement(RTarget, Operand),
-      )
+      return unparsed('Version constraint is invalid: malformed constraint: ', () => parseRequirement(RTarget, Operand))
     case 'semver':
-      return yield* unparsed('Semver constraint is invalid: Malformed constraint: ', () =>
-        parseRequirement(RTarget, Operand),
-      )
+      return unparsed('Semver constraint is invalid: Malformed constraint: ', () => parseRequirement(RTarget, Operand))
     case 'distinct_property':
-      return yield* allowedCountProblems(RTarget)
+      return allowedCountProblems(RTarget)
     case 'is_set':
     case 'is_not_set':
-      if (RTarget !== '') yield `Operator ${goQuote(Operand)} does not support an RTarget`
-      return
+      return RTarget === '' ? [] : [`Operator ${goQuote(Operand)} does not support an RTarget`]
   }
-  if (RTarget !== '') return
   const subject = Operand.startsWith('set_contains') ? 'Set contains constraint' : `Operator ${goQuote(Operand)}`
-  yield `${subject} requires an RTarget`
+  return RTarget === '' ? [`${subject} requires an RTarget`] : []
 }
 
 function unparsed(prefix: string, parse: () => unknown): Problems {

@@ -1,6 +1,7 @@
 import { may } from '../../../domain/acl/caller.ts'
 import { jobShape } from '../../../domain/job/job.ts'
 import { redactJob } from '../../../domain/job/redact.ts'
+import type { Refusal } from '../../../domain/refusal.ts'
 import * as refusals from '../../../domain/refusals/jobs.ts'
 import { anything, list, slice, struct } from '../../../lang/shape.ts'
 import { allocationStub, allocationStubShape } from '../../../wire/allocations.ts'
@@ -16,7 +17,7 @@ import { boolParameter } from '../../pipeline/parameters.ts'
 import { route, type Call, type Route } from '../../route.ts'
 
 const needs = inNamespace('read-job')
-const missing = (): ReturnType<typeof refusals.jobNotFound>[] => [refusals.jobNotFound('default', 'db')]
+const missing = (): Refusal[] => [refusals.jobNotFound('default', 'db')]
 
 function watchRecordsOfJob(kind: 'allocation' | 'evaluation'): Watch {
   return {

@@ -45,7 +45,9 @@ export default scenario({ nodes: 2 }, async (nomad) => {
   }
   const [allocation] = await nomad.call(`GET /v1/node/${ID}/allocations`)
   await nomad.step('its usage', `GET /v1/client/stats?node_id=${ID}`, { pick: outline })
-  await nomad.step("an allocation's usage", `GET /v1/client/allocation/${allocation.ID}/stats`, {
+  const usage = `GET /v1/client/allocation/${allocation.ID}/stats`
+  await nomad.until('the first measurement', async () => (await nomad.call(usage)).Tasks.plugin)
+  await nomad.step("an allocation's usage", usage, {
     pick: ({ Tasks, ...total }) => [outline(total), Object.keys(Tasks)],
   })
   await nomad.step('its checks', `GET /v1/client/allocation/${allocation.ID}/checks`)
