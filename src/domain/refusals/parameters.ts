@@ -1,9 +1,7 @@
 import { goQuote } from '../../lang/go-text.ts'
 import { Refusal } from '../refusal.ts'
 
-export function notABool(name: string, text: string): Refusal {
-  // The stray letter is Nomad's.
-  const label = name === 'no_shutdown_delay' ? `"${name}"q` : `"${name}"`
+export function notABool(name: string, text: string, label: string): Refusal {
   const reason = `strconv.ParseBool: parsing ${goQuote(text)}: invalid syntax`
   return new Refusal(
     500,

@@ -6,11 +6,11 @@ import { InputError } from '../../lang/input-error.ts'
 import { parseInteger } from '../../lang/int64.ts'
 import { parseUuidPrefix } from '../../lang/uuid-prefix.ts'
 
-/** False when it is absent or empty. */
-export function boolParameter(query: URLSearchParams, name: string): boolean {
+/** False when it is absent or empty. `label` is how Nomad's error names it. */
+export function boolParameter(query: URLSearchParams, name: string, label = `"${name}"`): boolean {
   const text = query.get(name) || 'false'
   const value = parseBool(text)
-  if (value === undefined) throw notABool(name, text)
+  if (value === undefined) throw notABool(name, text, label)
   return value
 }
 

@@ -50,9 +50,10 @@ export function canonicalJobOf(call: Call<JobRequest>): Job {
   return { ...job, NomadTokenID: caller.accessor }
 }
 
-/** Nomad tells what is wrong with a job before it looks at the token. */
+/** Nomad tells what is wrong with a job before it looks at the token's rights, but not to a bad token. */
 export function precheckJob(call: Call<JobRequest>): void {
   requireOwnRegion(call)
+  if (call.caller.problem) return
   const job = canonicalJobOf(call)
   requireValidJob(job, call.cluster.store.namespaces.get(job.Namespace))
 }

@@ -10,8 +10,9 @@ import { evalPriorityOf } from './sent-job.ts'
 
 function stopOptions({ query }: Call): { purge: boolean; evalPriority: number | undefined } {
   const purge = boolParameter(query, 'purge')
-  // These two change nothing here, but Nomad refuses a bad value.
-  for (const name of ['global', 'no_shutdown_delay']) boolParameter(query, name)
+  // These two change nothing here, but Nomad refuses a bad value. The stray letter is Nomad's.
+  boolParameter(query, 'global')
+  boolParameter(query, 'no_shutdown_delay', '"no_shutdown_delay"q')
   return { purge, evalPriority: evalPriorityOf(intParameter(query, 'eval_priority')) }
 }
 

@@ -43,7 +43,10 @@ export default scenario({ nodes: 2 }, async (nomad) => {
   for (const path of ['', 'x', 'z'.repeat(36), NOBODY, `${ID}/x`, 'x/allocations', `${ID}/drain`, `${ID}/purge`]) {
     await nomad.step('no such node or route', `GET /v1/node/${path}`)
   }
-  const [allocation] = await nomad.call(`GET /v1/node/${ID}/allocations`)
+  // Only the rig's first node measures its tasks.
+  const [allocation] = await nomad.call(
+    `GET /v1/node/${nodes.find(({ Name }: any) => Name === 'node-1').ID}/allocations`,
+  )
   await nomad.step('its usage', `GET /v1/client/stats?node_id=${ID}`, { pick: outline })
   const usage = `GET /v1/client/allocation/${allocation.ID}/stats`
   await nomad.until('the first measurement', async () => (await nomad.call(usage)).Tasks.plugin)
