@@ -22,7 +22,9 @@ export async function furnish(nomad: World, secret: string): Promise<Sample[]> {
   const Secrets = { key: secret }
   const MountOptions = { FSType: 'ext4', MountFlags: [`password=${secret}`] }
   const volume = (id: string) => volumeBody(id, { Secrets, MountOptions, Parameters: { tier: 'fast' } })
-  const job = claimJob('app', 'held', { MountOptions })
+  // A job's own mount flags are no secret: Nomad shows them to whoever may read the job.
+  const jobOptions = { MountOptions: { MountFlags: ['noatime'] } }
+  const job = claimJob('app', 'held', jobOptions)
 
   await nomad.call('PUT /_mock/plugins/sim', { requiredSecrets: Secrets })
   await nomad.call('PUT /v1/jobs', pluginJob('other', { sim: { requiredSecrets: Secrets } }))
@@ -54,7 +56,7 @@ export async function furnish(nomad: World, secret: string): Promise<Sample[]> {
     [/^\/v1\/volume/, volume('db')],
     [/\/evaluate$/, { JobID: 'app' }],
     [/^\/v1\/jobs$/, pluginJob('third', { sim: { requiredSecrets: Secrets } })],
-    [/^\/v1\/(job|validate)/, { ...claimJob('app', 'db', { MountOptions }), Diff: true }],
+    [/^\/v1\/(job|validate)/, { ...claimJob('app', 'db', jobOptions), Diff: true }],
     [/drain$/, { DrainSpec: { Deadline: 1e9 } }],
     [/eligibility$/, { Eligibility: 'ineligible' }],
     [/^\/v1\/acl\/policy/, { Name: 'one', Rules: RULES }],
