@@ -9,7 +9,7 @@ export function encodeJson(value: unknown, { pretty = false } = {}): string {
 /** Reads back what `encodeJson` wrote. */
 export function decodeOwnJson<T>(text: string): T {
   const mayLoseDigits = /\d{16}/.test(text)
-  return (mayLoseDigits ? plainJson(parseJson(text, { maxDepth: Infinity })) : JSON.parse(text)) as T
+  return (mayLoseDigits ? plainJson(parseJson(text, { limited: false })) : JSON.parse(text)) as T
 }
 
 // JSON.stringify is several times faster than `write`, and only a bigint stops it.

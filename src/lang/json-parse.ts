@@ -12,14 +12,16 @@ export type JsonNode =
 interface Cursor {
   text: string
   at: number
-  maxDepth: number
+  /** False for the emulator's own JSON, which the limits on input do not bind. */
+  limited: boolean
+  listItems: number
 }
 
 const ESCAPES: Record<string, string> = { '"': '"', '\\': '\\', '/': '/', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' }
 
 /** The first value in `text`. With `whole`, anything after it is an error; otherwise it is ignored. */
-export function parseJson(text: string, { whole = false, maxDepth = LIMITS.nesting as number } = {}): JsonNode {
-  const cursor = { text, at: 0, maxDepth }
+export function parseJson(text: string, { whole = false, limited = true } = {}): JsonNode {
+  const cursor = { text, at: 0, limited, listItems: 0 }
   if (peekToken(cursor) === undefined) throw new InputError('EOF')
   const value = readValue(cursor, 0)
   if (whole && peekToken(cursor) !== undefined) fail(cursor, 'after top-level value')
@@ -67,8 +69,8 @@ function readValue(cursor: Cursor, depth: number): JsonNode {
   if (first === 'n') return readLiteral(cursor, null)
   if (first === '-' || isDigit(first)) return readNumber(cursor)
   if (first !== '{' && first !== '[') fail(cursor, 'looking for beginning of value')
-  if (depth >= cursor.maxDepth)
-    throw new InputError(`JSON is nested deeper than the limit of ${cursor.maxDepth} levels`)
+  if (cursor.limited && depth >= LIMITS.nesting)
+    throw new InputError(`JSON is nested deeper than the limit of ${LIMITS.nesting} levels`)
   cursor.at++
   return first === '{' ? readObject(cursor, depth + 1) : readArray(cursor, depth + 1)
 }
@@ -89,8 +91,12 @@ function readObject(cursor: Cursor, depth: number): JsonNode {
 function readArray(cursor: Cursor, depth: number): JsonNode {
   const items: JsonNode[] = []
   if (takeToken(cursor, ']')) return items
-  do items.push(readValue(cursor, depth))
-  while (takeToken(cursor, ','))
+  do {
+    if (cursor.limited && ++cursor.listItems > LIMITS.listItems) {
+      throw new InputError(`JSON holds more list items than the limit of ${LIMITS.listItems}`)
+    }
+    items.push(readValue(cursor, depth))
+  } while (takeToken(cursor, ','))
   if (!takeToken(cursor, ']')) fail(cursor, 'after array element')
   return items
 }

@@ -5,6 +5,8 @@ const MIB = 1024 * KIB
 export const LIMITS = {
   bodyBytes: 8 * MIB,
   nesting: 64,
+  /** Items of all the lists in one JSON text. Each may be decoded into a large record. */
+  listItems: 100_000,
   policyBytes: MIB,
   filterBytes: 8 * KIB,
   allocationsPerJob: 10_000,

@@ -54,6 +54,13 @@ t.test('the nesting of a body is limited', async (t) => {
   t.match(await send(mock, 'PUT /v1/volumes/snapshot', nested(LIMITS.nesting + 1)), { status: 400, text: '64 levels' })
 })
 
+t.test('the items of all lists in a body are limited', async (t) => {
+  const mock = await start(t)
+  const holding = (items: number) => ({ body: { First: [0], Second: Array(items - 1).fill(0) } })
+  t.has(await send(mock, 'PUT /v1/volumes/snapshot', holding(LIMITS.listItems)), { status: 200 })
+  t.match(await send(mock, 'PUT /v1/volumes/snapshot', holding(LIMITS.listItems + 1)), { status: 400, text: '100000' })
+})
+
 t.test('racing writes to one volume take turns', async (t) => {
   const mock = await start(t)
   await call(mock, 'POST /_mock/faults', { rpc: 'CreateVolume', delayMs: 50 })
