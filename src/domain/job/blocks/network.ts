@@ -1,6 +1,6 @@
 // Networks and services. They have no effect here, and are described only so that they read back as from Nomad.
 import { goQuote } from '../../../lang/go-text.ts'
-import { bool, converted, int, nullable, slice, string, struct } from '../../../lang/shape.ts'
+import { bool, converted, int, nullable, optional, slice, string, struct } from '../../../lang/shape.ts'
 import type { Of, Shape } from '../../../lang/shape.ts'
 import { blocks, duration, emptyAs, labels, listOf, mapOf, opaque, SECOND, setFields } from './fields.ts'
 import { strings, unsetAs } from './fields.ts'
@@ -11,24 +11,26 @@ function compact<T extends object>(shape: Shape<T>): Shape<Partial<T>> {
 }
 
 const port = struct('api.Port', {
-  Label: string,
-  Value: int,
-  To: int,
+  Label: optional(string),
+  Value: optional(int),
+  To: optional(int),
   HostNetwork: emptyAs(string, 'default'),
-  IgnoreCollision: bool,
+  IgnoreCollision: optional(bool),
 })
 
 export const network = compact(
   struct('api.NetworkResource', {
-    Mode: string,
-    CIDR: string,
-    IP: string,
-    Hostname: string,
-    MBits: int,
-    DNS: nullable(struct('api.DNSConfig', { Servers: slice(string), Searches: slice(string), Options: slice(string) })),
-    CNI: opaque,
-    ReservedPorts: listOf(compact(port)),
-    DynamicPorts: listOf(compact(port)),
+    Mode: optional(string),
+    CIDR: optional(string),
+    IP: optional(string),
+    Hostname: optional(string),
+    MBits: optional(int),
+    DNS: optional(
+      nullable(struct('api.DNSConfig', { Servers: slice(string), Searches: slice(string), Options: slice(string) })),
+    ),
+    CNI: optional(opaque),
+    ReservedPorts: optional(listOf(compact(port))),
+    DynamicPorts: optional(listOf(compact(port))),
   }),
 )
 
