@@ -6,7 +6,7 @@ const PREFIXES = ['', 'k', 'M', 'G', 'T', 'P', 'E']
 
 /** `5G` and `5 GB` are decimal, `10Gi` and `10GiB` binary; letter case does not matter. */
 export function parseSize(text: string): Int64 {
-  const match = /^([\d,]+(?:\.\d*)?|\.\d+)\s*(?:([kmgtpe])(i?))?b?$/i.exec(text.trim())
+  const match = /^(\d[\d,]*(?:\.\d*)?|\.\d+)\s*(?:([kmgtpe])(i?))?b?$/i.exec(text.trim())
   if (!match) throw new InputError(`${JSON.stringify(text)} is not a size: write it like 500MB, 5G or 10GiB`)
   const [, amount = '', prefix = '', binary] = match
   const power = PREFIXES.findIndex((known) => known.toLowerCase() === prefix.toLowerCase())

@@ -1,34 +1,21 @@
 // Stored secrets outlive the process, reach the plugin, and show nowhere else.
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
-import { fileURLToPath } from 'node:url'
 import t, { type Test } from 'tap'
+import { startCommand } from '../support/command.ts'
 import { call, send } from '../support/http.ts'
 import { nomadCli, succeeding, volumeSpec } from '../support/nomad-cli.ts'
-import { until } from '../support/until.ts'
+import { scratch } from '../support/world.ts'
 
-const COMMAND = fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url))
 const SECRET = 'hunter2-token'
 const FLAG = 'password=hunter2-flag'
 
 async function serve(t: Test, db: string) {
-  const server = spawn(process.execPath, ['--import=tsx', COMMAND, '--port=0', '--log-level=debug', `--db=${db}`])
-  t.teardown(() => void server.kill())
-  let output = ''
-  for (const stream of [server.stdout, server.stderr]) stream.on('data', (chunk) => (output += chunk))
-  const [, address] = await until('the address', () => /NOMAD_ADDR=(\S+)/.exec(output))
-  return {
-    address,
-    async stop(signal: NodeJS.Signals) {
-      server.kill(signal)
-      await once(server, 'close')
-      return output
-    },
-  }
+  const server = await startCommand(['--db', db, '--log-level', 'debug'])
+  t.teardown(() => server.stop())
+  return server
 }
 
 t.test('a snapshot after a restart uses the stored secret', async (t) => {
-  const db = `${t.testdir()}/world.db`
+  const db = scratch(t)('world.db')
   const spec = volumeSpec('db', `secrets { auth-token = "${SECRET}" }\nmount_options { mount_flags = ["${FLAG}"] }`)
 
   const first = await serve(t, db)
@@ -55,6 +42,6 @@ t.test('a snapshot after a restart uses the stored secret', async (t) => {
   await run('volume delete db')
 
   const secondLog = await second.stop('SIGTERM')
-  t.match(secondLog, '/v1/volumes/snapshot', 'the log has every request')
+  t.match(secondLog.stdout + secondLog.stderr, '/v1/volumes/snapshot', 'the log has every request')
   t.notMatch(JSON.stringify([firstLog, secondLog, status, malformed, journal]), 'hunter2')
 })

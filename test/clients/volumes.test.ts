@@ -1,13 +1,11 @@
 // The real CLI drives every `nomad volume` and `nomad plugin` command that the emulator serves.
 import t, { type Test } from 'tap'
-import { startMock } from '../../src/index.ts'
-import { call } from '../support/http.ts'
 import { claimJob } from '../support/jobs.ts'
 import { nomadCli, succeeding, volumeSpec } from '../support/nomad-cli.ts'
+import { startWorld } from '../support/world.ts'
 
 async function start(t: Test) {
-  const mock = await startMock()
-  t.teardown(() => mock.close())
+  const mock = await startWorld(t)
   const nomad = nomadCli(mock)
   return { mock, nomad, run: succeeding(nomad) }
 }
@@ -62,11 +60,11 @@ t.test('snapshot, list, restore and delete', async (t) => {
 t.test('detach', async (t) => {
   const { mock, run } = await start(t)
   await run('volume create -', { input: volumeSpec('db') })
-  await call(mock, 'PUT /v1/jobs', claimJob('app', 'db'))
+  await mock.call('PUT /v1/jobs', claimJob('app', 'db'))
   t.match(await run('volume status db'), /^Access Mode += single-node-writer$/m)
 
-  await call(mock, 'DELETE /v1/job/app')
-  const [node] = await call(mock, 'GET /v1/nodes')
+  await mock.call('DELETE /v1/job/app')
+  const [node] = await mock.call('GET /v1/nodes')
   await run(`volume detach db ${node.ID.slice(0, 8)}`)
   t.match(await run('volume status db'), /^Access Mode += <none>$/m)
 })
