@@ -18,7 +18,7 @@ const volume = object({
   name: string,
   namespace: string,
   plugin: string,
-  size: string,
+  bytes: int,
   accessMode: string,
   secretKeys: list(string),
 })
@@ -41,7 +41,7 @@ export const overviewShape = object({
   volumeCount: described(int, 'Of all volumes, listed here or not'),
   volumes: list(volume),
   claims: list(claim),
-  snapshots: list(object({ id: string, volume: string, plugin: string, size: string, created: string })),
+  snapshots: list(object({ id: string, volume: string, plugin: string, bytes: int, created: string })),
   faults: list(listedFaultShape),
   journal: list(journalEntryShape),
 })

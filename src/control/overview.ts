@@ -1,5 +1,6 @@
-import { allocationName, type Allocation } from '../domain/allocation.ts'
-import { formatSize } from '../lang/size.ts'
+import { jobOf } from '../cluster/workloads/job-versions.ts'
+import { allocationName } from '../domain/allocation.ts'
+import { isDirectClaim } from '../domain/direct-claim.ts'
 import { formatTime } from '../lang/time.ts'
 import type { Store } from '../store/store.ts'
 import { readClock } from './clock-change.ts'
@@ -43,7 +44,7 @@ function volumesOf(store: Store, prefix: string): Overview['volumes'] {
       name,
       namespace,
       plugin: pluginId,
-      size: formatSize(capacity),
+      bytes: Number(capacity),
       accessMode,
       secretKeys: secrets.keys(),
     }))
@@ -55,7 +56,7 @@ function claimsOf(store: Store): Overview['claims'] {
     .slice(0, MOST.claims)
     .map(({ allocationId, nodeName, namespace, volumeId, mode, state }) => ({
       allocation: allocationId,
-      name: nameOf(store.allocations.get(allocationId)),
+      name: holderName(store, allocationId),
       node: nodeName,
       namespace,
       volume: volumeId,
@@ -64,8 +65,10 @@ function claimsOf(store: Store): Overview['claims'] {
     }))
 }
 
-function nameOf(allocation: Allocation | undefined): string {
-  return allocation ? allocationName(allocation) : 'purged'
+function holderName(store: Store, allocationId: string): string {
+  const allocation = store.allocations.get(allocationId)
+  if (!allocation) return 'purged'
+  return isDirectClaim(jobOf(store, allocation)) ? 'direct claim' : allocationName(allocation)
 }
 
 function snapshotsOf(store: Store, plugin: string): Overview['snapshots'] {
@@ -75,7 +78,7 @@ function snapshotsOf(store: Store, plugin: string): Overview['snapshots'] {
       id,
       volume: volumeId,
       plugin,
-      size: formatSize(bytes),
+      bytes: Number(bytes),
       created: formatTime(createdSeconds * 1000),
     }))
 }

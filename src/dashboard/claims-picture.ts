@@ -63,7 +63,7 @@ function allocationBox(y: number, { allocation, name }: Claim, release: (allocat
     {},
     svg('rect', { x: 10, y, width: NODE_WIDTH - 18, height: BOX, rx: 5 }),
     label(18, y, allocation.slice(0, 8), 8, 'quiet'),
-    label(92, y, name, 22),
+    label(92, y, name, 19),
     svg('foreignObject', { x: NODE_WIDTH - 80, y: y + 3, width: 70, height: BOX }, action),
   )
 }

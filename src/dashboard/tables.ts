@@ -4,6 +4,13 @@ import { button, html, note, table, type Child } from './dom.ts'
 const code = (text: string): Element => html('code', {}, text)
 const verdict = (isGood: boolean, text: string): Element => html('span', { class: isGood ? 'good' : 'bad' }, text)
 
+/** In the units that `nomad volume status` uses. */
+function binarySize(bytes: number): string {
+  const units = ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB', 'EiB']
+  const power = bytes < 1 ? 0 : Math.floor(Math.log2(bytes) / 10)
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${units[power]}`
+}
+
 export function pluginTable(plugins: Overview['plugins']): Element {
   if (plugins.length === 0) return note('No plugin is running. PUT /_mock/plugins/ID starts one.')
   const count = (healthy: number, expected: number): Child =>
@@ -29,7 +36,7 @@ export function volumeTable(volumes: Overview['volumes'], search: string): Eleme
       volume.name,
       volume.namespace,
       volume.plugin,
-      volume.size,
+      binarySize(volume.bytes),
       volume.accessMode,
       volume.secretKeys.join(', '),
     ]),
@@ -40,7 +47,13 @@ export function snapshotTable(snapshots: Overview['snapshots']): Element {
   if (snapshots.length === 0) return note('No snapshots.')
   return table(
     ['ID', 'Of', 'Plugin', 'Size', 'Taken'],
-    snapshots.map(({ id, volume, plugin, size, created }) => [code(id), code(volume), plugin, size, created]),
+    snapshots.map(({ id, volume, plugin, bytes, created }) => [
+      code(id),
+      code(volume),
+      plugin,
+      binarySize(bytes),
+      created,
+    ]),
   )
 }
 
