@@ -28,9 +28,12 @@ export function denied(caller: Caller, unmet: readonly Demand[]): Refusal {
   return permissionDenied([introduce(caller), ...remedies].join(' '))
 }
 
-export function badTokenExplained({ problem }: Caller): Refusal | undefined {
+export function badTokenExplained(
+  { problem }: Caller,
+  prefixes: Partial<Record<BadToken, string>>,
+): Refusal | undefined {
   if (problem === undefined || problem === 'unknown') return undefined
-  return new Refusal(500, BAD_TOKEN_TEXTS[problem], BAD_TOKEN_HINTS[problem])
+  return new Refusal(500, (prefixes[problem] ?? '') + BAD_TOKEN_TEXTS[problem], BAD_TOKEN_HINTS[problem])
 }
 
 function introduce({ token, policies, missingPolicies }: Caller): string {

@@ -1,6 +1,6 @@
 // The words in which a route states the rights that it needs. Enforcement, hints, the spec, the table in the docs
 // and the least-privilege policy all derive from that one statement.
-import type { Demand } from '../../domain/acl/caller.ts'
+import type { BadToken, Demand } from '../../domain/acl/caller.ts'
 import type { Capability } from '../../domain/acl/capabilities.ts'
 import type { Area, Level } from '../../domain/acl/grants.ts'
 import type { Refusal } from '../../domain/refusal.ts'
@@ -72,7 +72,8 @@ export function node(atLeast: 'read' | 'write'): Need {
 }
 
 export function agent(atLeast: 'read' | 'write'): Need {
-  return explainingBadTokens(level('agent', atLeast), 'ACL token not found or invalid workload identity: ')
+  const prefix = 'ACL token not found or invalid workload identity: '
+  return explainingBadTokens(level('agent', atLeast), { malformed: prefix, expired: prefix })
 }
 
 /** A token that is bound to a node may act for that one only. `nameOf` gives the node that the request acts for. */
@@ -111,7 +112,7 @@ export function refusedAs<Body>(refusal: NonNullable<Need<Body>['refusal']>, nee
   return { ...need, refusal: (call, denial) => (call.caller.problem ? denial : refusal(call, denial)) }
 }
 
-/** For the few routes on which Nomad tells, after `prefix`, why a token is no good. */
-export function explainingBadTokens(need: Need, prefix = ''): Need {
-  return { ...need, refusal: ({ caller }, denial) => badTokenExplained(caller)?.prefixed(prefix) ?? denial }
+/** For the few routes on which Nomad tells why a token is no good. Each has its own words before that. */
+export function explainingBadTokens(need: Need, prefixes: Partial<Record<BadToken, string>> = {}): Need {
+  return { ...need, refusal: ({ caller }, denial) => badTokenExplained(caller, prefixes) ?? denial }
 }

@@ -24,7 +24,9 @@ const SINGLE_CAPABILITIES = [
   'deregister-job',
   'purge-job',
   'host-volume-read',
-  'read-logs',
+  'plan-job',
+  'evaluate-job',
+  'alloc-lifecycle',
 ]
 
 /** The policies of each token in the matrix. */

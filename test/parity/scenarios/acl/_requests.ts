@@ -8,6 +8,8 @@ export type Request = [line: string, body?: unknown]
 interface World {
   node: string
   allocation: string
+  /** An allocation that has ended, which can be stopped again and again. */
+  finished: string
   evaluation: string
 }
 
@@ -20,12 +22,19 @@ export async function arrange(nomad: Session): Promise<World> {
   await nomad.call('PUT /v1/volume/csi/spare/create?namespace=apps', volumeBody('spare'))
   await nomad.call('PUT /v1/volume/csi/logs/create?namespace=other', volumeBody('logs'))
   await nomad.call('PUT /v1/jobs?namespace=other', claimJob('stuck', 'missing'))
+  const allocationOf = (job: string, status: string) =>
+    nomad.until(`the job ${job} to be ${status}`, async () => {
+      const allocations = await nomad.call(`GET /v1/job/${job}/allocations?namespace=apps`)
+      return allocations.find(({ ClientStatus }: any) => ClientStatus === status)
+    })
+
+  await nomad.call('PUT /v1/jobs?namespace=apps', idleJob('old', { ...plain, Count: 1 }))
+  await allocationOf('old', 'running')
+  await nomad.call('DELETE /v1/job/old?namespace=apps')
+  const finished = await allocationOf('old', 'complete')
   const { EvalID } = await nomad.call('PUT /v1/jobs?namespace=apps', claimJob('web', 'db'))
-  const allocation = await nomad.until('the job to run', async () => {
-    const allocations = await nomad.call('GET /v1/job/web/allocations?namespace=apps')
-    return allocations.find(({ ClientStatus }: any) => ClientStatus === 'running')
-  })
-  return { node: allocation.NodeID, allocation: allocation.ID, evaluation: EvalID }
+  const running = await allocationOf('web', 'running')
+  return { node: running.NodeID, allocation: running.ID, finished: finished.ID, evaluation: EvalID }
 }
 
 /** A job that places nothing, with `changes` to its group. */
@@ -91,8 +100,8 @@ function volumeRequests({ node }: World): Record<string, Request> {
   }
 }
 
-function jobRequests({ allocation, evaluation }: World): Record<string, Request> {
-  const reads = ['', '/summary', '/allocations', '/evaluations', '/deployment', '/deployments']
+function jobRequests({ allocation, finished, evaluation }: World): Record<string, Request> {
+  const reads = ['', '/summary', '/allocations', '/evaluations', '/deployment', '/deployments', '/versions']
   return {
     'list jobs': ['GET /v1/jobs?namespace=apps&prefix=web'],
     'list jobs in *': ['GET /v1/jobs?namespace=*&filter=Type%3D%3Dservice+and+ID%21%3Didle'],
@@ -112,15 +121,22 @@ function jobRequests({ allocation, evaluation }: World): Record<string, Request>
     'register invalid job': ['PUT /v1/jobs?namespace=apps', idleJob('idle', { ...plain, Tasks: [] })],
     'validate job': ['PUT /v1/validate/job?namespace=apps', idleJob('idle')],
     'validate job with apps in the body': ['PUT /v1/validate/job', idleJob('idle', {}, { Namespace: 'apps' })],
+    'read submission of job': ['GET /v1/job/web/submission?namespace=apps&version=0'],
+    'plan job': ['PUT /v1/job/idle/plan?namespace=apps', idleJob('idle')],
+    'evaluate job': ['PUT /v1/job/missing/evaluate?namespace=apps'],
+    'list deployments': ['GET /v1/deployments?namespace=apps'],
+    'read missing deployment': [`GET /v1/deployment/${MISSING}?namespace=apps`],
     'stop job': ['DELETE /v1/job/missing?namespace=apps'],
     'purge job': ['DELETE /v1/job/missing?namespace=apps&purge=true'],
     'list allocations': ['GET /v1/allocations?namespace=apps'],
     'list allocations in *': ['GET /v1/allocations?namespace=*'],
     'read allocation': [`GET /v1/allocation/${allocation}`],
     'read missing allocation': [`GET /v1/allocation/${MISSING}`],
+    'stop allocation': [`PUT /v1/allocation/${finished}/stop`],
     'stop missing allocation': [`PUT /v1/allocation/${MISSING}/stop`],
     'list evaluations': ['GET /v1/evaluations?namespace=apps'],
     'list evaluations in *': ['GET /v1/evaluations?namespace=*'],
+    'count evaluations': ['GET /v1/evaluations/count?namespace=apps'],
     'read evaluation': [`GET /v1/evaluation/${evaluation}`],
     'read evaluation in apps': [`GET /v1/evaluation/${evaluation}?namespace=apps`],
     'read missing evaluation': [`GET /v1/evaluation/${MISSING}?namespace=apps`],
@@ -137,16 +153,19 @@ function clusterRequests({ node }: World): Record<string, Request> {
     'read allocations of node': [`GET /v1/node/${node}/allocations`],
     'drain node': [`PUT /v1/node/${MISSING}/drain`, { DrainSpec: null }],
     'set eligibility': [`PUT /v1/node/${node}/eligibility`, { Eligibility: 'eligible' }],
+    'purge node': [`PUT /v1/node/${MISSING}/purge`],
     'list namespaces': ['GET /v1/namespaces'],
     'read namespace': ['GET /v1/namespace/apps'],
     'write namespace': ['PUT /v1/namespace', { Name: 'apps' }],
     'list tokens': ['GET /v1/acl/tokens?prefix=000000'],
     'agent self': ['GET /v1/agent/self'],
     'agent members': ['GET /v1/agent/members'],
+    'agent servers': ['GET /v1/agent/servers'],
     'agent health': ['GET /v1/agent/health'],
     leader: ['GET /v1/status/leader'],
     peers: ['GET /v1/status/peers'],
     regions: ['GET /v1/regions'],
+    'reconcile summaries': ['PUT /v1/system/reconcile/summaries'],
     'collect garbage': ['PUT /v1/system/gc'],
   }
 }

@@ -20,6 +20,7 @@ const PATHS = [
   'namespace/default',
   'agent/self',
   'agent/members',
+  'agent/servers',
   'agent/health',
   'status/leader',
   'status/peers',

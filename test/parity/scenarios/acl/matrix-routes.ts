@@ -5,7 +5,7 @@ import { arrange, routeRequests } from './_requests.ts'
 /** The namespaces whose records a reply shows, in itself or among its allocations. */
 function namespacesShown(body: any): string[] {
   const records = Array.isArray(body) ? body : (body?.Allocations ?? [])
-  return [...new Set<string>(records.map((record: any) => record.Namespace ?? record.Name))].sort()
+  return [...new Set<string>(records.flatMap((record: any) => record.Namespace ?? record.Name ?? []))].sort()
 }
 
 export default scenario({ acl: true }, async (nomad) => {
