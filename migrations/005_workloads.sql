@@ -1,4 +1,5 @@
 -- What runs where. Each `record` is JSON; the columns beside it are those that queries search by.
+-- The foreign keys of tables that take thousands of rows in one write are deferred, which spares SQLite a journal.
 
 CREATE TABLE nodes (
   id TEXT PRIMARY KEY,
@@ -75,7 +76,7 @@ CREATE TABLE allocations (
   duty TEXT CHECK (duty IN ('start', 'starting', 'wait', 'retry', 'stop')),
   retry_at INTEGER,
   record TEXT NOT NULL,
-  FOREIGN KEY (namespace, job_id) REFERENCES jobs (namespace, id)
+  FOREIGN KEY (namespace, job_id) REFERENCES jobs (namespace, id) DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
 
 CREATE INDEX allocations_by_age ON allocations (create_index, id);
@@ -113,7 +114,7 @@ CREATE TABLE claims (
   retry_at INTEGER,
   record TEXT NOT NULL,
   PRIMARY KEY (allocation_id, volume_id),
-  FOREIGN KEY (namespace, volume_id) REFERENCES volumes (namespace, id)
+  FOREIGN KEY (namespace, volume_id) REFERENCES volumes (namespace, id) DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
 
 CREATE INDEX claims_by_volume ON claims (namespace, volume_id, mode);

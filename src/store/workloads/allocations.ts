@@ -42,7 +42,7 @@ export class AllocationTable extends HistoryTable<Allocation> {
   }
 
   setDuty(id: string, duty: Duty | null, retryAt: number | null = null): void {
-    this.sql.run('UPDATE allocations SET duty = ?, retry_at = ? WHERE id = ?', duty, retryAt, id)
+    this.sql.run('UPDATE OR FAIL allocations SET duty = ?, retry_at = ? WHERE id = ?', duty, retryAt, id)
   }
 
   /** Hands out again the starts that are due for a retry. */
@@ -56,19 +56,12 @@ export class AllocationTable extends HistoryTable<Allocation> {
 
   put(allocation: Allocation): Allocation {
     const record = this.stamped(allocation)
-    const { id, namespace } = record
-    const columns = {
-      id,
-      namespace,
-      job_id: record.jobId,
-      job_version: record.jobVersion,
-      task_group: record.group,
-      node_id: record.nodeId,
-      is_wanted: Number(isWanted(record)),
-      is_live: Number(isLive(record)),
-      create_index: record.createIndex,
-    }
-    this.upsert(columns, record)
+    const { id, namespace, jobId, group, nodeId, createIndex } = record
+    this.save(
+      { id, namespace, job_id: jobId, task_group: group, node_id: nodeId, create_index: createIndex },
+      { job_version: record.jobVersion, is_wanted: Number(isWanted(record)), is_live: Number(isLive(record)) },
+      record,
+    )
     this.ledger.changed({ kind: 'allocation', namespace, id, record })
     return record
   }

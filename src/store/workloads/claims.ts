@@ -67,7 +67,7 @@ export class ClaimTable extends RecordTable<Claim> {
   update(claim: Claim): void {
     const { namespace, volumeId, allocationId, pluginId, nodeId, mode, state, retryAt = null } = claim
     const keys = { namespace, volume_id: volumeId, allocation_id: allocationId, plugin_id: pluginId, node_id: nodeId }
-    this.upsert({ ...keys, mode, state, retry_at: retryAt }, claim)
+    this.save({ ...keys, mode }, { state, retry_at: retryAt }, claim)
   }
 
   delete(claim: Claim): void {

@@ -29,10 +29,15 @@ export class EvaluationTable extends HistoryTable<Evaluation> {
   put(evaluation: Evaluation): Evaluation {
     const record = this.stamped(evaluation)
     const { id, namespace, jobId, status, priority, waitUntil = 0, createIndex } = record
-    this.upsert(
-      { id, namespace, job_id: jobId, status, priority, wait_until: Math.floor(waitUntil), create_index: createIndex },
-      record,
-    )
+    const fixed = {
+      id,
+      namespace,
+      job_id: jobId,
+      priority,
+      wait_until: Math.floor(waitUntil),
+      create_index: createIndex,
+    }
+    this.save(fixed, { status }, record)
     this.ledger.changed({ kind: 'evaluation', namespace, id, record })
     return record
   }

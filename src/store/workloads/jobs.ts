@@ -109,7 +109,7 @@ export class JobSummaryTable extends RecordTable<JobSummary> {
 
   put(summary: JobSummary): void {
     const record = this.stamped(summary)
-    this.upsert({ namespace: record.namespace, job_id: record.jobId }, record)
+    this.save({ namespace: record.namespace, job_id: record.jobId }, {}, record)
     this.ledger.changed({ kind: 'summary', namespace: record.namespace, id: record.jobId, record })
   }
 }

@@ -41,7 +41,7 @@ export class NodeTable extends RecordTable<Node> {
     const record = this.stamped(node)
     const { id, name, datacenter, drain } = record
     const flags = { takes_allocations: Number(takesAllocations(record)), is_draining: Number(drain !== null) }
-    this.upsert({ id, name, datacenter, ...flags }, record)
+    this.save({ id, name }, { datacenter, ...flags }, record)
     this.ledger.changed({ kind: 'node', namespace: '', id, record })
     return record
   }

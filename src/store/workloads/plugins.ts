@@ -16,7 +16,7 @@ export class PluginTable extends RecordTable<Plugin> {
 
   put(plugin: Plugin): void {
     const record = this.stamped(plugin)
-    this.upsert({ id: record.id }, record)
+    this.save({ id: record.id }, {}, record)
     this.ledger.changed({ kind: 'plugin', namespace: '', id: record.id, record })
   }
 
@@ -58,8 +58,9 @@ export class PluginInstanceTable extends RecordTable<PluginInstance> {
 
   put(instance: PluginInstance): void {
     const { pluginId, role, nodeId, running, healthy } = instance
-    this.upsert(
-      { plugin_id: pluginId, role, node_id: nodeId, is_running: Number(running), is_healthy: Number(healthy) },
+    this.save(
+      { plugin_id: pluginId, role, node_id: nodeId },
+      { is_running: Number(running), is_healthy: Number(healthy) },
       instance,
     )
   }

@@ -5,6 +5,7 @@ type Columns = Record<string, string | number | bigint | null>
 /** A table that keeps each record as JSON in a column `record`, beside the columns that queries search by. */
 export abstract class RecordTable<Stored> extends Table {
   protected abstract readonly name: string
+  #statements: ReturnType<typeof savingStatements> | undefined
 
   /** `clauses` is SQL of our own, from WHERE on; whatever users gave goes in `values`. */
   protected select(clauses: string, ...values: unknown[]): Stored[] {
@@ -24,12 +25,14 @@ export abstract class RecordTable<Stored> extends Table {
     return this.sql.column<number>(`SELECT count(*) FROM ${this.name} ${clauses}`, ...values)[0] ?? 0
   }
 
-  #upsertText: string | undefined
-
-  /** Every call on a table must give the same columns. A row keeps its rowid, which is thus the order of creation. */
-  protected upsert(columns: Columns, record: Stored): void {
-    this.#upsertText ??= upsertText(this.name, [...Object.keys(columns), 'record'])
-    this.sql.run(this.#upsertText, ...Object.values(columns), JSON.stringify(record))
+  /**
+   * Stores a record. `fixed` are the columns that never change, its key among them; every call on a table gives the same.
+   * A row keeps its rowid, which is thus the order of creation.
+   */
+  protected save(fixed: Columns, changing: Columns, record: Stored): void {
+    this.#statements ??= savingStatements(this.name, Object.keys(fixed), [...Object.keys(changing), 'record'])
+    const values = [...Object.values(changing), JSON.stringify(record), ...Object.values(fixed)]
+    if (this.sql.run(this.#statements.update, values) === 0) this.sql.run(this.#statements.insert, values)
   }
 
   /** The record with the index of the current write on it. */
@@ -39,7 +42,15 @@ export abstract class RecordTable<Stored> extends Table {
   }
 }
 
-function upsertText(table: string, columns: readonly string[]): string {
-  return `INSERT INTO ${table} (${columns.join()}) VALUES (${columns.map(() => '?').join()})
-    ON CONFLICT DO UPDATE SET ${columns.map((column) => `${column} = excluded.${column}`).join()}`
+/**
+ * Not an upsert, and OR FAIL: a statement that SQLite may have to undo by itself keeps a journal, whose cost grows with
+ * the size of the write around it. The ledger undoes the whole write anyway.
+ */
+function savingStatements(table: string, fixed: string[], changing: string[]): { update: string; insert: string } {
+  const bound = (columns: string[]): string[] => columns.map((column) => `${column} = ?`)
+  const all = [...changing, ...fixed]
+  return {
+    update: `UPDATE OR FAIL ${table} SET ${bound(changing).join()} WHERE ${bound(fixed).join(' AND ')}`,
+    insert: `INSERT OR FAIL INTO ${table} (${all.join()}) VALUES (${all.map(() => '?').join()})`,
+  }
 }

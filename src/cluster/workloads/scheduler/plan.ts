@@ -1,4 +1,5 @@
-import { hasEnded, isWanted, type Allocation } from '../../../domain/allocation.ts'
+import { hasEnded, isLive, isWanted, type Allocation } from '../../../domain/allocation.ts'
+import { isDirectClaim } from '../../../domain/direct-claim.ts'
 import { noUpdates } from '../../../domain/evaluation.ts'
 import { runsOnEveryNode, type Job } from '../../../domain/job/job.ts'
 import { groupBy } from '../../../lang/collections.ts'
@@ -39,7 +40,9 @@ function allocationsToConsider({ store, job }: Draft, onlyNodeId: string | undef
 }
 
 function stopGroup(draft: Draft, group: string, allocations: readonly Allocation[]): void {
-  const wanted = allocations.filter(isWanted)
+  // A failed allocation that is left wanted keeps its place, and its delay, should the job be run again.
+  const leavesFailed = !runsOnEveryNode(draft.job) && !isDirectClaim(draft.job)
+  const wanted = allocations.filter(leavesFailed ? isLive : isWanted)
   if (wanted.length === 0) return
   for (const allocation of wanted) {
     const isLost = !hasEnded(allocation) && isOnLostNode(draft, allocation)

@@ -88,7 +88,7 @@ export async function noteOutcome(nomad: Session, title: string, id: string) {
   const allocations = inOrder(await nomad.call(`GET /v1/job/${id}/allocations`))
   const evaluations: any[] = await nomad.call(`GET /v1/job/${id}/evaluations`)
   nomad.note(title, {
-    allocations: allocations.map((allocation) => [allocation.ClientStatus, ...eventsOf(allocation).slice(-1)]),
+    allocations: allocations.map((allocation) => [allocation.ClientStatus, ...eventsOf(allocation).slice(1, 2)]),
     filtered: evaluations.find(({ Status }) => Status === 'blocked')?.FailedTGAllocs.app.ConstraintFiltered ?? null,
   })
 }

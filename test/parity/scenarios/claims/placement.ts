@@ -12,6 +12,13 @@ export default scenario({ nodes: 2 }, async (nomad) => {
   ])
   const register = (id: string, fields = {}) =>
     nomad.call('PUT /v1/volumes', volumeBody(id, { ExternalID: `vol-${id}`, ...fields }))
+  // Nomad looks at a blocked job again only when something else ends. The emulator does not wait for that.
+  const nudge = async (id: string) => {
+    await steps.createVolumes(nomad, [id])
+    await steps.run(nomad, id)
+    await steps.reach(nomad, id, 'running')
+    await nomad.call(`DELETE /v1/job/${id}`)
+  }
   const outcome = async (title: string, id: string, ...statuses: string[]) => {
     await steps.reach(nomad, id, ...statuses)
     await steps.noteOutcome(nomad, title, id)
@@ -21,6 +28,7 @@ export default scenario({ nodes: 2 }, async (nomad) => {
   await steps.reach(nomad, 'later')
   await steps.noteJob(nomad, 'a missing volume', 'later')
   await register('later')
+  await nudge('first')
   await steps.reach(nomad, 'later', 'running', 'running')
   await steps.noteJob(nomad, 'registering it unblocks the job', 'later')
 
@@ -29,6 +37,7 @@ export default scenario({ nodes: 2 }, async (nomad) => {
   await steps.reach(nomad, 'each', 'running')
   await steps.noteJob(nomad, 'per_alloc stops at the first that is missing', 'each')
   await register('each[1]')
+  await nudge('second')
   await steps.reach(nomad, 'each', 'running', 'running', 'running')
   await steps.noteJob(nomad, 'and goes on when it appears', 'each')
 
