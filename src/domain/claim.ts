@@ -1,5 +1,5 @@
 import type { VolumeRequest } from './job/job.ts'
-import type { Capability } from './volume.ts'
+import type { Capability, Volume } from './volume.ts'
 
 /** One way of mounting a volume, as a `volume` block asks for it. */
 export interface Use extends Capability {
@@ -43,6 +43,11 @@ export function useOf({ AccessMode, AttachmentMode, ReadOnly }: VolumeRequest): 
 /** The volume that a block means for the allocation with this index. */
 export function volumeIdOf({ Source, PerAlloc }: VolumeRequest, index: number): string {
   return PerAlloc ? `${Source}[${index}]` : Source
+}
+
+/** How CSI calls name the volume. One that was registered without an external ID goes by its own. */
+export function storageIdOf({ externalId, id }: Volume): string {
+  return externalId || id
 }
 
 /** Shared by the node's claims that use the volume in the same way. */

@@ -71,6 +71,9 @@ t.test("a node's report decides its health, its name in storage and its topology
 
   await nomad.nodes.report('node-2', 'sim', { healthy: true })
   t.strictSame(await nomad.attachments(), ['db@i-0abc'])
+  await nomad.nodes.report('node-1', 'sim', { healthy: false })
+  await nomad.plugins.put('sim')
+  t.equal(await countsOf(nomad, 'sim'), '2/2 2/2', 'a plugin that is put again is healthy')
   await t.rejects(nomad.nodes.report('node-2', 'sin', {}), { status: 404, message: /sim/ })
 })
 

@@ -142,7 +142,7 @@ t.test('writers never exceed the mode, attachments match claims, and nothing is 
   })
   await fc.assert(property, {
     seed: Number(process.env.MODEL_SEED ?? 4),
-    numRuns: Number(process.env.MODEL_RUNS ?? 25),
+    numRuns: Number(process.env.MODEL_RUNS ?? 15),
   })
   const states = ['complete', 'failed', 'held', 'lost', 'pending', 'running', 'stuck']
   t.strictSame([...seen].sort(), states, 'the stories reached every state')

@@ -24,6 +24,8 @@ function advance(cluster: Cluster, node: Node, { forceAt, ignoreSystemJobs }: Dr
     if (!isOverdue) return false
     migrate(cluster, batches, { withoutReplacement: true })
   } else {
+    // Another request is still unpublishing here, and goes on with the drain when it has finished.
+    if (cluster.store.claims.anyLeaving(node.id)) return false
     if (!ignoreSystemJobs) migrate(cluster, ofType('system'))
     complete(cluster, node, isOverdue)
   }

@@ -1,5 +1,5 @@
 // What the volume operations need from plugins and claims.
-import { targetPath } from '../../domain/claim.ts'
+import { storageIdOf, targetPath } from '../../domain/claim.ts'
 import { CsiError } from '../../domain/grpc.ts'
 import type { ControllerCapability } from '../../domain/plugin-options.ts'
 import type { Plugin } from '../../domain/plugin.ts'
@@ -27,7 +27,7 @@ export async function expandOnNodes({ store, driver }: Cluster, volume: Volume, 
   const failures: Refusal[] = []
   for (const claim of store.claims.ofVolume(volume.namespace, volume.id)) {
     if (!claim.mounted) continue
-    const request = { volumeId: volume.externalId || volume.id, volumePath: targetPath(claim, claim.uses[0]), range }
+    const request = { volumeId: storageIdOf(volume), volumePath: targetPath(claim, claim.uses[0]), range }
     try {
       await driver.call(endpointOf({ ...claim, role: 'node' }), 'NodeExpandVolume', {
         ...request,
@@ -35,7 +35,7 @@ export async function expandOnNodes({ store, driver }: Cluster, volume: Volume, 
       })
     } catch (error) {
       if (!(error instanceof CsiError)) throw error
-      if (error.code !== 'NOT_FOUND') failures.push(nodeExpandFailed(error, volume.externalId))
+      if (error.code !== 'NOT_FOUND') failures.push(nodeExpandFailed(error, request.volumeId))
     }
   }
   if (failures.length > 0) throw combined(failures)

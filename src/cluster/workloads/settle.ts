@@ -64,7 +64,8 @@ function nextDueTime(store: Store): number {
     store.evaluations.nextWaitUntil(),
     store.allocations.nextRetryAt(),
     store.claims.nextRetryAt(),
-    ...store.nodes.draining().map(({ drain }) => drain?.forceAt),
+    // A node that is giving volumes back has a request at work on its drain already.
+    ...store.nodes.draining().map(({ id, drain }) => (store.claims.anyLeaving(id) ? undefined : drain?.forceAt)),
   ]
   return Math.min(...times.map((time) => time ?? Infinity))
 }

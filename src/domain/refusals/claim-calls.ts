@@ -1,26 +1,29 @@
 // Nomad's words for a CSI call that fails while a volume is published, unpublished or grown on a node.
 import { goQuote } from '../../lang/go-text.ts'
-import type { CsiError, GrpcCode } from '../grpc.ts'
+import type { CsiError } from '../grpc.ts'
 import { Refusal } from '../refusal.ts'
+import type { CallWording } from './controller-calls.ts'
 
-type Wordings = Partial<Record<GrpcCode, string>>
-
+const INTERNAL = 'node plugin returned an internal error, check the plugin allocation logs for more information'
 const INCOMPATIBLE = 'but with capabilities or a read_only setting incompatible with this request'
 
-export const ATTACH_PREFIX = 'controller publish: controller attach volume: CSI.ControllerAttachVolume: '
-
-export function attachFailed(error: CsiError, externalId: string, externalNodeId: string): Refusal {
+export function attaching(externalId: string, externalNodeId: string): CallWording {
   const [volume, node] = [`volume ${goQuote(externalId)}`, `node ${goQuote(externalNodeId)}`]
-  return worded(error, 'controller', {
-    NOT_FOUND: `${volume} or ${node} could not be found`,
-    ALREADY_EXISTS: `${volume} is already published at ${node} ${INCOMPATIBLE}`,
-    RESOURCE_EXHAUSTED: `${node} has reached the maximum allowable number of attached volumes`,
-  }).prefixed(ATTACH_PREFIX)
+  return {
+    context: 'controller publish: controller attach volume: ',
+    method: 'ControllerAttachVolume',
+    byCode: {
+      NOT_FOUND: `${volume} or ${node} could not be found`,
+      ALREADY_EXISTS: `${volume} is already published at ${node} ${INCOMPATIBLE}`,
+      RESOURCE_EXHAUSTED: `${node} has reached the maximum allowable number of attached volumes`,
+    },
+  }
 }
 
-export function detachFailed(error: CsiError): Refusal {
-  const prefix = 'could not detach from controller: controller detach volume: CSI.ControllerDetachVolume: '
-  return worded(error, 'controller', {}).prefixed(prefix)
+export const DETACHING: CallWording = {
+  context: 'could not detach from controller: controller detach volume: ',
+  method: 'ControllerDetachVolume',
+  byCode: {},
 }
 
 export function stageFailed(error: CsiError, externalId: string, path: string): Refusal {
@@ -34,7 +37,7 @@ export function publishFailed(error: CsiError, externalId: string, path: string)
 
 export function nodeExpandFailed(error: CsiError, externalId: string): Refusal {
   const volume = `volume ${goQuote(externalId)}`
-  return worded(error, 'node', {
+  return nodeFailed(error, {
     [error.code]: 'node plugin returned an error',
     INVALID_ARGUMENT: `requested capabilities not compatible with ${volume}`,
     FAILED_PRECONDITION: `${volume} cannot be expanded while in use`,
@@ -44,15 +47,14 @@ export function nodeExpandFailed(error: CsiError, externalId: string): Refusal {
 
 function mountFailed(error: CsiError, externalId: string, clash: string): Refusal {
   const volume = `volume ${goQuote(externalId)}`
-  return worded(error, 'node', {
+  return nodeFailed(error, {
     NOT_FOUND: `${volume} could not be found`,
     ALREADY_EXISTS: `${volume} ${clash}`,
     FAILED_PRECONDITION: `${volume} does not have MULTI_NODE volume capability`,
   })
 }
 
-function worded({ code, message, hint }: CsiError, service: 'controller' | 'node', wordings: Wordings): Refusal {
-  const internal = `${service} plugin returned an internal error, check the plugin allocation logs for more information`
-  const wording = code === 'INTERNAL' ? internal : wordings[code]
+function nodeFailed({ code, message, hint }: CsiError, byCode: CallWording['byCode']): Refusal {
+  const wording = code === 'INTERNAL' ? INTERNAL : byCode[code]
   return new Refusal(500, wording ? `${wording}: ${message}` : message, hint)
 }

@@ -35,6 +35,10 @@ export class ClaimTable extends RecordTable<Claim> {
     )
   }
 
+  anyLeaving(nodeId: string): boolean {
+    return this.exists("WHERE state IN ('released', 'unpublishing') AND +node_id = ?", nodeId)
+  }
+
   /** Any one claim of this kind on the volume. */
   holder(namespace: string, volumeId: string, mode: Claim['mode']): Claim | undefined {
     return this.first('WHERE namespace = ? AND volume_id = ? AND mode = ?', namespace, volumeId, mode)

@@ -1,13 +1,14 @@
 // The CSI calls that bring an allocation's volumes to its node: first every attach, then every mount.
 import type { Allocation } from '../../../domain/allocation.ts'
-import { stagingPath, targetPath, useOf, volumeIdOf, type Claim } from '../../../domain/claim.ts'
+import { stagingPath, storageIdOf, targetPath, useOf, volumeIdOf, type Claim } from '../../../domain/claim.ts'
 import { CsiError } from '../../../domain/grpc.ts'
 import type { TaskGroup, VolumeRequest } from '../../../domain/job/job.ts'
 import { csiVolumes } from '../../../domain/job/plugins.ts'
 import { MountFlags, type MountOptions } from '../../../domain/mount-options.ts'
 import { asRefusal, Refusal } from '../../../domain/refusal.ts'
-import { ATTACH_PREFIX, attachFailed, publishFailed, stageFailed } from '../../../domain/refusals/claim-calls.ts'
+import { attaching, publishFailed, stageFailed } from '../../../domain/refusals/claim-calls.ts'
 import { whileClaiming, whileMounting } from '../../../domain/refusals/claims.ts'
+import { failedCall, prefixOf } from '../../../domain/refusals/controller-calls.ts'
 import { ACCESS_MODES, ATTACHMENT_MODES, volumeKey, type StringMap, type Volume } from '../../../domain/volume.ts'
 import type { VolumeCapability } from '../../../driver/csi.ts'
 import type { Cluster } from '../../cluster.ts'
@@ -47,8 +48,10 @@ async function publishAll(cluster: Cluster, mounts: Mount[]): Promise<Publicatio
       if (error instanceof CsiError && error.code === 'FAILED_PRECONDITION') return 'retry'
       markUnmounted(cluster, mounts)
       const { volume, claim } = mount
-      const cause = error instanceof CsiError ? attachFailed(error, volume.externalId, claim.externalNodeId) : error
-      return whileClaiming(volume.id, asRefusal(cause))
+      const wording = attaching(storageIdOf(volume), claim.externalNodeId)
+      const cause =
+        error instanceof CsiError ? failedCall(wording, error) : asRefusal(error).prefixed(prefixOf(wording))
+      return whileClaiming(volume.id, cause)
     }
   }
   try {
@@ -62,9 +65,9 @@ async function publishAll(cluster: Cluster, mounts: Mount[]): Promise<Publicatio
 async function attach({ store, driver }: Cluster, { request, claim, volume }: Mount): Promise<StringMap> {
   const controller = store.instances.best(claim.pluginId, 'controller') ?? { ...claim, role: 'controller' as const }
   const { publishContext } = await driver.call(endpointOf(controller), 'ControllerPublishVolume', {
-    volumeId: volume.externalId || volume.id,
+    volumeId: storageIdOf(volume),
     nodeId: claim.externalNodeId,
-    capability: capabilityOf(request, volume.mountOptions, ATTACH_PREFIX),
+    capability: capabilityOf(request, volume.mountOptions),
     readonly: request.ReadOnly,
     secrets: volume.secrets,
     context: volume.context ?? {},
@@ -76,10 +79,10 @@ async function mountOnNode({ driver }: Cluster, { request, claim, volume, publis
   const endpoint = endpointOf({ ...claim, role: 'node' })
   const use = useOf(request)
   const staging = {
-    volumeId: volume.externalId || volume.id,
+    volumeId: storageIdOf(volume),
     publishContext,
     stagingPath: stagingPath(claim, use),
-    capability: capabilityOf(request, mountOptionsOf(request, volume), ''),
+    capability: capabilityOf(request, mountOptionsOf(request, volume)),
     secrets: volume.secrets,
   }
   const target = { targetPath: targetPath(claim, use), readonly: use.readOnly }
@@ -98,11 +101,11 @@ function mountOptionsOf({ MountOptions: asked }: VolumeRequest, { mountOptions }
   return { fsType: asked.FSType || (mountOptions?.fsType ?? ''), flags }
 }
 
-function capabilityOf(request: VolumeRequest, mountOptions: MountOptions | null, prefix: string): VolumeCapability {
+function capabilityOf(request: VolumeRequest, mountOptions: MountOptions | null): VolumeCapability {
   const { accessMode, attachmentMode } = useOf(request)
   const unknown = (what: string, mode: string, known: readonly string[]): void => {
     if (known.includes(mode)) return
-    throw new Refusal(500, `${prefix}unknown volume ${what} mode: ${mode}`, `Use one of ${known.join(', ')}.`)
+    throw new Refusal(500, `unknown volume ${what} mode: ${mode}`, `Use one of ${known.join(', ')}.`)
   }
   unknown('attachment', attachmentMode, ATTACHMENT_MODES)
   unknown('access', accessMode, ACCESS_MODES)

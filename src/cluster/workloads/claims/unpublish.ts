@@ -1,9 +1,10 @@
 // The CSI calls that take a volume off a node. The caller holds the volume's lock.
-import { stagingPath, targetPath, type Claim } from '../../../domain/claim.ts'
+import { stagingPath, storageIdOf, targetPath, type Claim } from '../../../domain/claim.ts'
 import { CsiError } from '../../../domain/grpc.ts'
 import type { Refusal } from '../../../domain/refusal.ts'
-import { detachFailed } from '../../../domain/refusals/claim-calls.ts'
+import { DETACHING } from '../../../domain/refusals/claim-calls.ts'
 import { pluginNotRunning } from '../../../domain/refusals/claims.ts'
+import { failedCall } from '../../../domain/refusals/controller-calls.ts'
 import { Secrets } from '../../../domain/secrets.ts'
 import type { Volume } from '../../../domain/volume.ts'
 import type { Cluster } from '../../cluster.ts'
@@ -38,14 +39,14 @@ export async function detachFrom(cluster: Cluster, volume: Volume, nodeId: strin
   const controller = cluster.store.instances.best(volume.pluginId, 'controller')
   if (!controller?.capabilities.includes('PUBLISH_UNPUBLISH_VOLUME')) return undefined
   const secrets = cluster.quirks.has('unpublish-without-secrets') ? Secrets.NONE : volume.secrets
-  const request = { volumeId: volume.externalId || volume.id, nodeId, secrets }
+  const request = { volumeId: storageIdOf(volume), nodeId, secrets }
   const error = await failureOf(cluster.driver.call(endpointOf(controller), 'ControllerUnpublishVolume', request))
-  return error && error.code !== 'NOT_FOUND' ? detachFailed(error) : undefined
+  return error && error.code !== 'NOT_FOUND' ? failedCall(DETACHING, error) : undefined
 }
 
 /** Nomad passes over the node plugin's errors when it finds nothing left mounted, and here nothing ever is. */
 async function unmount({ store, driver }: Cluster, volume: Volume, claims: readonly Claim[]): Promise<void> {
-  const volumeId = volume.externalId || volume.id
+  const volumeId = storageIdOf(volume)
   const unused = new Map<string, Claim>()
   for (const claim of claims) {
     for (const use of claim.uses) {

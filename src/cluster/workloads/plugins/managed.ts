@@ -50,6 +50,12 @@ export async function putPlugin(cluster: Cluster, id: string, spec: PluginSpec):
     const stays = other.Namespace === NAMESPACE && jobs.some((job) => job.ID === other.ID)
     if (!stays) await stopJob(cluster, other.Namespace, other.ID, { purge: true })
   }
+  // With the same options as before nothing starts again, so reports of ill health have to be withdrawn here.
+  const ailing = cluster.store.instances.running(id).filter(({ healthy }) => !healthy)
+  saveInstances(
+    cluster,
+    ailing.map((instance) => ({ ...instance, healthy: true })),
+  )
   for (const job of jobs) await registerJob(cluster, job)
 }
 
