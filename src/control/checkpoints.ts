@@ -1,6 +1,7 @@
 import { resume } from '../cluster/workloads/settle.ts'
 import { noSuch, tooMany } from '../domain/refusals/control.ts'
 import { LIMITS } from '../lang/limits.ts'
+import { continueIds } from './starting-world.ts'
 import type { World } from './world.ts'
 
 /** Saves Nomad's state and the plugins' storage, replacing any checkpoint of that name. */
@@ -10,13 +11,14 @@ export function saveCheckpoint({ checkpoints, cluster }: World, name: string): v
 }
 
 /** Faults, quirks, the clock and the journal stay as they are. */
-export async function restoreCheckpoint({ checkpoints, cluster, faults }: World, name: string): Promise<void> {
+export async function restoreCheckpoint(world: World, name: string): Promise<void> {
+  const { checkpoints, cluster, faults } = world
   const image = checkpoints.get(name)
   if (!image) throw noSuch('checkpoint', name, [...checkpoints.keys()])
   await faults.hurry()
   cluster.clock.cancelAlarms()
   cluster.store.images.restore(image)
-  cluster.store.ledger.commit()
+  continueIds(world)
   await resume(cluster)
 }
 

@@ -7,7 +7,7 @@ import { simulatedDriver } from '../driver/simulator.ts'
 import { Clock } from '../runtime/clock.ts'
 import { Ids } from '../runtime/ids.ts'
 import { Locks } from '../runtime/locks.ts'
-import { EMPTY_IMAGE, type Image } from '../store/images.ts'
+import type { Image } from '../store/images.ts'
 import { openStore } from '../store/store.ts'
 import { Faults } from './faults.ts'
 import { Journal } from './journal.ts'
@@ -38,8 +38,8 @@ export interface World {
   readonly journal: Journal
   readonly watchers: Watchers
   readonly checkpoints: Map<string, Image>
-  /** Seeds the IDs of the starting world, so that a reset brings back the same nodes. */
-  readonly idSeed: string
+  /** The store as it started, once that has been built. */
+  startingImage?: Image
 }
 
 export async function openWorld(region: string, blueprint: Blueprint, file?: string): Promise<World> {
@@ -67,7 +67,6 @@ export async function openWorld(region: string, blueprint: Blueprint, file?: str
     journal: new Journal(),
     watchers: new Watchers(cluster),
     checkpoints: new Map(),
-    idSeed: `${region}:${blueprint.seed ?? cluster.ids.uuid()}`,
   }
   try {
     await store.ledger.allOrNothing(() => (store.ledger.index === 0 ? populate(world) : reopen(world)))
@@ -84,12 +83,8 @@ export async function resetWorld(world: World): Promise<void> {
   await faults.hurry()
   faults.reset()
   forgetRequests(world)
-  cluster.clock.cancelAlarms()
-  await cluster.clock.catchUp()
-  await cluster.store.ledger.allOrNothing(() => {
-    cluster.store.images.restore(EMPTY_IMAGE)
-    return populate(world)
-  })
+  cluster.clock.reset()
+  await cluster.store.ledger.allOrNothing(() => populate(world))
 }
 
 /** Empties the journal, and the record from which least-privilege policies are made. */

@@ -38,11 +38,11 @@ export class Clock {
     await this.#ringDue()
   }
 
-  /** Lets the clock run with the real time again. */
-  catchUp(): Promise<void> {
+  /** Back to the real time, with no alarms. */
+  reset(): void {
     this.#offset = 0
     this.#frozenAt = undefined
-    return this.#ringDue()
+    this.cancelAlarms()
   }
 
   /** Calls `ring` once the clock reaches `at`. Returns a function that cancels it. */

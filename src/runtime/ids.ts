@@ -5,8 +5,8 @@ export class Ids {
   #seed: string | undefined
   #drawn = 0
 
-  /** Starts the series for `seed` from its beginning; with no seed, IDs are random from here on. */
-  restart(seed?: string): void {
+  /** Starts the series for `seed` from its beginning. */
+  restart(seed: string): void {
     this.#seed = seed
     this.#drawn = 0
   }

@@ -37,11 +37,6 @@ export class Sql {
       .all(...values) as Row[]
   }
 
-  /** Many pragmas act when they are prepared, so they are never kept. */
-  pragma(setting: string): void {
-    this.#sqlite.pragma(setting)
-  }
-
   /** Returns the number of rows changed. */
   run(sql: string, ...values: unknown[]): number {
     return this.prepared(sql).run(...values).changes

@@ -1,5 +1,5 @@
 import { aclTables, type AclTables } from './acl/index.ts'
-import { images, type Images } from './images.ts'
+import { Images } from './images.ts'
 import { Ledger } from './ledger.ts'
 import { openFile, openInMemory } from './open.ts'
 import { Sql } from './sql.ts'
@@ -23,7 +23,7 @@ export function openStore(file?: string): Store {
   const ledger = new Ledger(database.sqlite, sql)
   return {
     ledger,
-    images: images(sql, ledger),
+    images: new Images(sql, ledger),
     volumes: new VolumeTable(sql, ledger),
     storage: new StorageTables(sql, ledger),
     ...aclTables(sql, ledger),

@@ -91,6 +91,15 @@ t.test('a checkpoint holds volumes, secrets, claims, waiting jobs and storage, a
   t.strictSame(await nomad.checkpoints.list(), [])
 })
 
+t.test('with a seed, IDs made after a restore are new ones', async (t) => {
+  const nomad = await startWorld(t, { seed: 1, acl: true })
+  const saved = await nomad.tokens.add({ preset: 'csi-viewer' })
+  await nomad.checkpoints.save('one')
+  await nomad.reset()
+  await nomad.checkpoints.restore('one')
+  t.not((await nomad.tokens.add({ preset: 'csi-viewer' })).accessor, saved.accessor)
+})
+
 t.test('a region is a world of its own', async (t) => {
   const home = await startWorld(t, { acl: true, nodes: 2 })
   const worker = withRequests(await home.regions.add('worker-1'))

@@ -68,7 +68,7 @@ for (const sample of samples) {
         const [before, index] = [registry(), store.ledger.index]
         const status = await expectSound(`${method} ${path}`, raw)
         world.faults.clear()
-        await world.cluster.clock.catchUp()
+        world.cluster.clock.reset()
         if (store.ledger.index === index) return
         if (status >= 400 && !isDeepStrictEqual(registry(), before)) throw new Error(`${status}, after a partial write`)
         for (const list of READ_BACK) await expectSound(`GET /v1/${list}namespace=*`)

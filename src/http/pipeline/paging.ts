@@ -17,7 +17,7 @@ export const PAGING_QUERY = {
   prefix: 'Only IDs that start with this',
   per_page: 'At most this many entries; 0 is all',
   next_token: 'Continues a list: the X-Nomad-Nexttoken of the page before',
-  reverse: '`true` turns the order round, except for volumes',
+  reverse: '`true` turns the order round, except for volumes and nodes',
   filter: 'Only records for which this expression holds, such as `Name matches "^db"`',
 }
 
