@@ -146,7 +146,11 @@ export function jsonTypeOfShape(shape: Shape): string {
 
 function mismatch(found: string, shape: Shape, { struct, path }: Place): never {
   const target = path ? `struct field ${struct}${path}` : 'value'
-  throw new InputError(`json: cannot unmarshal ${found} into Go ${target} of type ${goTypeOf(shape)}`)
+  const wanted = shape.kind === 'int' ? 'integer in range, with no point or exponent' : jsonTypeOfShape(shape)
+  throw new InputError(
+    `json: cannot unmarshal ${found} into Go ${target} of type ${goTypeOf(shape)}`,
+    `Expected a JSON ${wanted} ${path ? `in ${path.slice(1)}` : 'at the top'}.`,
+  )
 }
 
 export function goTypeOf(shape: Shape): string {

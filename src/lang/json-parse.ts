@@ -37,8 +37,14 @@ export function plainJson(node: JsonNode): Json {
 }
 
 function fail({ text, at }: Cursor, context: string): never {
-  if (at >= text.length) throw new InputError('unexpected EOF')
-  throw new InputError(`invalid character '${quoteFirstByte(text.slice(at, at + 2))}' ${context}`)
+  if (at >= text.length) throw new InputError('unexpected EOF', 'The JSON ends before its last value is closed.')
+  const message = `invalid character '${quoteFirstByte(text.slice(at, at + 2))}' ${context}`
+  if (text.startsWith('\ufeff')) throw new InputError(message, 'The JSON starts with a byte order mark. Remove that.')
+  const lines = text.slice(0, at).split('\n')
+  throw new InputError(
+    message,
+    `The JSON is broken at line ${lines.length}, column ${(lines.at(-1) ?? '').length + 1}.`,
+  )
 }
 
 function quoteFirstByte(text: string): string {

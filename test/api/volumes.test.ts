@@ -17,6 +17,15 @@ t.test('a malformed batch gets 400 and changes nothing', async (t) => {
   t.same(await mock.storedIds(), [])
 })
 
+t.test('the hint for a malformed body says where it is wrong', async (t) => {
+  const mock = await startWorld(t)
+  const hintFor = async (raw: string) => (await mock.send(CREATE, { raw })).headers['x-mock-hint']
+  t.match(await hintFor('{\n  "Volumes": [],\n}'), 'line 3, column 1')
+  t.match(await hintFor('\ufeff{}'), 'byte order mark')
+  t.match(await hintFor('{"Volumes":{}}'), 'Expected a JSON array in Volumes.')
+  t.match(await hintFor('{"Volumes":[{"Capacity":1.0}]}'), 'no point or exponent in Volumes.Capacity.')
+})
+
 t.test('a refusal never quotes a secret', async (t) => {
   const mock = await startWorld(t)
   const bodies = [

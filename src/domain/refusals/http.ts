@@ -5,8 +5,8 @@ import { Refusal } from '../refusal.ts'
 
 export const emptyBody = (): Refusal => new Refusal(400, 'Request body is empty', 'This route takes a JSON body.')
 
-export const malformedBody = (problem: string): Refusal =>
-  new Refusal(400, problem, 'The body must be JSON of the shape that /_mock/docs shows for this route.')
+export const malformedBody = (problem: string, advice = 'The body cannot be read.'): Refusal =>
+  new Refusal(400, problem, `${advice} /_mock/docs shows the JSON that this route takes.`)
 
 export const malformedInput = (problem: string): Refusal => new Refusal(400, problem, problem)
 

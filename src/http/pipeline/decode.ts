@@ -41,7 +41,7 @@ export function decodeBody(route: Route, bytes: Buffer | undefined): unknown {
   try {
     return decodeJson(shape, text || '{}')
   } catch (error) {
-    throw error instanceof InputError ? malformedBody(bodyErrorPrefix + error.message) : error
+    throw error instanceof InputError ? malformedBody(bodyErrorPrefix + error.message, error.advice) : error
   }
 }
 
