@@ -42,6 +42,13 @@ export const regionInBody = (region: string): Refusal =>
 export const foreignOrigin = (origin: string): Refusal =>
   new Refusal(403, 'Permission denied', `The request came from a page at ${origin}. Allow that with --cors ${origin}.`)
 
+/** Nomad tells a denial by how the error's text ends, so a plugin's "mkdir: Permission denied" passes for one. */
+export function mistakenForDenial(refusal: Refusal): Refusal | undefined {
+  const ending = ['Permission denied', 'ACL token not found'].find((text) => refusal.message.endsWith(text))
+  if (refusal.status !== 500 || !ending) return undefined
+  return new Refusal(403, ending, `The token is not at fault. The error was: ${refusal.message}. ${refusal.hint}`)
+}
+
 export const storeFailed = (problem: string): Refusal =>
   new Refusal(500, `could not write to the database: ${problem}`, 'Nothing was changed. Check that the disk has room.')
 

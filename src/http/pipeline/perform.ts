@@ -1,7 +1,7 @@
 // The steps of one request, in Nomad's order: decode, find the region, authorise, block, handle, encode.
 import { asRefusal } from '../../domain/refusal.ts'
 import { noSuch } from '../../domain/refusals/control.ts'
-import { noPathToRegion } from '../../domain/refusals/http.ts'
+import { mistakenForDenial, noPathToRegion } from '../../domain/refusals/http.ts'
 import { isControlPath, type Call, type Route } from '../route.ts'
 import { authorise } from './authorise.ts'
 import { decodeBody } from './decode.ts'
@@ -25,7 +25,14 @@ export function perform(route: Route, call: Call, bytes: Buffer | undefined): En
   }
 
   if (watch && options) return read(route, watch, call, options)
-  return call.cluster.store.ledger.durably(() => route.handle(call)).then((answer) => encode(answer, call))
+  return call.cluster.store.ledger
+    .durably(() => route.handle(call))
+    .then(
+      (answer) => encode(answer, call),
+      (error: unknown) => {
+        throw mistakenForDenial(asRefusal(error)) ?? error
+      },
+    )
 }
 
 function checkRegion({ regions, query, path }: Call): void {

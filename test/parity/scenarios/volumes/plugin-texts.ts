@@ -5,10 +5,17 @@ import { volumeSteps } from './_requests.ts'
 const MESSAGES = {
   CreateSnapshot: '',
   ListSnapshots: 'line\nbreak, é and 😀',
-  ListVolumes: 'Permission denied',
+  ListVolumes: 'mkdir /data: Permission denied',
   DeleteSnapshot: 'RPC Error:: 418,teapot',
   DeleteVolume: 'volume not found',
 }
+const ENDINGS = [
+  'Permission denied',
+  'permission denied',
+  'Permission denied.',
+  'ACL token not found',
+  'ACL token expired',
+]
 const NAMES = ['é😀', 'tab\there', 'back\\slash', '\u007f\u00a0\u200b', '%s %d']
 
 export default scenario({}, async (nomad) => {
@@ -24,5 +31,8 @@ export default scenario({}, async (nomad) => {
   await nomad.step('list the storage', 'GET /v1/volumes/external?plugin_id=odd')
   await nomad.step('delete a snapshot', 'DELETE /v1/volumes/snapshot?plugin_id=odd&snapshot_id=s')
   await nomad.step('delete', 'DELETE /v1/volume/csi/db/delete')
+  for (const ending of ENDINGS) {
+    await nomad.step(`an error that ends in "${ending}"`, `DELETE /v1/volume/csi/${encodeURIComponent(ending)}`)
+  }
   for (const name of NAMES) await create(`the name ${JSON.stringify(name)}`, 'new', { Name: name, SnapshotID: name })
 })
