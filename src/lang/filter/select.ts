@@ -9,11 +9,8 @@ import { readInteger } from './operand.ts'
 const HIDDEN_FIELDS = new Set(['Secrets', 'SecretID', 'MountFlags'])
 
 export class UnknownField extends InputError {
-  readonly advice: string
-
   constructor(message: string, name: string, fields: string[]) {
-    super(message)
-    this.advice = unknownName('field', name, fields)
+    super(message, unknownName('field', name, fields))
   }
 }
 
