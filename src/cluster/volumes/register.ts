@@ -1,3 +1,4 @@
+import { storageIdOf } from '../../domain/claim.ts'
 import type { Plugin } from '../../domain/plugin.ts'
 import { asRefusal } from '../../domain/refusal.ts'
 import { prefixOf, validating } from '../../domain/refusals/controller-calls.ts'
@@ -35,7 +36,7 @@ function withRequiredTopologies(volume: Volume): Volume {
 }
 
 async function validate(cluster: Cluster, plugin: Plugin, volume: Volume): Promise<void> {
-  const volumeId = volume.externalId || volume.id
+  const volumeId = storageIdOf(volume)
   const wording = validating(volumeId)
   const { confirmed } = await callController(cluster, plugin, {
     rpc: 'ValidateVolumeCapabilities',

@@ -10,13 +10,19 @@ import type { Secrets } from '../../domain/secrets.ts'
 import { shownHealth, volumeKey, type Volume } from '../../domain/volume.ts'
 import type { Cluster } from '../cluster.ts'
 import { freeForDeregister } from '../workloads/for-volumes.ts'
+import { settle } from '../workloads/settle.ts'
 import { callController } from './controller.ts'
 
 type VolumeName = Pick<Volume, 'namespace' | 'id'>
 
 /** Makes Nomad forget a volume, which stays in storage. Resolves to the index of the write. */
-export function deregisterVolume(cluster: Cluster, name: VolumeName, force: boolean): Promise<number> {
-  return cluster.volumeLocks.holding([volumeKey(name)], () => forget(cluster, existing(cluster, name), force))
+export async function deregisterVolume(cluster: Cluster, name: VolumeName, force: boolean): Promise<number> {
+  const index = await cluster.volumeLocks.holding([volumeKey(name)], () =>
+    forget(cluster, existing(cluster, name), force),
+  )
+  // Dropping a claim by force ends the wait of an allocation that was queued behind it.
+  if (force) await settle(cluster)
+  return index
 }
 
 /** Deletes a volume from storage, then from Nomad. The plugin is asked even when the volume is claimed. */
