@@ -1,5 +1,6 @@
 // Reads a volume spec as `nomad volume create` does: unknown keys are ignored at the top and refused inside blocks.
 import type { StringMap } from '../../domain/volume.ts'
+import { compareBytes } from '../../lang/go-text.ts'
 import { HclError, select, type HclItem, type HclValue } from '../../lang/hcl/ast.ts'
 import { parseHcl } from '../../lang/hcl/parse.ts'
 import { InputError } from '../../lang/input-error.ts'
@@ -82,11 +83,12 @@ function blocks(items: HclItem[], name: string, allowed?: string[]): HclItem[][]
   })
 }
 
-/** Several blocks merge. */
+/** Several blocks merge. Keys are sorted, as the CLI sends them. */
 function stringMap(items: HclItem[], name: string): StringMap | undefined {
   const found = blocks(items, name)
   if (found.length === 0) return undefined
-  return Object.fromEntries(found.flat().map(({ keys: [key = ''], value }) => [key, scalar(value, `${name}.${key}`)]))
+  const entries = found.flat().map(({ keys: [key = ''], value }) => [key, scalar(value, `${name}.${key}`)] as const)
+  return Object.fromEntries(entries.sort(([a], [b]) => compareBytes(a, b)))
 }
 
 function topologies(request: HclItem[], name: string): StringMap[] {
