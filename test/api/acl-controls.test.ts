@@ -95,6 +95,9 @@ t.test('a token that is bound to a node acts for that node only', async (t) => {
     nomad.send(`PUT /_mock/nodes/${node}/plugins/sim`, { token: registrar.secret, body: { healthy: false } })
   t.equal((await report('node-1')).status, 403)
   t.ok((await report('node-2')).status < 300)
+  const spansNodes = { status: 403, headers: { 'x-mock-hint': /a job spans nodes/ } }
+  t.match(await nomad.send('PUT /v1/jobs', { token: registrar.secret, body: pluginJob('other') }), spansNodes)
+  t.match(await nomad.send('DELETE /v1/job/plugin-sim-monolith', { token: registrar.secret }), spansNodes)
 })
 
 t.test('least privilege follows one token or everyone, granted or not', async (t) => {

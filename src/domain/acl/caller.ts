@@ -34,7 +34,13 @@ export function meets(caller: Caller, demand: Demand): boolean {
   if (demand === 'good token') return caller.problem === undefined
   if (demand === 'management') return caller.unrestricted
   if ('node' in demand) return (caller.token?.node ?? demand.node) === demand.node
+  if (isBeyondOwnNode(caller, demand)) return false
   return caller.unrestricted || isGranted(caller.grants, demand)
+}
+
+/** A job can start and stop tasks on any node, so a token that is bound to one node may change no job. */
+export function isBeyondOwnNode({ token }: Caller, right: Right): boolean {
+  return Boolean(token?.node) && 'anyOf' in right && right.anyOf.includes('submit-job')
 }
 
 /** For lists that show only some records: whether the caller has any of these capabilities in the namespace. */

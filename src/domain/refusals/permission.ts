@@ -1,5 +1,5 @@
 // Nomad's two words, and the hint that it does not give: who asked, what they lack, and the HCL that grants it.
-import type { BadToken, Caller, Demand } from '../acl/caller.ts'
+import { isBeyondOwnNode, type BadToken, type Caller, type Demand } from '../acl/caller.ts'
 import { decidingLabel, type Grants } from '../acl/grants.ts'
 import { ANONYMOUS_POLICY } from '../acl/records.ts'
 import { clauseOnOneLine, narrowest, type CapabilityRight, type LevelRight } from '../acl/rights.ts'
@@ -49,9 +49,11 @@ function introduce({ token, policies, missingPolicies }: Caller): string {
   return `The token ${token.name ? `"${token.name}"` : token.accessor} has ${held}.`
 }
 
-function remedy({ grants, token }: Caller, demand: Demand): string {
+function remedy(caller: Caller, demand: Demand): string {
+  const { grants, token } = caller
   if (typeof demand === 'string') return `This needs a ${demand === 'management' ? 'management' : 'valid'} token.`
   if ('node' in demand) return `It may act only for the node "${token?.node}", not for "${demand.node}".`
+  if (isBeyondOwnNode(caller, demand)) return `It may act only for the node "${token?.node}", and a job spans nodes.`
   return 'level' in demand ? levelRemedy(grants, demand) : capabilityRemedy(grants, demand)
 }
 
