@@ -78,8 +78,8 @@ export function hasEnded({ clientStatus }: Allocation): boolean {
 }
 
 /** Whether the scheduler has not stopped it. A failed one is wanted until it is replaced. */
-export function isWanted({ desiredStatus }: Allocation): boolean {
-  return desiredStatus === 'run'
+export function isWanted({ desiredStatus, nextId }: Allocation): boolean {
+  return desiredStatus === 'run' && !nextId
 }
 
 export function isLive(allocation: Allocation): boolean {

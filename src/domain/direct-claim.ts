@@ -24,7 +24,7 @@ export function isDirectClaim({ Meta }: Job): boolean {
 }
 
 export function useFor({ mode, accessMode, attachmentMode }: ClaimSpec, volume: Volume): Use {
-  const offered = [...(volume.accessMode ? [volume] : []), ...volume.capabilities]
+  const offered = [...(volume.accessMode && volume.attachmentMode ? [volume] : []), ...volume.capabilities]
   const fitting = offered.find(
     (capability) =>
       (accessMode ? capability.accessMode === accessMode : mode === 'read' || isWriterMode(capability.accessMode)) &&

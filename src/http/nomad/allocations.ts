@@ -12,7 +12,7 @@ import type { AllocationStub } from '../../wire/allocations.ts'
 import { watchList, watchRecord } from '../pipeline/block.ts'
 import { hintHeader } from '../pipeline/explain.ts'
 import { indexHeader } from '../pipeline/meta.ts'
-import { inNamespace, inNamespacesOf, refusedAs, type Need } from '../pipeline/needs.ts'
+import { all, inNamespace, inNamespacesOf, ownNode, refusedAs, type Need } from '../pipeline/needs.ts'
 import { page, PAGING_QUERY, uuidPrefixOf } from '../pipeline/paging.ts'
 import { boolParameter, uuidOf } from '../pipeline/parameters.ts'
 import { PUT_OR_POST, route, type Call, type Resource } from '../route.ts'
@@ -72,7 +72,10 @@ const stop = route({
   url: '/v1/allocation/:id/stop',
   summary: 'Stop an allocation',
   description: 'Its claims are released. A service or batch job gets another allocation in its place.',
-  needs: inItsNamespace('alloc-lifecycle'),
+  needs: all(
+    inItsNamespace('alloc-lifecycle'),
+    ownNode((call) => allocationOf(call)?.nodeName),
+  ),
   query: { no_shutdown_delay: 'Shown in `DesiredTransition`', reschedule: 'Shown in `DesiredTransition`' },
   reply: struct('structs.AllocStopResponse', { EvalID: string, Index: int }),
   refusals: () => [noAllocationToStop()],

@@ -93,6 +93,10 @@ function take(store: Store, { claim, volume }: Grant): void {
   store.claims.add(claim)
   // Thousands of claims in one write are one change to their volume.
   if (volume.modifyIndex === store.ledger.index) return
-  const { accessMode, attachmentMode } = volume.accessMode ? volume : claim.uses[0]
-  store.volumes.put({ ...volume, accessMode, attachmentMode })
+  const [{ accessMode, attachmentMode }] = claim.uses
+  const inForce = {
+    accessMode: volume.accessMode || accessMode,
+    attachmentMode: volume.attachmentMode || attachmentMode,
+  }
+  store.volumes.put({ ...volume, ...inForce })
 }

@@ -27,8 +27,6 @@ export function planEveryNode(draft: Draft, group: TaskGroup, allocations: reado
       continue
     }
     const previous = latestOn.get(node.id)
-    if (previous && isWanted(previous) && !isLive(previous))
-      plan.stops.push({ allocation: previous, reason: 'rescheduled' })
     plan.placements.push({ group, index: 0, node, metrics, previous })
     updates.place++
   }
@@ -56,8 +54,11 @@ function review(draft: Draft, group: TaskGroup, allocation: Allocation, updates:
   }
 
   const node = draft.nodeOf(allocation.nodeId)
-  if (allocation.jobVersion === draft.job.Version || !node || !takesAllocations(node)) {
+  if (allocation.jobVersion === draft.job.Version) {
     updates.ignore++
+  } else if (!node || !takesAllocations(node)) {
+    stop('notNeeded')
+    updates.stop++
   } else if (draft.mustBeReplaced(allocation, group)) {
     stop('updated')
     updates.destructive++

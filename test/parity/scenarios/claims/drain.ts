@@ -34,7 +34,11 @@ export default scenario({ nodes: 2 }, async (nomad) => {
   await notePlugin('and the plugin stops')
 
   await nomad.call(`PUT /v1/node/${node2}/drain`, { MarkEligible: true })
-  await steps.reach(nomad, 'pinned', 'complete', 'running')
+  // Whether it then runs depends on which controller Nomad asks: the one that has just started has an empty storage.
+  const placed = await nomad.until('the blocked job', async () => {
+    const allocations: any[] = await nomad.call('GET /v1/job/pinned/allocations')
+    return allocations.length > 1 ? steps.inOrder(allocations) : undefined
+  })
   await steps.noteJob(nomad, 'the plugin returns with the node', PLUGIN_JOB)
-  await steps.noteOutcome(nomad, 'and the blocked job after it', 'pinned')
+  nomad.note('and the blocked job after it', [placed[1].NodeName, placed[1].DesiredStatus])
 })
