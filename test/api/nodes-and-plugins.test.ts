@@ -140,6 +140,14 @@ t.test('a seed and a frozen clock give the same bytes', async (t) => {
   t.strictSame(await story(), await story())
 })
 
+t.test('a node keeps what a change leaves out, and null clears its label', async (t) => {
+  const nomad = await startClaimWorld(t)
+  await nomad.call('PUT /_mock/nodes/edge', { datacenter: 'dc2', selinux: { label: 'z' } })
+  const kept = { datacenter: 'dc2', status: 'down' }
+  t.has(await nomad.call('PUT /_mock/nodes/edge', { status: 'down' }), { ...kept, selinux: { label: 'z' } })
+  t.has(await nomad.call('PUT /_mock/nodes/edge', { selinux: null }), { ...kept, selinux: null })
+})
+
 t.test('the number of nodes is limited', async (t) => {
   const nomad = await startClaimWorld(t, { nodes: LIMITS.nodes - 1 })
   await nomad.nodes.put('last')

@@ -34,6 +34,8 @@ export default scenario({ nodes: 2 }, async (nomad) => {
   await notePlugin('and the plugin stops')
 
   await nomad.call(`PUT /v1/node/${node2}/drain`, { MarkEligible: true })
+  await steps.reach(nomad, PLUGIN_JOB, 'running', 'complete', 'running')
+  await nomad.pause(3000)
   // Whether it then runs depends on which controller Nomad asks: the one that has just started has an empty storage.
   const placed = await nomad.until('the blocked job', async () => {
     const allocations: any[] = await nomad.call('GET /v1/job/pinned/allocations')
