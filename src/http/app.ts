@@ -1,5 +1,6 @@
 // Puts the routes on a Fastify instance. Fastify's defaults that would break fidelity are switched off here.
-import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify'
+import Fastify, { type FastifyError, type FastifyReply, type FastifyRequest } from 'fastify'
+import type { IncomingMessage, RequestListener } from 'node:http'
 import { bodyTooLarge, malformedRequest } from '../domain/refusals/http.ts'
 import { LIMITS } from '../lang/limits.ts'
 import { routableUrl } from './pipeline/decode.ts'
@@ -9,10 +10,12 @@ import { serve, type Service } from './pipeline/serve.ts'
 import { answerUnrouted, answerUntidy } from './pipeline/unrouted.ts'
 import type { Method, Resource, Route } from './route.ts'
 
-const METHODS: Method[] = ['GET', 'PUT', 'POST', 'DELETE']
+/** Gives the listener for one instance's server. */
+export type App = (service: Service) => RequestListener
 
-// A filter at its limit triples in a URL, and Nomad takes IDs of any length.
-const LONGEST_HEAD = 128 * 1024
+type Addressed = IncomingMessage & { service: Service }
+
+const METHODS: Method[] = ['GET', 'PUT', 'POST', 'DELETE']
 
 // Shapes decode and check every body, so Fastify's compilers would only slow the start.
 const noCompiler = (): never => {
@@ -23,44 +26,34 @@ function fallback(handle: Route['handle']): Route {
   return { method: METHODS, url: '*', summary: '', needs: open, anyRegion: true, handle }
 }
 
-export function buildApp(service: Service, resources: readonly Resource[]): FastifyInstance {
+/** It holds no state: each request names the instance that it came to. */
+export async function buildApp(resources: readonly Resource[]): Promise<App> {
   function dispatch(route: Route, request: FastifyRequest, reply: FastifyReply): void {
     const tidied = tidiedPath(request.originalUrl)
-    serve(service, tidied ? fallback((call) => answerUntidy(call, resources, tidied)) : route, request, reply)
+    const served = tidied ? fallback((call) => answerUntidy(call, resources, tidied)) : route
+    serve((request.raw as Addressed).service, served, request, reply)
   }
 
   function refuseRequest(error: FastifyError, request: FastifyRequest, reply: FastifyReply): void {
     const refusal = error.statusCode === 413 ? bodyTooLarge() : malformedRequest()
-    dispatch(
-      fallback(() => Promise.reject(error.statusCode ? refusal : error)),
-      request,
-      reply,
-    )
+    const refusing = fallback(() => Promise.reject(error.statusCode ? refusal : error))
+    dispatch(refusing, request, reply)
   }
 
   const app = Fastify({
     bodyLimit: LIMITS.bodyBytes,
     exposeHeadRoutes: false,
-    forceCloseConnections: true,
-    http: { maxHeaderSize: LONGEST_HEAD },
-    routerOptions: { maxParamLength: LONGEST_HEAD, querystringParser: () => ({}) },
+    routerOptions: { maxParamLength: LIMITS.headBytes, querystringParser: () => ({}) },
     schemaController: { compilersFactory: { buildValidator: () => noCompiler, buildSerializer: () => noCompiler } },
     frameworkErrors: refuseRequest,
-    rewriteUrl(request) {
-      // To Nomad every body is JSON, whatever it is called.
-      if (request.headers['content-type'] !== undefined) delete request.headers['content-type']
-      return routableUrl(request.url ?? '')
-    },
+    rewriteUrl: ({ url = '' }) => routableUrl(url),
   })
   app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, bytes, done) => done(null, bytes))
   app.setErrorHandler(refuseRequest)
   app.setNotFoundHandler((request, reply) => {
     const allowed = METHODS.filter((method) => app.findRoute({ method, url: request.url }))
-    dispatch(
-      fallback((call) => answerUnrouted(call, resources, allowed)),
-      request,
-      reply,
-    )
+    const unrouted = fallback((call) => answerUnrouted(call, resources, allowed))
+    dispatch(unrouted, request, reply)
   })
 
   for (const route of resources.flatMap(({ routes }) => routes)) {
@@ -69,5 +62,11 @@ export function buildApp(service: Service, resources: readonly Resource[]): Fast
       app.route({ method: route.method, url, handler: (request, reply) => dispatch(route, request, reply) })
     }
   }
-  return app
+  await app.ready()
+
+  return (service) => (request, response) => {
+    // To Nomad every body is JSON, whatever it is called.
+    if ('content-type' in request.headers) request.headers['content-type'] = undefined
+    app.routing(Object.assign(request, { service }), response)
+  }
 }

@@ -1,9 +1,14 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { checkOptions, type MockOptions } from '../control/options.ts'
 import { HOME_REGION, Regions } from '../control/regions.ts'
+import type { Scenario } from '../control/scenario/load.ts'
 import type { CsiCall } from '../control/watched-driver.ts'
 import { openWorld } from '../control/world.ts'
 import { InputError } from '../lang/input-error.ts'
+import { lazily } from '../lang/lazily.ts'
+import { LIMITS } from '../lang/limits.ts'
 import { createLog } from '../runtime/log.ts'
 import { buildApp } from './app.ts'
 import { RESOURCES } from './resources.ts'
@@ -26,31 +31,50 @@ const LISTEN_PROBLEMS: Record<string, string> = {
   ENOTFOUND: 'no such host',
 }
 
+const IDLE_CONNECTION_MS = 72_000
+// Room for a thousand watchers that connect at once.
+const WAITING_CONNECTIONS = 4096
+
+// Adding the routes to Fastify would be half of an instance's start, so the instances in a process share one app.
+const sharedApp = lazily(() => buildApp(RESOURCES))
+
 /** Rejects with an `InputError` when the options, the scenario, the database or the port will not do. */
 export async function startServer({ onCsiCall, ...unchecked }: ServerOptions = {}): Promise<Server> {
   const options = checkOptions(unchecked)
   const { host = '127.0.0.1', port = 0, acl = false, rootToken, nodes, quirks = [], seed, cors = [] } = options
+  const app = await sharedApp()
   const log = await createLog(options.logLevel ?? 'silent')
   const onError = (error: unknown): void => log.error({ err: error }, 'background work failed')
 
-  const scenario =
-    options.scenario === undefined
-      ? undefined
-      : (await import('../control/scenario/load.ts')).loadScenario(options.scenario)
+  const scenario = options.scenario === undefined ? undefined : await loadScenario(options.scenario)
   const blueprint = { acl, rootToken, nodes, quirks, seed, scenario, onCsiCall, onError }
   const regions = new Regions(await openWorld(HOME_REGION, blueprint, options.db))
-  const app = buildApp({ regions, log, cors }, RESOURCES)
-  let closing: Promise<void> | undefined
-  const close = (): Promise<void> => (closing ??= regions.close().then(() => app.close()))
+  const server = createServer(
+    { maxHeaderSize: LIMITS.headBytes, keepAliveTimeout: IDLE_CONNECTION_MS },
+    app({ regions, log, cors }),
+  )
 
   try {
-    await app.listen({ host, port })
+    await once(server.listen({ host, port, backlog: WAITING_CONNECTIONS }), 'listening')
   } catch (error) {
-    await close()
+    await regions.close()
     const { code = '', message } = error as NodeJS.ErrnoException
     throw new InputError(`cannot listen on ${host}:${port}: ${LISTEN_PROBLEMS[code] ?? message}`)
   }
-  return { address: addressOf(app.server.address() as AddressInfo), regions, close }
+  server.on('error', onError)
+
+  const close = lazily(async () => {
+    const closed = once(server.close(), 'close')
+    await regions.close()
+    server.closeAllConnections()
+    await closed
+  })
+  return { address: addressOf(server.address() as AddressInfo), regions, close }
+}
+
+/** The YAML parser is loaded only when there is a scenario. */
+async function loadScenario(given: string | object): Promise<Scenario> {
+  return (await import('../control/scenario/load.ts')).loadScenario(given)
 }
 
 /** An address that a client on this machine can use, even when the server listens on all of them. */

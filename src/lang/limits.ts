@@ -4,6 +4,8 @@ const MIB = 1024 * KIB
 /** Every bound that the emulator puts on its input and on what it keeps. */
 export const LIMITS = {
   bodyBytes: 8 * MIB,
+  /** The URL and the headers. A filter at its limit triples in a URL. */
+  headBytes: 128 * KIB,
   nesting: 64,
   /** Items of all the lists in one JSON text. Each may be decoded into a large record. */
   listItems: 100_000,

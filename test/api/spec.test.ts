@@ -22,8 +22,8 @@ t.test('the spec and Swagger UI are served without a token', async (t) => {
 
 t.test('a route that states no rights stops the start', async (t) => {
   const routes = [{ method: 'GET', url: '/v1/new', summary: '', handle: () => ({}) }]
-  t.throws(
-    () => buildApp({} as any, [{ name: '', description: '', routes }] as any),
+  await t.rejects(
+    buildApp([{ name: '', description: '', routes }] as any),
     /\/v1\/new does not say what rights it needs/,
   )
 })

@@ -1,4 +1,5 @@
 import { unknownPath } from '../../domain/refusals/http.ts'
+import { lazily } from '../../lang/lazily.ts'
 import { anything, described } from '../../lang/shape.ts'
 import { open } from '../pipeline/needs.ts'
 import { route, type Resource } from '../route.ts'
@@ -6,8 +7,8 @@ import { route, type Resource } from '../route.ts'
 /** `resources` is a function because these routes are among them. */
 export function docControls(resources: () => readonly Resource[]): Resource {
   // Both depend on the routes alone, so all instances in a process share them.
-  const specOf = once(async () => (await import('../openapi/spec.ts')).buildSpec(resources()))
-  const swaggerUi = once(async () => (await import('../openapi/swagger-ui.ts')).buildSwaggerUi(await specOf()))
+  const specOf = lazily(async () => (await import('../openapi/spec.ts')).buildSpec(resources()))
+  const swaggerUi = lazily(async () => (await import('../openapi/swagger-ui.ts')).buildSwaggerUi(await specOf()))
 
   const spec = route({
     method: 'GET',
@@ -32,9 +33,4 @@ export function docControls(resources: () => readonly Resource[]): Resource {
   })
 
   return { name: 'Control: pages', description: 'The dashboard and the documentation.', routes: [spec, page] }
-}
-
-function once<T>(make: () => Promise<T>): () => Promise<T> {
-  let made: Promise<T> | undefined
-  return () => (made ??= make())
 }
