@@ -35,7 +35,10 @@ export default scenario({ nodes: 2 }, async (nomad) => {
 
   await nomad.call(`PUT /v1/node/${node2}/drain`, { MarkEligible: true })
   await steps.reach(nomad, PLUGIN_JOB, 'running', 'complete', 'running')
-  await nomad.pause(3000)
+  await nomad.until('the plugin to be healthy again', async () => {
+    const { TaskStates } = steps.inOrder(await nomad.call(`GET /v1/job/${PLUGIN_JOB}/allocations`))[2]
+    return TaskStates.plugin.Events.at(-1).Type === 'Plugin became healthy'
+  })
   // Whether it then runs depends on which controller Nomad asks: the one that has just started has an empty storage.
   const placed = await nomad.until('the blocked job', async () => {
     const allocations: any[] = await nomad.call('GET /v1/job/pinned/allocations')
