@@ -1,7 +1,6 @@
-import { MountFlags, type MountOptions } from '../domain/mount-options.ts'
+import { MountFlags } from '../domain/mount-options.ts'
 import { Secrets } from '../domain/secrets.ts'
 import type { StringMap, Volume, VolumeSummary } from '../domain/volume.ts'
-import { int64Of } from '../lang/int64.ts'
 import { decodeOwnJson, encodeJson } from '../lang/json-encode.ts'
 import type { Range } from './range.ts'
 import { prefixEnd } from './sql.ts'
@@ -21,33 +20,80 @@ export interface ListedVolume extends VolumeSummary {
   writers: number
 }
 
-type Columns<Text extends string, Integer extends string> = Record<Text, string> & Record<Integer, bigint>
-type SummaryRow = { resource_exhausted: string | null } & Columns<
-  'namespace' | 'id' | 'name' | 'plugin_id' | 'external_id' | 'access_mode' | 'attachment_mode' | 'topologies',
-  'create_time' | 'modify_time' | 'create_index' | 'modify_index'
->
-type ListedRow = SummaryRow & Columns<never, 'readers' | 'writers'>
-type JsonColumn = 'requested_topologies' | 'capabilities' | 'mount_options' | 'parameters' | 'context' | 'health'
-type VolumeRow = SummaryRow &
-  Columns<'clone_id' | 'snapshot_id' | 'secrets' | JsonColumn, 'capacity' | 'requested_min' | 'requested_max'>
+/** A volume with its guarded parts as plain data. */
+interface Stored extends Omit<Volume, 'mountOptions' | 'secrets'> {
+  mountOptions: { fsType: string; flags: readonly string[] | null } | null
+  secrets: Readonly<StringMap>
+}
 
-const SUMMARY_COLUMNS = `namespace, id, name, plugin_id, external_id, access_mode, attachment_mode, topologies,
-  resource_exhausted, create_time, modify_time, create_index, modify_index`
-const COLUMNS = `${SUMMARY_COLUMNS}, clone_id, snapshot_id, capacity, requested_min, requested_max,
-  requested_topologies, capabilities, mount_options, parameters, context, health, secrets`
+// Each field has the column of the same name in snake case.
+const SUMMARY_FIELDS = [
+  'namespace',
+  'id',
+  'name',
+  'pluginId',
+  'externalId',
+  'accessMode',
+  'attachmentMode',
+  'topologies',
+  'resourceExhausted',
+  'createTime',
+  'modifyTime',
+  'createIndex',
+  'modifyIndex',
+] as const
+const FIELDS = [
+  ...SUMMARY_FIELDS,
+  'cloneId',
+  'snapshotId',
+  'capacity',
+  'requestedMin',
+  'requestedMax',
+  'requestedTopologies',
+  'capabilities',
+  'mountOptions',
+  'parameters',
+  'context',
+  'health',
+  'secrets',
+] as const satisfies (keyof Stored)[]
+const JSON_FIELDS = new Set<keyof Stored>([
+  'topologies',
+  'requestedTopologies',
+  'capabilities',
+  'mountOptions',
+  'parameters',
+  'context',
+  'health',
+  'secrets',
+])
+
+const columnOf = (field: string): string => field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)
+
+/** The arguments of json_object. A row comes out of SQLite about three times faster as one text than as columns. */
+function jsonPairs(fields: readonly (keyof Stored)[]): string {
+  return fields
+    .map((field) => `'${field}', ${JSON_FIELDS.has(field) ? `json(${columnOf(field)})` : columnOf(field)}`)
+    .join()
+}
+
+const COLUMNS = FIELDS.map(columnOf).join()
+const SELECT_ONE = `SELECT json_object(${jsonPairs(FIELDS)}) FROM volumes WHERE namespace = ? AND id = ?`
 const UPSERT = `INSERT INTO volumes (${COLUMNS}) VALUES (${COLUMNS.replace(/\w+/g, '?')})
   ON CONFLICT DO UPDATE SET (${COLUMNS}) = (${COLUMNS.replace(/\w+/g, 'excluded.$&')})`
 
 const claimCount = (mode: string): string =>
   `(SELECT count(*) FROM claims c WHERE c.namespace = v.namespace AND c.volume_id = v.id AND c.mode = '${mode}')`
 
+const LISTED = `json_object(${jsonPairs(SUMMARY_FIELDS)}, 'readers', ${claimCount('read')}, 'writers', ${claimCount('write')})`
+
 const WANTED_ON_NODE = `id IN (SELECT asked.value FROM allocations a, json_each(a.record, '$.volumeIds') asked
   WHERE a.node_id >= :nodeId AND a.node_id < :nodeIdEnd AND a.is_wanted AND +a.namespace = scope)`
 
 export class VolumeTable extends Table {
   get(namespace: string, id: string): Volume | undefined {
-    const [row] = this.sql.exact<VolumeRow>('SELECT * FROM volumes WHERE namespace = ? AND id = ?', namespace, id)
-    return row && volumeOf(row)
+    const [json] = this.sql.column<string>(SELECT_ONE, namespace, id)
+    return json === undefined ? undefined : volumeOf(decodeOwnJson(json))
   }
 
   /** In order of namespace and ID. It seeks within each namespace, so neither a prefix nor a late page means a scan. */
@@ -59,8 +105,8 @@ export class VolumeTable extends Table {
       ...(pluginId === undefined ? [] : ['plugin_id = :pluginId']),
       ...(nodeId === undefined ? [] : [WANTED_ON_NODE]),
     ]
-    const rows = this.sql.exact<ListedRow>(
-      `SELECT ${SUMMARY_COLUMNS}, ${claimCount('read')} AS readers, ${claimCount('write')} AS writers
+    const rows = this.sql.column<string>(
+      `SELECT ${LISTED}
        FROM (SELECT name AS scope FROM namespaces) CROSS JOIN volumes v ${pluginId ? 'INDEXED BY volumes_by_plugin' : ''}
        WHERE ${conditions.join(' AND ')} ORDER BY scope, id LIMIT :limit`,
       {
@@ -75,9 +121,7 @@ export class VolumeTable extends Table {
         limit,
       },
     )
-    return rows.map((row) =>
-      Object.assign(summaryOf(row), { readers: Number(row.readers), writers: Number(row.writers) }),
-    )
+    return rows.map((json) => decodeOwnJson<ListedVolume>(json))
   }
 
   size(): number {
@@ -103,74 +147,15 @@ export class VolumeTable extends Table {
   }
 }
 
-/** In the order of COLUMNS. */
 function valuesOf(volume: Volume): unknown[] {
-  const { mountOptions } = volume
-  return [
-    volume.namespace,
-    volume.id,
-    volume.name,
-    volume.pluginId,
-    volume.externalId,
-    volume.accessMode,
-    volume.attachmentMode,
-    JSON.stringify(volume.topologies),
-    volume.resourceExhausted,
-    volume.createTime,
-    volume.modifyTime,
-    volume.createIndex,
-    volume.modifyIndex,
-    volume.cloneId,
-    volume.snapshotId,
-    volume.capacity,
-    volume.requestedMin,
-    volume.requestedMax,
-    JSON.stringify(volume.requestedTopologies),
-    JSON.stringify(volume.capabilities),
-    JSON.stringify(mountOptions && { fsType: mountOptions.fsType, flags: mountOptions.flags?.reveal() ?? null }),
-    JSON.stringify(volume.parameters),
-    JSON.stringify(volume.context),
-    encodeJson(volume.health),
-    JSON.stringify(volume.secrets.reveal()),
-  ]
+  const { mountOptions: mount, secrets } = volume
+  const mountOptions = mount && { fsType: mount.fsType, flags: mount.flags?.reveal() ?? null }
+  const stored: Stored = { ...volume, mountOptions, secrets: secrets.reveal() }
+  return FIELDS.map((field) => (JSON_FIELDS.has(field) ? encodeJson(stored[field]) : stored[field]))
 }
 
-function summaryOf(row: SummaryRow): VolumeSummary {
-  return {
-    namespace: row.namespace,
-    id: row.id,
-    name: row.name,
-    pluginId: row.plugin_id,
-    externalId: row.external_id,
-    accessMode: row.access_mode,
-    attachmentMode: row.attachment_mode,
-    topologies: JSON.parse(row.topologies) as Volume['topologies'],
-    resourceExhausted: row.resource_exhausted,
-    createTime: int64Of(row.create_time),
-    modifyTime: int64Of(row.modify_time),
-    createIndex: Number(row.create_index),
-    modifyIndex: Number(row.modify_index),
-  }
-}
-
-function volumeOf(row: VolumeRow): Volume {
-  return Object.assign(summaryOf(row), {
-    cloneId: row.clone_id,
-    snapshotId: row.snapshot_id,
-    capacity: int64Of(row.capacity),
-    requestedMin: int64Of(row.requested_min),
-    requestedMax: int64Of(row.requested_max),
-    requestedTopologies: JSON.parse(row.requested_topologies) as Volume['requestedTopologies'],
-    capabilities: JSON.parse(row.capabilities) as Volume['capabilities'],
-    mountOptions: mountOptionsOf(row.mount_options),
-    parameters: JSON.parse(row.parameters) as Volume['parameters'],
-    context: JSON.parse(row.context) as Volume['context'],
-    health: decodeOwnJson<Volume['health']>(row.health),
-    secrets: new Secrets(JSON.parse(row.secrets) as StringMap),
-  })
-}
-
-function mountOptionsOf(json: string): MountOptions | null {
-  const stored = JSON.parse(json) as { fsType: string; flags: string[] | null } | null
-  return stored && { fsType: stored.fsType, flags: stored.flags && new MountFlags(stored.flags) }
+function volumeOf(stored: Stored): Volume {
+  const { mountOptions: mount, secrets } = stored
+  const mountOptions = mount && { fsType: mount.fsType, flags: mount.flags && new MountFlags(mount.flags) }
+  return { ...stored, mountOptions, secrets: new Secrets(secrets) }
 }
