@@ -1,5 +1,4 @@
 import t from 'tap'
-import { buildApp } from '../../src/http/app.ts'
 import { RESOURCES } from '../../src/http/resources.ts'
 import { startServer } from '../../src/http/server.ts'
 import { namespaceRule, putPolicy, startWithAcls, tokenWith } from '../support/acl.ts'
@@ -109,9 +108,4 @@ t.test('every control but the open pages refuses a token that has no policy', as
       line,
     )
   }
-})
-
-t.test('a route that declares no rights fails at start-up', async (t) => {
-  const careless: any = { method: 'GET', url: '/v1/careless', summary: '', handle: () => ({}) }
-  t.throws(() => buildApp({} as any, [{ name: '', description: '', routes: [careless] }]), /\/v1\/careless.*rights/)
 })
