@@ -49,6 +49,7 @@ export interface Node extends NodeIdentity {
 }
 
 export const DEFAULT_DATACENTER = 'dc1'
+export const NODE_POOLS = ['all', 'default']
 
 const KEPT_EVENTS = 10
 

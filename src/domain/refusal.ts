@@ -16,7 +16,11 @@ export class Refusal extends Error {
 
   /** The same refusal with other words around it, as each of Nomad's layers adds its own. */
   prefixed(prefix: string): Refusal {
-    return new Refusal(this.status, prefix + this.message, this.hint)
+    return this.reworded((message) => prefix + message)
+  }
+
+  reworded(reword: (message: string) => string): Refusal {
+    return new Refusal(this.status, reword(this.message), this.hint)
   }
 }
 

@@ -13,10 +13,7 @@ interface Place {
 }
 
 export function decodeJson<T>(shape: Shape<T>, text: string): T {
-  return decodeNode(shape, parseJson(text))
-}
-
-export function decodeNode<T>(shape: Shape<T>, node: JsonNode): T {
+  const node = parseJson(text)
   return decode(shape, node, undefined, { struct: '', path: '' }) as T
 }
 

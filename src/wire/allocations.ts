@@ -2,8 +2,21 @@ import { groupOf } from '../cluster/workloads/job-versions.ts'
 import { allocationName, type Allocation } from '../domain/allocation.ts'
 import { jobShape, type Job } from '../domain/job/job.ts'
 import { redactJob } from '../domain/job/redact.ts'
-import { anything, bool, int, int64, list, map } from '../lang/shape.ts'
-import { nullable, optional, record, slice, string, struct, type Of } from '../lang/shape.ts'
+import {
+  anything,
+  bool,
+  int,
+  int64,
+  list,
+  map,
+  nullable,
+  optional,
+  record,
+  slice,
+  string,
+  struct,
+  type Of,
+} from '../lang/shape.ts'
 import { unixNanos } from '../lang/time.ts'
 import * as resources from './allocation-resources.ts'
 import { metricsReply, metricsShape } from './placement-metrics.ts'

@@ -1,6 +1,19 @@
 import type { Evaluation, GroupOutcome, GroupUpdates } from '../domain/evaluation.ts'
-import { anything, bool, int, int64, list, nullable } from '../lang/shape.ts'
-import { optional, record, slice, string, struct, time, type Of } from '../lang/shape.ts'
+import {
+  anything,
+  bool,
+  int,
+  int64,
+  list,
+  nullable,
+  optional,
+  record,
+  slice,
+  string,
+  struct,
+  time,
+  type Of,
+} from '../lang/shape.ts'
 import { formatTime, unixNanos } from '../lang/time.ts'
 import { metricsReply, metricsShape } from './placement-metrics.ts'
 

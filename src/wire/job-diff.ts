@@ -3,8 +3,20 @@ import { needsReplacement } from '../domain/job/changes.ts'
 import { jobStateFields, type Job, type Task, type TaskGroup } from '../domain/job/job.ts'
 import { redactSimulation } from '../domain/job/redact.ts'
 import { compareBytes } from '../lang/go-text.ts'
-import { blockDiffs, configDiffs, diffType, fieldDiffs, fieldOf, isChange, objectDiffs, orNull } from './block-diff.ts'
-import type { DiffType, FieldDiff, ObjectDiff, Pair } from './block-diff.ts'
+import {
+  blockDiffs,
+  configDiffs,
+  diffType,
+  fieldDiffs,
+  fieldOf,
+  isChange,
+  objectDiffs,
+  orNull,
+  type DiffType,
+  type FieldDiff,
+  type ObjectDiff,
+  type Pair,
+} from './block-diff.ts'
 
 const NOT_COMPARED = [...Object.keys(jobStateFields), 'ID', 'NomadTokenID']
 

@@ -3,8 +3,22 @@ import type { JobSummary } from '../domain/job-summary.ts'
 import type { Job } from '../domain/job/job.ts'
 import type { Problem } from '../domain/job/validate/problem.ts'
 import { multiError } from '../lang/go-text.ts'
-import { anything, bool, int, int64, list, map, nullable, optional, record, slice, string } from '../lang/shape.ts'
-import { struct, type Of, type StructOf } from '../lang/shape.ts'
+import {
+  anything,
+  bool,
+  int,
+  int64,
+  list,
+  map,
+  nullable,
+  optional,
+  record,
+  slice,
+  string,
+  struct,
+  type Of,
+  type StructOf,
+} from '../lang/shape.ts'
 
 const groupSummaryShape = struct('structs.TaskGroupSummary', {
   Complete: int,

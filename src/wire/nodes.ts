@@ -1,8 +1,22 @@
 import { NODE_ADDRESS, nodeFacts, NOMAD_VERSION } from '../domain/node-facts.ts'
 import type { Drain, LastDrain, Node, NodeEvent } from '../domain/node.ts'
 import type { PluginInstance } from '../domain/plugin.ts'
-import { anything, bool, int, int64, list, map, nullable, optional, record, string } from '../lang/shape.ts'
-import { struct, time, type Of, type StructOf } from '../lang/shape.ts'
+import {
+  anything,
+  bool,
+  int,
+  int64,
+  list,
+  map,
+  nullable,
+  optional,
+  record,
+  string,
+  struct,
+  time,
+  type Of,
+  type StructOf,
+} from '../lang/shape.ts'
 import { formatTime, ZERO_TIME } from '../lang/time.ts'
 import { COMPUTED_CLASS } from './evaluations.ts'
 import { drivers, driversShape, NODE_RESOURCES, RESERVED_RESOURCES } from './machine.ts'

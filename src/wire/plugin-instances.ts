@@ -2,8 +2,19 @@
 import type { ControllerCapability } from '../domain/plugin-options.ts'
 import type { PluginInstance } from '../domain/plugin.ts'
 import { MAX_INT64 } from '../lang/int64.ts'
-import { bool, int64, map, nullable, optional, record, string, struct, time } from '../lang/shape.ts'
-import type { Of, StructOf } from '../lang/shape.ts'
+import {
+  bool,
+  int64,
+  map,
+  nullable,
+  optional,
+  record,
+  string,
+  struct,
+  time,
+  type Of,
+  type StructOf,
+} from '../lang/shape.ts'
 import { formatTime } from '../lang/time.ts'
 
 /** The capability behind each flag. The simulated plugin has none of those that are `null`. */

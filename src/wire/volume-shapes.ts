@@ -18,7 +18,7 @@ const accessMode = goNamed('structs.VolumeAccessMode', string)
 const attachmentMode = goNamed('structs.VolumeAttachmentMode', string)
 const index = goNamed('uint64', { ...int, signed: false })
 
-export const topologyShape = struct('structs.CSITopology', { Segments: map(string) })
+const topologyShape = struct('structs.CSITopology', { Segments: map(string) })
 const topologies = slice(nullable(topologyShape))
 
 export const secretsShape = described(

@@ -3,7 +3,10 @@ import { spawn, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { fileURLToPath } from 'node:url'
 
-export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url))
+const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url))
+
+// tap adds its loaders and signal handlers to every child through NODE_OPTIONS.
+const COMMAND = ['env', '-u', 'NODE_OPTIONS', process.execPath, MAIN]
 
 export interface Ending {
   code: number | null
@@ -26,12 +29,13 @@ export function ending(child: ChildProcess): Promise<Ending> {
 
 /** For an invocation that ends by itself. */
 export function runCommand(args: string[], env: NodeJS.ProcessEnv = {}): Promise<Ending> {
-  return ending(spawn(process.execPath, [MAIN, ...args], { env: { PATH: process.env.PATH, ...env }, timeout: 60_000 }))
+  const [program, ...rest] = [...COMMAND, ...args]
+  return ending(spawn(program, rest, { env: { PATH: process.env.PATH, ...env }, timeout: 60_000 }))
 }
 
 /** Resolves once it has printed its address. `through` is a command to start it with, such as a shell. */
 export async function startCommand(args: string[] = [], { env = {}, through = [] as string[] } = {}): Promise<Running> {
-  const [program, ...rest] = [...through, process.execPath, MAIN, '--port', '0', ...args]
+  const [program, ...rest] = [...through, ...COMMAND, '--port', '0', ...args]
   const child = spawn(program, rest, { env: { PATH: process.env.PATH, ...env } })
   const ended = ending(child)
   const first = await Promise.race([once(child.stdout, 'data'), ended])

@@ -1,5 +1,6 @@
 // What a search can look through. Nomad's other contexts are here too, and empty, so that replies have every key.
 import { allocationName } from '../../domain/allocation.ts'
+import { NODE_POOLS } from '../../domain/node.ts'
 import type { Kind } from '../../store/changes.ts'
 import type { Order, Range } from '../../store/range.ts'
 import type { Store } from '../../store/store.ts'
@@ -46,8 +47,6 @@ export interface Source {
   /** In order of ID. It may give more than the limit. */
   entries(store: Store, selection: Selection): Entry[]
 }
-
-const NODE_POOLS = ['all', 'default']
 
 const first = (limit: number, order: Order): Range => ({ order, reverse: false, limit })
 const none = (): Entry[] => []

@@ -1,4 +1,5 @@
 // A volume as a scenario declares it.
+import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
 import { MountFlags } from '../../domain/mount-options.ts'
 import { Secrets } from '../../domain/secrets.ts'
 import {
@@ -62,7 +63,7 @@ export type VolumeEntry = Omit<Of<typeof volumeEntryShape>, 'capabilities'> & { 
 export function volumeOfEntry(entry: VolumeEntry): Volume {
   const { id = '', capabilities = [{ accessMode: 'single-node-writer' }], mountOptions: mount, topologyRequest } = entry
   return {
-    namespace: entry.namespace || 'default',
+    namespace: entry.namespace || DEFAULT_NAMESPACE,
     id,
     name: entry.name ?? id,
     pluginId: entry.plugin ?? 'sim',

@@ -5,8 +5,17 @@ import { setFields } from './blocks/fields.ts'
 import { canonicalService, type ServiceOwner } from './blocks/network.ts'
 import * as policies from './blocks/policies.ts'
 import { withImpliedConstraints } from './implied-constraints.ts'
-import { isLongRunning, runsOnEveryNode, submittedJob } from './job.ts'
-import type { Job, SubmittedGroup, SubmittedJob, SubmittedTask, Task, TaskGroup } from './job.ts'
+import {
+  isLongRunning,
+  runsOnEveryNode,
+  submittedJob,
+  type Job,
+  type SubmittedGroup,
+  type SubmittedJob,
+  type SubmittedTask,
+  type Task,
+  type TaskGroup,
+} from './job.ts'
 
 export interface JobHome {
   namespace: string

@@ -1,7 +1,19 @@
 // A job is kept in Nomad's own form. Each level has two shapes: what a client may send, and what Nomad makes of it.
 // A default that depends on nothing else stands on its field; canonical.ts fills in the others.
-import { anything, bool, goNamed, int, int64, list, map, nullable, slice, string, struct } from '../../lang/shape.ts'
-import type { Of } from '../../lang/shape.ts'
+import {
+  anything,
+  bool,
+  goNamed,
+  int,
+  int64,
+  list,
+  map,
+  nullable,
+  slice,
+  string,
+  struct,
+  type Of,
+} from '../../lang/shape.ts'
 import { blocks, duration, emptyAs, ignored, labels, mapOf, opaque, SECOND, strings, unsetAs } from './blocks/fields.ts'
 import { network, service, submittedService } from './blocks/network.ts'
 import { affinity, constraint, spread } from './blocks/placement.ts'

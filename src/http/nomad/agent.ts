@@ -1,8 +1,15 @@
 import { deleteExpiredTokens } from '../../cluster/acl/tokens.ts'
 import { collectGarbage } from '../../cluster/workloads/gc.ts'
 import { list, string } from '../../lang/shape.ts'
-import { healthReply, healthShape, membersReply, membersShape, RPC_ADDRESS } from '../../wire/agent.ts'
-import { selfReply, selfShape } from '../../wire/agent.ts'
+import {
+  healthReply,
+  healthShape,
+  membersReply,
+  membersShape,
+  RPC_ADDRESS,
+  selfReply,
+  selfShape,
+} from '../../wire/agent.ts'
 import { agent as agentRight, management, node, open } from '../pipeline/needs.ts'
 import { readOptionsOf } from '../pipeline/read-options.ts'
 import { PUT_OR_POST, route, type Resource } from '../route.ts'

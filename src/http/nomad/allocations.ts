@@ -7,8 +7,13 @@ import { invalidMethod, notEmulated, resourceNotFound } from '../../domain/refus
 import { allocationNotFound, noAllocationToStop, unknownAllocation } from '../../domain/refusals/workloads.ts'
 import { int, list, string, struct } from '../../lang/shape.ts'
 import { allocatedResources } from '../../wire/allocation-resources.ts'
-import { allocationReply, allocationShape, allocationStub, allocationStubShape } from '../../wire/allocations.ts'
-import type { AllocationStub } from '../../wire/allocations.ts'
+import {
+  allocationReply,
+  allocationShape,
+  allocationStub,
+  allocationStubShape,
+  type AllocationStub,
+} from '../../wire/allocations.ts'
 import { watchList, watchRecord } from '../pipeline/block.ts'
 import { hintHeader } from '../pipeline/explain.ts'
 import { indexHeader } from '../pipeline/meta.ts'

@@ -1,7 +1,7 @@
 import { relatedEvaluations } from '../../cluster/workloads/evaluations.ts'
 import { may } from '../../domain/acl/caller.ts'
 import type { Evaluation } from '../../domain/evaluation.ts'
-import { asRefusal, Refusal } from '../../domain/refusal.ts'
+import { asRefusal, type Refusal } from '../../domain/refusal.ts'
 import { invalidMethod, notEmulated } from '../../domain/refusals/http.ts'
 import { evaluationNotFound, filterWithOthers } from '../../domain/refusals/workloads.ts'
 import { int, list, struct } from '../../lang/shape.ts'
@@ -122,8 +122,7 @@ function idOf(text: string, reword: (complaint: string) => string): string {
   try {
     return uuidOf('eval', text)
   } catch (error) {
-    const { status, message, hint } = asRefusal(error)
-    throw new Refusal(status, reword(message), hint)
+    throw asRefusal(error).reworded(reword)
   }
 }
 

@@ -3,7 +3,7 @@ import { badStreamIndex, badTopic } from '../../domain/refusals/queries.ts'
 import { parseInteger } from '../../lang/int64.ts'
 import { eventLineShape, type Event } from '../../wire/events.ts'
 import { isInScope } from '../pipeline/block.ts'
-import { HINT_HEADER, hintOf } from '../pipeline/explain.ts'
+import { hintHeader } from '../pipeline/explain.ts'
 import { all, depending, inNamespacesOf, management, node, type Need } from '../pipeline/needs.ts'
 import { readOptionsOf } from '../pipeline/read-options.ts'
 import { streamEvents } from '../pipeline/stream.ts'
@@ -83,7 +83,7 @@ const stream = route({
     subscriptionsOf(call)
     readOptionsOf(call.query)
   },
-  whenDenied: (refusal: Refusal): Answer => ({ headers: { ...HEADERS, [HINT_HEADER]: hintOf(refusal) } }),
+  whenDenied: (refusal: Refusal): Answer => ({ headers: { ...HEADERS, ...hintHeader(refusal.hint) } }),
   handle(call) {
     const subscriptions = subscriptionsOf(call)
     const wants = (event: Event): boolean =>

@@ -1,4 +1,5 @@
 // What the volume and snapshot routes read from a request, and need of its token.
+import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
 import { regionInBody } from '../../domain/refusals/http.ts'
 import { Secrets } from '../../domain/secrets.ts'
 import type { PageRequest } from '../../driver/csi.ts'
@@ -38,5 +39,5 @@ export function checkBodyRegion({ query, body, cluster }: Call<{ Region: string 
 
 /** For a write whose body may name a namespace too: the query's wins. */
 export function namespaceOfWrite({ query, body }: Call<{ Namespace: string }>): string {
-  return query.get('namespace') || body.Namespace || 'default'
+  return query.get('namespace') || body.Namespace || DEFAULT_NAMESPACE
 }

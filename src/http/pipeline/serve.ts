@@ -6,6 +6,7 @@ import { replyOf, type Fault } from '../../control/faults.ts'
 import type { JournalCall } from '../../control/journal.ts'
 import type { Regions } from '../../control/regions.ts'
 import { journalCallOf, observed } from '../../control/watched-driver.ts'
+import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import type { Log } from '../../runtime/log.ts'
 import { isControlPath, type Call, type Route } from '../route.ts'
@@ -77,7 +78,7 @@ function openExchange({ regions }: Service, route: Route, request: FastifyReques
     path,
     param: (name) => (request.params as Record<string, string | undefined>)[name] ?? '',
     query,
-    namespace: query.get('namespace') || 'default',
+    namespace: query.get('namespace') || DEFAULT_NAMESPACE,
     headers,
     body: undefined,
     response: reply.raw,

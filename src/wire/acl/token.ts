@@ -2,8 +2,20 @@ import { ANONYMOUS_POLICY, type Role, type Token } from '../../domain/acl/record
 import type { TokenRequest } from '../../domain/acl/token.ts'
 import { formatDuration, parseDuration } from '../../lang/duration.ts'
 import { int64Of, type Int64 } from '../../lang/int64.ts'
-import { anything, bool, converted, described, int64, nullable, slice, string, struct, time } from '../../lang/shape.ts'
-import type { Json, Of } from '../../lang/shape.ts'
+import {
+  anything,
+  bool,
+  converted,
+  described,
+  int64,
+  nullable,
+  slice,
+  string,
+  struct,
+  time,
+  type Json,
+  type Of,
+} from '../../lang/shape.ts'
 import { ZERO_TIME } from '../../lang/time.ts'
 import { inKeyOrder, stampFields, stampOf } from './stamp.ts'
 

@@ -1,5 +1,6 @@
 // Claims that a test makes and releases without writing a job. They take the same path as any job's.
 import { isWriterMode } from '../../../domain/access-modes.ts'
+import { DEFAULT_NAMESPACE } from '../../../domain/acl/records.ts'
 import { isLive, type Allocation } from '../../../domain/allocation.ts'
 import type { Claim } from '../../../domain/claim.ts'
 import { directClaimJob, isDirectClaim, useFor, type ClaimSpec } from '../../../domain/direct-claim.ts'
@@ -23,7 +24,7 @@ import { queueRelease } from './release.ts'
 /** Whatever Nomad's scheduler would refuse, or leave waiting, is refused before anything is stored. */
 export async function claimVolume(cluster: Cluster, spec: ClaimSpec): Promise<Claim> {
   const { store, ids, region } = cluster
-  const namespace = spec.namespace || 'default'
+  const namespace = spec.namespace || DEFAULT_NAMESPACE
   const node: Node | undefined = spec.node ? requireNode(store, spec.node) : undefined
   const volume = store.volumes.get(namespace, spec.volume)
   if (!volume) throw refusals.cannotPlace([missingVolume(spec.volume, namespace)])

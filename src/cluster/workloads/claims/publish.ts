@@ -5,11 +5,12 @@ import { CsiError } from '../../../domain/grpc.ts'
 import type { TaskGroup, VolumeRequest } from '../../../domain/job/job.ts'
 import { csiVolumes } from '../../../domain/job/plugins.ts'
 import { MountFlags, type MountOptions } from '../../../domain/mount-options.ts'
-import { asRefusal, Refusal } from '../../../domain/refusal.ts'
+import { asRefusal, type Refusal } from '../../../domain/refusal.ts'
 import { attaching, publishFailed, stageFailed } from '../../../domain/refusals/claim-calls.ts'
 import { whileClaiming, whileMounting } from '../../../domain/refusals/claims.ts'
 import { failedCall, prefixOf } from '../../../domain/refusals/controller-calls.ts'
-import { ACCESS_MODES, ATTACHMENT_MODES, volumeKey, type StringMap, type Volume } from '../../../domain/volume.ts'
+import { unknownMode } from '../../../domain/volume-checks.ts'
+import { volumeKey, type StringMap, type Volume } from '../../../domain/volume.ts'
 import type { VolumeCapability } from '../../../driver/csi.ts'
 import type { Cluster } from '../../cluster.ts'
 import { endpointOf } from '../plugins/instances.ts'
@@ -103,12 +104,8 @@ function mountOptionsOf({ MountOptions: asked }: VolumeRequest, { mountOptions }
 
 function capabilityOf(request: VolumeRequest, mountOptions: MountOptions | null): VolumeCapability {
   const { accessMode, attachmentMode } = useOf(request)
-  const unknown = (what: string, mode: string, known: readonly string[]): void => {
-    if (known.includes(mode)) return
-    throw new Refusal(500, `unknown volume ${what} mode: ${mode}`, `Use one of ${known.join(', ')}.`)
-  }
-  unknown('attachment', attachmentMode, ATTACHMENT_MODES)
-  unknown('access', accessMode, ACCESS_MODES)
+  const refusal = unknownMode([{ accessMode, attachmentMode }])
+  if (refusal) throw refusal
   return { accessMode, attachmentMode, mountOptions: attachmentMode === 'file-system' ? mountOptions : null }
 }
 

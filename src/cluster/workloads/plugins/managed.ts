@@ -1,4 +1,5 @@
 // Plugins and node reports that a test arranges directly. A plugin is still run by system jobs, written for it here.
+import { DEFAULT_NAMESPACE } from '../../../domain/acl/records.ts'
 import { buildJob } from '../../../domain/job/canonical.ts'
 import type { Job } from '../../../domain/job/job.ts'
 import type { PluginTask } from '../../../domain/job/plugins.ts'
@@ -39,15 +40,13 @@ export const nodeReportShape = object({
 /** What is left out stays as it was. */
 export type NodeReport = Of<typeof nodeReportShape>
 
-const NAMESPACE = 'default'
-
 /** Runs the plugin on every node, present and future, in place of whatever jobs ran it before. */
 export async function putPlugin(cluster: Cluster, id: string, spec: PluginSpec): Promise<void> {
   if (!id) throw emptyName("plugin's ID")
   const { type = 'monolith', ...options } = spec
   const jobs = TASK_TYPES[type].map((taskType) => pluginJob(cluster, id, taskType, JSON.stringify(options)))
   for (const other of jobsRunning(cluster, id)) {
-    const stays = other.Namespace === NAMESPACE && jobs.some((job) => job.ID === other.ID)
+    const stays = other.Namespace === DEFAULT_NAMESPACE && jobs.some((job) => job.ID === other.ID)
     if (!stays) await stopJob(cluster, other.Namespace, other.ID, { purge: true })
   }
   // With the same options as before nothing starts again, so reports of ill health have to be withdrawn here.
@@ -107,5 +106,5 @@ function pluginJob({ region }: Cluster, id: string, type: PluginTask['type'], op
   }
   const TaskGroups = [{ Name: 'csi', Tasks: [task] }]
   const fields = { ID: `plugin-${id}-${type}`, Type: 'system', Datacenters: ['*'], TaskGroups }
-  return buildJob(fields, { namespace: NAMESPACE, region })
+  return buildJob(fields, { namespace: DEFAULT_NAMESPACE, region })
 }

@@ -1,9 +1,30 @@
 // Networks and services. They have no effect here, and are described only so that they read back as from Nomad.
 import { goQuote } from '../../../lang/go-text.ts'
-import { bool, converted, int, nullable, optional, slice, string, struct } from '../../../lang/shape.ts'
-import type { Of, Shape } from '../../../lang/shape.ts'
-import { blocks, duration, emptyAs, labels, listOf, mapOf, opaque, SECOND, setFields } from './fields.ts'
-import { strings, unsetAs } from './fields.ts'
+import {
+  bool,
+  converted,
+  int,
+  nullable,
+  optional,
+  slice,
+  string,
+  struct,
+  type Of,
+  type Shape,
+} from '../../../lang/shape.ts'
+import {
+  blocks,
+  duration,
+  emptyAs,
+  labels,
+  listOf,
+  mapOf,
+  opaque,
+  SECOND,
+  setFields,
+  strings,
+  unsetAs,
+} from './fields.ts'
 
 /** Nomad leaves a network's empty fields out. */
 function compact<T extends object>(shape: Shape<T>): Shape<Partial<T>> {

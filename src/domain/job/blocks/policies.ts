@@ -1,6 +1,5 @@
 // The blocks whose defaults depend on the job's type, and which a group or a task inherits field by field.
-import { bool, int, nullable, string, struct } from '../../../lang/shape.ts'
-import type { Of, Shape, StructShape } from '../../../lang/shape.ts'
+import { bool, int, nullable, string, struct, type Of, type Shape, type StructShape } from '../../../lang/shape.ts'
 import { duration, HOUR, MINUTE, SECOND } from './fields.ts'
 
 export const updateStrategy = struct('structs.UpdateStrategy', {

@@ -1,13 +1,13 @@
 import { goQuote } from '../../../lang/go-text.ts'
 import { namespaceLimitFault } from '../../acl/namespace-limits.ts'
 import type { Namespace } from '../../acl/records.ts'
+import { NODE_POOLS } from '../../node.ts'
 import type { Job } from '../job.ts'
 import { groupProblems } from './group.ts'
 import { constraintProblems, preferenceProblems } from './placement.ts'
 import { advised, collect, nested, numbered, type Problem, type Problems } from './problem.ts'
 
 const JOB_TYPES = ['service', 'batch', 'system', 'sysbatch']
-const NODE_POOLS = ['default', 'all']
 
 /** All that Nomad finds wrong with a job, in its order. `namespace` is the job's, if that exists. */
 export function jobProblems(job: Job, namespace: Namespace | undefined): Problem[] {

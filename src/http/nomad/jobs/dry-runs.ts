@@ -1,5 +1,6 @@
 import { planJob } from '../../../cluster/workloads/scheduler/plan.ts'
 import { nextVersion } from '../../../cluster/workloads/submit.ts'
+import { DEFAULT_NAMESPACE } from '../../../domain/acl/records.ts'
 import { requireEmulable } from '../../../domain/job/admit.ts'
 import { jobProblems } from '../../../domain/job/validate/job.ts'
 import { jobWarnings } from '../../../domain/job/validate/warnings.ts'
@@ -14,7 +15,7 @@ import { canonicalJobOf, inJobNamespace, jobRequestFields, precheckJob, sentJob,
 
 /** Validation alone ignores the namespaces of the query and the body. */
 function ownNamespace(call: Call<JobRequest>): string {
-  return sentJob(call).Namespace || 'default'
+  return sentJob(call).Namespace || DEFAULT_NAMESPACE
 }
 
 export const dryRunRoutes: Route[] = [

@@ -7,8 +7,15 @@ import { anything, list, slice, struct } from '../../../lang/shape.ts'
 import { allocationStub, allocationStubShape } from '../../../wire/allocations.ts'
 import { evaluationReply, evaluationShape } from '../../../wire/evaluations.ts'
 import { versionDiffs } from '../../../wire/job-diff.ts'
-import { jobStub, jobStubShape, jobSummaryReply, jobSummaryShape } from '../../../wire/jobs.ts'
-import { storedSubmissionShape, submissionReply, type Submission } from '../../../wire/jobs.ts'
+import {
+  jobStub,
+  jobStubShape,
+  jobSummaryReply,
+  jobSummaryShape,
+  storedSubmissionShape,
+  submissionReply,
+  type Submission,
+} from '../../../wire/jobs.ts'
 import { watchList, watchRecord, type Watch } from '../../pipeline/block.ts'
 import { indexHeader, queryMetaFields, withQueryMeta } from '../../pipeline/meta.ts'
 import { inNamespace } from '../../pipeline/needs.ts'

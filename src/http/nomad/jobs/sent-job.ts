@@ -1,4 +1,5 @@
 // What the routes that take a job in their body have in common.
+import { DEFAULT_NAMESPACE } from '../../../domain/acl/records.ts'
 import { requireValidJob } from '../../../domain/job/admit.ts'
 import { canonicalJob } from '../../../domain/job/canonical.ts'
 import { submittedJob, type Job, type SubmittedJob } from '../../../domain/job/job.ts'
@@ -37,7 +38,7 @@ export function sentJob({ body }: Call<JobRequest>): SubmittedJob {
 
 /** The query's namespace wins over the body's, and that over the job's own. */
 function namespaceOf({ query, body }: Call<JobRequest>): string {
-  return query.get('namespace') || body.Namespace || body.Job?.Namespace || 'default'
+  return query.get('namespace') || body.Namespace || body.Job?.Namespace || DEFAULT_NAMESPACE
 }
 
 export function inJobNamespace(...anyOf: Capability[]): Need<JobRequest> {
