@@ -5,7 +5,7 @@ import { policyOf, type Clause } from './rights.ts'
 const CAPABILITIES = {
   'csi-provisioner': ['csi-list-volume', 'csi-read-volume', 'csi-write-volume'],
   'csi-attacher': ['csi-list-volume', 'csi-read-volume', 'csi-mount-volume'],
-  'csi-registrar': ['csi-register-plugin', 'register-job', 'deregister-job'],
+  'csi-registrar': ['csi-register-plugin', 'register-job', 'purge-job'],
   'csi-viewer': ['csi-list-volume', 'csi-read-volume'],
 } satisfies Record<string, Capability[]>
 

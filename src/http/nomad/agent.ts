@@ -10,7 +10,7 @@ import {
   selfReply,
   selfShape,
 } from '../../wire/agent.ts'
-import { agent as agentRight, management, node, open } from '../pipeline/needs.ts'
+import { agent as agentRight, explainingBadTokens, management, node, open } from '../pipeline/needs.ts'
 import { readOptionsOf } from '../pipeline/read-options.ts'
 import { PUT_OR_POST, route, type Resource } from '../route.ts'
 
@@ -80,7 +80,7 @@ export const agent: Resource = {
       url: '/v1/agent/servers',
       anyRegion: true,
       summary: 'List the servers that the agent knows as a node',
-      needs: agentRight('read'),
+      needs: explainingBadTokens(agentRight('read'), { malformed: 'rpc error: ' }),
       reply: list(string),
       handle: () => ({ body: [RPC_ADDRESS] }),
     }),

@@ -2,7 +2,7 @@
 import { deploymentNotFound } from '../../../domain/refusals/jobs.ts'
 import { anything, list, nullable } from '../../../lang/shape.ts'
 import type { Watch } from '../../pipeline/block.ts'
-import { goodToken, inNamespace } from '../../pipeline/needs.ts'
+import { inNamespace } from '../../pipeline/needs.ts'
 import { uuidOf } from '../../pipeline/parameters.ts'
 import { route, type Route } from '../../route.ts'
 
@@ -24,7 +24,6 @@ export const deploymentRoutes: Route[] = [
     ...read,
     url: '/v1/deployment/:id',
     summary: 'Read a deployment: not found',
-    needs: goodToken,
     refusals: () => [deploymentNotFound()],
     handle({ param }) {
       uuidOf('deployment', param('id'))

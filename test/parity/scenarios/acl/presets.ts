@@ -32,6 +32,7 @@ const DUTIES: Record<Preset, Request[]> = {
     ['PUT /v1/jobs?', pluginJob('extra')],
     ['GET /v1/plugin/csi/extra?'],
     ['DELETE /v1/job/plugin-extra-monolith?'],
+    ['DELETE /v1/job/plugin-extra-monolith?purge=true'],
   ],
   'csi-viewer': READS,
 }
