@@ -20,7 +20,9 @@ export function helpText(): string {
 
 /** All of it can be pasted into a shell. The root token is left out: logs often capture this. */
 export function banner(address: string, { acl, rootToken }: MockOptions): string {
-  const tokenAdvice = rootToken ? 'set NOMAD_TOKEN to the root token' : 'get a token with: nomad acl bootstrap'
+  const tokenAdvice = rootToken
+    ? 'set NOMAD_TOKEN to the root token'
+    : 'if you have no token yet, run: nomad acl bootstrap'
   return [
     `export NOMAD_ADDR=${address}`,
     ...(acl ? [`# ACLs are on; ${tokenAdvice}`] : []),

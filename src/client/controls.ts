@@ -67,6 +67,7 @@ export interface Controls {
   regions: {
     /** Another isolated world, and the controls for it. */
     add(name: string): Promise<Controls>
+    list(): Promise<{ name: string }[]>
     remove(name: string): Promise<void>
   }
 }
@@ -136,6 +137,7 @@ export function controlsOf(transport: Transport, region = 'global'): Controls {
         await tell('POST', ['regions'], { name })
         return controlsOf(transport, name)
       },
+      list: () => ask('GET', ['regions']),
       remove: (name) => tell('DELETE', ['regions', name]),
     },
   }

@@ -1,6 +1,6 @@
 // What the controls take and give. These mirror the bodies of the /_mock routes.
 import type { Preset } from '../domain/acl/presets.ts'
-import type { GrpcCode, Rpc } from '../domain/grpc.ts'
+import type { FingerprintRpc, GrpcCode, Rpc } from '../domain/grpc.ts'
 import type { ControllerCapability } from '../domain/plugin-options.ts'
 import type { ACCESS_MODES, ATTACHMENT_MODES } from '../domain/volume.ts'
 
@@ -23,7 +23,7 @@ export interface PluginSettings {
   /** The segments that each node reports. */
   topology?: Record<string, string>
   /** Calls that always fail. */
-  fail?: Partial<Record<Rpc, { code: GrpcCode; message?: string }>>
+  fail?: Partial<Record<Rpc | FingerprintRpc, { code: GrpcCode; message?: string }>>
 }
 
 export interface NodeSettings {
@@ -99,7 +99,8 @@ interface FaultTiming {
 }
 
 export interface CallFault extends FaultTiming {
-  rpc: Rpc
+  /** Those by which a plugin introduces itself, such as `Probe`, are made only as it starts. */
+  rpc: Rpc | FingerprintRpc
   plugin?: string
   /** Default: `UNAVAILABLE`. */
   code?: GrpcCode
@@ -112,7 +113,8 @@ export interface RouteFault extends FaultTiming {
   method?: 'GET' | 'PUT' | 'POST' | 'DELETE'
   /** Default: 500. */
   status?: number
-  body?: string
+  /** Text, or data to send as JSON. */
+  body?: string | object
   /** Closes the connection before or after the request takes effect. */
   drop?: 'before' | 'after'
 }

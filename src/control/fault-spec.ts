@@ -1,12 +1,28 @@
 // A fault as users write it, in `POST /_mock/faults` and in scenarios.
-import { GRPC_CODE_NAMES, RPCS } from '../domain/grpc.ts'
+import { FINGERPRINT_RPCS, GRPC_CODE_NAMES, RPCS } from '../domain/grpc.ts'
 import { ShapeError } from '../lang/check.ts'
-import { converted, intBetween, object, oneOf, optional, string, type Of } from '../lang/shape.ts'
+import { encodeJson } from '../lang/json-encode.ts'
+import {
+  anything,
+  converted,
+  either,
+  intBetween,
+  list,
+  object,
+  oneOf,
+  optional,
+  record,
+  string,
+  type Of,
+} from '../lang/shape.ts'
 
 const HOUR_MS = 3_600_000
 
+/** No fault strikes these, so that a test can always get rid of it. */
+export const WAYS_OUT = /^\/_mock\/(faults|reset)/
+
 const callFields = {
-  rpc: optional(oneOf(RPCS), 'The CSI call to fail or slow down'),
+  rpc: optional(oneOf([...RPCS, ...FINGERPRINT_RPCS]), 'The CSI call to fail or slow down'),
   plugin: optional(string, 'Only calls to this plugin'),
   code: optional(oneOf(GRPC_CODE_NAMES), 'Default: UNAVAILABLE, unless the fault is only a delay'),
   message: optional(string, "The plugin's own words"),
@@ -16,7 +32,10 @@ const routeFields = {
   path: optional(string, 'The path to fail or slow down, in which * matches anything'),
   method: optional(oneOf(['GET', 'PUT', 'POST', 'DELETE']), 'Only requests with this method'),
   status: optional(intBetween(200, 599), 'Default: 500, unless the fault is only a delay'),
-  body: optional(string, 'The text of the reply'),
+  body: optional(
+    either(string, converted(record(anything), encodeJson), converted(list(anything), encodeJson)),
+    'The reply, as text or JSON',
+  ),
   drop: optional(oneOf(['before', 'after']), 'Closes the connection before or after the request takes effect'),
 }
 
@@ -44,6 +63,7 @@ export const faultShape = converted(unchecked, (fault: FaultSpec) => {
     throw new ShapeError(['drop'], 'does not go with "status" or "body", since no reply is sent')
   }
   if (fault.path !== undefined && !/^[/*]/.test(fault.path)) throw new ShapeError(['path'], 'must start with / or *')
+  if (fault.path && WAYS_OUT.test(fault.path)) throw new ShapeError(['path'], 'cannot be a route that removes faults')
   if (fault.path?.includes('?')) throw new ShapeError(['path'], 'is matched without the query, so it cannot hold a ?')
   return fault
 })

@@ -1,10 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { CsiError, type Rpc } from '../domain/grpc.ts'
+import { CsiError, type FingerprintRpc, type Rpc } from '../domain/grpc.ts'
 import type { Refusal } from '../domain/refusal.ts'
 import { injectedFault, noSuch, tooMany } from '../domain/refusals/control.ts'
 import { matchesGlob } from '../lang/glob.ts'
 import { LIMITS } from '../lang/limits.ts'
-import type { FaultSpec } from './fault-spec.ts'
+import { WAYS_OUT, type FaultSpec } from './fault-spec.ts'
+import { isUnderTest } from './journal.ts'
 
 /** `times` counts down. */
 export type Fault = FaultSpec & { id: string }
@@ -41,14 +42,17 @@ export class Faults {
     this.#added = 0
   }
 
-  strikeCall(plugin: string, rpc: Rpc): Fault | undefined {
+  strikeCall(plugin: string, rpc: Rpc | FingerprintRpc): Fault | undefined {
     return this.#strike((fault) => fault.rpc === rpc && (fault.plugin ?? plugin) === plugin)
   }
 
+  /** A control is struck only by a pattern that names /_mock, and not by a bare `*`. */
   strikeRoute(method: string, path: string): Fault | undefined {
-    if (this.#faults.size === 0) return undefined
+    if (this.#faults.size === 0 || WAYS_OUT.test(path)) return undefined
+    const covers = (pattern: string): boolean =>
+      (isUnderTest(path) || pattern.startsWith('/_mock')) && matchesGlob(pattern, path)
     return this.#strike(
-      (fault) => fault.path !== undefined && (fault.method ?? method) === method && matchesGlob(fault.path, path),
+      (fault) => fault.path !== undefined && (fault.method ?? method) === method && covers(fault.path),
     )
   }
 

@@ -31,6 +31,11 @@ const SHOWN_PARAMETERS = new Set(
    topic type wait`.split(/\s+/),
 )
 
+/** What the program under test asks for, as opposed to the test's own arrangements. */
+export function isUnderTest(path: string): boolean {
+  return path.startsWith('/v1/') || path.startsWith('/_mock/claims')
+}
+
 /** The latest requests, in a ring. */
 export class Journal {
   #ring: Noted[] = []

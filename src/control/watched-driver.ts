@@ -1,4 +1,4 @@
-import { CsiError, type GrpcCode, type Rpc } from '../domain/grpc.ts'
+import { CsiError, FINGERPRINT_RPCS, type GrpcCode, type Rpc } from '../domain/grpc.ts'
 import type { CsiRequest, Driver } from '../driver/csi.ts'
 import { callErrorOf, type Faults } from './faults.ts'
 import type { JournalCall } from './journal.ts'
@@ -14,6 +14,15 @@ export interface CsiCall {
 export function withFaults(driver: Driver, faults: Faults): Driver {
   return {
     ...driver,
+    launch(endpoint, options) {
+      const fingerprint = driver.launch(endpoint, options)
+      for (const rpc of FINGERPRINT_RPCS) {
+        const fault = faults.strikeCall(endpoint.plugin, rpc)
+        const error = fault && callErrorOf(fault)
+        if (error) fingerprint.failures[rpc] = error.message
+      }
+      return fingerprint
+    },
     async call(endpoint, rpc, request) {
       const fault = faults.strikeCall(endpoint.plugin, rpc)
       if (fault) await faults.delay(fault)

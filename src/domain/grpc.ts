@@ -64,3 +64,5 @@ export const FINGERPRINT_RPCS = [
   'NodeGetCapabilities',
   'NodeGetInfo',
 ] as const
+
+export type FingerprintRpc = (typeof FINGERPRINT_RPCS)[number]

@@ -93,8 +93,10 @@ export function shownHealth({ health }: Volume, plugin: Plugin | undefined): Vol
   return plugin ? healthOf(plugin) : { ...health, schedulable: false, controllersHealthy: 0, nodesHealthy: 0 }
 }
 
+export type VolumeName = Pick<Volume, 'namespace' | 'id'>
+
 /** Names a volume among all namespaces, as locks and page tokens do. A namespace cannot hold a dot. */
-export function volumeKey({ namespace, id }: { namespace: string; id: string }): string {
+export function volumeKey({ namespace, id }: VolumeName): string {
   return `${namespace}.${id}`
 }
 

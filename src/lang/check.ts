@@ -44,6 +44,10 @@ function checkValue(shape: Shape, value: unknown, path: Path): unknown {
     return placed(path, () => shape.convert(checked as never))
   }
 
+  if (shape.kind === 'string' && shape.choices && typeof value !== 'string') {
+    throw new ShapeError(path, `expected one of ${shape.choices.join(', ')}`)
+  }
+
   const options = shape.kind === 'either' ? shape.options : [shape]
   const match = options.find((option) => jsonTypeOfShape(option) === jsonTypeOf(value))
   if (!match) {

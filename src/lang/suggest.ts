@@ -19,7 +19,7 @@ export function nearest(name: string, choices: readonly string[]): string | unde
     const distance = editDistance(typed, fold(choice.slice(0, LONGEST_NAME)))
     if (distance < bestDistance) [best, bestDistance] = [choice, distance]
   }
-  return best
+  return best ?? (typed.length > 3 ? choices.find((choice) => fold(choice).startsWith(typed)) : undefined)
 }
 
 // `plugin_id` is no distance from `pluginId`.

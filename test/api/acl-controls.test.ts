@@ -130,3 +130,29 @@ t.test('least privilege works with ACLs off, and outlasts the journal', async (t
   t.notMatch(JSON.stringify(await call(server, 'GET /_mock/journal')), '/v1/plugins')
   t.equal(oneLine((await call(server, 'GET /_mock/least-privilege')).rules), 'plugin { policy = "list" }')
 })
+
+t.test('a token that is bound to a node cannot change a volume that another node holds', async (t) => {
+  const nomad = await startWithAcls(t, {
+    nodes: 2,
+    scenario: { volumes: [{ id: 'db' }], claims: [{ volume: 'db', mode: 'write', node: 'node-1' }] },
+  })
+  const statuses = async (node: string) => {
+    const { secret: token } = await nomad.tokens.add({ preset: 'csi-provisioner', node })
+    const body = volumeBody('db', { RequestedCapacityMin: 2 ** 31, MountOptions: {} })
+    const lines = ['PUT /v1/volume/csi/db', 'DELETE /v1/volume/csi/db?force=true', 'DELETE /v1/volume/csi/db/delete']
+    return Promise.all(lines.map(async (line) => (await nomad.send(line, { token, body })).status))
+  }
+  t.strictSame(await statuses('node-2'), [403, 403, 403])
+  t.strictSame(await statuses('node-1'), [200, 500, 500])
+})
+
+t.test('listing claims does not widen a least-privilege policy to every namespace', async (t) => {
+  const nomad = await startWithAcls(t, {
+    scenario: { namespaces: ['apps'], volumes: [{ id: 'db', namespace: 'apps' }] },
+  })
+  const labels = async () => (await nomad.leastPrivilege()).rules.match(/namespace ".*"/g)
+  await nomad.claims.list()
+  t.strictSame(await labels(), ['namespace "default"'])
+  await nomad.claims.add({ volume: 'db', namespace: 'apps', mode: 'write' })
+  t.strictSame(await labels(), ['namespace "apps"'])
+})

@@ -78,6 +78,26 @@ t.test('a connection drops before or after the write', async (t) => {
   t.strictSame(await nomad.volumeIds(), ['after'])
 })
 
+t.test('a plugin that starts under a failing probe is not healthy', async (t) => {
+  const nomad = await startWorld(t)
+  await nomad.faults.add({ rpc: 'Probe', plugin: 'ailing' })
+  await nomad.plugins.put('ailing')
+  t.has(await nomad.call('GET /v1/plugins?type=csi'), [
+    { ID: 'ailing', NodesHealthy: 0 },
+    { ID: 'sim', NodesHealthy: 1 },
+  ])
+})
+
+t.test('a control fails when a fault names it', async (t) => {
+  const nomad = await startWorld(t)
+  await nomad.faults.add({ path: '/_mock/*', status: 503 })
+  await t.rejects(nomad.health(), { status: 503 })
+  await nomad.faults.add({ path: '/v1/regions', status: 200, body: ['mars'] })
+  t.equal((await nomad.send('GET /v1/regions')).text, '["mars"]')
+  await t.rejects(nomad.faults.add({ path: '/_mock/reset' }), { status: 400 })
+  await t.resolves(nomad.reset())
+})
+
 t.test('no fault locks a test out of the controls', async (t) => {
   const nomad = await startWorld(t)
   await nomad.faults.add({ path: '*', status: 503 })

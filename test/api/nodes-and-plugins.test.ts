@@ -41,6 +41,13 @@ t.test('a plugin keeps its storage and claims through new options, another type,
   t.strictSame(await nomad.attachments(), [])
 })
 
+t.test('a plugin that loses its controller no longer needs one', async (t) => {
+  const nomad = await startClaimWorld(t)
+  await nomad.plugins.put('nfs', { type: 'split' })
+  await nomad.plugins.put('nfs', { type: 'node' })
+  t.has(await nomad.call('GET /v1/plugin/csi/nfs'), { ControllerRequired: false, ControllersExpected: 0 })
+})
+
 t.test("a plugin's required secrets are in no reply", async (t) => {
   const nomad = await startClaimWorld(t)
   const replies = [await nomad.send('PUT /_mock/plugins/safe', { body: { requiredSecrets: { key: 'hunter2' } } })]

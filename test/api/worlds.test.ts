@@ -115,6 +115,7 @@ t.test('a region is a world of its own', async (t) => {
   t.equal((await worker.call('GET /v1/nodes')).length, 2)
   t.strictSame(await home.call('GET /v1/regions'), ['global', 'worker-1'])
 
+  t.strictSame(await home.regions.list(), [{ name: 'global' }, { name: 'worker-1' }])
   await worker.reset()
   t.strictSame([await home.volumeIds(), await worker.volumeIds()], [['mine'], []])
   await t.rejects(home.regions.add('worker-1'), { status: 409 })

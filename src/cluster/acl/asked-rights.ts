@@ -48,5 +48,7 @@ export class AskedRights {
 
 function keyOf(asked: Asked): string {
   if (typeof asked === 'string') return asked
-  return 'level' in asked ? `${asked.block} ${asked.level}` : `${asked.block} ${asked.anyOf.join()} ${asked.label}`
+  return 'level' in asked
+    ? `${asked.block} ${asked.level}`
+    : `${asked.block} ${asked.anyOf.join()} ${asked.anywhere ? '' : asked.label}`
 }

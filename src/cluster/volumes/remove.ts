@@ -7,13 +7,11 @@ import {
   volumeInUse,
 } from '../../domain/refusals/volumes.ts'
 import type { Secrets } from '../../domain/secrets.ts'
-import { shownHealth, volumeKey, type Volume } from '../../domain/volume.ts'
+import { shownHealth, volumeKey, type Volume, type VolumeName } from '../../domain/volume.ts'
 import type { Cluster } from '../cluster.ts'
 import { freeForDeregister } from '../workloads/for-volumes.ts'
 import { settle } from '../workloads/settle.ts'
 import { callController } from './controller.ts'
-
-type VolumeName = Pick<Volume, 'namespace' | 'id'>
 
 /** Makes Nomad forget a volume, which stays in storage. Resolves to the index of the write. */
 export async function deregisterVolume(cluster: Cluster, name: VolumeName, force: boolean): Promise<number> {

@@ -2,6 +2,7 @@
 import { groupBy } from '../../lang/collections.ts'
 import { compareBytes } from '../../lang/go-text.ts'
 import type { Level } from './grants.ts'
+import { DEFAULT_NAMESPACE } from './records.ts'
 import { ALL_NAMESPACES, narrowest, type CapabilityRight, type Clause, type LevelRight, type Right } from './rights.ts'
 
 const WEAKEST_FIRST: Level[] = ['list', 'read', 'write']
@@ -10,7 +11,18 @@ export function leastPrivilege(rights: readonly Right[]): Clause[] {
   const inBlock = (block: CapabilityRight['block']): CapabilityRight[] =>
     rights.filter((right): right is CapabilityRight => right.block === block)
   const levels = rights.filter((right) => 'level' in right)
-  return [...labelledClauses(inBlock('namespace')), ...labelledClauses(inBlock('host_volume')), ...strongest(levels)]
+  return [
+    ...labelledClauses(placed(inBlock('namespace'))),
+    ...labelledClauses(inBlock('host_volume')),
+    ...strongest(levels),
+  ]
+}
+
+/** A right that may be held anywhere costs no line if another request needs it somewhere. */
+function placed(rights: CapabilityRight[]): CapabilityRight[] {
+  const fixed = rights.filter(({ anywhere }) => !anywhere)
+  const unmet = rights.filter((right) => right.anywhere && !covers(fixed.map(narrowest), [right]))
+  return [...fixed, ...unmet.map((right) => ({ ...right, label: DEFAULT_NAMESPACE }))]
 }
 
 function labelledClauses(rights: CapabilityRight[]): Clause[] {

@@ -6,6 +6,8 @@ export interface CapabilityRight {
   block: 'namespace' | 'host_volume'
   label: string
   anyOf: readonly string[]
+  /** With the label `*`: the request named no namespace, so the right in any one of them is all that it wants. */
+  anywhere?: boolean
 }
 
 export interface LevelRight {

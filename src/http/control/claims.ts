@@ -7,7 +7,7 @@ import { cannotPlace, noSuchClaim } from '../../domain/refusals/claims.ts'
 import { missingVolume } from '../../domain/refusals/placement.ts'
 import { described, list, object } from '../../lang/shape.ts'
 import { claimReply, claimShape } from '../../wire/claims.ts'
-import { all, inNamespacesOf, ownNode, plugin, when } from '../pipeline/needs.ts'
+import { all, inNamespacesOf, ownNode, plugin, somewhere, when } from '../pipeline/needs.ts'
 import { route, type Call, type Resource } from '../route.ts'
 
 const url = '/_mock/claims'
@@ -36,10 +36,7 @@ const listClaims = route({
   url,
   summary: 'List claims, those of jobs included',
   description: 'It shows those that the token could make: in its namespaces, and on its node if it is bound to one.',
-  needs: all(
-    inNamespacesOf(({ query }) => [query.get('namespace') || '*'], 'csi-mount-volume'),
-    plugin('read'),
-  ),
+  needs: all(somewhere('csi-mount-volume'), plugin('read')),
   query: { namespace: 'Only those in this namespace. Default: all', volume: 'Only those on this volume' },
   reply: list(claimShape),
   handle({ cluster, caller, query }) {

@@ -93,6 +93,14 @@ const checkpoints = [
 
 const regions = [
   route({
+    method: 'GET',
+    url: '/_mock/regions',
+    summary: 'List regions',
+    needs: management,
+    reply: list(named),
+    handle: ({ regions }) => ({ body: regions.names().map((name) => ({ name })) }),
+  }),
+  route({
     method: 'POST',
     url: '/_mock/regions',
     summary: 'Add a region: another world, isolated and in memory',

@@ -2,13 +2,22 @@
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
 import { regionInBody } from '../../domain/refusals/http.ts'
 import { Secrets } from '../../domain/secrets.ts'
+import type { VolumeName } from '../../domain/volume.ts'
 import type { PageRequest } from '../../driver/csi.ts'
-import { all, inNamespace, plugin } from '../pipeline/needs.ts'
+import { all, inNamespace, ownNode, plugin, type Need } from '../pipeline/needs.ts'
 import { readOptionsOf } from '../pipeline/read-options.ts'
 import type { Call } from '../route.ts'
 
 export const LISTS_VOLUMES = inNamespace('csi-list-volume', 'csi-read-volume', 'csi-mount-volume', 'list-jobs')
 export const CHANGES_STORAGE = all(inNamespace('csi-write-volume'), plugin('read'))
+
+/** Growing or removing a claimed volume reaches the nodes that hold it. */
+export function heldByNoOtherNode<Body>(volumesOf: (call: Call<Body>) => VolumeName[]): Need<Body> {
+  return ownNode((call) => {
+    const claims = volumesOf(call).flatMap(({ namespace, id }) => call.cluster.store.claims.ofVolume(namespace, id))
+    return claims.find(({ nodeName }) => nodeName !== call.caller.token?.node)?.nodeName
+  })
+}
 
 export const SECRETS_HEADER = { 'X-Nomad-CSI-Secrets': 'Secrets for the plugin, as `key=value,key=value`' }
 

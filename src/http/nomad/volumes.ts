@@ -13,7 +13,7 @@ import {
   noVolumeToRemove,
   volumeInUse,
 } from '../../domain/refusals/volumes.ts'
-import type { Volume } from '../../domain/volume.ts'
+import type { Volume, VolumeName } from '../../domain/volume.ts'
 import { parseBool } from '../../lang/go-text.ts'
 import { bool, described, int64, list, nullable, slice, string, struct, type Of } from '../../lang/shape.ts'
 import { present, volumeOfDefinition } from '../../wire/volume-definition.ts'
@@ -28,6 +28,7 @@ import {
   CHANGES_STORAGE,
   checkBodyRegion,
   headerSecrets,
+  heldByNoOtherNode,
   namespaceOfWrite,
   SECRETS_HEADER,
 } from './storage-requests.ts'
@@ -57,9 +58,19 @@ function batchOf(call: BatchCall): Volume[] {
   return (call.body.Volumes ?? []).map((sent) => volumeOfDefinition(present(sent, 'Volumes'), namespace))
 }
 
-function namespacesOf(call: BatchCall): string[] {
-  return (call.body.Volumes ?? []).map((sent) => sent?.Namespace || namespaceOfWrite(call))
+function namedInBody(call: BatchCall): VolumeName[] {
+  return (call.body.Volumes ?? []).map((sent) => ({
+    namespace: sent?.Namespace || namespaceOfWrite(call),
+    id: sent?.ID ?? '',
+  }))
 }
+
+function namedInPath({ namespace, param }: Call): VolumeName {
+  return { namespace, id: param('id') }
+}
+
+const namespacesOf = (call: BatchCall): string[] => namedInBody(call).map(({ namespace }) => namespace)
+const NOT_HELD_ELSEWHERE = heldByNoOtherNode((call) => [namedInPath(call)])
 
 function batchAnswer({ cluster }: Call, { index, volumes }: StoredBatch): Answer {
   const replies = volumes.map((volume) =>
@@ -69,7 +80,7 @@ function batchAnswer({ cluster }: Call, { index, volumes }: StoredBatch): Answer
 }
 
 const writesBatch = {
-  needs: all(inNamespacesOf(namespacesOf, 'csi-write-volume'), plugin('read')),
+  needs: all(inNamespacesOf(namespacesOf, 'csi-write-volume'), plugin('read'), heldByNoOtherNode(namedInBody)),
   precheck: checkBodyRegion,
   reply: struct('structs.CSIVolumeRegisterResponse', {
     ...queryMetaFields,
@@ -110,13 +121,12 @@ const deregister = route({
   method: 'DELETE',
   url: '/v1/volume/csi/:id',
   summary: 'Deregister a volume, and leave it in storage',
-  needs: inNamespace('csi-write-volume'),
+  needs: all(inNamespace('csi-write-volume'), NOT_HELD_ELSEWHERE),
   query: { force: 'Drop the claims of allocations that have stopped' },
   refusals: () => [noVolumeToRemove('default', 'db'), volumeInUse('db'), invalidForce()],
   precheck: isForced,
   async handle(call) {
-    const { cluster, namespace, param } = call
-    return { headers: queryHeaders(await deregisterVolume(cluster, { namespace, id: param('id') }, isForced(call))) }
+    return { headers: queryHeaders(await deregisterVolume(call.cluster, namedInPath(call), isForced(call))) }
   },
 })
 
@@ -124,12 +134,11 @@ const remove = route({
   method: 'DELETE',
   url: '/v1/volume/csi/:id/delete',
   summary: 'Delete a volume from storage, and deregister it',
-  needs: CHANGES_STORAGE,
+  needs: all(CHANGES_STORAGE, NOT_HELD_ELSEWHERE),
   requestHeaders: SECRETS_HEADER,
   refusals: () => [noVolumeToRemove('default', 'db'), volumeInUse('db')],
   async handle(call) {
-    const { cluster, namespace, param } = call
-    return { headers: queryHeaders(await deleteVolume(cluster, { namespace, id: param('id') }, headerSecrets(call))) }
+    return { headers: queryHeaders(await deleteVolume(call.cluster, namedInPath(call), headerSecrets(call))) }
   },
 })
 

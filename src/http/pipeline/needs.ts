@@ -3,6 +3,7 @@
 import type { BadToken, Demand } from '../../domain/acl/caller.ts'
 import type { Capability } from '../../domain/acl/capabilities.ts'
 import type { Area, Level } from '../../domain/acl/grants.ts'
+import { ALL_NAMESPACES } from '../../domain/acl/rights.ts'
 import type { Refusal } from '../../domain/refusal.ts'
 import { badTokenExplained } from '../../domain/refusals/permission.ts'
 import type { Call } from '../route.ts'
@@ -42,6 +43,17 @@ export function inNamespacesOf<Body>(where: (call: Call<Body>) => string[], ...a
     demands(call) {
       const namespaces = [...new Set(where(call))]
       return namespaces.length > 0 ? namespaces.map((label) => ({ block: 'namespace', label, anyOf })) : ['good token']
+    },
+  }
+}
+
+/** For a list that shows what the token may see: in the query's namespace, or in any if it names none. */
+export function somewhere(...anyOf: Capability[]): Need {
+  return {
+    words: listed(anyOf),
+    demands({ query }) {
+      const named = query.get('namespace')
+      return [{ block: 'namespace', label: named || ALL_NAMESPACES, anyOf, anywhere: !named }]
     },
   }
 }

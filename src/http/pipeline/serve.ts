@@ -3,7 +3,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify'
 import { identify } from '../../cluster/acl/caller.ts'
 import type { Cluster } from '../../cluster/cluster.ts'
 import { replyOf, type Fault } from '../../control/faults.ts'
-import type { JournalCall } from '../../control/journal.ts'
+import { isUnderTest, type JournalCall } from '../../control/journal.ts'
 import type { Regions } from '../../control/regions.ts'
 import { journalCallOf, observed } from '../../control/watched-driver.ts'
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
@@ -95,11 +95,6 @@ function notingCalls(cluster: Cluster, calls: JournalCall[]): Cluster {
   return { ...cluster, driver }
 }
 
-/** What the program under test asks for, as opposed to the test's own arrangements. */
-function isUnderTest(path: string): boolean {
-  return path.startsWith('/v1/') || path.startsWith('/_mock/claims')
-}
-
 function start({ cors }: Service, route: Route, exchange: Exchange): Encoded | Promise<Encoded> {
   const { method, path, headers, response, world } = exchange
   if (headers.origin !== undefined) {
@@ -107,7 +102,7 @@ function start({ cors }: Service, route: Route, exchange: Exchange): Encoded | P
     const answer = preflight(method, headers)
     if (answer) return encode(answer, exchange)
   }
-  const fault = isUnderTest(path) ? world.faults.strikeRoute(method, path) : undefined
+  const fault = world.faults.strikeRoute(method, path)
   return fault ? performUnder(fault, route, exchange) : perform(route, exchange, exchange.bytes)
 }
 

@@ -45,10 +45,11 @@ export async function putPlugin(cluster: Cluster, id: string, spec: PluginSpec):
   if (!id) throw emptyName("plugin's ID")
   const { type = 'monolith', ...options } = spec
   const jobs = TASK_TYPES[type].map((taskType) => pluginJob(cluster, id, taskType, JSON.stringify(options)))
-  for (const other of jobsRunning(cluster, id)) {
-    const stays = other.Namespace === DEFAULT_NAMESPACE && jobs.some((job) => job.ID === other.ID)
-    if (!stays) await stopJob(cluster, other.Namespace, other.ID, { purge: true })
-  }
+  const earlier = jobsRunning(cluster, id)
+  const isKept = ({ Namespace, ID }: Job): boolean =>
+    Namespace === DEFAULT_NAMESPACE && jobs.some((job) => job.ID === ID)
+  // A plugin remembers that it once had a controller, so one of another type starts from nothing.
+  if (!earlier.every(isKept)) await purge(cluster, earlier)
   // With the same options as before nothing starts again, so reports of ill health have to be withdrawn here.
   const ailing = cluster.store.instances.running(id).filter(({ healthy }) => !healthy)
   saveInstances(
@@ -61,12 +62,12 @@ export async function putPlugin(cluster: Cluster, id: string, spec: PluginSpec):
 /** Purges the jobs that run the plugin. Its storage stays. */
 export async function deletePlugin(cluster: Cluster, id: string): Promise<void> {
   const jobs = jobsRunning(cluster, id)
-  if (jobs.length === 0)
-    throw noSuch(
-      'plugin',
-      id,
-      cluster.store.plugins.list().map((known) => known.id),
-    )
+  const known = cluster.store.plugins.list().map((plugin) => plugin.id)
+  if (jobs.length === 0) throw noSuch('plugin', id, known)
+  await purge(cluster, jobs)
+}
+
+async function purge(cluster: Cluster, jobs: readonly Job[]): Promise<void> {
   for (const { Namespace, ID } of jobs) await stopJob(cluster, Namespace, ID, { purge: true })
 }
 
