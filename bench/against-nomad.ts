@@ -5,7 +5,7 @@ import { startCluster } from '../test/reference/cluster.ts'
 import { startCommand } from '../test/support/command.ts'
 import { call, open, type Endpoint } from '../test/support/http.ts'
 import { volumeBody } from '../test/support/volumes.ts'
-import { createRate, fill, medianOf, milliseconds, rate, residentMegabytes, VOLUME_LIST } from './load.ts'
+import { createRate, fill, inTurns, medianOf, milliseconds, residentMegabytes, VOLUME_LIST, wrk } from './load.ts'
 import { atLeast, figure, table } from './report.ts'
 
 interface Started extends Endpoint {
@@ -27,49 +27,49 @@ async function startAndCreate(start: () => Promise<Started>) {
   return { server, seconds: (performance.now() - began) / 1000 }
 }
 
-async function measure(start: () => Promise<Started>, starts: number) {
-  const firstVolume = await medianOf(starts, async () => {
+function firstVolumeSeconds(start: () => Promise<Started>, starts: number) {
+  return medianOf(starts, async () => {
     const { server, seconds } = await startAndCreate(start)
     await server.stop()
     return seconds
   })
-  const { server } = await startAndCreate(start)
-  try {
-    const memory = residentMegabytes(server.pid)
-    await fill(server, 1, 1000)
-    const read = await rate(server, '/v1/volume/csi/v500')
-    const list = await rate(server, VOLUME_LIST)
-    const listAfterWrite = await medianOf(101, async () => {
-      await call(server, 'PUT /v1/volume/csi/v500', volumeBody('v500'))
-      return milliseconds(async () => buffer(await open(server, `GET ${VOLUME_LIST}`)))
-    })
-    return { firstVolume, memory, read, list, listAfterWrite, create: await createRate(server) }
-  } finally {
-    await server.stop()
-  }
 }
 
-const ROWS = [
-  { key: 'firstVolume', work: 'From process start to the first volume created', unit: ' s', goal: 30 },
-  { key: 'create', work: 'Create, 8 clients', unit: '/s', goal: 3 },
-  { key: 'read', work: 'Read one volume, 16 connections', unit: '/s', goal: 1.25 },
-  { key: 'list', work: 'List 1,000 volumes, 16 connections', unit: '/s', goal: 10 },
-  { key: 'listAfterWrite', work: 'List 1,000 volumes right after a write', unit: ' ms', goal: undefined },
-  { key: 'memory', work: 'Resident memory once ready', unit: ' MB', goal: 1.25 },
-] as const
+async function listAfterWrite(server: Started) {
+  await call(server, 'PUT /v1/volume/csi/v500', volumeBody('v500'))
+  return milliseconds(async () => buffer(await open(server, `GET ${VOLUME_LIST}`)))
+}
 
 export async function againstNomad() {
-  const nomad = await measure(startNomad, 3)
-  const emulator = await measure(startCommand, 9)
   const row = table('Work', 'Nomad', 'Emulator', 'Better by', 'Goal')
-  for (const { key, work, unit, goal } of ROWS) {
-    const ratio = unit === '/s' ? emulator[key] / nomad[key] : nomad[key] / emulator[key]
-    row(
-      work,
-      figure(nomad[key], unit),
-      figure(emulator[key], unit),
-      figure(ratio, '×'),
-      goal ? atLeast(ratio, goal, '×') : '',
+  function report(work: string, unit: string, [nomad, emulator]: number[], goal?: number) {
+    const ratio = unit === '/s' ? emulator / nomad : nomad / emulator
+    row(work, figure(nomad, unit), figure(emulator, unit), figure(ratio, '×'), goal ? atLeast(ratio, goal, '×') : '')
+  }
+
+  const starts = [await firstVolumeSeconds(startNomad, 3), await firstVolumeSeconds(startCommand, 9)]
+  report('From process start to the first volume created', ' s', starts, 30)
+
+  const servers = [(await startAndCreate(startNomad)).server, (await startAndCreate(startCommand)).server]
+  try {
+    report(
+      'Resident memory once ready',
+      ' MB',
+      servers.map(({ pid }) => residentMegabytes(pid)),
+      1.25,
     )
+    for (const server of servers) await fill(server, 1, 1000)
+    const reads = await inTurns(servers, 15, (server) => wrk(server, '/v1/volume/csi/v500'))
+    report('Read one volume, 16 connections', '/s', reads, 1.25)
+    report(
+      'List 1,000 volumes, 16 connections',
+      '/s',
+      await inTurns(servers, 5, (server) => wrk(server, VOLUME_LIST)),
+      10,
+    )
+    report('List 1,000 volumes right after a write', ' ms', await inTurns(servers, 201, listAfterWrite))
+    report('Create, 8 clients', '/s', await inTurns(servers, 5, createRate), 3)
+  } finally {
+    for (const server of servers) await server.stop()
   }
 }

@@ -7,23 +7,20 @@ import { withCommand } from '../test/support/command.ts'
 import { call, send } from '../test/support/http.ts'
 import { claimJob } from '../test/support/jobs.ts'
 import { capability, volumeBody } from '../test/support/volumes.ts'
-import { cpuMilliseconds, fill, medianOf, milliseconds, residentMegabytes, wrk } from './load.ts'
+import { cpuMilliseconds, fill, inTurns, medianOf, milliseconds, residentMegabytes, wrk } from './load.ts'
 import { atLeast, atMost, figure, table } from './report.ts'
 
 const READ = '/v1/volume/csi/v0'
 const WAITERS = 1000
 
-/** The two servers take turns, so that a drift in the machine's speed touches both. */
 function aclShare() {
   return withCommand([], (open) =>
     withCommand(['--acl', '--root-token', ROOT_TOKEN], async ({ address }) => {
       const root = { address, token: ROOT_TOKEN }
       const client = { address, token: (await call(root, 'POST /_mock/tokens', { preset: 'csi-viewer' })).secret }
       await Promise.all([fill(open, 0, 1), fill(root, 0, 1)])
-      return medianOf(
-        7,
-        async () => (100 * (await wrk(client, READ, { seconds: 2 }))) / (await wrk(open, READ, { seconds: 2 })),
-      )
+      const [withToken, without] = await inTurns([client, open], 21, (server) => wrk(server, READ))
+      return (100 * withToken) / without
     }),
   )
 }
@@ -93,7 +90,7 @@ async function library() {
     await mock.close()
     return time
   })
-  const reset = await medianOf(201, async () => {
+  const reset = await medianOf(1001, async () => {
     await fill(first, 0, 1)
     return milliseconds(() => first.reset())
   })

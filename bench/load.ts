@@ -6,8 +6,7 @@ import { promisify } from 'node:util'
 import { call, type Endpoint } from '../test/support/http.ts'
 import { volume } from '../test/support/volumes.ts'
 
-const ROUNDS = 3
-const ROUND_SECONDS = 3
+const ROUND_SECONDS = 1
 const BATCH = 500
 
 export const VOLUME_LIST = '/v1/volumes?type=csi'
@@ -27,6 +26,19 @@ export async function medianOf(count: number, measure: (round: number) => Promis
   const values = []
   for (let round = 0; round < count; round++) values.push(await measure(round))
   return median(values)
+}
+
+/** Each subject's median, after a round to warm up. They take turns, so that a drift in the machine's speed touches all. */
+export async function inTurns<Subject>(
+  subjects: Subject[],
+  rounds: number,
+  measure: (subject: Subject, round: number) => Promise<number>,
+): Promise<number[]> {
+  const values = subjects.map((): number[] => [])
+  for (let round = 0; round <= rounds; round++) {
+    for (const [at, subject] of subjects.entries()) values[at].push(await measure(subject, round))
+  }
+  return values.map((measured) => median(measured.slice(1)))
 }
 
 interface WrkOptions {
@@ -50,14 +62,8 @@ export async function wrk({ address, token }: Endpoint, path: string, options: W
   return Number(/Requests\/sec:\s+([\d.]+)/.exec(stdout)![1])
 }
 
-/** The median of a few runs, after one that warms the server up. */
-export async function rate(server: Endpoint, path: string, options: WrkOptions = {}): Promise<number> {
-  await wrk(server, path, { ...options, seconds: 1 })
-  return medianOf(ROUNDS, () => wrk(server, path, options))
-}
-
-export function createRate(server: Endpoint): Promise<number> {
-  return medianOf(ROUNDS, (round) => wrk(server, '/', { connections: 8, script: ['create.lua', `round${round}`] }))
+export function createRate(server: Endpoint, round: number): Promise<number> {
+  return wrk(server, '/', { connections: 8, script: ['create.lua', `round${round}`] })
 }
 
 /** Creates the volumes v<from> to v<to - 1>. */

@@ -4,6 +4,7 @@ import { startServer } from '../http/server.ts'
 import { InputError } from '../lang/input-error.ts'
 import { packageVersion } from '../runtime/package-files.ts'
 import { readInvocation } from './flags.ts'
+import { keepTicksFast } from './keep-ticks-fast.ts'
 import { runCommand } from './run-command.ts'
 import { banner, helpText, warnings } from './texts.ts'
 
@@ -42,6 +43,8 @@ async function serveFor(command: string[], options: MockOptions): Promise<number
     await server.close()
   }
 }
+
+keepTicksFast()
 
 // A log that can no longer be written, as on a closed pipe or a full disk, must not stop the server.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})

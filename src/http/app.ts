@@ -64,9 +64,11 @@ export async function buildApp(resources: readonly Resource[]): Promise<App> {
   }
   await app.ready()
 
-  return (service) => (request, response) => {
+  return (service) => (incoming, response) => {
+    const request = incoming as Addressed
     // To Nomad every body is JSON, whatever it is called.
-    if ('content-type' in request.headers) request.headers['content-type'] = undefined
-    app.routing(Object.assign(request, { service }), response)
+    if (request.headers['content-type'] !== undefined) request.headers['content-type'] = undefined
+    request.service = service
+    app.routing(request, response)
   }
 }

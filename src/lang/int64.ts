@@ -9,6 +9,7 @@ export function int64Of(value: bigint | number): Int64 {
 
 /** The integer that `text` spells in decimal, if it fits the Go type. */
 export function parseInteger(text: string, bits: number, signed: boolean): Int64 | undefined {
+  if (text === '0') return 0
   if (text.length > 64 || !(signed ? /^[+-]?\d+$/ : /^\d+$/).test(text)) return undefined
   const value = BigInt(text)
   const fits = value === (signed ? BigInt.asIntN(bits, value) : BigInt.asUintN(bits, value))

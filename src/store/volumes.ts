@@ -27,7 +27,7 @@ interface Stored extends Omit<Volume, 'mountOptions' | 'secrets'> {
 }
 
 // Each field has the column of the same name in snake case.
-const SUMMARY_FIELDS = [
+const FIELDS = [
   'namespace',
   'id',
   'name',
@@ -41,9 +41,6 @@ const SUMMARY_FIELDS = [
   'modifyTime',
   'createIndex',
   'modifyIndex',
-] as const
-const FIELDS = [
-  ...SUMMARY_FIELDS,
   'cloneId',
   'snapshotId',
   'capacity',
@@ -70,22 +67,40 @@ const JSON_FIELDS = new Set<keyof Stored>([
 
 const columnOf = (field: string): string => field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)
 
-/** The arguments of json_object. A row comes out of SQLite about three times faster as one text than as columns. */
-function jsonPairs(fields: readonly (keyof Stored)[]): string {
-  return fields
-    .map((field) => `'${field}', ${JSON_FIELDS.has(field) ? `json(${columnOf(field)})` : columnOf(field)}`)
-    .join()
-}
+// A row comes out of SQLite several times faster as one JSON text than as columns.
+const asJson = (field: keyof Stored): string => (JSON_FIELDS.has(field) ? `json(${columnOf(field)})` : columnOf(field))
 
 const COLUMNS = FIELDS.map(columnOf).join()
-const SELECT_ONE = `SELECT json_object(${jsonPairs(FIELDS)}) FROM volumes WHERE namespace = ? AND id = ?`
+const SELECT_ONE = `SELECT json_object(${FIELDS.map((field) => `'${field}', ${asJson(field)}`).join()}) FROM volumes WHERE namespace = ? AND id = ?`
 const UPSERT = `INSERT INTO volumes (${COLUMNS}) VALUES (${COLUMNS.replace(/\w+/g, '?')})
   ON CONFLICT DO UPDATE SET (${COLUMNS}) = (${COLUMNS.replace(/\w+/g, 'excluded.$&')})`
 
 const claimCount = (mode: string): string =>
   `(SELECT count(*) FROM claims c WHERE c.namespace = v.namespace AND c.volume_id = v.id AND c.mode = '${mode}')`
 
-const LISTED = `json_object(${jsonPairs(SUMMARY_FIELDS)}, 'readers', ${claimCount('read')}, 'writers', ${claimCount('write')})`
+// A list's rows go without keys, which saves a third of their cost.
+const LISTED = `json_array(namespace, id, name, plugin_id, external_id, access_mode, attachment_mode, json(topologies),
+  resource_exhausted, create_time, modify_time, create_index, modify_index, ${claimCount('read')}, ${claimCount('write')})`
+
+function listedOf(row: unknown[]): ListedVolume {
+  return {
+    namespace: row[0],
+    id: row[1],
+    name: row[2],
+    pluginId: row[3],
+    externalId: row[4],
+    accessMode: row[5],
+    attachmentMode: row[6],
+    topologies: row[7],
+    resourceExhausted: row[8],
+    createTime: row[9],
+    modifyTime: row[10],
+    createIndex: row[11],
+    modifyIndex: row[12],
+    readers: row[13],
+    writers: row[14],
+  } as ListedVolume
+}
 
 const WANTED_ON_NODE = `id IN (SELECT asked.value FROM allocations a, json_each(a.record, '$.volumeIds') asked
   WHERE a.node_id >= :nodeId AND a.node_id < :nodeIdEnd AND a.is_wanted AND +a.namespace = scope)`
@@ -121,7 +136,7 @@ export class VolumeTable extends Table {
         limit,
       },
     )
-    return rows.map((json) => decodeOwnJson<ListedVolume>(json))
+    return decodeOwnJson<unknown[][]>(`[${rows.join()}]`).map(listedOf)
   }
 
   size(): number {

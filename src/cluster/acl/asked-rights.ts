@@ -11,6 +11,7 @@ export type Asked = Right | string
  */
 export class AskedRights {
   readonly #byAccessor = new Map<string, Map<string, Asked>>()
+  #latest: { accessor: string; asked: Asked } | undefined
   #size = 0
   #overflowed = false
 
@@ -20,6 +21,9 @@ export class AskedRights {
   }
 
   add(accessor: string, asked: Asked): void {
+    // A client mostly repeats itself, and this spares it the making of a key.
+    if (this.#latest?.asked === asked && this.#latest.accessor === accessor) return
+    this.#latest = { accessor, asked }
     const key = keyOf(asked)
     const own = this.#byAccessor.get(accessor)
     if (own?.has(key)) return
@@ -41,6 +45,7 @@ export class AskedRights {
 
   clear(): void {
     this.#byAccessor.clear()
+    this.#latest = undefined
     this.#size = 0
     this.#overflowed = false
   }

@@ -8,10 +8,14 @@ export interface Encoded {
   status: number
   /** Names and values in turn, as `writeHead` takes them. */
   headers: string[]
-  body: Buffer
+  /** A text here is bytes, one to a character. */
+  body: Buffer | string
   hint?: string
   stream?: () => void
 }
+
+// Node sends a text together with the headers, which for a short body is quicker than sending a buffer after them.
+const SHORT_BODY_BYTES = 8192
 
 const COMPRESSORS = { gzip: gzipSync, deflate: deflateRawSync }
 
@@ -36,7 +40,8 @@ export function encode(answer: Answer, call: Pick<Call, 'headers' | 'path' | 'qu
     flat.push('Content-Encoding', compression)
   }
   flat.push('Content-Length', String(body.length))
-  return { status, headers: flat, body, hint: answer.headers?.[HINT_HEADER] }
+  const bytes = body.length <= SHORT_BODY_BYTES ? body.toString('latin1') : body
+  return { status, headers: flat, body: bytes, hint: answer.headers?.[HINT_HEADER] }
 }
 
 function contentOf({ body, text }: Answer, query: URLSearchParams): { type?: string; content: string } {

@@ -3,6 +3,7 @@
 import type { BadToken, Demand } from '../../domain/acl/caller.ts'
 import type { Capability } from '../../domain/acl/capabilities.ts'
 import type { Area, Level } from '../../domain/acl/grants.ts'
+import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
 import { ALL_NAMESPACES } from '../../domain/acl/rights.ts'
 import type { Refusal } from '../../domain/refusal.ts'
 import { badTokenExplained } from '../../domain/refusals/permission.ts'
@@ -33,7 +34,12 @@ function listed(anyOf: readonly string[]): string {
 
 /** Any one of these capabilities, the narrowest first, in the request's namespace. */
 export function inNamespace(...anyOf: Capability[]): Need {
-  return { words: listed(anyOf), demands: ({ namespace }) => [{ block: 'namespace', label: namespace, anyOf }] }
+  const demandsIn = (label: string): Demand[] => [{ block: 'namespace', label, anyOf }]
+  const usual = demandsIn(DEFAULT_NAMESPACE)
+  return {
+    words: listed(anyOf),
+    demands: ({ namespace }) => (namespace === DEFAULT_NAMESPACE ? usual : demandsIn(namespace)),
+  }
 }
 
 /** Any one of these capabilities, in each namespace that the operation touches. */

@@ -14,8 +14,11 @@ export interface ReadOptions {
   perPage: number
 }
 
+const NONE_GIVEN: ReadOptions = { index: 0, waitMs: DEFAULT_WAIT_MS, perPage: 0 }
+
 /** The parameters that every read takes, refused in Nomad's order. An empty value counts as none. */
 export function readOptionsOf(query: URLSearchParams): ReadOptions {
+  if (query.size === 0) return NONE_GIVEN
   if (parseBool(query.get('stale') || 'true') === undefined) throw badStale()
   const perPage = parseInteger(query.get('per_page') || '0', 32, true)
   if (perPage === undefined) throw badPageSize()

@@ -10,7 +10,7 @@ import { queryHeaders } from './meta.ts'
 import type { ReadOptions } from './read-options.ts'
 import { ReplyCache, type Reading } from './reply-cache.ts'
 
-const HUNG_UP: Encoded = { status: 0, headers: [], body: Buffer.alloc(0) }
+const HUNG_UP: Encoded = { status: 0, headers: [], body: '' }
 
 const caches = new WeakMap<World, ReplyCache>()
 
@@ -43,15 +43,15 @@ async function awaitNews(route: Route, watch: Watch, call: Call, options: ReadOp
 }
 
 function readNow(route: Route, watch: Watch, call: Call): Reading {
-  const { world } = call
+  const { world, caller } = call
   let cache = caches.get(world)
   if (!cache) caches.set(world, (cache = new ReplyCache(world.cluster.store.ledger)))
   const key = cacheKey(call)
-  const cached = cache.get(key)
+  const cached = cache.get(caller.accessor, key)
   if (cached) return cached
 
   const reading = readingOf(answerOf(route, call), watch, call)
-  if (route.body === undefined) cache.set(key, reading)
+  if (route.body === undefined) cache.set(caller.accessor, key, reading)
   return reading
 }
 
@@ -72,7 +72,8 @@ function answerOf(route: Route, call: Call): Answer {
 function cacheKey(call: Call): string {
   const { url = '' } = call.response.req
   const what = call.query.has('index') ? url.replace(/(?<=[?&])(index|wait)=[^&]*/g, '') : url
-  return `${compressionOf(call)} ${call.caller.accessor} ${what}`
+  const compression = compressionOf(call)
+  return compression ? `${compression} ${what}` : what
 }
 
 function readingOf(answer: Answer, watch: Watch, call: Call): Reading {

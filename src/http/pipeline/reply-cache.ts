@@ -13,27 +13,29 @@ const OVERHEAD_BYTES = 1024
 
 /** A world's encoded reads. Any write drops them all, so none can be stale; so does reaching the size limit. */
 export class ReplyCache {
-  readonly #readings = new Map<string, Reading>()
+  // Two maps, because joining the two keys would cost a read more than looking both up.
+  readonly #byAccessor = new Map<string, Map<string, Reading>>()
   #bytes = 0
 
   constructor(ledger: Ledger) {
     ledger.listen(() => this.#clear())
   }
 
-  get(key: string): Reading | undefined {
-    return this.#readings.get(key)
+  get(accessor: string, key: string): Reading | undefined {
+    return this.#byAccessor.get(accessor)?.get(key)
   }
 
-  set(key: string, reading: Reading): void {
+  set(accessor: string, key: string, reading: Reading): void {
     const bytes = key.length + reading.reply.body.length + OVERHEAD_BYTES
     if (bytes > LIMITS.replyCacheBytes) return
     if (this.#bytes + bytes > LIMITS.replyCacheBytes) this.#clear()
-    this.#readings.set(key, reading)
+    const readings = this.#byAccessor.get(accessor) ?? new Map<string, Reading>()
+    this.#byAccessor.set(accessor, readings.set(key, reading))
     this.#bytes += bytes
   }
 
   #clear(): void {
-    if (this.#bytes > 0) this.#readings.clear()
+    if (this.#bytes > 0) this.#byAccessor.clear()
     this.#bytes = 0
   }
 }

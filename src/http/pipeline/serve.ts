@@ -33,9 +33,11 @@ interface Exchange extends Call {
 const DROPPED: Encoded = {
   status: 0,
   headers: [],
-  body: Buffer.alloc(0),
+  body: '',
   hint: 'An injected fault dropped the connection.',
 }
+
+const NO_CALLS: JournalCall[] = []
 
 export function serve(service: Service, route: Route, request: FastifyRequest, reply: FastifyReply): void {
   reply.hijack()
@@ -124,7 +126,7 @@ function conclude({ log }: Service, exchange: Exchange, { status, headers, body,
   const { method, path, search, world, caller, csiCalls, response } = exchange
   if (isUnderTest(path)) {
     // An alarm that this request set may call the plugin later, so the journal gets the calls up to now.
-    const calls = csiCalls.slice()
+    const calls = csiCalls.length > 0 ? csiCalls.slice() : NO_CALLS
     world.journal.add({ method, path, search, status, accessor: caller.accessor || null, hint: hint ?? null, calls })
   }
   if (hint) log.info({ method, path, status, hint }, `${method} ${path} ${status}`)
@@ -135,5 +137,5 @@ function conclude({ log }: Service, exchange: Exchange, { status, headers, body,
   if (!clock.isReal) response.setHeader('Date', new Date(clock.now()).toUTCString())
   response.writeHead(status, headers)
   if (stream) stream()
-  else response.end(body)
+  else response.end(body, 'latin1')
 }
