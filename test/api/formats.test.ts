@@ -1,0 +1,51 @@
+// Each dump in test/formats holds the same world, as a release stored it.
+import Sqlite from 'better-sqlite3'
+import { readdirSync, readFileSync } from 'node:fs'
+import t from 'tap'
+import { packageFile } from '../../src/runtime/package-files.ts'
+import { FORMAT_VERSION } from '../../src/store/migrate.ts'
+import { ROOT_TOKEN } from '../parity/harness/target.ts'
+import { scratch, startWorld } from '../support/world.ts'
+
+const READER = '00000000-0000-4000-8000-000000000002'
+const dumps = readdirSync(packageFile('test/formats')).sort()
+
+t.equal(parseInt(dumps.at(-1)!), FORMAT_VERSION, 'the current format has a dump')
+
+for (const dump of dumps) {
+  t.test(`${dump} opens whole, and works on`, async (t) => {
+    const db = scratch(t)('world.db')
+    new Sqlite(db).exec(readFileSync(packageFile(`test/formats/${dump}`), 'utf8')).close()
+    const nomad = await startWorld(t, { db, acl: true, rootToken: ROOT_TOKEN })
+
+    t.has(await nomad.call('GET /v1/volume/csi/db'), {
+      Capacity: 5e9,
+      Parameters: { tier: 'fast' },
+      MountOptions: { FSType: 'ext4', MountFlags: ['[REDACTED]'] },
+      Topologies: [null, { Segments: { zone: 'a' } }],
+      Schedulable: true,
+      Allocations: [{ JobID: 'holder', NodeName: 'node-1', ClientStatus: 'running' }],
+    })
+    t.has(await nomad.call('GET /v1/namespace/apps'), { Meta: { team: 'db' } })
+    t.equal((await nomad.call('GET /v1/acl/tokens')).length, 2)
+    t.equal(
+      (await nomad.send('GET /v1/volume/csi/logs?namespace=apps', { token: READER })).json.Capacity,
+      2n ** 63n - 1n,
+    )
+    t.equal((await nomad.send('GET /v1/volume/csi/db', { token: READER })).status, 403)
+    t.has((await nomad.call('GET /v1/volumes/external?plugin_id=sim')).Volumes, [
+      { PublishedExternalNodeIDs: ['node-1'] },
+      { ExternalID: 'vol-logs' },
+    ])
+
+    t.match((await nomad.create('copy', { SnapshotID: 'snap-nightly' })).text, 'missing or wrong secret key')
+    t.equal((await nomad.create('copy', { SnapshotID: 'snap-nightly', Secrets: { key: 'value' } })).status, 200)
+    await nomad.call('DELETE /v1/job/holder')
+    const { Allocations } = await nomad.call('GET /v1/volume/csi/db')
+    t.has(
+      Allocations,
+      [{ JobID: 'next', ClientStatus: 'running' }],
+      'the waiting job mounts it, with the stored secret',
+    )
+  })
+}
