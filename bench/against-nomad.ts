@@ -5,7 +5,7 @@ import { startCluster } from '../test/reference/cluster.ts'
 import { startCommand } from '../test/support/command.ts'
 import { call, open, type Endpoint } from '../test/support/http.ts'
 import { volumeBody } from '../test/support/volumes.ts'
-import { createRate, fill, inTurns, medianOf, milliseconds, residentMegabytes, VOLUME_LIST, wrk } from './load.ts'
+import { createRate, fill, inTurns, milliseconds, residentMegabytes, VOLUME_LIST, wrk } from './load.ts'
 import { atLeast, figure, table } from './report.ts'
 
 interface Started extends Endpoint {
@@ -27,12 +27,10 @@ async function startAndCreate(start: () => Promise<Started>) {
   return { server, seconds: (performance.now() - began) / 1000 }
 }
 
-function firstVolumeSeconds(start: () => Promise<Started>, starts: number) {
-  return medianOf(starts, async () => {
-    const { server, seconds } = await startAndCreate(start)
-    await server.stop()
-    return seconds
-  })
+async function firstVolumeSeconds(start: () => Promise<Started>) {
+  const { server, seconds } = await startAndCreate(start)
+  await server.stop()
+  return seconds
 }
 
 async function listAfterWrite(server: Started) {
@@ -47,7 +45,7 @@ export async function againstNomad() {
     row(work, figure(nomad, unit), figure(emulator, unit), figure(ratio, '×'), goal ? atLeast(ratio, goal, '×') : '')
   }
 
-  const starts = [await firstVolumeSeconds(startNomad, 3), await firstVolumeSeconds(startCommand, 9)]
+  const starts = await inTurns<() => Promise<Started>>([startNomad, startCommand], 5, firstVolumeSeconds)
   report('From process start to the first volume created', ' s', starts, 30)
 
   const servers = [(await startAndCreate(startNomad)).server, (await startAndCreate(startCommand)).server]

@@ -11,6 +11,7 @@ import { lazily } from '../lang/lazily.ts'
 import { LIMITS } from '../lang/limits.ts'
 import { createLog } from '../runtime/log.ts'
 import { buildApp } from './app.ts'
+import { Outbox } from './pipeline/outbox.ts'
 import { RESOURCES } from './resources.ts'
 
 export interface ServerOptions extends MockOptions {
@@ -49,9 +50,10 @@ export async function startServer({ onCsiCall, ...unchecked }: ServerOptions = {
   const scenario = options.scenario === undefined ? undefined : await loadScenario(options.scenario)
   const blueprint = { acl, rootToken, nodes, quirks, seed, scenario, onCsiCall, onError }
   const regions = new Regions(await openWorld(HOME_REGION, blueprint, options.db))
+  const outbox = new Outbox(onError)
   const server = createServer(
     { maxHeaderSize: LIMITS.headBytes, keepAliveTimeout: IDLE_CONNECTION_MS },
-    app({ regions, log, cors }),
+    app({ regions, log, outbox, cors }),
   )
 
   try {
@@ -66,6 +68,7 @@ export async function startServer({ onCsiCall, ...unchecked }: ServerOptions = {
   const close = lazily(async () => {
     const closed = once(server.close(), 'close')
     await regions.close()
+    outbox.flush()
     server.closeAllConnections()
     await closed
   })

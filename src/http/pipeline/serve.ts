@@ -15,11 +15,13 @@ import { splitUrl } from './decode.ts'
 import { encode, type Encoded } from './encode.ts'
 import { controlError, nomadError, refusalOf } from './explain.ts'
 import { admitOrigin, preflight } from './origin.ts'
+import type { Outbox } from './outbox.ts'
 import { perform } from './perform.ts'
 
 export interface Service {
   regions: Regions
   log: Log
+  outbox: Outbox
   cors: readonly string[]
 }
 
@@ -122,7 +124,8 @@ async function performUnder(fault: Fault, route: Route, exchange: Exchange): Pro
   return DROPPED
 }
 
-function conclude({ log }: Service, exchange: Exchange, { status, headers, body, hint, stream }: Encoded): void {
+function conclude({ log, outbox }: Service, exchange: Exchange, reply: Encoded): void {
+  const { status, headers, hint, stream } = reply
   const { method, path, search, world, caller, csiCalls, response } = exchange
   if (isUnderTest(path)) {
     // An alarm that this request set may call the plugin later, so the journal gets the calls up to now.
@@ -135,7 +138,7 @@ function conclude({ log }: Service, exchange: Exchange, { status, headers, body,
   if (status === DROPPED.status) return void response.destroy()
   const { clock } = world.cluster
   if (!clock.isReal) response.setHeader('Date', new Date(clock.now()).toUTCString())
+  if (!stream) return outbox.add(response, reply)
   response.writeHead(status, headers)
-  if (stream) stream()
-  else response.end(body, 'latin1')
+  stream()
 }
