@@ -1,16 +1,10 @@
 // What no recording can show: the emulator's own limits, SELinux nodes, and input that Nomad is not asked about.
-import t, { type Test } from 'tap'
-import { startMock } from '../../src/index.ts'
+import t from 'tap'
 import { LIMITS } from '../../src/lang/limits.ts'
 import { call, send } from '../support/http.ts'
 import { claimJob, pluginJob } from '../support/jobs.ts'
 import { volumeBody } from '../support/volumes.ts'
-
-async function start(t: Test, options = {}) {
-  const mock = await startMock(options)
-  t.teardown(() => mock.close())
-  return mock
-}
+import { startWorld } from '../support/world.ts'
 
 function withTask(body: { Job: any }, fields: object): { Job: any } {
   Object.assign(body.Job.TaskGroups[0].Tasks[0], fields)
@@ -18,7 +12,7 @@ function withTask(body: { Job: any }, fields: object): { Job: any } {
 }
 
 t.test("a job's groups may ask for allocations up to the limit", async (t) => {
-  const mock = await start(t)
+  const mock = await startWorld(t)
   const register = (...counts: number[]) => {
     const TaskGroups = counts.map((Count, at) => ({ Name: `g${at}`, Count, Tasks: [{ Name: 't', Driver: 'exec' }] }))
     return send(mock, 'PUT /v1/jobs', { body: { Job: { ID: 'big', Datacenters: ['nowhere'], TaskGroups } } })
@@ -29,7 +23,7 @@ t.test("a job's groups may ask for allocations up to the limit", async (t) => {
 })
 
 t.test('blocks that the emulator does not look into come back as they were sent', async (t) => {
-  const mock = await start(t)
+  const mock = await startWorld(t)
   const odd = JSON.parse('{"__proto__": {"a": [1, null, "x"]}, "constructor": 1.5}')
   await call(mock, 'PUT /v1/jobs', withTask(claimJob('j', 'none'), { Vault: odd, Config: odd, Schedule: odd }))
   const { text } = await send(mock, 'GET /v1/job/j')
@@ -39,7 +33,7 @@ t.test('blocks that the emulator does not look into come back as they were sent'
 t.test(
   'a null or a value of the wrong type, anywhere in a job, is accepted or refused but breaks nothing',
   async (t) => {
-    const mock = await start(t)
+    const mock = await startWorld(t)
     await call(mock, 'PUT /v1/volume/csi/db/create', volumeBody('db'))
     await call(mock, 'PUT /v1/jobs', claimJob('j', 'db'))
     const job = await call(mock, 'GET /v1/job/j')
@@ -62,7 +56,7 @@ t.test(
 )
 
 t.test("a plugin's secrets survive reading its job and submitting it changed", async (t) => {
-  const mock = await start(t)
+  const mock = await startWorld(t)
   await call(mock, 'PUT /v1/jobs', pluginJob('locked', { sim: { requiredSecrets: { password: 'hunter2' } } }))
   const Job = await call(mock, 'GET /v1/job/plugin-locked-monolith')
   await call(mock, 'PUT /v1/jobs', { Job: { ...Job, Meta: { changed: 'yes' } } })
@@ -73,13 +67,13 @@ t.test("a plugin's secrets survive reading its job and submitting it changed", a
 })
 
 t.test('a job that cannot be placed is accepted, with a hint', async (t) => {
-  const { status, headers } = await send(await start(t), 'PUT /v1/jobs', { body: claimJob('j', 'absent') })
+  const { status, headers } = await send(await startWorld(t), 'PUT /v1/jobs', { body: claimJob('j', 'absent') })
   t.equal(status, 200)
   t.match(headers['x-mock-hint'], 'absent')
 })
 
 t.test('on an SELinux node', async (t) => {
-  const mock = await start(t)
+  const mock = await startWorld(t)
   await call(mock, 'PUT /_mock/nodes/node-1', { selinux: { label: 'z' } })
   await call(mock, 'PUT /v1/volume/csi/db/create', volumeBody('db'))
   const allocationOf = async (job: string) => (await call(mock, `GET /v1/job/${job}/allocations`))[0]
@@ -110,7 +104,7 @@ t.test('on an SELinux node', async (t) => {
 })
 
 t.test('a job goes to the region of its URL, never to one that only its body names', async (t) => {
-  const mock = await start(t)
+  const mock = await startWorld(t)
   await call(mock, 'POST /_mock/regions', { name: 'eu' })
   const body = { ...claimJob('j', 'db'), Region: 'eu' }
   t.match(await send(mock, 'PUT /v1/jobs', { body }), { status: 501, headers: { 'x-mock-hint': '?region=eu' } })

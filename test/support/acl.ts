@@ -1,6 +1,6 @@
 import type { Test } from 'tap'
-import { startMock, type MockOptions } from '../../src/index.ts'
-import { call, send, type RequestOptions } from './http.ts'
+import type { MockOptions } from '../../src/index.ts'
+import { startWorld } from './world.ts'
 
 /** Anything that makes requests with a management token. */
 interface Admin {
@@ -30,12 +30,6 @@ export async function tokenWith(admin: Admin, name: string, ...rules: string[]):
 }
 
 /** An emulator with ACLs on, and ways to call it with the management token, until the test ends. */
-export async function startWithAcls(t: Test, options: MockOptions = {}) {
-  const mock = await startMock({ acl: true, ...options })
-  t.teardown(mock.close)
-  return {
-    ...mock,
-    call: (line: string, body?: unknown) => call(mock, line, body),
-    send: (line: string, request?: RequestOptions) => send(mock, line, request),
-  }
+export function startWithAcls(t: Test, options: MockOptions = {}) {
+  return startWorld(t, { acl: true, ...options })
 }

@@ -1,20 +1,17 @@
 import type { Test } from 'tap'
-import { startMock, type MockOptions } from '../../src/index.ts'
-import { call, send, type RequestOptions } from './http.ts'
+import type { MockOptions } from '../../src/index.ts'
 import { claimJob, type ClaimJobOptions } from './jobs.ts'
 import { capability, volumeBody } from './volumes.ts'
+import { startWorld } from './world.ts'
 
 export type ClaimWorld = Awaited<ReturnType<typeof startClaimWorld>>
 
 /** An emulator with two nodes, and short ways to arrange and read claims, until the test ends. */
 export async function startClaimWorld(t: Test, options: MockOptions = {}) {
-  const mock = await startMock({ nodes: 2, ...options })
-  t.teardown(mock.close)
-  const ask = (line: string, body?: unknown) => call(mock, line, body)
+  const mock = await startWorld(t, { nodes: 2, ...options })
+  const ask = mock.call
   return {
     ...mock,
-    call: ask,
-    send: (line: string, request?: RequestOptions) => send(mock, line, request),
     create: (id: string, accessMode?: string, fields = {}) =>
       ask(
         `PUT /v1/volume/csi/${id}/create`,

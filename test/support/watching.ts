@@ -2,11 +2,10 @@ import { once } from 'node:events'
 import { createInterface } from 'node:readline'
 import type { Test } from 'tap'
 import { startServer } from '../../src/http/server.ts'
+import { ROOT_TOKEN } from '../parity/harness/target.ts'
 import { call, open, send, type RequestOptions } from './http.ts'
 import { until } from './until.ts'
 import { volumeBody } from './volumes.ts'
-
-const ROOT_TOKEN = '00000000-0000-4000-8000-000000000001'
 
 /** An emulator that ends with the test, and tells how many requests are watching it. */
 export async function startWatched(t: Test, { acl = false } = {}) {
