@@ -42,11 +42,13 @@ t.test('deregister, and register again', async (t) => {
 })
 
 t.test('snapshot, list, restore and delete', async (t) => {
-  const { run } = await start(t)
+  const { mock, run } = await start(t)
   await run('volume create -', { input: volumeSpec('db') })
   t.match(await run('volume snapshot create -verbose db monday'), /^snap-monday +vol-db +1\.0 GiB .* true$/m)
+  // The CLI sorts by the second of creation, so the two must never share one.
+  await mock.clock.advance('24h')
   await run('volume snapshot create -parameter tier=cold db tuesday')
-  t.match(await run('volume snapshot list -plugin sim -verbose'), /^snap-monday .*\nsnap-tuesday /m)
+  t.match(await run('volume snapshot list -plugin sim -verbose'), /^snap-tuesday .*\nsnap-monday /m, 'newest first')
 
   const restore = volumeSpec('restored', 'snapshot_id = "snap-monday"')
   t.match(await run('volume create -', { input: restore }), 'vol-restored')
