@@ -25,5 +25,7 @@ export const LIMITS = {
   streamBacklogBytes: 8 * MIB,
   /** Distinct pairs of a token and a right that are kept for least-privilege policies. */
   askedRights: 50_000,
+  /** Deleted tokens whose own least-privilege policy can still be asked for. */
+  deletedTokensRemembered: 1_000,
   replyCacheBytes: 32 * MIB,
 } as const

@@ -120,6 +120,21 @@ t.test('least privilege follows one token or everyone, granted or not', async (t
   t.strictSame(await nomad.leastPrivilege(), { rules: '' })
 })
 
+t.test('a deleted token keeps its least-privilege policy until many more have gone', async (t) => {
+  const nomad = await startWithAcls(t)
+  async function usedAndDeleted(): Promise<string> {
+    const { accessor, secret } = await nomad.tokens.add({ preset: 'csi-viewer' })
+    await nomad.send('GET /v1/plugins?type=csi', { token: secret })
+    await nomad.call(`DELETE /v1/acl/token/${accessor}`)
+    return accessor
+  }
+  const first = await usedAndDeleted()
+  for (let count = 1; count < LIMITS.deletedTokensRemembered; count++) await usedAndDeleted()
+  t.equal(oneLine((await nomad.leastPrivilege(first)).rules), 'plugin { policy = "list" }')
+  await usedAndDeleted()
+  await t.rejects(nomad.leastPrivilege(first), { status: 404 })
+})
+
 t.test('least privilege works with ACLs off, and outlasts the journal', async (t) => {
   const server = await startServer()
   t.teardown(server.close)

@@ -88,3 +88,21 @@ t.test('the record of asked rights is bounded, and repeats take no room', async 
   asked.clear()
   t.strictSame([asked.overflowed, asked.by()], [false, []])
 })
+
+t.test('deleted tokens make room, and what they asked for stays in the sum', async (t) => {
+  const asked = new AskedRights()
+  const last = LIMITS.askedRights
+  asked.add('lives', inNamespace('kept', 'read-job'))
+  for (let number = 0; number <= last; number++) {
+    asked.add(`token-${number}`, inNamespace(number === 0 ? 'first' : 'others', 'read-job'))
+    asked.retire(`token-${number}`)
+  }
+  t.equal(asked.overflowed, false)
+  t.strictSame(asked.by('lives'), [inNamespace('kept', 'read-job')])
+  t.equal(asked.by(`token-${last - LIMITS.deletedTokensRemembered + 1}`).length, 1)
+  t.equal(asked.by(`token-${last - LIMITS.deletedTokensRemembered}`).length, 0)
+  t.strictSame(
+    asked.by(),
+    ['kept', 'first', 'others'].map((label) => inNamespace(label, 'read-job')),
+  )
+})

@@ -10,9 +10,13 @@ export type Asked = Right | string
  * the first request after millions of others.
  */
 export class AskedRights {
-  readonly #byAccessor = new Map<string, Map<string, Asked>>()
+  /** By `keyOf`. The sets of the tokens share these values. */
+  readonly #byAnyone = new Map<string, Asked>()
+  readonly #byAccessor = new Map<string, Set<Asked>>()
+  /** The accessors of deleted tokens, oldest first. */
+  readonly #retired = new Set<string>()
   #latest: { accessor: string; asked: Asked } | undefined
-  #size = 0
+  #pairs = 0
   #overflowed = false
 
   /** Whether anything was left out for lack of room. */
@@ -25,28 +29,41 @@ export class AskedRights {
     if (this.#latest?.asked === asked && this.#latest.accessor === accessor) return
     this.#latest = { accessor, asked }
     const key = keyOf(asked)
-    const own = this.#byAccessor.get(accessor)
-    if (own?.has(key)) return
+    const shared = this.#byAnyone.get(key) ?? asked
+    const own = this.#byAccessor.get(accessor) ?? new Set()
+    if (own.has(shared)) return
     // No policy can name such a namespace, and none can exist.
     if (typeof asked !== 'string' && 'label' in asked && !LABEL.test(asked.label)) return
-    if (this.#size === LIMITS.askedRights) {
+    if (Math.max(this.#pairs, this.#byAnyone.size) === LIMITS.askedRights) {
       this.#overflowed = true
       return
     }
-    this.#byAccessor.set(accessor, (own ?? new Map<string, Asked>()).set(key, asked))
-    this.#size += 1
+    this.#byAnyone.set(key, shared)
+    this.#byAccessor.set(accessor, own.add(shared))
+    this.#pairs += 1
   }
 
   /** Without an accessor, what anyone asked for. */
   by(accessor?: string): Asked[] {
-    const chosen = [...this.#byAccessor].filter(([asker]) => accessor === undefined || asker === accessor)
-    return [...new Map(chosen.flatMap(([, asked]) => [...asked])).values()]
+    return [...(accessor === undefined ? this.#byAnyone.values() : (this.#byAccessor.get(accessor) ?? []))]
+  }
+
+  /** For a deleted token. Its own record stays a while, since a program may delete its token as its last act. */
+  retire(accessor: string): void {
+    if (this.#byAccessor.has(accessor)) this.#retired.add(accessor)
+    if (this.#retired.size <= LIMITS.deletedTokensRemembered) return
+    const [oldest = accessor] = this.#retired
+    this.#pairs -= this.by(oldest).length
+    this.#byAccessor.delete(oldest)
+    this.#retired.delete(oldest)
   }
 
   clear(): void {
+    this.#byAnyone.clear()
     this.#byAccessor.clear()
+    this.#retired.clear()
     this.#latest = undefined
-    this.#size = 0
+    this.#pairs = 0
     this.#overflowed = false
   }
 }

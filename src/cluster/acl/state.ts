@@ -19,13 +19,14 @@ export function createAclState(store: Store, enabled: boolean): AclState {
   return state
 }
 
-function dropStale({ callers, parsedRules }: AclState, notice: Notice): void {
+function dropStale({ callers, parsedRules, asked }: AclState, notice: Notice): void {
   if (notice === 'everything') {
     parsedRules.clear()
     callers.clear()
     return
   }
-  for (const { kind, id } of notice.changes) {
+  for (const { kind, id, deleted } of notice.changes) {
+    if (kind === 'token' && deleted) asked.retire(id)
     if (kind === 'policy') parsedRules.delete(id)
     if (kind === 'policy' || kind === 'role' || kind === 'token') callers.clear()
   }
