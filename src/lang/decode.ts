@@ -3,7 +3,7 @@
 import { InputError } from './input-error.ts'
 import { parseInteger } from './int64.ts'
 import { parseJson, plainJson, type JsonNode } from './json-parse.ts'
-import type { Shape, StructShape } from './shape.ts'
+import { isCollection, type Shape, type StructShape } from './shape.ts'
 import { normaliseTime, ZERO_TIME } from './time.ts'
 
 /** Where the decoder stands, as Go names it in an error: the innermost struct, and the fields that lead there. */
@@ -106,7 +106,7 @@ function fieldInAnyCase({ fields }: StructShape, key: string): string | undefine
 }
 
 function itemShape(shape: Shape): Shape {
-  return shape.kind === 'list' || shape.kind === 'map' ? shape.of : shape
+  return isCollection(shape) ? shape.of : shape
 }
 
 function named(inner: Shape, { goType }: Shape): Shape {
@@ -166,7 +166,7 @@ export function goTypeOf(shape: Shape): string {
     case 'struct':
       return shape.name
     case 'nullable':
-      return (shape.of.kind === 'list' || shape.of.kind === 'map' ? '' : '*') + goTypeOf(shape.of)
+      return (isCollection(shape.of) ? '' : '*') + goTypeOf(shape.of)
     case 'converted':
       return goTypeOf(shape.from)
     case 'any':

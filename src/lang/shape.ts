@@ -50,6 +50,8 @@ export const time: Shape<string> = { kind: 'time' }
 
 /** For counts and the like, which never come near 2^53. */
 export const int: Shape<number> = { kind: 'int', bits: 64, signed: true, goType: 'int' }
+/** Go's uint64 as a number: for indexes, versions and tallies, which never come near 2^53 either. */
+export const counter: Shape<number> = { kind: 'int', bits: 64, signed: false }
 export const int64: Shape<Int64> = { kind: 'int', bits: 64, signed: true }
 export const uint64: Shape<Int64> = { kind: 'int', bits: 64, signed: false }
 
@@ -71,6 +73,10 @@ export function list<T>(of: Shape<T>): Shape<T[]> {
 
 export function record<T>(of: Shape<T>): Shape<Record<string, T>> {
   return { kind: 'map', of }
+}
+
+export function isCollection(shape: Shape): shape is Extract<Shape, { kind: 'list' | 'map' }> {
+  return shape.kind === 'list' || shape.kind === 'map'
 }
 
 /** A Go pointer, and whatever else can be `null`. */

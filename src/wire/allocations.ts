@@ -5,6 +5,7 @@ import { redactJob } from '../domain/job/redact.ts'
 import {
   anything,
   bool,
+  counter,
   int,
   int64,
   list,
@@ -39,13 +40,13 @@ const trackerShape = struct('structs.RescheduleTracker', {
 
 const commonFields = {
   ClientStatus: string,
-  CreateIndex: int,
+  CreateIndex: counter,
   CreateTime: int64,
   DesiredStatus: string,
   EvalID: string,
   ID: string,
   JobID: string,
-  ModifyIndex: int,
+  ModifyIndex: counter,
   ModifyTime: int64,
   Name: string,
   Namespace: string,
@@ -63,7 +64,7 @@ export const allocationStubShape = struct('structs.AllocListStub', {
   DesiredTransition: transitionShape,
   FollowupEvalID: string,
   JobType: string,
-  JobVersion: int,
+  JobVersion: counter,
   NextAllocation: string,
   PreemptedAllocations: slice(string),
   PreemptedByAllocation: string,
@@ -75,7 +76,7 @@ export type AllocationStub = Of<typeof allocationStubShape>
 /** Unlike the stub, it leaves out what is empty. */
 export const allocationShape = struct('structs.Allocation', {
   ...commonFields,
-  AllocModifyIndex: int,
+  AllocModifyIndex: counter,
   AllocatedResources: optional(resources.allocatedResourcesShape),
   ClientDescription: optional(string),
   DeploymentID: optional(string),
@@ -100,6 +101,17 @@ export const allocationShape = struct('structs.Allocation', {
   SigningKeyID: string,
   TaskResources: optional(record(resources.resourcesShape)),
   TaskStates: optional(record(taskStateShape)),
+})
+
+/** What a filter sees. The fields that replies lack are always unset here. */
+export const storedAllocationShape = struct('structs.Allocation', {
+  ...allocationShape.fields,
+  AllocStates: slice(anything),
+  DeploymentStatus: anything,
+  PreemptedAllocations: slice(string),
+  PreemptedByAllocation: string,
+  RescheduleTracker: nullable(trackerShape),
+  SignedIdentities: map(string),
 })
 
 /** No workload identity is ever signed, but the field is always there. */

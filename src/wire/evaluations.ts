@@ -2,6 +2,7 @@ import type { Evaluation, GroupOutcome, GroupUpdates } from '../domain/evaluatio
 import {
   anything,
   bool,
+  counter,
   int,
   int64,
   list,
@@ -18,18 +19,18 @@ import { formatTime, unixNanos } from '../lang/time.ts'
 import { metricsReply, metricsShape } from './placement-metrics.ts'
 
 const updatesShape = struct('structs.DesiredUpdates', {
-  Canary: int,
-  DestructiveUpdate: int,
-  Disconnect: int,
-  Ignore: int,
-  InPlaceUpdate: int,
-  Migrate: int,
-  Place: int,
-  Preemptions: int,
-  Reconnect: int,
-  RescheduleLater: int,
-  RescheduleNow: int,
-  Stop: int,
+  Canary: counter,
+  DestructiveUpdate: counter,
+  Disconnect: counter,
+  Ignore: counter,
+  InPlaceUpdate: counter,
+  Migrate: counter,
+  Place: counter,
+  Preemptions: counter,
+  Reconnect: counter,
+  RescheduleLater: counter,
+  RescheduleNow: counter,
+  Stop: counter,
 })
 
 export const annotationsShape = struct('structs.PlanAnnotations', {
@@ -38,11 +39,11 @@ export const annotationsShape = struct('structs.PlanAnnotations', {
 })
 
 const commonFields = {
-  CreateIndex: int,
+  CreateIndex: counter,
   CreateTime: int64,
   ID: string,
   JobID: string,
-  ModifyIndex: int,
+  ModifyIndex: counter,
   ModifyTime: int64,
   Namespace: string,
   Priority: int,
@@ -70,17 +71,27 @@ export const evaluationShape = struct('structs.Evaluation', {
   DeploymentID: optional(string),
   EscapedComputedClass: optional(bool),
   FailedTGAllocs: optional(record(metricsShape)),
-  JobModifyIndex: optional(int),
+  JobModifyIndex: optional(counter),
   NextEval: optional(string),
   NodeID: optional(string),
-  NodeModifyIndex: optional(int),
+  NodeModifyIndex: optional(counter),
   PlanAnnotations: optional(annotationsShape),
   PreviousEval: optional(string),
   QueuedAllocations: optional(record(int)),
   RelatedEvals: optional(list(stubShape)),
-  SnapshotIndex: optional(int),
+  SnapshotIndex: optional(counter),
   StatusDescription: optional(string),
   WaitUntil: optional(time),
+})
+
+/** What a filter sees. The fields that replies lack are always unset here. */
+export const storedEvaluationShape = struct('structs.Evaluation', {
+  ...evaluationShape.fields,
+  AnnotatePlan: bool,
+  LeaderACL: string,
+  PlanAnnotations: nullable(annotationsShape),
+  QuotaLimitReached: string,
+  Wait: int64,
 })
 
 /** Every node is the same machine, and so of one class. */

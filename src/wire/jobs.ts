@@ -6,6 +6,7 @@ import { multiError } from '../lang/go-text.ts'
 import {
   anything,
   bool,
+  counter,
   int,
   int64,
   list,
@@ -32,9 +33,9 @@ const groupSummaryShape = struct('structs.TaskGroupSummary', {
 
 export const jobSummaryShape = struct('structs.JobSummary', {
   Children: struct('structs.JobChildrenSummary', { Dead: int, Pending: int, Running: int }),
-  CreateIndex: int,
+  CreateIndex: counter,
   JobID: string,
-  ModifyIndex: int,
+  ModifyIndex: counter,
   Namespace: string,
   Summary: record(groupSummaryShape),
 })
@@ -62,13 +63,13 @@ export function jobSummaryReply(summary: JobSummary): Of<typeof jobSummaryShape>
 }
 
 export const jobStubShape = struct('structs.JobListStub', {
-  CreateIndex: int,
+  CreateIndex: counter,
   Datacenters: list(string),
   ID: string,
-  JobModifyIndex: int,
+  JobModifyIndex: counter,
   JobSummary: nullable(jobSummaryShape),
   Meta: optional(record(string), 'Only with meta=true'),
-  ModifyIndex: int,
+  ModifyIndex: counter,
   Multiregion: map(anything),
   Name: string,
   Namespace: string,
@@ -121,9 +122,9 @@ export type Submission = Of<typeof submissionShape>
 export const storedSubmissionShape = struct('structs.JobSubmission', {
   ...submissionShape.fields,
   JobID: string,
-  JobModifyIndex: int,
+  JobModifyIndex: counter,
   Namespace: string,
-  Version: int,
+  Version: counter,
 })
 
 export function submissionReply(submission: Submission, job: Job): Of<typeof storedSubmissionShape> {
@@ -133,10 +134,10 @@ export function submissionReply(submission: Submission, job: Job): Of<typeof sto
 }
 
 const writeFields = {
-  EvalCreateIndex: int,
+  EvalCreateIndex: counter,
   EvalID: string,
-  Index: int,
-  JobModifyIndex: int,
+  Index: counter,
+  JobModifyIndex: counter,
   KnownLeader: bool,
   LastContact: int,
   NextToken: string,
@@ -147,7 +148,7 @@ export const registeredShape = struct('structs.JobRegisterResponse', { ...writeF
 export const stoppedShape = struct('structs.JobDeregisterResponse', {
   ...writeFields,
   VolumeEvalID: string,
-  VolumeEvalIndex: int,
+  VolumeEvalIndex: counter,
 })
 
 export function registeredReply(write: JobWrite, Warnings: string): Of<typeof registeredShape> {

@@ -4,6 +4,7 @@ import type { PluginInstance } from '../domain/plugin.ts'
 import {
   anything,
   bool,
+  counter,
   int,
   int64,
   list,
@@ -60,7 +61,7 @@ function lastDrainReply({ accessor, meta, startedAt, status, updatedAt }: LastDr
 }
 
 const eventShape = struct('structs.NodeEvent', {
-  CreateIndex: int,
+  CreateIndex: counter,
   Details: map(string),
   Message: string,
   Subsystem: string,
@@ -73,14 +74,14 @@ function eventReply(event: NodeEvent): Of<typeof eventShape> {
 }
 
 const sharedFields = {
-  CreateIndex: int,
+  CreateIndex: counter,
   Datacenter: string,
   Drain: bool,
   Drivers: driversShape,
   HostVolumes: record(anything),
   ID: string,
   LastDrain: nullable(lastDrainShape),
-  ModifyIndex: int,
+  ModifyIndex: counter,
   Name: string,
   NodeClass: string,
   NodePool: string,
@@ -140,15 +141,15 @@ export const nodeShape = struct('structs.Node', {
   HTTPAddr: string,
   HostNetworks: map(anything),
   IdentitySigningKeyID: string,
-  LastAllocUpdateIndex: int,
-  LastMissedHeartbeatIndex: int,
+  LastAllocUpdateIndex: counter,
+  LastMissedHeartbeatIndex: counter,
   Links: record(string),
   Meta: record(string),
   NodeMaxAllocs: int,
   NodeResources: record(anything),
   ReservedResources: record(anything),
   SecretID: string,
-  StatusUpdatedAt: int,
+  StatusUpdatedAt: int64,
   TLSEnabled: bool,
 })
 

@@ -1,7 +1,7 @@
 // A volume as Nomad stores it, which is what a filter sees. A reply fills in what is unset, and leaves the claims out.
 import type { Claim } from '../domain/claim.ts'
 import type { Volume } from '../domain/volume.ts'
-import { anything, map, nullable, string, struct, time, uint64, type Of } from '../lang/shape.ts'
+import { anything, map, nullable, string, struct, time, type Of } from '../lang/shape.ts'
 import { ZERO_TIME } from '../lang/time.ts'
 import type { Store } from '../store/store.ts'
 import type { ListedVolume } from '../store/volumes.ts'
@@ -13,8 +13,6 @@ const allocationsShape = map(anything)
 
 export const storedVolumeShape = struct('structs.CSIVolume', {
   ...volumeFields,
-  CreateIndex: uint64,
-  ModifyIndex: uint64,
   PastClaims: claimsShape,
   ReadAllocs: allocationsShape,
   ReadClaims: claimsShape,

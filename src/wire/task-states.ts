@@ -1,6 +1,6 @@
 import type { TaskEvent, TaskState } from '../domain/task-states.ts'
 import { formatDuration } from '../lang/duration.ts'
-import { bool, int, int64, list, nullable, record, string, struct, time, type Of } from '../lang/shape.ts'
+import { bool, counter, int, int64, list, nullable, record, string, struct, time, type Of } from '../lang/shape.ts'
 import { formatTime, unixNanos } from '../lang/time.ts'
 
 const eventShape = struct('structs.TaskEvent', {
@@ -37,7 +37,7 @@ export const taskStateShape = struct('structs.TaskState', {
   FinishedAt: nullable(time),
   LastRestart: nullable(time),
   Paused: string,
-  Restarts: int,
+  Restarts: counter,
   StartedAt: nullable(time),
   State: string,
 })

@@ -1,5 +1,6 @@
 import {
   bool,
+  counter,
   described,
   goNamed,
   int,
@@ -16,7 +17,6 @@ import { holderFields } from './volume-holders.ts'
 
 const accessMode = goNamed('structs.VolumeAccessMode', string)
 const attachmentMode = goNamed('structs.VolumeAttachmentMode', string)
-const index = goNamed('uint64', { ...int, signed: false })
 
 const topologyShape = struct('structs.CSITopology', { Segments: map(string) })
 const topologies = slice(nullable(topologyShape))
@@ -32,11 +32,11 @@ const sharedFields = {
   ControllerRequired: bool,
   ControllersExpected: int,
   ControllersHealthy: int,
-  CreateIndex: index,
+  CreateIndex: counter,
   CreateTime: int64,
   ExternalID: described(string, "The plugin's ID for the volume", 'vol-db'),
   ID: described(string, "Nomad's ID for the volume", 'db'),
-  ModifyIndex: index,
+  ModifyIndex: counter,
   ModifyTime: int64,
   Name: described(string, 'The name that the plugin is asked to create', 'db'),
   Namespace: described(string, 'Wins over the query', 'default'),

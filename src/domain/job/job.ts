@@ -3,6 +3,7 @@
 import {
   anything,
   bool,
+  counter,
   goNamed,
   int,
   int64,
@@ -162,14 +163,14 @@ const jobFields = {
 
 /** What the cluster sets, whatever the client sent. */
 export const jobStateFields = {
-  CreateIndex: ignored(int, 0),
-  JobModifyIndex: ignored(int, 0),
-  ModifyIndex: ignored(int, 0),
+  CreateIndex: ignored(counter, 0),
+  JobModifyIndex: ignored(counter, 0),
+  ModifyIndex: ignored(counter, 0),
   Stable: ignored(bool, false),
   Status: ignored(string, ''),
   StatusDescription: ignored(string, ''),
   SubmitTime: ignored(int64, 0),
-  Version: ignored(int, 0),
+  Version: ignored(counter, 0),
 }
 
 export const jobShape = struct('structs.Job', {

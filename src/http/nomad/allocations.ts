@@ -12,6 +12,7 @@ import {
   allocationShape,
   allocationStub,
   allocationStubShape,
+  storedAllocationShape,
   type AllocationStub,
 } from '../../wire/allocations.ts'
 import { watchList, watchRecord } from '../pipeline/block.ts'
@@ -45,7 +46,7 @@ const listAllocations = route({
       rows: (range) => store.allocations.page(call.namespace, prefix, range),
       position: (allocation) => allocation,
       isVisible: ({ namespace }) => may(call.caller, namespace, 'read-job'),
-      stored: { shape: allocationShape, of: (allocation) => allocationReply(allocation, readJob(allocation)) },
+      stored: { shape: storedAllocationShape, of: (allocation) => allocationReply(allocation, readJob(allocation)) },
       stub(allocation): AllocationStub {
         const stub = allocationStub(withTasks ? allocation : { ...allocation, tasks: [] })
         if (!withResources) return stub

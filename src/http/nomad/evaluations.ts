@@ -6,7 +6,7 @@ import { invalidMethod, notEmulated } from '../../domain/refusals/http.ts'
 import { evaluationNotFound, filterWithOthers } from '../../domain/refusals/workloads.ts'
 import { int, list, struct } from '../../lang/shape.ts'
 import { allocationStub, allocationStubShape } from '../../wire/allocations.ts'
-import { evaluationReply, evaluationShape } from '../../wire/evaluations.ts'
+import { evaluationReply, evaluationShape, storedEvaluationShape } from '../../wire/evaluations.ts'
 import { watchList, watchRecord } from '../pipeline/block.ts'
 import { hintHeader } from '../pipeline/explain.ts'
 import { indexHeader, queryMetaFields, withQueryMeta } from '../pipeline/meta.ts'
@@ -112,7 +112,7 @@ function listing(call: Call, isWanted = (_row: Evaluation): boolean => true): Li
     rows: (range) => call.cluster.store.evaluations.page(call.namespace, prefix, range),
     position: (evaluation) => evaluation,
     isVisible: (evaluation) => isWanted(evaluation) && may(call.caller, evaluation.namespace, 'read-job'),
-    stored: { shape: evaluationShape, of: evaluationReply },
+    stored: { shape: storedEvaluationShape, of: evaluationReply },
     stub: evaluationReply,
   }
 }

@@ -2,7 +2,7 @@ import { goTypeOf } from '../decode.ts'
 import { goQuote } from '../go-text.ts'
 import { InputError } from '../input-error.ts'
 import { compileRegexp, type Pattern } from '../regexp.ts'
-import type { Shape } from '../shape.ts'
+import { isCollection, type Shape } from '../shape.ts'
 import { datumOf, kindOf, type Datum } from './datum.ts'
 import { operandFor } from './operand.ts'
 import type { Comparison, Operator } from './syntax.ts'
@@ -52,7 +52,7 @@ const TESTS: Record<Operator, (comparison: Comparison) => (datum: Datum) => bool
   empty: (comparison) => (datum) => {
     const { shape, value } = datum
     if (shape.kind === 'string') return value === ''
-    if (shape.kind === 'list' || shape.kind === 'map') return Object.keys(value as object).length === 0
+    if (isCollection(shape)) return Object.keys(value as object).length === 0
     throw unsuited('is-empty', datum, comparison)
   },
 

@@ -1,5 +1,5 @@
 import { goTypeOf, jsonTypeOfShape, zeroOf } from '../decode.ts'
-import { anything, bool, float, int64, list, record, sizedInt, string, type Shape } from '../shape.ts'
+import { anything, bool, float, int64, isCollection, list, record, sizedInt, string, type Shape } from '../shape.ts'
 
 /** A value as a filter sees it: with its Go type, and with any pointer followed. */
 export interface Datum {
@@ -12,7 +12,7 @@ export interface Datum {
 const BYTE_SLICE = /^\[\](uint8|byte)$/
 
 export function datumOf(shape: Shape, value: unknown): Datum {
-  if (value === undefined) return datumOf(shape, zeroOf(shape))
+  if (value === undefined) return datumOf(shape, isCollection(shape) ? null : zeroOf(shape))
   if (shape.goType && BYTE_SLICE.test(shape.goType)) return bytesOf(value)
   if (shape.kind === 'converted' && keepsType(shape.from, value)) return datumOf(shape.from, value)
   if (value === null) return nilOf(shape)
@@ -36,8 +36,8 @@ function keepsType(from: Shape, value: unknown): boolean {
 
 function nilOf(shape: Shape): Datum {
   const target = shape.kind === 'nullable' ? shape.of : shape
-  const isCollection = target.kind === 'list' || target.kind === 'map'
-  return { shape: isCollection ? target : anything, value: isCollection ? zeroOf(target) : null, isNil: true }
+  if (isCollection(target)) return { shape: target, value: zeroOf(target), isNil: true }
+  return { shape: anything, value: null, isNil: true }
 }
 
 /** JSON carries bytes as base64. */

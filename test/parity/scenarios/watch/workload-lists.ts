@@ -46,6 +46,8 @@ export default scenario({ nodes: 2 }, async (nomad) => {
     'Update.Stagger == "30s"',
     'JobSummary is empty',
     'Payload is empty',
+    'Version == -1',
+    'JobModifyIndex is empty',
     'any TaskGroups as g { any g.Tasks as t { t.Config.command contains sleep and "3600" in t.Config.args } }',
     'TaskGroups.0.Tasks.0.Config.args matches x',
   ])
@@ -54,15 +56,25 @@ export default scenario({ nodes: 2 }, async (nomad) => {
     'Job.ID == api and TaskStates.sleep.State == running',
     'JobID == api and DesiredTransition.Migrate is nil and PreviousAllocation is empty',
     'JobType == service',
+    'AllocModifyIndex == x',
+    'TaskStates.sleep.Restarts is nil',
+    'JobID == api and DeploymentStatus is nil and RescheduleTracker is nil and AllocStates is empty',
+    'JobID == api and PreemptedAllocations is nil and PreemptedByAllocation == ""',
+    'DeploymentStatus.Healthy == true',
   ])
   await recordFilters(nomad, '/v1/evaluations?namespace=team', [
     'JobID != api and Status == complete',
     'NextEval == ""',
+    'SnapshotIndex == x',
+    'FailedTGAllocs is nil and RelatedEvals is nil and ClassEligibility is nil',
+    'Wait == 0 and QuotaLimitReached is empty and AnnotatePlan == false',
   ])
   await recordFilters(nomad, '/v1/nodes?', [
     'Status == ready and Attributes["nomad.version"] == "1.11.3"',
     'sim in CSINodePlugins and CSINodePlugins.sim.Healthy == true',
     'Drain == false',
+    'ModifyIndex == x',
+    'StatusUpdatedAt is empty',
   ])
   await nomad.step("a job's own lists", 'GET /v1/job/web/allocations?namespace=team&per_page=-1&filter=(', idsOnly)
 
