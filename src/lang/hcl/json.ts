@@ -45,12 +45,13 @@ function readObject(tokens: Tokens, at: Position, depth: number): HclValue {
   return { kind: 'object', items: readMembers(tokens, depth), at }
 }
 
-/** Nomad passes over booleans and opening brackets in a list, and needs no commas there. */
-function readList(tokens: Tokens, at: Position, depth: number): HclValue {
+/** Nomad passes over booleans and opening brackets in a list, and needs no commas there. A `}` drops the list. */
+function readList(tokens: Tokens, at: Position, depth: number): HclValue | undefined {
   checkNesting(depth, at)
   const values: HclValue[] = []
   for (let token = tokens.next(); token.kind !== 'RBRACK'; token = tokens.next()) {
     if (['COMMA', 'BOOL', 'LBRACK'].includes(token.kind)) continue
+    if (token.kind === 'RBRACE') return undefined
     const value = token.kind === 'LBRACE' ? readObject(tokens, token.at, depth + 1) : literalOf(token)
     if (!value || token.kind === 'NULL') {
       throw new HclError(token.at, `unexpected token while parsing list: ${token.kind}`)

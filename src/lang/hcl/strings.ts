@@ -45,8 +45,9 @@ export function readQuoted(cursor: Cursor, dialect: Dialect): string {
   const parts: Buffer[] = []
   let openBraces = 0
   for (;;) {
-    parts.push(Buffer.from(cursor.take(/[^"\\${}\n]*/y) ?? ''))
+    parts.push(Buffer.from(cursor.take(/[^"\\${}\n\0]*/y) ?? ''))
     const next = cursor.peek()
+    if (next === '\0') throw cursor.error('illegal char')
     if (next === '' || (next === '\n' && openBraces === 0)) throw cursor.error('literal not terminated')
     cursor.advance()
     if (next === '"' && openBraces === 0) return Buffer.concat(parts).toString()

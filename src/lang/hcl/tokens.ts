@@ -73,6 +73,7 @@ const scanHcl: Scan = (cursor) => {
 }
 
 const scanJson: Scan = (cursor) => {
+  if (cursor.take(/\0/y)) return { kind: 'EOF', text: '' }
   if (cursor.take(/"/y)) return { kind: 'STRING', text: readQuoted(cursor, 'json') }
   const word = cursor.take(/(true|false|null)(?![\p{L}\p{Nd}_.-])/uy)
   if (word !== undefined) return word === 'null' ? { kind: 'NULL', text: '' } : { kind: 'BOOL', text: word }

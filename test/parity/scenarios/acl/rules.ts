@@ -130,6 +130,8 @@ const JSON_FORMS = [
   '{"node":{"policy":null}}',
   '{"node":{"policy":"read"} "agent":{"policy":"read"}}',
   '{"node":{"policy":"read"',
+  '{"namespace":{"a":{"policy":"read","capabilities":["read-fs"}},"node":{"policy":"read"}}',
+  '{"node":{"policy":"read"},\0"agent":{"policy":"read"}}',
   '# a comment\n{"node":{"policy":"read"}}',
 ]
 
@@ -145,6 +147,7 @@ const IN_OWN_WORDS = [
   ],
   ...['capabilities = "read-job"', 'capabilities = [["read-job"]]', 'variables = 1'].map(inNamespace),
   ...['{node:{}}', '{"node":null}', '{"node" {}}', '{"node":{"policy":"re\\/ad"}}', '{"node":{"policy":01}}'],
+  '{"node":{"policy":"read","a\0":1}}',
 ]
 
 export default scenario({ acl: true }, async (nomad) => {
