@@ -3,11 +3,11 @@ import Fastify, { type FastifyError, type FastifyReply, type FastifyRequest } fr
 import type { IncomingMessage, RequestListener } from 'node:http'
 import { bodyTooLarge, malformedRequest } from '../domain/refusals/http.ts'
 import { LIMITS } from '../lang/limits.ts'
-import { routableUrl } from './pipeline/decode.ts'
 import { open } from './pipeline/needs.ts'
 import { tidiedPath } from './pipeline/redirect.ts'
 import { serve, type Service } from './pipeline/serve.ts'
 import { answerUnrouted, answerUntidy } from './pipeline/unrouted.ts'
+import { routableUrl, routedPath } from './pipeline/url.ts'
 import type { Method, Resource, Route } from './route.ts'
 
 /** Gives the listener for one instance's server. */
@@ -28,6 +28,8 @@ function fallback(handle: Route['handle']): Route {
 
 /** It holds no state: each request names the instance that it came to. */
 export async function buildApp(resources: readonly Resource[]): Promise<App> {
+  const routes = resources.flatMap((resource) => resource.routes)
+
   function dispatch(route: Route, request: FastifyRequest, reply: FastifyReply): void {
     const tidied = tidiedPath(request.originalUrl)
     const served = tidied ? fallback((call) => answerUntidy(call, resources, tidied)) : route
@@ -46,20 +48,21 @@ export async function buildApp(resources: readonly Resource[]): Promise<App> {
     routerOptions: { maxParamLength: LIMITS.headBytes, querystringParser: () => ({}) },
     schemaController: { compilersFactory: { buildValidator: () => noCompiler, buildSerializer: () => noCompiler } },
     frameworkErrors: refuseRequest,
-    rewriteUrl: ({ url = '' }) => routableUrl(url),
+    rewriteUrl: ({ url = '' }) => routableUrl(url, routes),
   })
   app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, bytes, done) => done(null, bytes))
   app.setErrorHandler(refuseRequest)
   app.setNotFoundHandler((request, reply) => {
     const allowed = METHODS.filter((method) => app.findRoute({ method, url: request.url }))
-    const unrouted = fallback((call) => answerUnrouted(call, resources, allowed))
+    const unrouted = fallback((call) => answerUnrouted({ ...call, path: routedPath(request.url) }, resources, allowed))
     dispatch(unrouted, request, reply)
   })
 
-  for (const route of resources.flatMap(({ routes }) => routes)) {
+  for (const route of routes) {
     if (!route.needs) throw new Error(`the route ${route.url} does not say what rights it needs`)
+    const method = route.takesHead ? [route.method, 'HEAD'].flat() : route.method
     for (const url of [route.url, ...(route.aliases ?? [])]) {
-      app.route({ method: route.method, url, handler: (request, reply) => dispatch(route, request, reply) })
+      app.route({ method, url, handler: (request, reply) => dispatch(route, request, reply) })
     }
   }
   await app.ready()

@@ -6,6 +6,7 @@ import type { Regions } from '../control/regions.ts'
 import type { World } from '../control/world.ts'
 import type { Refusal } from '../domain/refusal.ts'
 import type { Shape } from '../lang/shape.ts'
+import type { Addressing } from '../wire/addressing.ts'
 import type { Watch } from './pipeline/block.ts'
 import type { Need } from './pipeline/needs.ts'
 
@@ -50,6 +51,8 @@ export interface Route<Body = unknown> {
   url: string
   /** Other URLs that Nomad serves the same way. The spec leaves them out. */
   aliases?: string[]
+  /** `HEAD` reaches it too, which elsewhere is an invalid method. The spec leaves that out. */
+  takesHead?: boolean
   summary: string
   description?: string
   needs: Need<NoInfer<Body>>
@@ -63,6 +66,8 @@ export interface Route<Body = unknown> {
   bodyIsOptional?: boolean
   /** What Nomad puts before an error in the body, where it puts anything. */
   bodyErrorPrefix?: string
+  /** Where the body may name the region, or hold the token. */
+  addressing?(body: NoInfer<Body>): Addressing
   /** For the spec: the body of a success, and its status if not 200. */
   reply?: Shape
   replyStatus?: number

@@ -35,6 +35,19 @@ export function compareBytes(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0
 }
 
+// In bytes read as Latin-1: a sequence of full length, or else one byte beyond ASCII.
+const SEQUENCE_OR_STRAY_BYTE = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|[\x80-\xff]/g
+
+/** Go makes U+FFFD of each byte of a sequence that is cut off, where Node makes one of them all. */
+export function decodeUtf8(bytes: Buffer): string {
+  const text = bytes.toString()
+  if (!text.includes('\ufffd')) return text
+  const marked = bytes
+    .toString('latin1')
+    .replace(SEQUENCE_OR_STRAY_BYTE, (found) => (found.length > 1 ? found : '\xff'))
+  return Buffer.from(marked, 'latin1').toString()
+}
+
 export function parseBool(text: string): boolean | undefined {
   if (['1', 't', 'T', 'true', 'TRUE', 'True'].includes(text)) return true
   if (['0', 'f', 'F', 'false', 'FALSE', 'False'].includes(text)) return false

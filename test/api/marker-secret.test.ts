@@ -80,6 +80,10 @@ t.test('a secret reaches no reply, header, event, journal, dashboard or log', as
     for (const text of raw.includes(MARKER) ? broken : []) await ask(`${method} ${path}`, { raw: text })
     await ask(`${method} ${path}`, { raw, token: TOKEN })
     await ask(`${method} ${path}`, { raw, token: MARKER })
+    for (const secret of [TOKEN, MARKER]) {
+      const withToken = raw.replace('{', `{"AuthToken":"${secret}","SecretID":"${secret}",`)
+      if (route.addressing) await ask(`${method} ${path}`, { raw: withToken, token: null })
+    }
     await ask(`${method} ${path}`, { raw })
     if (/reset|journal/.test(route.url)) continue
     await Promise.all(['journal', 'overview'].map((name) => ask(`GET /_mock/${name}`)))

@@ -73,6 +73,16 @@ t.test('racing writes to one volume take turns', async (t) => {
   t.equal((await mock.storedIds()).length, 1, 'no volume is orphaned')
 })
 
+t.test('a write goes to the region that its body names, unless the query names one', async (t) => {
+  const mock = await startWorld(t)
+  await mock.call('POST /_mock/regions', { name: 'eu' })
+  await mock.call(CREATE, { ...volumeBody('abroad'), Region: 'eu' })
+  await mock.call(`${CREATE}?region=global`, { ...volumeBody('home'), Region: 'eu' })
+  t.same(await mock.volumeIds(), ['home'])
+  t.has(await mock.call('GET /_mock/journal?region=eu'), [{ status: 200, calls: [{ rpc: 'CreateVolume' }] }])
+  t.equal((await mock.send('GET /v1/volume/csi/abroad?region=eu')).status, 200)
+})
+
 t.test('a route of Nomad that is not emulated says so', async (t) => {
   const mock = await startWorld(t)
   for (const request of ['PUT /v1/volume/host/create', 'GET /v1/vars', 'GET /v1/operator/raft/configuration']) {

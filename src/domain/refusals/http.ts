@@ -36,9 +36,6 @@ export const notEmulated = (what: string): Refusal =>
 export const noPathToRegion = (region: string, known: readonly string[]): Refusal =>
   new Refusal(500, 'No path to region', `${unknownName('region', region, known)}. POST /_mock/regions adds one.`)
 
-export const regionInBody = (region: string): Refusal =>
-  new Refusal(500, 'No path to region', `The body names the region "${region}". Name a region in the query instead.`)
-
 export const foreignOrigin = (origin: string): Refusal =>
   new Refusal(403, 'Permission denied', `The request came from a page at ${origin}. Allow that with --cors ${origin}.`)
 

@@ -10,6 +10,7 @@ import { notEmulated } from '../../domain/refusals/http.ts'
 import * as refusals from '../../domain/refusals/nodes.ts'
 import { notAUuid } from '../../domain/refusals/parameters.ts'
 import { bool, list, map, nullable, string, struct } from '../../lang/shape.ts'
+import { addressingOf, writeRequestFields } from '../../wire/addressing.ts'
 import { allocationReply, allocationShape } from '../../wire/allocations.ts'
 import { nodeReply, nodeShape, nodeStub, nodeStubShape, storedNodeShape } from '../../wire/nodes.ts'
 import { nodePurgeReply, nodePurgeShape, nodeWriteReply, nodeWriteShape } from '../../wire/node-writes.ts'
@@ -138,7 +139,12 @@ export const nodes: Resource = {
       url: '/v1/node/:id/eligibility',
       summary: 'Let a node take new allocations, or not',
       needs: nodeRight('write'),
-      body: struct('structs.NodeUpdateEligibilityRequest', { Eligibility: string, NodeID: string }),
+      body: struct('structs.NodeUpdateEligibilityRequest', {
+        ...writeRequestFields,
+        Eligibility: string,
+        NodeID: string,
+      }),
+      addressing: addressingOf,
       reply: nodeWriteShape,
       refusals: () => [refusals.invalidEligibility('x'), refusals.eligibleWhileDraining()],
       async handle({ cluster, param, body: { Eligibility, NodeID } }) {

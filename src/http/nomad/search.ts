@@ -2,6 +2,7 @@ import { CONTEXTS, SOURCES, type Context } from '../../cluster/search/contexts.t
 import { searchByPrefix, searchByText, type Found, type Search } from '../../cluster/search/search.ts'
 import { textTooShort, unknownContext } from '../../domain/refusals/queries.ts'
 import { bool, described, goNamed, list, optional, record, slice, string, struct, type Of } from '../../lang/shape.ts'
+import { addressingOf, queryOptionFields } from '../../wire/addressing.ts'
 import { lacking } from '../pipeline/authorise.ts'
 import { queryHeaders, queryMetaFields } from '../pipeline/meta.ts'
 import { depending, goodToken, inNamespace, management, node, plugin, type Need } from '../pipeline/needs.ts'
@@ -66,8 +67,8 @@ function answerOf({ cluster }: Call, contexts: Context[], found: Found<unknown>[
 }
 
 const requestFields = {
+  ...queryOptionFields,
   Context: described(goNamed('structs.Context', string), `\`all\`, or one of ${CONTEXTS.join(', ')}`, 'volumes'),
-  Namespace: described(string, "The query's wins"),
 }
 const prefixRequestShape = struct('structs.SearchRequest', {
   ...requestFields,
@@ -92,6 +93,7 @@ const byPrefix = route<Of<typeof prefixRequestShape>>({
   description: 'It gives at most 20 for each context. The context `all` gives those that the token may search.',
   needs: depending(NEEDS_IN_WORDS, needOfContext),
   body: prefixRequestShape,
+  addressing: addressingOf,
   reply: struct('structs.SearchResponse', { ...replyFields, Matches: record(slice(string)) }),
   refusals: () => [unknownContext('volume', CONTEXTS)],
   precheck: prepare,
@@ -112,6 +114,7 @@ const fuzzy = route<Of<typeof fuzzyRequestShape>>({
     'Volumes and evaluations match by the start of their ID. Only the first 20 of each context are searched.',
   needs: depending(NEEDS_IN_WORDS, (call) => (call.namespace === '*' ? goodToken : needOfContext(call))),
   body: fuzzyRequestShape,
+  addressing: addressingOf,
   reply: struct('structs.FuzzySearchResponse', { ...replyFields, Matches: record(list(fuzzyMatchShape)) }),
   refusals: () => [textTooShort(1, SHORTEST_TEXT), unknownContext('volume', CONTEXTS)],
   precheck: prepare,

@@ -4,15 +4,14 @@ import { combined } from '../../domain/refusal.ts'
 import { cannotListSnapshots, noSuchPlugin, noSuchSnapshotSource, nullSnapshot } from '../../domain/refusals/volumes.ts'
 import { Secrets } from '../../domain/secrets.ts'
 import { described, nullable, slice, struct, type Of } from '../../lang/shape.ts'
+import { addressingOf, writeRequestFields } from '../../wire/addressing.ts'
 import { snapshotReply, snapshotShape } from '../../wire/snapshot.ts'
-import { writeRequestFields } from '../../wire/write-request.ts'
 import { readOptionsOf } from '../pipeline/read-options.ts'
 import { queryHeaders, queryMetaFields, withQueryMeta } from '../pipeline/meta.ts'
 import { all, inNamespacesOf, plugin } from '../pipeline/needs.ts'
 import { PUT_OR_POST, route, type Call, type Resource } from '../route.ts'
 import {
   CHANGES_STORAGE,
-  checkBodyRegion,
   headerSecrets,
   LISTS_VOLUMES,
   namespaceOfWrite,
@@ -52,7 +51,7 @@ const create = route({
   ),
   reply,
   refusals: () => [combined([noSuchSnapshotSource('default', 'db')])],
-  precheck: checkBodyRegion,
+  addressing: addressingOf,
   async handle(call) {
     const requests = (call.body.Snapshots ?? []).map((sent) => requestOf(sent, namespaceOfWrite(call)))
     const made = await createSnapshots(call.cluster, requests)

@@ -1,6 +1,5 @@
 // What the volume and snapshot routes read from a request, and need of its token.
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
-import { regionInBody } from '../../domain/refusals/http.ts'
 import { Secrets } from '../../domain/secrets.ts'
 import type { VolumeName } from '../../domain/volume.ts'
 import type { PageRequest } from '../../driver/csi.ts'
@@ -39,11 +38,6 @@ export function headerSecrets({ response }: Call): Secrets {
 
 export function pluginPage({ query }: Call): PageRequest {
   return { maxEntries: readOptionsOf(query).perPage, startingToken: query.get('next_token') ?? '' }
-}
-
-/** The world is chosen before the body is read, so a body can only name the one that the query has chosen. */
-export function checkBodyRegion({ query, body, cluster }: Call<{ Region: string }>): void {
-  if (body.Region && !query.get('region') && body.Region !== cluster.region) throw regionInBody(body.Region)
 }
 
 /** For a write whose body may name a namespace too: the query's wins. */

@@ -1,5 +1,5 @@
 import { listExternalVolumes } from '../../cluster/volumes/external.ts'
-import { resourceNotFound } from '../../domain/refusals/http.ts'
+import { invalidMethod, resourceNotFound } from '../../domain/refusals/http.ts'
 import { cannotList, missingVolumeId, noSuchPlugin, volumeNotFound } from '../../domain/refusals/volumes.ts'
 import { healthOf, shownHealth, type VolumeHealth } from '../../domain/volume.ts'
 import { memoised } from '../../lang/collections.ts'
@@ -46,6 +46,7 @@ function wakesList(call: Call, change: Change, foundNothing: boolean): boolean {
 export const listVolumes = route({
   method: 'GET',
   url: '/v1/volumes',
+  takesHead: true,
   summary: 'List volumes',
   needs: depending(LISTS_VOLUMES.words, (call) => (isOfCsi(call) ? LISTS_VOLUMES : hasNoType(call) ? open : goodToken)),
   query: {
@@ -56,8 +57,9 @@ export const listVolumes = route({
   },
   reply: list(volumeStubShape),
   watch: { kind: ['volume', 'claim'], concerns: wakesList, unless: hasNoType },
-  checkPath({ query }) {
-    if (!['csi', 'host', null].includes(query.get('type'))) throw resourceNotFound('type is csi or host.')
+  checkPath(call) {
+    if (call.method === 'HEAD' && isOfCsi(call)) throw invalidMethod(['GET', 'PUT', 'POST'])
+    if (!['csi', 'host', null].includes(call.query.get('type'))) throw resourceNotFound('type is csi or host.')
   },
   handle(call) {
     if (hasNoType(call)) return { body: [] }

@@ -16,17 +16,16 @@ import {
 import type { Volume, VolumeName } from '../../domain/volume.ts'
 import { parseBool } from '../../lang/go-text.ts'
 import { bool, described, int64, list, nullable, slice, string, struct, type Of } from '../../lang/shape.ts'
+import { addressingOf, writeRequestFields } from '../../wire/addressing.ts'
 import { present, volumeOfDefinition } from '../../wire/volume-definition.ts'
 import { holdersOf } from '../../wire/volume-holders.ts'
 import { volumeDefinitionShape, volumeShape } from '../../wire/volume-shapes.ts'
 import { volumeReply } from '../../wire/volume.ts'
-import { writeRequestFields } from '../../wire/write-request.ts'
 import { queryHeaders, queryMetaFields, withQueryMeta } from '../pipeline/meta.ts'
 import { all, inNamespace, inNamespacesOf, plugin } from '../pipeline/needs.ts'
 import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../route.ts'
 import {
   CHANGES_STORAGE,
-  checkBodyRegion,
   headerSecrets,
   heldByNoOtherNode,
   namespaceOfWrite,
@@ -81,7 +80,7 @@ function batchAnswer({ cluster }: Call, { index, volumes }: StoredBatch): Answer
 
 const writesBatch = {
   needs: all(inNamespacesOf(namespacesOf, 'csi-write-volume'), plugin('read'), heldByNoOtherNode(namedInBody)),
-  precheck: checkBodyRegion,
+  addressing: addressingOf,
   reply: struct('structs.CSIVolumeRegisterResponse', {
     ...queryMetaFields,
     Volumes: list(volumeShape),

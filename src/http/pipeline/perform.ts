@@ -2,18 +2,20 @@
 import { asRefusal } from '../../domain/refusal.ts'
 import { noSuch } from '../../domain/refusals/control.ts'
 import { mistakenForDenial, noPathToRegion } from '../../domain/refusals/http.ts'
-import { isControlPath, type Call, type Route } from '../route.ts'
+import { isControlPath, type Route } from '../route.ts'
 import { authorise } from './authorise.ts'
 import { decodeBody } from './decode.ts'
 import { encode, type Encoded } from './encode.ts'
+import { readdress, type Exchange } from './exchange.ts'
 import { readOptionsOf } from './read-options.ts'
 import { read } from './read.ts'
 
-export function perform(route: Route, call: Call, bytes: Buffer | undefined): Encoded | Promise<Encoded> {
+export function perform(route: Route, call: Exchange): Encoded | Promise<Encoded> {
   const isStateless = route.watch?.unless?.(call) ?? false
   const watch = isStateless ? undefined : route.watch
   route.checkPath?.(call)
-  call.body = decodeBody(route, bytes)
+  call.body = decodeBody(route, call.bytes)
+  if (route.addressing) readdress(call, route.addressing(call.body))
   const options = watch && readOptionsOf(call.query)
   route.precheck?.(call)
   if (!route.anyRegion && !isStateless) checkRegion(call)
@@ -35,8 +37,7 @@ export function perform(route: Route, call: Call, bytes: Buffer | undefined): En
     )
 }
 
-function checkRegion({ regions, query, path }: Call): void {
-  const region = query.get('region') ?? ''
+function checkRegion({ regions, region, path }: Exchange): void {
   if (regions.find(region)) return
   throw isControlPath(path) ? noSuch('region', region, regions.names()) : noPathToRegion(region, regions.names())
 }

@@ -1,18 +1,13 @@
-// What surrounds every request: its world, injected faults, the journal and the log. perform.ts has the steps inside.
+// What surrounds every request: its origin, injected faults, the journal and the log. perform.ts has the steps inside.
 import type { FastifyReply, FastifyRequest } from 'fastify'
-import { identify } from '../../cluster/acl/caller.ts'
-import type { Cluster } from '../../cluster/cluster.ts'
 import { replyOf, type Fault } from '../../control/faults.ts'
 import { isUnderTest, type JournalCall } from '../../control/journal.ts'
 import type { Regions } from '../../control/regions.ts'
-import { journalCallOf, observed } from '../../control/watched-driver.ts'
-import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
-import { LIMITS } from '../../lang/limits.ts'
 import type { Log } from '../../runtime/log.ts'
-import { isControlPath, type Call, type Route } from '../route.ts'
-import { reidentify, tokenSecretOf } from './authorise.ts'
-import { splitUrl } from './decode.ts'
+import { isControlPath, type Route } from '../route.ts'
+import { reidentify } from './authorise.ts'
 import { encode, type Encoded } from './encode.ts'
+import { openExchange, type Exchange } from './exchange.ts'
 import { controlError, nomadError, refusalOf } from './explain.ts'
 import { admitOrigin, preflight } from './origin.ts'
 import type { Outbox } from './outbox.ts'
@@ -23,13 +18,6 @@ export interface Service {
   log: Log
   outbox: Outbox
   cors: readonly string[]
-}
-
-/** A call, with what the pipeline alone needs to know of it. */
-interface Exchange extends Call {
-  search: string
-  bytes: Buffer | undefined
-  csiCalls: JournalCall[]
 }
 
 const DROPPED: Encoded = {
@@ -43,7 +31,7 @@ const NO_CALLS: JournalCall[] = []
 
 export function serve(service: Service, route: Route, request: FastifyRequest, reply: FastifyReply): void {
   reply.hijack()
-  const exchange = openExchange(service, route, request, reply)
+  const exchange = openExchange(service.regions, route, request, reply)
   const finish = (encoded: Encoded): void => conclude(service, exchange, encoded)
   const explain = (error: unknown): Encoded => {
     const refusal = refusalOf(error, service.log)
@@ -66,39 +54,6 @@ export function serve(service: Service, route: Route, request: FastifyRequest, r
     })
 }
 
-function openExchange({ regions }: Service, route: Route, request: FastifyRequest, reply: FastifyReply): Exchange {
-  const { method, headers, url = '' } = request.raw
-  const { path, search } = splitUrl(url)
-  const query = new URLSearchParams(search)
-  // An unknown region is refused later, in its turn. Until then the request counts as the home region's.
-  const world = regions.find(query.get('region') ?? '') ?? regions.home
-  const csiCalls: JournalCall[] = []
-  return {
-    regions,
-    world,
-    cluster: route.watch ? world.cluster : notingCalls(world.cluster, csiCalls),
-    caller: identify(world.cluster, tokenSecretOf(headers)),
-    method: method ?? '',
-    path,
-    param: (name) => (request.params as Record<string, string | undefined>)[name] ?? '',
-    query,
-    namespace: query.get('namespace') || DEFAULT_NAMESPACE,
-    headers,
-    body: undefined,
-    response: reply.raw,
-    search,
-    bytes: request.body as Buffer | undefined,
-    csiCalls,
-  }
-}
-
-function notingCalls(cluster: Cluster, calls: JournalCall[]): Cluster {
-  const driver = observed(cluster.driver, (call) => {
-    if (calls.length < LIMITS.journalCallsPerEntry) calls.push(journalCallOf(call))
-  })
-  return { ...cluster, driver }
-}
-
 function start({ cors }: Service, route: Route, exchange: Exchange): Encoded | Promise<Encoded> {
   const { method, path, headers, response, world } = exchange
   if (headers.origin !== undefined) {
@@ -107,7 +62,7 @@ function start({ cors }: Service, route: Route, exchange: Exchange): Encoded | P
     if (answer) return encode(answer, exchange)
   }
   const fault = world.faults.strikeRoute(method, path)
-  return fault ? performUnder(fault, route, exchange) : perform(route, exchange, exchange.bytes)
+  return fault ? performUnder(fault, route, exchange) : perform(route, exchange)
 }
 
 async function performUnder(fault: Fault, route: Route, exchange: Exchange): Promise<Encoded> {
@@ -115,9 +70,9 @@ async function performUnder(fault: Fault, route: Route, exchange: Exchange): Pro
   reidentify(exchange)
   const refusal = replyOf(fault)
   if (refusal) throw refusal
-  if (!fault.drop) return perform(route, exchange, exchange.bytes)
+  if (!fault.drop) return perform(route, exchange)
   try {
-    if (fault.drop === 'after') await perform(route, exchange, exchange.bytes)
+    if (fault.drop === 'after') await perform(route, exchange)
   } catch {
     // The client hears nothing, whether the request worked or not.
   }

@@ -11,7 +11,15 @@ import { planReply, planShape } from '../../../wire/plan.ts'
 import { indexHeader } from '../../pipeline/meta.ts'
 import { inNamespacesOf } from '../../pipeline/needs.ts'
 import { PUT_OR_POST, route, type Call, type Route } from '../../route.ts'
-import { canonicalJobOf, inJobNamespace, jobRequestFields, precheckJob, sentJob, type JobRequest } from './sent-job.ts'
+import {
+  canonicalJobOf,
+  inJobNamespace,
+  jobAddressing,
+  jobRequestFields,
+  precheckJob,
+  sentJob,
+  type JobRequest,
+} from './sent-job.ts'
 
 /** Validation alone ignores the namespaces of the query and the body. */
 function ownNamespace(call: Call<JobRequest>): string {
@@ -25,6 +33,7 @@ export const dryRunRoutes: Route[] = [
     summary: 'Tell what registering a job would do',
     needs: inJobNamespace('plan-job', 'submit-job'),
     body: struct('api.JobPlanRequest', { ...jobRequestFields, Diff: bool }),
+    addressing: jobAddressing,
     reply: planShape,
     refusals: () => [jobNotSpecified(), plannedJobIdMismatch()],
     precheck(call) {

@@ -9,7 +9,15 @@ import { hintHeader } from '../../pipeline/explain.ts'
 import { indexHeader } from '../../pipeline/meta.ts'
 import { all, hostVolumes, plugin, when } from '../../pipeline/needs.ts'
 import { PUT_OR_POST, route, type Answer, type Call, type Route } from '../../route.ts'
-import { canonicalJobOf, evalPriorityOf, inJobNamespace, jobRequestFields, precheckJob, sentJob } from './sent-job.ts'
+import {
+  canonicalJobOf,
+  evalPriorityOf,
+  inJobNamespace,
+  jobAddressing,
+  jobRequestFields,
+  precheckJob,
+  sentJob,
+} from './sent-job.ts'
 
 const registerRequest = struct('api.JobRegisterRequest', {
   ...jobRequestFields,
@@ -80,6 +88,7 @@ const registration = {
     'If the job cannot run, the reply is still 200 and `X-Mock-Hint` says why.',
   needs,
   body: registerRequest,
+  addressing: jobAddressing,
   reply: registeredShape,
   refusals: () => [refusals.jobNotSpecified(), refusals.jobIndexConflict(0, 'job already exists')],
   precheck,

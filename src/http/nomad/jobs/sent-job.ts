@@ -8,6 +8,7 @@ import { noPathToRegion } from '../../../domain/refusals/http.ts'
 import { badEvalPriority, jobNotSpecified, regionOnlyInBody } from '../../../domain/refusals/jobs.ts'
 import { HOME_REGION } from '../../../control/regions.ts'
 import { described, nullable, string, type StructOf } from '../../../lang/shape.ts'
+import { tokenField, type Addressing } from '../../../wire/addressing.ts'
 import { inNamespacesOf, type Need } from '../../pipeline/needs.ts'
 import type { Call } from '../../route.ts'
 
@@ -28,8 +29,11 @@ export const jobRequestFields = {
   Job: described(nullable(submittedJob), 'As `nomad job run -output` prints it', EXAMPLE),
   Namespace: string,
   Region: string,
+  SecretID: tokenField,
 }
 export type JobRequest = StructOf<typeof jobRequestFields>
+
+export const jobAddressing = ({ SecretID }: JobRequest): Addressing => ({ token: SecretID })
 
 export function sentJob({ body }: Call<JobRequest>): SubmittedJob {
   if (!body.Job) throw jobNotSpecified()

@@ -1,6 +1,7 @@
 import { evaluateJob, stopJob } from '../../../cluster/workloads/jobs.ts'
 import * as refusals from '../../../domain/refusals/jobs.ts'
 import { bool, string, struct } from '../../../lang/shape.ts'
+import { addressingOf, writeRequestFields } from '../../../wire/addressing.ts'
 import { registeredReply, registeredShape, stoppedReply, stoppedShape } from '../../../wire/jobs.ts'
 import { indexHeader } from '../../pipeline/meta.ts'
 import { depending, inNamespace } from '../../pipeline/needs.ts'
@@ -42,10 +43,12 @@ export const stopAndEvaluateRoutes: Route[] = [
     summary: 'Have the scheduler look at a job again',
     needs: inNamespace('evaluate-job', 'submit-job'),
     body: struct('structs.JobEvaluateRequest', {
+      ...writeRequestFields,
       JobID: string,
       EvalOptions: struct('structs.EvalOptions', { ForceReschedule: bool }),
     }),
     bodyIsOptional: true,
+    addressing: addressingOf,
     reply: registeredShape,
     refusals: () => [refusals.jobNotFound('default', 'db', 500)],
     precheck({ body, headers, param }) {

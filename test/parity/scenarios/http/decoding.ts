@@ -32,6 +32,7 @@ const FIELDS = [
   '"ReadClaims":1', '"Allocations":1', '"ResourceExhausted":1', '"ResourceExhausted":null', '"ResourceExhausted":""',
   '"ResourceExhausted":"2020-01-01"', '"ResourceExhausted":"2020-02-30T00:00:00Z"', '"ResourceExhausted":"2020-01-01T00:00:00+00:00"',
 ]
+const BROKEN_UTF8 = ['fffe', 'e282', 'f09f98', 'e282e282ac', 'eda080', 'e080', 'c080', 'efbfbde282']
 const CONTENT_TYPES = [
   'application/json',
   'application/x-www-form-urlencoded',
@@ -57,8 +58,16 @@ export default scenario({}, async (nomad) => {
   }
   await register('keys in lower case', withFields('lower').toLowerCase())
   await register('text after the value', `${withFields('after')} and more`)
-  await register('bytes that are not UTF-8', Buffer.from(withFields('bytes', '"Name":"a\xff\xfeb"'), 'latin1'))
+  for (const hex of BROKEN_UTF8) {
+    const name = `"Name":"a${Buffer.from(hex, 'hex').toString('latin1')}b"`
+    await register(`the bytes ${hex}`, Buffer.from(withFields(hex, name), 'latin1'))
+  }
   await register('a body that claims to be compressed', withFields('zip'), { 'Content-Encoding': 'gzip' })
+  for (const field of ['Region', 'Namespace', 'AuthToken', 'MinQueryIndex', 'MaxQueryTime', 'PerPage', 'Prefix']) {
+    for (const path of ['/v1/search', '/v1/search/fuzzy']) {
+      await nomad.step(`a list as ${field}`, `PUT ${path}`, { body: { [field]: [] } })
+    }
+  }
   await nomad.step('a body on a read', 'GET /v1/volume/csi/none', { raw: 'x' })
   await nomad.step('a body on a deletion', 'DELETE /v1/volume/csi/lower', { raw: 'x' })
 })

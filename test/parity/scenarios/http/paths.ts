@@ -7,7 +7,7 @@ const PATHS_FOR_EVERY_METHOD = [
   'volumes?type=csi', 'volumes/', 'volumes/external', 'volumes/snapshot', 'volume/csi', 'volume/csi/', 'volume/csi/a',
   'volume/csi/a/', 'volume/csi/a/create', 'volume/csi/a/delete', 'volume/csi/a/detach', 'volume/csi/a/other',
   'volume/csi/a/create/', 'volume/csi/a/x/y', 'volume/csi/a%2Fcreate', 'plugins', 'plugin/csi', 'plugin/csi/',
-  'plugin/csi/zz', 'nope',
+  'plugin/csi/zz', 'nope', 'volumes', 'volumes?type=host', 'volumes?type=x',
 ]
 // prettier-ignore
 const PATHS = [
@@ -18,6 +18,8 @@ const PATHS = [
   '/v1/volume/csi?namespace=x', '/v1/%76olumes', '/v1/nope?region=x', '/v1/job', '/v1/node', '/v1/allocation', '/v1/evaluation', '/v1/acl/policy', '/v1/acl',
   '/v1/volume/csi/a;b', '/v1/volume/csi/a#b', '/v1/volumes?type=csi;x', '/v1/volumes?type=csi&%zz',
   '/v1/volumes?type=csi&region=%zz', '/v1/volumes?type=csi&region=a;b', '/v1/volumes?type=x&type=csi',
+  '/v1%2Fvolumes', '/v1/volume%2Fcsi/a', '/v1/volume/csi%2Fa', '/v1/volumes%2fexternal', '/v1/job%2Fa', '/v1/agent%2Fmonitor',
+  '/v1/plugin/csi/zz%2Fx',
 ]
 // prettier-ignore
 const IDS = [

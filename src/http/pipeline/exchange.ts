@@ -1,0 +1,66 @@
+// A request as the pipeline holds it: where it goes, who sent it, and the calls that it made to plugins.
+import type { FastifyReply, FastifyRequest } from 'fastify'
+import { identify } from '../../cluster/acl/caller.ts'
+import type { Cluster } from '../../cluster/cluster.ts'
+import type { JournalCall } from '../../control/journal.ts'
+import type { Regions } from '../../control/regions.ts'
+import { journalCallOf, observed } from '../../control/watched-driver.ts'
+import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
+import { LIMITS } from '../../lang/limits.ts'
+import type { Addressing } from '../../wire/addressing.ts'
+import type { Call, Route } from '../route.ts'
+import { tokenSecretOf } from './authorise.ts'
+import { splitUrl } from './url.ts'
+
+/** A call, with what the pipeline alone needs to know of it. */
+export interface Exchange extends Call {
+  /** As asked for. An unknown one is refused in its turn; until then the request counts as the home region's. */
+  region: string
+  search: string
+  bytes: Buffer | undefined
+  csiCalls: JournalCall[]
+}
+
+export function openExchange(regions: Regions, route: Route, request: FastifyRequest, reply: FastifyReply): Exchange {
+  const { method, headers, url = '' } = request.raw
+  const { path, search } = splitUrl(url)
+  const query = new URLSearchParams(search)
+  const region = query.get('region') ?? ''
+  const world = regions.find(region) ?? regions.home
+  const csiCalls: JournalCall[] = []
+  return {
+    regions,
+    world,
+    cluster: route.watch ? world.cluster : notingCalls(world.cluster, csiCalls),
+    caller: identify(world.cluster, tokenSecretOf(headers)),
+    method: method ?? '',
+    path,
+    param: (name) => (request.params as Record<string, string | undefined>)[name] ?? '',
+    query,
+    namespace: query.get('namespace') || DEFAULT_NAMESPACE,
+    headers,
+    body: undefined,
+    response: reply.raw,
+    region,
+    search,
+    bytes: request.body as Buffer | undefined,
+    csiCalls,
+  }
+}
+
+/** Takes the region and the token from the body, where the query and the headers name none. */
+export function readdress(exchange: Exchange, { region = '', token = '' }: Addressing): void {
+  if (!region && !token) return
+  const { regions, headers, csiCalls } = exchange
+  exchange.region ||= region
+  exchange.world = regions.find(exchange.region) ?? regions.home
+  exchange.cluster = notingCalls(exchange.world.cluster, csiCalls)
+  exchange.caller = identify(exchange.cluster, tokenSecretOf(headers) || token)
+}
+
+function notingCalls(cluster: Cluster, calls: JournalCall[]): Cluster {
+  const driver = observed(cluster.driver, (call) => {
+    if (calls.length < LIMITS.journalCallsPerEntry) calls.push(journalCallOf(call))
+  })
+  return { ...cluster, driver }
+}
