@@ -71,6 +71,8 @@ export async function buildApp(resources: readonly Resource[]): Promise<App> {
     const request = incoming as Addressed
     // To Nomad every body is JSON, whatever it is called.
     if (request.headers['content-type'] !== undefined) request.headers['content-type'] = undefined
+    // In HTTP/1.1 it goes without saying that a connection stays open, and Nomad does not say it.
+    if (response.shouldKeepAlive && request.httpVersionMinor === 1) response.removeHeader('Connection')
     request.service = service
     app.routing(request, response)
   }

@@ -11,7 +11,7 @@ import {
   selfShape,
 } from '../../wire/agent.ts'
 import { agent as agentRight, explainingBadTokens, management, node, open } from '../pipeline/needs.ts'
-import { readOptionsOf } from '../pipeline/read-options.ts'
+import { checkReadOptions } from '../pipeline/read-options.ts'
 import { PUT_OR_POST, route, type Resource } from '../route.ts'
 
 export const agent: Resource = {
@@ -25,7 +25,7 @@ export const agent: Resource = {
       description: 'Nothing listens at this address: the emulator speaks HTTP only.',
       needs: open,
       reply: string,
-      precheck: ({ query }) => readOptionsOf(query),
+      precheck: checkReadOptions,
       handle: () => ({ body: RPC_ADDRESS }),
     }),
     route({
@@ -34,7 +34,7 @@ export const agent: Resource = {
       summary: "List the servers' addresses",
       needs: open,
       reply: list(string),
-      precheck: ({ query }) => readOptionsOf(query),
+      precheck: checkReadOptions,
       handle: () => ({ body: [RPC_ADDRESS] }),
     }),
     route({
@@ -44,7 +44,7 @@ export const agent: Resource = {
       summary: 'List the regions',
       needs: open,
       reply: list(string),
-      precheck: ({ query }) => readOptionsOf(query),
+      precheck: checkReadOptions,
       handle: ({ regions }) => ({ body: regions.names() }),
     }),
     route({
@@ -54,6 +54,7 @@ export const agent: Resource = {
       needs: open,
       query: { type: '`client` or `server`; repeatable. Default: both' },
       reply: healthShape,
+      precheck: checkReadOptions,
       handle: ({ query }) => ({ body: healthReply(query.getAll('type')) }),
     }),
     route({
@@ -73,6 +74,7 @@ export const agent: Resource = {
       summary: 'List the servers',
       needs: node('read'),
       reply: membersShape,
+      precheck: checkReadOptions,
       handle: ({ cluster }) => ({ body: membersReply(cluster) }),
     }),
     route({

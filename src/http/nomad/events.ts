@@ -5,7 +5,7 @@ import { eventLineShape, type Event } from '../../wire/events.ts'
 import { isInScope } from '../pipeline/block.ts'
 import { hintHeader } from '../pipeline/explain.ts'
 import { all, depending, inNamespacesOf, management, node, type Need } from '../pipeline/needs.ts'
-import { readOptionsOf } from '../pipeline/read-options.ts'
+import { checkReadOptions } from '../pipeline/read-options.ts'
 import { streamEvents } from '../pipeline/stream.ts'
 import { route, type Answer, type Call, type Resource } from '../route.ts'
 
@@ -81,7 +81,7 @@ const stream = route({
   precheck(call) {
     startIndexOf(call)
     subscriptionsOf(call)
-    readOptionsOf(call.query)
+    checkReadOptions(call)
   },
   whenDenied: (refusal: Refusal): Answer => ({ headers: { ...HEADERS, ...hintHeader(refusal.hint) } }),
   handle(call) {

@@ -6,7 +6,7 @@ import { addressingOf, queryOptionFields } from '../../wire/addressing.ts'
 import { lacking } from '../pipeline/authorise.ts'
 import { queryHeaders, queryMetaFields } from '../pipeline/meta.ts'
 import { depending, goodToken, inNamespace, management, node, plugin, type Need } from '../pipeline/needs.ts'
-import { readOptionsOf } from '../pipeline/read-options.ts'
+import { checkReadOptions } from '../pipeline/read-options.ts'
 import { namespacesWith } from '../pipeline/visibility.ts'
 import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../route.ts'
 import { namespaceOfWrite } from './storage-requests.ts'
@@ -82,7 +82,7 @@ const replyFields = { ...queryMetaFields, Truncations: described(record(bool), '
 
 /** A search takes a read's parameters, and its namespace from the body unless the query has one. */
 function prepare(call: SearchCall): void {
-  readOptionsOf(call.query)
+  checkReadOptions(call)
   call.namespace = namespaceOfWrite(call)
 }
 

@@ -6,7 +6,7 @@ import { Secrets } from '../../domain/secrets.ts'
 import { described, nullable, slice, struct, type Of } from '../../lang/shape.ts'
 import { addressingOf, writeRequestFields } from '../../wire/addressing.ts'
 import { snapshotReply, snapshotShape } from '../../wire/snapshot.ts'
-import { readOptionsOf } from '../pipeline/read-options.ts'
+import { checkReadOptions } from '../pipeline/read-options.ts'
 import { queryHeaders, queryMetaFields, withQueryMeta } from '../pipeline/meta.ts'
 import { all, inNamespacesOf, plugin } from '../pipeline/needs.ts'
 import { PUT_OR_POST, route, type Call, type Resource } from '../route.ts'
@@ -68,7 +68,7 @@ const list = route({
   requestHeaders: SECRETS_HEADER,
   reply,
   refusals: () => [noSuchPlugin('ebs'), cannotListSnapshots('sim')],
-  precheck: ({ query }) => readOptionsOf(query),
+  precheck: checkReadOptions,
   async handle(call) {
     const pluginId = call.query.get('plugin_id') ?? ''
     const { entries, nextToken } = await listSnapshots(call.cluster, pluginId, pluginPage(call), headerSecrets(call))

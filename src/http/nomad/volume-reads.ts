@@ -15,7 +15,7 @@ import { indexHeader, queryMetaFields, withQueryMeta } from '../pipeline/meta.ts
 import { depending, goodToken, inNamespace, open } from '../pipeline/needs.ts'
 import { isInScope, watchList, watchRecord } from '../pipeline/block.ts'
 import { page, PAGING_QUERY } from '../pipeline/paging.ts'
-import { readOptionsOf } from '../pipeline/read-options.ts'
+import { checkReadOptions } from '../pipeline/read-options.ts'
 import { namespacesWith } from '../pipeline/visibility.ts'
 import { route, type Answer, type Call } from '../route.ts'
 import { LISTS_VOLUMES, PLUGIN_PAGE_QUERY, pluginPage } from './storage-requests.ts'
@@ -110,7 +110,7 @@ export const listExternal = route({
   query: PLUGIN_PAGE_QUERY,
   reply: struct('structs.CSIVolumeExternalListResponse', { ...queryMetaFields, Volumes: list(externalVolumeShape) }),
   refusals: () => [noSuchPlugin('ebs'), cannotList('sim')],
-  precheck: ({ query }) => readOptionsOf(query),
+  precheck: checkReadOptions,
   async handle(call) {
     const { entries, nextToken } = await listExternalVolumes(
       call.cluster,

@@ -28,6 +28,11 @@ export function readOptionsOf(query: URLSearchParams): ReadOptions {
   return { index, waitMs, perPage: Number(perPage) }
 }
 
+/** The `precheck` of a read that never blocks: Nomad refuses a bad option there too. */
+export function checkReadOptions({ query }: { query: URLSearchParams }): void {
+  readOptionsOf(query)
+}
+
 function waitOf(text: string | null): number {
   try {
     const ms = text ? millisOf(parseDuration(text)) : 0

@@ -30,7 +30,8 @@ export default scenario({}, async (nomad) => {
   await nomad.step('the leader of an unknown region', 'GET /v1/status/leader?region=x')
   await nomad.step('regions are the same from any', 'GET /v1/regions?region=x')
   await nomad.step('so are members', 'GET /v1/agent/members?region=x', { hostFacts })
-  for (const path of ['status/peers', 'regions']) await nomad.step('a bad index', `GET /v1/${path}?index=x`)
+  for (const path of ['status/peers', 'regions', 'agent/health', 'agent/members'])
+    await nomad.step('a bad index', `GET /v1/${path}?index=x`)
   for (const path of ['status/leader', 'regions', 'agent/health', 'agent/self', 'agent/members']) {
     await nomad.step('a wrong method', `PUT /v1/${path}`)
   }

@@ -28,5 +28,9 @@ export default scenario({}, async (nomad) => {
   await nomad.step('another media type', 'GET /v1/volumes?type=csi', { headers: { Accept: 'text/html' } })
   await nomad.step('a namespace in a header', 'GET /v1/volume/csi/db', { headers: { 'X-Nomad-Namespace': 'zz' } })
   await nomad.step('a region in a header', 'GET /v1/volume/csi/db', { headers: { 'X-Nomad-Region': 'zz' } })
+  for (const Connection of ['keep-alive', 'close']) {
+    const { headers } = await nomad.send('GET /v1/regions', { headers: { Connection } })
+    nomad.note(`Connection: ${Connection}`, [headers.connection ?? null, headers['keep-alive'] ?? null])
+  }
   await nomad.step('a compressed empty reply', 'DELETE /v1/volume/csi/db?pretty', accepting('gzip'))
 })
