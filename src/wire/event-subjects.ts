@@ -1,25 +1,19 @@
 // What the event of each kind of record says.
 import type { Policy, Token } from '../domain/acl/records.ts'
-import type { Allocation } from '../domain/allocation.ts'
 import { redactJob } from '../domain/job/redact.ts'
 import type { Volume } from '../domain/volume.ts'
-import type { Change, Write } from '../store/changes.ts'
+import type { Change } from '../store/changes.ts'
 import type { Store } from '../store/store.ts'
 import { policyStub } from './acl/policy.ts'
 import { roleReply } from './acl/role.ts'
 import { tokenReply } from './acl/token.ts'
 import { allocationReply } from './allocations.ts'
 import { evaluationReply } from './evaluations.ts'
+import { claimsThen, instancesOnNodeThen, jobThen, runningInstancesThen, type Surroundings } from './event-past.ts'
 import { nodeReply } from './nodes.ts'
 import { pluginReply } from './plugins.ts'
-import type { Holders } from './volume-holders.ts'
+import { holdersBy } from './volume-holders.ts'
 import { volumeReply } from './volume.ts'
-
-/** An event is encoded when a reader first wants it, by which time the store may have moved on. */
-export interface Surroundings {
-  store: Store
-  laterWrites(): Write[]
-}
 
 export interface Subject {
   topic: string
@@ -38,13 +32,13 @@ export function subjectOf({ kind, id, record, deleted }: Change): Subject | unde
       return {
         topic: 'CSIVolume',
         filterKeys: [id, record.name, record.pluginId],
-        payload: (surroundings) => ({ Volume: volumeReply(record, record.health, holdersThen(record, surroundings)) }),
+        payload: (surroundings) => ({ Volume: volumeThen(record, surroundings) }),
       }
     case 'plugin':
       return {
         topic: 'CSIPlugin',
         filterKeys: [id],
-        payload: ({ store }) => ({ Plugin: pluginReply(record, store.instances.running(id), null) }),
+        payload: (surroundings) => ({ Plugin: pluginReply(record, runningInstancesThen(id, surroundings), null) }),
       }
     case 'job':
       return { topic: 'Job', payload: () => ({ Deleted: deleted, Job: redactJob(record) }) }
@@ -52,7 +46,9 @@ export function subjectOf({ kind, id, record, deleted }: Change): Subject | unde
       return {
         topic: 'Allocation',
         filterKeys: [record.jobId, NO_DEPLOYMENT],
-        payload: (surroundings) => ({ Allocation: allocationWithoutJob(record, surroundings) }),
+        payload: (surroundings) => ({
+          Allocation: { ...allocationReply(record, jobThen(record, surroundings)), Job: undefined },
+        }),
       }
     case 'evaluation':
       return {
@@ -61,7 +57,10 @@ export function subjectOf({ kind, id, record, deleted }: Change): Subject | unde
         payload: () => ({ Evaluation: evaluationReply(record) }),
       }
     case 'node':
-      return { topic: 'Node', payload: ({ store }) => ({ Node: nodeReply(record, store.instances.onNode(id)) }) }
+      return {
+        topic: 'Node',
+        payload: (surroundings) => ({ Node: nodeReply(record, instancesOnNodeThen(id, surroundings)) }),
+      }
     case 'token':
       return { topic: 'ACLToken', payload: ({ store }) => ({ ACLToken: tokenWithoutSecret(record, store) }) }
     case 'policy':
@@ -73,35 +72,9 @@ export function subjectOf({ kind, id, record, deleted }: Change): Subject | unde
   }
 }
 
-/** Today's claims with the later changes undone. Keeping a copy at each write would slow down every claim. */
-function holdersThen({ namespace, id, accessMode }: Volume, { store, laterWrites }: Surroundings): Holders {
-  const holders: Holders = { Allocations: [], ReadAllocs: {}, WriteAllocs: {} }
-  if (accessMode === '') return holders
-
-  const claims = new Map(store.claims.ofVolume(namespace, id).map((claim) => [claim.allocationId, claim]))
-  for (const change of changesIn(laterWrites()).reverse()) {
-    if (change.kind !== 'claim' || change.id !== id || change.namespace !== namespace) continue
-    if (change.deleted) claims.set(change.record.allocationId, change.record)
-    else claims.delete(change.record.allocationId)
-  }
-  for (const [allocation, { mode }] of claims)
-    holders[mode === 'read' ? 'ReadAllocs' : 'WriteAllocs'][allocation] = null
-  return holders
-}
-
-/** The resources come from the job, which after a purge is left only in the notice of that. */
-function allocationWithoutJob(allocation: Allocation, { store, laterWrites }: Surroundings): object {
-  const { namespace, jobId, jobVersion } = allocation
-  const purged = () =>
-    changesIn(laterWrites())
-      .filter((change) => change.kind === 'job')
-      .find((change) => change.id === jobId && change.namespace === namespace)?.record
-  const job = store.jobs.version(namespace, jobId, jobVersion) ?? purged()
-  return { ...allocationReply(allocation, job), Job: undefined }
-}
-
-function changesIn(writes: Write[]): Change[] {
-  return writes.flatMap(({ changes }) => changes)
+function volumeThen(volume: Volume, surroundings: Surroundings): object {
+  const claims = volume.accessMode === '' ? [] : claimsThen(volume, surroundings)
+  return volumeReply(volume, volume.health, holdersBy(claims))
 }
 
 function tokenWithoutSecret(token: Token, store: Store): object {

@@ -2,7 +2,8 @@
 import { encodeJson } from '../lang/json-encode.ts'
 import { anything, int, list, optional, record, slice, string, struct } from '../lang/shape.ts'
 import type { Change, Write } from '../store/changes.ts'
-import { subjectOf, type Subject, type Surroundings } from './event-subjects.ts'
+import type { Surroundings } from './event-past.ts'
+import { subjectOf, type Subject } from './event-subjects.ts'
 
 const eventShape = struct('structs.Event', {
   FilterKeys: slice(string),

@@ -1,14 +1,24 @@
 // A volume as Nomad stores it, which is what a filter sees. A reply fills in what is unset, and leaves the claims out.
 import type { Claim } from '../domain/claim.ts'
 import type { Volume } from '../domain/volume.ts'
-import { anything, map, nullable, string, struct, time, type Of } from '../lang/shape.ts'
+import { anything, int, map, nullable, string, struct, time, type Of } from '../lang/shape.ts'
 import { ZERO_TIME } from '../lang/time.ts'
 import type { Store } from '../store/store.ts'
 import type { ListedVolume } from '../store/volumes.ts'
+import { holdersBy } from './volume-holders.ts'
 import { volumeFields } from './volume-shapes.ts'
 import { volumeReply } from './volume.ts'
 
-const claimsShape = map(nullable(struct('structs.CSIVolumeClaim', { AllocationID: string, NodeID: string })))
+const claimShape = struct('structs.CSIVolumeClaim', {
+  AccessMode: string,
+  AllocationID: string,
+  AttachmentMode: string,
+  ExternalNodeID: string,
+  Mode: int,
+  NodeID: string,
+  State: int,
+})
+const claimsShape = map(nullable(claimShape))
 const allocationsShape = map(anything)
 
 export const storedVolumeShape = struct('structs.CSIVolume', {
@@ -42,23 +52,37 @@ export function storedVolume(store: Store, listed: ListedVolume): Partial<Stored
 }
 
 function wholeOf(volume: Volume, claims: readonly Claim[]): StoredVolume {
-  const reply = volumeReply(volume, volume.health, { Allocations: [], ReadAllocs: {}, WriteAllocs: {} })
-  const readers = claims.filter(({ mode }) => mode === 'read')
-  const writers = claims.filter(({ mode }) => mode === 'write')
-  // The maps come into being together, with the first claim.
-  const byAllocation = <T>(some: Claim[], valueOf: (claim: Claim) => T): Record<string, T> | null =>
-    claims.length > 0 ? Object.fromEntries(some.map((claim) => [claim.allocationId, valueOf(claim)])) : null
-  const describe = ({ allocationId, nodeId }: Claim) => ({ AllocationID: allocationId, NodeID: nodeId })
+  const reply = volumeReply(volume, volume.health, holdersBy(claims))
+  // Nomad changes a copy of a volume, and in a copy no map is nil.
+  const isCopy = volume.modifyIndex > volume.createIndex
+  const onceCopied = <T>(entries: T): T | null => (isCopy ? entries : null)
   // A filter may call this for every volume, and spreading so many fields is several times slower.
   return Object.assign(reply, {
-    Context: volume.context,
-    MountOptions: volume.mountOptions && reply.MountOptions,
-    Parameters: volume.parameters,
-    PastClaims: byAllocation([], describe),
-    ReadAllocs: byAllocation(readers, () => null),
-    ReadClaims: byAllocation(readers, describe),
+    Context: volume.context ?? onceCopied({}),
+    MountOptions: volume.mountOptions || claims.length > 0 ? reply.MountOptions : null,
+    Parameters: volume.parameters ?? onceCopied({}),
+    PastClaims: onceCopied({}),
+    ReadAllocs: onceCopied(reply.ReadAllocs),
+    ReadClaims: onceCopied(storedClaims(claims, 'read')),
     ResourceExhausted: volume.resourceExhausted ?? ZERO_TIME,
-    WriteAllocs: byAllocation(writers, () => null),
-    WriteClaims: byAllocation(writers, describe),
+    WriteAllocs: onceCopied(reply.WriteAllocs),
+    WriteClaims: onceCopied(storedClaims(claims, 'write')),
   })
+}
+
+function storedClaims(claims: readonly Claim[], wanted: Claim['mode']): Of<typeof claimsShape> {
+  const inMode = claims.filter(({ mode }) => mode === wanted)
+  return Object.fromEntries(inMode.map((claim) => [claim.allocationId, storedClaim(claim)]))
+}
+
+function storedClaim({ allocationId, nodeId, mode, uses: [use] }: Claim): Of<typeof claimShape> {
+  return {
+    AccessMode: use.accessMode,
+    AllocationID: allocationId,
+    AttachmentMode: use.attachmentMode,
+    ExternalNodeID: '',
+    Mode: mode === 'read' ? 0 : 1,
+    NodeID: nodeId,
+    State: 0,
+  }
 }

@@ -1,5 +1,6 @@
 // The part of a volume's reply that shows who holds it.
-import type { Volume } from '../domain/volume.ts'
+import type { Claim } from '../domain/claim.ts'
+import type { VolumeName } from '../domain/volume.ts'
 import { anything, list, nullable, record, type StructOf } from '../lang/shape.ts'
 import type { Store } from '../store/store.ts'
 import { allocationStub, allocationStubShape } from './allocations.ts'
@@ -12,10 +13,15 @@ export const holderFields = {
 
 export type Holders = StructOf<typeof holderFields>
 
-export function holdersOf(store: Store, volume: Volume): Holders {
-  const claims = store.claims.ofVolume(volume.namespace, volume.id)
-  const inMode = (wanted: string): Record<string, null> =>
+/** Without the allocations' stubs, which only a read shows. */
+export function holdersBy(claims: readonly Claim[]): Holders {
+  const inMode = (wanted: Claim['mode']): Record<string, null> =>
     Object.fromEntries(claims.filter(({ mode }) => mode === wanted).map(({ allocationId }) => [allocationId, null]))
+  return { Allocations: [], ReadAllocs: inMode('read'), WriteAllocs: inMode('write') }
+}
+
+export function holdersOf(store: Store, { namespace, id }: VolumeName): Holders {
+  const claims = store.claims.ofVolume(namespace, id)
   const allocations = claims.flatMap(({ allocationId }) => store.allocations.get(allocationId) ?? [])
-  return { Allocations: allocations.map(allocationStub), ReadAllocs: inMode('read'), WriteAllocs: inMode('write') }
+  return { ...holdersBy(claims), Allocations: allocations.map(allocationStub) }
 }

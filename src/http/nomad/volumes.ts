@@ -18,7 +18,7 @@ import { parseBool } from '../../lang/go-text.ts'
 import { bool, described, int64, list, nullable, slice, string, struct, type Of } from '../../lang/shape.ts'
 import { addressingOf, writeRequestFields } from '../../wire/addressing.ts'
 import { present, volumeOfDefinition } from '../../wire/volume-definition.ts'
-import { holdersOf } from '../../wire/volume-holders.ts'
+import { holdersBy } from '../../wire/volume-holders.ts'
 import { volumeDefinitionShape, volumeShape } from '../../wire/volume-shapes.ts'
 import { volumeReply } from '../../wire/volume.ts'
 import { queryHeaders, queryMetaFields, withQueryMeta } from '../pipeline/meta.ts'
@@ -73,7 +73,7 @@ const NOT_HELD_ELSEWHERE = heldByNoOtherNode((call) => [namedInPath(call)])
 
 function batchAnswer({ cluster }: Call, { index, volumes }: StoredBatch): Answer {
   const replies = volumes.map((volume) =>
-    volumeReply(volume, volume.health, { ...holdersOf(cluster.store, volume), Allocations: [] }),
+    volumeReply(volume, volume.health, holdersBy(cluster.store.claims.ofVolume(volume.namespace, volume.id))),
   )
   return withQueryMeta({ Volumes: replies, Warnings: '' }, { index })
 }

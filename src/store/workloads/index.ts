@@ -4,7 +4,7 @@ import type { Evaluation } from '../../domain/evaluation.ts'
 import type { JobSummary } from '../../domain/job-summary.ts'
 import type { Job } from '../../domain/job/job.ts'
 import type { Node } from '../../domain/node.ts'
-import type { Plugin } from '../../domain/plugin.ts'
+import type { Plugin, PluginInstance } from '../../domain/plugin.ts'
 import type { ChangeTo } from '../changes.ts'
 import type { Ledger } from '../ledger.ts'
 import type { Sql } from '../sql.ts'
@@ -22,6 +22,7 @@ export type WorkloadChange =
   | ChangeTo<'evaluation', Evaluation>
   | ChangeTo<'allocation', Allocation>
   | ChangeTo<'plugin', Plugin>
+  | (ChangeTo<'instance', PluginInstance> & { replaced: PluginInstance | undefined })
   | ChangeTo<'claim', Claim>
 
 export interface WorkloadTables {

@@ -58,6 +58,8 @@ export class PluginInstanceTable extends RecordTable<PluginInstance> {
 
   put(instance: PluginInstance): void {
     const { pluginId, role, nodeId, running, healthy } = instance
+    const replaced = this.get(pluginId, role, nodeId)
+    this.ledger.changed({ kind: 'instance', namespace: '', id: pluginId, record: instance, replaced })
     this.save(
       { plugin_id: pluginId, role, node_id: nodeId },
       { is_running: Number(running), is_healthy: Number(healthy) },

@@ -1,7 +1,7 @@
 // Nomad's servers and clients race, so the number of events varies. The states that each thing goes through do not.
 import { claimJob } from '../../../support/jobs.ts'
 import { scenario } from '../../harness/scenario.ts'
-import { eventsIn, follow } from './_events.ts'
+import { eventsIn, follow, replay } from './_events.ts'
 import { addVolume, runJob, untilAllocation } from './_world.ts'
 
 const TOPICS = ['CSIVolume', 'Job', 'Allocation', 'Evaluation']
@@ -12,7 +12,11 @@ function stateOf({ Type, Key, Namespace, FilterKeys, Payload }: any) {
     (Job && [Job.Status, Job.Stop]) ??
     (Allocation && [Allocation.DesiredStatus, Allocation.ClientStatus, 'Job' in Allocation]) ??
     (Evaluation && [Evaluation.TriggeredBy, Evaluation.Status]) ??
-    (Node && [Node.SchedulingEligibility, Node.SecretID]) ?? [Plugin.NodesHealthy, Plugin.Allocations]
+    (Node && [Node.SchedulingEligibility, Node.SecretID]) ?? [
+      Plugin.NodesHealthy,
+      Object.keys(Plugin.Nodes),
+      Plugin.Allocations,
+    ]
   return { Type, Key, Namespace, FilterKeys, Payload: Object.keys(Payload), State: state }
 }
 
@@ -55,4 +59,15 @@ export default scenario({}, async (nomad) => {
   const healthy = pluginEvents.find(({ Payload }) => Payload.Plugin.NodesHealthy === 1)
   nomad.note('a plugin appears, and turns healthy', [pluginEvents[0], healthy].map(stateOf))
   stream.close()
+
+  await nomad.stopPlugin('two')
+  const replayed = eventsIn(await replay(nomad, 'a replay', 'topic=CSIPlugin:two&topic=Node'))
+  const plugins = replayed.flatMap(({ Payload }) => Payload.Plugin ?? [])
+  const nodes = replayed.flatMap(({ Payload }) => Payload.Node ?? [])
+  nomad.note('shows the instances of its own time', {
+    'before the plugin ran': plugins[0].Nodes,
+    'while it ran': Object.keys(plugins.find(({ NodesHealthy }) => NodesHealthy === 1).Nodes),
+    'on the new node': Object.keys(nodes[0].CSINodePlugins ?? {}),
+    'on the node, at some time': nodes.some(({ CSINodePlugins }) => CSINodePlugins?.two?.Healthy),
+  })
 })

@@ -72,5 +72,14 @@ export default scenario({}, async (nomad) => {
   await recordFilters(nomad, '/v1/volumes?type=csi', [
     'WriteAllocs is not empty and ReadAllocs is empty and ReadClaims is not nil',
     'any WriteClaims as allocation, claim { claim.NodeID is not empty }',
+    'any WriteClaims as _, c { c.Mode == 1 and c.State == 0 and c.AccessMode matches writer and c.ExternalNodeID == "" }',
+    'ID == b and MountOptions.FSType == ""',
   ])
+  await addVolume(nomad, 'c')
+  const maps = ['Context', 'Parameters', 'MountOptions', 'ReadAllocs', 'WriteClaims', 'PastClaims']
+  await recordFilters(
+    nomad,
+    '/v1/volumes?type=csi',
+    maps.map((field) => `${field} is not nil`),
+  )
 })
