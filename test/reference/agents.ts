@@ -1,15 +1,10 @@
 // The processes and files of a real cluster.
 import { spawn, spawnSync, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
-import { copyFileSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { openSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer, type AddressInfo } from 'node:net'
-import { fileURLToPath } from 'node:url'
-import { build } from 'esbuild'
-import { PLUGIN_COMMAND } from '../support/jobs.ts'
 import { nomadBinary } from '../support/nomad-cli.ts'
 import { agentConfig, type AgentSettings } from './agent-config.ts'
-
-const beside = (name: string) => fileURLToPath(new URL(name, import.meta.url))
 
 export async function freePort(): Promise<number> {
   const server = createServer().listen(0, '127.0.0.1')
@@ -17,23 +12,6 @@ export async function freePort(): Promise<number> {
   const { port } = server.address() as AddressInfo
   await new Promise((done) => server.close(done))
   return port
-}
-
-/** Builds the plugin as a program in `dir/bin`, which logs each call that it receives to `callLog`. */
-export async function installPlugin(dir: string, callLog: string): Promise<void> {
-  mkdirSync(`${dir}/bin`)
-  await build({
-    entryPoints: [beside('plugin.ts')],
-    outfile: `${dir}/bin/plugin.mjs`,
-    bundle: true,
-    platform: 'node',
-    format: 'esm',
-    banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url), __dirname = '.'" },
-  })
-  copyFileSync(beside('csi.proto'), `${dir}/bin/csi.proto`)
-  writeFileSync(callLog, '')
-  const script = `#!/bin/sh\nCSI_CALLS='${callLog}' exec '${process.execPath}' '${dir}/bin/plugin.mjs'\n`
-  writeFileSync(`${dir}/bin/${PLUGIN_COMMAND}`, script, { mode: 0o755 })
 }
 
 export function startAgent(settings: AgentSettings): ChildProcess {
@@ -46,11 +24,20 @@ export function startAgent(settings: AgentSettings): ChildProcess {
   })
 }
 
-export async function stopAgents(agents: ChildProcess[]): Promise<void> {
-  const parents = agents.map(({ pid }) => pid).join()
-  const children = spawnSync('pgrep', ['-P', parents], { encoding: 'utf8' }).stdout?.match(/\d+/g) ?? []
-  await Promise.all(agents.filter((agent) => agent.kill('SIGINT')).map((agent) => once(agent, 'exit')))
-  if (children.length) spawnSync('kill', children) // the agents' log collectors outlive them
+/** Ends an agent and all that it started: its tasks and their log collectors are made to outlive it. */
+export async function stopAgent(agent: ChildProcess, signal: 'SIGINT' | 'SIGKILL'): Promise<void> {
+  if (agent.exitCode !== null || agent.signalCode !== null) return
+  agent.kill('SIGSTOP') // so that it starts nothing more while its descendants are listed
+  const descendants = descendantsOf([String(agent.pid)])
+  agent.kill(signal)
+  agent.kill('SIGCONT')
+  await once(agent, 'exit')
+  if (descendants.length > 0) spawnSync('kill', ['-KILL', ...descendants])
+}
+
+function descendantsOf(parents: string[]): string[] {
+  const children = spawnSync('pgrep', ['-P', parents.join()], { encoding: 'utf8' }).stdout?.match(/\d+/g)
+  return children ? [...children, ...descendantsOf(children)] : []
 }
 
 /** Removes `dir`, unless something that Nomad mounted in it cannot be unmounted. */

@@ -1,36 +1,38 @@
 // Starts a real Nomad on loopback, with plugin.ts running on every node as the CSI plugin "sim". Needs root.
-import type { ChildProcess } from 'node:child_process'
 import { mkdtempSync, readFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { setTimeout as sleep } from 'node:timers/promises'
-import { ROOT_TOKEN, type CsiCall, type Needs, type Target } from '../parity/harness/target.ts'
-import { parseExact } from '../support/exact-json.ts'
+import { ROOT_TOKEN, type Needs, type Target } from '../parity/harness/target.ts'
 import { call, type Endpoint } from '../support/http.ts'
 import { pluginJob } from '../support/jobs.ts'
 import { until } from '../support/until.ts'
-import { freePort, installPlugin, removeFolder, startAgent, stopAgents } from './agents.ts'
-
-const TASK_EXIT_MS = 2000
+import type { AgentSettings } from './agent-config.ts'
+import { freePort, removeFolder, startAgent, stopAgent } from './agents.ts'
+import { installPlugin } from './install-plugin.ts'
 
 export async function startCluster({ acl = false, nodes = 1 }: Needs = {}): Promise<Target> {
   const dir = mkdtempSync(`${tmpdir()}/nr-`) // short, because a plugin's socket path must fit in 108 bytes
-  const callLog = `${dir}/calls.jsonl`
-  await installPlugin(dir, callLog)
+  const plugin = await installPlugin(dir)
 
   const ports = await freePorts()
-  const agents: ChildProcess[] = [startAgent({ name: 'node-1', dir, ports, acl })]
+  const settings: AgentSettings[] = [{ name: 'node-1', dir, ports, acl }]
   for (let number = 2; number <= nodes; number++) {
-    agents.push(startAgent({ name: `node-${number}`, dir, ports: await freePorts(), acl, join: ports.rpc }))
+    settings.push({ name: `node-${number}`, dir, ports: await freePorts(), acl, join: ports.rpc })
   }
+  const agents = settings.map(startAgent)
   const server = { address: `http://127.0.0.1:${ports.http}`, token: acl ? ROOT_TOKEN : undefined }
 
   const abort = () => close().finally(() => process.exit(1))
   process.once('SIGINT', abort).once('SIGTERM', abort)
 
+  async function setNodeStatus(name: string, status: 'ready' | 'down') {
+    const at = settings.findIndex((agent) => agent.name === name)
+    if (status === 'down') await stopAgent(agents[at], 'SIGKILL')
+    else agents[at] = startAgent(settings[at])
+  }
+
   async function close() {
     process.off('SIGINT', abort).off('SIGTERM', abort)
-    if (nodes > 1) await stopJobs(server).catch(() => {})
-    await stopAgents(agents)
+    await Promise.all(agents.map((agent) => stopAgent(agent, 'SIGINT')))
     removeFolder(dir)
   }
 
@@ -41,7 +43,7 @@ export async function startCluster({ acl = false, nodes = 1 }: Needs = {}): Prom
     await close()
     throw error
   }
-  return { ...server, isReal: true, calls: callReader(callLog), close }
+  return { ...server, ...plugin, isReal: true, setNodeStatus, close }
 }
 
 async function freePorts() {
@@ -61,25 +63,4 @@ async function prepare(server: Endpoint, nodes: number) {
     const { NodesHealthy, ControllersHealthy } = await call(server, 'GET /v1/plugin/csi/sim')
     return NodesHealthy === nodes && ControllersHealthy === nodes
   })
-}
-
-/** Tasks outlive an agent that is not in dev mode. Plugins go last, since the other tasks need them to unmount. */
-async function stopJobs(server: Endpoint) {
-  const jobs: { ID: string; Namespace: string; Type: string }[] = await call(server, 'GET /v1/jobs?namespace=*')
-  for (const isPlugin of [false, true]) {
-    for (const { ID, Namespace } of jobs.filter(({ Type }) => (Type === 'system') === isPlugin)) {
-      await call(server, `DELETE /v1/job/${encodeURIComponent(ID)}?namespace=${Namespace}`)
-    }
-    await sleep(TASK_EXIT_MS)
-  }
-}
-
-/** Parses each line of the log once, however often it is asked. */
-function callReader(callLog: string): () => CsiCall[] {
-  const calls: CsiCall[] = []
-  return () => {
-    const newLines = readFileSync(callLog, 'utf8').split('\n').slice(calls.length, -1)
-    calls.push(...newLines.map(parseExact))
-    return calls
-  }
 }

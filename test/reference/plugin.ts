@@ -1,13 +1,14 @@
 // The CSI plugin that real Nomad runs: a gRPC server around the handlers, configured through its task's environment.
-import { appendFileSync } from 'node:fs'
+import { appendFileSync, readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { Server, ServerCredentials, type handleUnaryCall, type ServiceDefinition } from '@grpc/grpc-js'
 import { loadSync } from '@grpc/proto-loader'
+import type { CsiFault } from '../parity/harness/target.ts'
 import { stringifyExact } from '../support/exact-json.ts'
 import type { SimOptions } from '../support/jobs.ts'
 import { createHandlers, refuse } from './plugin-handlers.ts'
 
-const { CSI_SIM = '{}', CSI_NODE = '', CSI_DIR = '', CSI_CALLS = '', CSI_ENDPOINT = '' } = process.env
+const { CSI_SIM = '{}', CSI_NODE = '', CSI_DIR = '', CSI_CALLS = '', CSI_FAULTS = '', CSI_ENDPOINT = '' } = process.env
 const options: SimOptions = JSON.parse(CSI_SIM)
 const pluginId = CSI_DIR.slice(CSI_DIR.indexOf('/') + 1)
 const hostDir = `${CSI_ENDPOINT.replace(/^unix:\/\/|\/plugins\/.*$/g, '')}/${CSI_DIR}`
@@ -22,11 +23,16 @@ function checkSecrets(rpc: string, { secrets }: { secrets?: Record<string, strin
   }
 }
 
+function failureOf(rpc: string) {
+  const faults: CsiFault[] = JSON.parse(readFileSync(CSI_FAULTS, 'utf8'))
+  return faults.find((fault) => fault.plugin === pluginId && fault.rpc === rpc) ?? options.fail?.[rpc]
+}
+
 function serve(rpc: string): handleUnaryCall<any, unknown> {
   return ({ request }, reply) => {
     try {
       if (!isHousekeeping(rpc)) appendFileSync(CSI_CALLS, stringifyExact({ rpc, plugin: pluginId, request }) + '\n')
-      const failure = options.fail?.[rpc]
+      const failure = failureOf(rpc)
       if (failure) refuse(failure.code, failure.message)
       checkSecrets(rpc, request)
       reply(null, handlers[rpc](request) ?? {})

@@ -1,5 +1,6 @@
 import type { Quirk } from '../../../src/domain/quirks.ts'
 import { startServer } from '../../../src/http/server.ts'
+import { call } from '../../support/http.ts'
 import { ROOT_TOKEN, type CsiCall, type Needs, type Target } from './target.ts'
 
 const ACCESS_CODES: Record<string, number> = {
@@ -21,7 +22,18 @@ export async function startEmulator({ acl = false, nodes = 1, quirks = [] }: Nee
     port: 0,
     onCsiCall: ({ rpc, plugin, request }) => calls.push({ rpc, plugin, request: asOnTheWire(rpc, request) }),
   })
-  return { address: server.address, token, isReal: false, calls: () => calls, close: () => server.close() }
+  const endpoint = { address: server.address, token }
+  return {
+    ...endpoint,
+    isReal: false,
+    calls: () => calls,
+    async setFaults(faults) {
+      await call(endpoint, 'DELETE /_mock/faults')
+      for (const fault of faults) await call(endpoint, 'POST /_mock/faults', fault)
+    },
+    setNodeStatus: (name, status) => call(endpoint, `PUT /_mock/nodes/${name}`, { status }),
+    close: () => server.close(),
+  }
 }
 
 /** A request to the emulator's driver, in the field names of test/reference/csi.proto. */

@@ -19,10 +19,22 @@ export interface CsiCall {
   request: any
 }
 
+/** Makes every such call to the plugin fail. */
+export interface CsiFault {
+  plugin: string
+  rpc: string
+  code: string
+  message: string
+}
+
 /** A server that scenarios run on: real Nomad or the emulator. */
 export interface Target extends Endpoint {
   isReal: boolean
   /** Every CSI call so far, oldest first. */
   calls(): CsiCall[]
+  /** Replaces the faults that are in force. */
+  setFaults(faults: CsiFault[]): Promise<void>
+  /** Cuts a node's power, or brings it back. Real Nomad takes a while to notice, and cannot spare node-1, its server. */
+  setNodeStatus(name: string, status: 'ready' | 'down'): Promise<void>
   close(): Promise<void>
 }
