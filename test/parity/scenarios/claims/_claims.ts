@@ -22,6 +22,8 @@ export function run(nomad: Session, id: string, options: ClaimJobOptions = {}, e
   return nomad.call('PUT /v1/jobs', { Job })
 }
 
+export const neverRescheduled: Edit = (_job, group) => (group.ReschedulePolicy = { Attempts: 0, Unlimited: false })
+
 export function ofType(type: string): Edit {
   return (job, group) => {
     job.Type = type

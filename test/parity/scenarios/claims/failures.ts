@@ -3,7 +3,6 @@ import { scenario } from '../../harness/scenario.ts'
 import * as steps from './_claims.ts'
 
 const failing = (rpc: string, code = 'INTERNAL') => ({ sim: { fail: { [rpc]: { code, message: 'boom' } } } })
-const once: steps.Edit = (_job, group) => (group.ReschedulePolicy = { Attempts: 0, Unlimited: false })
 
 const PUBLISH_FAILURES = ['ControllerPublishVolume', 'NodeStageVolume', 'NodePublishVolume'].flatMap((rpc) =>
   ['INTERNAL', 'ALREADY_EXISTS', 'NOT_FOUND'].map((code) => ({
@@ -28,7 +27,7 @@ export default scenario({ quirks: ['detach-unknown-allocation'] }, async (nomad)
   const MountOptions = { FSType: 'ext4' }
   for (const id of Object.keys(plugins)) {
     await steps.createVolumes(nomad, [id], { PluginID: id, MountOptions })
-    await steps.run(nomad, id, {}, once)
+    await steps.run(nomad, id, {}, steps.neverRescheduled)
   }
 
   for (const { id, rpc, code } of PUBLISH_FAILURES) {
