@@ -73,12 +73,17 @@ export function nodeFacts({ id, name, datacenter }: { id: string; name: string; 
 }
 
 /** What `${name}` stands for on the node, if anything. */
-export function nodeVariable(node: NodeFacts, name: string): string | undefined {
+function nodeVariable(node: NodeFacts, name: string): string | undefined {
   const field = NODE_VARIABLES.get(name)
   if (field) return node[field]
   const [, source, key = ''] = /^(attr|meta)\.(.*)$/s.exec(name) ?? []
   const values = source === 'attr' ? node.Attributes : node.Meta
   return source && Object.hasOwn(values, key) ? values[key] : undefined
+}
+
+/** One side of a constraint: a variable of the node, which it may lack, or plain text. */
+export function resolveTarget(target: string, node: NodeFacts): string | undefined {
+  return target.startsWith('${') ? nodeVariable(node, target.slice(2, -1)) : target
 }
 
 /** The text with the node's variables filled in, as a task sees its environment. Other variables stay. */

@@ -3,7 +3,7 @@ import { matchesGlob } from '../../lang/glob.ts'
 import { compareBytes } from '../../lang/go-text.ts'
 import { compileRegexp } from '../../lang/regexp.ts'
 import { meetsRequirement } from '../../lang/version.ts'
-import { nodeVariable, type NodeFacts } from '../node-facts.ts'
+import { resolveTarget, type NodeFacts } from '../node-facts.ts'
 import { constraintText } from './blocks/placement.ts'
 import type { Constraint, Job, TaskGroup } from './job.ts'
 
@@ -58,27 +58,16 @@ export function unmetConstraint(job: Job, group: TaskGroup, node: NodeFacts): st
   return undefined
 }
 
-/** Whether no two allocations of the whole job, or of just this group, may share a node. */
-export function wantsDistinctHosts(job: Job, group: TaskGroup): 'job' | 'group' | undefined {
-  const asks = ({ Operand, RTarget }: Constraint): boolean => Operand === 'distinct_hosts' && RTarget !== 'false'
-  if (job.Constraints?.some(asks)) return 'job'
-  return group.Constraints?.some(asks) ? 'group' : undefined
-}
-
 function holds({ LTarget, Operand, RTarget }: Constraint, node: NodeFacts): boolean {
   const test = TESTS.get(Operand)
   // The operands that are left compare allocations with each other, and say nothing about a node alone.
   if (!test) return true
   try {
-    return test(resolve(LTarget, node), resolve(RTarget, node))
+    return test(resolveTarget(LTarget, node), resolveTarget(RTarget, node))
   } catch {
     // The node's own value stood where a pattern or a version belongs, and is none.
     return false
   }
-}
-
-function resolve(target: string, node: NodeFacts): string | undefined {
-  return target.startsWith('${') ? nodeVariable(node, target.slice(2, -1)) : target
 }
 
 function whenBothSet(test: (left: string, right: string) => boolean): Test {

@@ -5,7 +5,7 @@ import { noUpdates, type GroupOutcome, type GroupUpdates } from '../../../domain
 import type { TaskGroup } from '../../../domain/job/job.ts'
 import { rescheduleTime } from '../../../domain/reschedule.ts'
 import { isOnLostNode, type Draft } from './draft.ts'
-import { nodePicker, type Occupancy } from './node-picker.ts'
+import { nodePicker } from './node-picker.ts'
 
 /** What is to become of an existing allocation. */
 interface Fate {
@@ -23,13 +23,8 @@ interface Vacancy {
   stop?: StopReason
 }
 
-export function planCounted(
-  draft: Draft,
-  group: TaskGroup,
-  allocations: readonly Allocation[],
-  occupancy: Occupancy,
-): void {
-  const { job, plan } = draft
+export function planCounted(draft: Draft, group: TaskGroup, allocations: readonly Allocation[]): void {
+  const { job, plan, occupancy } = draft
   const isEarlierRun = (allocation: Allocation): boolean =>
     job.Type === 'batch' && allocation.jobVersion < job.Version && !isLive(allocation)
   const wanted = allocations.filter((allocation) => isWanted(allocation) && !isEarlierRun(allocation))
@@ -56,7 +51,7 @@ export function planCounted(
     updates.place++
   }
   const isSpent = isDirectClaim(job) && job.CreateIndex > 0
-  plan.outcomes.push({ group: group.Name, updates, ...fill(draft, group, isSpent ? [] : vacancies, occupancy) })
+  plan.outcomes.push({ group: group.Name, updates, ...fill(draft, group, isSpent ? [] : vacancies) })
 }
 
 function fateOf(draft: Draft, group: TaskGroup, allocation: Allocation): Fate {
@@ -91,15 +86,10 @@ function fateOfFailed({ now }: Draft, group: TaskGroup, failed: Allocation): Fat
 }
 
 /** As in Nomad, the first vacancy that finds no node ends the search, and those after it are queued untried. */
-function fill(
-  draft: Draft,
-  group: TaskGroup,
-  vacancies: readonly Vacancy[],
-  occupancy: Occupancy,
-): Pick<GroupOutcome, 'queued' | 'failure'> {
+function fill(draft: Draft, group: TaskGroup, vacancies: readonly Vacancy[]): Pick<GroupOutcome, 'queued' | 'failure'> {
   if (vacancies.length === 0) return { queued: 0 }
-  const { plan } = draft
-  const pick = nodePicker(draft, group, occupancy)
+  const { plan, occupancy } = draft
+  const pick = nodePicker(draft, group)
   for (const [position, { index, previous, stop }] of vacancies.entries()) {
     if (previous && stop) occupancy.remove(previous)
     const { node, metrics, obstacles } = pick(index)

@@ -3,6 +3,7 @@ import type { Allocation, StopReason } from '../../../domain/allocation.ts'
 import type { GroupOutcome, PlacementMetrics } from '../../../domain/evaluation.ts'
 import { needsReplacement } from '../../../domain/job/changes.ts'
 import { isInScope, unmetConstraint } from '../../../domain/job/constraints.ts'
+import { distinctRules } from '../../../domain/job/distinct.ts'
 import type { Job, TaskGroup } from '../../../domain/job/job.ts'
 import { nodeFacts } from '../../../domain/node-facts.ts'
 import type { Node, NodeIdentity } from '../../../domain/node.ts'
@@ -10,6 +11,7 @@ import type { Obstacle } from '../../../domain/refusals/placement.ts'
 import { addTo, memoised } from '../../../lang/collections.ts'
 import type { Store } from '../../../store/store.ts'
 import type { Cluster } from '../../cluster.ts'
+import { trackOccupancy, type Occupancy } from './occupancy.ts'
 
 export interface Placement {
   group: TaskGroup
@@ -39,6 +41,7 @@ export interface Draft {
   now: number
   job: Job
   plan: Plan
+  occupancy: Occupancy
   /** The nodes that may be tried. */
   candidates: NodeIdentity[]
   /** All the nodes in the job's scope that take allocations, counted by datacenter. */
@@ -75,6 +78,7 @@ export function startDraft({ store, clock }: Cluster, job: Job, onlyNodeId?: str
     now: clock.now(),
     job,
     plan: emptyPlan(),
+    occupancy: trackOccupancy(distinctRules(job), nodeOf),
     candidates: onlyNodeId ? inScope.filter(({ id }) => id === onlyNodeId) : inScope,
     available: Object.fromEntries(available),
     nodeOf,

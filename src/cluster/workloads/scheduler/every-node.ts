@@ -8,7 +8,7 @@ import { isOnLostNode, type Draft } from './draft.ts'
 import { feasibility, tally } from './feasibility.ts'
 
 export function planEveryNode(draft: Draft, group: TaskGroup, allocations: readonly Allocation[]): void {
-  const { store, job, plan, available } = draft
+  const { store, job, plan, available, occupancy } = draft
   const updates = noUpdates()
   const wanted = allocations.filter(isWanted)
   updates.ignore = store.allocations.countWanted(job.Namespace, job.ID, group.Name) - wanted.length
@@ -28,6 +28,7 @@ export function planEveryNode(draft: Draft, group: TaskGroup, allocations: reado
     }
     const previous = latestOn.get(node.id)
     plan.placements.push({ group, index: 0, node, metrics, previous })
+    occupancy.add({ group: group.Name, nodeId: node.id })
     updates.place++
   }
 
@@ -41,8 +42,14 @@ export function planEveryNode(draft: Draft, group: TaskGroup, allocations: reado
 
 /** Decides on an existing allocation. Says whether its node is thereby dealt with, and needs no new one. */
 function review(draft: Draft, group: TaskGroup, allocation: Allocation, updates: GroupUpdates): boolean {
-  const stop = (reason: StopReason): void => void draft.plan.stops.push({ allocation, reason })
-  if (!isLive(allocation)) return false
+  const stop = (reason: StopReason): void => {
+    draft.plan.stops.push({ allocation, reason })
+    draft.occupancy.remove(allocation)
+  }
+  if (!isLive(allocation)) {
+    draft.occupancy.remove(allocation)
+    return false
+  }
   if (isOnLostNode(draft, allocation)) {
     stop('lost')
     return true

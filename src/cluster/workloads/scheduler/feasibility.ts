@@ -18,7 +18,7 @@ type Check = (node: NodeIdentity, index: number) => Obstacle | undefined
 
 /** The answers hold for one plan. Like Nomad's, they see the claims that exist, and not those that the plan will make. */
 export function feasibility(draft: Draft, group: TaskGroup): Check {
-  const { store, job } = draft
+  const { store, job, occupancy } = draft
   const constraintOn = memoised((node: NodeIdentity) => {
     const constraint = unmetConstraint(job, group, nodeFacts(node))
     return constraint === undefined ? undefined : obstacles.unmet(constraint)
@@ -39,7 +39,8 @@ export function feasibility(draft: Draft, group: TaskGroup): Check {
       return canReach(instance, volume) ? obstacle : obstacles.outsideTopology(volume.id)
     }
   })
-  return (node, index) => volumeChecks.reduce((found, check) => found ?? check(node, index), constraintOn(node))
+  const checks: Check[] = [constraintOn, ...volumeChecks, ({ id }) => occupancy.obstacleOn(id, group.Name)]
+  return (node, index) => checks.reduce<Obstacle | undefined>((found, check) => found ?? check(node, index), undefined)
 }
 
 /** How many nodes each reason ruled out. */

@@ -7,25 +7,23 @@ import type { Cluster } from '../../cluster.ts'
 import { planCounted } from './counted.ts'
 import { isOnLostNode, startDraft, type Draft, type Plan } from './draft.ts'
 import { planEveryNode } from './every-node.ts'
-import { Occupancy } from './node-picker.ts'
 
 /** With `onlyNodeId`, places nothing anywhere else; a system job's other allocations are not even read. */
 export function planJob(cluster: Cluster, job: Job, onlyNodeId?: string): Plan {
   const draft = startDraft(cluster, job, onlyNodeId)
   const allocations = allocationsToConsider(draft, onlyNodeId)
   const byGroup = groupBy(allocations, ({ group }) => group)
-  const occupancy = new Occupancy()
 
   for (const [name, ofGroup] of byGroup) {
     const isKept = !job.Stop && job.TaskGroups.some(({ Name }) => Name === name)
-    if (isKept) for (const allocation of ofGroup.filter(isWanted)) occupancy.add(allocation)
+    if (isKept) for (const allocation of ofGroup.filter(isWanted)) draft.occupancy.add(allocation)
     else stopGroup(draft, name, ofGroup)
   }
   for (const group of job.TaskGroups) {
     const ofGroup = byGroup.get(group.Name) ?? []
     if (job.Stop) keepInOutcomes(draft, group.Name)
     else if (runsOnEveryNode(job)) planEveryNode(draft, group, ofGroup)
-    else planCounted(draft, group, ofGroup, occupancy)
+    else planCounted(draft, group, ofGroup)
   }
   return draft.plan
 }

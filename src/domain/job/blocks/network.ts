@@ -38,6 +38,7 @@ const port = struct('api.Port', {
   HostNetwork: emptyAs(string, 'default'),
   IgnoreCollision: optional(bool),
 })
+export type Port = Partial<Of<typeof port>>
 
 export const network = compact(
   struct('api.NetworkResource', {

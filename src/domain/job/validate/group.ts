@@ -1,5 +1,6 @@
 import { goQuote } from '../../../lang/go-text.ts'
 import { isLongRunning, runsOnEveryNode, type Job, type TaskGroup } from '../job.ts'
+import { portProblems } from './network.ts'
 import { constraintProblems, preferenceProblems } from './placement.ts'
 import { migrateProblems, rescheduleProblems, restartProblems, updateProblems } from './policies.ts'
 import { nested, numbered, type Problems } from './problem.ts'
@@ -20,6 +21,7 @@ export function* groupProblems(group: TaskGroup, job: Job): Problems {
   for (const [name, volume] of Object.entries(group.Volumes ?? {})) {
     yield* nested(`Task group volume validation for ${name} failed: `, volumeProblems(volume, group, job))
   }
+  yield* nested('Task group network validation failed: ', portProblems(group))
   for (const task of group.Tasks) yield* nested(`Task ${task.Name} validation failed: `, taskProblems(task, group, job))
 }
 

@@ -4,14 +4,11 @@ import { parseRequirement } from '../../../lang/version.ts'
 import { NODE_VARIABLES } from '../../node-facts.ts'
 import type { Affinity, Constraint, Spread } from '../blocks/placement.ts'
 import { isNodeTest } from '../constraints.ts'
+import { comparesAllocations } from '../distinct.ts'
 import type { Job } from '../job.ts'
 import { numbered, type Problems } from './problem.ts'
 
 type Preferences = Partial<Pick<Job, 'Affinities' | 'Spreads'>>
-
-export function comparesAllocations({ Operand }: Constraint): boolean {
-  return Operand === 'distinct_hosts' || Operand === 'distinct_property'
-}
 
 export function* constraintProblems(constraint: Constraint): Problems {
   const { LTarget, Operand } = constraint

@@ -1,7 +1,9 @@
 import { formatDuration } from '../../../lang/duration.ts'
 import type { Resources, Template } from '../blocks/task.ts'
+import { comparesAllocations } from '../distinct.ts'
 import type { Job, Task, TaskGroup } from '../job.ts'
-import { comparesAllocations, constraintProblems, preferenceProblems } from './placement.ts'
+import { servicePortProblems } from './network.ts'
+import { constraintProblems, preferenceProblems } from './placement.ts'
 import { nested, numbered, type Problems } from './problem.ts'
 import { mountProblems, pluginProblems } from './storage.ts'
 
@@ -20,6 +22,7 @@ export function* taskProblems(task: Task, group: TaskGroup, job: Job): Problems 
     }
   }
   yield* preferenceProblems(task, job.Type)
+  yield* nested('', servicePortProblems(task, group))
   yield* numbered('Artifact', task.Artifacts, ({ GetterSource }) => (GetterSource ? [] : ['source must be specified']))
   yield* numbered('Template', task.Templates, templateProblems)
   if (task.Lifecycle && !LIFECYCLE_HOOKS.includes(task.Lifecycle.Hook)) {

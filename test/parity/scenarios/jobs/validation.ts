@@ -77,12 +77,58 @@ const VOLUMES = [
   { ...volume({ Type: 'x' }), task: { VolumeMounts: [{ Volume: 'v', Destination: '/a' }] } },
 ]
 
+const ports = (DynamicPorts: object[], ReservedPorts: object[] = []) => ({
+  Networks: [{ DynamicPorts, ReservedPorts }],
+})
+const HTTP = { Label: 'http' }
+const CHECK = { Name: 'c', Type: 'tcp', Interval: SECOND, Timeout: SECOND }
+const SERVICES = [
+  { Name: 'b', PortLabel: 'x' },
+  { Name: 'a', PortLabel: 'x', Checks: [{ ...CHECK, PortLabel: 'check' }] },
+  { Name: 'c', PortLabel: '80' },
+  { Name: 'd', PortLabel: '81', AddressMode: 'driver' },
+  { Name: 'e', PortLabel: 'http' },
+  { Name: 'f', PortLabel: 'own' },
+]
+
+const NETWORKS: Parts[] = [
+  { group: ports([HTTP, HTTP], [{ ...HTTP, Value: 80 }]) },
+  {
+    group: ports(
+      [],
+      [80, 80, 70_000, 70_000].map((Value, at) => ({ Label: `p${at}`, Value })),
+    ),
+  },
+  {
+    group: ports(
+      [],
+      ['a', 'b', 'b'].map((HostNetwork, at) => ({ Label: `p${at}`, Value: 80, HostNetwork })),
+    ),
+  },
+  {
+    group: {
+      Count: -1,
+      ...ports(
+        [],
+        ['a', 'b'].map((Label) => ({ Label, Value: 80, IgnoreCollision: true })),
+      ),
+    },
+  },
+  { group: ports([70_000, -2, -1].map((To, at) => ({ Label: `p${at}`, To }))) },
+  { group: ports([HTTP]), task: { Services: SERVICES, Resources: ports([{ Label: 'own' }]) } },
+  {
+    group: { ...ports([HTTP, HTTP]), ...volume({ Source: '' }).group, Services: [{ Name: 'g', PortLabel: 'x' }] },
+    task: { Services: SERVICES.slice(0, 1), Constraints: [{}], Affinities: [{}], Artifacts: [{}] },
+  },
+]
+
 const CASES: Parts[] = [
   ...JOBS.map((job) => ({ job })),
   ...CONSTRAINTS.map((each) => ({ job: { Constraints: [each] } })),
   ...GROUPS.map((group) => ({ group })),
   ...TASKS.map((task) => ({ task })),
   ...VOLUMES,
+  ...NETWORKS,
   { job: { Type: 'system' }, group: { Count: 2, ...PREFERENCES }, task: { Affinities: PREFERENCES.Affinities } },
 ]
 
