@@ -1,14 +1,38 @@
-import type { GroupOutcome, GroupUpdates } from '../domain/evaluation.ts'
-import type { Job } from '../domain/job/job.ts'
+import type { DryRun } from '../cluster/workloads/submit.ts'
+import type { GroupUpdates } from '../domain/evaluation.ts'
 import { jobWarnings } from '../domain/job/validate/warnings.ts'
-import { anything, described, int, map, nullable, slice, string, struct, time, type Of } from '../lang/shape.ts'
-import { annotationsShape, evaluationShape, failedAllocations, planAnnotations } from './evaluations.ts'
+import {
+  anything,
+  described,
+  int,
+  map,
+  nullable,
+  optional,
+  slice,
+  string,
+  struct,
+  time,
+  type Of,
+} from '../lang/shape.ts'
+import {
+  annotationsShape,
+  evaluationReply,
+  evaluationShape,
+  failedAllocations,
+  planAnnotations,
+} from './evaluations.ts'
 import { jobDiff } from './job-diff.ts'
 import { metricsShape } from './placement-metrics.ts'
 
+const unstoredEvaluationShape = struct('structs.Evaluation', {
+  ...evaluationShape.fields,
+  CreateIndex: optional(int),
+  ModifyIndex: optional(int),
+})
+
 export const planShape = struct('structs.JobPlanResponse', {
   Annotations: annotationsShape,
-  CreatedEvals: described(slice(evaluationShape), 'Always null'),
+  CreatedEvals: described(slice(unstoredEvaluationShape), 'The blocked evaluation that the job would leave'),
   Diff: described(map(anything), 'Only if the request has `Diff` set'),
   FailedTGAllocs: map(metricsShape),
   Index: int,
@@ -17,24 +41,17 @@ export const planShape = struct('structs.JobPlanResponse', {
   Warnings: string,
 })
 
-interface Planned {
-  previous: Job | undefined
-  job: Job
-  outcomes: readonly GroupOutcome[]
-  withDiff: boolean
-}
+type PlanReply = Omit<Of<typeof planShape>, 'Diff'> & { Diff: object | null }
 
-export function planReply({
-  previous,
-  job,
-  outcomes,
-  withDiff,
-}: Planned): Omit<Of<typeof planShape>, 'Diff'> & { Diff: object | null } {
+export function planReply(
+  { previous, job, outcomes, blocked }: DryRun,
+  { withDiff }: { withDiff: boolean },
+): PlanReply {
   const updates = new Map(outcomes.map((outcome) => [outcome.group, updatesInWords(outcome.updates)]))
   const index = previous?.JobModifyIndex ?? 0
   return {
     Annotations: planAnnotations(outcomes),
-    CreatedEvals: null,
+    CreatedEvals: blocked ? [{ ...evaluationReply(blocked), CreateIndex: undefined, ModifyIndex: undefined }] : null,
     Diff: withDiff ? jobDiff(previous, job, (group) => updates.get(group) ?? {}) : null,
     FailedTGAllocs: failedAllocations(outcomes) ?? null,
     Index: index,

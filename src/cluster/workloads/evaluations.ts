@@ -8,8 +8,17 @@ import { jobKey } from './job-versions.ts'
 
 /** Asks the scheduler to look at a job, which the next `settle` does. Runs inside a write. */
 export function enqueue(cluster: Cluster, job: Job, triggeredBy: Trigger, fields?: Partial<Evaluation>): Evaluation {
+  return cluster.store.evaluations.put(newEvaluation(cluster, job, triggeredBy, fields))
+}
+
+export function newEvaluation(
+  cluster: Cluster,
+  job: Job,
+  triggeredBy: Trigger,
+  fields?: Partial<Evaluation>,
+): Evaluation {
   const now = cluster.clock.now()
-  return cluster.store.evaluations.put({
+  return {
     id: cluster.ids.uuid(),
     namespace: job.Namespace,
     jobId: job.ID,
@@ -22,7 +31,7 @@ export function enqueue(cluster: Cluster, job: Job, triggeredBy: Trigger, fields
     createIndex: 0,
     modifyIndex: 0,
     ...fields,
-  })
+  }
 }
 
 /** The current version of each job that these allocations belong to. */

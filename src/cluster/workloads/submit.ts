@@ -1,11 +1,15 @@
 // From a valid job that a client sent to the version that is registered or planned.
+import type { Evaluation, GroupOutcome } from '../../domain/evaluation.ts'
 import { requireJobIndex, requireSameKind } from '../../domain/job/admit.ts'
 import { jobChanged } from '../../domain/job/changes.ts'
 import type { Job } from '../../domain/job/job.ts'
 import { holdsSecrets, restoreSecrets } from '../../domain/job/redact.ts'
 import type { Int64 } from '../../lang/int64.ts'
 import type { Cluster } from '../cluster.ts'
+import { newEvaluation } from './evaluations.ts'
 import { registerJob, type JobWrite } from './jobs.ts'
+import { blockedAfter } from './scheduler/blocked.ts'
+import { planJob } from './scheduler/plan.ts'
 
 export interface SubmitOptions {
   /** The `JobModifyIndex` that the job must have now. */
@@ -13,6 +17,14 @@ export interface SubmitOptions {
   preserveCounts: boolean
   evalPriority?: number
   submission?: object
+}
+
+export interface DryRun {
+  previous?: Job
+  /** The version that would be current. */
+  job: Job
+  outcomes: GroupOutcome[]
+  blocked?: Evaluation
 }
 
 export function submitJob(cluster: Cluster, sent: Job, options: SubmitOptions): Promise<JobWrite> {
@@ -25,8 +37,16 @@ export function submitJob(cluster: Cluster, sent: Job, options: SubmitOptions): 
   return registerJob(cluster, job, { ...rest, submission: holdsSecrets(job) ? undefined : submission })
 }
 
-/** The version that registering `sent` would make current. */
-export function nextVersion(sent: Job, previous: Job | undefined): Job {
+/** What registering the job would do. Nothing is stored. */
+export function dryRun(cluster: Cluster, sent: Job): DryRun {
+  const previous = cluster.store.jobs.get(sent.Namespace, sent.ID)
+  const job = nextVersion(sent, previous)
+  const plan = planJob(cluster, job)
+  const evaluation = newEvaluation(cluster, job, 'job-register', { jobModifyIndex: previous?.JobModifyIndex })
+  return { previous, job, outcomes: plan.outcomes, blocked: blockedAfter(cluster, evaluation, job, plan) }
+}
+
+function nextVersion(sent: Job, previous: Job | undefined): Job {
   if (!previous) return sent
   const job = { ...restoreSecrets(sent, previous), NomadTokenID: previous.NomadTokenID }
   return jobChanged(previous, job) ? { ...job, Version: previous.Version + 1 } : previous

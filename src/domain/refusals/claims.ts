@@ -2,7 +2,7 @@
 import { goQuote } from '../../lang/go-text.ts'
 import type { Claim } from '../claim.ts'
 import { Refusal } from '../refusal.ts'
-import { howToFree, type Obstacle } from './placement.ts'
+import { hintsOf, howToFree, type Obstacle } from './placement.ts'
 
 /** The start of the task event of an allocation that could not have its volumes. */
 export const SETUP_FAILED = 'failed to setup alloc: pre-run hook "csi_hook" failed: '
@@ -42,9 +42,6 @@ export function cannotPlace(obstacles: readonly Obstacle[]): Refusal {
   const reasons = [...new Set(obstacles.map(({ text }) => text))]
   return new Refusal(409, reasons.slice(0, SHOWN_REASONS).join('; '), hintsOf(obstacles))
 }
-
-export const hintsOf = (obstacles: readonly Obstacle[]): string =>
-  [...new Set(obstacles.map(({ hint }) => hint))].join(' ')
 
 export const wouldWait = (holder: Claim): Refusal =>
   new Refusal(

@@ -8,6 +8,9 @@ export interface Obstacle {
   hint: string
 }
 
+export const hintsOf = (obstacles: readonly Obstacle[]): string =>
+  [...new Set(obstacles.map(({ hint }) => hint))].join(' ')
+
 export const unmet = (constraint: string): Obstacle => ({
   text: constraint,
   hint: `No node gets past "${constraint}". Change the job, or add a node with PUT /_mock/nodes/NAME.`,

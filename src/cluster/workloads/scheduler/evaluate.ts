@@ -1,13 +1,13 @@
 // An evaluation's life: it is planned, the plan is applied, and what found no node goes to a blocked evaluation.
 import type { Evaluation } from '../../../domain/evaluation.ts'
 import { entryFor } from '../../../domain/job-summary.ts'
+import { distinctRules } from '../../../domain/job/distinct.ts'
 import { runsOnEveryNode, type Job } from '../../../domain/job/job.ts'
-import { hintsOf } from '../../../domain/refusals/claims.ts'
 import { goQuote } from '../../../lang/go-text.ts'
 import type { Cluster } from '../../cluster.ts'
-import { enqueue } from '../evaluations.ts'
 import { refreshStatus, updateSummary } from '../progress.ts'
 import { applyPlan } from './apply.ts'
+import { blockedAfter, leavesQueued, resultOf } from './blocked.ts'
 import { emptyPlan, type Plan } from './draft.ts'
 import { planJob } from './plan.ts'
 
@@ -47,37 +47,30 @@ export function carryOut(cluster: Cluster, evaluation: Evaluation, job: Job | un
 
 function evaluate(cluster: Cluster, evaluation: Evaluation): boolean {
   const job = cluster.store.jobs.get(evaluation.namespace, evaluation.jobId)
-  const plan = job ? planJob(cluster, job, runsOnEveryNode(job) ? evaluation.nodeId : undefined) : emptyPlan()
+  const plan = job ? planJob(cluster, job, isJudgedNodeByNode(job) ? evaluation.nodeId : undefined) : emptyPlan()
   if (evaluation.status === 'blocked' && leavesQueued(plan) && !changesAnything(plan)) return false
   carryOut(cluster, evaluation, job, plan)
   return true
 }
 
+/** Whether a change on one node cannot matter to the job's allocations on any other. */
+function isJudgedNodeByNode(job: Job): boolean {
+  return runsOnEveryNode(job) && distinctRules(job).length === 0
+}
+
 function complete(cluster: Cluster, evaluation: Evaluation, job: Job | undefined, plan: Plan): void {
   const { store, clock } = cluster
-  const { id, namespace, jobId, priority, jobModifyIndex, snapshotIndex } = evaluation
+  const { id, namespace, jobId } = evaluation
   const earlier = store.evaluations.blockedOf(namespace, jobId)
-  const result = { outcomes: plan.outcomes, hint: hintsOf(plan.obstacles) || undefined, modifyTime: clock.now() }
-
-  const blocked =
-    job && leavesQueued(plan)
-      ? enqueue(cluster, job, 'queued-allocs', {
-          ...result,
-          status: 'blocked',
-          statusDescription: 'created to place remaining allocations',
-          previousEval: id,
-          priority,
-          jobModifyIndex,
-          snapshotIndex,
-          escapesClass: namesSingleNodes(job),
-        })
-      : undefined
+  const blocked = job && blockedAfter(cluster, evaluation, job, plan)
+  if (blocked) store.evaluations.put(blocked)
   store.evaluations.put({
     ...evaluation,
-    ...result,
+    ...resultOf(plan),
     status: 'complete',
     statusDescription: undefined,
     blockedEval: blocked?.id,
+    modifyTime: clock.now(),
   })
 
   if (!earlier || earlier.id === id) return
@@ -89,14 +82,4 @@ function complete(cluster: Cluster, evaluation: Evaluation, job: Job | undefined
 
 function changesAnything({ stops, inPlace, placements, delayed }: Plan): boolean {
   return stops.length + inPlace.length + placements.length + delayed.length > 0
-}
-
-function leavesQueued({ outcomes }: Plan): boolean {
-  return outcomes.some(({ queued = 0 }) => queued > 0)
-}
-
-function namesSingleNodes(job: Job): boolean {
-  const holders = [job, ...job.TaskGroups, ...job.TaskGroups.flatMap(({ Tasks }) => Tasks)]
-  const targets = holders.flatMap(({ Constraints }) => Constraints ?? []).flatMap((c) => [c.LTarget, c.RTarget])
-  return targets.some((target) => /^\$\{(node|attr|meta)\.unique\./.test(target))
 }

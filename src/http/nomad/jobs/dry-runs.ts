@@ -1,5 +1,4 @@
-import { planJob } from '../../../cluster/workloads/scheduler/plan.ts'
-import { nextVersion } from '../../../cluster/workloads/submit.ts'
+import { dryRun } from '../../../cluster/workloads/submit.ts'
 import { DEFAULT_NAMESPACE } from '../../../domain/acl/records.ts'
 import { requireEmulable } from '../../../domain/job/admit.ts'
 import { jobProblems } from '../../../domain/job/validate/job.ts'
@@ -43,11 +42,7 @@ export const dryRunRoutes: Route[] = [
       precheckJob(call)
     },
     handle(call) {
-      const sent = canonicalJobOf(call)
-      const previous = call.cluster.store.jobs.get(sent.Namespace, sent.ID)
-      const job = nextVersion(sent, previous)
-      const { outcomes } = planJob(call.cluster, job)
-      const body = planReply({ previous, job, outcomes, withDiff: call.body.Diff })
+      const body = planReply(dryRun(call.cluster, canonicalJobOf(call)), { withDiff: call.body.Diff })
       return { headers: indexHeader(body.Index), body }
     },
   }),

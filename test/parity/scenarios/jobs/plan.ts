@@ -52,9 +52,9 @@ export default scenario({}, async (nomad) => {
     await nomad.call(`PUT /v1/volume/csi/${id}/create`, volumeBody(id, { RequestedCapabilities }))
 
   await plan('a new job', { ...live(), Diff: true })
-  await plan('a job that cannot be placed', live({ group: { Volumes: { v: { ...SHARED, Source: 'none' } } } }), {
-    pick: ({ FailedTGAllocs }: any) => FailedTGAllocs.g.ConstraintFiltered,
-  })
+  const unplaceable = live({ group: { Volumes: { v: { ...SHARED, Source: 'none' } } } })
+  const machineFacts = { hostFacts: ['AllocationTime', 'ClassEligibility'] }
+  await plan('a job that cannot be placed', unplaceable, machineFacts)
   await nomad.step('planning stored nothing', 'GET /v1/job/live')
   await plan('an invalid job', idleJob('live', { job: { Type: 'x' } }))
   await plan('no job', {})
@@ -70,6 +70,7 @@ export default scenario({}, async (nomad) => {
   ]
   for (const parts of cases) await plan(JSON.stringify(parts), live(parts), { pick: counts })
 
+  await plan('a change that cannot be placed', unplaceable, machineFacts)
   await plan('the diff of no change', { ...live(), Diff: true })
   await plan('the diff of a change in place', { ...live({ task: { KillTimeout: SECOND } }), Diff: true })
   const changed = live({
