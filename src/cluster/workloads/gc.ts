@@ -1,7 +1,8 @@
 // `nomad system gc`: forgets whatever has finished, and tries stuck claims again.
 import { hasEnded, isWanted } from '../../domain/allocation.ts'
+import { isDirectClaim } from '../../domain/direct-claim.ts'
 import { isFinished } from '../../domain/evaluation.ts'
-import type { Job } from '../../domain/job/job.ts'
+import { isLongRunning, type Job } from '../../domain/job/job.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { queueRelease } from './claims/release.ts'
@@ -26,8 +27,10 @@ export async function collectGarbage(cluster: Cluster): Promise<void> {
   }
 }
 
-function isOver(store: Store, { Namespace, ID, Status }: Job): boolean {
-  return Status === 'dead' && !store.evaluations.anyUnfinished(Namespace, ID)
+/** A service that has failed, or has a count of zero, is dead as well, but is kept until it is stopped. */
+function isOver(store: Store, job: Job): boolean {
+  const isDone = job.Stop || !isLongRunning(job) || isDirectClaim(job)
+  return isDone && job.Status === 'dead' && !store.evaluations.anyUnfinished(job.Namespace, job.ID)
 }
 
 /** A failed allocation tells what is yet to be replaced, and a batch job's current ones what need not run again. */

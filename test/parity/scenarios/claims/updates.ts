@@ -71,5 +71,5 @@ export default scenario({}, async (nomad) => {
 
   await nomad.call('PUT /v1/system/gc')
   await nomad.pause(4000)
-  for (const id of ['app', 'batch', 'stays', 'system']) await steps.noteJob(nomad, `${id} after system gc`, id)
+  for (const id of ['app', 'batch', 'stays', 'system', 'none']) await steps.noteJob(nomad, `${id} after system gc`, id)
 })
