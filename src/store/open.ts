@@ -1,6 +1,6 @@
 // Opens the database, and makes sure first that a file is ours to write to.
 import Sqlite, { type Database } from 'better-sqlite3'
-import { closeSync, existsSync, openSync, readSync, realpathSync, rmSync } from 'node:fs'
+import { closeSync, existsSync, fchmodSync, fstatSync, openSync, readSync, realpathSync, rmSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { InputError } from '../lang/input-error.ts'
 import { APPLICATION_ID, FORMAT_VERSION, migrate } from './migrate.ts'
@@ -41,12 +41,16 @@ export function openFile(file: string): OpenDatabase {
   }
 }
 
-/** Creates the file if there is none. Says whether it holds anything. */
+/** Creates the file if there is none, and makes an empty one private. Says whether it holds anything. */
 function checkHeader(file: string): boolean {
   const header = Buffer.alloc(HEADER.length)
   const descriptor = openSync(file, existsSync(file) ? 'r' : 'a+', OWNER_ONLY)
   try {
-    if (readSync(descriptor, header) === 0) return false
+    if (readSync(descriptor, header) === 0) {
+      if (!fstatSync(descriptor).isFile()) throw new Error('it is not an ordinary file')
+      fchmodSync(descriptor, OWNER_ONLY)
+      return false
+    }
   } finally {
     closeSync(descriptor)
   }
@@ -75,6 +79,8 @@ function lock(file: string): () => void {
 }
 
 function checkContent(file: string): void {
+  // Even a reader makes these, and cannot remove them.
+  const litter = ['-wal', '-shm'].map((suffix) => realpathSync(file) + suffix).filter((path) => !existsSync(path))
   const reader = new Sqlite(resolve(file), { readonly: true })
   try {
     const version = reader.pragma('user_version', { simple: true }) as number
@@ -82,6 +88,9 @@ function checkContent(file: string): void {
       throw new Error(`it is from a newer version (format ${version}; this version reads up to ${FORMAT_VERSION})`)
     }
     if (reader.pragma('quick_check(1)', { simple: true }) !== 'ok') throw new Error('it is corrupt')
+  } catch (error) {
+    for (const path of litter) rmSync(path, { force: true })
+    throw error
   } finally {
     reader.close()
   }

@@ -1,5 +1,5 @@
 import Sqlite from 'better-sqlite3'
-import { existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import t from 'tap'
 import { startMock } from '../../src/index.ts'
 import { runCommand, startCommand } from '../support/command.ts'
@@ -28,6 +28,12 @@ t.test('the file is private, in WAL mode, and holds a write by the time of its r
     t.equal(sqlite.pragma('journal_mode', { simple: true }), 'wal')
     t.strictSame(sqlite.prepare('SELECT id FROM volumes').pluck().all(), ['db'])
   })
+})
+
+t.test('an empty file that is given is made private', async (t) => {
+  const db = scratch(t, { 'world.db': '' })('world.db')
+  await startWorld(t, { db })
+  t.equal(statSync(db).mode & 0o777, 0o600)
 })
 
 t.test('a restart keeps the index rising, and a seed repeats no ID', async (t) => {
@@ -68,7 +74,11 @@ t.test('a file that cannot be used gets one line, and is left untouched', async 
     t.match(stderr, `cannot use the database ${path(name)}: ${problem}`)
     t.ok(readFileSync(path(name)).equals(before))
   }
-  t.notOk(existsSync(path('notes.txt-lock')))
+  t.strictSame(
+    readdirSync(path('')).filter((name) => !(name in problems || name.startsWith('busy'))),
+    [],
+    'nothing is left beside them',
+  )
   await t.rejects(startMock({ db: path('busy.db') }), /in use/, 'in the same process too')
   await t.rejects(startMock({ db: path('no/such.db') }), /its folder does not exist/)
   await t.rejects(startMock({ db: path('') }), /it is a folder/)
