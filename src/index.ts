@@ -12,6 +12,8 @@ export interface Mock extends Controls {
 }
 
 /** Starts an emulator in this process, on a free port. With `acl`, `token` is a management token. */
+export function startMock(options: MockOptions & { acl: true }): Promise<Mock & { token: string }>
+export function startMock(options?: MockOptions): Promise<Mock>
 export async function startMock(options: MockOptions = {}): Promise<Mock> {
   // Loaded here, so that `connectMock` alone needs neither Fastify nor SQLite.
   const { startServer } = await import('./http/server.ts')

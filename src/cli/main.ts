@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { clientEnv } from '../client/env.ts'
 import { withRootToken, type MockOptions } from '../control/options.ts'
 import { startServer } from '../http/server.ts'
 import { InputError } from '../lang/input-error.ts'
@@ -33,12 +34,7 @@ async function serveUntilSignal(options: MockOptions): Promise<number> {
 async function serveFor(command: string[], options: MockOptions): Promise<number> {
   const server = await startServer(options)
   try {
-    // Set even when empty, so that a token for a real cluster is not passed on.
-    return await runCommand(command, {
-      ...process.env,
-      NOMAD_ADDR: server.address,
-      NOMAD_TOKEN: options.rootToken ?? '',
-    })
+    return await runCommand(command, { ...process.env, ...clientEnv(server.address, options.rootToken) })
   } finally {
     await server.close()
   }

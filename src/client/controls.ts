@@ -1,3 +1,5 @@
+import { HOME_REGION } from '../domain/region.ts'
+import { clientEnv, type ClientEnv } from './env.ts'
 import type { Transport } from './transport.ts'
 import type * as T from './types.ts'
 
@@ -7,7 +9,7 @@ export interface Controls {
   /** The token that the controls use; none when ACLs are off. */
   readonly token: string | undefined
   /** The variables that point a Nomad client at this region. */
-  readonly env: { NOMAD_ADDR: string; NOMAD_TOKEN: string; NOMAD_REGION: string }
+  readonly env: ClientEnv
 
   health(): Promise<{ status: 'ok' }>
   /** Back to the starting world: state, storage, faults, clock, quirks and journal. */
@@ -28,9 +30,10 @@ export interface Controls {
     report(name: string, plugin: string, report: T.PluginReport): Promise<void>
   }
   claims: {
-    add(claim: T.ClaimRequest): Promise<T.GrantedClaim>
+    add(claim: T.ClaimRequest): Promise<T.Claim>
     list(): Promise<T.Claim[]>
-    release(allocation: string): Promise<void>
+    /** `stuck` holds the claims that the plugin failed to unpublish. */
+    release(allocation: string): Promise<{ stuck: T.Claim[] }>
   }
   tokens: {
     add(request: T.TokenRequest): Promise<T.PresetToken>
@@ -72,7 +75,7 @@ export interface Controls {
   }
 }
 
-export function controlsOf(transport: Transport, region = 'global'): Controls {
+export function controlsOf(transport: Transport, region = HOME_REGION): Controls {
   const { address, token } = transport
   const ask = <Reply>(method: string, steps: string[], body?: unknown, query = {}): Promise<Reply> =>
     transport.send(method, steps.map(encodeURIComponent).join('/'), { region, ...query }, body)
@@ -82,7 +85,7 @@ export function controlsOf(transport: Transport, region = 'global'): Controls {
   return {
     address,
     token,
-    env: { NOMAD_ADDR: address, NOMAD_TOKEN: token ?? '', NOMAD_REGION: region },
+    env: clientEnv(address, token, region),
     health: () => ask('GET', ['health']),
     reset: () => tell('POST', ['reset']),
     leastPrivilege: (accessor) => ask('GET', ['least-privilege'], undefined, accessor ? { accessor } : {}),
@@ -100,7 +103,7 @@ export function controlsOf(transport: Transport, region = 'global'): Controls {
     claims: {
       add: (claim) => ask('POST', ['claims'], claim),
       list: () => ask('GET', ['claims']),
-      release: (allocation) => tell('DELETE', ['claims', allocation]),
+      release: (allocation) => ask('DELETE', ['claims', allocation]),
     },
     tokens: {
       add: (request) => ask('POST', ['tokens'], request),

@@ -12,7 +12,8 @@ export class MockError extends Error {
   readonly hint: string | undefined
 
   constructor(status: number, code: string, message: string, hint?: string) {
-    super(message)
+    // A test runner prints only the message, and `Permission denied` alone tells nothing.
+    super(hint && status === 403 ? `${message}: ${hint}` : message)
     this.status = status
     this.code = code
     this.hint = hint

@@ -7,6 +7,7 @@ import type { ACCESS_MODES, ATTACHMENT_MODES } from '../domain/volume.ts'
 export type { JournalCall, JournalEntry } from '../control/journal.ts'
 export type { QuirkSwitches } from '../control/quirk-switches.ts'
 export type { Quirk } from '../domain/quirks.ts'
+export type { ClaimReply as Claim } from '../wire/claims.ts'
 export type { ControllerCapability, GrpcCode, Preset, Rpc }
 
 export interface PluginSettings {
@@ -47,19 +48,6 @@ export interface ClaimRequest {
   node?: string
   accessMode?: (typeof ACCESS_MODES)[number]
   attachmentMode?: (typeof ATTACHMENT_MODES)[number]
-}
-
-export interface GrantedClaim {
-  allocation: string
-  node: string
-  /** Where the plugin was told to publish the volume. */
-  path: string
-}
-
-export interface Claim extends GrantedClaim {
-  volume: string
-  namespace: string
-  mode: 'read' | 'write'
 }
 
 export interface Mount {

@@ -1,7 +1,7 @@
 import { resume } from '../cluster/workloads/settle.ts'
 import { noSuch, tooMany } from '../domain/refusals/control.ts'
 import { LIMITS } from '../lang/limits.ts'
-import { continueIds } from './starting-world.ts'
+import { continueIds } from './seeding.ts'
 import type { World } from './world.ts'
 
 /** Saves Nomad's state and the plugins' storage, replacing any checkpoint of that name. */

@@ -4,6 +4,8 @@ import { millisOf, parseDuration } from '../lang/duration.ts'
 import { bool, converted, described, object, optional, string, time, type Of } from '../lang/shape.ts'
 import { formatTime, parseTime } from '../lang/time.ts'
 import type { Clock } from '../runtime/clock.ts'
+import { isAtSeededStart, SEEDED_START } from './seeding.ts'
+import type { World } from './world.ts'
 
 // Nomad's times are nanoseconds since 1970 in 64 bits.
 const LATEST_TIME = '2262-01-01T00:00:00Z'
@@ -24,11 +26,13 @@ export function readClock(clock: Clock): Of<typeof clockReadingShape> {
 
 /** Resolves when whatever became due has happened. */
 export async function changeClock(
-  clock: Clock,
+  world: World,
   { set, advance = 0, frozen }: Of<typeof clockChangeShape>,
 ): Promise<void> {
   if (advance < 0) throw new ShapeError(['advance'], 'must not be negative; "set" can go back')
-  const target = (set ?? clock.now()) + Math.round(advance)
+  const { clock } = world.cluster
+  const now = frozen && isAtSeededStart(world) ? SEEDED_START : clock.now()
+  const target = (set ?? now) + Math.round(advance)
   if (target < 0 || target > parseTime(LATEST_TIME)) {
     throw new ShapeError([advance ? 'advance' : 'set'], `the time must lie between 1970 and ${LATEST_TIME}`)
   }

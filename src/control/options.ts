@@ -1,11 +1,26 @@
 // What an instance can be told, by flag, by variable or through `startMock`.
-import { QUIRK_NAMES, type Quirk } from '../domain/quirks.ts'
+import { fileURLToPath } from 'node:url'
+import type { Quirk } from '../domain/quirks.ts'
 import { check } from '../lang/check.ts'
 import { InputError } from '../lang/input-error.ts'
 import { LIMITS } from '../lang/limits.ts'
-import { anything, bool, converted, intBetween, list, object, oneOf, optional, string } from '../lang/shape.ts'
-import { Ids, isUuid } from '../runtime/ids.ts'
+import {
+  anything,
+  bool,
+  converted,
+  either,
+  intBetween,
+  list,
+  object,
+  oneOf,
+  optional,
+  string,
+  type Of,
+} from '../lang/shape.ts'
+import { isUuid } from '../runtime/ids.ts'
 import { LOG_LEVELS, type LogLevel } from '../runtime/log.ts'
+import { startingQuirksShape, type QuirkSwitches } from './quirk-switches.ts'
+import { madeUpRootToken } from './seeding.ts'
 
 export interface MockOptions {
   /** Default: `127.0.0.1`. */
@@ -14,7 +29,7 @@ export interface MockOptions {
   port?: number
   /** A file that keeps the world across restarts. Default: in memory. */
   db?: string
-  /** The starting world: the path of a YAML or JSON file, or its content. */
+  /** The starting world: the path or URL of a YAML or JSON file, or its content. */
   scenario?: string | object
   /** Default: 1. */
   nodes?: number
@@ -22,11 +37,11 @@ export interface MockOptions {
   acl?: boolean
   /** The secret of the management token. */
   rootToken?: string
-  quirks?: Quirk[]
+  quirks?: Quirk[] | QuirkSwitches
   /** Makes generated IDs repeatable. */
   seed?: number
   /** The origins of web pages that may call the emulator, or `*`. */
-  cors?: string[]
+  cors?: string | string[]
   /** Default: `silent`. */
   logLevel?: LogLevel
 }
@@ -48,26 +63,39 @@ const origin = converted(string, (text) => {
   return new URL(text).origin
 })
 
+const scenario = converted(anything, (given: unknown): string | object => {
+  if (given instanceof URL && given.protocol === 'file:') return fileURLToPath(given)
+  // A promise or a Map has no keys of its own, and would pass for an empty scenario.
+  const isContent = Object.prototype.toString.call(given) === '[object Object]'
+  if (typeof given !== 'string' && !isContent) throw new InputError("expected a file's path or URL, or a plain object")
+  return given as string | object
+})
+
 const optionsShape = object({
   host: optional(filled),
   port: optional(intBetween(0, 65535)),
   db: optional(filled),
-  scenario: optional(anything),
+  scenario: optional(scenario),
   nodes: optional(intBetween(1, LIMITS.nodes)),
   acl: optional(bool),
   rootToken: optional(uuid),
-  quirks: optional(list(oneOf(QUIRK_NAMES))),
+  quirks: optional(startingQuirksShape),
   seed: optional(intBetween(0, Number.MAX_SAFE_INTEGER)),
-  cors: optional(list(origin)),
+  cors: optional(
+    either(
+      list(origin),
+      converted(origin, (only) => [only]),
+    ),
+  ),
   logLevel: optional(oneOf(LOG_LEVELS)),
 })
 
 /** Throws a `ShapeError` that names the option. */
-export function checkOptions(options: unknown): MockOptions {
-  return check(optionsShape, options) as MockOptions
+export function checkOptions(options: unknown): Of<typeof optionsShape> {
+  return check(optionsShape, options)
 }
 
 /** For a caller that needs a token at once, and cannot wait for a bootstrap. */
 export function withRootToken(options: MockOptions): MockOptions {
-  return { ...options, rootToken: options.acl ? (options.rootToken ?? new Ids().uuid()) : undefined }
+  return { ...options, rootToken: options.acl ? (options.rootToken ?? madeUpRootToken(options.seed)) : undefined }
 }

@@ -1,10 +1,16 @@
 import { QUIRK_NAMES, QUIRKS, type Quirk } from '../domain/quirks.ts'
-import { bool, object, optional, type Shape } from '../lang/shape.ts'
+import { bool, converted, either, list, object, oneOf, optional, type Shape } from '../lang/shape.ts'
 
 export type QuirkSwitches = Partial<Record<Quirk, boolean>>
 
 export const quirkSwitchesShape: Shape<QuirkSwitches> = object(
   Object.fromEntries(QUIRK_NAMES.map((name) => [name, optional(bool, QUIRKS[name])])),
+)
+
+/** Where quirks are given at the start, a list of names will do as well. */
+export const startingQuirksShape: Shape<QuirkSwitches> = either(
+  converted(list(oneOf(QUIRK_NAMES)), (names) => Object.fromEntries(names.map((name) => [name, true]))),
+  quirkSwitchesShape,
 )
 
 export function readQuirks(quirks: ReadonlySet<Quirk>): QuirkSwitches {

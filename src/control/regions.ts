@@ -1,8 +1,7 @@
 import { homeRegionStays, noSuch, regionExists, tooMany } from '../domain/refusals/control.ts'
+import { HOME_REGION } from '../domain/region.ts'
 import { LIMITS } from '../lang/limits.ts'
 import { closeWorld, openWorld, type World } from './world.ts'
-
-export const HOME_REGION = 'global'
 
 /** The worlds of one server, by region. */
 export class Regions {

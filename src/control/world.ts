@@ -11,6 +11,7 @@ import type { Image } from '../store/images.ts'
 import { openStore } from '../store/store.ts'
 import { Faults } from './faults.ts'
 import { Journal } from './journal.ts'
+import type { QuirkSwitches } from './quirk-switches.ts'
 import type { Scenario } from './scenario/load.ts'
 import { populate, reopen } from './starting-world.ts'
 import { observed, withFaults, type CsiCall } from './watched-driver.ts'
@@ -21,7 +22,7 @@ export interface Blueprint {
   acl: boolean
   rootToken: string | undefined
   nodes: number | undefined
-  quirks: readonly Quirk[]
+  quirks: QuirkSwitches
   seed: number | undefined
   scenario: Scenario | undefined
   onCsiCall?: (call: CsiCall) => void
@@ -40,9 +41,13 @@ export interface World {
   readonly checkpoints: Map<string, Image>
   /** The store as it started, once that has been built. */
   startingImage?: Image
+  /** The index at which the store last held just that. */
+  startingIndex?: number
 }
 
 export async function openWorld(region: string, blueprint: Blueprint, file?: string): Promise<World> {
+  // A kept store does not take the scenario until a reset, so a mistake in it is looked for in memory first.
+  if (file !== undefined && blueprint.scenario) await closeWorld(await openWorld(region, blueprint))
   const store = openStore(file)
   const clock = new Clock(blueprint.onError)
   const faults = new Faults()

@@ -2,10 +2,11 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { checkOptions, type MockOptions } from '../control/options.ts'
-import { HOME_REGION, Regions } from '../control/regions.ts'
+import { Regions } from '../control/regions.ts'
 import type { Scenario } from '../control/scenario/load.ts'
 import type { CsiCall } from '../control/watched-driver.ts'
 import { openWorld } from '../control/world.ts'
+import { HOME_REGION } from '../domain/region.ts'
 import { InputError } from '../lang/input-error.ts'
 import { lazily } from '../lang/lazily.ts'
 import { LIMITS } from '../lang/limits.ts'
@@ -42,7 +43,7 @@ const sharedApp = lazily(() => buildApp(RESOURCES))
 /** Rejects with an `InputError` when the options, the scenario, the database or the port will not do. */
 export async function startServer({ onCsiCall, ...unchecked }: ServerOptions = {}): Promise<Server> {
   const options = checkOptions(unchecked)
-  const { host = '127.0.0.1', port = 0, acl = false, rootToken, nodes, quirks = [], seed, cors = [] } = options
+  const { host = '127.0.0.1', port = 0, acl = false, rootToken, nodes, quirks = {}, seed, cors = [] } = options
   const app = await sharedApp()
   const log = await createLog(options.logLevel ?? 'silent')
   const onError = (error: unknown): void => log.error({ err: error }, 'background work failed')

@@ -15,7 +15,9 @@ export const claimShape = object({
   problem: optional(string, 'Why the release is stuck'),
 })
 
-export function claimReply(claim: Claim): Of<typeof claimShape> {
+export type ClaimReply = Of<typeof claimShape>
+
+export function claimReply(claim: Claim): ClaimReply {
   const [use] = claim.uses
   return {
     allocation: claim.allocationId,

@@ -70,11 +70,14 @@ t.test('after -- it runs a command, and exits as that does', async (t) => {
     code: 7,
     stdout: 'management --help\n',
   })
-  t.has(await runCommand(['--', 'sh', '-c', 'echo "[$NOMAD_TOKEN]"'], { NOMAD_TOKEN: ROOT_TOKEN }), {
+  const ofRealCluster = { NOMAD_TOKEN: ROOT_TOKEN, NOMAD_REGION: 'us-east' }
+  t.has(await runCommand(['--', 'sh', '-c', 'echo "[$NOMAD_TOKEN] $NOMAD_REGION"'], ofRealCluster), {
     code: 0,
-    stdout: '[]\n',
+    stdout: '[] global\n',
   })
   t.has(await runCommand(['--', 'sh', '-c', 'kill -TERM $$']), { code: 143 })
+  const interrupted = 'trap "exit 9" INT; kill -INT $PPID; while :; do sleep 0.05; done'
+  t.has(await runCommand(['--', 'sh', '-c', interrupted]), { code: 9 }, 'a signal is passed on')
   t.match(await runCommand(['--', 'no-such-program']), { code: 127, stderr: /command not found\n$/ })
 })
 

@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process'
+import { pathToFileURL } from 'node:url'
 import t from 'tap'
 import { connectMock, MockError, startMock } from '../../src/index.ts'
 import { ending } from '../support/command.ts'
-import { startWorld } from '../support/world.ts'
+import { scratch, startWorld } from '../support/world.ts'
 
 t.test('50 instances in one process share nothing', async (t) => {
   const mocks = await Promise.all(Array.from({ length: 50 }, () => startWorld(t)))
@@ -50,13 +51,30 @@ t.test('connectMock has the same controls', async (t) => {
   const stranger = connectMock(started.address)
   const error = await stranger.reset().catch((error) => error)
   t.type(error, MockError)
-  t.match(error, { status: 403, code: 'FORBIDDEN', hint: /management/ })
+  t.match(error, { status: 403, code: 'FORBIDDEN', hint: /management/, message: /^Permission denied: .*management/ })
   await stranger.close()
+})
+
+t.test('options may be given in the forms that come to hand', async (t) => {
+  const scenario = pathToFileURL(scratch(t, { 'world.yaml': 'volumes: [{ id: db }]' })('world.yaml'))
+  const nomad = await startWorld(t, { scenario, cors: 'http://a.test', quirks: { 'docker-label-after-colon': true } })
+  t.strictSame(await nomad.volumeIds(), ['db'])
+  t.has(await nomad.quirks.get(), { 'docker-label-after-colon': true })
+  t.equal((await nomad.send('GET /v1/regions', { headers: { Origin: 'http://a.test' } })).status, 200)
+})
+
+t.test('a release tells of the claims that it left stuck', async (t) => {
+  const nomad = await startWorld(t, { scenario: { volumes: [{ id: 'db' }] } })
+  const { allocation } = await nomad.claims.add({ volume: 'db', mode: 'write' })
+  await nomad.faults.add({ rpc: 'ControllerUnpublishVolume', times: 1 })
+  t.has(await nomad.claims.release(allocation), { stuck: [{ allocation, state: 'stuck' }] })
+  t.strictSame(await nomad.claims.release(allocation), { stuck: [] })
 })
 
 t.test('bad options are refused by name', async (t) => {
   await t.rejects(startMock({ node: 2 } as any), /unknown key "node"; did you mean "nodes"/)
   await t.rejects(startMock({ acl: true, rootToken: 'root' }), /rootToken: expected a UUID/)
   await t.rejects(startMock({ nodes: 1001 }), /nodes: expected a whole number from 1 to 1000/)
+  await t.rejects(startMock({ scenario: Promise.resolve({}) }), /scenario: expected a file's path or URL/)
   t.throws(() => connectMock('localhost:4646'), /expected an address like/)
 })

@@ -1,9 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
+import { dirname } from 'node:path'
 import t from 'tap'
 import { Ajv } from 'ajv'
 import { parse } from 'yaml'
 import { startMock } from '../../src/index.ts'
 import { packageFile } from '../../src/runtime/package-files.ts'
+import { volumeSpec } from '../support/nomad-cli.ts'
 import { scratch, startWorld } from '../support/world.ts'
 
 const EXAMPLE = packageFile('examples/scenario/world.yaml')
@@ -75,6 +77,17 @@ t.test('nodes, roles, the clock, quirks and faults', async (t) => {
   )
 })
 
+t.test('a name or a path alone may stand for an entry', async (t) => {
+  const path = scratch(t, {
+    'world.yaml': 'nodes: [east, west]\nplugins: [ebs]\npolicies: [ops.hcl]\nvolumes: [db.hcl]',
+    'ops.hcl': 'node { policy = "read" }',
+    'db.hcl': volumeSpec('db').replace('"sim"', '"ebs"'),
+  })
+  const nomad = await startWorld(t, { acl: true, scenario: path('world.yaml') })
+  t.has(await nomad.call('GET /v1/volume/csi/db'), { PluginID: 'ebs', NodesHealthy: 2 })
+  t.has(await nomad.call('GET /v1/acl/policy/ops'), { Rules: 'node { policy = "read" }' })
+})
+
 t.test('a byte order mark, CRLF, UTF-16 and JSON read as clean YAML does', async (t) => {
   const files = {
     'world.yaml': 'policies:\n  - name: p\n    file: p.hcl\nvolumes:\n  - file: v.hcl\n    plugin: sim\n',
@@ -140,7 +153,9 @@ t.test('a mistake names the file, the line and the key', async (t) => {
     ['nodes: 1\nnodes: 2', ':2: Map keys must be unique'],
     ['volumes:\n  - id: a\n    secrets: { key: *hunter2 }', ':3: no anchor for this alias'],
     ['volumes:\n  - id: a\n    secrets: { key: !hunter2 x }', ':3: Unresolved tag'],
-    [nested(64), ':1: nodes[0]: expected an object'],
+    ['volumes:\n  - id: a\n    secrets: { key:hunter2 }', ':3: a key has no value'],
+    [`tokens:\n  - { secret: ${VIEWER}, preset: csi-attacher, node: nod-1 }`, 'did you mean "node-1"?'],
+    [nested(64), ':1: nodes[0]: expected a string or an object'],
     [nested(65), ':1: nested deeper than the limit of 64 levels'],
     [nested(50_000), ':1: nested deeper than the limit of 64 levels'],
   ]
@@ -158,7 +173,7 @@ t.test('with a database, a scenario is applied whole or not at all, and only to 
     startMock({ db, scenario: { volumes: [{ id: 'half' }, { id: 'bad', cloneId: 'nothing' }] } }),
     /volumes\[1\]/,
   )
-  t.notOk(existsSync(`${db}-lock`))
+  t.strictSame(readdirSync(dirname(db)), [])
 
   const scenario = { volumes: [{ id: 'seeded' }] }
   const first = await startWorld(t, { db, scenario })
@@ -166,6 +181,7 @@ t.test('with a database, a scenario is applied whole or not at all, and only to 
   await first.call('DELETE /v1/volume/csi/seeded')
   await first.close()
 
+  await t.rejects(startMock({ db, scenario: { volumes: [{ id: 'a', plugin: 'smi' }] } }), /unknown plugin/)
   const second = await startWorld(t, { db, scenario })
   t.strictSame(await second.volumeIds(), [])
   await second.reset()

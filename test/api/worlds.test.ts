@@ -1,5 +1,7 @@
 import t from 'tap'
+import { startServer } from '../../src/http/server.ts'
 import { LIMITS } from '../../src/lang/limits.ts'
+import { call } from '../support/http.ts'
 import { claimJob } from '../support/jobs.ts'
 import { until } from '../support/until.ts'
 import { startWorld, withRequests } from '../support/world.ts'
@@ -141,10 +143,14 @@ t.test('there are limits to regions, checkpoints and faults', async (t) => {
 })
 
 t.test('with a seed and a frozen clock, two runs give the same bytes', async (t) => {
-  async function run(seed: number) {
-    const nomad = await startWorld(t, { seed, nodes: 2, acl: true, rootToken: '00000000-0000-4000-8000-000000000001' })
-    await nomad.clock.freeze('2030-01-01T00:00:00Z')
-    const texts = [(await nomad.create('db')).text, JSON.stringify(await nomad.tokens.add({ preset: 'csi-viewer' }))]
+  async function run(seed: number, time?: string) {
+    const nomad = await startWorld(t, { seed, nodes: 2, acl: true })
+    await nomad.clock.freeze(time)
+    const texts = [
+      nomad.token,
+      (await nomad.create('db')).text,
+      JSON.stringify(await nomad.tokens.add({ preset: 'csi-viewer' })),
+    ]
     texts.push((await nomad.send('PUT /v1/jobs', { body: claimJob('app', 'db') })).text)
     texts.push(
       (await nomad.send('PUT /v1/volumes/snapshot', { body: { Snapshots: [{ SourceVolumeID: 'db', Name: 's' }] } }))
@@ -157,7 +163,35 @@ t.test('with a seed and a frozen clock, two runs give the same bytes', async (t)
       )
     return [...texts, JSON.stringify(await nomad.journal.list())]
   }
-  const first = await run(7)
-  t.strictSame(await run(7), first)
-  t.notSame(await run(8), first)
+  for (const time of ['2030-01-01T00:00:00Z', undefined]) {
+    const first = await run(7, time)
+    t.strictSame(await run(7, time), first)
+    t.notSame(await run(8, time), first)
+  }
+})
+
+t.test('freezing goes back to the seeded date only while nothing has happened', async (t) => {
+  const SEEDED = '2025-01-01T00:00:00Z'
+  t.equal((await (await startWorld(t, { seed: 1, scenario: { clock: { frozen: true } } })).clock.get()).now, SEEDED)
+  t.not((await (await startWorld(t)).clock.freeze()).now, SEEDED)
+
+  const nomad = await startWorld(t, { seed: 1 })
+  await nomad.create('db')
+  t.not((await nomad.clock.freeze()).now, SEEDED)
+  await nomad.reset()
+  t.equal((await nomad.clock.freeze()).now, SEEDED)
+})
+
+t.test('whoever may add a region can use it', async (t) => {
+  const open = await startWorld(t)
+  t.equal((await open.send('POST /_mock/regions', { body: { name: 'a' }, token: 'junk' })).status, 201)
+
+  const secret = '00000000-0000-4000-8000-0000000000a1'
+  for (const rootToken of [undefined, secret]) {
+    const server = await startServer({ acl: true, rootToken, scenario: { tokens: [{ secret, type: 'management' }] } })
+    t.teardown(server.close)
+    const admin = { address: server.address, token: secret }
+    await call(admin, 'POST /_mock/regions', { name: 'a' })
+    t.has(await call(admin, 'GET /v1/acl/token/self?region=a'), { Type: 'management' })
+  }
 })

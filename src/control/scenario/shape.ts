@@ -1,22 +1,37 @@
 // A scenario as users write it. Its entries are the bodies of the control routes, with the name from the path inside.
+import { parse as parsePath } from 'node:path'
 import { nodeSpecShape } from '../../cluster/workloads/nodes.ts'
 import { pluginSpecShape } from '../../cluster/workloads/plugins/managed.ts'
 import { PRESETS } from '../../domain/acl/presets.ts'
 import { claimSpecShape } from '../../domain/direct-claim.ts'
-import { QUIRK_NAMES } from '../../domain/quirks.ts'
 import { parseDuration } from '../../lang/duration.ts'
 import { LIMITS } from '../../lang/limits.ts'
-import { converted, either, intBetween, list, object, oneOf, optional, record, string } from '../../lang/shape.ts'
+import {
+  converted,
+  either,
+  intBetween,
+  list,
+  object,
+  oneOf,
+  optional,
+  record,
+  string,
+  type Shape,
+} from '../../lang/shape.ts'
 import { clockChangeShape } from '../clock-change.ts'
 import { faultShape } from '../fault-spec.ts'
 import { filled, uuid } from '../options.ts'
-import { quirkSwitchesShape, type QuirkSwitches } from '../quirk-switches.ts'
+import { startingQuirksShape } from '../quirk-switches.ts'
 import { volumeEntryShape } from './volume-entry.ts'
 
-const namespace = either(
-  converted(string, (name) => ({ name })),
-  object({ name: string, description: optional(string), meta: optional(record(string)) }),
-)
+/** An entry of a list, for which a text alone may stand. */
+function entryOr<Entry>(shape: Shape<Entry>, ofText: (text: string) => NoInfer<Entry>): Shape<Entry> {
+  return either(converted(filled, ofText), shape) as Shape<Entry>
+}
+
+const namespace = object({ name: string, description: optional(string), meta: optional(record(string)) })
+const node = object({ name: filled, ...nodeSpecShape.fields })
+const plugin = object({ id: filled, ...pluginSpecShape.fields })
 
 const policy = object({
   name: string,
@@ -47,25 +62,23 @@ const snapshot = object({
   secrets: optional(record(string)),
 })
 
-const quirks = either(
-  converted(list(oneOf(QUIRK_NAMES)), (names): QuirkSwitches => Object.fromEntries(names.map((name) => [name, true]))),
-  quirkSwitchesShape,
-)
-
 export const scenarioShape = object({
   $schema: optional(string),
   clock: optional(clockChangeShape, 'Set before anything else is made'),
-  quirks: optional(quirks),
+  quirks: optional(startingQuirksShape),
   nodes: optional(
-    either(intBetween(1, LIMITS.nodes), list(object({ name: filled, ...nodeSpecShape.fields }))),
+    either(intBetween(1, LIMITS.nodes), list(entryOr(node, (name) => ({ name })))),
     'A count, or the nodes themselves. Default: 1',
   ),
-  plugins: optional(list(object({ id: filled, ...pluginSpecShape.fields })), 'Beside sim, unless one is called that'),
-  namespaces: optional(list(namespace)),
-  policies: optional(list(policy)),
+  plugins: optional(list(entryOr(plugin, (id) => ({ id }))), 'Beside sim, unless one is called that'),
+  namespaces: optional(list(entryOr(namespace, (name) => ({ name })))),
+  policies: optional(
+    list(entryOr(policy, (file) => ({ name: parsePath(file).name, file }))),
+    'A text is a file, and names the policy',
+  ),
   roles: optional(list(role)),
   tokens: optional(list(token)),
-  volumes: optional(list(volumeEntryShape), 'Made in this order'),
+  volumes: optional(list(entryOr(volumeEntryShape, (file) => ({ file }))), 'Made in this order. A text is a file'),
   snapshots: optional(list(snapshot), 'Each is taken as soon as its volume is made'),
   claims: optional(list(claimSpecShape)),
   faults: optional(list(faultShape), 'They strike once the rest is in place'),

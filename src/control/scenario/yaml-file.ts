@@ -39,6 +39,12 @@ export function readYamlFile(file: string): Source {
     Alias(_, { source, range }) {
       if (!anchors.has(source)) fail(range?.[0], 'no anchor for this alias; put a value that starts with * in quotes')
     },
+    // In `{ key:value }` the whole is a key, which a later error would quote.
+    Pair(_, { key, value }) {
+      if (value === null && isScalar(key) && /[:=]/.test(String(key.value))) {
+        fail(key.range?.[0], 'a key has no value; write "key: value", with a space after the colon')
+      }
+    },
     Value(_, node, ancestors) {
       anchors.add(node.anchor)
       if (isCollection(node) && ancestors.filter(isCollection).length >= LIMITS.nesting) fail(node.range?.[0], tooDeep)

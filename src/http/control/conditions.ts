@@ -23,9 +23,9 @@ const clock = [
     needs: management,
     body: described(clockChangeShape, 'Any of the three', { advance: '2h' }),
     reply: clockReadingShape,
-    async handle({ cluster, body }) {
-      await changeClock(cluster.clock, body)
-      return { body: readClock(cluster.clock) }
+    async handle({ world, body }) {
+      await changeClock(world, body)
+      return { body: readClock(world.cluster.clock) }
     },
   }),
 ]

@@ -10,7 +10,8 @@ import { management, open } from '../pipeline/needs.ts'
 import { route, type Resource } from '../route.ts'
 
 const plainName = converted(string, (text) => {
-  if (!/^\w[\w.-]{0,127}$/.test(text)) throw new InputError('expected up to 128 letters, digits, dots and dashes')
+  if (!/^\w[\w.-]{0,127}$/.test(text))
+    throw new InputError('expected up to 128 letters, digits, underscores, dots and dashes')
   return text
 })
 
@@ -110,8 +111,8 @@ const regions = [
     reply: named,
     replyStatus: 201,
     refusals: () => [regionExists('worker-1'), tooMany('added regions', LIMITS.regions)],
-    async handle({ regions, body, headers }) {
-      await regions.add(body.name, tokenSecretOf(headers) || undefined)
+    async handle({ regions, body, headers, caller }) {
+      await regions.add(body.name, caller.token && tokenSecretOf(headers))
       return { status: 201, body }
     },
   }),

@@ -6,7 +6,7 @@ import { submittedJob, type Job, type SubmittedJob } from '../../../domain/job/j
 import type { Capability } from '../../../domain/acl/capabilities.ts'
 import { noPathToRegion } from '../../../domain/refusals/http.ts'
 import { badEvalPriority, jobNotSpecified, regionOnlyInBody } from '../../../domain/refusals/jobs.ts'
-import { HOME_REGION } from '../../../control/regions.ts'
+import { HOME_REGION } from '../../../domain/region.ts'
 import { described, nullable, string, type StructOf } from '../../../lang/shape.ts'
 import { tokenField, type Addressing } from '../../../wire/addressing.ts'
 import { inNamespacesOf, type Need } from '../../pipeline/needs.ts'
