@@ -5,6 +5,9 @@ import type { Session } from '../../harness/scenario.ts'
 
 export const MISSING_ID = '00000000-0000-4000-8000-00000000dead'
 
+/** Nomad writes to an allocation once more when it has been healthy for ten seconds. */
+export const HEALTHY_MS = 13_000
+
 export async function addNamespaces(nomad: Session, ...names: string[]): Promise<void> {
   for (const Name of names) await nomad.call('PUT /v1/namespace', { Name })
 }

@@ -1,9 +1,15 @@
 import { claimJob } from '../../../support/jobs.ts'
 import { scenario, type Session } from '../../harness/scenario.ts'
-import { addNamespaces, addToken, addVolume, catchUp, MISSING_ID, runJob, untilAllocation } from './_world.ts'
-
-// Nomad writes to an allocation once more when it has been healthy for ten seconds.
-const HEALTHY_MS = 13_000
+import {
+  addNamespaces,
+  addToken,
+  addVolume,
+  catchUp,
+  HEALTHY_MS,
+  MISSING_ID,
+  runJob,
+  untilAllocation,
+} from './_world.ts'
 
 /** Blocks on each read, makes the write, and records which reads then answer. */
 async function noteWoken(nomad: Session, title: string, reads: Record<string, string>, write: () => Promise<unknown>) {

@@ -2,7 +2,7 @@
 import { claimJob } from '../../../support/jobs.ts'
 import { scenario } from '../../harness/scenario.ts'
 import { eventsIn, follow, replay } from './_events.ts'
-import { addVolume, runJob, untilAllocation } from './_world.ts'
+import { addVolume, HEALTHY_MS, runJob, untilAllocation } from './_world.ts'
 
 const TOPICS = ['CSIVolume', 'Job', 'Allocation', 'Evaluation']
 
@@ -27,6 +27,7 @@ function ends(events: any[], topic: string) {
 }
 
 export default scenario({}, async (nomad) => {
+  await nomad.pause(HEALTHY_MS) // or the plugin's own job would join in
   await addVolume(nomad, 'db')
   const stream = await follow(nomad, 'the stream', '')
   await stream.lines()
