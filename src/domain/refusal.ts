@@ -1,4 +1,5 @@
 import { multiError } from '../lang/go-text.ts'
+import { InputError } from '../lang/input-error.ts'
 
 /**
  * A request that is turned down. `message` is what Nomad would say, and `hint` is ours: the cause and the fix.
@@ -34,4 +35,13 @@ export function combined(refusals: readonly Refusal[], status = 500): Refusal {
 export function asRefusal(error: unknown): Refusal {
   if (error instanceof Refusal) return error
   throw error
+}
+
+/** Runs a parser, and refuses in Nomad's words what it cannot read. */
+export function refusing<T>(refuse: (error: InputError) => Refusal, parse: () => T): T {
+  try {
+    return parse()
+  } catch (error) {
+    throw error instanceof InputError ? refuse(error) : error
+  }
 }

@@ -27,7 +27,7 @@ export interface Call<Body = unknown> {
   /** The value of `:name` in the route's URL. */
   param(name: string): string
   query: URLSearchParams
-  /** From the query; `default` when it names none. */
+  /** From the query, or else the route's `addressing`; `default` when they name none. */
   namespace: string
   headers: IncomingHttpHeaders
   body: Body
@@ -66,7 +66,7 @@ export interface Route<Body = unknown> {
   bodyIsOptional?: boolean
   /** What Nomad puts before an error in the body, where it puts anything. */
   bodyErrorPrefix?: string
-  /** Where the body may name the region, or hold the token. */
+  /** Where the body may name the namespace or the region, or hold the token. */
   addressing?(body: NoInfer<Body>): Addressing
   /** For the spec: the body of a success, and its status if not 200. */
   reply?: Shape

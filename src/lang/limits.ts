@@ -19,6 +19,8 @@ export const LIMITS = {
   journalEntries: 10_000,
   journalCallsPerEntry: 1_000,
   eventWrites: 100,
+  /** Of one event, for a reader that names it by several keys. */
+  eventCopies: 10,
   /** Comparisons that a filter may make on one record. */
   filterSteps: 100_000,
   /** Unsent bytes after which a reader of the event stream is dropped. */

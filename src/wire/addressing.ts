@@ -1,8 +1,9 @@
 // The fields that Nomad reads from a body beside the route's own. The query and the headers win over them.
-import { bool, counter, described, embedded, goNamed, int64, sizedInt, string } from '../lang/shape.ts'
+import { bool, counter, described, embedded, goNamed, int64, sizedInt, string, type StructOf } from '../lang/shape.ts'
 
 export interface Addressing {
   region?: string
+  namespace?: string
   /** A token's secret. */
   token?: string
 }
@@ -32,6 +33,6 @@ export const queryOptionFields = embedded('QueryOptions', {
   Reverse: bool,
 })
 
-export function addressingOf({ Region, AuthToken }: { Region: string; AuthToken: string }): Addressing {
-  return { region: Region, token: AuthToken }
+export function addressingOf(body: StructOf<typeof sharedFields>): Addressing {
+  return { region: body.Region, namespace: body.Namespace, token: body.AuthToken }
 }

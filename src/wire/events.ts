@@ -27,10 +27,11 @@ export interface Event extends Subject {
 const eventsByWrite = new WeakMap<Write, Event[]>()
 
 /** The line of the events that a reader wants; empty if there are none. */
-export function eventLine(write: Write, wants: (event: Event) => boolean, surroundings: Surroundings): string {
+export function eventLine(write: Write, copiesOf: (event: Event) => number, surroundings: Surroundings): string {
   const events = eventsByWrite.get(write) ?? eventsOf(write)
   eventsByWrite.set(write, events)
-  const texts = events.filter(wants).map((event) => (event.json ??= encodeEvent(event, write, surroundings)))
+  const wanted = events.flatMap((event) => Array<Event>(copiesOf(event)).fill(event))
+  const texts = wanted.map((event) => (event.json ??= encodeEvent(event, write, surroundings)))
   return texts.length > 0 ? `{"Events":[${texts.join()}],"Index":${write.index}}\n` : ''
 }
 

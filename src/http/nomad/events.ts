@@ -1,6 +1,8 @@
 import type { Refusal } from '../../domain/refusal.ts'
 import { badStreamIndex, badTopic } from '../../domain/refusals/queries.ts'
+import { memoised } from '../../lang/collections.ts'
 import { parseInteger } from '../../lang/int64.ts'
+import { LIMITS } from '../../lang/limits.ts'
 import { eventLineShape, type Event } from '../../wire/events.ts'
 import { isInScope } from '../pipeline/block.ts'
 import { hintHeader } from '../pipeline/explain.ts'
@@ -26,9 +28,23 @@ function subscriptionsOf({ query }: Call): Subscription[] {
   })
 }
 
-function covers({ topic, key }: Subscription, event: Event): boolean {
-  const hasKey = key === ANY || key === event.key || (event.filterKeys?.includes(key) ?? false)
-  return hasKey && (topic === ANY || topic === event.topic)
+/**
+ * How often Nomad sends an event: once for each key that names it. Beside another key for the same topic, `*` is a
+ * key like any other, except in a lone subscription to every topic.
+ */
+function copiesUnder(subscriptions: readonly Subscription[]): (event: Event) => number {
+  const keysOf = (wanted: string): string[] =>
+    subscriptions.filter(({ topic }) => topic === wanted).map(({ key }) => key)
+  const isWildcard = (keys: string[]): boolean => keys.length === 1 && keys[0] === ANY
+  if (isWildcard(keysOf(ANY))) return () => 1
+
+  const keysFor = memoised((topic: string) => [...keysOf(ANY), ...keysOf(topic)])
+  return (event) => {
+    const keys = keysFor(event.topic)
+    if (isWildcard(keys)) return 1
+    const naming = keys.filter((key) => key === event.key || event.filterKeys?.includes(key))
+    return Math.min(naming.length, LIMITS.eventCopies)
+  }
 }
 
 function startIndexOf({ query }: Call): number {
@@ -85,12 +101,11 @@ const stream = route({
   },
   whenDenied: (refusal: Refusal): Answer => ({ headers: { ...HEADERS, ...hintHeader(refusal.hint) } }),
   handle(call) {
-    const subscriptions = subscriptionsOf(call)
-    const wants = (event: Event): boolean =>
-      isInScope(call, event) && subscriptions.some((subscription) => covers(subscription, event))
+    const subscribed = copiesUnder(subscriptionsOf(call))
+    const copiesOf = (event: Event): number => (isInScope(call, event) ? subscribed(event) : 0)
     // Nomad's stream is not chunked: it ends when the connection does.
     call.response.useChunkedEncodingByDefault = false
-    return { headers: HEADERS, stream: () => streamEvents(call, { needs, wants, fromIndex: startIndexOf(call) }) }
+    return { headers: HEADERS, stream: () => streamEvents(call, { needs, copiesOf, fromIndex: startIndexOf(call) }) }
   },
 })
 

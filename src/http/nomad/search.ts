@@ -9,11 +9,10 @@ import { depending, goodToken, inNamespace, management, node, plugin, type Need 
 import { checkReadOptions } from '../pipeline/read-options.ts'
 import { namespacesWith } from '../pipeline/visibility.ts'
 import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../route.ts'
-import { namespaceOfWrite } from './storage-requests.ts'
 
 const SHORTEST_TEXT = 2
 
-type SearchCall = Call<{ Context: string; Namespace: string }>
+type SearchCall = Call<{ Context: string }>
 
 const READS_JOBS = inNamespace('read-job')
 
@@ -80,12 +79,6 @@ const fuzzyRequestShape = struct('structs.FuzzySearchRequest', {
 })
 const replyFields = { ...queryMetaFields, Truncations: described(record(bool), 'Whether there may be more') }
 
-/** A search takes a read's parameters, and its namespace from the body unless the query has one. */
-function prepare(call: SearchCall): void {
-  checkReadOptions(call)
-  call.namespace = namespaceOfWrite(call)
-}
-
 const byPrefix = route<Of<typeof prefixRequestShape>>({
   method: PUT_OR_POST,
   url: '/v1/search',
@@ -96,7 +89,7 @@ const byPrefix = route<Of<typeof prefixRequestShape>>({
   addressing: addressingOf,
   reply: struct('structs.SearchResponse', { ...replyFields, Matches: record(slice(string)) }),
   refusals: () => [unknownContext('volume', CONTEXTS)],
-  precheck: prepare,
+  precheck: checkReadOptions,
   handle(call) {
     const contexts = contextsOf(call).filter((context) => !lacking(NEEDS[context], call))
     const found = contexts.flatMap((context) => searchByPrefix(searchOf(call, context), call.body.Prefix))
@@ -117,7 +110,7 @@ const fuzzy = route<Of<typeof fuzzyRequestShape>>({
   addressing: addressingOf,
   reply: struct('structs.FuzzySearchResponse', { ...replyFields, Matches: record(list(fuzzyMatchShape)) }),
   refusals: () => [textTooShort(1, SHORTEST_TEXT), unknownContext('volume', CONTEXTS)],
-  precheck: prepare,
+  precheck: checkReadOptions,
   handle(call) {
     const { Text } = call.body
     if (Buffer.byteLength(Text) < SHORTEST_TEXT) throw textTooShort(Buffer.byteLength(Text), SHORTEST_TEXT)

@@ -8,13 +8,11 @@ import { addressingOf, writeRequestFields } from '../../wire/addressing.ts'
 import { snapshotReply, snapshotShape } from '../../wire/snapshot.ts'
 import { checkReadOptions } from '../pipeline/read-options.ts'
 import { queryHeaders, queryMetaFields, withQueryMeta } from '../pipeline/meta.ts'
-import { all, inNamespacesOf, plugin } from '../pipeline/needs.ts'
-import { PUT_OR_POST, route, type Call, type Resource } from '../route.ts'
+import { PUT_OR_POST, route, type Resource } from '../route.ts'
 import {
   CHANGES_STORAGE,
   headerSecrets,
   LISTS_VOLUMES,
-  namespaceOfWrite,
   PLUGIN_PAGE_QUERY,
   pluginPage,
   SECRETS_HEADER,
@@ -40,10 +38,7 @@ const create = route({
   url,
   summary: 'Snapshot volumes',
   description: "The plugin gets the volume's stored secrets together with those in the body.",
-  needs: all(
-    inNamespacesOf((call: Call<{ Namespace: string }>) => [namespaceOfWrite(call)], 'csi-write-volume'),
-    plugin('read'),
-  ),
+  needs: CHANGES_STORAGE,
   body: described(
     struct('structs.CSISnapshotCreateRequest', { ...writeRequestFields, Snapshots: slice(nullable(snapshotShape)) }),
     'The snapshots to take',
@@ -53,7 +48,7 @@ const create = route({
   refusals: () => [combined([noSuchSnapshotSource('default', 'db')])],
   addressing: addressingOf,
   async handle(call) {
-    const requests = (call.body.Snapshots ?? []).map((sent) => requestOf(sent, namespaceOfWrite(call)))
+    const requests = (call.body.Snapshots ?? []).map((sent) => requestOf(sent, call.namespace))
     const made = await createSnapshots(call.cluster, requests)
     return withQueryMeta({ Snapshots: made.length > 0 ? made.map((snapshot) => snapshotReply(snapshot)) : null })
   },

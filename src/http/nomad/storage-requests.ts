@@ -1,5 +1,4 @@
 // What the volume and snapshot routes read from a request, and need of its token.
-import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
 import { Secrets } from '../../domain/secrets.ts'
 import type { VolumeName } from '../../domain/volume.ts'
 import type { PageRequest } from '../../driver/csi.ts'
@@ -38,9 +37,4 @@ export function headerSecrets({ response }: Call): Secrets {
 
 export function pluginPage({ query }: Call): PageRequest {
   return { maxEntries: readOptionsOf(query).perPage, startingToken: query.get('next_token') ?? '' }
-}
-
-/** For a write whose body may name a namespace too: the query's wins. */
-export function namespaceOfWrite({ query, body }: Call<{ Namespace: string }>): string {
-  return query.get('namespace') || body.Namespace || DEFAULT_NAMESPACE
 }

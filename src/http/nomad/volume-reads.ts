@@ -12,7 +12,7 @@ import { holdersOf } from '../../wire/volume-holders.ts'
 import { externalVolumeShape, volumeShape, volumeStubShape } from '../../wire/volume-shapes.ts'
 import { externalVolumeReply, volumeReply, volumeStub } from '../../wire/volume.ts'
 import { indexHeader, queryMetaFields, withQueryMeta } from '../pipeline/meta.ts'
-import { depending, goodToken, inNamespace, open } from '../pipeline/needs.ts'
+import { depending, goodToken, inNamespace } from '../pipeline/needs.ts'
 import { isInScope, watchList, watchRecord } from '../pipeline/block.ts'
 import { page, PAGING_QUERY } from '../pipeline/paging.ts'
 import { checkReadOptions } from '../pipeline/read-options.ts'
@@ -48,7 +48,7 @@ export const listVolumes = route({
   url: '/v1/volumes',
   takesHead: true,
   summary: 'List volumes',
-  needs: depending(LISTS_VOLUMES.words, (call) => (isOfCsi(call) ? LISTS_VOLUMES : hasNoType(call) ? open : goodToken)),
+  needs: depending(LISTS_VOLUMES.words, (call) => (isOfCsi(call) ? LISTS_VOLUMES : goodToken)),
   query: {
     ...PAGING_QUERY,
     type: '`csi`. Without it, or with `host`, the list is empty',

@@ -24,13 +24,7 @@ import { volumeReply } from '../../wire/volume.ts'
 import { queryHeaders, queryMetaFields, withQueryMeta } from '../pipeline/meta.ts'
 import { all, inNamespace, inNamespacesOf, plugin } from '../pipeline/needs.ts'
 import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../route.ts'
-import {
-  CHANGES_STORAGE,
-  headerSecrets,
-  heldByNoOtherNode,
-  namespaceOfWrite,
-  SECRETS_HEADER,
-} from './storage-requests.ts'
+import { CHANGES_STORAGE, headerSecrets, heldByNoOtherNode, SECRETS_HEADER } from './storage-requests.ts'
 import { listExternal, listVolumes, readVolume } from './volume-reads.ts'
 
 const EXAMPLE = {
@@ -52,14 +46,13 @@ function batchShape(name: string) {
 
 type BatchCall = Call<Of<ReturnType<typeof batchShape>>>
 
-function batchOf(call: BatchCall): Volume[] {
-  const namespace = namespaceOfWrite(call)
-  return (call.body.Volumes ?? []).map((sent) => volumeOfDefinition(present(sent, 'Volumes'), namespace))
+function batchOf({ body, namespace }: BatchCall): Volume[] {
+  return (body.Volumes ?? []).map((sent) => volumeOfDefinition(present(sent, 'Volumes'), namespace))
 }
 
 function namedInBody(call: BatchCall): VolumeName[] {
   return (call.body.Volumes ?? []).map((sent) => ({
-    namespace: sent?.Namespace || namespaceOfWrite(call),
+    namespace: sent?.Namespace || call.namespace,
     id: sent?.ID ?? '',
   }))
 }

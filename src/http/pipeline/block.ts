@@ -13,7 +13,7 @@ export interface Watch {
   concerns?(call: Call, change: Change, foundNothing: boolean): boolean
   /** A 404 has the index 0. */
   missingHasNoIndex?: boolean
-  /** When Nomad answers without looking at its state, and so with no index and no wait. */
+  /** When Nomad answers without looking at its state, and so with no index, no wait and no need of rights. */
   unless?(call: Call): boolean
 }
 

@@ -1,9 +1,10 @@
 // From bytes to the body that a route takes.
+import { refusing, type Refusal } from '../../domain/refusal.ts'
 import { emptyBody, malformedBody } from '../../domain/refusals/http.ts'
 import { check } from '../../lang/check.ts'
 import { decodeJson } from '../../lang/decode.ts'
 import { decodeUtf8 } from '../../lang/go-text.ts'
-import { InputError } from '../../lang/input-error.ts'
+import type { InputError } from '../../lang/input-error.ts'
 import { parseJson, plainJson } from '../../lang/json-parse.ts'
 import { isControlPath, type Route } from '../route.ts'
 
@@ -16,9 +17,6 @@ export function decodeBody(route: Route, bytes: Buffer | undefined): unknown {
     return check(shape, plainJson(parseJson(json, { whole: true })))
   }
   if (text === '' && !bodyIsOptional) throw emptyBody()
-  try {
-    return decodeJson(shape, text || '{}')
-  } catch (error) {
-    throw error instanceof InputError ? malformedBody(bodyErrorPrefix + error.message, error.advice) : error
-  }
+  const refuse = ({ message, advice }: InputError): Refusal => malformedBody(bodyErrorPrefix + message, advice)
+  return refusing(refuse, () => decodeJson(shape, text || '{}'))
 }

@@ -48,8 +48,9 @@ export function openExchange(regions: Regions, route: Route, request: FastifyReq
   }
 }
 
-/** Takes the region and the token from the body, where the query and the headers name none. */
-export function readdress(exchange: Exchange, { region = '', token = '' }: Addressing): void {
+/** Takes the namespace, the region and the token from the body, where the query and the headers name none. */
+export function readdress(exchange: Exchange, { namespace, region = '', token = '' }: Addressing): void {
+  if (namespace && !exchange.query.get('namespace')) exchange.namespace = namespace
   if (!region && !token) return
   const { regions, headers, csiCalls } = exchange
   exchange.region ||= region

@@ -1,13 +1,12 @@
 // `per_page`, `next_token`, `reverse` and `filter`, for every list that Nomad pages.
-import type { Refusal } from '../../domain/refusal.ts'
-import { badUuidPrefix, inapplicableFilter, unreadableFilter } from '../../domain/refusals/queries.ts'
+import { refusing } from '../../domain/refusal.ts'
+import { inapplicableFilter, unreadableFilter } from '../../domain/refusals/queries.ts'
 import { compileFilter } from '../../lang/filter/filter.ts'
 import { compareBytes } from '../../lang/go-text.ts'
-import { InputError } from '../../lang/input-error.ts'
 import type { Shape } from '../../lang/shape.ts'
-import { parseUuidPrefix } from '../../lang/uuid-prefix.ts'
 import type { Order, Position, Range } from '../../store/range.ts'
 import type { Answer, Call } from '../route.ts'
+import { uuidStartOf } from './parameters.ts'
 import { readOptionsOf } from './read-options.ts'
 
 const BATCH_ROWS = 1000
@@ -55,22 +54,13 @@ export function page<Row>({ query }: Pick<Call, 'query'>, listing: Listing<Row>)
  */
 export function uuidPrefixOf({ query }: Pick<Call, 'query'>, noun: string): { prefix: string; order: Order } {
   const text = query.get('prefix') ?? ''
-  const refuse = (error: InputError): Refusal => badUuidPrefix(noun, error)
-  return { prefix: refusing(refuse, () => parseUuidPrefix(text)), order: text ? 'id' : 'age' }
+  return { prefix: uuidStartOf(noun, text), order: text ? 'id' : 'age' }
 }
 
 function filterOf<Row>(text: string | null, stored: Listing<Row>['stored']): (row: Row) => boolean {
   if (!text) return () => true
   const holds = refusing(unreadableFilter, () => compileFilter(text, stored.shape))
   return (row) => refusing(inapplicableFilter, () => holds(stored.of(row)))
-}
-
-function refusing<T>(refuse: (error: InputError) => Refusal, work: () => T): T {
-  try {
-    return work()
-  } catch (error) {
-    throw error instanceof InputError ? refuse(error) : error
-  }
 }
 
 function* rowsFrom<Row>(token: string, listing: Listing<Row>, reverse: boolean, perPage: number): Generator<Row> {

@@ -1,8 +1,9 @@
 // Values in a path or a query that Nomad parses, each refused in its words.
+import { refusing, type Refusal } from '../../domain/refusal.ts'
 import { notABool, notAnInteger, notAUuid } from '../../domain/refusals/parameters.ts'
 import { badUuidPrefix } from '../../domain/refusals/queries.ts'
 import { parseBool } from '../../lang/go-text.ts'
-import { InputError } from '../../lang/input-error.ts'
+import type { InputError } from '../../lang/input-error.ts'
 import { parseInteger } from '../../lang/int64.ts'
 import { parseUuidPrefix } from '../../lang/uuid-prefix.ts'
 
@@ -25,9 +26,10 @@ export function intParameter(query: URLSearchParams, name: string): number | und
 /** A whole UUID as it is stored. `noun` starts Nomad's error, as in `node lookup failed`. */
 export function uuidOf(noun: string, text: string): string {
   if (Buffer.byteLength(text) !== 36) throw notAUuid(noun)
-  try {
-    return parseUuidPrefix(text)
-  } catch (error) {
-    throw error instanceof InputError ? badUuidPrefix(noun, error) : error
-  }
+  return uuidStartOf(noun, text)
+}
+
+export function uuidStartOf(noun: string, text: string): string {
+  const refuse = (error: InputError): Refusal => badUuidPrefix(noun, error)
+  return refusing(refuse, () => parseUuidPrefix(text))
 }

@@ -20,7 +20,7 @@ export function perform(route: Route, call: Exchange): Encoded | Promise<Encoded
   route.precheck?.(call)
   if (!route.anyRegion && !isStateless) checkRegion(call)
   try {
-    authorise(route, call)
+    if (!isStateless) authorise(route, call)
   } catch (error) {
     if (!route.whenDenied) throw error
     return encode(route.whenDenied(asRefusal(error)), call)

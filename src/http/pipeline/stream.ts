@@ -16,11 +16,12 @@ const KINDS_THAT_BEAR_ON_RIGHTS: readonly Kind[] = ['token', 'policy', 'role', '
 
 export interface Reader {
   needs: Need
-  wants(event: Event): boolean
+  /** How often the reader gets an event: 0 if it is not wanted. */
+  copiesOf(event: Event): number
   fromIndex: number
 }
 
-export function streamEvents(call: Call, { needs, wants, fromIndex }: Reader): void {
+export function streamEvents(call: Call, { needs, copiesOf, fromIndex }: Reader): void {
   const { response, world, cluster, caller } = call
   if (response.destroyed) return
   /** Every write from the oldest unsent to the latest, wanted or not. */
@@ -29,7 +30,7 @@ export function streamEvents(call: Call, { needs, wants, fromIndex }: Reader): v
 
   function pump(): void {
     try {
-      const lines = takeLines(queue, wants, cluster.store)
+      const lines = takeLines(queue, copiesOf, cluster.store)
       pumping = queue.length > 0 ? setImmediate(pump) : undefined
       if (lines) send(lines)
     } catch (error) {
@@ -75,12 +76,12 @@ export function streamEvents(call: Call, { needs, wants, fromIndex }: Reader): v
 }
 
 /** Takes one slice of writes off the queue, and gives the lines of their wanted events. */
-function takeLines(queue: Write[], wants: Reader['wants'], store: Store): string {
+function takeLines(queue: Write[], copiesOf: Reader['copiesOf'], store: Store): string {
   let lines = ''
   let taken = 0
   for (const write of queue) {
     const next = ++taken
-    lines += eventLine(write, wants, { store, laterWrites: () => queue.slice(next) })
+    lines += eventLine(write, copiesOf, { store, laterWrites: () => queue.slice(next) })
     if (lines.length >= SLICE_BYTES) break
   }
   queue.splice(0, taken)

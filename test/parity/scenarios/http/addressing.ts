@@ -43,4 +43,5 @@ export default scenario({ acl: true }, async (nomad) => {
     }
     nomad.note(path, answers)
   }
+  await nomad.step("a body's namespace", 'PUT /v1/job/web/evaluate', { body: { JobID: 'web', Namespace: 'team' } })
 })

@@ -26,4 +26,7 @@ export default scenario({ acl: true }, async (nomad) => {
   nameInOrder(nomad, await nomad.call('GET /v1/acl/tokens'), 'token')
   await nomad.step('with a prefix, tokens go by accessor', 'GET /v1/acl/tokens?prefix=-&per_page=2', idsOnly)
   nomad.note('their pages, backwards', await pagesOf(nomad, '/v1/acl/tokens?prefix=-&per_page=3&reverse=true'))
+  for (const list of ['plugins', 'plugins?type=x', 'volumes', 'volumes?type=host']) {
+    await nomad.step('a list that is not of CSI, with a bad token', `GET /v1/${list}`, { token: 'bad' })
+  }
 })

@@ -30,9 +30,17 @@ export default scenario({}, async (nomad) => {
     ...['topic=CSIVolume:sim', 'topic=CSIVolume:d*', 'topic=CSIVolume:x&topic=CSIVolume:y', 'topic=*:db'],
     ...['topic=csivolume', 'topic=', 'topic=CSIVolume&namespace=team', 'topic=CSIVolume&namespace=*'],
     ...['topic=CSIVolume&index=0', 'topic=CSIVolume&index=99999', 'topic=CSIVolume:y&pretty&filter=x'],
+    ...['topic=CSIVolume:db&topic=CSIVolume:data', 'topic=CSIVolume:y&topic=*:y', 'topic=CSIVolume&topic=Job:y'],
+    ...['topic=CSIVolume&topic=CSIVolume', 'topic=CSIVolume&topic=CSIVolume:y', 'topic=*:y&topic=CSIVolume'],
+    ...['topic=*&topic=*', 'topic=*&topic=*:y'],
   ]) {
     nomad.note('sends', outline(await replay(nomad, query, query)))
   }
+  const everything = eventsIn(await replay(nomad, 'every topic, and a key', 'topic=*&topic=CSIVolume:y'))
+  nomad.note(
+    'sends',
+    everything.filter(({ Topic }) => Topic === 'CSIVolume').map(({ Key }) => Key),
+  )
   nomad.note('sends', outline(await replay(nomad, 'from an index', `topic=CSIVolume&index=${batch}`)))
 
   for (const query of ['topic=a:b:c', 'index=x', 'index=1.5', `index=${'9'.repeat(20)}`, 'index=x&topic=a:b:c']) {
