@@ -1,8 +1,8 @@
 // Holds ordinary data to a shape, strictly: for what users write to the emulator itself, where a typo should be told.
 // An error names keys but never a value, which might be a secret.
-import { jsonTypeOfShape } from './decode.ts'
 import { InputError } from './input-error.ts'
 import { int64Of } from './int64.ts'
+import { jsonTypeOfShape } from './shape-types.ts'
 import type { Shape, StructShape } from './shape.ts'
 import { unknownName } from './suggest.ts'
 import { normaliseTime } from './time.ts'

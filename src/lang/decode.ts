@@ -3,8 +3,9 @@
 import { InputError } from './input-error.ts'
 import { parseInteger } from './int64.ts'
 import { parseJson, plainJson, type JsonNode } from './json-parse.ts'
-import { isCollection, type Shape, type StructShape } from './shape.ts'
-import { normaliseTime, ZERO_TIME } from './time.ts'
+import { goTypeOf, isCollection, jsonTypeOfShape, zeroOf } from './shape-types.ts'
+import type { Shape, StructShape } from './shape.ts'
+import { normaliseTime } from './time.ts'
 
 /** Where the decoder stands, as Go names it in an error: the innermost struct, and the fields that lead there. */
 interface Place {
@@ -17,46 +18,11 @@ export function decodeJson<T>(shape: Shape<T>, text: string): T {
   return decode(shape, node, undefined, { struct: '', path: '' }) as T
 }
 
-export function zeroOf<T>(shape: Shape<T>): T {
-  return zero(shape) as T
-}
-
-function zero(shape: Shape): unknown {
-  switch (shape.kind) {
-    case 'string':
-      return ''
-    case 'bool':
-      return false
-    case 'int':
-    case 'float':
-      return 0
-    case 'time':
-      return ZERO_TIME
-    case 'list':
-      return []
-    case 'map':
-      return {}
-    case 'struct':
-      return zeroStruct(shape)
-    case 'converted':
-      return shape.convert(zero(shape.from) as never)
-    default:
-      return null
-  }
-}
-
-function zeroStruct({ fields }: StructShape): Record<string, unknown> {
-  const value: Record<string, unknown> = {}
-  // An optional field is set to undefined, and not left out, so that it keeps its place in the order of keys.
-  for (const [name, field] of Object.entries(fields)) value[name] = field.optional ? undefined : zero(field)
-  return value
-}
-
 /** `earlier` is what a duplicate key has already put here: lists, maps and structs merge into it. */
 function decode(shape: Shape, node: JsonNode, earlier: unknown, place: Place): unknown {
   if (shape.kind === 'converted')
     return shape.convert(decode(named(shape.from, shape), node, undefined, place) as never)
-  if (node === null) return shape.kind === 'nullable' || shape.kind === 'any' ? null : (earlier ?? zero(shape))
+  if (node === null) return shape.kind === 'nullable' || shape.kind === 'any' ? null : (earlier ?? zeroOf(shape))
 
   switch (shape.kind) {
     case 'any':
@@ -88,7 +54,7 @@ function decodeNumber(shape: Shape, text: string): number | bigint | undefined {
 }
 
 function decodeStruct(shape: StructShape, entries: [string, JsonNode][], earlier: unknown, place: Place): unknown {
-  const value = (earlier as Record<string, unknown> | undefined) ?? zeroStruct(shape)
+  const value = (earlier ?? zeroOf(shape)) as Record<string, unknown>
   const struct = shape.name.slice(shape.name.indexOf('.') + 1)
   for (const [key, node] of entries) {
     const name = Object.hasOwn(shape.fields, key) ? key : fieldInAnyCase(shape, key)
@@ -119,28 +85,6 @@ function jsonTypeOf(node: NonNullable<JsonNode>): string {
   return 'number' in node ? 'number' : 'object'
 }
 
-/** The JSON type that a shape is written as. */
-export function jsonTypeOfShape(shape: Shape): string {
-  switch (shape.kind) {
-    case 'int':
-    case 'float':
-      return 'number'
-    case 'time':
-      return 'string'
-    case 'list':
-      return 'array'
-    case 'map':
-    case 'struct':
-      return 'object'
-    case 'nullable':
-      return jsonTypeOfShape(shape.of)
-    case 'converted':
-      return jsonTypeOfShape(shape.from)
-    default:
-      return shape.kind
-  }
-}
-
 function mismatch(found: string, shape: Shape, { struct, path }: Place): never {
   const target = path ? `struct field ${struct}${path}` : 'value'
   const wanted = shape.kind === 'int' ? 'integer in range, with no point or exponent' : jsonTypeOfShape(shape)
@@ -148,31 +92,4 @@ function mismatch(found: string, shape: Shape, { struct, path }: Place): never {
     `json: cannot unmarshal ${found} into Go ${target} of type ${goTypeOf(shape)}`,
     `Expected a JSON ${wanted} ${path ? `in ${path.slice(1)}` : 'at the top'}.`,
   )
-}
-
-export function goTypeOf(shape: Shape): string {
-  if (shape.goType) return shape.goType
-  switch (shape.kind) {
-    case 'int':
-      return `${shape.signed ? '' : 'u'}int${shape.bits}`
-    case 'float':
-      return 'float64'
-    case 'time':
-      return 'time.Time'
-    case 'list':
-      return `[]${goTypeOf(shape.of)}`
-    case 'map':
-      return `map[string]${goTypeOf(shape.of)}`
-    case 'struct':
-      return shape.name
-    case 'nullable':
-      return (isCollection(shape.of) ? '' : '*') + goTypeOf(shape.of)
-    case 'converted':
-      return goTypeOf(shape.from)
-    case 'any':
-    case 'either':
-      return 'interface {}'
-    default:
-      return shape.kind
-  }
 }

@@ -1,16 +1,10 @@
 // How Go spells, orders and reads text, where that shows in Nomad's replies.
 
-const ESCAPES: Record<string, string> = {
-  '"': '\\"',
-  '\\': '\\\\',
-  '\x07': '\\a',
-  '\b': '\\b',
-  '\f': '\\f',
-  '\n': '\\n',
-  '\r': '\\r',
-  '\t': '\\t',
-  '\v': '\\v',
-}
+/** What the letter after a backslash stands for in a string literal. */
+export const NAMED_ESCAPES: ReadonlyMap<string, string> = new Map(
+  Object.entries({ a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v', '\\': '\\', '"': '"' }),
+)
+const ESCAPED = new Map([...NAMED_ESCAPES].map(([letter, character]) => [character, `\\${letter}`]))
 
 /** Go's `%q`. */
 export function goQuote(text: string): string {
@@ -20,7 +14,7 @@ export function goQuote(text: string): string {
 function escapeCharacter(character: string): string {
   const code = character.codePointAt(0) ?? 0
   const hex = (width: number): string => code.toString(16).padStart(width, '0')
-  return ESCAPES[character] ?? (code < 0x80 ? `\\x${hex(2)}` : code < 0x10000 ? `\\u${hex(4)}` : `\\U${hex(8)}`)
+  return ESCAPED.get(character) ?? (code < 0x80 ? `\\x${hex(2)}` : code < 0x10000 ? `\\u${hex(4)}` : `\\U${hex(8)}`)
 }
 
 /** Several errors as one text, in the form that Nomad uses everywhere. */

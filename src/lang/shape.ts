@@ -75,10 +75,6 @@ export function record<T>(of: Shape<T>): Shape<Record<string, T>> {
   return { kind: 'map', of }
 }
 
-export function isCollection(shape: Shape): shape is Extract<Shape, { kind: 'list' | 'map' }> {
-  return shape.kind === 'list' || shape.kind === 'map'
-}
-
 /** A Go pointer, and whatever else can be `null`. */
 export function nullable<T>(of: Shape<T>): Shape<T | null> {
   return { kind: 'nullable', of }

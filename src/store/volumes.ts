@@ -26,34 +26,6 @@ interface Stored extends Omit<Volume, 'mountOptions' | 'secrets'> {
   secrets: Readonly<StringMap>
 }
 
-// Each field has the column of the same name in snake case.
-const FIELDS = [
-  'namespace',
-  'id',
-  'name',
-  'pluginId',
-  'externalId',
-  'accessMode',
-  'attachmentMode',
-  'topologies',
-  'resourceExhausted',
-  'createTime',
-  'modifyTime',
-  'createIndex',
-  'modifyIndex',
-  'cloneId',
-  'snapshotId',
-  'capacity',
-  'requestedMin',
-  'requestedMax',
-  'requestedTopologies',
-  'capabilities',
-  'mountOptions',
-  'parameters',
-  'context',
-  'health',
-  'secrets',
-] as const satisfies (keyof Stored)[]
 const JSON_FIELDS = new Set<keyof Stored>([
   'topologies',
   'requestedTopologies',
@@ -64,6 +36,28 @@ const JSON_FIELDS = new Set<keyof Stored>([
   'health',
   'secrets',
 ])
+
+// Each field has the column of the same name in snake case.
+const FIELDS: (keyof Stored)[] = [
+  'namespace',
+  'id',
+  'name',
+  'pluginId',
+  'externalId',
+  'accessMode',
+  'attachmentMode',
+  'resourceExhausted',
+  'createTime',
+  'modifyTime',
+  'createIndex',
+  'modifyIndex',
+  'cloneId',
+  'snapshotId',
+  'capacity',
+  'requestedMin',
+  'requestedMax',
+  ...JSON_FIELDS,
+]
 
 const columnOf = (field: string): string => field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)
 

@@ -1,5 +1,5 @@
 import type { NodeWrite } from '../cluster/workloads/nodes.ts'
-import { zeroOf } from '../lang/decode.ts'
+import { zeroOf } from '../lang/shape-types.ts'
 import { anything, bool, int, nullable, slice, string, struct, type Of } from '../lang/shape.ts'
 
 export const nodeWriteShape = struct('structs.NodeDrainUpdateResponse', {

@@ -1,12 +1,12 @@
 // A volume as Nomad stores it, which is what a filter sees. A reply fills in what is unset, and leaves the claims out.
 import type { Claim } from '../domain/claim.ts'
 import type { Volume } from '../domain/volume.ts'
-import { anything, int, map, nullable, string, struct, time, type Of } from '../lang/shape.ts'
+import { int, map, nullable, string, struct, time, type Of } from '../lang/shape.ts'
 import { ZERO_TIME } from '../lang/time.ts'
 import type { Store } from '../store/store.ts'
 import type { ListedVolume } from '../store/volumes.ts'
 import { holdersBy } from './volume-holders.ts'
-import { volumeFields } from './volume-shapes.ts'
+import { storedAllocationsShape, volumeFields } from './volume-shapes.ts'
 import { volumeReply } from './volume.ts'
 
 const claimShape = struct('structs.CSIVolumeClaim', {
@@ -19,15 +19,14 @@ const claimShape = struct('structs.CSIVolumeClaim', {
   State: int,
 })
 const claimsShape = map(nullable(claimShape))
-const allocationsShape = map(anything)
 
 export const storedVolumeShape = struct('structs.CSIVolume', {
   ...volumeFields,
   PastClaims: claimsShape,
-  ReadAllocs: allocationsShape,
+  ReadAllocs: storedAllocationsShape,
   ReadClaims: claimsShape,
   ResourceExhausted: time,
-  WriteAllocs: allocationsShape,
+  WriteAllocs: storedAllocationsShape,
   WriteClaims: claimsShape,
 })
 

@@ -5,7 +5,6 @@ import {
   goNamed,
   int,
   int64,
-  list,
   map,
   nullable,
   slice,
@@ -77,7 +76,9 @@ export const volumeFields = {
   SnapshotID: described(string, 'The ID of a snapshot to restore'),
 }
 
-const ignoredAllocations = described(map(nullable(struct('structs.Allocation', {}))), 'Ignored')
+/** By ID. Nomad stores no more of an allocation here than that. */
+export const storedAllocationsShape = map(nullable(struct('structs.Allocation', {})))
+const ignoredAllocations = described(storedAllocationsShape, 'Ignored')
 
 export const volumeDefinitionShape = struct('structs.CSIVolume', {
   ...volumeFields,
@@ -96,7 +97,7 @@ export const externalVolumeShape = struct('structs.CSIVolumeExternalStub', {
   CloneID: string,
   ExternalID: string,
   IsAbnormal: bool,
-  PublishedExternalNodeIDs: nullable(list(string)),
+  PublishedExternalNodeIDs: slice(string),
   SnapshotID: string,
   Status: string,
   VolumeContext: map(string),

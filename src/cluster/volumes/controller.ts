@@ -2,6 +2,7 @@ import { CsiError, type Rpc } from '../../domain/grpc.ts'
 import type { Plugin } from '../../domain/plugin.ts'
 import { asRefusal, type Refusal } from '../../domain/refusal.ts'
 import { failedCall, prefixOf, type CallWording } from '../../domain/refusals/controller-calls.ts'
+import { noSuchPlugin } from '../../domain/refusals/volumes.ts'
 import type { CsiRequest, CsiResponse, Endpoint } from '../../driver/csi.ts'
 import type { Cluster } from '../cluster.ts'
 import { controllerOf } from '../workloads/for-volumes.ts'
@@ -12,6 +13,12 @@ interface ControllerCall<R extends Rpc> {
   wording: CallWording
   /** What Nomad finds wrong with the request just before it would send it. */
   flaw?: Refusal | false
+}
+
+export function existingPlugin({ store }: Cluster, id: string): Plugin {
+  const plugin = store.plugins.get(id)
+  if (!plugin) throw noSuchPlugin(id)
+  return plugin
 }
 
 /** Calls one of the plugin's healthy controllers, and turns a failure into a refusal in Nomad's words. */

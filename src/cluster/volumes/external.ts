@@ -1,13 +1,12 @@
 // The lists that come straight from a plugin's storage.
-import type { Plugin } from '../../domain/plugin.ts'
 import { listingSnapshots, listingVolumes } from '../../domain/refusals/controller-calls.ts'
-import { cannotList, cannotListSnapshots, negativePageSize, noSuchPlugin } from '../../domain/refusals/volumes.ts'
+import { cannotList, cannotListSnapshots, negativePageSize } from '../../domain/refusals/volumes.ts'
 import type { Secrets } from '../../domain/secrets.ts'
 import type { AttachedVolume, Snapshot } from '../../domain/storage.ts'
 import type { Page, PageRequest } from '../../driver/csi.ts'
 import type { Cluster } from '../cluster.ts'
 import { canController } from '../workloads/for-volumes.ts'
-import { callController } from './controller.ts'
+import { callController, existingPlugin } from './controller.ts'
 
 export async function listExternalVolumes(
   cluster: Cluster,
@@ -38,10 +37,4 @@ export async function listSnapshots(
     wording: listingSnapshots(page.startingToken),
     flaw: page.maxEntries < 0 && negativePageSize(),
   })
-}
-
-export function existingPlugin({ store }: Cluster, id: string): Plugin {
-  const plugin = store.plugins.get(id)
-  if (!plugin) throw noSuchPlugin(id)
-  return plugin
 }

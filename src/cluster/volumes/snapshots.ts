@@ -14,8 +14,7 @@ import type { StringMap } from '../../domain/volume.ts'
 import type { Cluster } from '../cluster.ts'
 import { canController } from '../workloads/for-volumes.ts'
 import { tryEach } from './batch.ts'
-import { callController } from './controller.ts'
-import { existingPlugin } from './external.ts'
+import { callController, existingPlugin } from './controller.ts'
 
 export interface SnapshotRequest {
   namespace: string

@@ -20,7 +20,7 @@ export function refusalOf(error: unknown, log: Log): Refusal {
 }
 
 /** The hint as one line of ASCII, the same in the header, the log and the journal. */
-export function hintOf({ hint }: { hint: string }): string {
+function oneLine(hint: string): string {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
   const line = hint
     .slice(0, 2 * LONGEST_HINT)
@@ -32,7 +32,7 @@ export function hintOf({ hint }: { hint: string }): string {
 
 /** Also for a success that hides a problem, such as a job that was accepted and cannot be placed. */
 export function hintHeader(hint: string | undefined): Headers {
-  return hint ? { [HINT_HEADER]: hintOf({ hint }) } : {}
+  return hint ? { [HINT_HEADER]: oneLine(hint) } : {}
 }
 
 export function nomadError(refusal: Refusal): Answer {

@@ -51,7 +51,7 @@ function readNow(route: Route, watch: Watch, call: Call): Reading {
   if (cached) return cached
 
   const reading = readingOf(answerOf(route, call), watch, call)
-  if (route.body === undefined) cache.set(caller.accessor, key, reading)
+  cache.set(caller.accessor, key, reading)
   return reading
 }
 

@@ -8,7 +8,7 @@ const NOT_EMULATED = `
   acl/auth-method acl/auth-method/ acl/auth-methods acl/binding-rule acl/binding-rule/ acl/binding-rules acl/identity/
   acl/login acl/oidc/ acl/token/onetime acl/token/onetime/ agent/ client/ deployment/ deployments jobs/parse
   jobs/statuses metrics node/pool/ node/pools operator/ quota quota/ quotas quota-usages recommendation
-  recommendation/ recommendations recommendations/ scaling/ sentinel/ service/ services system/reconcile/summaries
+  recommendation/ recommendations recommendations/ scaling/ sentinel/ service/ services
   var/ vars volume/host/ volumes/claim/ volumes/claims`
   .trim()
   .split(/\s+/)

@@ -1,6 +1,5 @@
-const SHORT_ESCAPES = new Map(
-  Object.entries({ a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v', '\\': '\\', '"': '"' }),
-)
+import { NAMED_ESCAPES } from '../go-text.ts'
+
 const PIECE = /[^\\\n]+|\\(?:x\p{AHex}{2}|u\p{AHex}{4}|U\p{AHex}{8}|[0-3][0-7]{2}|.?)|\n/gsu
 
 /** The text of a Go string literal, given with its quotes or backticks; undefined if it is malformed. */
@@ -15,8 +14,8 @@ export function unquote(literal: string): string | undefined {
 function bytesOf(piece: string): Buffer | undefined {
   if (piece === '\n') return undefined
   if (!piece.startsWith('\\')) return Buffer.from(piece)
-  const short = SHORT_ESCAPES.get(piece.slice(1))
-  if (short !== undefined) return Buffer.from(short)
+  const named = NAMED_ESCAPES.get(piece.slice(1))
+  if (named !== undefined) return Buffer.from(named)
   if (piece.length < 4) return undefined
   if (/^\\\d/.test(piece)) return Buffer.of(parseInt(piece.slice(1), 8))
   const code = parseInt(piece.slice(2), 16)

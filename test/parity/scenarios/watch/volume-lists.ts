@@ -73,6 +73,7 @@ export default scenario({}, async (nomad) => {
     'WriteAllocs is not empty and ReadAllocs is empty and ReadClaims is not nil',
     'any WriteClaims as allocation, claim { claim.NodeID is not empty }',
     'any WriteClaims as _, c { c.Mode == 1 and c.State == 0 and c.AccessMode matches writer and c.ExternalNodeID == "" }',
+    'WriteAllocs matches x',
     'ID == b and MountOptions.FSType == ""',
   ])
   await addVolume(nomad, 'c')
