@@ -2,19 +2,7 @@
 import type { ControllerCapability } from '../domain/plugin-options.ts'
 import type { PluginInstance } from '../domain/plugin.ts'
 import { MAX_INT64 } from '../lang/int64.ts'
-import {
-  bool,
-  int64,
-  map,
-  nullable,
-  optional,
-  record,
-  string,
-  struct,
-  time,
-  type Of,
-  type StructOf,
-} from '../lang/shape.ts'
+import { bool, int64, nullable, optional, record, string, struct, time, type Of, type StructOf } from '../lang/shape.ts'
 import { formatTime } from '../lang/time.ts'
 
 /** The capability behind each flag. The simulated plugin has none of those that are `null`. */
@@ -60,15 +48,22 @@ export const instanceShape = struct('structs.CSIInfo', {
 })
 type InstanceReply = Of<typeof instanceShape>
 
-export const nodePluginFields = { CSIControllerPlugins: map(instanceShape), CSINodePlugins: map(instanceShape) }
+export const nodePluginFields = { CSIControllerPlugins: record(instanceShape), CSINodePlugins: record(instanceShape) }
 
 const STOPPED = 'failed fingerprinting with error: rpc error: code = Canceled desc = context canceled'
 
 /** For a node's reply, from its instances. */
 export function nodePlugins(instances: readonly PluginInstance[]): StructOf<typeof nodePluginFields> {
-  const inRole = (role: PluginInstance['role']): Record<string, InstanceReply> | null =>
-    instances.some((instance) => instance.role === role) ? instancesBy('pluginId', role, instances) : null
-  return { CSIControllerPlugins: inRole('controller'), CSINodePlugins: inRole('node') }
+  const reported = instances.map(asReported)
+  return {
+    CSIControllerPlugins: instancesBy('pluginId', 'controller', reported),
+    CSINodePlugins: instancesBy('pluginId', 'node', reported),
+  }
+}
+
+function asReported(instance: PluginInstance): PluginInstance {
+  const { healthyWhenLost: healthy } = instance
+  return healthy === undefined ? instance : { ...instance, running: true, healthy }
 }
 
 export function instancesBy(

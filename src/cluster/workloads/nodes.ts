@@ -11,7 +11,7 @@ import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { enqueue, jobsBehind } from './evaluations.ts'
 import { jobKey } from './job-versions.ts'
-import { endpointOf, stopInstances } from './plugins/instances.ts'
+import { forgetInstances, loseInstances } from './plugins/instances.ts'
 import { settle } from './settle.ts'
 
 /** All zeros when nothing had to change. */
@@ -74,9 +74,10 @@ export async function purgeNode(cluster: Cluster, node: Node): Promise<NodeWrite
 }
 
 /** For a node that is down, and so runs nothing. */
-export function removeNode({ store, driver }: Cluster, node: Node): void {
+export function removeNode(cluster: Cluster, node: Node): void {
+  const { store } = cluster
   store.ledger.write('NodeDeregistration', () => {
-    for (const instance of store.instances.onNode(node.id)) driver.shutDown(endpointOf(instance))
+    forgetInstances(cluster, node.id)
     store.nodes.delete(node)
   })
 }
@@ -125,7 +126,8 @@ export function nodeEvent(
 /** A node that goes down takes its plugins with it at once, so that no call goes there. Runs inside a write. */
 function withStatus(cluster: Cluster, node: Node, status: Node['status']): Node {
   if (status === node.status) return node
-  if (status === 'down') stopInstances(cluster, cluster.store.instances.onNode(node.id))
+  if (status === 'down') loseInstances(cluster, node.id)
+  else forgetInstances(cluster, node.id)
   const message = status === 'down' ? 'Node heartbeat missed' : 'Node reregistered by heartbeat'
   return withEvents({ ...node, status, statusUpdatedAt: cluster.clock.now() }, [nodeEvent(cluster, 'Cluster', message)])
 }

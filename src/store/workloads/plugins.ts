@@ -66,4 +66,18 @@ export class PluginInstanceTable extends RecordTable<PluginInstance> {
       instance,
     )
   }
+
+  deleteOnNode(nodeId: string): void {
+    for (const record of this.onNode(nodeId)) {
+      this.ledger.changed({
+        kind: 'instance',
+        namespace: '',
+        id: record.pluginId,
+        record,
+        replaced: record,
+        deleted: true,
+      })
+    }
+    this.sql.run('DELETE FROM plugin_instances WHERE node_id = ?', nodeId)
+  }
 }

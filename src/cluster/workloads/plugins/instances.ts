@@ -65,12 +65,26 @@ export function saveInstances(cluster: Cluster, instances: readonly PluginInstan
   })
 }
 
-/** The driver keeps their endpoints until the node is removed: see `detachFrom` in claims/unpublish.ts. */
+/** The driver keeps their endpoints until `forgetInstances`: see `detachFrom` in claims/unpublish.ts. */
 export function stopInstances(cluster: Cluster, instances: readonly PluginInstance[]): void {
   const stopped = { running: false, healthy: false, updateTime: cluster.clock.now() }
-  const running = instances.filter((instance) => instance.running)
   saveInstances(
     cluster,
-    running.map((instance) => ({ ...instance, ...stopped })),
+    instances.map((instance) => ({ ...instance, ...stopped })),
   )
+}
+
+/** For a node that goes down. */
+export function loseInstances(cluster: Cluster, nodeId: string): void {
+  const running = cluster.store.instances.onNode(nodeId).filter((instance) => instance.running)
+  saveInstances(
+    cluster,
+    running.map((instance) => ({ ...instance, running: false, healthy: false, healthyWhenLost: instance.healthy })),
+  )
+}
+
+/** For a node that has been down, and is removed or starts afresh. Runs inside a write. */
+export function forgetInstances({ store, driver }: Cluster, nodeId: string): void {
+  for (const instance of store.instances.onNode(nodeId)) driver.shutDown(endpointOf(instance))
+  store.instances.deleteOnNode(nodeId)
 }
