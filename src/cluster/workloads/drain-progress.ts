@@ -1,10 +1,14 @@
-// A drain moves services at once, lets batch jobs run until its deadline, and stops system jobs last,
-// because those are the plugins that the others need in order to give their volumes back.
+// A drain moves services at once, lets batch jobs run until its deadline, and then stops system jobs.
+// Plugins go last, whatever their type, because the others need them in order to give their volumes back.
 import { isLive, type Allocation } from '../../domain/allocation.ts'
+import { isLongRunning, type Job } from '../../domain/job/job.ts'
+import { pluginIdsOf } from '../../domain/job/plugins.ts'
 import { withEvents, type Drain, type Node } from '../../domain/node.ts'
+import { groupBy } from '../../lang/collections.ts'
 import type { Cluster } from '../cluster.ts'
 import { requestTransition } from './allocations.ts'
 import { enqueue, jobsBehind } from './evaluations.ts'
+import { jobReader } from './job-versions.ts'
 import { nodeEvent } from './nodes.ts'
 
 /** Takes one drain one step further. Says whether there was a step to take. */
@@ -14,22 +18,32 @@ export function advanceDrains(cluster: Cluster): boolean {
 
 function advance(cluster: Cluster, node: Node, { forceAt, ignoreSystemJobs }: Drain): boolean {
   const isOverdue = forceAt !== null && forceAt <= cluster.clock.now()
-  const remaining = cluster.store.allocations.onNode(node.id).filter((a) => isLive(a) && !a.transition.migrate)
-  const ofType = (...types: string[]): Allocation[] => remaining.filter(({ jobType }) => types.includes(jobType))
-  const [services, batches] = [ofType('service'), ofType('batch', 'sysbatch')]
+  const readJob = jobReader(cluster.store)
+  const isLeaving = (allocation: Allocation): boolean =>
+    isLive(allocation) && !allocation.transition.migrate && !(ignoreSystemJobs && allocation.jobType === 'system')
+  const remaining = cluster.store.allocations.onNode(node.id).filter(isLeaving)
+  const inTurn = groupBy(remaining, (allocation) => turnOf(readJob(allocation)))
+  const [services, batches, systems] = [inTurn.get('service'), inTurn.get('batch'), inTurn.get('system')]
 
-  if (services.length > 0) {
+  if (services) {
     migrate(cluster, services)
-  } else if (batches.length > 0) {
+  } else if (batches) {
     if (!isOverdue) return false
     migrate(cluster, batches, { withoutReplacement: true })
+  } else if (systems) {
+    migrate(cluster, systems)
   } else {
     // Another request is still unpublishing here, and goes on with the drain when it has finished.
     if (cluster.store.claims.anyLeaving(node.id)) return false
-    if (!ignoreSystemJobs) migrate(cluster, ofType('system'))
+    migrate(cluster, remaining)
     complete(cluster, node, isOverdue)
   }
   return true
+}
+
+function turnOf(job: Job): string {
+  if (pluginIdsOf(job).length > 0) return 'plugin'
+  return isLongRunning(job) ? job.Type : 'batch'
 }
 
 function migrate(cluster: Cluster, allocations: Allocation[], how: Allocation['transition'] = {}): void {

@@ -1,5 +1,5 @@
 // What a job has to do with CSI: the plugins that it runs, and the volumes that it claims.
-import type { Task, TaskGroup, VolumeRequest } from './job.ts'
+import type { Job, Task, TaskGroup, VolumeRequest } from './job.ts'
 
 export interface PluginTask {
   task: Task
@@ -12,6 +12,10 @@ export function pluginTasks({ Tasks }: TaskGroup): PluginTask[] {
     const config = task.CSIPluginConfig
     return config ? [{ task, id: config.ID, type: config.Type as PluginTask['type'] }] : []
   })
+}
+
+export function pluginIdsOf(job: Job): string[] {
+  return job.TaskGroups.flatMap(pluginTasks).map(({ id }) => id)
 }
 
 export function csiVolumes({ Volumes }: TaskGroup): VolumeRequest[] {

@@ -129,7 +129,7 @@ export const nodes: Resource = {
       async handle({ cluster, caller, param, body: { DrainSpec, MarkEligible, Meta } }) {
         const node = nodeWithId(cluster, param('id'), 500)
         const spec = DrainSpec && { deadline: Number(DrainSpec.Deadline), ignoreSystemJobs: DrainSpec.IgnoreSystemJobs }
-        const accessor = caller.accessor && `token:${caller.accessor}`
+        const accessor = `token:${caller.accessor || 'acls-disabled'}`
         const write = await drainNode(cluster, node, spec, { markEligible: MarkEligible, meta: Meta, accessor })
         return { headers: indexHeader(write.index), body: nodeWriteReply(write) }
       },

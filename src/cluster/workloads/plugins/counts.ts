@@ -1,7 +1,7 @@
 // A plugin's record is derived from the jobs that run it and from its instances. All of this runs inside a write.
 import { isDeepStrictEqual } from 'node:util'
 import { runsOnEveryNode, type Job } from '../../../domain/job/job.ts'
-import { pluginTasks } from '../../../domain/job/plugins.ts'
+import { pluginIdsOf, pluginTasks } from '../../../domain/job/plugins.ts'
 import { rolesOf, type Plugin, type PluginJob, type PluginRole } from '../../../domain/plugin.ts'
 import { addTo } from '../../../lang/collections.ts'
 import type { Store } from '../../../store/store.ts'
@@ -39,10 +39,6 @@ export function forgetJob(cluster: Cluster, job: Job): void {
 export function recountInstances(cluster: Cluster, id: string): void {
   const plugin = cluster.store.plugins.get(id)
   if (plugin) save(cluster, plugin, false)
-}
-
-export function pluginIdsOf(job: Job): string[] {
-  return job.TaskGroups.flatMap(pluginTasks).map(({ id }) => id)
 }
 
 /** A system job is expected wherever it was placed. Any other is expected `Count` times, even once it is stopped. */

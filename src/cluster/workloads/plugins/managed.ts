@@ -2,7 +2,7 @@
 import { DEFAULT_NAMESPACE } from '../../../domain/acl/records.ts'
 import { buildJob } from '../../../domain/job/canonical.ts'
 import type { Job } from '../../../domain/job/job.ts'
-import type { PluginTask } from '../../../domain/job/plugins.ts'
+import { pluginIdsOf, type PluginTask } from '../../../domain/job/plugins.ts'
 import type { Node } from '../../../domain/node.ts'
 import { pluginOptionFields } from '../../../domain/plugin-options.ts'
 import type { PluginInstance } from '../../../domain/plugin.ts'
@@ -12,7 +12,6 @@ import { bool, nullable, object, oneOf, optional, record, string, type Of } from
 import type { Cluster } from '../../cluster.ts'
 import { registerJob, stopJob } from '../jobs.ts'
 import { settle } from '../settle.ts'
-import { pluginIdsOf } from './counts.ts'
 import { saveInstances } from './instances.ts'
 
 const TASK_TYPES = {
