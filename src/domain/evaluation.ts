@@ -33,7 +33,8 @@ export interface GroupUpdates {
 
 export interface GroupOutcome {
   group: string
-  updates: GroupUpdates
+  /** Absent for a system job that had neither a node to try nor an allocation. */
+  updates?: GroupUpdates
   /** Allocations that found no node. Absent for a group that the job no longer has. */
   queued?: number
   failure?: PlacementMetrics

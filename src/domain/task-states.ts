@@ -22,18 +22,22 @@ const SIGINT = 2
 const SIGKILL = 9
 const LONGEST_KILL_TIMEOUT = 30e9
 
-export function receivedTask(name: string, time: number): TaskState {
-  const events: TaskEvent[] = [{ type: 'Received', time }]
-  return { name, state: 'pending', failed: false, startedAt: null, finishedAt: null, events }
-}
-
 export function withTaskEvents(task: TaskState, ...events: TaskEvent[]): TaskState {
   return { ...task, events: [...task.events, ...events] }
 }
 
-export function startedTask(name: string, time: number): TaskState {
-  const task = withTaskEvents(receivedTask(name, time), { type: 'Task Setup', time }, { type: 'Started', time })
-  return { ...task, state: 'running', startedAt: time }
+/** A task of an allocation that runs. A hook that is no sidecar has done its work by then, or waits for the stop. */
+export function taskOnceStarted({ Name, Lifecycle }: Task, time: number): TaskState {
+  const state = received(Name, time)
+  if (Lifecycle?.Hook === 'poststop') return state
+  return Lifecycle && !Lifecycle.Sidecar ? ranToItsEnd(state, time) : started(state, time)
+}
+
+/** What becomes of a task when its allocation ends. It has no `state` if the allocation never ran. */
+export function taskOnceStopped(task: Task, state: TaskState | undefined, time: number): TaskState {
+  if (state?.state === 'dead') return state
+  if (state?.state === 'pending') return ranToItsEnd(state, time)
+  return killed(state ?? received(task.Name, time), task, time)
 }
 
 /** A task whose volumes could not be had. */
@@ -50,7 +54,25 @@ export function taskWithDriverFailure(name: string, message: string, time: numbe
   ])
 }
 
-export function killedTask(task: TaskState, { Driver, KillTimeout }: Task, time: number): TaskState {
+function received(name: string, time: number): TaskState {
+  const events: TaskEvent[] = [{ type: 'Received', time }]
+  return { name, state: 'pending', failed: false, startedAt: null, finishedAt: null, events }
+}
+
+function started(task: TaskState, time: number): TaskState {
+  const launched = withTaskEvents(task, { type: 'Task Setup', time }, { type: 'Started', time })
+  return { ...launched, state: 'running', startedAt: time }
+}
+
+function ended(task: TaskState, time: number, events: TaskEvent[]): TaskState {
+  return { ...withTaskEvents(task, ...events), state: 'dead', finishedAt: time }
+}
+
+function ranToItsEnd(task: TaskState, time: number): TaskState {
+  return ended(started(task, time), time, [{ type: 'Terminated', signal: 0, time }])
+}
+
+function killed(task: TaskState, { Driver, KillTimeout }: Task, time: number): TaskState {
   const killing: TaskEvent = { type: 'Killing', timeout: Math.min(Number(KillTimeout), LONGEST_KILL_TIMEOUT), time }
   // The first process of a container ignores an interrupt unless it handles it, and so is killed in the end.
   const signal = Driver === 'raw_exec' ? SIGINT : SIGKILL
@@ -58,13 +80,9 @@ export function killedTask(task: TaskState, { Driver, KillTimeout }: Task, time:
     { type: 'Terminated', signal, time },
     { type: 'Killed', time },
   ]
-  return {
-    ...withTaskEvents(task, killing, ...(task.state === 'running' ? exit : [])),
-    state: 'dead',
-    finishedAt: time,
-  }
+  return ended(task, time, task.state === 'running' ? [killing, ...exit] : [killing])
 }
 
 function failedTask(name: string, time: number, events: TaskEvent[]): TaskState {
-  return { ...withTaskEvents(receivedTask(name, time), ...events), state: 'dead', failed: true, finishedAt: time }
+  return { ...ended(received(name, time), time, events), failed: true }
 }

@@ -133,7 +133,10 @@ export function evaluationReply(
 }
 
 export function planAnnotations(outcomes: readonly GroupOutcome[]): Of<typeof annotationsShape> {
-  return { DesiredTGUpdates: byGroup(outcomes, ({ updates }) => updatesReply(updates)) ?? {}, PreemptedAllocs: null }
+  return {
+    DesiredTGUpdates: byGroup(outcomes, ({ updates }) => updates && updatesReply(updates)) ?? {},
+    PreemptedAllocs: null,
+  }
 }
 
 /** Nothing when every group was placed. */

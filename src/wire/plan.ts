@@ -47,7 +47,9 @@ export function planReply(
   { previous, job, outcomes, blocked }: DryRun,
   { withDiff }: { withDiff: boolean },
 ): PlanReply {
-  const updates = new Map(outcomes.map((outcome) => [outcome.group, updatesInWords(outcome.updates)]))
+  const updates = new Map(
+    outcomes.map((outcome) => [outcome.group, outcome.updates && updatesInWords(outcome.updates)]),
+  )
   const index = previous?.JobModifyIndex ?? 0
   return {
     Annotations: planAnnotations(outcomes),

@@ -122,9 +122,10 @@ function fieldsOf(event: TaskEvent): Partial<EventReply> {
       return { Details: { kill_timeout: timeout }, DisplayMessage, KillTimeout: event.timeout }
     }
     case 'Terminated': {
-      const [ExitCode, Signal] = [SIGNALLED_EXIT + event.signal, event.signal]
+      const [ExitCode, Signal] = [event.signal && SIGNALLED_EXIT + event.signal, event.signal]
       const Details = { exit_code: String(ExitCode), oom_killed: 'false', signal: String(Signal) }
-      return { Details, DisplayMessage: `Exit Code: ${ExitCode}, Signal: ${Signal}`, ExitCode, Signal }
+      const DisplayMessage = `Exit Code: ${ExitCode}${Signal ? `, Signal: ${Signal}` : ''}`
+      return { Details, DisplayMessage, ExitCode, Signal }
     }
     case 'Killed':
       return { DisplayMessage: 'Task successfully killed' }

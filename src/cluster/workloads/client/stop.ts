@@ -3,7 +3,7 @@ import { hasEnded, isLive, type Allocation } from '../../../domain/allocation.ts
 import type { TaskGroup } from '../../../domain/job/job.ts'
 import { pluginTasks } from '../../../domain/job/plugins.ts'
 import type { PluginInstance } from '../../../domain/plugin.ts'
-import { killedTask, receivedTask } from '../../../domain/task-states.ts'
+import { taskOnceStopped } from '../../../domain/task-states.ts'
 import type { Cluster } from '../../cluster.ts'
 import { queueRelease } from '../claims/release.ts'
 import { groupOf, jobOf, jobReader } from '../job-versions.ts'
@@ -57,9 +57,7 @@ function successorOf(cluster: Cluster, { pluginId, role, nodeId }: PluginInstanc
 }
 
 function completed(allocation: Allocation, group: TaskGroup, now: number): Allocation {
-  const tasks = group.Tasks.map((task) => {
-    const state = allocation.tasks.find(({ name }) => name === task.Name) ?? receivedTask(task.Name, now)
-    return killedTask(state, task, now)
-  })
+  const states = new Map(allocation.tasks.map((state) => [state.name, state]))
+  const tasks = group.Tasks.map((task) => taskOnceStopped(task, states.get(task.Name), now))
   return { ...allocation, clientStatus: 'complete', clientDescription: 'All tasks have completed', tasks }
 }

@@ -32,14 +32,14 @@ export function runTasks(
     const tasks = group.Tasks.map((task, position) => {
       const failure = failures[position]
       if (failure) return states.taskWithDriverFailure(task.Name, failure.message, time)
-      return states.killedTask(states.receivedTask(task.Name, time), task, time)
+      return states.taskOnceStopped(task, undefined, time)
     })
     return failed(allocation, tasks, firstFailure.hint)
   }
 
   const plugins = pluginTasks(group)
   const tasks = group.Tasks.map((task) => {
-    const started = states.startedTask(task.Name, time)
+    const started = states.taskOnceStarted(task, time)
     const plugin = plugins.find((candidate) => candidate.task === task)
     if (!plugin) return started
     const { instances, probeFailure } = launch(cluster, plugin, allocation, node)

@@ -9,8 +9,13 @@ import { feasibility, tally } from './feasibility.ts'
 
 export function planEveryNode(draft: Draft, group: TaskGroup, allocations: readonly Allocation[]): void {
   const { store, job, plan, available, occupancy } = draft
-  const updates = noUpdates()
   const wanted = allocations.filter(isWanted)
+  if (wanted.length === 0 && Object.keys(available).length === 0) {
+    plan.outcomes.push({ group: group.Name, queued: 0 })
+    return
+  }
+
+  const updates = noUpdates()
   updates.ignore = store.allocations.countWanted(job.Namespace, job.ID, group.Name) - wanted.length
   const served = new Set(
     wanted.filter((allocation) => review(draft, group, allocation, updates)).map(({ nodeId }) => nodeId),
