@@ -118,6 +118,7 @@ t.test('a failed allocation is replaced by the clock, each time later', async (t
 
 t.test('a batch job is rescheduled only as often as its policy allows', async (t) => {
   const nomad = await startClaimWorld(t)
+  await nomad.clock.freeze()
   await nomad.create('db')
   await nomad.faults.add({ rpc: 'NodeStageVolume', code: 'INTERNAL' })
   const { Job } = claimJob('once', 'db')
@@ -131,6 +132,7 @@ t.test('a batch job is rescheduled only as often as its policy allows', async (t
 
 t.test('a volume that is published elsewhere is asked for again by the clock', async (t) => {
   const nomad = await startClaimWorld(t)
+  await nomad.clock.freeze()
   await nomad.create('db')
   await nomad.faults.add({ rpc: 'ControllerPublishVolume', code: 'FAILED_PRECONDITION', times: 1 })
   await nomad.run('app', 'db')

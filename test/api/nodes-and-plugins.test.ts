@@ -99,6 +99,7 @@ t.test("a lost node's volume is detached without it, and its job moves", async (
 
 t.test("a drain's deadline follows the clock", async (t) => {
   const nomad = await startClaimWorld(t)
+  await nomad.clock.freeze()
   await nomad.create('db')
   const { Job } = claimJob('report', 'db')
   await nomad.call('PUT /v1/jobs', {
