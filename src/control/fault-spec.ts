@@ -1,7 +1,6 @@
 // A fault as users write it, in `POST /_mock/faults` and in scenarios.
 import { FINGERPRINT_RPCS, GRPC_CODE_NAMES, RPCS } from '../domain/grpc.ts'
 import { ShapeError } from '../lang/check.ts'
-import { encodeJson } from '../lang/json-encode.ts'
 import {
   anything,
   converted,
@@ -32,10 +31,7 @@ const routeFields = {
   path: optional(string, 'The path to fail or slow down, in which * matches anything'),
   method: optional(oneOf(['GET', 'PUT', 'POST', 'DELETE']), 'Only requests with this method'),
   status: optional(intBetween(200, 599), 'Default: 500, unless the fault is only a delay'),
-  body: optional(
-    either(string, converted(record(anything), encodeJson), converted(list(anything), encodeJson)),
-    'The reply, as text or JSON',
-  ),
+  body: optional(either(string, record(anything), list(anything)), 'The reply, as text or JSON'),
   drop: optional(oneOf(['before', 'after']), 'Closes the connection before or after the request takes effect'),
 }
 

@@ -1,16 +1,24 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { CsiError, type FingerprintRpc, type Rpc } from '../domain/grpc.ts'
-import type { Refusal } from '../domain/refusal.ts'
-import { injectedFault, noSuch, tooMany } from '../domain/refusals/control.ts'
+import { noSuch, tooMany } from '../domain/refusals/control.ts'
 import { matchesGlob } from '../lang/glob.ts'
 import { LIMITS } from '../lang/limits.ts'
+import type { Json } from '../lang/shape.ts'
 import { WAYS_OUT, type FaultSpec } from './fault-spec.ts'
 import { isUnderTest } from './journal.ts'
+
+const DEFAULT_TEXT = 'injected fault'
 
 /** `times` counts down. */
 export type Fault = FaultSpec & { id: string }
 
-/** A world's injected faults. Of those that match, the oldest strikes. */
+/** What befalls one call or request: a wait, and then the failure, if there is one. */
+export interface Strike {
+  delayMs: number
+  failure?: Fault
+}
+
+/** A world's injected faults. Of those that match, the oldest strikes, and standing delays add to it. */
 export class Faults {
   readonly #faults = new Map<string, Fault>()
   readonly #sleepers = new Set<() => void>()
@@ -42,12 +50,12 @@ export class Faults {
     this.#added = 0
   }
 
-  strikeCall(plugin: string, rpc: Rpc | FingerprintRpc): Fault | undefined {
+  strikeCall(plugin: string, rpc: Rpc | FingerprintRpc): Strike | undefined {
     return this.#strike((fault) => fault.rpc === rpc && (fault.plugin ?? plugin) === plugin)
   }
 
   /** A control is struck only by a pattern that names /_mock, and not by a bare `*`. */
-  strikeRoute(method: string, path: string): Fault | undefined {
+  strikeRoute(method: string, path: string): Strike | undefined {
     if (this.#faults.size === 0 || WAYS_OUT.test(path)) return undefined
     const covers = (pattern: string): boolean =>
       (isUnderTest(path) || pattern.startsWith('/_mock')) && matchesGlob(pattern, path)
@@ -56,7 +64,7 @@ export class Faults {
     )
   }
 
-  async delay({ delayMs }: Fault): Promise<void> {
+  async delay({ delayMs }: Strike): Promise<void> {
     if (!delayMs || this.#isHurrying) return
     await new Promise<void>((resolve) => {
       const wake = (): void => {
@@ -81,22 +89,36 @@ export class Faults {
     this.#isHurrying = false
   }
 
-  #strike(matches: (fault: Fault) => boolean): Fault | undefined {
-    const fault = this.list().find(matches)
-    if (fault?.times !== undefined && --fault.times === 0) this.#faults.delete(fault.id)
-    return fault
+  #strike(matches: (fault: Fault) => boolean): Strike | undefined {
+    const matching = this.list().filter(matches)
+    if (matching.length === 0) return undefined
+    const oldest = matching.find((fault) => !isStandingDelay(fault))
+    if (oldest?.times !== undefined && --oldest.times === 0) this.#faults.delete(oldest.id)
+    const striking = matching.filter((fault) => fault === oldest || isStandingDelay(fault))
+    return {
+      delayMs: striking.reduce((sum, { delayMs = 0 }) => sum + delayMs, 0),
+      failure: striking.find((fault) => !isOnlyDelay(fault)),
+    }
   }
 }
 
-/** How a fault fails its CSI call; nothing if it is only a delay. */
-export function callErrorOf({ id, code, message, delayMs }: Fault): CsiError | undefined {
-  if (code === undefined && message === undefined && delayMs !== undefined) return undefined
-  const hint = `The injected fault ${id} failed this call. DELETE /_mock/faults/${id} removes it.`
-  return new CsiError(code ?? 'UNAVAILABLE', message ?? 'injected fault', hint)
+function isOnlyDelay({ delayMs, code, message, status, body, drop }: Fault): boolean {
+  return delayMs !== undefined && [code, message, status, body, drop].every((effect) => effect === undefined)
 }
 
-/** How a fault answers its request; nothing if it is only a delay or a drop. */
-export function replyOf({ id, status, body, delayMs, drop }: Fault): Refusal | undefined {
-  if (status === undefined && body === undefined && (delayMs !== undefined || drop)) return undefined
-  return injectedFault(id, status ?? 500, body ?? 'injected fault')
+/** It never ends, so it would hide every later fault if it took a turn like the others. */
+function isStandingDelay(fault: Fault): boolean {
+  return isOnlyDelay(fault) && fault.times === undefined
+}
+
+export function hintOf({ id }: Fault): string {
+  return `This comes from the injected fault ${id}. DELETE /_mock/faults/${id} removes it.`
+}
+
+export function callErrorOf(fault: Fault): CsiError {
+  return new CsiError(fault.code ?? 'UNAVAILABLE', fault.message ?? DEFAULT_TEXT, hintOf(fault))
+}
+
+export function replyOf({ status = 500, body = DEFAULT_TEXT }: Fault): { status: number; body: Json } {
+  return { status, body }
 }

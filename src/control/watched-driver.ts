@@ -17,17 +17,15 @@ export function withFaults(driver: Driver, faults: Faults): Driver {
     launch(endpoint, options) {
       const fingerprint = driver.launch(endpoint, options)
       for (const rpc of FINGERPRINT_RPCS) {
-        const fault = faults.strikeCall(endpoint.plugin, rpc)
-        const error = fault && callErrorOf(fault)
-        if (error) fingerprint.failures[rpc] = error.message
+        const failure = faults.strikeCall(endpoint.plugin, rpc)?.failure
+        if (failure) fingerprint.failures[rpc] = callErrorOf(failure).message
       }
       return fingerprint
     },
     async call(endpoint, rpc, request) {
-      const fault = faults.strikeCall(endpoint.plugin, rpc)
-      if (fault) await faults.delay(fault)
-      const error = fault && callErrorOf(fault)
-      if (error) throw error
+      const strike = faults.strikeCall(endpoint.plugin, rpc)
+      if (strike) await faults.delay(strike)
+      if (strike?.failure) throw callErrorOf(strike.failure)
       return driver.call(endpoint, rpc, request)
     },
   }

@@ -1,5 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto'
 
+const UUIDS = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi
+const WHOLE_UUID = new RegExp(`^${UUIDS.source}$`, 'i')
+
 /** A source of UUIDs: random, or the same series for the same seed. */
 export class Ids {
   #seed: string | undefined
@@ -19,5 +22,9 @@ export class Ids {
 }
 
 export function isUuid(text: string): boolean {
-  return /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text)
+  return WHOLE_UUID.test(text)
+}
+
+export function replaceUuids(text: string, replace: (uuid: string) => string): string {
+  return text.replace(UUIDS, replace)
 }

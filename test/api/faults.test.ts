@@ -1,4 +1,5 @@
 import t from 'tap'
+import { Faults } from '../../src/control/faults.ts'
 import { GRPC_CODES } from '../../src/domain/grpc.ts'
 import { until } from '../support/until.ts'
 import { startWorld } from '../support/world.ts'
@@ -48,6 +49,27 @@ t.test('a slow call holds up its own volume, and no other', async (t) => {
   t.strictSame(finished.sort(), ['deregister 200', 'slow'])
 })
 
+t.test('a standing delay hides no later fault, and adds to its wait', async (t) => {
+  const nomad = await startWorld(t)
+  await nomad.faults.add({ rpc: 'CreateVolume', delayMs: 1 })
+  await nomad.faults.add({ rpc: 'CreateVolume', times: 1 })
+  t.match((await nomad.create('db')).text, 'Unavailable')
+  t.equal((await nomad.create('db')).status, 200)
+
+  const faults = new Faults()
+  faults.add({ path: '*', delayMs: 100 })
+  faults.add({ path: '*', delayMs: 20, times: 1 })
+  const failure = faults.add({ path: '*', delayMs: 3, status: 503, times: 1 })
+  t.strictSame(
+    [1, 2, 3].map(() => faults.strikeRoute('GET', '/v1/jobs')),
+    [
+      { delayMs: 120, failure: undefined },
+      { delayMs: 103, failure },
+      { delayMs: 100, failure: undefined },
+    ],
+  )
+})
+
 t.test('a route answers with the chosen status, and does nothing', async (t) => {
   const nomad = await startWorld(t)
   await nomad.faults.add({
@@ -93,7 +115,7 @@ t.test('a control fails when a fault names it', async (t) => {
   await nomad.faults.add({ path: '/_mock/*', status: 503 })
   await t.rejects(nomad.health(), { status: 503 })
   await nomad.faults.add({ path: '/v1/regions', status: 200, body: ['mars'] })
-  t.equal((await nomad.send('GET /v1/regions')).text, '["mars"]')
+  t.has(await nomad.send('GET /v1/regions'), { text: '["mars"]', headers: { 'content-type': 'application/json' } })
   await t.rejects(nomad.faults.add({ path: '/_mock/reset' }), { status: 400 })
   await t.resolves(nomad.reset())
 })

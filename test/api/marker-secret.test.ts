@@ -92,6 +92,7 @@ t.test('a secret reaches no reply, header, event, journal, dashboard or log', as
     await ask('POST /_mock/checkpoints/start/restore')
   }
 
+  for (const method of ['GET', 'DELETE']) await ask(`${method} /v1/acl/token/${ROOT_TOKEN}`)
   const shown = (await ask('GET /_mock/journal')).text + (await ask('GET /_mock/overview')).text
   const { stdout, stderr } = await server.stop()
   inspect('the event stream', events)

@@ -195,3 +195,9 @@ t.test('whoever may add a region can use it', async (t) => {
     t.has(await call(admin, 'GET /v1/acl/token/self?region=a'), { Type: 'management' })
   }
 })
+
+t.test('a mistyped control gets the nearest one, and a health check may use HEAD', async (t) => {
+  const nomad = await startWorld(t)
+  t.match(await nomad.send('POST /_mock/fault'), { status: 404, json: { message: /did you mean "\/_mock\/faults"/ } })
+  t.equal((await nomad.send('HEAD /_mock/health')).status, 200)
+})

@@ -15,5 +15,4 @@ export const regionExists = (name: string): Refusal => refuse(409, `region "${na
 export const homeRegionStays = (name: string): Refusal =>
   refuse(409, `region "${name}" cannot be deleted; POST /_mock/reset empties it`)
 
-export const injectedFault = (id: string, status: number, body: string): Refusal =>
-  new Refusal(status, body, `This reply comes from the injected fault ${id}. DELETE /_mock/faults/${id} removes it.`)
+export const injectedFault = (status: number, body: string, hint: string): Refusal => new Refusal(status, body, hint)

@@ -28,7 +28,7 @@ export const invalidMethod = (allowed: readonly string[] = []): Refusal =>
 export const resourceNotFound = (hint = 'Nomad has nothing at this path.'): Refusal =>
   new Refusal(404, 'resource not found', hint)
 
-export const unknownPath = (): Refusal => new Refusal(404, '', 'Nomad has no such route. /_mock/docs lists the routes.')
+export const unknownPath = (): Refusal => new Refusal(404, '', 'There is no such route. /_mock/docs lists the routes.')
 
 export const notEmulated = (what: string): Refusal =>
   new Refusal(501, `nomad-csi-mock does not emulate ${what}`, '/_mock/docs lists the routes that are emulated.')

@@ -16,7 +16,7 @@ export const faultControls: Resource = {
       url,
       summary: 'Add a fault',
       description:
-        'With `rpc` it strikes a CSI call, and with `path` a request. Of those that match, the oldest strikes.',
+        'With `rpc` it strikes a CSI call, and with `path` a request. Of those that match, the oldest strikes. A delay with no `times` adds to it.',
       needs: management,
       body: described(faultShape, 'The fault', { rpc: 'CreateVolume', code: 'UNAVAILABLE', times: 2 }),
       reply: object({ id: string }),

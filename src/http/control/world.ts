@@ -21,6 +21,7 @@ const done = object({})
 const health = route({
   method: 'GET',
   url: '/_mock/health',
+  takesHead: true,
   summary: 'Tell that the emulator is up',
   needs: open,
   reply: object({ status: described(string, 'Always ok', 'ok') }),

@@ -1,14 +1,16 @@
 // What surrounds every request: its origin, injected faults, the journal and the log. perform.ts has the steps inside.
 import type { FastifyReply, FastifyRequest } from 'fastify'
-import { replyOf, type Fault } from '../../control/faults.ts'
+import { withoutTokenSecrets } from '../../cluster/acl/tokens.ts'
+import { hintOf, replyOf, type Strike } from '../../control/faults.ts'
 import { isUnderTest, type JournalCall } from '../../control/journal.ts'
 import type { Regions } from '../../control/regions.ts'
+import { injectedFault } from '../../domain/refusals/control.ts'
 import type { Log } from '../../runtime/log.ts'
 import { isControlPath, type Route } from '../route.ts'
 import { reidentify } from './authorise.ts'
 import { encode, type Encoded } from './encode.ts'
 import { openExchange, type Exchange } from './exchange.ts'
-import { controlError, nomadError, refusalOf } from './explain.ts'
+import { controlError, hintHeader, nomadError, refusalOf } from './explain.ts'
 import { admitOrigin, preflight } from './origin.ts'
 import type { Outbox } from './outbox.ts'
 import { perform } from './perform.ts'
@@ -61,18 +63,22 @@ function start({ cors }: Service, route: Route, exchange: Exchange): Encoded | P
     const answer = preflight(method, headers)
     if (answer) return encode(answer, exchange)
   }
-  const fault = world.faults.strikeRoute(method, path)
-  return fault ? performUnder(fault, route, exchange) : perform(route, exchange)
+  const strike = world.faults.strikeRoute(method, path)
+  return strike ? performUnder(strike, route, exchange) : perform(route, exchange)
 }
 
-async function performUnder(fault: Fault, route: Route, exchange: Exchange): Promise<Encoded> {
-  await exchange.world.faults.delay(fault)
+async function performUnder(strike: Strike, route: Route, exchange: Exchange): Promise<Encoded> {
+  await exchange.world.faults.delay(strike)
   reidentify(exchange)
-  const refusal = replyOf(fault)
-  if (refusal) throw refusal
-  if (!fault.drop) return perform(route, exchange)
+  const { failure } = strike
+  if (!failure) return perform(route, exchange)
+  if (!failure.drop) {
+    const { status, body } = replyOf(failure)
+    if (typeof body === 'string') throw injectedFault(status, body, hintOf(failure))
+    return encode({ status, body, headers: hintHeader(hintOf(failure)) }, exchange)
+  }
   try {
-    if (fault.drop === 'after') await perform(route, exchange)
+    if (failure.drop === 'after') await perform(route, exchange)
   } catch {
     // The client hears nothing, whether the request worked or not.
   }
@@ -80,8 +86,11 @@ async function performUnder(fault: Fault, route: Route, exchange: Exchange): Pro
 }
 
 function conclude({ log, outbox }: Service, exchange: Exchange, reply: Encoded): void {
-  const { status, headers, hint, stream } = reply
-  const { method, path, search, world, caller, csiCalls, response } = exchange
+  const { status, headers, stream } = reply
+  const { method, search, world, caller, csiCalls, response } = exchange
+  // People do mistake a token's secret for its accessor. Such a request is always refused, and so has a hint.
+  const hint = reply.hint && withoutTokenSecrets(world.cluster, reply.hint)
+  const path = hint ? withoutTokenSecrets(world.cluster, exchange.path) : exchange.path
   if (isUnderTest(path)) {
     // An alarm that this request set may call the plugin later, so the journal gets the calls up to now.
     const calls = csiCalls.length > 0 ? csiCalls.slice() : NO_CALLS

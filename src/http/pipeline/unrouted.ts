@@ -1,6 +1,7 @@
 // What a request gets when no route takes it.
+import { noSuch } from '../../domain/refusals/control.ts'
 import { invalidMethod, notEmulated, unknownPath } from '../../domain/refusals/http.ts'
-import type { Answer, Call, Resource } from '../route.ts'
+import { isControlPath, type Answer, type Call, type Resource } from '../route.ts'
 import { redirect } from './redirect.ts'
 
 /** Paths that Nomad serves and the emulator does not. One that ends in a slash stands for all below it. */
@@ -20,9 +21,13 @@ export function answerUntidy(call: Call, resources: readonly Resource[], tidied:
   return redirect(call, isSubtree(tidied, resources) ? `${tidied}/` : tidied)
 }
 
+function urlsOf(resources: readonly Resource[]): string[] {
+  return [...new Set(resources.flatMap(({ routes }) => routes.map(({ url }) => url)))]
+}
+
 /** Whether Nomad serves only what lies below `path`, as with /v1/volume/csi. */
 function isSubtree(path: string, resources: readonly Resource[]): boolean {
-  const urls = resources.flatMap(({ routes }) => routes.map(({ url }) => url))
+  const urls = urlsOf(resources)
   return path.startsWith('/v1/') && !urls.includes(path) && urls.some((url) => url.startsWith(`${path}/:`))
 }
 
@@ -43,5 +48,6 @@ export function answerUnrouted(call: Call, resources: readonly Resource[], allow
     const refusal = path.startsWith(prefix) ? refuse(method, path.slice(prefix.length)) : undefined
     if (refusal) throw refusal
   }
-  throw allowed.length > 0 ? invalidMethod(allowed) : unknownPath()
+  if (allowed.length > 0) throw invalidMethod(allowed)
+  throw isControlPath(path) ? noSuch('route', path, urlsOf(resources).filter(isControlPath)) : unknownPath()
 }
