@@ -1,9 +1,9 @@
 // The command line and the environment, read into options.
 import { parseArgs } from 'node:util'
 import { checkOptions, type MockOptions } from '../control/options.ts'
-import { ShapeError } from '../lang/check.ts'
 import { parseBool } from '../lang/go-text.ts'
 import { InputError } from '../lang/input-error.ts'
+import { ShapeError } from '../lang/shape/check.ts'
 import { nearest } from '../lang/suggest.ts'
 
 interface Flag {

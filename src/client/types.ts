@@ -1,13 +1,13 @@
 // What the controls take and give. These mirror the bodies of the /_mock routes.
 import type { Preset } from '../domain/acl/presets.ts'
-import type { FingerprintRpc, GrpcCode, Rpc } from '../domain/grpc.ts'
-import type { ControllerCapability } from '../domain/plugin-options.ts'
-import type { ACCESS_MODES, ATTACHMENT_MODES } from '../domain/volume.ts'
+import type { FingerprintRpc, GrpcCode, Rpc } from '../domain/plugins/grpc.ts'
+import type { ControllerCapability } from '../domain/plugins/options.ts'
+import type { ACCESS_MODES, ATTACHMENT_MODES } from '../domain/volumes/volume.ts'
 
 export type { JournalCall, JournalEntry } from '../control/journal.ts'
 export type { QuirkSwitches } from '../control/quirk-switches.ts'
 export type { Quirk } from '../domain/quirks.ts'
-export type { ClaimReply as Claim } from '../wire/claims.ts'
+export type { ClaimReply as Claim } from '../wire/volumes/claims.ts'
 export type { ControllerCapability, GrpcCode, Preset, Rpc }
 
 export interface PluginSettings {

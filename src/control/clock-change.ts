@@ -1,7 +1,7 @@
 // Moving the clock, as `POST /_mock/clock` and scenarios ask for it.
-import { ShapeError } from '../lang/check.ts'
 import { millisOf, parseDuration } from '../lang/duration.ts'
-import { bool, converted, described, object, optional, string, time, type Of } from '../lang/shape.ts'
+import { ShapeError } from '../lang/shape/check.ts'
+import { bool, converted, described, object, optional, string, time, type Of } from '../lang/shape/shape.ts'
 import { formatTime, parseTime } from '../lang/time.ts'
 import type { Clock } from '../runtime/clock.ts'
 import { isAtSeededStart, SEEDED_START } from './seeding.ts'

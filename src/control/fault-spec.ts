@@ -1,6 +1,6 @@
 // A fault as users write it, in `POST /_mock/faults` and in scenarios.
-import { FINGERPRINT_RPCS, GRPC_CODE_NAMES, RPCS } from '../domain/grpc.ts'
-import { ShapeError } from '../lang/check.ts'
+import { FINGERPRINT_RPCS, GRPC_CODE_NAMES, RPCS } from '../domain/plugins/grpc.ts'
+import { ShapeError } from '../lang/shape/check.ts'
 import {
   anything,
   converted,
@@ -13,7 +13,7 @@ import {
   record,
   string,
   type Of,
-} from '../lang/shape.ts'
+} from '../lang/shape/shape.ts'
 
 const HOUR_MS = 3_600_000
 

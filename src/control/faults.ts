@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { CsiError, type FingerprintRpc, type Rpc } from '../domain/grpc.ts'
+import { CsiError, type FingerprintRpc, type Rpc } from '../domain/plugins/grpc.ts'
 import { noSuch, tooMany } from '../domain/refusals/control.ts'
 import { matchesGlob } from '../lang/glob.ts'
 import { LIMITS } from '../lang/limits.ts'
-import type { Json } from '../lang/shape.ts'
+import type { Json } from '../lang/shape/shape.ts'
 import { WAYS_OUT, type FaultSpec } from './fault-spec.ts'
 import { isUnderTest } from './journal.ts'
 

@@ -1,6 +1,6 @@
-import { GRPC_CODE_NAMES, RPCS } from '../domain/grpc.ts'
+import { GRPC_CODE_NAMES, RPCS } from '../domain/plugins/grpc.ts'
 import { LIMITS } from '../lang/limits.ts'
-import { described, int, list, nullable, object, oneOf, record, string, type Of } from '../lang/shape.ts'
+import { described, int, list, nullable, object, oneOf, record, string, type Of } from '../lang/shape/shape.ts'
 
 const callShape = object({
   rpc: oneOf(RPCS),

@@ -1,9 +1,9 @@
 // What an instance can be told, by flag, by variable or through `startMock`.
 import { fileURLToPath } from 'node:url'
 import type { Quirk } from '../domain/quirks.ts'
-import { check } from '../lang/check.ts'
 import { InputError } from '../lang/input-error.ts'
 import { LIMITS } from '../lang/limits.ts'
+import { check } from '../lang/shape/check.ts'
 import {
   anything,
   bool,
@@ -16,7 +16,7 @@ import {
   optional,
   string,
   type Of,
-} from '../lang/shape.ts'
+} from '../lang/shape/shape.ts'
 import { isUuid } from '../runtime/ids.ts'
 import { LOG_LEVELS, type LogLevel } from '../runtime/log.ts'
 import { startingQuirksShape, type QuirkSwitches } from './quirk-switches.ts'

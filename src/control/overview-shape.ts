@@ -1,5 +1,5 @@
 // What the dashboard shows of a world. The server and the page both take their types from here.
-import { bool, described, int, list, object, oneOf, string, type Of } from '../lang/shape.ts'
+import { bool, described, int, list, object, oneOf, string, type Of } from '../lang/shape/shape.ts'
 import { clockReadingShape } from './clock-change.ts'
 import { listedFaultShape } from './fault-spec.ts'
 import { journalEntryShape } from './journal.ts'

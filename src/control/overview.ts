@@ -1,6 +1,6 @@
 import { jobOf } from '../cluster/workloads/job-versions.ts'
-import { allocationName } from '../domain/allocation.ts'
-import { isDirectClaim } from '../domain/direct-claim.ts'
+import { isDirectClaim } from '../domain/volumes/direct-claim.ts'
+import { allocationName } from '../domain/workloads/allocation.ts'
 import { formatTime } from '../lang/time.ts'
 import type { Store } from '../store/store.ts'
 import { readClock } from './clock-change.ts'

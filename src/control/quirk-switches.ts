@@ -1,5 +1,5 @@
 import { QUIRK_NAMES, QUIRKS, type Quirk } from '../domain/quirks.ts'
-import { bool, converted, either, list, object, oneOf, optional, type Shape } from '../lang/shape.ts'
+import { bool, converted, either, list, object, oneOf, optional, type Shape } from '../lang/shape/shape.ts'
 
 export type QuirkSwitches = Partial<Record<Quirk, boolean>>
 

@@ -1,4 +1,4 @@
-import { CsiError, FINGERPRINT_RPCS, type GrpcCode, type Rpc } from '../domain/grpc.ts'
+import { CsiError, FINGERPRINT_RPCS, type GrpcCode, type Rpc } from '../domain/plugins/grpc.ts'
 import type { CsiRequest, Driver } from '../driver/csi.ts'
 import { callErrorOf, type Faults } from './faults.ts'
 import type { JournalCall } from './journal.ts'

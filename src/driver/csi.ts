@@ -1,10 +1,10 @@
 // The line between Nomad and a storage plugin, shaped like the CSI specification's calls.
-import type { Rpc } from '../domain/grpc.ts'
-import type { MountOptions } from '../domain/mount-options.ts'
-import type { ControllerCapability, PluginOptions } from '../domain/plugin-options.ts'
+import type { Rpc } from '../domain/plugins/grpc.ts'
+import type { ControllerCapability, PluginOptions } from '../domain/plugins/options.ts'
+import type { AttachedVolume, ContentSource, Snapshot, StorageVolume } from '../domain/plugins/storage.ts'
 import type { Secrets } from '../domain/secrets.ts'
-import type { AttachedVolume, ContentSource, Snapshot, StorageVolume } from '../domain/storage.ts'
-import type { Capability, StringMap } from '../domain/volume.ts'
+import type { MountOptions } from '../domain/volumes/mount-options.ts'
+import type { Capability, StringMap } from '../domain/volumes/volume.ts'
 import type { Int64 } from '../lang/int64.ts'
 
 /** One running copy of a plugin. The copies of a plugin share its storage. */

@@ -1,7 +1,7 @@
 // What the simulated plugin does with its storage on each call.
-import { CsiError, type Rpc } from '../domain/grpc.ts'
-import type { PluginOptions } from '../domain/plugin-options.ts'
-import type { StorageVolume } from '../domain/storage.ts'
+import { CsiError, type Rpc } from '../domain/plugins/grpc.ts'
+import type { PluginOptions } from '../domain/plugins/options.ts'
+import type { StorageVolume } from '../domain/plugins/storage.ts'
 import type { Int64 } from '../lang/int64.ts'
 import type { Clock } from '../runtime/clock.ts'
 import type { StorageTables } from '../store/storage.ts'

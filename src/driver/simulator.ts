@@ -1,6 +1,6 @@
 // The simulated plugin: what its options do to every call. simulated-calls.ts has the calls themselves.
-import { CsiError, FINGERPRINT_RPCS, type Rpc } from '../domain/grpc.ts'
-import { CONTROLLER_CAPABILITIES, type PluginOptions } from '../domain/plugin-options.ts'
+import { CsiError, FINGERPRINT_RPCS, type Rpc } from '../domain/plugins/grpc.ts'
+import { CONTROLLER_CAPABILITIES, type PluginOptions } from '../domain/plugins/options.ts'
 import type { Secrets } from '../domain/secrets.ts'
 import type { Clock } from '../runtime/clock.ts'
 import type { StorageTables } from '../store/storage.ts'

@@ -1,4 +1,4 @@
-import type { Volume } from '../domain/volume.ts'
+import type { Volume } from '../domain/volumes/volume.ts'
 import type { AclChange } from './acl/index.ts'
 import type { WorkloadChange } from './workloads/index.ts'
 

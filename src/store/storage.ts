@@ -1,8 +1,8 @@
 // The tables of the simulated plugins. Their writes take no index, since Nomad knows nothing of them.
-import type { PluginOptions } from '../domain/plugin-options.ts'
+import type { PluginOptions } from '../domain/plugins/options.ts'
+import type { Snapshot, StorageVolume } from '../domain/plugins/storage.ts'
 import { Secrets } from '../domain/secrets.ts'
-import type { Snapshot, StorageVolume } from '../domain/storage.ts'
-import type { StringMap } from '../domain/volume.ts'
+import type { StringMap } from '../domain/volumes/volume.ts'
 import { int64Of } from '../lang/int64.ts'
 import { Table } from './table.ts'
 

@@ -1,5 +1,15 @@
 // The fields that Nomad reads from a body beside the route's own. The query and the headers win over them.
-import { bool, counter, described, embedded, goNamed, int64, sizedInt, string, type StructOf } from '../lang/shape.ts'
+import {
+  bool,
+  counter,
+  described,
+  embedded,
+  goNamed,
+  int64,
+  sizedInt,
+  string,
+  type StructOf,
+} from '../lang/shape/shape.ts'
 
 export interface Addressing {
   region?: string

@@ -1,8 +1,8 @@
 // The one imaginary agent, which is the region's server and its first node.
 import type { Cluster } from '../cluster/cluster.ts'
-import { NODE_ADDRESS, NOMAD_VERSION } from '../domain/node-facts.ts'
-import { DEFAULT_DATACENTER } from '../domain/node.ts'
-import { anything, bool, int, list, object, optional, record, string, struct, type Of } from '../lang/shape.ts'
+import { NODE_ADDRESS, NOMAD_VERSION } from '../domain/workloads/node-facts.ts'
+import { DEFAULT_DATACENTER } from '../domain/workloads/node.ts'
+import { anything, bool, int, list, object, optional, record, string, struct, type Of } from '../lang/shape/shape.ts'
 
 export const AGENT_NAME = 'node-1'
 const PORTS = { HTTP: 4646, RPC: 4647, Serf: 4648 }

@@ -1,7 +1,7 @@
 // An operator's first hour with ACLs, through the real CLI.
 import t from 'tap'
-import { connectMock } from '../../src/index.ts'
 import { startServer } from '../../src/http/server.ts'
+import { connectMock } from '../../src/index.ts'
 import { nomadCli, type CliOptions } from '../support/nomad-cli.ts'
 
 const VOLUME = `

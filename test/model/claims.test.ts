@@ -2,7 +2,7 @@
 import fc from 'fast-check'
 import assert from 'node:assert/strict'
 import t from 'tap'
-import { ACCESS_MODES } from '../../src/domain/volume.ts'
+import { ACCESS_MODES } from '../../src/domain/volumes/volume.ts'
 import { startClaimWorld } from '../support/claims.ts'
 import { claimJob } from '../support/jobs.ts'
 

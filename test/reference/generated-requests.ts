@@ -1,6 +1,6 @@
 // Volume and snapshot requests over a few names, so that they run into each other. Most of each is valid.
 import fc, { type Arbitrary } from 'fast-check'
-import { ACCESS_MODES, ATTACHMENT_MODES } from '../../src/domain/volume.ts'
+import { ACCESS_MODES, ATTACHMENT_MODES } from '../../src/domain/volumes/volume.ts'
 import type { RequestOptions } from '../support/http.ts'
 
 const anyOf = fc.constantFrom

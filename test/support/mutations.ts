@@ -1,5 +1,5 @@
 import fc from 'fast-check'
-import type { Shape } from '../../src/lang/shape.ts'
+import type { Shape } from '../../src/lang/shape/shape.ts'
 
 /** FUZZ=50 runs fifty times as many cases, and FUZZ_SEED runs other ones. */
 export function fuzzRuns(numRuns: number) {

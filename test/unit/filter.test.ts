@@ -4,7 +4,7 @@ import t from 'tap'
 import { compileFilter } from '../../src/lang/filter/filter.ts'
 import { InputError } from '../../src/lang/input-error.ts'
 import { LIMITS } from '../../src/lang/limits.ts'
-import { anything, float, int64, map, nullable, optional, slice, string, struct } from '../../src/lang/shape.ts'
+import { anything, float, int64, map, nullable, optional, slice, string, struct } from '../../src/lang/shape/shape.ts'
 
 const SHAPE = struct('structs.Thing', {
   ID: string,

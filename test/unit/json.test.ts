@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import t from 'tap'
-import { decodeOwnJson, encodeJson } from '../../src/lang/json-encode.ts'
-import { parseJson, plainJson } from '../../src/lang/json-parse.ts'
+import { decodeOwnJson, encodeJson } from '../../src/lang/json/encode.ts'
+import { parseJson, plainJson } from '../../src/lang/json/parse.ts'
 
 const RUNS = { seed: 1, numRuns: 300 }
 

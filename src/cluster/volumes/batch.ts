@@ -1,5 +1,5 @@
 // What registering and creating have in common: both take a batch of definitions, and store it in one write.
-import type { Plugin } from '../../domain/plugin.ts'
+import type { Plugin } from '../../domain/plugins/plugin.ts'
 import { asRefusal, type Refusal } from '../../domain/refusal.ts'
 import {
   identityChanged,
@@ -8,8 +8,8 @@ import {
   nonexistentNamespace,
   noPluginNamed,
 } from '../../domain/refusals/volumes.ts'
-import { checkFields } from '../../domain/volume-checks.ts'
-import { volumeKey, type Volume } from '../../domain/volume.ts'
+import { checkFields } from '../../domain/volumes/checks.ts'
+import { volumeKey, type Volume } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
 import { settle } from '../workloads/settle.ts'
 

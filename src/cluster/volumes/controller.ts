@@ -1,5 +1,5 @@
-import { CsiError, type Rpc } from '../../domain/grpc.ts'
-import type { Plugin } from '../../domain/plugin.ts'
+import { CsiError, type Rpc } from '../../domain/plugins/grpc.ts'
+import type { Plugin } from '../../domain/plugins/plugin.ts'
 import { asRefusal, type Refusal } from '../../domain/refusal.ts'
 import { failedCall, prefixOf, type CallWording } from '../../domain/refusals/controller-calls.ts'
 import { noSuchPlugin } from '../../domain/refusals/volumes.ts'

@@ -1,8 +1,8 @@
 // The lists that come straight from a plugin's storage.
+import type { AttachedVolume, Snapshot } from '../../domain/plugins/storage.ts'
 import { listingSnapshots, listingVolumes } from '../../domain/refusals/controller-calls.ts'
 import { cannotList, cannotListSnapshots, negativePageSize } from '../../domain/refusals/volumes.ts'
 import type { Secrets } from '../../domain/secrets.ts'
-import type { AttachedVolume, Snapshot } from '../../domain/storage.ts'
 import type { Page, PageRequest } from '../../driver/csi.ts'
 import type { Cluster } from '../cluster.ts'
 import { canController } from '../workloads/for-volumes.ts'

@@ -7,7 +7,7 @@ import {
   volumeInUse,
 } from '../../domain/refusals/volumes.ts'
 import type { Secrets } from '../../domain/secrets.ts'
-import { shownHealth, volumeKey, type Volume, type VolumeName } from '../../domain/volume.ts'
+import { shownHealth, volumeKey, type Volume, type VolumeName } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
 import { freeForDeregister } from '../workloads/for-volumes.ts'
 import { settle } from '../workloads/settle.ts'

@@ -1,4 +1,5 @@
 // Nomad keeps no record of snapshots: it only passes requests on to the plugin.
+import type { Snapshot } from '../../domain/plugins/storage.ts'
 import { asRefusal, combined } from '../../domain/refusal.ts'
 import { deletingSnapshot, snapshotting } from '../../domain/refusals/controller-calls.ts'
 import {
@@ -9,8 +10,7 @@ import {
   noSuchSnapshotSource,
 } from '../../domain/refusals/volumes.ts'
 import type { Secrets } from '../../domain/secrets.ts'
-import type { Snapshot } from '../../domain/storage.ts'
-import type { StringMap } from '../../domain/volume.ts'
+import type { StringMap } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
 import { canController } from '../workloads/for-volumes.ts'
 import { tryEach } from './batch.ts'

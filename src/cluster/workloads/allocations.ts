@@ -1,4 +1,4 @@
-import type { Allocation, Transition } from '../../domain/allocation.ts'
+import type { Allocation, Transition } from '../../domain/workloads/allocation.ts'
 import type { Cluster } from '../cluster.ts'
 import { enqueue } from './evaluations.ts'
 import { jobOf } from './job-versions.ts'

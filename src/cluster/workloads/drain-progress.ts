@@ -1,9 +1,9 @@
 // A drain moves services at once, lets batch jobs run until its deadline, and then stops system jobs.
 // Plugins go last, whatever their type, because the others need them in order to give their volumes back.
-import { isLive, type Allocation } from '../../domain/allocation.ts'
 import { isLongRunning, type Job } from '../../domain/job/job.ts'
 import { pluginIdsOf } from '../../domain/job/plugins.ts'
-import { withEvents, type Drain, type Node } from '../../domain/node.ts'
+import { isLive, type Allocation } from '../../domain/workloads/allocation.ts'
+import { withEvents, type Drain, type Node } from '../../domain/workloads/node.ts'
 import { groupBy } from '../../lang/collections.ts'
 import type { Cluster } from '../cluster.ts'
 import { requestTransition } from './allocations.ts'

@@ -1,4 +1,4 @@
-import { withEvents, type Drain, type DrainSpec, type LastDrain, type Node } from '../../domain/node.ts'
+import { withEvents, type Drain, type DrainSpec, type LastDrain, type Node } from '../../domain/workloads/node.ts'
 import { millisOf } from '../../lang/duration.ts'
 import type { Cluster } from '../cluster.ts'
 import { evaluateNode, nodeEvent, type NodeWrite } from './nodes.ts'

@@ -1,6 +1,6 @@
-import type { Allocation } from '../../domain/allocation.ts'
-import type { Evaluation, Trigger } from '../../domain/evaluation.ts'
 import type { Job } from '../../domain/job/job.ts'
+import type { Allocation } from '../../domain/workloads/allocation.ts'
+import type { Evaluation, Trigger } from '../../domain/workloads/evaluation.ts'
 import { groupBy } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'

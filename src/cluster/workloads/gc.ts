@@ -1,8 +1,8 @@
 // `nomad system gc`: forgets whatever has finished, and tries stuck claims again.
-import { hasEnded, isWanted } from '../../domain/allocation.ts'
-import { isDirectClaim } from '../../domain/direct-claim.ts'
-import { isFinished } from '../../domain/evaluation.ts'
 import { isLongRunning, type Job } from '../../domain/job/job.ts'
+import { isDirectClaim } from '../../domain/volumes/direct-claim.ts'
+import { hasEnded, isWanted } from '../../domain/workloads/allocation.ts'
+import { isFinished } from '../../domain/workloads/evaluation.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { queueRelease } from './claims/release.ts'

@@ -1,5 +1,5 @@
-import type { Allocation } from '../../domain/allocation.ts'
 import type { Job, TaskGroup } from '../../domain/job/job.ts'
+import type { Allocation } from '../../domain/workloads/allocation.ts'
 import type { Store } from '../../store/store.ts'
 
 /** The version of its job that an allocation runs. The store keeps it for as long as the allocation. */

@@ -1,8 +1,8 @@
 // Keeps a job's summary, its status and its plugins' counts in step with its allocations. All of it runs inside a write.
 import { isDeepStrictEqual } from 'node:util'
-import type { Allocation } from '../../domain/allocation.ts'
-import { entryFor, type GroupSummary } from '../../domain/job-summary.ts'
 import type { Job } from '../../domain/job/job.ts'
+import type { Allocation } from '../../domain/workloads/allocation.ts'
+import { entryFor, type GroupSummary } from '../../domain/workloads/job-summary.ts'
 import { groupBy } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'

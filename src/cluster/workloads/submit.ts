@@ -1,9 +1,9 @@
 // From a valid job that a client sent to the version that is registered or planned.
-import type { Evaluation, GroupOutcome } from '../../domain/evaluation.ts'
 import { requireJobIndex, requireSameKind } from '../../domain/job/admit.ts'
 import { jobChanged } from '../../domain/job/changes.ts'
 import type { Job } from '../../domain/job/job.ts'
 import { holdsSecrets, restoreSecrets } from '../../domain/job/redact.ts'
+import type { Evaluation, GroupOutcome } from '../../domain/workloads/evaluation.ts'
 import type { Int64 } from '../../lang/int64.ts'
 import type { Cluster } from '../cluster.ts'
 import { newEvaluation } from './evaluations.ts'

@@ -1,9 +1,9 @@
 // Reads a scenario and the files that it points to. They are read once: a reset applies what was read at the start.
 import { dirname, isAbsolute, join } from 'node:path'
-import { check, formatPath, ShapeError, type Path } from '../../lang/check.ts'
 import { HclError } from '../../lang/hcl/ast.ts'
 import { InputError } from '../../lang/input-error.ts'
-import type { Of } from '../../lang/shape.ts'
+import { check, formatPath, ShapeError, type Path } from '../../lang/shape/check.ts'
+import type { Of } from '../../lang/shape/shape.ts'
 import { scenarioShape } from './shape.ts'
 import { readTextFile } from './text-file.ts'
 import type { VolumeEntry } from './volume-entry.ts'

@@ -3,7 +3,7 @@ import { parse as parsePath } from 'node:path'
 import { nodeSpecShape } from '../../cluster/workloads/nodes.ts'
 import { pluginSpecShape } from '../../cluster/workloads/plugins/managed.ts'
 import { PRESETS } from '../../domain/acl/presets.ts'
-import { claimSpecShape } from '../../domain/direct-claim.ts'
+import { claimSpecShape } from '../../domain/volumes/direct-claim.ts'
 import { parseDuration } from '../../lang/duration.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import {
@@ -17,7 +17,7 @@ import {
   record,
   string,
   type Shape,
-} from '../../lang/shape.ts'
+} from '../../lang/shape/shape.ts'
 import { clockChangeShape } from '../clock-change.ts'
 import { faultShape } from '../fault-spec.ts'
 import { filled, uuid } from '../options.ts'

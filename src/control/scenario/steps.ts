@@ -1,7 +1,7 @@
 // A scenario's entries are applied through the same functions that the routes call, so the same rules hold.
 // These helpers put the blame for a refusal on the entry that caused it.
 import { Refusal } from '../../domain/refusal.ts'
-import { ShapeError, type Path } from '../../lang/check.ts'
+import { ShapeError, type Path } from '../../lang/shape/check.ts'
 import { unknownName } from '../../lang/suggest.ts'
 import type { Scenario } from './load.ts'
 

@@ -1,7 +1,7 @@
 // A volume as a scenario declares it.
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
-import { MountFlags } from '../../domain/mount-options.ts'
 import { Secrets } from '../../domain/secrets.ts'
+import { MountFlags } from '../../domain/volumes/mount-options.ts'
 import {
   ACCESS_MODES,
   ATTACHMENT_MODES,
@@ -10,7 +10,7 @@ import {
   type StringMap,
   type Topology,
   type Volume,
-} from '../../domain/volume.ts'
+} from '../../domain/volumes/volume.ts'
 import {
   bool,
   converted,
@@ -23,7 +23,7 @@ import {
   record,
   string,
   type Of,
-} from '../../lang/shape.ts'
+} from '../../lang/shape/shape.ts'
 import { parseSize } from '../../lang/size.ts'
 
 const size = either(int64, converted(string, parseSize))

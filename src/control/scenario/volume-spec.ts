@@ -1,5 +1,5 @@
 // Reads a volume spec as `nomad volume create` does: unknown keys are ignored at the top and refused inside blocks.
-import type { StringMap } from '../../domain/volume.ts'
+import type { StringMap } from '../../domain/volumes/volume.ts'
 import { compareBytes } from '../../lang/go-text.ts'
 import { HclError, select, type HclItem, type HclValue } from '../../lang/hcl/ast.ts'
 import { parseHcl } from '../../lang/hcl/parse.ts'

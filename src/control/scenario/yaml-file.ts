@@ -1,8 +1,8 @@
 // Reads YAML, of which JSON is a part, and remembers the line of every key.
 import { isCollection, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml'
-import type { Path } from '../../lang/check.ts'
 import { InputError } from '../../lang/input-error.ts'
 import { LIMITS } from '../../lang/limits.ts'
+import type { Path } from '../../lang/shape/check.ts'
 import { readTextFile } from './text-file.ts'
 
 export interface Source {

@@ -1,5 +1,5 @@
 // A policy's rules once parsed. This is also what a policy's `RulesJSON` shows.
-import { described, nullable, slice, string, struct, type Of } from '../../lang/shape.ts'
+import { described, nullable, slice, string, struct, type Of } from '../../lang/shape/shape.ts'
 
 const level = { Policy: string }
 const detailed = { ...level, Capabilities: slice(string) }

@@ -1,7 +1,7 @@
 // Fills in the defaults that depend on a job's type, or that one level of it inherits from another.
-import { decodeJson } from '../../lang/decode.ts'
-import { zeroOf } from '../../lang/shape-types.ts'
-import { encodeJson } from '../../lang/json-encode.ts'
+import { encodeJson } from '../../lang/json/encode.ts'
+import { decodeJson } from '../../lang/shape/decode.ts'
+import { zeroOf } from '../../lang/shape/types.ts'
 import { setFields } from './blocks/fields.ts'
 import { canonicalService, type ServiceOwner } from './blocks/network.ts'
 import * as policies from './blocks/policies.ts'

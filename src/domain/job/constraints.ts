@@ -3,7 +3,7 @@ import { matchesGlob } from '../../lang/glob.ts'
 import { compareBytes } from '../../lang/go-text.ts'
 import { compileRegexp } from '../../lang/regexp.ts'
 import { meetsRequirement } from '../../lang/version.ts'
-import { resolveTarget, type NodeFacts } from '../node-facts.ts'
+import { resolveTarget, type NodeFacts } from '../workloads/node-facts.ts'
 import { constraintText } from './blocks/placement.ts'
 import type { Constraint, Job, TaskGroup } from './job.ts'
 

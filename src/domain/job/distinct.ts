@@ -1,7 +1,7 @@
 // The constraints that keep a job's allocations apart: `distinct_hosts` and `distinct_property`.
 import { goQuote } from '../../lang/go-text.ts'
-import { nodeFacts, resolveTarget } from '../node-facts.ts'
-import type { NodeIdentity } from '../node.ts'
+import { nodeFacts, resolveTarget } from '../workloads/node-facts.ts'
+import type { NodeIdentity } from '../workloads/node.ts'
 import { runsOnEveryNode, type Constraint, type Job } from './job.ts'
 
 /** Limits how many allocations may run on nodes that have the same value. */

@@ -14,7 +14,7 @@ import {
   string,
   struct,
   type Of,
-} from '../../lang/shape.ts'
+} from '../../lang/shape/shape.ts'
 import { blocks, duration, emptyAs, ignored, labels, mapOf, opaque, SECOND, strings, unsetAs } from './blocks/fields.ts'
 import { network, service, submittedService } from './blocks/network.ts'
 import { affinity, constraint, spread } from './blocks/placement.ts'

@@ -1,5 +1,5 @@
 // What a task's driver would mount, before any SELinux label.
-import type { Json } from '../../lang/shape.ts'
+import type { Json } from '../../lang/shape/shape.ts'
 import type { PluginConfig } from './blocks/storage.ts'
 import type { Task, TaskGroup, VolumeRequest } from './job.ts'
 

@@ -1,7 +1,7 @@
 // A task's CSI_SIM variable may hold the secrets that its plugin requires. They never leave the emulator.
 import { InputError } from '../../lang/input-error.ts'
-import { encodeJson } from '../../lang/json-encode.ts'
-import { parseJson, plainJson, type JsonNode } from '../../lang/json-parse.ts'
+import { encodeJson } from '../../lang/json/encode.ts'
+import { parseJson, plainJson, type JsonNode } from '../../lang/json/parse.ts'
 import type { Job, Task, TaskGroup } from './job.ts'
 
 const REDACTED = '[REDACTED]'

@@ -1,10 +1,10 @@
 // What a task's environment tells the simulated plugin that it starts.
-import { check } from '../../lang/check.ts'
 import { InputError } from '../../lang/input-error.ts'
-import { parseJson, plainJson } from '../../lang/json-parse.ts'
-import { anything, record } from '../../lang/shape.ts'
-import { interpolate, type NodeFacts } from '../node-facts.ts'
-import { pluginOptionFields, pluginOptionsShape, type PluginOptions } from '../plugin-options.ts'
+import { parseJson, plainJson } from '../../lang/json/parse.ts'
+import { check } from '../../lang/shape/check.ts'
+import { anything, record } from '../../lang/shape/shape.ts'
+import { pluginOptionFields, pluginOptionsShape, type PluginOptions } from '../plugins/options.ts'
+import { interpolate, type NodeFacts } from '../workloads/node-facts.ts'
 import type { Task } from './job.ts'
 
 /** The options in `CSI_SIM`. Throws an `InputError`, which quotes no value, if they are malformed. */

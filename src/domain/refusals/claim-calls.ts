@@ -1,6 +1,6 @@
 // Nomad's words for a CSI call that fails while a volume is published, unpublished or grown on a node.
 import { goQuote } from '../../lang/go-text.ts'
-import type { CsiError } from '../grpc.ts'
+import type { CsiError } from '../plugins/grpc.ts'
 import { Refusal } from '../refusal.ts'
 import type { CallWording } from './controller-calls.ts'
 

@@ -1,7 +1,7 @@
 // What goes wrong between an allocation's placement and its volume being mounted, and when it is given back.
 import { goQuote } from '../../lang/go-text.ts'
-import type { Claim } from '../claim.ts'
 import { Refusal } from '../refusal.ts'
+import type { Claim } from '../volumes/claim.ts'
 import { hintsOf, howToFree, type Obstacle } from './placement.ts'
 
 /** The start of the task event of an allocation that could not have its volumes. */

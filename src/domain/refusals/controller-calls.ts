@@ -1,8 +1,8 @@
 // How Nomad words a controller's gRPC errors.
 import { goQuote as q } from '../../lang/go-text.ts'
-import type { CsiError, GrpcCode } from '../grpc.ts'
+import type { CsiError, GrpcCode } from '../plugins/grpc.ts'
+import type { ContentSource } from '../plugins/storage.ts'
 import { Refusal } from '../refusal.ts'
-import type { ContentSource } from '../storage.ts'
 
 export interface CallWording {
   /** What Nomad's server says before any failure, even that there is no controller to call. */

@@ -2,9 +2,9 @@
 import { goQuote } from '../../lang/go-text.ts'
 import type { Int64 } from '../../lang/int64.ts'
 import { formatSize } from '../../lang/size.ts'
-import type { ControllerCapability } from '../plugin-options.ts'
+import type { ControllerCapability } from '../plugins/options.ts'
 import { Refusal } from '../refusal.ts'
-import { ACCESS_MODES, ATTACHMENT_MODES } from '../volume.ts'
+import { ACCESS_MODES, ATTACHMENT_MODES } from '../volumes/volume.ts'
 
 const refuse = (message: string, hint: string): Refusal => new Refusal(500, message, hint)
 

@@ -2,7 +2,7 @@ import { changeClock, clockChangeShape, clockReadingShape, readClock } from '../
 import { journalEntryShape } from '../../control/journal.ts'
 import { readQuirks, setQuirks, quirkSwitchesShape } from '../../control/quirk-switches.ts'
 import { forgetRequests } from '../../control/world.ts'
-import { described, list, object } from '../../lang/shape.ts'
+import { described, list, object } from '../../lang/shape/shape.ts'
 import { management } from '../pipeline/needs.ts'
 import { route, type Resource } from '../route.ts'
 

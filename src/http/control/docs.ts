@@ -1,6 +1,6 @@
 import { unknownPath } from '../../domain/refusals/http.ts'
 import { lazily } from '../../lang/lazily.ts'
-import { anything, described } from '../../lang/shape.ts'
+import { anything, described } from '../../lang/shape/shape.ts'
 import { open } from '../pipeline/needs.ts'
 import { route, type Resource } from '../route.ts'
 

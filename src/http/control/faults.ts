@@ -1,7 +1,7 @@
 import { faultShape, listedFaultShape } from '../../control/fault-spec.ts'
 import { noSuch, tooMany } from '../../domain/refusals/control.ts'
 import { LIMITS } from '../../lang/limits.ts'
-import { described, list, object, string } from '../../lang/shape.ts'
+import { described, list, object, string } from '../../lang/shape/shape.ts'
 import { management } from '../pipeline/needs.ts'
 import { route, type Resource } from '../route.ts'
 

@@ -2,7 +2,7 @@ import { findNode, nodeSpecShape, purgeNode, putNode, requireNode } from '../../
 import { nodeReportShape, reportPlugin, type NodeReport } from '../../cluster/workloads/plugins/managed.ts'
 import { noSuch, tooMany } from '../../domain/refusals/control.ts'
 import { LIMITS } from '../../lang/limits.ts'
-import { described, object, string } from '../../lang/shape.ts'
+import { described, object, string } from '../../lang/shape/shape.ts'
 import { all, inNamespacesOf, management, ownNode } from '../pipeline/needs.ts'
 import { route, type Resource } from '../route.ts'
 

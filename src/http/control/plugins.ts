@@ -1,6 +1,6 @@
 import { deletePlugin, pluginSpecShape, putPlugin } from '../../cluster/workloads/plugins/managed.ts'
 import { noSuch } from '../../domain/refusals/control.ts'
-import { described, object, string } from '../../lang/shape.ts'
+import { described, object, string } from '../../lang/shape/shape.ts'
 import { management } from '../pipeline/needs.ts'
 import { route, type Resource } from '../route.ts'
 

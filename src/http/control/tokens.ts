@@ -6,7 +6,7 @@ import { PRESETS } from '../../domain/acl/presets.ts'
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
 import { policyOf } from '../../domain/acl/rights.ts'
 import * as refuse from '../../domain/refusals/acl.ts'
-import { described, list, object, oneOf, optional, string } from '../../lang/shape.ts'
+import { described, list, object, oneOf, optional, string } from '../../lang/shape/shape.ts'
 import { management } from '../pipeline/needs.ts'
 import { route, type Resource } from '../route.ts'
 

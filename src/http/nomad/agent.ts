@@ -1,6 +1,6 @@
 import { deleteExpiredTokens } from '../../cluster/acl/tokens.ts'
 import { collectGarbage } from '../../cluster/workloads/gc.ts'
-import { list, string } from '../../lang/shape.ts'
+import { list, string } from '../../lang/shape/shape.ts'
 import {
   healthReply,
   healthShape,

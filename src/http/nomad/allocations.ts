@@ -2,11 +2,10 @@ import { stopAllocation } from '../../cluster/workloads/allocations.ts'
 import { groupOf, jobOf, jobReader } from '../../cluster/workloads/job-versions.ts'
 import { may } from '../../domain/acl/caller.ts'
 import type { Capability } from '../../domain/acl/capabilities.ts'
-import type { Allocation } from '../../domain/allocation.ts'
 import { invalidMethod, notEmulated, resourceNotFound } from '../../domain/refusals/http.ts'
 import { allocationNotFound, noAllocationToStop, unknownAllocation } from '../../domain/refusals/workloads.ts'
-import { int, list, string, struct } from '../../lang/shape.ts'
-import { allocatedResources } from '../../wire/allocation-resources.ts'
+import type { Allocation } from '../../domain/workloads/allocation.ts'
+import { int, list, string, struct } from '../../lang/shape/shape.ts'
 import {
   allocationReply,
   allocationShape,
@@ -14,7 +13,8 @@ import {
   allocationStubShape,
   storedAllocationShape,
   type AllocationStub,
-} from '../../wire/allocations.ts'
+} from '../../wire/allocations/allocation.ts'
+import { allocatedResources } from '../../wire/allocations/resources.ts'
 import { watchList, watchRecord } from '../pipeline/block.ts'
 import { hintHeader } from '../pipeline/explain.ts'
 import { indexHeader } from '../pipeline/meta.ts'

@@ -1,7 +1,18 @@
 import { CONTEXTS, SOURCES, type Context } from '../../cluster/search/contexts.ts'
 import { searchByPrefix, searchByText, type Found, type Search } from '../../cluster/search/search.ts'
 import { textTooShort, unknownContext } from '../../domain/refusals/queries.ts'
-import { bool, described, goNamed, list, optional, record, slice, string, struct, type Of } from '../../lang/shape.ts'
+import {
+  bool,
+  described,
+  goNamed,
+  list,
+  optional,
+  record,
+  slice,
+  string,
+  struct,
+  type Of,
+} from '../../lang/shape/shape.ts'
 import { addressingOf, queryOptionFields } from '../../wire/addressing.ts'
 import { lacking } from '../pipeline/authorise.ts'
 import { queryHeaders, queryMetaFields } from '../pipeline/meta.ts'

@@ -1,9 +1,9 @@
 // `nomad node status` and `alloc status` ask a node for these, and print an error if it cannot answer.
-import type { Allocation } from '../../domain/allocation.ts'
 import { allocationUnknownToNodes, unknownNode } from '../../domain/refusals/nodes.ts'
-import { anything, map, record } from '../../lang/shape.ts'
+import type { Allocation } from '../../domain/workloads/allocation.ts'
+import { anything, map, record } from '../../lang/shape/shape.ts'
 import { AGENT_NAME } from '../../wire/agent.ts'
-import { allocationUsage, nodeUsage } from '../../wire/usage.ts'
+import { allocationUsage, nodeUsage } from '../../wire/nodes/usage.ts'
 import { inNamespacesOf, node } from '../pipeline/needs.ts'
 import { uuidOf } from '../pipeline/parameters.ts'
 import { route, type Call, type Route } from '../route.ts'

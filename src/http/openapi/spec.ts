@@ -2,7 +2,7 @@
 // server's start nothing.
 import swagger from '@fastify/swagger'
 import Fastify, { type FastifyInstance } from 'fastify'
-import type { JsonSchema, SchemaStyle } from '../../lang/json-schema.ts'
+import type { JsonSchema, SchemaStyle } from '../../lang/shape/json-schema.ts'
 import { packageVersion } from '../../runtime/package-files.ts'
 import type { Resource } from '../route.ts'
 import { operationOf } from './operation.ts'

@@ -1,11 +1,11 @@
 // From bytes to the body that a route takes.
 import { refusing, type Refusal } from '../../domain/refusal.ts'
 import { emptyBody, malformedBody } from '../../domain/refusals/http.ts'
-import { check } from '../../lang/check.ts'
-import { decodeJson } from '../../lang/decode.ts'
 import { decodeUtf8 } from '../../lang/go-text.ts'
 import type { InputError } from '../../lang/input-error.ts'
-import { parseJson, plainJson } from '../../lang/json-parse.ts'
+import { parseJson, plainJson } from '../../lang/json/parse.ts'
+import { check } from '../../lang/shape/check.ts'
+import { decodeJson } from '../../lang/shape/decode.ts'
 import { isControlPath, type Route } from '../route.ts'
 
 export function decodeBody(route: Route, bytes: Buffer | undefined): unknown {

@@ -1,6 +1,6 @@
 // From an answer to the bytes of a reply.
 import { deflateRawSync, gzipSync } from 'node:zlib'
-import { encodeJson } from '../../lang/json-encode.ts'
+import { encodeJson } from '../../lang/json/encode.ts'
 import type { Answer, Call } from '../route.ts'
 import { HINT_HEADER } from './explain.ts'
 

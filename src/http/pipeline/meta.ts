@@ -1,5 +1,5 @@
 // Nomad's index, as it stands in headers and in the bodies of some replies.
-import { bool, int, string } from '../../lang/shape.ts'
+import { bool, int, string } from '../../lang/shape/shape.ts'
 import type { Answer, Headers } from '../route.ts'
 
 export const queryMetaFields = { Index: int, KnownLeader: bool, LastContact: int, NextToken: string }

@@ -1,5 +1,5 @@
-import { goTypeOf, isCollection, jsonTypeOfShape, zeroOf } from '../shape-types.ts'
-import { anything, bool, float, int64, list, record, sizedInt, string, type Shape } from '../shape.ts'
+import { anything, bool, float, int64, list, record, sizedInt, string, type Shape } from '../shape/shape.ts'
+import { goTypeOf, isCollection, jsonTypeOfShape, zeroOf } from '../shape/types.ts'
 
 /** A value as a filter sees it: with its Go type, and with any pointer followed. */
 export interface Datum {

@@ -1,7 +1,7 @@
 import { goQuote } from '../go-text.ts'
 import { InputError } from '../input-error.ts'
 import { LIMITS } from '../limits.ts'
-import { int, string, type Shape } from '../shape.ts'
+import { int, string, type Shape } from '../shape/shape.ts'
 import { compileComparison } from './compare.ts'
 import { datumOf, entriesOf, kindOf, type Datum } from './datum.ts'
 import { parseFilter } from './parse.ts'

@@ -2,7 +2,7 @@
 import { goQuote, parseBool } from '../go-text.ts'
 import { InputError } from '../input-error.ts'
 import { int64Of, MAX_INT64, type Int64 } from '../int64.ts'
-import type { Shape } from '../shape.ts'
+import type { Shape } from '../shape/shape.ts'
 
 type Problem = 'invalid syntax' | 'value out of range'
 

@@ -1,6 +1,6 @@
 import { goQuote } from '../go-text.ts'
 import { InputError } from '../input-error.ts'
-import type { Shape } from '../shape.ts'
+import type { Shape } from '../shape/shape.ts'
 import { unknownName } from '../suggest.ts'
 import { datumOf, kindOf, type Datum } from './datum.ts'
 import { readInteger } from './operand.ts'

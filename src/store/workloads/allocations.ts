@@ -1,4 +1,4 @@
-import { isLive, isWanted, type Allocation } from '../../domain/allocation.ts'
+import { isLive, isWanted, type Allocation } from '../../domain/workloads/allocation.ts'
 import { HistoryTable } from './history-table.ts'
 
 /**

@@ -1,4 +1,4 @@
-import type { Claim, ClaimState } from '../../domain/claim.ts'
+import type { Claim, ClaimState } from '../../domain/volumes/claim.ts'
 import { RecordTable } from './record-table.ts'
 
 /** Claims are part of their volume: whoever adds or deletes one writes the volume too. Lists are oldest first. */

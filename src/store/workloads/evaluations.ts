@@ -1,4 +1,4 @@
-import type { Evaluation } from '../../domain/evaluation.ts'
+import type { Evaluation } from '../../domain/workloads/evaluation.ts'
 import { HistoryTable } from './history-table.ts'
 
 export class EvaluationTable extends HistoryTable<Evaluation> {

@@ -1,4 +1,4 @@
-import { takesAllocations, type Node, type NodeIdentity } from '../../domain/node.ts'
+import { takesAllocations, type Node, type NodeIdentity } from '../../domain/workloads/node.ts'
 import { rangeClause, type Range } from '../range.ts'
 import { prefixEnd } from '../sql.ts'
 import { RecordTable } from './record-table.ts'

@@ -1,4 +1,4 @@
-import type { Plugin, PluginInstance, PluginRole } from '../../domain/plugin.ts'
+import type { Plugin, PluginInstance, PluginRole } from '../../domain/plugins/plugin.ts'
 import { prefixEnd } from '../sql.ts'
 import { RecordTable } from './record-table.ts'
 

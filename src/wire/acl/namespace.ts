@@ -1,7 +1,7 @@
 import type { NamespaceRequest } from '../../cluster/acl/namespaces.ts'
 import type { Namespace } from '../../domain/acl/records.ts'
 import { compareBytes } from '../../lang/go-text.ts'
-import { described, map, nullable, slice, string, struct, type Of } from '../../lang/shape.ts'
+import { described, map, nullable, slice, string, struct, type Of } from '../../lang/shape/shape.ts'
 import { inKeyOrder, stampFields, stampOf } from './stamp.ts'
 
 const ENTERPRISE_ONLY = 'Nomad Enterprise only: refused when set'

@@ -1,6 +1,6 @@
 import type { Draft, Policy } from '../../domain/acl/records.ts'
 import { rulesShape, type Rules } from '../../domain/acl/rules.ts'
-import { described, nullable, string, struct, type Of } from '../../lang/shape.ts'
+import { described, nullable, string, struct, type Of } from '../../lang/shape/shape.ts'
 import { inKeyOrder, stampFields, stampOf } from './stamp.ts'
 
 const summaryFields = {

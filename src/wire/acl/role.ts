@@ -1,5 +1,5 @@
 import type { Draft, Role } from '../../domain/acl/records.ts'
-import { described, nullable, slice, string, struct, type Of } from '../../lang/shape.ts'
+import { described, nullable, slice, string, struct, type Of } from '../../lang/shape/shape.ts'
 import { inKeyOrder, stampFields, stampOf } from './stamp.ts'
 
 export const roleRequestShape = struct('structs.ACLRole', {

@@ -1,6 +1,6 @@
 import { blake2b } from '@noble/hashes/blake2.js'
 import type { Indexed } from '../../domain/acl/records.ts'
-import { described, int, string } from '../../lang/shape.ts'
+import { described, int, string } from '../../lang/shape/shape.ts'
 
 export const stampFields = {
   Hash: described(string, 'BLAKE2b-256 of the content, in base64'),

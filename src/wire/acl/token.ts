@@ -15,7 +15,7 @@ import {
   time,
   type Json,
   type Of,
-} from '../../lang/shape.ts'
+} from '../../lang/shape/shape.ts'
 import { ZERO_TIME } from '../../lang/time.ts'
 import { inKeyOrder, stampFields, stampOf } from './stamp.ts'
 

@@ -1,6 +1,6 @@
 import { combined } from '../../../domain/refusal.ts'
 import * as refusals from '../../../domain/refusals/claims.ts'
-import { volumeKey } from '../../../domain/volume.ts'
+import { volumeKey } from '../../../domain/volumes/volume.ts'
 import type { Cluster } from '../../cluster.ts'
 import { settle } from '../settle.ts'
 import { isHeldByJob, releaseClaims } from './direct.ts'

@@ -1,7 +1,7 @@
-import type { Allocation } from '../../../domain/allocation.ts'
-import { perAllocationPath, useOf, volumeIdOf } from '../../../domain/claim.ts'
 import type { VolumeRequest } from '../../../domain/job/job.ts'
-import { directoryOnNode } from '../../../domain/plugin.ts'
+import { directoryOnNode } from '../../../domain/plugins/plugin.ts'
+import { perAllocationPath, useOf, volumeIdOf } from '../../../domain/volumes/claim.ts'
+import type { Allocation } from '../../../domain/workloads/allocation.ts'
 import type { Cluster } from '../../cluster.ts'
 
 /** Where on its node an allocation's volume is published, or was, or would be. */

@@ -1,6 +1,6 @@
-import type { Claim, ClaimState } from '../../../domain/claim.ts'
 import type { Refusal } from '../../../domain/refusal.ts'
-import { healthOf, volumeKey, type Volume } from '../../../domain/volume.ts'
+import type { Claim, ClaimState } from '../../../domain/volumes/claim.ts'
+import { healthOf, volumeKey, type Volume } from '../../../domain/volumes/volume.ts'
 import { groupBy } from '../../../lang/collections.ts'
 import type { Store } from '../../../store/store.ts'
 import type { Cluster } from '../../cluster.ts'

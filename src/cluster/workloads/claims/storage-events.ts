@@ -1,5 +1,5 @@
-import type { Claim } from '../../../domain/claim.ts'
-import { withEvents } from '../../../domain/node.ts'
+import type { Claim } from '../../../domain/volumes/claim.ts'
+import { withEvents } from '../../../domain/workloads/node.ts'
 import { groupBy } from '../../../lang/collections.ts'
 import type { Cluster } from '../../cluster.ts'
 import { nodeEvent } from '../nodes.ts'

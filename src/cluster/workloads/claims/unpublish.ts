@@ -1,12 +1,12 @@
 // The CSI calls that take a volume off a node. The caller holds the volume's lock.
-import { stagingPath, storageIdOf, targetPath, type Claim } from '../../../domain/claim.ts'
-import { CsiError } from '../../../domain/grpc.ts'
+import { CsiError } from '../../../domain/plugins/grpc.ts'
 import type { Refusal } from '../../../domain/refusal.ts'
 import { DETACHING } from '../../../domain/refusals/claim-calls.ts'
 import { pluginNotRunning } from '../../../domain/refusals/claims.ts'
 import { failedCall } from '../../../domain/refusals/controller-calls.ts'
 import { Secrets } from '../../../domain/secrets.ts'
-import type { Volume } from '../../../domain/volume.ts'
+import { stagingPath, storageIdOf, targetPath, type Claim } from '../../../domain/volumes/claim.ts'
+import type { Volume } from '../../../domain/volumes/volume.ts'
 import type { Cluster } from '../../cluster.ts'
 import { endpointOf } from '../plugins/instances.ts'
 

@@ -1,9 +1,9 @@
 // What a node does with a new allocation: claim its volumes, have them published, and start its tasks.
-import { isLive, type Allocation } from '../../../domain/allocation.ts'
 import type { TaskGroup } from '../../../domain/job/job.ts'
-import type { PluginInstance } from '../../../domain/plugin.ts'
+import type { PluginInstance } from '../../../domain/plugins/plugin.ts'
 import { Refusal } from '../../../domain/refusal.ts'
-import { rescheduleTime } from '../../../domain/reschedule.ts'
+import { isLive, type Allocation } from '../../../domain/workloads/allocation.ts'
+import { rescheduleTime } from '../../../domain/workloads/reschedule.ts'
 import { memoised } from '../../../lang/collections.ts'
 import type { Cluster } from '../../cluster.ts'
 import { admit } from '../claims/admit.ts'

@@ -1,9 +1,9 @@
 // What a node does when an allocation ends.
-import { hasEnded, isLive, type Allocation } from '../../../domain/allocation.ts'
 import type { TaskGroup } from '../../../domain/job/job.ts'
 import { pluginTasks } from '../../../domain/job/plugins.ts'
-import type { PluginInstance } from '../../../domain/plugin.ts'
-import { taskOnceStopped } from '../../../domain/task-states.ts'
+import type { PluginInstance } from '../../../domain/plugins/plugin.ts'
+import { hasEnded, isLive, type Allocation } from '../../../domain/workloads/allocation.ts'
+import { taskOnceStopped } from '../../../domain/workloads/task-states.ts'
 import type { Cluster } from '../../cluster.ts'
 import { queueRelease } from '../claims/release.ts'
 import { groupOf, jobOf, jobReader } from '../job-versions.ts'

@@ -1,13 +1,13 @@
 // How an allocation's tasks fare once the question of its volumes is settled.
-import type { Allocation } from '../../../domain/allocation.ts'
 import type { TaskGroup } from '../../../domain/job/job.ts'
 import { pluginTasks } from '../../../domain/job/plugins.ts'
 import { driverFailure } from '../../../domain/job/selinux.ts'
-import type { Node } from '../../../domain/node.ts'
-import type { PluginInstance } from '../../../domain/plugin.ts'
+import type { PluginInstance } from '../../../domain/plugins/plugin.ts'
 import type { Refusal } from '../../../domain/refusal.ts'
 import { SETUP_FAILED } from '../../../domain/refusals/claims.ts'
-import * as states from '../../../domain/task-states.ts'
+import type { Allocation } from '../../../domain/workloads/allocation.ts'
+import type { Node } from '../../../domain/workloads/node.ts'
+import * as states from '../../../domain/workloads/task-states.ts'
 import type { Cluster } from '../../cluster.ts'
 import { launch } from '../plugins/instances.ts'
 

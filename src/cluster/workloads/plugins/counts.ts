@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { runsOnEveryNode, type Job } from '../../../domain/job/job.ts'
 import { pluginIdsOf, pluginTasks } from '../../../domain/job/plugins.ts'
-import { rolesOf, type Plugin, type PluginJob, type PluginRole } from '../../../domain/plugin.ts'
+import { rolesOf, type Plugin, type PluginJob, type PluginRole } from '../../../domain/plugins/plugin.ts'
 import { addTo } from '../../../lang/collections.ts'
 import type { Store } from '../../../store/store.ts'
 import type { Cluster } from '../../cluster.ts'

@@ -1,7 +1,7 @@
 // The evaluation that holds a job's place while some of its allocations find no node.
-import type { Evaluation } from '../../../domain/evaluation.ts'
 import type { Job } from '../../../domain/job/job.ts'
 import { hintsOf } from '../../../domain/refusals/placement.ts'
+import type { Evaluation } from '../../../domain/workloads/evaluation.ts'
 import type { Cluster } from '../../cluster.ts'
 import { newEvaluation } from '../evaluations.ts'
 import type { Plan } from './draft.ts'

@@ -1,9 +1,9 @@
 // Plans one group of a service or batch job, which wants one allocation for each index below its count.
-import { isLive, isWanted, type Allocation, type StopReason } from '../../../domain/allocation.ts'
-import { isDirectClaim } from '../../../domain/direct-claim.ts'
-import { noUpdates, type GroupOutcome, type GroupUpdates } from '../../../domain/evaluation.ts'
 import type { TaskGroup } from '../../../domain/job/job.ts'
-import { rescheduleTime } from '../../../domain/reschedule.ts'
+import { isDirectClaim } from '../../../domain/volumes/direct-claim.ts'
+import { isLive, isWanted, type Allocation, type StopReason } from '../../../domain/workloads/allocation.ts'
+import { noUpdates, type GroupOutcome, type GroupUpdates } from '../../../domain/workloads/evaluation.ts'
+import { rescheduleTime } from '../../../domain/workloads/reschedule.ts'
 import { isOnLostNode, type Draft } from './draft.ts'
 import { nodePicker } from './node-picker.ts'
 

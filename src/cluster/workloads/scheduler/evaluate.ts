@@ -1,8 +1,8 @@
 // An evaluation's life: it is planned, the plan is applied, and what found no node goes to a blocked evaluation.
-import type { Evaluation } from '../../../domain/evaluation.ts'
-import { entryFor } from '../../../domain/job-summary.ts'
 import { distinctRules } from '../../../domain/job/distinct.ts'
 import { runsOnEveryNode, type Job } from '../../../domain/job/job.ts'
+import type { Evaluation } from '../../../domain/workloads/evaluation.ts'
+import { entryFor } from '../../../domain/workloads/job-summary.ts'
 import { goQuote } from '../../../lang/go-text.ts'
 import type { Cluster } from '../../cluster.ts'
 import { refreshStatus, updateSummary } from '../progress.ts'

@@ -1,9 +1,9 @@
 // Plans one group of a system job, which wants one allocation on each node that suits it.
-import { isLive, isWanted, type Allocation, type StopReason } from '../../../domain/allocation.ts'
-import { noUpdates, type GroupUpdates, type PlacementMetrics } from '../../../domain/evaluation.ts'
 import type { TaskGroup } from '../../../domain/job/job.ts'
-import { takesAllocations } from '../../../domain/node.ts'
 import type { Obstacle } from '../../../domain/refusals/placement.ts'
+import { isLive, isWanted, type Allocation, type StopReason } from '../../../domain/workloads/allocation.ts'
+import { noUpdates, type GroupUpdates, type PlacementMetrics } from '../../../domain/workloads/evaluation.ts'
+import { takesAllocations } from '../../../domain/workloads/node.ts'
 import { isOnLostNode, type Draft } from './draft.ts'
 import { feasibility, tally } from './feasibility.ts'
 

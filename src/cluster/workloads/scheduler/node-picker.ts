@@ -1,8 +1,8 @@
 // Chooses nodes in turn, the emptiest first. Nomad's own choice is partly random; this one is the same on every run.
-import type { PlacementMetrics } from '../../../domain/evaluation.ts'
 import type { TaskGroup } from '../../../domain/job/job.ts'
-import type { NodeIdentity } from '../../../domain/node.ts'
 import { noNodes, type Obstacle } from '../../../domain/refusals/placement.ts'
+import type { PlacementMetrics } from '../../../domain/workloads/evaluation.ts'
+import type { NodeIdentity } from '../../../domain/workloads/node.ts'
 import type { Draft } from './draft.ts'
 import { feasibility, tally } from './feasibility.ts'
 

@@ -1,8 +1,8 @@
 // Where a job's allocations will be once the plan so far is carried out, and which nodes that closes to more of them.
-import type { Allocation } from '../../../domain/allocation.ts'
 import type { DistinctRule } from '../../../domain/job/distinct.ts'
-import type { NodeIdentity } from '../../../domain/node.ts'
 import { unmet, type Obstacle } from '../../../domain/refusals/placement.ts'
+import type { Allocation } from '../../../domain/workloads/allocation.ts'
+import type { NodeIdentity } from '../../../domain/workloads/node.ts'
 import { addTo, memoised } from '../../../lang/collections.ts'
 
 type Occupant = Pick<Allocation, 'nodeId' | 'group'>

@@ -1,7 +1,17 @@
 // What a job's fields have in common: Nomad fills in what is left out, and turns an empty collection into null.
-import { goTypeOf } from '../../../lang/shape-types.ts'
 import type { Int64 } from '../../../lang/int64.ts'
-import { anything, converted, goNamed, int64, map, nullable, slice, string, type Shape } from '../../../lang/shape.ts'
+import {
+  anything,
+  converted,
+  goNamed,
+  int64,
+  map,
+  nullable,
+  slice,
+  string,
+  type Shape,
+} from '../../../lang/shape/shape.ts'
+import { goTypeOf } from '../../../lang/shape/types.ts'
 
 export const SECOND = 1e9
 export const MINUTE = 60 * SECOND

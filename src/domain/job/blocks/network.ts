@@ -11,7 +11,7 @@ import {
   struct,
   type Of,
   type Shape,
-} from '../../../lang/shape.ts'
+} from '../../../lang/shape/shape.ts'
 import {
   blocks,
   duration,

@@ -1,4 +1,4 @@
-import { sizedInt, string, struct, type Of } from '../../../lang/shape.ts'
+import { sizedInt, string, struct, type Of } from '../../../lang/shape/shape.ts'
 import { blocks, unsetAs } from './fields.ts'
 
 const comparison = { LTarget: string, Operand: string, RTarget: string }

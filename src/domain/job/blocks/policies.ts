@@ -1,5 +1,14 @@
 // The blocks whose defaults depend on the job's type, and which a group or a task inherits field by field.
-import { bool, int, nullable, string, struct, type Of, type Shape, type StructShape } from '../../../lang/shape.ts'
+import {
+  bool,
+  int,
+  nullable,
+  string,
+  struct,
+  type Of,
+  type Shape,
+  type StructShape,
+} from '../../../lang/shape/shape.ts'
 import { duration, HOUR, MINUTE, SECOND } from './fields.ts'
 
 export const updateStrategy = struct('structs.UpdateStrategy', {

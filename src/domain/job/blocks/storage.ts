@@ -1,4 +1,4 @@
-import { bool, nullable, slice, string, struct, type Of } from '../../../lang/shape.ts'
+import { bool, nullable, slice, string, struct, type Of } from '../../../lang/shape/shape.ts'
 import { duration, emptyAs, SECOND, unsetAs } from './fields.ts'
 
 /** A group's `volume` block. Nomad accepts any text as a mode. */

@@ -1,6 +1,6 @@
 // A task's blocks that have no effect here. They are described only so that they read back as from Nomad.
 import { posix } from 'node:path'
-import { anything, bool, converted, int, list, nullable, string, struct, type Of } from '../../../lang/shape.ts'
+import { anything, bool, converted, int, list, nullable, string, struct, type Of } from '../../../lang/shape/shape.ts'
 import { blocks, duration, emptyAs, ignored, labels, mapOf, SECOND, strings, unsetAs } from './fields.ts'
 import { network } from './network.ts'
 import { affinity, constraint } from './placement.ts'

@@ -1,7 +1,7 @@
 import { goQuote } from '../../../lang/go-text.ts'
 import { namespaceLimitFault } from '../../acl/namespace-limits.ts'
 import type { Namespace } from '../../acl/records.ts'
-import { NODE_POOLS } from '../../node.ts'
+import { NODE_POOLS } from '../../workloads/node.ts'
 import type { Job } from '../job.ts'
 import { groupProblems } from './group.ts'
 import { constraintProblems, preferenceProblems } from './placement.ts'

@@ -1,7 +1,7 @@
 import { goQuote } from '../../../lang/go-text.ts'
 import { compileRegexp } from '../../../lang/regexp.ts'
 import { parseRequirement } from '../../../lang/version.ts'
-import { NODE_VARIABLES } from '../../node-facts.ts'
+import { NODE_VARIABLES } from '../../workloads/node-facts.ts'
 import type { Affinity, Constraint, Spread } from '../blocks/placement.ts'
 import { isNodeTest } from '../constraints.ts'
 import { comparesAllocations } from '../distinct.ts'

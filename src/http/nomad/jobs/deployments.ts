@@ -1,6 +1,6 @@
 // An update takes effect at once here, so there never is a deployment. Clients ask all the same.
 import { deploymentNotFound } from '../../../domain/refusals/jobs.ts'
-import { anything, list, nullable } from '../../../lang/shape.ts'
+import { anything, list, nullable } from '../../../lang/shape/shape.ts'
 import type { Watch } from '../../pipeline/block.ts'
 import { inNamespace } from '../../pipeline/needs.ts'
 import { uuidOf } from '../../pipeline/parameters.ts'

@@ -3,10 +3,10 @@ import { jobShape } from '../../../domain/job/job.ts'
 import { redactJob } from '../../../domain/job/redact.ts'
 import type { Refusal } from '../../../domain/refusal.ts'
 import * as refusals from '../../../domain/refusals/jobs.ts'
-import { anything, list, slice, struct } from '../../../lang/shape.ts'
-import { allocationStub, allocationStubShape } from '../../../wire/allocations.ts'
-import { evaluationReply, evaluationShape } from '../../../wire/evaluations.ts'
-import { versionDiffs } from '../../../wire/job-diff.ts'
+import { anything, list, slice, struct } from '../../../lang/shape/shape.ts'
+import { allocationStub, allocationStubShape } from '../../../wire/allocations/allocation.ts'
+import { evaluationReply, evaluationShape } from '../../../wire/jobs/evaluation.ts'
+import { versionDiffs } from '../../../wire/jobs/job-diff.ts'
 import {
   jobStub,
   jobStubShape,
@@ -15,7 +15,7 @@ import {
   storedSubmissionShape,
   submissionReply,
   type Submission,
-} from '../../../wire/jobs.ts'
+} from '../../../wire/jobs/job.ts'
 import { watchList, watchRecord, type Watch } from '../../pipeline/block.ts'
 import { indexHeader, queryMetaFields, withQueryMeta } from '../../pipeline/meta.ts'
 import { inNamespace } from '../../pipeline/needs.ts'

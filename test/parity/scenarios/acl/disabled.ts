@@ -1,5 +1,5 @@
-import { ROOT_TOKEN } from '../../harness/target.ts'
 import { scenario } from '../../harness/scenario.ts'
+import { ROOT_TOKEN } from '../../harness/target.ts'
 
 const REQUESTS = [
   'PUT bootstrap',

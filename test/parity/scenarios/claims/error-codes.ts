@@ -1,5 +1,5 @@
 // Every gRPC code on every call that a claim makes. Each call has a plugin of its own, so that they fail side by side.
-import { GRPC_CODE_NAMES } from '../../../../src/domain/grpc.ts'
+import { GRPC_CODE_NAMES } from '../../../../src/domain/plugins/grpc.ts'
 import { volumeBody } from '../../../support/volumes.ts'
 import { scenario, type Session } from '../../harness/scenario.ts'
 import * as steps from './_claims.ts'

@@ -1,5 +1,5 @@
 // Every gRPC code from every controller call. Each code has two plugins, because some calls must succeed to reach others.
-import { GRPC_CODE_NAMES } from '../../../../src/domain/grpc.ts'
+import { GRPC_CODE_NAMES } from '../../../../src/domain/plugins/grpc.ts'
 import { scenario, type Session } from '../../harness/scenario.ts'
 import { volumeSteps } from './_requests.ts'
 

@@ -1,6 +1,6 @@
 // Which secrets reach the plugin. The recorded calls show them; no reply does.
-import { scenario } from '../../harness/scenario.ts'
 import { volume } from '../../../support/volumes.ts'
+import { scenario } from '../../harness/scenario.ts'
 import { OPERATIONS, volumeSteps } from './_requests.ts'
 
 const header = (value: string | string[]) => ({ headers: { 'X-Nomad-CSI-Secrets': value } })

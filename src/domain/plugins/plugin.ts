@@ -1,0 +1,73 @@
+import { CSI_DIRECTORY } from '../job/mounts.ts'
+import type { PluginTask } from '../job/plugins.ts'
+import type { StringMap, Volume } from '../volumes/volume.ts'
+import type { ControllerCapability } from './options.ts'
+
+export type PluginRole = 'controller' | 'node'
+
+/** A plugin's controller or node service on one node. A monolith's task makes one of each. */
+export interface PluginInstance {
+  pluginId: string
+  role: PluginRole
+  nodeId: string
+  allocationId: string
+  type: PluginTask['type']
+  /** Once its task has stopped, the plugin forgets it, but its node goes on showing it as unhealthy. */
+  running: boolean
+  healthy: boolean
+  /** Its health when its node went down. The node, which reports nothing more, goes on showing that. */
+  healthyWhenLost?: boolean
+  provider: string
+  version: string
+  capabilities: ControllerCapability[]
+  externalNodeId: string
+  topology: StringMap | null
+  /** 0 is no limit. */
+  maxVolumes: number
+  /** Where it stages and publishes volumes, as it sees the file system. */
+  directory: string
+  updateTime: number
+}
+
+/** A job that runs a plugin, and how many instances it is expected to give. */
+export interface PluginJob {
+  namespace: string
+  id: string
+  role: PluginRole
+  expected: number
+}
+
+/** Its instances are kept apart, so that a plugin on a thousand nodes is as quick to read as any. */
+export interface Plugin {
+  id: string
+  provider: string
+  version: string
+  controllerRequired: boolean
+  controllersHealthy: number
+  controllersExpected: number
+  nodesHealthy: number
+  nodesExpected: number
+  /** The running controller that calls go to: a healthy one if there is any. */
+  controller: PluginInstance | null
+  jobs: PluginJob[]
+  createTime: number
+  modifyTime: number
+  createIndex: number
+  modifyIndex: number
+}
+
+export function rolesOf(type: PluginTask['type']): PluginRole[] {
+  return type === 'monolith' ? ['controller', 'node'] : [type]
+}
+
+/** The directory on the node that is mounted into the plugin's task. */
+export function directoryOnNode({ type, pluginId }: Pick<PluginInstance, 'type' | 'pluginId'>): string {
+  return `${CSI_DIRECTORY}/${type}/${pluginId}`
+}
+
+/** A volume with topologies can be reached from a node that has all the segments of any one of them. */
+export function canReach({ topology }: PluginInstance, { topologies }: Volume): boolean {
+  if (!topologies?.length) return true
+  const isMet = (segments: StringMap): boolean => Object.entries(segments).every(([k, v]) => topology?.[k] === v)
+  return topology !== null && topologies.some((wanted) => wanted?.segments && isMet(wanted.segments))
+}

@@ -1,0 +1,119 @@
+import { deleteRole, putRole } from '../../../cluster/acl/roles.ts'
+import type { Role } from '../../../domain/acl/records.ts'
+import type { Refusal } from '../../../domain/refusal.ts'
+import * as refuse from '../../../domain/refusals/acl.ts'
+import { list, type Of } from '../../../lang/shape/shape.ts'
+import { roleDraftOf, roleReply, roleRequestShape, roleShape } from '../../../wire/acl/role.ts'
+import { watchList, watchRecord } from '../../pipeline/block.ts'
+import { indexHeader } from '../../pipeline/meta.ts'
+import { goodToken, management } from '../../pipeline/needs.ts'
+import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../../route.ts'
+import { found, ownOrManagement, requireAcls, written } from './shared.ts'
+
+const PREFIX = '/v1/acl/role/'
+
+function pathRefusal(rest: string): Refusal | undefined {
+  if (rest === '') return refuse.missingFromPath('missing ACL role ID')
+  if (rest === 'name/') return refuse.missingFromPath('missing ACL role name')
+  return /^(name\/)?[^/]*$/.test(rest) ? undefined : refuse.badRolePath()
+}
+
+function checkPath({ path }: Call): void {
+  const refusal = pathRefusal(path.slice(PREFIX.length))
+  if (refusal) throw refusal
+}
+
+function holds({ caller }: Call, role: Role | undefined): boolean {
+  return role !== undefined && caller.token?.roleIds.includes(role.id) === true
+}
+
+/** The parts of a route that reads the role that `find` gives. */
+function reading(find: (call: Call) => Role | undefined) {
+  return {
+    needs: ownOrManagement('a token that has the role', (call) => holds(call, find(call))),
+    reply: roleShape,
+    refusals: () => [refuse.notFound('role')],
+    checkPath,
+    precheck: requireAcls,
+    handle(call: Call): Answer {
+      const role = find(call)
+      if (!role) throw refuse.notFound('role')
+      return found(role, roleReply(role))
+    },
+  }
+}
+
+const writing = {
+  needs: management,
+  body: roleRequestShape,
+  reply: roleShape,
+  refusals: () => [refuse.cannotFind('policy', 'ops'), refuse.invalid('role', [refuse.roleWithoutPolicies()])],
+  handle: (call: Call<Of<typeof roleRequestShape>>) =>
+    written(call, roleReply(putRole(call.cluster, roleDraftOf(call.body)))),
+}
+
+export const aclRoles: Resource = {
+  name: 'ACL roles',
+  description: 'Named groups of policies, which tokens can share.',
+  strays: { [PREFIX]: (_method, rest) => (rest === 'name/' ? undefined : pathRefusal(rest)) },
+  routes: [
+    route({
+      method: 'GET',
+      url: '/v1/acl/roles',
+      summary: 'List roles',
+      description: 'A client token sees only its own.',
+      needs: goodToken,
+      query: { prefix: 'Only IDs that start with this' },
+      reply: list(roleShape),
+      refusals: () => [refuse.aclsDisabled()],
+      watch: watchList('role'),
+      precheck: requireAcls,
+      handle(call) {
+        const { roles, ledger } = call.cluster.store
+        const visible = roles
+          .list(call.query.get('prefix') ?? '')
+          .filter((role) => call.caller.unrestricted || holds(call, role))
+        return { headers: indexHeader(ledger.indexOf('role') || 1), body: visible.map(roleReply) }
+      },
+    }),
+    route({
+      method: 'GET',
+      url: `${PREFIX}:id`,
+      summary: 'Read a role',
+      watch: watchRecord('role'),
+      ...reading(({ cluster, param }) => cluster.store.roles.get(param('id'))),
+    }),
+    route({
+      method: 'GET',
+      url: `${PREFIX}name/:name`,
+      summary: 'Read a role by its name',
+      watch: { kind: 'role' },
+      ...reading(({ cluster, param }) => cluster.store.roles.named(param('name'))),
+    }),
+    route({ method: PUT_OR_POST, url: '/v1/acl/role', summary: 'Create a role', precheck: requireAcls, ...writing }),
+    route({
+      method: PUT_OR_POST,
+      url: `${PREFIX}:id`,
+      summary: 'Update a role',
+      ...writing,
+      checkPath,
+      precheck(call) {
+        if (call.body.ID !== call.param('id')) throw refuse.pathMismatch('ACL role ID', 'ID')
+        requireAcls(call)
+      },
+    }),
+    route({
+      method: 'DELETE',
+      url: `${PREFIX}:id`,
+      summary: 'Delete a role',
+      needs: management,
+      refusals: () => [refuse.notFound('role', 500)],
+      checkPath,
+      precheck: requireAcls,
+      handle(call) {
+        deleteRole(call.cluster, call.param('id'))
+        return written(call)
+      },
+    }),
+  ],
+}

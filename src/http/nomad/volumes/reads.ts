@@ -1,0 +1,134 @@
+import { listExternalVolumes } from '../../../cluster/volumes/external.ts'
+import { invalidMethod, resourceNotFound } from '../../../domain/refusals/http.ts'
+import { cannotList, missingVolumeId, noSuchPlugin, volumeNotFound } from '../../../domain/refusals/volumes.ts'
+import { healthOf, shownHealth, type VolumeHealth } from '../../../domain/volumes/volume.ts'
+import { memoised } from '../../../lang/collections.ts'
+import { list, struct } from '../../../lang/shape/shape.ts'
+import type { Change } from '../../../store/changes.ts'
+import type { Store } from '../../../store/store.ts'
+import type { ListedVolume, VolumeQuery } from '../../../store/volumes.ts'
+import { holdersOf } from '../../../wire/volumes/holders.ts'
+import { externalVolumeReply, volumeReply, volumeStub } from '../../../wire/volumes/replies.ts'
+import { externalVolumeShape, volumeShape, volumeStubShape } from '../../../wire/volumes/shapes.ts'
+import { storedVolume, storedVolumeShape } from '../../../wire/volumes/stored.ts'
+import { isInScope, watchList, watchRecord } from '../../pipeline/block.ts'
+import { indexHeader, queryMetaFields, withQueryMeta } from '../../pipeline/meta.ts'
+import { depending, goodToken, inNamespace } from '../../pipeline/needs.ts'
+import { page, PAGING_QUERY } from '../../pipeline/paging.ts'
+import { checkReadOptions } from '../../pipeline/read-options.ts'
+import { namespacesWith } from '../../pipeline/visibility.ts'
+import { route, type Answer, type Call } from '../../route.ts'
+import { LISTS_VOLUMES, PLUGIN_PAGE_QUERY, pluginPage } from './requests.ts'
+
+const hasNoType = ({ query }: Call): boolean => !query.has('type')
+const isOfCsi = ({ query }: Call): boolean => query.get('type') === 'csi'
+
+/** Undefined where Nomad finds nothing: it looks a plugin's volumes up in the namespace that is named `*`. */
+function selectionOf({ query, namespace }: Call): VolumeQuery | undefined {
+  const prefix = query.get('prefix') ?? ''
+  const pluginId = query.get('plugin_id') || undefined
+  const nodeId = query.get('node_id')?.toLowerCase()
+  if (nodeId) return { namespace, prefix, pluginId, nodeId }
+  if (pluginId) return namespace === '*' ? undefined : { namespace, pluginId }
+  return { namespace, prefix }
+}
+
+function wakesList(call: Call, change: Change, foundNothing: boolean): boolean {
+  const { nodeId, pluginId } = selectionOf(call) ?? { pluginId: '' }
+  // On Nomad no write wakes a list by plugin, not even one to that plugin's volumes.
+  if (!isOfCsi(call) || (pluginId !== undefined && !nodeId)) return false
+  if (!nodeId) return watchList('volume').concerns(call, change, foundNothing)
+  if (!isInScope(call, change)) return false
+  if (change.kind === 'claim') return change.record.nodeId.startsWith(nodeId)
+  return call.cluster.store.claims.ofVolumeOnNode(change.namespace, change.id, nodeId).length > 0
+}
+
+const listVolumes = route({
+  method: 'GET',
+  url: '/v1/volumes',
+  takesHead: true,
+  summary: 'List volumes',
+  needs: depending(LISTS_VOLUMES.words, (call) => (isOfCsi(call) ? LISTS_VOLUMES : goodToken)),
+  query: {
+    ...PAGING_QUERY,
+    type: '`csi`. Without it, or with `host`, the list is empty',
+    plugin_id: 'Only the volumes of this plugin. It overrides `prefix`',
+    node_id: "Only the volumes that this node's allocations ask for",
+  },
+  reply: list(volumeStubShape),
+  watch: { kind: ['volume', 'claim'], concerns: wakesList, unless: hasNoType },
+  checkPath(call) {
+    if (call.method === 'HEAD' && isOfCsi(call)) throw invalidMethod(['GET', 'PUT', 'POST'])
+    if (!['csi', 'host', null].includes(call.query.get('type'))) throw resourceNotFound('type is csi or host.')
+  },
+  handle(call) {
+    if (hasNoType(call)) return { body: [] }
+    // There are never any host volumes.
+    if (!isOfCsi(call)) return { ...pageOfVolumes(call, undefined), headers: indexHeader(1) }
+    return pageOfVolumes(call, selectionOf(call))
+  },
+})
+
+function pageOfVolumes(call: Call, selection: VolumeQuery | undefined): Answer {
+  const { store } = call.cluster
+  const health = healthReader(store)
+  const isVisible = namespacesWith(LISTS_VOLUMES, call)
+  return page(call, {
+    order: 'namespace',
+    ignoresReverse: true,
+    rows: (range) => (selection ? store.volumes.list(selection, range) : []),
+    position: (listed) => listed,
+    isVisible: ({ namespace }) => isVisible(namespace),
+    stored: { shape: storedVolumeShape, of: (listed) => storedVolume(store, listed) },
+    stub: (listed) => volumeStub(listed, health(listed)),
+  })
+}
+
+const readVolume = route({
+  method: 'GET',
+  url: '/v1/volume/csi/:id',
+  summary: 'Read a volume',
+  needs: inNamespace('csi-read-volume', 'csi-mount-volume', 'read-job'),
+  reply: volumeShape,
+  refusals: () => [volumeNotFound('default', 'db')],
+  watch: watchRecord('volume'),
+  handle({ cluster: { store }, namespace, param }) {
+    if (!param('id')) throw missingVolumeId()
+    const volume = store.volumes.get(namespace, param('id'))
+    if (!volume) throw volumeNotFound(namespace, param('id'))
+    const health = shownHealth(volume, store.plugins.get(volume.pluginId))
+    return { body: volumeReply(volume, health, holdersOf(store, volume)) }
+  },
+})
+
+const listExternal = route({
+  method: 'GET',
+  url: '/v1/volumes/external',
+  summary: "List the volumes in a plugin's storage",
+  description: 'It includes those that Nomad has not registered.',
+  needs: LISTS_VOLUMES,
+  query: PLUGIN_PAGE_QUERY,
+  reply: struct('structs.CSIVolumeExternalListResponse', { ...queryMetaFields, Volumes: list(externalVolumeShape) }),
+  refusals: () => [noSuchPlugin('ebs'), cannotList('sim')],
+  precheck: checkReadOptions,
+  async handle(call) {
+    const { entries, nextToken } = await listExternalVolumes(
+      call.cluster,
+      call.query.get('plugin_id') ?? '',
+      pluginPage(call),
+    )
+    return withQueryMeta({ Volumes: entries.map(externalVolumeReply) }, { nextToken })
+  },
+})
+
+export const readRoutes = [listVolumes, readVolume, listExternal]
+
+/** Reads each plugin once, however many volumes it has. Only a volume whose plugin is gone is read whole. */
+function healthReader(store: Store): (listed: ListedVolume) => VolumeHealth {
+  const pluginNamed = memoised((id: string) => store.plugins.get(id))
+  return ({ namespace, id, pluginId }) => {
+    const plugin = pluginNamed(pluginId)
+    const orphan = plugin ? undefined : store.volumes.get(namespace, id)
+    return orphan ? shownHealth(orphan, plugin) : healthOf(plugin)
+  }
+}

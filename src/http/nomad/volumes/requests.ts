@@ -1,0 +1,40 @@
+// What the volume and snapshot routes read from a request, and need of its token.
+import { Secrets } from '../../../domain/secrets.ts'
+import type { VolumeName } from '../../../domain/volumes/volume.ts'
+import type { PageRequest } from '../../../driver/csi.ts'
+import { all, inNamespace, ownNode, plugin, type Need } from '../../pipeline/needs.ts'
+import { readOptionsOf } from '../../pipeline/read-options.ts'
+import type { Call } from '../../route.ts'
+
+export const LISTS_VOLUMES = inNamespace('csi-list-volume', 'csi-read-volume', 'csi-mount-volume', 'list-jobs')
+export const CHANGES_STORAGE = all(inNamespace('csi-write-volume'), plugin('read'))
+
+/** Growing or removing a claimed volume reaches the nodes that hold it. */
+export function heldByNoOtherNode<Body>(volumesOf: (call: Call<Body>) => VolumeName[]): Need<Body> {
+  return ownNode((call) => {
+    const claims = volumesOf(call).flatMap(({ namespace, id }) => call.cluster.store.claims.ofVolume(namespace, id))
+    return claims.find(({ nodeName }) => nodeName !== call.caller.token?.node)?.nodeName
+  })
+}
+
+export const SECRETS_HEADER = { 'X-Nomad-CSI-Secrets': 'Secrets for the plugin, as `key=value,key=value`' }
+
+export const PLUGIN_PAGE_QUERY = {
+  plugin_id: 'The plugin to ask',
+  per_page: 'Passed to the plugin; 0 is all',
+  next_token: 'The `NextToken` of the page before',
+}
+
+export function headerSecrets({ response }: Call): Secrets {
+  // Of a repeated header only the first counts. Node reads it as Latin-1.
+  const [header = ''] = response.req.headersDistinct['x-nomad-csi-secrets'] ?? []
+  const text = Buffer.from(header, 'latin1').toString()
+  const pairs = text.split(',').filter((part) => part.includes('='))
+  return new Secrets(
+    Object.fromEntries(pairs.map((pair) => [pair.slice(0, pair.indexOf('=')), pair.slice(pair.indexOf('=') + 1)])),
+  )
+}
+
+export function pluginPage({ query }: Call): PageRequest {
+  return { maxEntries: readOptionsOf(query).perPage, startingToken: query.get('next_token') ?? '' }
+}

@@ -1,0 +1,141 @@
+import type { StoredBatch } from '../../../cluster/volumes/batch.ts'
+import { createVolumes } from '../../../cluster/volumes/create.ts'
+import { registerVolumes } from '../../../cluster/volumes/register.ts'
+import { deleteVolume, deregisterVolume } from '../../../cluster/volumes/remove.ts'
+import { combined } from '../../../domain/refusal.ts'
+import {
+  fixedField,
+  invalidFields,
+  invalidForce,
+  noController,
+  noPluginNamed,
+  noVolumeToRemove,
+  volumeInUse,
+} from '../../../domain/refusals/volumes.ts'
+import type { Volume, VolumeName } from '../../../domain/volumes/volume.ts'
+import { parseBool } from '../../../lang/go-text.ts'
+import { bool, described, int64, list, nullable, slice, string, struct, type Of } from '../../../lang/shape/shape.ts'
+import { addressingOf, writeRequestFields } from '../../../wire/addressing.ts'
+import { present, volumeOfDefinition } from '../../../wire/volumes/definition.ts'
+import { holdersBy } from '../../../wire/volumes/holders.ts'
+import { volumeReply } from '../../../wire/volumes/replies.ts'
+import { volumeDefinitionShape, volumeShape } from '../../../wire/volumes/shapes.ts'
+import { queryHeaders, queryMetaFields, withQueryMeta } from '../../pipeline/meta.ts'
+import { all, inNamespace, inNamespacesOf, plugin } from '../../pipeline/needs.ts'
+import { PUT_OR_POST, route, type Answer, type Call } from '../../route.ts'
+import { CHANGES_STORAGE, headerSecrets, heldByNoOtherNode, SECRETS_HEADER } from './requests.ts'
+
+const EXAMPLE = {
+  ID: 'db',
+  Name: 'db',
+  PluginID: 'sim',
+  RequestedCapabilities: [{ AccessMode: 'single-node-writer', AttachmentMode: 'file-system' }],
+}
+
+function batchShape(name: string) {
+  const shape = struct(name, {
+    ...writeRequestFields,
+    PolicyOverride: bool,
+    Timestamp: int64,
+    Volumes: slice(nullable(volumeDefinitionShape)),
+  })
+  return described(shape, 'The volumes. The ID in the path is ignored', { Volumes: [EXAMPLE] })
+}
+
+type BatchCall = Call<Of<ReturnType<typeof batchShape>>>
+
+function batchOf({ body, namespace }: BatchCall): Volume[] {
+  return (body.Volumes ?? []).map((sent) => volumeOfDefinition(present(sent, 'Volumes'), namespace))
+}
+
+function namedInBody(call: BatchCall): VolumeName[] {
+  return (call.body.Volumes ?? []).map((sent) => ({
+    namespace: sent?.Namespace || call.namespace,
+    id: sent?.ID ?? '',
+  }))
+}
+
+function namedInPath({ namespace, param }: Call): VolumeName {
+  return { namespace, id: param('id') }
+}
+
+const namespacesOf = (call: BatchCall): string[] => namedInBody(call).map(({ namespace }) => namespace)
+const NOT_HELD_ELSEWHERE = heldByNoOtherNode((call) => [namedInPath(call)])
+
+function batchAnswer({ cluster }: Call, { index, volumes }: StoredBatch): Answer {
+  const replies = volumes.map((volume) =>
+    volumeReply(volume, volume.health, holdersBy(cluster.store.claims.ofVolume(volume.namespace, volume.id))),
+  )
+  return withQueryMeta({ Volumes: replies, Warnings: '' }, { index })
+}
+
+const writesBatch = {
+  needs: all(inNamespacesOf(namespacesOf, 'csi-write-volume'), plugin('read'), heldByNoOtherNode(namedInBody)),
+  addressing: addressingOf,
+  reply: struct('structs.CSIVolumeRegisterResponse', {
+    ...queryMetaFields,
+    Volumes: list(volumeShape),
+    Warnings: string,
+  }),
+}
+
+const register = route({
+  ...writesBatch,
+  method: 'PUT',
+  url: '/v1/volume/csi/:id',
+  summary: 'Register volumes that exist in storage',
+  description: 'A known ID is updated, and grown if its minimum capacity rises.',
+  body: batchShape('structs.CSIVolumeRegisterRequest'),
+  refusals: () => [invalidFields(['missing plugin id']), noPluginNamed('ebs')],
+  handle: async (call) => batchAnswer(call, await registerVolumes(call.cluster, batchOf(call))),
+})
+
+const create = route({
+  ...writesBatch,
+  method: 'PUT',
+  url: '/v1/volume/csi/:id/create',
+  summary: 'Create volumes in storage, and register them',
+  description: 'With `CloneID` it copies a volume, and with `SnapshotID` it restores one. A known ID is updated.',
+  body: batchShape('structs.CSIVolumeCreateRequest'),
+  refusals: () => [noController('nfs'), combined([combined([fixedField('name')])])],
+  handle: async (call) => batchAnswer(call, await createVolumes(call.cluster, batchOf(call))),
+})
+
+function isForced({ query }: Call): boolean {
+  const force = parseBool(query.get('force') || 'false')
+  if (force === undefined) throw invalidForce()
+  return force
+}
+
+const deregister = route({
+  method: 'DELETE',
+  url: '/v1/volume/csi/:id',
+  summary: 'Deregister a volume, and leave it in storage',
+  needs: all(inNamespace('csi-write-volume'), NOT_HELD_ELSEWHERE),
+  query: { force: 'Drop the claims of allocations that have stopped' },
+  refusals: () => [noVolumeToRemove('default', 'db'), volumeInUse('db'), invalidForce()],
+  precheck: isForced,
+  async handle(call) {
+    return { headers: queryHeaders(await deregisterVolume(call.cluster, namedInPath(call), isForced(call))) }
+  },
+})
+
+const remove = route({
+  method: 'DELETE',
+  url: '/v1/volume/csi/:id/delete',
+  summary: 'Delete a volume from storage, and deregister it',
+  needs: all(CHANGES_STORAGE, NOT_HELD_ELSEWHERE),
+  requestHeaders: SECRETS_HEADER,
+  refusals: () => [noVolumeToRemove('default', 'db'), volumeInUse('db')],
+  async handle(call) {
+    return { headers: queryHeaders(await deleteVolume(call.cluster, namedInPath(call), headerSecrets(call))) }
+  },
+})
+
+export const writeRoutes = [
+  register,
+  { ...register, method: PUT_OR_POST, url: '/v1/volumes' },
+  create,
+  deregister,
+  remove,
+]

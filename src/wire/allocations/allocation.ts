@@ -1,0 +1,209 @@
+import { groupOf } from '../../cluster/workloads/job-versions.ts'
+import { jobShape, type Job } from '../../domain/job/job.ts'
+import { redactJob } from '../../domain/job/redact.ts'
+import { allocationName, type Allocation } from '../../domain/workloads/allocation.ts'
+import {
+  anything,
+  bool,
+  counter,
+  int,
+  int64,
+  list,
+  map,
+  nullable,
+  optional,
+  record,
+  slice,
+  string,
+  struct,
+  type Of,
+} from '../../lang/shape/shape.ts'
+import { unixNanos } from '../../lang/time.ts'
+import { metricsReply, metricsShape } from './placement-metrics.ts'
+import * as resources from './resources.ts'
+import { taskStateShape, taskStatesReply } from './task-states.ts'
+
+const transitionShape = struct('structs.DesiredTransition', {
+  ForceReschedule: nullable(bool),
+  Migrate: nullable(bool),
+  MigrateDisablePlacement: nullable(bool),
+  NoShutdownDelay: nullable(bool),
+  Reschedule: nullable(bool),
+})
+
+const trackerShape = struct('structs.RescheduleTracker', {
+  Events: list(
+    struct('structs.RescheduleEvent', { Delay: int, PrevAllocID: string, PrevNodeID: string, RescheduleTime: int64 }),
+  ),
+  LastReschedule: string,
+})
+
+const commonFields = {
+  ClientStatus: string,
+  CreateIndex: counter,
+  CreateTime: int64,
+  DesiredStatus: string,
+  EvalID: string,
+  ID: string,
+  JobID: string,
+  ModifyIndex: counter,
+  ModifyTime: int64,
+  Name: string,
+  Namespace: string,
+  NodeID: string,
+  NodeName: string,
+  TaskGroup: string,
+}
+
+export const allocationStubShape = struct('structs.AllocListStub', {
+  ...commonFields,
+  AllocatedResources: optional(resources.allocatedResourcesShape),
+  ClientDescription: string,
+  DeploymentStatus: anything,
+  DesiredDescription: string,
+  DesiredTransition: transitionShape,
+  FollowupEvalID: string,
+  JobType: string,
+  JobVersion: counter,
+  NextAllocation: string,
+  PreemptedAllocations: slice(string),
+  PreemptedByAllocation: string,
+  RescheduleTracker: nullable(trackerShape),
+  TaskStates: map(taskStateShape),
+})
+export type AllocationStub = Of<typeof allocationStubShape>
+
+/** Unlike the stub, it leaves out what is empty. */
+export const allocationShape = struct('structs.Allocation', {
+  ...commonFields,
+  AllocModifyIndex: counter,
+  AllocatedResources: optional(resources.allocatedResourcesShape),
+  ClientDescription: optional(string),
+  DeploymentID: optional(string),
+  DesiredDescription: optional(string),
+  DesiredTransition: optional(transitionShape),
+  FollowupEvalID: optional(string),
+  Job: optional(jobShape),
+  Metrics: metricsShape,
+  NetworkStatus: optional(
+    struct('structs.AllocNetworkStatus', {
+      Address: string,
+      AddressIPv6: string,
+      DNS: anything,
+      InterfaceName: string,
+    }),
+  ),
+  NextAllocation: optional(string),
+  PreviousAllocation: optional(string),
+  RescheduleTracker: optional(trackerShape),
+  Resources: optional(resources.resourcesShape),
+  SharedResources: optional(resources.resourcesShape),
+  SigningKeyID: string,
+  TaskResources: optional(record(resources.resourcesShape)),
+  TaskStates: optional(record(taskStateShape)),
+})
+
+/** What a filter sees. The fields that replies lack are always unset here. */
+export const storedAllocationShape = struct('structs.Allocation', {
+  ...allocationShape.fields,
+  AllocStates: slice(anything),
+  DeploymentStatus: anything,
+  PreemptedAllocations: slice(string),
+  PreemptedByAllocation: string,
+  RescheduleTracker: nullable(trackerShape),
+  SignedIdentities: map(string),
+})
+
+/** No workload identity is ever signed, but the field is always there. */
+const SIGNING_KEY_ID = '51671196-0000-4000-8000-000000000000'
+const NO_NETWORK = { Address: '', AddressIPv6: '', DNS: null, InterfaceName: '' }
+
+export function allocationStub(allocation: Allocation): AllocationStub {
+  return {
+    ClientDescription: allocation.clientDescription,
+    ClientStatus: allocation.clientStatus,
+    CreateIndex: allocation.createIndex,
+    CreateTime: unixNanos(allocation.createTime),
+    DeploymentStatus: null,
+    DesiredDescription: allocation.desiredDescription,
+    DesiredStatus: allocation.desiredStatus,
+    DesiredTransition: transitionReply(allocation),
+    EvalID: allocation.evalId,
+    FollowupEvalID: allocation.followupEvalId,
+    ID: allocation.id,
+    JobID: allocation.jobId,
+    JobType: allocation.jobType,
+    JobVersion: allocation.jobVersion,
+    ModifyIndex: allocation.modifyIndex,
+    ModifyTime: unixNanos(allocation.modifyTime),
+    Name: allocationName(allocation),
+    Namespace: allocation.namespace,
+    NextAllocation: allocation.nextId,
+    NodeID: allocation.nodeId,
+    NodeName: allocation.nodeName,
+    PreemptedAllocations: null,
+    PreemptedByAllocation: '',
+    RescheduleTracker: trackerReply(allocation) ?? null,
+    TaskGroup: allocation.group,
+    TaskStates: taskStatesReply(allocation.tasks),
+  }
+}
+
+/** `job` is the version that it runs. Without it, the reply has neither the job nor the resources. */
+export function allocationReply(allocation: Allocation, job: Job | undefined): Of<typeof allocationShape> {
+  const group = job && groupOf(job, allocation)
+  return {
+    AllocModifyIndex: allocation.allocModifyIndex,
+    AllocatedResources: group && resources.allocatedResources(group),
+    ClientDescription: allocation.clientDescription || undefined,
+    ClientStatus: allocation.clientStatus,
+    CreateIndex: allocation.createIndex,
+    CreateTime: unixNanos(allocation.createTime),
+    DesiredDescription: allocation.desiredDescription || undefined,
+    DesiredStatus: allocation.desiredStatus,
+    DesiredTransition: Object.keys(allocation.transition).length > 0 ? transitionReply(allocation) : undefined,
+    EvalID: allocation.evalId,
+    FollowupEvalID: allocation.followupEvalId || undefined,
+    ID: allocation.id,
+    Job: job && redactJob(job),
+    JobID: allocation.jobId,
+    Metrics: metricsReply(allocation.metrics, allocation.nodeId),
+    ModifyIndex: allocation.modifyIndex,
+    ModifyTime: unixNanos(allocation.modifyTime),
+    Name: allocationName(allocation),
+    Namespace: allocation.namespace,
+    NetworkStatus: allocation.tasks.length > 0 ? NO_NETWORK : undefined,
+    NextAllocation: allocation.nextId || undefined,
+    NodeID: allocation.nodeId,
+    NodeName: allocation.nodeName,
+    PreviousAllocation: allocation.previousId || undefined,
+    RescheduleTracker: trackerReply(allocation),
+    Resources: group && resources.totalResources(group),
+    SharedResources: group && resources.sharedResources(group),
+    SigningKeyID: SIGNING_KEY_ID,
+    TaskGroup: allocation.group,
+    TaskResources: group && resources.taskResources(group),
+    TaskStates: taskStatesReply(allocation.tasks) ?? undefined,
+  }
+}
+
+function transitionReply({ transition }: Allocation): Of<typeof transitionShape> {
+  return {
+    ForceReschedule: transition.forceReschedule ?? null,
+    Migrate: transition.migrate ?? null,
+    MigrateDisablePlacement: transition.withoutReplacement ?? null,
+    NoShutdownDelay: transition.noShutdownDelay ?? null,
+    Reschedule: transition.reschedule ?? null,
+  }
+}
+
+function trackerReply({ reschedules }: Allocation): Of<typeof trackerShape> | undefined {
+  if (reschedules.length === 0) return undefined
+  const Events = reschedules.map(({ delay, previousId, previousNodeId, time }) => ({
+    Delay: delay,
+    PrevAllocID: previousId,
+    PrevNodeID: previousNodeId,
+    RescheduleTime: unixNanos(time),
+  }))
+  return { Events, LastReschedule: 'ok' }
+}

@@ -1,0 +1,190 @@
+import type { PluginInstance } from '../../domain/plugins/plugin.ts'
+import { NODE_ADDRESS, nodeFacts, NOMAD_VERSION } from '../../domain/workloads/node-facts.ts'
+import type { Drain, LastDrain, Node, NodeEvent } from '../../domain/workloads/node.ts'
+import {
+  anything,
+  bool,
+  counter,
+  int,
+  int64,
+  list,
+  map,
+  nullable,
+  optional,
+  record,
+  string,
+  struct,
+  time,
+  type Of,
+  type StructOf,
+} from '../../lang/shape/shape.ts'
+import { formatTime, ZERO_TIME } from '../../lang/time.ts'
+import { COMPUTED_CLASS } from '../jobs/evaluation.ts'
+import { nodePluginFields, nodePlugins } from '../plugins/instances.ts'
+import { drivers, driversShape, NODE_RESOURCES, RESERVED_RESOURCES } from './machine.ts'
+
+const SIGNING_KEY_ID = '5c51c0de-0000-4000-8000-000000000002'
+
+const drainShape = struct('structs.DrainStrategy', {
+  Deadline: int64,
+  ForceDeadline: time,
+  IgnoreSystemJobs: bool,
+  StartedAt: time,
+})
+
+function drainReply({ deadline, forceAt, ignoreSystemJobs, startedAt }: Drain): Of<typeof drainShape> {
+  return {
+    Deadline: deadline,
+    ForceDeadline: forceAt === null || deadline <= 0 ? ZERO_TIME : formatTime(forceAt),
+    IgnoreSystemJobs: ignoreSystemJobs,
+    StartedAt: formatTime(startedAt),
+  }
+}
+
+const lastDrainShape = struct('structs.DrainMetadata', {
+  AccessorID: string,
+  Meta: map(string),
+  StartedAt: time,
+  Status: string,
+  UpdatedAt: time,
+})
+
+function lastDrainReply({ accessor, meta, startedAt, status, updatedAt }: LastDrain): Of<typeof lastDrainShape> {
+  const toTheSecond = (ms: number): string => formatTime(ms - (ms % 1000))
+  return {
+    AccessorID: accessor,
+    Meta: meta,
+    StartedAt: toTheSecond(startedAt),
+    Status: status,
+    UpdatedAt: toTheSecond(updatedAt),
+  }
+}
+
+const eventShape = struct('structs.NodeEvent', {
+  CreateIndex: counter,
+  Details: map(string),
+  Message: string,
+  Subsystem: string,
+  Timestamp: time,
+})
+
+function eventReply(event: NodeEvent): Of<typeof eventShape> {
+  const { createIndex: CreateIndex, details: Details, message: Message, subsystem: Subsystem } = event
+  return { CreateIndex, Details, Message, Subsystem, Timestamp: formatTime(event.time) }
+}
+
+const sharedFields = {
+  CreateIndex: counter,
+  Datacenter: string,
+  Drain: bool,
+  Drivers: driversShape,
+  HostVolumes: record(anything),
+  ID: string,
+  LastDrain: nullable(lastDrainShape),
+  ModifyIndex: counter,
+  Name: string,
+  NodeClass: string,
+  NodePool: string,
+  SchedulingEligibility: string,
+  Status: string,
+  StatusDescription: string,
+}
+
+function sharedPart(node: Node): StructOf<typeof sharedFields> {
+  const { NodeClass, NodePool } = nodeFacts(node)
+  return {
+    CreateIndex: node.createIndex,
+    Datacenter: node.datacenter,
+    Drain: node.drain !== null,
+    Drivers: drivers(formatTime(node.statusUpdatedAt)),
+    HostVolumes: {},
+    ID: node.id,
+    LastDrain: node.lastDrain && lastDrainReply(node.lastDrain),
+    ModifyIndex: node.modifyIndex,
+    Name: node.name,
+    NodeClass,
+    NodePool,
+    SchedulingEligibility: node.eligible ? 'eligible' : 'ineligible',
+    Status: node.status,
+    StatusDescription: '',
+  }
+}
+
+export const nodeStubShape = struct('structs.NodeListStub', {
+  ...sharedFields,
+  Address: string,
+  Attributes: optional(record(string), 'Only with os=true'),
+  NodeResources: optional(record(anything), 'Only with resources=true'),
+  ReservedResources: optional(record(anything), 'Only with resources=true'),
+  Version: string,
+})
+
+export function nodeStub(node: Node, extras: { os: boolean; resources: boolean }): Of<typeof nodeStubShape> {
+  return inFieldOrder({
+    ...sharedPart(node),
+    Address: NODE_ADDRESS,
+    Version: NOMAD_VERSION,
+    ...(extras.os && { Attributes: { 'os.name': nodeFacts(node).Attributes['os.name'] ?? '' } }),
+    ...(extras.resources && { NodeResources: NODE_RESOURCES, ReservedResources: RESERVED_RESOURCES }),
+  })
+}
+
+export const nodeShape = struct('structs.Node', {
+  ...sharedFields,
+  ...nodePluginFields,
+  Attributes: record(string),
+  CgroupParent: string,
+  ComputedClass: string,
+  DrainStrategy: nullable(drainShape),
+  Events: list(eventShape),
+  GCVolumesOnNodeGC: bool,
+  HTTPAddr: string,
+  HostNetworks: map(anything),
+  IdentitySigningKeyID: string,
+  LastAllocUpdateIndex: counter,
+  LastMissedHeartbeatIndex: counter,
+  Links: record(string),
+  Meta: record(string),
+  NodeMaxAllocs: int,
+  NodeResources: record(anything),
+  ReservedResources: record(anything),
+  SecretID: string,
+  StatusUpdatedAt: int64,
+  TLSEnabled: bool,
+})
+
+const { Drain: _derived, ...storedFields } = nodeShape.fields
+
+/** What a filter sees. `Drain` exists only in replies. */
+export const storedNodeShape = struct('structs.Node', storedFields)
+
+export function nodeReply(node: Node, plugins: PluginInstance[]): Of<typeof nodeShape> {
+  const { Attributes, Meta } = nodeFacts(node)
+  return inFieldOrder({
+    ...sharedPart(node),
+    ...nodePlugins(plugins),
+    Attributes,
+    CgroupParent: 'nomad.slice',
+    ComputedClass: COMPUTED_CLASS,
+    DrainStrategy: node.drain && drainReply(node.drain),
+    Events: node.events.map(eventReply),
+    GCVolumesOnNodeGC: false,
+    HTTPAddr: `${NODE_ADDRESS}:4646`,
+    HostNetworks: null,
+    IdentitySigningKeyID: SIGNING_KEY_ID,
+    LastAllocUpdateIndex: node.modifyIndex,
+    LastMissedHeartbeatIndex: node.status === 'down' ? node.modifyIndex : 0,
+    Links: {},
+    Meta,
+    NodeMaxAllocs: 0,
+    NodeResources: NODE_RESOURCES,
+    ReservedResources: RESERVED_RESOURCES,
+    SecretID: '',
+    StatusUpdatedAt: Math.floor(node.statusUpdatedAt / 1000),
+    TLSEnabled: false,
+  })
+}
+
+function inFieldOrder<T extends object>(reply: T): T {
+  return Object.fromEntries(Object.entries(reply).sort(([a], [b]) => (a < b ? -1 : 1))) as T
+}

@@ -1,0 +1,67 @@
+// What a node and its tasks consume. No task runs, so it is nothing.
+import type { Allocation } from '../../domain/workloads/allocation.ts'
+import { MACHINE } from '../../domain/workloads/node-facts.ts'
+import type { Node } from '../../domain/workloads/node.ts'
+import { unixNanos } from '../../lang/time.ts'
+
+const MIB = 2 ** 20
+
+const DISK = {
+  Available: MACHINE.diskMB * MIB,
+  Device: '/dev/sda',
+  InodesUsedPercent: 0,
+  Mountpoint: '/',
+  Size: MACHINE.diskMB * MIB,
+  Used: 0,
+  UsedPercent: 0,
+}
+
+const IDLE_CORE = { Idle: 100, System: 0, TotalPercent: 0, TotalTicks: 0, User: 0 }
+
+const IDLE_TASK = {
+  CpuStats: {
+    Measured: ['System Mode', 'User Mode', 'Percent'],
+    Percent: 0,
+    SystemMode: 0,
+    ThrottledPeriods: 0,
+    ThrottledTime: 0,
+    TotalTicks: 0,
+    UserMode: 0,
+  },
+  DeviceStats: null,
+  MemoryStats: {
+    Cache: 0,
+    KernelMaxUsage: 0,
+    KernelUsage: 0,
+    MappedFile: 0,
+    MaxUsage: 0,
+    Measured: ['RSS', 'Swap'],
+    RSS: 0,
+    Swap: 0,
+    Usage: 0,
+  },
+}
+
+export function nodeUsage({ statusUpdatedAt }: Node, now: number): object {
+  const memory = MACHINE.memoryMB * MIB
+  return {
+    AllocDirStats: DISK,
+    CPU: Array.from({ length: MACHINE.cores }, (_, core) => ({ CPU: `cpu${core}`, ...IDLE_CORE })),
+    CPUTicksConsumed: 0,
+    DeviceStats: null,
+    DiskStats: [DISK],
+    Memory: { Available: memory, Free: memory, Total: memory, Used: 0 },
+    Timestamp: unixNanos(now),
+    Uptime: Math.max(0, Math.floor((now - statusUpdatedAt) / 1000)),
+  }
+}
+
+export function allocationUsage({ tasks }: Allocation, now: number): object {
+  const Timestamp = unixNanos(now)
+  const running = tasks.filter(({ state }) => state === 'running')
+  return {
+    ResourceUsage: { ...IDLE_TASK, DeviceStats: [] },
+    Tasks: Object.fromEntries(running.map(({ name }) => [name, { Pids: null, ResourceUsage: IDLE_TASK, Timestamp }])),
+    Timestamp,
+  }
+}

@@ -1,0 +1,34 @@
+import type { NodeWrite } from '../../cluster/workloads/nodes.ts'
+import { anything, bool, int, nullable, slice, string, struct, type Of } from '../../lang/shape/shape.ts'
+import { zeroOf } from '../../lang/shape/types.ts'
+
+export const nodeWriteShape = struct('structs.NodeDrainUpdateResponse', {
+  EvalCreateIndex: int,
+  EvalIDs: slice(string),
+  Index: int,
+  NodeModifyIndex: int,
+})
+
+export function nodeWriteReply({ evalIndex, evalIds, index }: NodeWrite): Of<typeof nodeWriteShape> {
+  const EvalIDs = evalIds.length > 0 ? evalIds : null
+  return { EvalCreateIndex: evalIndex, EvalIDs, Index: index, NodeModifyIndex: index }
+}
+
+/** Nomad answers a purge in the form of a heartbeat, with most of it left empty. */
+export const nodePurgeShape = struct('structs.NodeUpdateResponse', {
+  ...nodeWriteShape.fields,
+  Features: int,
+  HeartbeatTTL: int,
+  KnownLeader: bool,
+  LastContact: int,
+  LeaderRPCAddr: string,
+  NextToken: string,
+  NumNodes: int,
+  SchedulingEligibility: string,
+  Servers: slice(anything),
+  SignedIdentity: nullable(string),
+})
+
+export function nodePurgeReply(write: NodeWrite): Of<typeof nodePurgeShape> {
+  return { ...zeroOf(nodePurgeShape), ...nodeWriteReply(write) }
+}
