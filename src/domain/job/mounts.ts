@@ -27,6 +27,11 @@ export function usesContainers({ Driver }: Task): boolean {
   return Driver === 'docker' || Driver === 'podman'
 }
 
+/** A raw_exec task has no file system of its own to mount into. */
+export function canMount({ Driver }: Task): boolean {
+  return Driver !== 'raw_exec'
+}
+
 export function mountsOf(task: Task, group: TaskGroup, pathOf: VolumePath): Mount[] {
   return [
     ...(usesContainers(task) ? configuredBinds(task) : []),

@@ -1,6 +1,7 @@
 // How the docker and podman drivers label a task's mounts on an SELinux node, and when that stops the task.
 import { posix } from 'node:path'
 import type { Quirk } from '../quirks.ts'
+import type { TaskFailure } from '../workloads/task-states.ts'
 import type { Task, TaskGroup } from './job.ts'
 import { isSwitchedOn, mountsOf, usesContainers, type Mount, type VolumePath } from './mounts.ts'
 
@@ -18,11 +19,6 @@ export interface LabelledMount {
   options: string
 }
 
-export interface DriverFailure {
-  message: string
-  hint: string
-}
-
 export function labelledMounts(task: Task, group: TaskGroup, host: Host, pathOf: VolumePath): LabelledMount[] {
   return mountsOf(task, group, pathOf).map((mount) => {
     const { source, destination, options } = mount
@@ -33,12 +29,13 @@ export function labelledMounts(task: Task, group: TaskGroup, host: Host, pathOf:
 }
 
 /** Why the task's container would not start on the node, if it would not. */
-export function driverFailure(task: Task, group: TaskGroup, host: Host): DriverFailure | undefined {
+export function driverFailure(task: Task, group: TaskGroup, host: Host): TaskFailure | undefined {
   const sourceOf: VolumePath = ({ Source }) => Source
   const invalid = labelledMounts(task, group, host, sourceOf).find(({ options }) => options.includes(':'))
   if (invalid) {
     const { source, destination, options } = invalid
     return {
+      type: 'Driver Failure',
       message: `failed to create container: invalid bind mount specification '${source}:${destination}:${options}'`,
       hint: `The quirk docker-label-after-colon wrote "${options}" for task "${task.Name}". Switch it off to get a comma.`,
     }
@@ -50,6 +47,7 @@ export function driverFailure(task: Task, group: TaskGroup, host: Host): DriverF
     ? 'It already has `privileged = true`, which the quirk relabel-privileged-mounts ignores: switch the quirk off.'
     : 'Set `privileged = true` in its config, for a controller too.'
   return {
+    type: 'Driver Failure',
     message: 'failed to create container: SELinux relabeling of /dev is not allowed',
     hint: `Task "${task.Name}" mounts /dev, as every CSI plugin does, and the node would relabel it. ${fix}`,
   }

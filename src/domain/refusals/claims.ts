@@ -1,7 +1,9 @@
 // What goes wrong between an allocation's placement and its volume being mounted, and when it is given back.
 import { goQuote } from '../../lang/go-text.ts'
+import type { Task } from '../job/job.ts'
 import { Refusal } from '../refusal.ts'
 import type { Claim } from '../volumes/claim.ts'
+import type { TaskFailure } from '../workloads/task-states.ts'
 import { hintsOf, howToFree, type Obstacle } from './placement.ts'
 
 /** The start of the task event of an allocation that could not have its volumes. */
@@ -28,6 +30,16 @@ export const pluginNotRunning = (plugin: string, nodeName: string): Refusal =>
     `plugin ${plugin} for type csi-node not found`,
     `The node plugin "${plugin}" is not running on ${nodeName}. Start it again.`,
   )
+
+const DRIVER_ADVICE = 'raw_exec cannot mount a volume. Use the driver exec, docker or podman.'
+
+export const noTaskCanMount = (): Refusal => new Refusal(409, 'no task supports CSI', DRIVER_ADVICE)
+
+export const taskCannotMount = ({ Driver, Name }: Task): TaskFailure => ({
+  type: 'Task hook failed',
+  message: `volumes: task driver ${goQuote(Driver)} for ${goQuote(Name)} does not support CSI`,
+  hint: DRIVER_ADVICE,
+})
 
 export const anonymousMayNotClaim = (): Refusal =>
   new Refusal(

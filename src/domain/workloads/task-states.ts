@@ -4,10 +4,18 @@ import type { Task } from '../job/job.ts'
 export type TaskEvent = { time: number } & (
   | { type: 'Received' | 'Task Setup' | 'Started' | 'Killed' }
   | { type: 'Plugin became healthy' | 'Plugin became unhealthy'; message: string }
-  | { type: 'Setup Failure' | 'Driver Failure' | 'Not Restarting'; message: string }
+  | { type: 'Setup Failure' | TaskFailure['type'] | 'Not Restarting'; message: string }
+  | { type: 'Sibling Task Failed'; sibling: string }
   | { type: 'Killing'; timeout: number }
   | { type: 'Terminated'; signal: number }
 )
+
+/** Why one task cannot start, although its group has its volumes. */
+export interface TaskFailure {
+  type: 'Driver Failure' | 'Task hook failed'
+  message: string
+  hint: string
+}
 
 export interface TaskState {
   name: string
@@ -45,13 +53,21 @@ export function taskWithSetupFailure(name: string, message: string, time: number
   return failedTask(name, time, [{ type: 'Setup Failure', message, time }])
 }
 
-/** A task whose container could not be made. */
-export function taskWithDriverFailure(name: string, message: string, time: number): TaskState {
+export function taskWithOwnFailure(name: string, { type, message }: TaskFailure, time: number): TaskState {
   return failedTask(name, time, [
     { type: 'Task Setup', time },
-    { type: 'Driver Failure', message, time },
+    { type, message, time },
     { type: 'Not Restarting', message: 'Error was unrecoverable', time },
   ])
+}
+
+/** Nomad kills the rest of a group when one task fails. */
+export function taskWithFailedSibling(task: Task, sibling: string, time: number): TaskState {
+  const events: TaskEvent[] = [
+    { type: 'Task Setup', time },
+    { type: 'Sibling Task Failed', sibling, time },
+  ]
+  return killed(withTaskEvents(received(task.Name, time), ...events), task, time)
 }
 
 function received(name: string, time: number): TaskState {

@@ -1,5 +1,6 @@
 import type { TaskEvent, TaskState } from '../../domain/workloads/task-states.ts'
 import { formatDuration } from '../../lang/duration.ts'
+import { goQuote } from '../../lang/go-text.ts'
 import {
   bool,
   counter,
@@ -116,6 +117,7 @@ function fieldsOf(event: TaskEvent): Partial<EventReply> {
       return { DisplayMessage: 'Task started by client' }
     case 'Plugin became healthy':
     case 'Plugin became unhealthy':
+    case 'Task hook failed':
       return saying(event.message)
     case 'Setup Failure': {
       const KillReason = 'Failed Restoring Task'
@@ -127,6 +129,10 @@ function fieldsOf(event: TaskEvent): Partial<EventReply> {
     case 'Not Restarting': {
       const Details = { fails_task: 'true', restart_reason: event.message }
       return { Details, DisplayMessage: event.message, FailsTask: true, RestartReason: event.message }
+    }
+    case 'Sibling Task Failed': {
+      const DisplayMessage = `Task's sibling ${goQuote(event.sibling)} failed`
+      return { Details: { failed_sibling: event.sibling }, DisplayMessage, FailedSibling: event.sibling }
     }
     case 'Killing': {
       const timeout = formatDuration(event.timeout)

@@ -1,6 +1,7 @@
 // The moment at which a claim is decided. Nothing here awaits, so of any number of rivals exactly one is first.
 import { may, meets } from '../../../domain/acl/caller.ts'
 import type { Job, VolumeRequest } from '../../../domain/job/job.ts'
+import { canMount } from '../../../domain/job/mounts.ts'
 import { csiVolumes } from '../../../domain/job/plugins.ts'
 import { directoryOnNode } from '../../../domain/plugins/plugin.ts'
 import { Refusal } from '../../../domain/refusal.ts'
@@ -25,8 +26,11 @@ interface Grant {
 /** Gives the allocation all of its claims or none. Runs inside a write. */
 export function admit(cluster: Cluster, allocation: Allocation, job: Job): 'admitted' | 'wait' | Refusal {
   const { store } = cluster
-  const requests = csiVolumes(groupOf(job, allocation))
-  if (requests.length > 0 && isDeniedAsAnonymous(cluster, job)) return refusals.anonymousMayNotClaim()
+  const group = groupOf(job, allocation)
+  const requests = csiVolumes(group)
+  if (requests.length === 0) return 'admitted'
+  if (!group.Tasks.some(canMount)) return refusals.noTaskCanMount()
+  if (isDeniedAsAnonymous(cluster, job)) return refusals.anonymousMayNotClaim()
 
   const grants: Grant[] = []
   for (const [volumeId, blocks] of groupBy(requests, (request) => volumeIdOf(request, allocation.index))) {

@@ -1,10 +1,11 @@
 // How an allocation's tasks fare once the question of its volumes is settled.
-import type { TaskGroup } from '../../../domain/job/job.ts'
+import type { Task, TaskGroup } from '../../../domain/job/job.ts'
+import { canMount } from '../../../domain/job/mounts.ts'
 import { pluginTasks } from '../../../domain/job/plugins.ts'
 import { driverFailure } from '../../../domain/job/selinux.ts'
 import type { PluginInstance } from '../../../domain/plugins/plugin.ts'
 import type { Refusal } from '../../../domain/refusal.ts'
-import { SETUP_FAILED } from '../../../domain/refusals/claims.ts'
+import { SETUP_FAILED, taskCannotMount } from '../../../domain/refusals/claims.ts'
 import type { Allocation } from '../../../domain/workloads/allocation.ts'
 import type { Node } from '../../../domain/workloads/node.ts'
 import * as states from '../../../domain/workloads/task-states.ts'
@@ -26,15 +27,18 @@ export function runTasks(
 ): Allocation {
   const time = cluster.clock.now()
   const host = { label: node.selinuxLabel, quirks: cluster.quirks }
-  const failures = group.Tasks.map((task) => driverFailure(task, group, host))
-  const firstFailure = failures.find(Boolean)
-  if (firstFailure) {
-    const tasks = group.Tasks.map((task, position) => {
-      const failure = failures[position]
-      if (failure) return states.taskWithDriverFailure(task.Name, failure.message, time)
-      return states.taskOnceStopped(task, undefined, time)
+  const failureOf = (task: Task): states.TaskFailure | undefined =>
+    task.VolumeMounts?.length && !canMount(task) ? taskCannotMount(task) : driverFailure(task, group, host)
+  for (const culprit of group.Tasks) {
+    const cause = failureOf(culprit)
+    if (!cause) continue
+    const tasks = group.Tasks.map((task) => {
+      const own = failureOf(task)
+      return own
+        ? states.taskWithOwnFailure(task.Name, own, time)
+        : states.taskWithFailedSibling(task, culprit.Name, time)
     })
-    return failed(allocation, tasks, firstFailure.hint)
+    return failed(allocation, tasks, cause.hint)
   }
 
   const plugins = pluginTasks(group)
