@@ -41,6 +41,19 @@ t.test('a plugin keeps its storage and claims through new options, another type,
   t.strictSame(await nomad.attachments(), [])
 })
 
+t.test('the controls clear what a job left of a plugin, and spare the job', async (t) => {
+  const nomad = await startClaimWorld(t)
+  for (const id of ['first', 'second', 'third']) {
+    await nomad.call('PUT /v1/jobs', { Job: { ...pluginJob(id).Job, ID: 'storage', Type: 'service' } })
+  }
+  t.equal(await countsOf(nomad, 'first'), '0/1 0/1')
+  await nomad.plugins.put('first', { type: 'node' })
+  t.equal(await countsOf(nomad, 'first'), '0/0 2/2')
+  await nomad.plugins.remove('second')
+  t.equal((await nomad.send('GET /v1/plugin/csi/second')).status, 404)
+  t.equal(await countsOf(nomad, 'third'), '1/1 1/1')
+})
+
 t.test('a plugin that loses its controller no longer needs one', async (t) => {
   const nomad = await startClaimWorld(t)
   await nomad.plugins.put('nfs', { type: 'split' })

@@ -120,6 +120,6 @@ function addVersion(cluster: Cluster, job: Job, previous: Job | undefined, submi
   })
   store.jobs.putVersion(stored, submission)
   updateSummary(store, stored, (groups) => job.TaskGroups.forEach(({ Name }) => entryFor(groups, Name)))
-  recountJob(cluster, stored, { previous, isRegistration: !stored.Stop })
+  recountJob(cluster, stored, { isRegistration: !previous || !stored.Stop })
   return stored
 }

@@ -6,7 +6,7 @@ import { entryFor, type GroupSummary } from '../../domain/workloads/job-summary.
 import { groupBy } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
-import { jobKey } from './job-versions.ts'
+import { jobKey, jobReader } from './job-versions.ts'
 import { recountJob } from './plugins/counts.ts'
 
 export interface AllocationChange {
@@ -18,6 +18,7 @@ export interface AllocationChange {
 export function saveAllocations(cluster: Cluster, changes: readonly AllocationChange[]): void {
   const { store, clock } = cluster
   const modifyTime = clock.now()
+  const readJob = jobReader(store)
   for (const { after } of changes) store.allocations.put({ ...after, modifyTime })
 
   for (const ofOneJob of groupBy(changes, ({ after }) => jobKey(after)).values()) {
@@ -31,7 +32,9 @@ export function saveAllocations(cluster: Cluster, changes: readonly AllocationCh
       }
     })
     refreshStatus(store, job)
-    recountJob(cluster, job)
+    // On Nomad an allocation brings back its own version's count, so a plugin that is scaled down expects too many.
+    const versions = job.Type === 'system' ? [job] : new Set(ofOneJob.map(({ after }) => readJob(after)))
+    for (const version of versions) recountJob(cluster, version)
   }
 }
 

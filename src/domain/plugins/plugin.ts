@@ -50,6 +50,8 @@ export interface Plugin {
   /** The running controller that calls go to: a healthy one if there is any. */
   controller: PluginInstance | null
   jobs: PluginJob[]
+  /** Where jobs have been purged. Nomad goes on showing such a namespace, even when it is empty. */
+  vacated?: Pick<PluginJob, 'namespace' | 'role'>[]
   createTime: number
   modifyTime: number
   createIndex: number

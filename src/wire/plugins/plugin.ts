@@ -81,5 +81,8 @@ function jobsReply(plugin: Plugin, role: PluginRole): Of<typeof jobsShape> {
     const described = jobs.map(({ id, expected }) => [id, { Expected: expected, ID: id, Namespace }] as const)
     return [Namespace, Object.fromEntries(described)] as const
   })
-  return Object.fromEntries(byNamespace)
+  const vacated = (plugin.vacated ?? []).flatMap((place) =>
+    place.role === role ? [[place.namespace, {}] as const] : [],
+  )
+  return Object.fromEntries([...vacated, ...byNamespace])
 }

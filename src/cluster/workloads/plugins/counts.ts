@@ -1,38 +1,45 @@
 // A plugin's record is derived from the jobs that run it and from its instances. All of this runs inside a write.
 import { isDeepStrictEqual } from 'node:util'
-import { runsOnEveryNode, type Job } from '../../../domain/job/job.ts'
+import type { Job } from '../../../domain/job/job.ts'
 import { pluginIdsOf, pluginTasks } from '../../../domain/job/plugins.ts'
 import { rolesOf, type Plugin, type PluginJob, type PluginRole } from '../../../domain/plugins/plugin.ts'
 import { addTo } from '../../../lang/collections.ts'
 import type { Store } from '../../../store/store.ts'
 import type { Cluster } from '../../cluster.ts'
 
-interface Occasion {
-  /** The version before, whose plugins the job may have dropped. */
-  previous?: Job
-  /** A plugin appears with its job, even while nothing is expected of it. */
-  isRegistration?: boolean
-}
-
-/** Brings up to date what the job's plugins expect of it. */
-export function recountJob(cluster: Cluster, job: Job, { previous, isRegistration = false }: Occasion = {}): void {
-  const current = pluginIdsOf(job)
-  for (const id of new Set([...current, ...(previous ? pluginIdsOf(previous) : [])])) {
-    const keep = isRegistration && current.includes(id)
+/**
+ * Makes the plugins of this version of a job expect what it says. As on Nomad, what other versions left with another
+ * plugin or role stays. With `isRegistration`, a plugin appears even while nothing is expected of it.
+ */
+export function recountJob(cluster: Cluster, job: Job, { isRegistration = false } = {}): void {
+  for (const id of new Set(pluginIdsOf(job))) {
     const plugin = cluster.store.plugins.get(id)
-    const before = plugin?.jobs.filter((entry) => isOf(job, entry)) ?? []
+    const before = plugin?.jobs.filter((entry) => runs(job, id, entry)) ?? []
     // A system job is listed from its first allocation on.
-    const entries = entriesOf(cluster.store, id, job).filter(({ expected }) => expected > 0 || before.length > 0)
+    const isListed = job.Type !== 'system' || before.length > 0
+    const entries = entriesOf(cluster.store, id, job).filter(({ expected }) => isListed || expected > 0)
     if (plugin && isDeepStrictEqual(before, entries)) continue
-    save(cluster, withEntries(plugin ?? newPlugin(id, cluster.clock.now()), job, entries), keep)
+    save(cluster, withEntries(plugin ?? newPlugin(id, cluster.clock.now()), job, entries), isRegistration)
   }
 }
 
 export function forgetJob(cluster: Cluster, job: Job): void {
   for (const id of new Set(pluginIdsOf(job))) {
     const plugin = cluster.store.plugins.get(id)
-    if (plugin) save(cluster, withEntries(plugin, job, []), false)
+    if (!plugin) continue
+    const places = [...(plugin.vacated ?? []), ...plugin.jobs.filter((entry) => runs(job, id, entry))]
+    const vacated = new Map(places.map(({ namespace, role }) => [`${role} ${namespace}`, { namespace, role }]))
+    save(cluster, { ...withEntries(plugin, job, []), vacated: [...vacated.values()] }, false)
   }
+}
+
+/** Stops expecting jobs that are gone, or that no longer run the plugin in that role. Nomad itself never does. */
+export function forgetLeftovers(cluster: Cluster, plugin: Plugin): void {
+  const jobs = plugin.jobs.filter((entry) => {
+    const job = cluster.store.jobs.get(entry.namespace, entry.id)
+    return job && runs(job, plugin.id, entry)
+  })
+  if (jobs.length < plugin.jobs.length) save(cluster, { ...plugin, jobs }, false)
 }
 
 /** To be called once a plugin's instances have changed. */
@@ -51,19 +58,21 @@ function entriesOf(store: Store, pluginId: string, job: Job): PluginJob[] {
       addTo(
         expected,
         role,
-        runsOnEveryNode(job) ? store.allocations.countWanted(namespace, id, group.Name) : group.Count,
+        job.Type === 'system' ? store.allocations.countWanted(namespace, id, group.Name) : group.Count,
       )
     }
   }
   return [...expected].map(([role, count]) => ({ namespace, id, role, expected: count }))
 }
 
-function isOf(job: Job, entry: PluginJob): boolean {
-  return entry.namespace === job.Namespace && entry.id === job.ID
+/** Whether the entry stands for this job, in a role that this version of it has. */
+function runs(job: Job, pluginId: string, { namespace, id, role }: PluginJob): boolean {
+  if (namespace !== job.Namespace || id !== job.ID) return false
+  return job.TaskGroups.flatMap(pluginTasks).some((task) => task.id === pluginId && rolesOf(task.type).includes(role))
 }
 
 function withEntries(plugin: Plugin, job: Job, entries: PluginJob[]): Plugin {
-  return { ...plugin, jobs: [...plugin.jobs.filter((entry) => !isOf(job, entry)), ...entries] }
+  return { ...plugin, jobs: [...plugin.jobs.filter((entry) => !runs(job, plugin.id, entry)), ...entries] }
 }
 
 /** A plugin of which nothing runs and nothing is expected is gone, whatever volumes it has. */
