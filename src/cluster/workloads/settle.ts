@@ -5,7 +5,7 @@
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { queueRelease, unpublishReleased } from './claims/release.ts'
-import { startAllocations } from './client/start.ts'
+import { startAllocations, startBeforeRelease } from './client/start.ts'
 import { endStoppedAllocations } from './client/stop.ts'
 import { advanceDrains } from './drain-progress.ts'
 import { evaluateNext, retryBlocked } from './scheduler/evaluate.ts'
@@ -28,10 +28,11 @@ export async function resume(cluster: Cluster): Promise<void> {
   await settle(cluster)
 }
 
-/** Volumes are given back before any is taken, and go to those that have waited longest. */
+/** A volume that comes free goes to those that have waited longest. */
 function nextStep(cluster: Cluster): Promise<void> | boolean | undefined {
   endStoppedAllocations(cluster)
   return (
+    startBeforeRelease(cluster) ||
     unpublishReleased(cluster) ||
     onceThereIsRoom(cluster, 'waiting', () => startAllocations(cluster, 'wait')) ||
     startAllocations(cluster, 'start') ||

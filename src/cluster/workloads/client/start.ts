@@ -8,7 +8,7 @@ import { memoised } from '../../../lang/collections.ts'
 import type { Cluster } from '../../cluster.ts'
 import { admit } from '../claims/admit.ts'
 import { publish, type Publication } from '../claims/publish.ts'
-import { RETRY_DELAY_MS } from '../claims/release.ts'
+import { RETRY_DELAY_MS, unpublishReleased } from '../claims/release.ts'
 import { noteStorageEvents } from '../claims/storage-events.ts'
 import { enqueue, jobsBehind } from '../evaluations.ts'
 import { groupOf, jobReader } from '../job-versions.ts'
@@ -26,8 +26,23 @@ interface Start {
 
 /** Starts every allocation with this duty that can have its claims. Gives nothing when there is none. */
 export function startAllocations(cluster: Cluster, duty: 'start' | 'wait'): Promise<void> | undefined {
+  return startAll(cluster, cluster.store.allocations.withDuty(duty))
+}
+
+/**
+ * On Nomad a job's new allocations claim before its old ones have let go, unless they replace one on another node.
+ * Where both may share the volume, its modes in force thus outlast the update.
+ */
+export function startBeforeRelease(cluster: Cluster): Promise<void> | undefined {
+  const { claims, allocations } = cluster.store
+  const nodesLeft = new Map(claims.inState('released').map(({ allocationId, nodeId }) => [allocationId, nodeId]))
+  if (nodesLeft.size === 0) return undefined
+  const isEarly = ({ previousId, nodeId }: Allocation): boolean => (nodesLeft.get(previousId) ?? nodeId) === nodeId
+  return startAll(cluster, allocations.withDuty('start').filter(isEarly))
+}
+
+function startAll(cluster: Cluster, candidates: readonly Allocation[]): Promise<void> | undefined {
   const { store } = cluster
-  const candidates = store.allocations.withDuty(duty)
   if (candidates.length === 0) return undefined
   const readJob = jobReader(store)
   const starts = store.ledger.write('CSIVolumeClaim', () =>
@@ -44,6 +59,8 @@ export function startAllocations(cluster: Cluster, duty: 'start' | 'wait'): Prom
 }
 
 async function publishAndRun(cluster: Cluster, starts: Start[]): Promise<void> {
+  // The allocations that these replace are unmounted first.
+  await unpublishReleased(cluster)
   for (const start of starts) start.outcome ??= await publish(cluster, start.allocation, start.group)
 
   const instances = cluster.store.ledger.write('AllocationUpdated', () => report(cluster, starts))
