@@ -111,14 +111,14 @@ function isStandingDelay(fault: Fault): boolean {
   return isOnlyDelay(fault) && fault.times === undefined
 }
 
-export function hintOf({ id }: Fault): string {
-  return `This comes from the injected fault ${id}. DELETE /_mock/faults/${id} removes it.`
+function hintOf({ id }: Fault, effect: string): string {
+  return `The injected fault ${id} ${effect}. DELETE /_mock/faults/${id} removes it.`
 }
 
 export function callErrorOf(fault: Fault): CsiError {
-  return new CsiError(fault.code ?? 'UNAVAILABLE', fault.message ?? DEFAULT_TEXT, hintOf(fault))
+  return new CsiError(fault.code ?? 'UNAVAILABLE', fault.message ?? DEFAULT_TEXT, hintOf(fault, 'failed this call'))
 }
 
-export function replyOf({ status = 500, body = DEFAULT_TEXT }: Fault): { status: number; body: Json } {
-  return { status, body }
+export function replyOf(fault: Fault): { status: number; body: Json; hint: string } {
+  return { status: fault.status ?? 500, body: fault.body ?? DEFAULT_TEXT, hint: hintOf(fault, 'gave this reply') }
 }

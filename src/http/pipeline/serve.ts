@@ -1,7 +1,7 @@
 // What surrounds every request: its origin, injected faults, the journal and the log. perform.ts has the steps inside.
 import type { FastifyReply, FastifyRequest } from 'fastify'
 import { withoutTokenSecrets } from '../../cluster/acl/tokens.ts'
-import { hintOf, replyOf, type Strike } from '../../control/faults.ts'
+import { replyOf, type Strike } from '../../control/faults.ts'
 import { isUnderTest, type JournalCall } from '../../control/journal.ts'
 import type { Regions } from '../../control/regions.ts'
 import { injectedFault } from '../../domain/refusals/control.ts'
@@ -73,9 +73,9 @@ async function performUnder(strike: Strike, route: Route, exchange: Exchange): P
   const { failure } = strike
   if (!failure) return perform(route, exchange)
   if (!failure.drop) {
-    const { status, body } = replyOf(failure)
-    if (typeof body === 'string') throw injectedFault(status, body, hintOf(failure))
-    return encode({ status, body, headers: hintHeader(hintOf(failure)) }, exchange)
+    const { status, body, hint } = replyOf(failure)
+    if (typeof body === 'string') throw injectedFault(status, body, hint)
+    return encode({ status, body, headers: hintHeader(hint) }, exchange)
   }
   try {
     if (failure.drop === 'after') await perform(route, exchange)
