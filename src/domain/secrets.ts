@@ -31,3 +31,6 @@ export class Secrets {
     return `Secrets(${this.keys().join(', ')})`
   }
 }
+
+/** Nomad's word for a value that it hides. */
+export const REDACTED = '[REDACTED]'

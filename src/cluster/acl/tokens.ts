@@ -1,6 +1,7 @@
 import type { Token } from '../../domain/acl/records.ts'
 import * as rules from '../../domain/acl/token.ts'
 import * as refuse from '../../domain/refusals/acl.ts'
+import { REDACTED } from '../../domain/secrets.ts'
 import { formatTime } from '../../lang/time.ts'
 import { isUuid, replaceUuids } from '../../runtime/ids.ts'
 import type { Cluster } from '../cluster.ts'
@@ -92,5 +93,5 @@ export function deleteExpiredTokens({ store, clock }: Cluster): void {
 }
 
 export function withoutTokenSecrets({ store }: Cluster, text: string): string {
-  return replaceUuids(text, (uuid) => (store.tokens.withSecret(uuid.toLowerCase()) ? '[REDACTED]' : uuid))
+  return replaceUuids(text, (uuid) => (store.tokens.withSecret(uuid.toLowerCase()) ? REDACTED : uuid))
 }

@@ -33,8 +33,9 @@ export function saveAllocations(cluster: Cluster, changes: readonly AllocationCh
     })
     refreshStatus(store, job)
     // On Nomad an allocation brings back its own version's count, so a plugin that is scaled down expects too many.
-    const versions = job.Type === 'system' ? [job] : new Set(ofOneJob.map(({ after }) => readJob(after)))
-    for (const version of versions) recountJob(cluster, version)
+    const versionOf = ({ after }: AllocationChange): Job =>
+      job.Type === 'system' || after.jobVersion === job.Version ? job : readJob(after)
+    for (const version of new Set(ofOneJob.map(versionOf))) recountJob(cluster, version)
   }
 }
 

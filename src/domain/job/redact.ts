@@ -2,9 +2,8 @@
 import { InputError } from '../../lang/input-error.ts'
 import { encodeJson } from '../../lang/json/encode.ts'
 import { parseJson, plainJson, type JsonNode } from '../../lang/json/parse.ts'
+import { REDACTED } from '../secrets.ts'
 import type { Job, Task, TaskGroup } from './job.ts'
-
-const REDACTED = '[REDACTED]'
 
 /** The job as it may be shown. */
 export function redactJob(job: Job): Job {

@@ -1,4 +1,5 @@
 import { inspect } from 'node:util'
+import { REDACTED } from '../secrets.ts'
 
 export interface MountOptions {
   fsType: string
@@ -28,7 +29,7 @@ export class MountFlags {
   }
 
   toJSON(): string[] {
-    return this.isEmpty ? [] : ['[REDACTED]']
+    return this.isEmpty ? [] : [REDACTED]
   }
 
   [inspect.custom](): string {

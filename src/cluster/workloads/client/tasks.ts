@@ -1,5 +1,5 @@
 // How an allocation's tasks fare once the question of its volumes is settled.
-import type { Task, TaskGroup } from '../../../domain/job/job.ts'
+import type { TaskGroup } from '../../../domain/job/job.ts'
 import { canMount } from '../../../domain/job/mounts.ts'
 import { pluginTasks } from '../../../domain/job/plugins.ts'
 import { driverFailure } from '../../../domain/job/selinux.ts'
@@ -27,16 +27,16 @@ export function runTasks(
 ): Allocation {
   const time = cluster.clock.now()
   const host = { label: node.selinuxLabel, quirks: cluster.quirks }
-  const failureOf = (task: Task): states.TaskFailure | undefined =>
-    task.VolumeMounts?.length && !canMount(task) ? taskCannotMount(task) : driverFailure(task, group, host)
-  for (const culprit of group.Tasks) {
-    const cause = failureOf(culprit)
-    if (!cause) continue
-    const tasks = group.Tasks.map((task) => {
-      const own = failureOf(task)
-      return own
-        ? states.taskWithOwnFailure(task.Name, own, time)
-        : states.taskWithFailedSibling(task, culprit.Name, time)
+  const failures = group.Tasks.map((task) =>
+    task.VolumeMounts?.length && !canMount(task) ? taskCannotMount(task) : driverFailure(task, group, host),
+  )
+  const cause = failures.find(Boolean)
+  const culprit = cause && group.Tasks[failures.indexOf(cause)]
+  if (culprit) {
+    const tasks = group.Tasks.map((task, position) => {
+      const own = failures[position]
+      if (own) return states.taskWithOwnFailure(task.Name, own, time)
+      return states.taskWithFailedSibling(task, culprit.Name, time)
     })
     return failed(allocation, tasks, cause.hint)
   }

@@ -1,4 +1,5 @@
-// A plugin's record is derived from the jobs that run it and from its instances. All of this runs inside a write.
+// A plugin's record is derived from the jobs that run it and from its instances. All but `forgetLeftovers`
+// runs inside a write.
 import { isDeepStrictEqual } from 'node:util'
 import type { Job } from '../../../domain/job/job.ts'
 import { pluginIdsOf, pluginTasks } from '../../../domain/job/plugins.ts'
@@ -34,12 +35,16 @@ export function forgetJob(cluster: Cluster, job: Job): void {
 }
 
 /** Stops expecting jobs that are gone, or that no longer run the plugin in that role. Nomad itself never does. */
-export function forgetLeftovers(cluster: Cluster, plugin: Plugin): void {
+export function forgetLeftovers(cluster: Cluster, id: string): void {
+  const { store } = cluster
+  const plugin = store.plugins.get(id)
+  if (!plugin) return
   const jobs = plugin.jobs.filter((entry) => {
-    const job = cluster.store.jobs.get(entry.namespace, entry.id)
-    return job && runs(job, plugin.id, entry)
+    const job = store.jobs.get(entry.namespace, entry.id)
+    return job && runs(job, id, entry)
   })
-  if (jobs.length < plugin.jobs.length) save(cluster, { ...plugin, jobs }, false)
+  if (jobs.length === plugin.jobs.length) return
+  store.ledger.write('JobDeregistered', () => save(cluster, { ...plugin, jobs }, false))
 }
 
 /** To be called once a plugin's instances have changed. */

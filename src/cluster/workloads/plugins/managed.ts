@@ -45,7 +45,7 @@ export async function putPlugin(cluster: Cluster, id: string, spec: PluginSpec):
   if (!id) throw emptyName("plugin's ID")
   const { type = 'monolith', ...options } = spec
   const jobs = TASK_TYPES[type].map((taskType) => pluginJob(cluster, id, taskType, JSON.stringify(options)))
-  dropLeftovers(cluster, id)
+  forgetLeftovers(cluster, id)
   const earlier = jobsRunning(cluster, id)
   const isKept = ({ Namespace, ID }: Job): boolean =>
     Namespace === DEFAULT_NAMESPACE && jobs.some((job) => job.ID === ID)
@@ -63,15 +63,10 @@ export async function putPlugin(cluster: Cluster, id: string, spec: PluginSpec):
 /** Purges the jobs that run the plugin. Its storage stays. */
 export async function deletePlugin(cluster: Cluster, id: string): Promise<void> {
   const known = cluster.store.plugins.list().map((plugin) => plugin.id)
-  dropLeftovers(cluster, id)
+  forgetLeftovers(cluster, id)
   const jobs = jobsRunning(cluster, id)
   if (jobs.length === 0 && !known.includes(id)) throw noSuch('plugin', id, known)
   await purge(cluster, jobs)
-}
-
-function dropLeftovers(cluster: Cluster, id: string): void {
-  const plugin = cluster.store.plugins.get(id)
-  if (plugin) cluster.store.ledger.write('JobDeregistered', () => forgetLeftovers(cluster, plugin))
 }
 
 async function purge(cluster: Cluster, jobs: readonly Job[]): Promise<void> {
