@@ -5,11 +5,11 @@ import ts from 'typescript-eslint'
 // A folder of src/ imports only from those after it.
 const LAYERS = [
   'cli',
-  'client',
+  'sdk',
   'dashboard',
   'http',
   'wire',
-  'control',
+  'world',
   'cluster',
   'driver',
   'store',

@@ -1,8 +1,8 @@
 // The committed files that are made from the source. `npm run generate` writes them; a test fails when one is stale.
-import { scenarioShape } from '../src/control/scenario/shape.ts'
 import { buildSpec } from '../src/http/openapi/spec.ts'
 import { RESOURCES } from '../src/http/resources.ts'
 import { jsonSchemaOf } from '../src/lang/shape/json-schema.ts'
+import { scenarioShape } from '../src/world/scenario/shape.ts'
 import { ACL_PAGE, aclPage } from './rights-table.ts'
 
 const json = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`

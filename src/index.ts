@@ -1,9 +1,9 @@
-import { controlsOf, type Controls } from './client/controls.ts'
-import { openTransport } from './client/transport.ts'
-import { withRootToken, type MockOptions } from './control/options.ts'
+import { controlsOf, type Controls } from './sdk/controls.ts'
+import { openTransport } from './sdk/transport.ts'
+import { withRootToken, type MockOptions } from './world/options.ts'
 
-export { MockError } from './client/transport.ts'
-export type * from './client/types.ts'
+export { MockError } from './sdk/transport.ts'
+export type * from './sdk/types.ts'
 export type { Controls, MockOptions }
 
 export interface Mock extends Controls {

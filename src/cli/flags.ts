@@ -1,10 +1,10 @@
 // The command line and the environment, read into options.
 import { parseArgs } from 'node:util'
-import { checkOptions, type MockOptions } from '../control/options.ts'
 import { parseBool } from '../lang/go-text.ts'
 import { InputError } from '../lang/input-error.ts'
 import { ShapeError } from '../lang/shape/check.ts'
 import { nearest } from '../lang/suggest.ts'
+import { checkOptions, type MockOptions } from '../world/options.ts'
 
 interface Flag {
   option: keyof MockOptions

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
-import { clientEnv } from '../client/env.ts'
-import { withRootToken, type MockOptions } from '../control/options.ts'
 import { startServer } from '../http/server.ts'
 import { InputError } from '../lang/input-error.ts'
 import { packageVersion } from '../runtime/package-files.ts'
+import { clientEnv } from '../sdk/env.ts'
+import { withRootToken, type MockOptions } from '../world/options.ts'
 import { readInvocation } from './flags.ts'
 import { keepTicksFast } from './keep-ticks-fast.ts'
 import { runCommand } from './run-command.ts'

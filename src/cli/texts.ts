@@ -1,5 +1,5 @@
-import type { MockOptions } from '../control/options.ts'
 import { QUIRKS } from '../domain/quirks.ts'
+import type { MockOptions } from '../world/options.ts'
 import { FLAGS, variableOf } from './flags.ts'
 
 export function helpText(): string {

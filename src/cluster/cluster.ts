@@ -5,7 +5,7 @@ import type { Ids } from '../runtime/ids.ts'
 import type { Locks } from '../runtime/locks.ts'
 import type { Store } from '../store/store.ts'
 import type { AclState } from './acl/state.ts'
-import type { WorkloadState } from './workloads/state.ts'
+import type { WorkloadState } from './state.ts'
 
 /**
  * All that the functions in this folder work on. A request gets a copy whose `driver` notes its calls in the journal,

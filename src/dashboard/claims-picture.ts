@@ -1,6 +1,6 @@
 // Nodes on the left, with their allocations inside; volumes on the right; a line for each claim.
-import type { Overview } from '../control/overview-shape.ts'
 import { groupBy } from '../lang/collections.ts'
+import type { Overview } from '../world/overview-shape.ts'
 import { button, note, svg } from './dom.ts'
 
 type Claim = Overview['claims'][number]

@@ -1,6 +1,6 @@
 // Asks for the world's overview every second, and sends the buttons' requests.
-import type { Overview } from '../control/overview-shape.ts'
 import { GRPC_CODE_NAMES, RPCS } from '../domain/plugins/grpc.ts'
+import type { Overview } from '../world/overview-shape.ts'
 import { claimsPicture } from './claims-picture.ts'
 import { find } from './dom.ts'
 import { faultTable, journalList, pluginTable, snapshotTable, volumeTable } from './tables.ts'

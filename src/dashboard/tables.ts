@@ -1,4 +1,4 @@
-import type { Overview } from '../control/overview-shape.ts'
+import type { Overview } from '../world/overview-shape.ts'
 import { button, html, note, table, type Child } from './dom.ts'
 
 const code = (text: string): Element => html('code', {}, text)

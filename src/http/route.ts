@@ -2,11 +2,11 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http'
 import type { Caller } from '../cluster/acl/caller.ts'
 import type { Cluster } from '../cluster/cluster.ts'
-import type { Regions } from '../control/regions.ts'
-import type { World } from '../control/world.ts'
 import type { Refusal } from '../domain/refusal.ts'
 import type { Shape } from '../lang/shape/shape.ts'
 import type { Addressing } from '../wire/addressing.ts'
+import type { Regions } from '../world/regions.ts'
+import type { World } from '../world/world.ts'
 import type { Watch } from './pipeline/block.ts'
 import type { Need } from './pipeline/needs.ts'
 

@@ -1,16 +1,16 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { checkOptions, type MockOptions } from '../control/options.ts'
-import { Regions } from '../control/regions.ts'
-import type { Scenario } from '../control/scenario/load.ts'
-import type { CsiCall } from '../control/watched-driver.ts'
-import { openWorld } from '../control/world.ts'
 import { HOME_REGION } from '../domain/region.ts'
 import { InputError } from '../lang/input-error.ts'
 import { lazily } from '../lang/lazily.ts'
 import { LIMITS } from '../lang/limits.ts'
 import { createLog } from '../runtime/log.ts'
+import { checkOptions, type MockOptions } from '../world/options.ts'
+import { Regions } from '../world/regions.ts'
+import type { Scenario } from '../world/scenario/load.ts'
+import type { CsiCall } from '../world/watched-driver.ts'
+import { openWorld } from '../world/world.ts'
 import { buildApp } from './app.ts'
 import { Outbox } from './pipeline/outbox.ts'
 import { RESOURCES } from './resources.ts'
@@ -78,7 +78,7 @@ export async function startServer({ onCsiCall, ...unchecked }: ServerOptions = {
 
 /** The YAML parser is loaded only when there is a scenario. */
 async function loadScenario(given: string | object): Promise<Scenario> {
-  return (await import('../control/scenario/load.ts')).loadScenario(given)
+  return (await import('../world/scenario/load.ts')).loadScenario(given)
 }
 
 /** An address that a client on this machine can use, even when the server listens on all of them. */

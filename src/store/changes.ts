@@ -1,6 +1,12 @@
+import type { Namespace, Policy, Role, Token } from '../domain/acl/records.ts'
+import type { Allocation } from '../domain/allocations/allocation.ts'
+import type { Claim } from '../domain/claims/claim.ts'
+import type { Evaluation } from '../domain/evaluations/evaluation.ts'
+import type { Job } from '../domain/jobs/job.ts'
+import type { JobSummary } from '../domain/jobs/summary.ts'
+import type { Node } from '../domain/nodes/node.ts'
+import type { Plugin, PluginInstance } from '../domain/plugins/plugin.ts'
 import type { Volume } from '../domain/volumes/volume.ts'
-import type { AclChange } from './acl/index.ts'
-import type { WorkloadChange } from './workloads/index.ts'
 
 /** One record that a write stored or deleted. `namespace` is empty for kinds that have none. */
 export interface ChangeTo<Kind extends string, Record> {
@@ -12,7 +18,20 @@ export interface ChangeTo<Kind extends string, Record> {
   deleted?: boolean
 }
 
-export type Change = ChangeTo<'volume', Volume> | AclChange | WorkloadChange
+export type Change =
+  | ChangeTo<'volume', Volume>
+  | ChangeTo<'claim', Claim>
+  | ChangeTo<'plugin', Plugin>
+  | (ChangeTo<'instance', PluginInstance> & { replaced: PluginInstance | undefined })
+  | ChangeTo<'job', Job>
+  | ChangeTo<'summary', JobSummary>
+  | ChangeTo<'evaluation', Evaluation>
+  | ChangeTo<'allocation', Allocation>
+  | ChangeTo<'node', Node>
+  | ChangeTo<'namespace', Namespace>
+  | ChangeTo<'policy', Policy>
+  | ChangeTo<'role', Role>
+  | ChangeTo<'token', Token>
 export type Kind = Change['kind']
 
 export interface Write {

@@ -1,18 +1,43 @@
-import { aclTables, type AclTables } from './acl/index.ts'
+import { NamespaceTable } from './acl/namespaces.ts'
+import { PolicyTable } from './acl/policies.ts'
+import { RoleTable } from './acl/roles.ts'
+import { TokenTable } from './acl/tokens.ts'
+import { AllocationTable } from './allocations.ts'
+import { ClaimTable } from './claims.ts'
+import { EvaluationTable } from './evaluations.ts'
 import { Images } from './images.ts'
+import { JobSummaryTable, JobTable } from './jobs.ts'
 import { Ledger } from './ledger.ts'
+import { NodeTable } from './nodes.ts'
 import { openFile, openInMemory } from './open.ts'
+import { PluginInstanceTable, PluginTable } from './plugins.ts'
 import { Sql } from './sql.ts'
 import { StorageTables } from './storage.ts'
 import { VolumeTable } from './volumes.ts'
-import { workloadTables, type WorkloadTables } from './workloads/index.ts'
+
+const TABLES = {
+  volumes: VolumeTable,
+  claims: ClaimTable,
+  plugins: PluginTable,
+  instances: PluginInstanceTable,
+  jobs: JobTable,
+  summaries: JobSummaryTable,
+  evaluations: EvaluationTable,
+  allocations: AllocationTable,
+  nodes: NodeTable,
+  namespaces: NamespaceTable,
+  policies: PolicyTable,
+  roles: RoleTable,
+  tokens: TokenTable,
+  storage: StorageTables,
+  images: Images,
+}
+
+type Tables = { [Name in keyof typeof TABLES]: InstanceType<(typeof TABLES)[Name]> }
 
 /** One world's state. Tables are changed only inside `ledger.write`. */
-export interface Store extends AclTables, WorkloadTables {
+export interface Store extends Tables {
   ledger: Ledger
-  images: Images
-  volumes: VolumeTable
-  storage: StorageTables
   close(): void
 }
 
@@ -21,13 +46,10 @@ export function openStore(file?: string): Store {
   const database = file === undefined ? openInMemory() : openFile(file)
   const sql = new Sql(database.sqlite)
   const ledger = new Ledger(database.sqlite, sql)
+  const tables = Object.entries(TABLES).map(([name, Table]) => [name, new Table(sql, ledger)])
   return {
+    ...(Object.fromEntries(tables) as Tables),
     ledger,
-    images: new Images(sql, ledger),
-    volumes: new VolumeTable(sql, ledger),
-    storage: new StorageTables(sql, ledger),
-    ...aclTables(sql, ledger),
-    ...workloadTables(sql, ledger),
     close() {
       ledger.commit()
       database.close()

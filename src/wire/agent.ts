@@ -1,7 +1,7 @@
 // The one imaginary agent, which is the region's server and its first node.
 import type { Cluster } from '../cluster/cluster.ts'
-import { NODE_ADDRESS, NOMAD_VERSION } from '../domain/workloads/node-facts.ts'
-import { DEFAULT_DATACENTER } from '../domain/workloads/node.ts'
+import { NODE_ADDRESS, NOMAD_VERSION } from '../domain/nodes/facts.ts'
+import { DEFAULT_DATACENTER } from '../domain/nodes/node.ts'
 import { anything, bool, int, list, object, optional, record, string, struct, type Of } from '../lang/shape/shape.ts'
 
 export const AGENT_NAME = 'node-1'

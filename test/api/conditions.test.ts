@@ -1,6 +1,6 @@
 import t from 'tap'
-import { Journal } from '../../src/control/journal.ts'
 import { LIMITS } from '../../src/lang/limits.ts'
+import { Journal } from '../../src/world/journal.ts'
 import { startWorld } from '../support/world.ts'
 
 t.test('timestamps and token expiry follow the clock', async (t) => {

@@ -1,6 +1,6 @@
 import t from 'tap'
-import { Faults } from '../../src/control/faults.ts'
 import { GRPC_CODES } from '../../src/domain/plugins/grpc.ts'
+import { Faults } from '../../src/world/faults.ts'
 import { until } from '../support/until.ts'
 import { startWorld } from '../support/world.ts'
 

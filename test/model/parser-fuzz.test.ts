@@ -2,13 +2,13 @@
 import fc from 'fast-check'
 import { isDeepStrictEqual } from 'node:util'
 import t from 'tap'
-import { readVolumeSpec } from '../../src/control/scenario/volume-spec.ts'
 import { formatDuration, parseDuration } from '../../src/lang/duration.ts'
 import { InputError } from '../../src/lang/input-error.ts'
 import { int64Of, MAX_INT64 } from '../../src/lang/int64.ts'
 import { encodeJson } from '../../src/lang/json/encode.ts'
 import { parseJson, plainJson } from '../../src/lang/json/parse.ts'
 import { formatSize, parseSize } from '../../src/lang/size.ts'
+import { readVolumeSpec } from '../../src/world/scenario/volume-spec.ts'
 import { fuzzRuns, mutatedText } from '../support/mutations.ts'
 
 const REFUSED = Symbol('refused')

@@ -1,6 +1,6 @@
 import t from 'tap'
-import { buildJob } from '../../src/domain/job/canonical.ts'
-import { driverFailure, labelledMounts } from '../../src/domain/job/selinux.ts'
+import { buildJob } from '../../src/domain/jobs/canonical.ts'
+import { driverFailure, labelledMounts } from '../../src/domain/jobs/selinux.ts'
 import type { Quirk } from '../../src/domain/quirks.ts'
 
 const PLUGIN = { CSIPluginConfig: { ID: 'p', Type: 'controller' } }

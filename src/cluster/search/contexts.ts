@@ -1,6 +1,6 @@
 // What a search can look through. Nomad's other contexts are here too, and empty, so that replies have every key.
-import { allocationName } from '../../domain/workloads/allocation.ts'
-import { NODE_POOLS } from '../../domain/workloads/node.ts'
+import { allocationName } from '../../domain/allocations/allocation.ts'
+import { NODE_POOLS } from '../../domain/nodes/node.ts'
 import type { Kind } from '../../store/changes.ts'
 import type { Order, Range } from '../../store/range.ts'
 import type { Store } from '../../store/store.ts'

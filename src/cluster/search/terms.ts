@@ -1,4 +1,4 @@
-import type { Job, Task, TaskGroup } from '../../domain/job/job.ts'
+import type { Job, Task, TaskGroup } from '../../domain/jobs/job.ts'
 
 /** A text that a fuzzy search can find. */
 export interface Term {

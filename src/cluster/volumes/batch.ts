@@ -11,7 +11,7 @@ import {
 import { checkFields } from '../../domain/volumes/checks.ts'
 import { volumeKey, type Volume } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
-import { settle } from '../workloads/settle.ts'
+import { settle } from '../settle.ts'
 
 /** The volumes are as Nomad echoes them: with the indexes that they had before the write. */
 export interface StoredBatch {

@@ -1,14 +1,14 @@
 import type { Plugin } from '../../domain/plugins/plugin.ts'
+import { controllerSupports } from '../../domain/plugins/plugin.ts'
 import { asRefusal, combined, type Refusal } from '../../domain/refusal.ts'
 import { creating } from '../../domain/refusals/controller-calls.ts'
 import { cannotCreate, limitBelowRequired, missingArgument, noController } from '../../domain/refusals/volumes.ts'
 import { unknownMode } from '../../domain/volumes/checks.ts'
 import type { StringMap, Topology, Volume } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
-import { canController } from '../workloads/for-volumes.ts'
+import { callController } from '../plugins/controller.ts'
 import { admit, storeBatch, tryEach, withBatch, type StoredBatch } from './batch.ts'
-import { callController } from './controller.ts'
-import { updated } from './update.ts'
+import { updateAndExpand } from './update.ts'
 
 /** Has the plugin make volumes, and registers them. Once any call is made, all are tried and the good ones stored. */
 export function createVolumes(cluster: Cluster, batch: readonly Volume[]): Promise<StoredBatch> {
@@ -16,7 +16,7 @@ export function createVolumes(cluster: Cluster, batch: readonly Volume[]): Promi
     const admitted = batch.map((definition) => admitForCreation(cluster, definition))
     const { results, refusals } = await tryEach(admitted, ({ volume, plugin }) => {
       const known = cluster.store.volumes.get(volume.namespace, volume.id)
-      return known ? updated(cluster, plugin, known, volume) : provision(cluster, plugin, volume)
+      return known ? updateAndExpand(cluster, plugin, known, volume) : provision(cluster, plugin, volume)
     })
     try {
       const stored = storeBatch(cluster, results)
@@ -31,7 +31,7 @@ export function createVolumes(cluster: Cluster, batch: readonly Volume[]): Promi
 function admitForCreation(cluster: Cluster, definition: Volume): ReturnType<typeof admit> {
   const { volume, plugin } = admit(cluster, definition)
   if (!plugin.controllerRequired) throw noController(plugin.id)
-  if (!canController(plugin, 'CREATE_DELETE_VOLUME')) throw cannotCreate(plugin.id)
+  if (!controllerSupports(plugin, 'CREATE_DELETE_VOLUME')) throw cannotCreate(plugin.id)
   return { volume, plugin }
 }
 

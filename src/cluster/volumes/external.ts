@@ -1,12 +1,12 @@
 // The lists that come straight from a plugin's storage.
+import { controllerSupports } from '../../domain/plugins/plugin.ts'
 import type { AttachedVolume, Snapshot } from '../../domain/plugins/storage.ts'
 import { listingSnapshots, listingVolumes } from '../../domain/refusals/controller-calls.ts'
 import { cannotList, cannotListSnapshots, negativePageSize } from '../../domain/refusals/volumes.ts'
 import type { Secrets } from '../../domain/secrets.ts'
 import type { Page, PageRequest } from '../../driver/csi.ts'
 import type { Cluster } from '../cluster.ts'
-import { canController } from '../workloads/for-volumes.ts'
-import { callController, existingPlugin } from './controller.ts'
+import { callController, existingPlugin } from '../plugins/controller.ts'
 
 export async function listExternalVolumes(
   cluster: Cluster,
@@ -14,7 +14,7 @@ export async function listExternalVolumes(
   page: PageRequest,
 ): Promise<Page<AttachedVolume>> {
   const plugin = existingPlugin(cluster, pluginId)
-  if (!canController(plugin, 'LIST_VOLUMES')) throw cannotList(pluginId)
+  if (!controllerSupports(plugin, 'LIST_VOLUMES')) throw cannotList(pluginId)
   return callController(cluster, plugin, {
     rpc: 'ListVolumes',
     request: page,
@@ -30,7 +30,7 @@ export async function listSnapshots(
   secrets: Secrets,
 ): Promise<Page<Snapshot>> {
   const plugin = existingPlugin(cluster, pluginId)
-  if (!canController(plugin, 'LIST_SNAPSHOTS')) throw cannotListSnapshots(pluginId)
+  if (!controllerSupports(plugin, 'LIST_SNAPSHOTS')) throw cannotListSnapshots(pluginId)
   return callController(cluster, plugin, {
     rpc: 'ListSnapshots',
     request: { ...page, secrets },

@@ -1,13 +1,13 @@
+import { storageIdOf } from '../../domain/claims/claim.ts'
 import type { Plugin } from '../../domain/plugins/plugin.ts'
 import { asRefusal } from '../../domain/refusal.ts'
 import { prefixOf, validating } from '../../domain/refusals/controller-calls.ts'
 import { unconfirmed, unknownMode } from '../../domain/volumes/checks.ts'
-import { storageIdOf } from '../../domain/volumes/claim.ts'
 import type { Volume } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
+import { callController } from '../plugins/controller.ts'
 import { admit, storeBatch, withBatch, type StoredBatch } from './batch.ts'
-import { callController } from './controller.ts'
-import { updated } from './update.ts'
+import { updateAndExpand } from './update.ts'
 
 /** Tells Nomad of volumes that exist in storage. The first refusal ends it, and nothing is stored. */
 export function registerVolumes(cluster: Cluster, batch: readonly Volume[]): Promise<StoredBatch> {
@@ -22,7 +22,7 @@ async function prepare(cluster: Cluster, definition: Volume): Promise<Volume> {
   const { volume: requested, plugin } = admit(cluster, definition)
   const known = cluster.store.volumes.get(requested.namespace, requested.id)
   const volume = known
-    ? await updated(cluster, plugin, known, requested).catch((error: unknown) => {
+    ? await updateAndExpand(cluster, plugin, known, requested).catch((error: unknown) => {
         throw asRefusal(error).prefixed('unable to update volume: ')
       })
     : withRequiredTopologies(requested)

@@ -9,9 +9,8 @@ import {
 import type { Secrets } from '../../domain/secrets.ts'
 import { shownHealth, volumeKey, type Volume, type VolumeName } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
-import { freeForDeregister } from '../workloads/for-volumes.ts'
-import { settle } from '../workloads/settle.ts'
-import { callController } from './controller.ts'
+import { callController } from '../plugins/controller.ts'
+import { settle } from '../settle.ts'
 
 /** Makes Nomad forget a volume, which stays in storage. Resolves to the index of the write. */
 export async function deregisterVolume(cluster: Cluster, name: VolumeName, force: boolean): Promise<number> {
@@ -54,4 +53,12 @@ function forget(cluster: Cluster, volume: Volume, force: boolean): number {
     cluster.store.volumes.delete(volume)
     return index
   })
+}
+
+/** Whether the volume's claims let it be deregistered. `force` drops those of ended allocations. Runs inside a write. */
+function freeForDeregister({ store }: Cluster, volume: Volume, force: boolean): boolean {
+  const claims = store.claims.ofVolume(volume.namespace, volume.id)
+  if (claims.some(({ state }) => !force || state === 'held')) return false
+  for (const claim of claims) store.claims.delete(claim)
+  return true
 }

@@ -1,18 +1,24 @@
 import type { Plugin } from '../../domain/plugins/plugin.ts'
+import { controllerSupports } from '../../domain/plugins/plugin.ts'
 import { expanding } from '../../domain/refusals/controller-calls.ts'
 import { cannotExpand, missingArgument } from '../../domain/refusals/volumes.ts'
 import { merged, resized } from '../../domain/volumes/update.ts'
 import { healthOf, type Volume } from '../../domain/volumes/volume.ts'
+import { expandOnNodes } from '../claims/expand.ts'
 import type { Cluster } from '../cluster.ts'
-import { canController, expandOnNodes } from '../workloads/for-volumes.ts'
-import { callController } from './controller.ts'
+import { callController } from '../plugins/controller.ts'
 
 /** The known volume with the update applied, grown in storage if need be. It is not stored yet. */
-export async function updated(cluster: Cluster, plugin: Plugin, known: Volume, update: Volume): Promise<Volume> {
+export async function updateAndExpand(
+  cluster: Cluster,
+  plugin: Plugin,
+  known: Volume,
+  update: Volume,
+): Promise<Volume> {
   const isClaimed = cluster.store.claims.ofVolume(known.namespace, known.id).length > 0
   const { volume, mustGrow } = resized(merged({ ...known, health: healthOf(plugin) }, update, isClaimed), update)
   if (!mustGrow) return volume
-  if (!canController(plugin, 'EXPAND_VOLUME')) throw cannotExpand(plugin.id)
+  if (!controllerSupports(plugin, 'EXPAND_VOLUME')) throw cannotExpand(plugin.id)
 
   const range = { requiredBytes: volume.requestedMin, limitBytes: volume.requestedMax }
   const { bytes, nodeExpansionRequired } = await callController(cluster, plugin, {

@@ -1,5 +1,5 @@
 // A namespace's `Capabilities` limit the task drivers and network modes of its jobs.
-import type { Job } from '../job/job.ts'
+import type { Job } from '../jobs/job.ts'
 import type { Refusal } from '../refusal.ts'
 import { notAllowedInNamespace } from '../refusals/namespaces.ts'
 import type { Namespace } from './records.ts'

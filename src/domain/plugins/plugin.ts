@@ -1,5 +1,5 @@
-import { CSI_DIRECTORY } from '../job/mounts.ts'
-import type { PluginTask } from '../job/plugins.ts'
+import { CSI_DIRECTORY } from '../jobs/mounts.ts'
+import type { PluginTask } from '../jobs/plugins.ts'
 import type { StringMap, Volume } from '../volumes/volume.ts'
 import type { ControllerCapability } from './options.ts'
 
@@ -72,4 +72,8 @@ export function canReach({ topology }: PluginInstance, { topologies }: Volume): 
   if (!topologies?.length) return true
   const isMet = (segments: StringMap): boolean => Object.entries(segments).every(([k, v]) => topology?.[k] === v)
   return topology !== null && topologies.some((wanted) => wanted?.segments && isMet(wanted.segments))
+}
+
+export function controllerSupports({ controller }: Plugin, capability: ControllerCapability): boolean {
+  return controller?.capabilities.includes(capability) ?? false
 }

@@ -1,9 +1,9 @@
 // What goes wrong between an allocation's placement and its volume being mounted, and when it is given back.
 import { goQuote } from '../../lang/go-text.ts'
-import type { Task } from '../job/job.ts'
+import type { TaskFailure } from '../allocations/task-states.ts'
+import type { Claim } from '../claims/claim.ts'
+import type { Task } from '../jobs/job.ts'
 import { Refusal } from '../refusal.ts'
-import type { Claim } from '../volumes/claim.ts'
-import type { TaskFailure } from '../workloads/task-states.ts'
 import { hintsOf, howToFree, type Obstacle } from './placement.ts'
 
 /** The start of the task event of an allocation that could not have its volumes. */

@@ -16,3 +16,8 @@ export const homeRegionStays = (name: string): Refusal =>
   refuse(409, `region "${name}" cannot be deleted; POST /_mock/reset empties it`)
 
 export const injectedFault = (status: number, body: string, hint: string): Refusal => new Refusal(status, body, hint)
+
+export const emptyName = (what: string): Refusal => {
+  const message = `the path must end in the ${what}`
+  return new Refusal(400, message, message)
+}

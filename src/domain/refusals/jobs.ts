@@ -1,6 +1,6 @@
 import { goQuote, multiError } from '../../lang/go-text.ts'
 import { LIMITS } from '../../lang/limits.ts'
-import type { Problem } from '../job/validate/problem.ts'
+import type { Problem } from '../jobs/validate/problem.ts'
 import { Refusal } from '../refusal.ts'
 
 const CAUSES_IN_HINT = 3

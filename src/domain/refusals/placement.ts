@@ -1,6 +1,6 @@
 // Why a node cannot take an allocation. There is one for each node that is tried, so they are plain data.
-import type { Claim } from '../volumes/claim.ts'
-import type { NodeIdentity } from '../workloads/node.ts'
+import type { Claim } from '../claims/claim.ts'
+import type { NodeIdentity } from '../nodes/node.ts'
 
 export interface Obstacle {
   /** A key of Nomad's `ConstraintFiltered`. */

@@ -1,10 +1,10 @@
 // A route that watches something: answered from the cache where it can be, and after a wait where that is asked for.
-import type { World } from '../../control/world.ts'
 import { Refusal } from '../../domain/refusal.ts'
+import type { World } from '../../world/world.ts'
 import type { Answer, Call, Route } from '../route.ts'
 import { authorise, reidentify } from './authorise.ts'
 import { kindsOf, startVigil, type Watch } from './block.ts'
-import { encode, compressionOf, type Encoded } from './encode.ts'
+import { compressionOf, encode, type Encoded } from './encode.ts'
 import { nomadError } from './explain.ts'
 import { queryHeaders } from './meta.ts'
 import type { ReadOptions } from './read-options.ts'

@@ -1,7 +1,7 @@
-import { groupOf } from '../../cluster/workloads/job-versions.ts'
-import { jobShape, type Job } from '../../domain/job/job.ts'
-import { redactJob } from '../../domain/job/redact.ts'
-import { allocationName, type Allocation } from '../../domain/workloads/allocation.ts'
+import { groupOf } from '../../cluster/jobs/versions.ts'
+import { allocationName, type Allocation } from '../../domain/allocations/allocation.ts'
+import { jobShape, type Job } from '../../domain/jobs/job.ts'
+import { redactJob } from '../../domain/jobs/redact.ts'
 import {
   anything,
   bool,

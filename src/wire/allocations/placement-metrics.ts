@@ -1,4 +1,4 @@
-import type { PlacementMetrics } from '../../domain/workloads/evaluation.ts'
+import type { PlacementMetrics } from '../../domain/evaluations/evaluation.ts'
 import { anything, float, int, map, record, slice, string, struct, type Of } from '../../lang/shape/shape.ts'
 
 export const metricsShape = struct('structs.AllocMetric', {

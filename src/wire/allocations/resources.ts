@@ -1,5 +1,5 @@
 // What an allocation shows of the resources that its job asks for. Nothing is reserved, and no port is assigned.
-import type { Task, TaskGroup } from '../../domain/job/job.ts'
+import type { Task, TaskGroup } from '../../domain/jobs/job.ts'
 import { anything, int, record, slice, struct, type Of } from '../../lang/shape/shape.ts'
 
 const unused = slice(anything)

@@ -1,4 +1,4 @@
-import type { TaskEvent, TaskState } from '../../domain/workloads/task-states.ts'
+import type { TaskEvent, TaskState } from '../../domain/allocations/task-states.ts'
 import { formatDuration } from '../../lang/duration.ts'
 import { goQuote } from '../../lang/go-text.ts'
 import {

@@ -1,10 +1,10 @@
 // An event is encoded when a reader first wants it, by which time the store may have moved on. So what its record does
 // not hold comes from today's store, with the later writes undone. Keeping a copy at each write would slow them all.
-import type { Job } from '../../domain/job/job.ts'
+import type { Allocation } from '../../domain/allocations/allocation.ts'
+import type { Claim } from '../../domain/claims/claim.ts'
+import type { Job } from '../../domain/jobs/job.ts'
 import type { PluginInstance } from '../../domain/plugins/plugin.ts'
-import type { Claim } from '../../domain/volumes/claim.ts'
 import type { VolumeName } from '../../domain/volumes/volume.ts'
-import type { Allocation } from '../../domain/workloads/allocation.ts'
 import type { Change, Kind, Write } from '../../store/changes.ts'
 import type { Store } from '../../store/store.ts'
 

@@ -1,7 +1,7 @@
 // The differences between two versions of a job: for a plan, and for its history.
-import { needsReplacement } from '../../domain/job/changes.ts'
-import { jobStateFields, type Job, type Task, type TaskGroup } from '../../domain/job/job.ts'
-import { redactSimulation } from '../../domain/job/redact.ts'
+import { needsReplacement } from '../../domain/jobs/changes.ts'
+import { jobStateFields, type Job, type Task, type TaskGroup } from '../../domain/jobs/job.ts'
+import { redactSimulation } from '../../domain/jobs/redact.ts'
 import { compareBytes } from '../../lang/go-text.ts'
 import {
   blockDiffs,

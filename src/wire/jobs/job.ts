@@ -1,7 +1,7 @@
-import type { JobWrite } from '../../cluster/workloads/jobs.ts'
-import type { Job } from '../../domain/job/job.ts'
-import type { Problem } from '../../domain/job/validate/problem.ts'
-import type { JobSummary } from '../../domain/workloads/job-summary.ts'
+import type { JobWrite } from '../../cluster/jobs/jobs.ts'
+import type { Job } from '../../domain/jobs/job.ts'
+import type { JobSummary } from '../../domain/jobs/summary.ts'
+import type { Problem } from '../../domain/jobs/validate/problem.ts'
 import { multiError } from '../../lang/go-text.ts'
 import {
   anything,

@@ -1,6 +1,6 @@
-import type { DryRun } from '../../cluster/workloads/submit.ts'
-import { jobWarnings } from '../../domain/job/validate/warnings.ts'
-import type { GroupUpdates } from '../../domain/workloads/evaluation.ts'
+import type { DryRun } from '../../cluster/jobs/submit.ts'
+import type { GroupUpdates } from '../../domain/evaluations/evaluation.ts'
+import { jobWarnings } from '../../domain/jobs/validate/warnings.ts'
 import {
   anything,
   described,
@@ -15,7 +15,13 @@ import {
   type Of,
 } from '../../lang/shape/shape.ts'
 import { metricsShape } from '../allocations/placement-metrics.ts'
-import { annotationsShape, evaluationReply, evaluationShape, failedAllocations, planAnnotations } from './evaluation.ts'
+import {
+  annotationsShape,
+  evaluationReply,
+  evaluationShape,
+  failedAllocations,
+  planAnnotations,
+} from '../evaluations/evaluation.ts'
 import { jobDiff } from './job-diff.ts'
 
 const unstoredEvaluationShape = struct('structs.Evaluation', {

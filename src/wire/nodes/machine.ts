@@ -1,5 +1,5 @@
 // The parts of a node's reply that describe its imaginary machine.
-import { DRIVERS, MACHINE, NODE_ADDRESS } from '../../domain/workloads/node-facts.ts'
+import { DRIVERS, MACHINE, NODE_ADDRESS } from '../../domain/nodes/facts.ts'
 import { bool, record, string, struct, time, type Json, type Of } from '../../lang/shape/shape.ts'
 
 export const driversShape = record(

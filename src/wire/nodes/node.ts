@@ -1,6 +1,6 @@
+import { NODE_ADDRESS, nodeFacts, NOMAD_VERSION } from '../../domain/nodes/facts.ts'
+import type { Drain, LastDrain, Node, NodeEvent } from '../../domain/nodes/node.ts'
 import type { PluginInstance } from '../../domain/plugins/plugin.ts'
-import { NODE_ADDRESS, nodeFacts, NOMAD_VERSION } from '../../domain/workloads/node-facts.ts'
-import type { Drain, LastDrain, Node, NodeEvent } from '../../domain/workloads/node.ts'
 import {
   anything,
   bool,
@@ -19,7 +19,7 @@ import {
   type StructOf,
 } from '../../lang/shape/shape.ts'
 import { formatTime, ZERO_TIME } from '../../lang/time.ts'
-import { COMPUTED_CLASS } from '../jobs/evaluation.ts'
+import { COMPUTED_CLASS } from '../evaluations/evaluation.ts'
 import { nodePluginFields, nodePlugins } from '../plugins/instances.ts'
 import { drivers, driversShape, NODE_RESOURCES, RESERVED_RESOURCES } from './machine.ts'
 

@@ -1,7 +1,7 @@
 // What a node and its tasks consume. No task runs, so it is nothing.
-import type { Allocation } from '../../domain/workloads/allocation.ts'
-import { MACHINE } from '../../domain/workloads/node-facts.ts'
-import type { Node } from '../../domain/workloads/node.ts'
+import type { Allocation } from '../../domain/allocations/allocation.ts'
+import { MACHINE } from '../../domain/nodes/facts.ts'
+import type { Node } from '../../domain/nodes/node.ts'
 import { unixNanos } from '../../lang/time.ts'
 
 const MIB = 2 ** 20

@@ -1,4 +1,4 @@
-import type { NodeWrite } from '../../cluster/workloads/nodes.ts'
+import type { NodeWrite } from '../../cluster/nodes/nodes.ts'
 import { anything, bool, int, nullable, slice, string, struct, type Of } from '../../lang/shape/shape.ts'
 import { zeroOf } from '../../lang/shape/types.ts'
 

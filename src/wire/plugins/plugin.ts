@@ -1,5 +1,5 @@
+import type { Allocation } from '../../domain/allocations/allocation.ts'
 import type { Plugin, PluginInstance, PluginRole } from '../../domain/plugins/plugin.ts'
-import type { Allocation } from '../../domain/workloads/allocation.ts'
 import { groupBy } from '../../lang/collections.ts'
 import { bool, int, int64, record, slice, string, struct, type Of } from '../../lang/shape/shape.ts'
 import { unixNanos } from '../../lang/time.ts'

@@ -1,5 +1,5 @@
 // The part of a volume's reply that shows who holds it.
-import type { Claim } from '../../domain/volumes/claim.ts'
+import type { Claim } from '../../domain/claims/claim.ts'
 import type { VolumeName } from '../../domain/volumes/volume.ts'
 import { anything, list, nullable, record, type StructOf } from '../../lang/shape/shape.ts'
 import type { Store } from '../../store/store.ts'

@@ -1,5 +1,5 @@
 // A volume as Nomad stores it, which is what a filter sees. A reply fills in what is unset, and leaves the claims out.
-import type { Claim } from '../../domain/volumes/claim.ts'
+import type { Claim } from '../../domain/claims/claim.ts'
 import type { Volume } from '../../domain/volumes/volume.ts'
 import { int, map, nullable, string, struct, time, type Of } from '../../lang/shape/shape.ts'
 import { ZERO_TIME } from '../../lang/time.ts'

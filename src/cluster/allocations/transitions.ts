@@ -1,0 +1,29 @@
+import type { Allocation, Transition } from '../../domain/allocations/allocation.ts'
+import type { Cluster } from '../cluster.ts'
+import { enqueue } from '../evaluations/queue.ts'
+import { jobOf } from '../jobs/versions.ts'
+import { settle } from '../settle.ts'
+
+/** Stops one allocation. Unless its job runs on every node, the scheduler places another. */
+export async function stopAllocation(
+  cluster: Cluster,
+  allocation: Allocation,
+  { noShutdownDelay = false, reschedule = false } = {},
+): Promise<{ evalId: string; index: number }> {
+  const { store } = cluster
+  const job = jobOf(store, allocation)
+  const result = store.ledger.write('AllocationUpdateDesiredStatus', (index) => {
+    requestTransition(cluster, [allocation], { migrate: true, noShutdownDelay, reschedule })
+    return { evalId: enqueue(cluster, job, 'alloc-stop', { jobModifyIndex: job.ModifyIndex }).id, index }
+  })
+  await settle(cluster)
+  return result
+}
+
+/** Marks allocations for the scheduler, which acts at their jobs' next evaluation. Runs inside a write. */
+export function requestTransition({ store, clock }: Cluster, allocations: Allocation[], transition: Transition): void {
+  const stamps = { modifyTime: clock.now(), allocModifyIndex: store.ledger.index }
+  for (const allocation of allocations) {
+    store.allocations.put({ ...allocation, ...stamps, transition: { ...allocation.transition, ...transition } })
+  }
+}

@@ -1,0 +1,38 @@
+import { combined } from '../../domain/refusal.ts'
+import * as refusals from '../../domain/refusals/claims.ts'
+import { volumeKey } from '../../domain/volumes/volume.ts'
+import type { Cluster } from '../cluster.ts'
+import { settle } from '../settle.ts'
+import { isHeldByJob, releaseClaims } from './direct.ts'
+import { giveBack } from './release.ts'
+import { detachFrom } from './unpublish.ts'
+
+/** Takes a volume off a node: its stuck and direct claims there, and any attachment that no claim accounts for. */
+export async function detachVolume(cluster: Cluster, namespace: string, id: string, nodeId: string): Promise<void> {
+  const { store } = cluster
+  const volume = store.volumes.get(namespace, id)
+  if (!volume) throw refusals.noVolumeToDetach(namespace)
+  if (cluster.quirks.has('detach-unknown-allocation')) throw refusals.detachIsBroken()
+
+  const claims = store.claims.ofVolumeOnNode(namespace, id, nodeId)
+  const inUse = claims.find(({ allocationId }) => isHeldByJob(store, allocationId))
+  if (inUse) throw refusals.detachWhileInUse(inUse)
+  if (claims.length === 0) {
+    const node = store.nodes.get(nodeId)
+    if (!node) throw refusals.noNodeToDetach(nodeId)
+    const externalId = store.instances.get(volume.pluginId, 'node', nodeId)?.externalNodeId ?? node.name
+    const problem = await cluster.volumeLocks.holding([volumeKey(volume)], () =>
+      detachFrom(cluster, volume, externalId),
+    )
+    if (problem) throw problem
+    return
+  }
+
+  for (const { allocationId } of claims) {
+    if (store.claims.get(allocationId, id)?.state === 'held') await releaseClaims(cluster, allocationId)
+  }
+  const stuck = store.claims.ofVolumeOnNode(namespace, id, nodeId).filter(({ state }) => state === 'stuck')
+  const problems = await giveBack(cluster, stuck)
+  await settle(cluster)
+  if (problems.length > 0) throw combined(problems)
+}

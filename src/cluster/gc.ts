@@ -1,0 +1,51 @@
+// `nomad system gc`: forgets whatever has finished, and tries stuck claims again.
+import { hasEnded, isWanted } from '../domain/allocations/allocation.ts'
+import { isDirectClaim } from '../domain/claims/direct.ts'
+import { isFinished } from '../domain/evaluations/evaluation.ts'
+import { isLongRunning, type Job } from '../domain/jobs/job.ts'
+import type { Store } from '../store/store.ts'
+import { queueRelease } from './claims/release.ts'
+import type { Cluster } from './cluster.ts'
+import { removeJob } from './jobs/jobs.ts'
+import { removeNode } from './nodes/nodes.ts'
+import { settle } from './settle.ts'
+
+export async function collectGarbage(cluster: Cluster): Promise<void> {
+  const { store } = cluster
+  queueRelease(cluster, store.claims.inState('stuck'))
+  await settle(cluster)
+
+  store.ledger.write('JobBatchDeregistered', () => {
+    for (const job of store.jobs.all()) {
+      if (isOver(store, job)) removeJob(cluster, job)
+      else collectAllocations(store, job)
+    }
+    collectEvaluations(store)
+  })
+  for (const node of store.nodes.all()) {
+    if (node.status === 'down') removeNode(cluster, node)
+  }
+}
+
+/** A service that has failed, or has a count of zero, is dead as well, but is kept until it is stopped. */
+function isOver(store: Store, job: Job): boolean {
+  const isDone = job.Stop || !isLongRunning(job) || isDirectClaim(job)
+  return isDone && job.Status === 'dead' && !store.evaluations.anyUnfinished(job.Namespace, job.ID)
+}
+
+/** A failed allocation tells what is yet to be replaced, and a batch job's current ones what need not run again. */
+function collectAllocations(store: Store, job: Job): void {
+  for (const allocation of store.allocations.ofJob(job.Namespace, job.ID)) {
+    const isNeeded = job.Type === 'batch' ? allocation.jobVersion === job.Version : isWanted(allocation)
+    if (hasEnded(allocation) && !isNeeded) store.allocations.delete(allocation)
+  }
+}
+
+function collectEvaluations(store: Store): void {
+  const inUse = new Set(store.allocations.all().map(({ evalId }) => evalId))
+  for (const evaluation of store.evaluations.all().filter(isFinished)) {
+    const batch = evaluation.type === 'batch' ? store.jobs.get(evaluation.namespace, evaluation.jobId) : undefined
+    const isOfCurrentRun = batch && evaluation.createIndex >= batch.JobModifyIndex
+    if (!inUse.has(evaluation.id) && !isOfCurrentRun) store.evaluations.delete(evaluation)
+  }
+}

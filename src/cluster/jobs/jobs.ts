@@ -1,0 +1,125 @@
+import type { Evaluation } from '../../domain/evaluations/evaluation.ts'
+import { jobChanged } from '../../domain/jobs/changes.ts'
+import type { Job } from '../../domain/jobs/job.ts'
+import { entryFor } from '../../domain/jobs/summary.ts'
+import { unixNanos } from '../../lang/time.ts'
+import { vacate } from '../allocations/stop.ts'
+import { requestTransition } from '../allocations/transitions.ts'
+import type { Cluster } from '../cluster.ts'
+import { enqueue } from '../evaluations/queue.ts'
+import { forgetJob, recountJob } from '../plugins/counts.ts'
+import { settle } from '../settle.ts'
+import { isTemplate, statusOf, updateSummary } from './progress.ts'
+
+/** `evalId` is empty for a job that gets no evaluation. */
+export interface JobWrite {
+  evalId: string
+  evalIndex: number
+  jobModifyIndex: number
+  index: number
+}
+
+interface RegisterOptions {
+  /** The job's source, kept with the version. */
+  submission?: unknown
+  evalPriority?: number
+  /** The new version keeps each group's stored count. */
+  preserveCounts?: boolean
+}
+
+export async function registerJob(cluster: Cluster, job: Job, options: RegisterOptions = {}): Promise<JobWrite> {
+  const { stored, evaluation } = storeJob(cluster, job, options)
+  const { index } = cluster.store.ledger
+  await settle(cluster)
+  return {
+    evalId: evaluation?.id ?? '',
+    evalIndex: evaluation ? index : 0,
+    jobModifyIndex: stored.JobModifyIndex,
+    index,
+  }
+}
+
+/** The write of `registerJob` alone, for a caller that settles by itself. */
+export function storeJob(
+  cluster: Cluster,
+  job: Job,
+  { submission, evalPriority, preserveCounts }: RegisterOptions = {},
+): { stored: Job; evaluation?: Evaluation } {
+  return cluster.store.ledger.write('JobRegistered', (index) => {
+    const previous = cluster.store.jobs.get(job.Namespace, job.ID)
+    const isUnchanged = previous && !jobChanged(previous, job)
+    const next = previous && preserveCounts ? withCountsOf(previous, job) : job
+    const stored = isUnchanged ? previous : addVersion(cluster, next, previous, submission)
+    if (isTemplate(job)) return { stored }
+    const fields = { priority: evalPriority || job.Priority, jobModifyIndex: isUnchanged ? undefined : index }
+    return { stored, evaluation: enqueue(cluster, stored, 'job-register', fields) }
+  })
+}
+
+export async function stopJob(
+  cluster: Cluster,
+  namespace: string,
+  id: string,
+  { purge = false, evalPriority }: { purge?: boolean; evalPriority?: number } = {},
+): Promise<JobWrite> {
+  const { store } = cluster
+  const job = store.jobs.get(namespace, id)
+  if (!job) return { evalId: '', evalIndex: 0, jobModifyIndex: 0, index: 0 }
+
+  const result = store.ledger.write('JobDeregistered', (index): JobWrite => {
+    if (purge) removeJob(cluster, job)
+    else addVersion(cluster, { ...job, Stop: true }, job, store.jobs.submission(namespace, id, job.Version))
+    // Nomad gives this evaluation to the service scheduler, whatever the job's type.
+    const fields = { type: 'service', priority: evalPriority || job.Priority, jobModifyIndex: index }
+    const evalId = isTemplate(job) ? '' : enqueue(cluster, job, 'job-deregister', fields).id
+    return { evalId, evalIndex: index, jobModifyIndex: index, index }
+  })
+  await settle(cluster)
+  return result
+}
+
+export async function evaluateJob(cluster: Cluster, job: Job, { forceReschedule = false } = {}): Promise<JobWrite> {
+  const { store } = cluster
+  const result = store.ledger.write('AllocationUpdateDesiredStatus', (index): JobWrite => {
+    const wanted = forceReschedule ? store.allocations.wantedOf(job.Namespace, job.ID) : []
+    const failed = wanted.filter(({ clientStatus }) => clientStatus === 'failed')
+    requestTransition(cluster, failed, { forceReschedule })
+    const evaluation = enqueue(cluster, job, 'job-register', { jobModifyIndex: job.ModifyIndex })
+    return { evalId: evaluation.id, evalIndex: index, jobModifyIndex: job.ModifyIndex, index }
+  })
+  await settle(cluster)
+  return result
+}
+
+/** Deletes a job with its allocations, whose claims the next `settle` gives back. Runs inside a write. */
+export function removeJob(cluster: Cluster, job: Job): void {
+  const { store } = cluster
+  const allocations = store.allocations.ofJob(job.Namespace, job.ID)
+  for (const allocation of allocations) store.allocations.delete(allocation)
+  vacate(cluster, allocations)
+  store.jobs.delete(job)
+  forgetJob(cluster, job)
+}
+
+function withCountsOf(previous: Job, job: Job): Job {
+  const counts = new Map(previous.TaskGroups.map(({ Name, Count }) => [Name, Count]))
+  const TaskGroups = job.TaskGroups.map((group) => ({ ...group, Count: counts.get(group.Name) ?? group.Count }))
+  return { ...job, TaskGroups }
+}
+
+function addVersion(cluster: Cluster, job: Job, previous: Job | undefined, submission: unknown): Job {
+  const { store, clock } = cluster
+  const { index } = store.ledger
+  const stored = store.jobs.put({
+    ...job,
+    Status: statusOf(store, job, true),
+    Version: previous ? previous.Version + 1 : 0,
+    SubmitTime: unixNanos(clock.now()),
+    CreateIndex: previous?.CreateIndex ?? index,
+    JobModifyIndex: index,
+  })
+  store.jobs.putVersion(stored, submission)
+  updateSummary(store, stored, (groups) => job.TaskGroups.forEach(({ Name }) => entryFor(groups, Name)))
+  recountJob(cluster, stored, { isRegistration: !previous || !stored.Stop })
+  return stored
+}

@@ -1,0 +1,43 @@
+import { CsiError, type Rpc } from '../../domain/plugins/grpc.ts'
+import type { Plugin } from '../../domain/plugins/plugin.ts'
+import { type Refusal } from '../../domain/refusal.ts'
+import { failedCall, prefixOf, type CallWording } from '../../domain/refusals/controller-calls.ts'
+import { noHealthyController } from '../../domain/refusals/plugins.ts'
+import { noSuchPlugin } from '../../domain/refusals/volumes.ts'
+import type { CsiRequest, CsiResponse, Endpoint } from '../../driver/csi.ts'
+import type { Cluster } from '../cluster.ts'
+import { endpointOf } from './instances.ts'
+
+interface ControllerCall<R extends Rpc> {
+  rpc: R
+  request: CsiRequest<R>
+  wording: CallWording
+  /** What Nomad finds wrong with the request just before it would send it. */
+  flaw?: Refusal | false
+}
+
+export function existingPlugin({ store }: Cluster, id: string): Plugin {
+  const plugin = store.plugins.get(id)
+  if (!plugin) throw noSuchPlugin(id)
+  return plugin
+}
+
+/** Calls one of the plugin's healthy controllers, and turns a failure into a refusal in Nomad's words. */
+export async function callController<R extends Rpc>(
+  { driver }: Cluster,
+  plugin: Plugin,
+  { rpc, request, wording, flaw }: ControllerCall<R>,
+): Promise<CsiResponse<R>> {
+  const endpoint = endpointFor(plugin, wording)
+  if (flaw) throw flaw.prefixed(prefixOf(wording))
+  try {
+    return await driver.call(endpoint, rpc, request)
+  } catch (error) {
+    throw error instanceof CsiError ? failedCall(wording, error) : error
+  }
+}
+
+function endpointFor({ id, controller }: Plugin, { context }: CallWording): Endpoint {
+  if (!controller?.healthy) throw noHealthyController(id).prefixed(context)
+  return endpointOf(controller)
+}

@@ -1,0 +1,90 @@
+// The copies of a plugin that tasks with a `csi_plugin` block run.
+import type { Allocation } from '../../domain/allocations/allocation.ts'
+import type { PluginTask } from '../../domain/jobs/plugins.ts'
+import { nodeReport, simulationOptions } from '../../domain/jobs/simulation.ts'
+import { nodeFacts } from '../../domain/nodes/facts.ts'
+import type { Node } from '../../domain/nodes/node.ts'
+import { rolesOf, type PluginInstance, type PluginRole } from '../../domain/plugins/plugin.ts'
+import type { Endpoint } from '../../driver/csi.ts'
+import type { Cluster } from '../cluster.ts'
+import { recountInstances } from './counts.ts'
+
+export interface Launch {
+  instances: PluginInstance[]
+  /** Why Nomad cannot talk to the plugin at all. */
+  probeFailure?: string
+}
+
+/** The calls that must succeed before Nomad lists a plugin in each role. */
+const INTRODUCTIONS: Record<PluginRole, string[]> = {
+  controller: ['GetPluginInfo', 'GetPluginCapabilities', 'ControllerGetCapabilities'],
+  node: ['GetPluginInfo', 'GetPluginCapabilities', 'NodeGetCapabilities', 'NodeGetInfo'],
+}
+
+export function endpointOf({ pluginId, role, nodeId }: Pick<PluginInstance, 'pluginId' | 'role' | 'nodeId'>): Endpoint {
+  return { plugin: pluginId, id: `${nodeId}/${role}/${pluginId}` }
+}
+
+/** Starts a task's plugin in the driver. Nomad learns of the instances from `saveInstances`. */
+export function launch(cluster: Cluster, { task, id, type }: PluginTask, allocation: Allocation, node: Node): Launch {
+  const { externalId, topology = null } = nodeReport(task, nodeFacts(node))
+  const options = simulationOptions(task)
+  const instances: PluginInstance[] = []
+  for (const role of rolesOf(type)) {
+    const place = { pluginId: id, role, nodeId: node.id }
+    const { failures, ...fingerprint } = cluster.driver.launch(endpointOf(place), options)
+    if (failures.Probe) return { instances: [], probeFailure: failures.Probe }
+    if (INTRODUCTIONS[role].some((rpc) => failures[rpc])) continue
+    instances.push({
+      ...place,
+      ...fingerprint,
+      topology,
+      type,
+      allocationId: allocation.id,
+      running: true,
+      healthy: true,
+      externalNodeId: externalId,
+      directory: task.CSIPluginConfig?.StagePublishBaseDir ?? '',
+      updateTime: cluster.clock.now(),
+    })
+  }
+  return { instances }
+}
+
+/** Stores instances, and with them their nodes and plugins. */
+export function saveInstances(cluster: Cluster, instances: readonly PluginInstance[]): void {
+  if (instances.length === 0) return
+  const { store } = cluster
+  store.ledger.write('NodeRegistration', () => {
+    for (const instance of instances) store.instances.put(instance)
+    for (const id of new Set(instances.map(({ nodeId }) => nodeId))) {
+      const node = store.nodes.get(id)
+      if (node) store.nodes.put(node)
+    }
+    for (const id of new Set(instances.map(({ pluginId }) => pluginId))) recountInstances(cluster, id)
+  })
+}
+
+/** The driver keeps their endpoints until `forgetInstances`: see `detachFrom` in claims/unpublish.ts. */
+export function stopInstances(cluster: Cluster, instances: readonly PluginInstance[]): void {
+  const stopped = { running: false, healthy: false, updateTime: cluster.clock.now() }
+  saveInstances(
+    cluster,
+    instances.map((instance) => ({ ...instance, ...stopped })),
+  )
+}
+
+/** For a node that goes down. */
+export function loseInstances(cluster: Cluster, nodeId: string): void {
+  const running = cluster.store.instances.onNode(nodeId).filter((instance) => instance.running)
+  saveInstances(
+    cluster,
+    running.map((instance) => ({ ...instance, running: false, healthy: false, healthyWhenLost: instance.healthy })),
+  )
+}
+
+/** For a node that has been down, and is removed or starts afresh. Runs inside a write. */
+export function forgetInstances({ store, driver }: Cluster, nodeId: string): void {
+  for (const instance of store.instances.onNode(nodeId)) driver.shutDown(endpointOf(instance))
+  store.instances.deleteOnNode(nodeId)
+}

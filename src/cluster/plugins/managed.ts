@@ -1,0 +1,112 @@
+// Plugins and node reports that a test arranges directly. A plugin is still run by system jobs, written for it here.
+import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
+import { buildJob } from '../../domain/jobs/canonical.ts'
+import type { Job } from '../../domain/jobs/job.ts'
+import { pluginIdsOf, type PluginTask } from '../../domain/jobs/plugins.ts'
+import type { Node } from '../../domain/nodes/node.ts'
+import { pluginOptionFields } from '../../domain/plugins/options.ts'
+import type { PluginInstance } from '../../domain/plugins/plugin.ts'
+import { emptyName, noSuch } from '../../domain/refusals/control.ts'
+import { bool, nullable, object, oneOf, optional, record, string, type Of } from '../../lang/shape/shape.ts'
+import type { Cluster } from '../cluster.ts'
+import { registerJob, stopJob } from '../jobs/jobs.ts'
+import { settle } from '../settle.ts'
+import { forgetLeftovers } from './counts.ts'
+import { saveInstances } from './instances.ts'
+
+const TASK_TYPES = {
+  monolith: ['monolith'],
+  split: ['controller', 'node'],
+  node: ['node'],
+} satisfies Record<string, PluginTask['type'][]>
+
+export const pluginSpecShape = object({
+  type: optional(
+    oneOf(['monolith', 'split', 'node']),
+    'split runs controllers apart; node has none. Default: monolith',
+  ),
+  ...pluginOptionFields,
+  // Plain text, since it goes into the job's CSI_SIM, where every read of the job redacts it.
+  requiredSecrets: optional(record(string), pluginOptionFields.requiredSecrets.description),
+})
+export type PluginSpec = Of<typeof pluginSpecShape>
+
+export const nodeReportShape = object({
+  healthy: optional(bool),
+  externalId: optional(string, "The plugin's own name for the node, which CSI calls carry"),
+  topology: optional(nullable(record(string)), 'The segments that the node is in'),
+})
+/** What is left out stays as it was. */
+export type NodeReport = Of<typeof nodeReportShape>
+
+/** Runs the plugin on every node, present and future, in place of whatever jobs ran it before. */
+export async function putPlugin(cluster: Cluster, id: string, spec: PluginSpec): Promise<void> {
+  if (!id) throw emptyName("plugin's ID")
+  const { type = 'monolith', ...options } = spec
+  const jobs = TASK_TYPES[type].map((taskType) => pluginJob(cluster, id, taskType, JSON.stringify(options)))
+  forgetLeftovers(cluster, id)
+  const earlier = jobsRunning(cluster, id)
+  const isKept = ({ Namespace, ID }: Job): boolean =>
+    Namespace === DEFAULT_NAMESPACE && jobs.some((job) => job.ID === ID)
+  // A plugin remembers that it once had a controller, so one of another type starts from nothing.
+  if (!earlier.every(isKept)) await purge(cluster, earlier)
+  // With the same options as before nothing starts again, so reports of ill health have to be withdrawn here.
+  const ailing = cluster.store.instances.running(id).filter(({ healthy }) => !healthy)
+  saveInstances(
+    cluster,
+    ailing.map((instance) => ({ ...instance, healthy: true })),
+  )
+  for (const job of jobs) await registerJob(cluster, job)
+}
+
+/** Purges the jobs that run the plugin. Its storage stays. */
+export async function deletePlugin(cluster: Cluster, id: string): Promise<void> {
+  const known = cluster.store.plugins.list().map((plugin) => plugin.id)
+  forgetLeftovers(cluster, id)
+  const jobs = jobsRunning(cluster, id)
+  if (jobs.length === 0 && !known.includes(id)) throw noSuch('plugin', id, known)
+  await purge(cluster, jobs)
+}
+
+async function purge(cluster: Cluster, jobs: readonly Job[]): Promise<void> {
+  for (const { Namespace, ID } of jobs) await stopJob(cluster, Namespace, ID, { purge: true })
+}
+
+/** Changes what a node says of its node plugin, or of its controller if that is all it runs. */
+export async function reportPlugin(
+  cluster: Cluster,
+  node: Node,
+  id: string,
+  report: NodeReport,
+): Promise<PluginInstance> {
+  const running = cluster.store.instances.onNode(node.id).filter((instance) => instance.running)
+  const instance = running.findLast(({ pluginId }) => pluginId === id)
+  if (!instance) throw noSuch(`plugin on ${node.name}`, id, [...new Set(running.map(({ pluginId }) => pluginId))])
+
+  const { healthy = instance.healthy, externalId, topology = instance.topology } = report
+  const externalNodeId = externalId || instance.externalNodeId
+  const reported = { ...instance, healthy, externalNodeId, topology, updateTime: cluster.clock.now() }
+  saveInstances(cluster, [reported])
+  await settle(cluster)
+  return reported
+}
+
+/** A plugin lists a system job only once that is placed, so system jobs are searched as well. */
+function jobsRunning({ store }: Cluster, id: string): Job[] {
+  const listed = (store.plugins.get(id)?.jobs ?? []).flatMap((job) => store.jobs.get(job.namespace, job.id) ?? [])
+  return [...listed, ...store.jobs.systemJobs().filter((job) => pluginIdsOf(job).includes(id))]
+}
+
+function pluginJob({ region }: Cluster, id: string, type: PluginTask['type'], options: string): Job {
+  const task = {
+    Name: 'plugin',
+    Driver: 'raw_exec',
+    Config: { command: 'csi-sim' },
+    Env: { CSI_SIM: options, CSI_NODE: '${node.unique.name}', CSI_DIR: `${type}/${id}` },
+    CSIPluginConfig: { ID: id, Type: type },
+    Resources: { CPU: 20, MemoryMB: 256 },
+  }
+  const TaskGroups = [{ Name: 'csi', Tasks: [task] }]
+  const fields = { ID: `plugin-${id}-${type}`, Type: 'system', Datacenters: ['*'], TaskGroups }
+  return buildJob(fields, { namespace: DEFAULT_NAMESPACE, region })
+}

@@ -1,0 +1,92 @@
+// Turns a plan into allocations, and tells their nodes what to do. Runs inside a write.
+import { hasEnded, STOP_REASONS, type Allocation } from '../../domain/allocations/allocation.ts'
+import { historyAfter } from '../../domain/allocations/reschedule.ts'
+import { volumeIdOf } from '../../domain/claims/claim.ts'
+import type { Evaluation } from '../../domain/evaluations/evaluation.ts'
+import type { Job } from '../../domain/jobs/job.ts'
+import { csiVolumes } from '../../domain/jobs/plugins.ts'
+import { groupBy } from '../../lang/collections.ts'
+import type { Cluster } from '../cluster.ts'
+import { enqueue } from '../evaluations/queue.ts'
+import { saveAllocations, type AllocationChange } from '../jobs/progress.ts'
+import type { Placement, Plan } from './draft.ts'
+
+export function applyPlan(cluster: Cluster, evaluation: Evaluation, job: Job, plan: Plan): void {
+  const { store } = cluster
+  const allocModifyIndex = store.ledger.index
+  const changes = new Map<string, AllocationChange>()
+  const amend = (before: Allocation, fields: Partial<Allocation>): void => {
+    changes.set(before.id, { before, after: { ...(changes.get(before.id)?.after ?? before), ...fields } })
+  }
+
+  for (const { allocation, reason } of plan.stops) {
+    const clientStatus = reason === 'lost' ? 'lost' : allocation.clientStatus
+    amend(allocation, {
+      desiredStatus: 'stop',
+      desiredDescription: STOP_REASONS[reason],
+      clientStatus,
+      allocModifyIndex,
+    })
+    if (!hasEnded(allocation)) store.allocations.setDuty(allocation.id, 'stop')
+  }
+  for (const allocation of plan.inPlace)
+    amend(allocation, { jobVersion: job.Version, evalId: evaluation.id, allocModifyIndex })
+  for (const [waitUntil, delayed] of groupBy(plan.delayed, ({ until }) => until)) {
+    const { id } = enqueue(cluster, job, 'alloc-reschedule', {
+      statusDescription: 'created for delayed rescheduling',
+      previousEval: evaluation.id,
+      jobModifyIndex: job.ModifyIndex,
+      snapshotIndex: evaluation.modifyIndex,
+      waitUntil,
+    })
+    for (const { allocation } of delayed) amend(allocation, { followupEvalId: id, allocModifyIndex })
+  }
+  const placed = plan.placements.map((placement) => {
+    const after = newAllocation(cluster, evaluation, job, placement)
+    if (placement.previous) amend(placement.previous, { nextId: after.id })
+    return { after }
+  })
+
+  saveAllocations(cluster, [...changes.values(), ...placed])
+  for (const { after } of placed) store.allocations.setDuty(after.id, 'start')
+}
+
+function newAllocation(
+  { store, clock, ids }: Cluster,
+  evaluation: Evaluation,
+  job: Job,
+  placement: Placement,
+): Allocation {
+  const { group, index, node, metrics, previous, isReschedule } = placement
+  const now = clock.now()
+  const policy = group.ReschedulePolicy
+  return {
+    id: ids.uuid(),
+    namespace: job.Namespace,
+    jobId: job.ID,
+    jobType: job.Type,
+    jobVersion: job.Version,
+    group: group.Name,
+    index,
+    nodeId: node.id,
+    nodeName: node.name,
+    evalId: evaluation.id,
+    volumeIds: [...new Set(csiVolumes(group).map((request) => volumeIdOf(request, index)))],
+    desiredStatus: 'run',
+    desiredDescription: '',
+    clientStatus: 'pending',
+    clientDescription: '',
+    transition: {},
+    tasks: [],
+    previousId: previous?.id ?? '',
+    nextId: '',
+    followupEvalId: '',
+    reschedules: previous && isReschedule && policy ? historyAfter(previous, policy, now) : [],
+    metrics,
+    createTime: now,
+    modifyTime: now,
+    createIndex: 0,
+    modifyIndex: 0,
+    allocModifyIndex: store.ledger.index,
+  }
+}

@@ -1,0 +1,38 @@
+// The evaluation that holds a job's place while some of its allocations find no node.
+import type { Evaluation } from '../../domain/evaluations/evaluation.ts'
+import type { Job } from '../../domain/jobs/job.ts'
+import { hintsOf } from '../../domain/refusals/placement.ts'
+import type { Cluster } from '../cluster.ts'
+import { newEvaluation } from '../evaluations/queue.ts'
+import type { Plan } from './draft.ts'
+
+export function leavesQueued({ outcomes }: Plan): boolean {
+  return outcomes.some(({ queued = 0 }) => queued > 0)
+}
+
+/** What an evaluation keeps of its plan. */
+export function resultOf({ outcomes, obstacles }: Plan): Pick<Evaluation, 'outcomes' | 'hint'> {
+  return { outcomes, hint: hintsOf(obstacles) || undefined }
+}
+
+/** The blocked evaluation that follows `previous`, if its plan calls for one. It is not stored. */
+export function blockedAfter(cluster: Cluster, previous: Evaluation, job: Job, plan: Plan): Evaluation | undefined {
+  if (!leavesQueued(plan)) return undefined
+  const { id, priority, jobModifyIndex, snapshotIndex } = previous
+  return newEvaluation(cluster, job, 'queued-allocs', {
+    ...resultOf(plan),
+    status: 'blocked',
+    statusDescription: 'created to place remaining allocations',
+    previousEval: id,
+    priority,
+    jobModifyIndex,
+    snapshotIndex,
+    escapesClass: namesSingleNodes(job),
+  })
+}
+
+function namesSingleNodes(job: Job): boolean {
+  const holders = [job, ...job.TaskGroups, ...job.TaskGroups.flatMap(({ Tasks }) => Tasks)]
+  const targets = holders.flatMap(({ Constraints }) => Constraints ?? []).flatMap((c) => [c.LTarget, c.RTarget])
+  return targets.some((target) => /^\$\{(node|attr|meta)\.unique\./.test(target))
+}

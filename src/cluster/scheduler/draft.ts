@@ -1,0 +1,91 @@
+// What the planners share: the plan that they fill in, and a view of the cluster that reads each thing once.
+import type { Allocation, StopReason } from '../../domain/allocations/allocation.ts'
+import type { GroupOutcome, PlacementMetrics } from '../../domain/evaluations/evaluation.ts'
+import { needsReplacement } from '../../domain/jobs/changes.ts'
+import { isInScope, unmetConstraint } from '../../domain/jobs/constraints.ts'
+import { distinctRules } from '../../domain/jobs/distinct.ts'
+import type { Job, TaskGroup } from '../../domain/jobs/job.ts'
+import { nodeFacts } from '../../domain/nodes/facts.ts'
+import type { Node, NodeIdentity } from '../../domain/nodes/node.ts'
+import type { Obstacle } from '../../domain/refusals/placement.ts'
+import { addTo, memoised } from '../../lang/collections.ts'
+import type { Store } from '../../store/store.ts'
+import type { Cluster } from '../cluster.ts'
+import { trackOccupancy, type Occupancy } from './occupancy.ts'
+
+export interface Placement {
+  group: TaskGroup
+  index: number
+  node: NodeIdentity
+  metrics: PlacementMetrics
+  /** The allocation that it follows. */
+  previous?: Allocation
+  isReschedule?: boolean
+}
+
+/** What should change so that a job's allocations match the job. Making one changes nothing. */
+export interface Plan {
+  stops: { allocation: Allocation; reason: StopReason }[]
+  /** Allocations that go on running as the job's new version. */
+  inPlace: Allocation[]
+  placements: Placement[]
+  /** Failed allocations that are not yet due to be replaced. */
+  delayed: { allocation: Allocation; until: number }[]
+  outcomes: GroupOutcome[]
+  /** Why the queued allocations found no node. */
+  obstacles: Obstacle[]
+}
+
+export interface Draft {
+  store: Store
+  now: number
+  job: Job
+  plan: Plan
+  occupancy: Occupancy
+  /** The nodes that may be tried. */
+  candidates: NodeIdentity[]
+  /** All the nodes in the job's scope that take allocations, counted by datacenter. */
+  available: Record<string, number>
+  nodeOf(id: string): Node | undefined
+  /** Whether an allocation of an older version has to be replaced, or can be updated where it runs. */
+  mustBeReplaced(allocation: Allocation, group: TaskGroup): boolean
+}
+
+export function emptyPlan(): Plan {
+  return { stops: [], inPlace: [], placements: [], delayed: [], outcomes: [], obstacles: [] }
+}
+
+export function startDraft({ store, clock }: Cluster, job: Job, onlyNodeId?: string): Draft {
+  const covers = memoised((datacenter: string) => isInScope(job, nodeFacts({ id: '', name: '', datacenter })))
+  const inScope = store.nodes.open().filter(({ datacenter }) => covers(datacenter))
+  const available = new Map<string, number>()
+  for (const { datacenter } of inScope) addTo(available, datacenter)
+
+  const nodeOf = memoised((id: string) => store.nodes.get(id))
+  const differs = memoised((group: TaskGroup) =>
+    memoised((version: number) => {
+      const before = store.jobs.version(job.Namespace, job.ID, version)
+      return !before || needsReplacement(before, job, group.Name)
+    }),
+  )
+  const suits = memoised((group: TaskGroup) =>
+    memoised(
+      (node: Node | undefined) => node && covers(node.datacenter) && !unmetConstraint(job, group, nodeFacts(node)),
+    ),
+  )
+  return {
+    store,
+    now: clock.now(),
+    job,
+    plan: emptyPlan(),
+    occupancy: trackOccupancy(distinctRules(job), nodeOf),
+    candidates: onlyNodeId ? inScope.filter(({ id }) => id === onlyNodeId) : inScope,
+    available: Object.fromEntries(available),
+    nodeOf,
+    mustBeReplaced: ({ jobVersion, nodeId }, group) => differs(group)(jobVersion) || !suits(group)(nodeOf(nodeId)),
+  }
+}
+
+export function isOnLostNode(draft: Draft, { nodeId }: Allocation): boolean {
+  return draft.nodeOf(nodeId)?.status !== 'ready'
+}

@@ -1,0 +1,74 @@
+// Whether a node can take an allocation. The checks come in Nomad's order, since only the first that fails is named.
+import { acceptsWriters } from '../../domain/claims/access-modes.ts'
+import { volumeIdOf } from '../../domain/claims/claim.ts'
+import { unmetConstraint } from '../../domain/jobs/constraints.ts'
+import type { TaskGroup } from '../../domain/jobs/job.ts'
+import { csiVolumes } from '../../domain/jobs/plugins.ts'
+import { nodeFacts } from '../../domain/nodes/facts.ts'
+import type { NodeIdentity } from '../../domain/nodes/node.ts'
+import { canReach, type PluginInstance } from '../../domain/plugins/plugin.ts'
+import type { Obstacle } from '../../domain/refusals/placement.ts'
+import * as obstacles from '../../domain/refusals/placement.ts'
+import { healthOf, type Volume } from '../../domain/volumes/volume.ts'
+import { addTo, memoised } from '../../lang/collections.ts'
+import { rivalClaim } from '../claims/admit.ts'
+import type { Draft } from './draft.ts'
+
+type Check = (node: NodeIdentity, index: number) => Obstacle | undefined
+
+/** The answers hold for one plan. Like Nomad's, they see the claims that exist, and not those that the plan will make. */
+export function feasibility(draft: Draft, group: TaskGroup): Check {
+  const { store, job, occupancy } = draft
+  const constraintOn = memoised((node: NodeIdentity) => {
+    const constraint = unmetConstraint(job, group, nodeFacts(node))
+    return constraint === undefined ? undefined : obstacles.unmet(constraint)
+  })
+  const pluginOn = memoised((pluginId: string) => memoised((node: NodeIdentity) => nodePlugin(draft, pluginId, node)))
+
+  const volumeChecks = csiVolumes(group).map((request): Check => {
+    const lookUp = memoised((id: string) => {
+      const volume = store.volumes.get(job.Namespace, id)
+      if (!volume) return { obstacle: obstacles.missingVolume(id, job.Namespace) }
+      return { volume, obstacle: claimObstacle(draft, volume, request.ReadOnly) }
+    })
+    return (node, index) => {
+      const { volume, obstacle } = lookUp(volumeIdOf(request, index))
+      if (!volume) return obstacle
+      const instance = pluginOn(volume.pluginId)(node)
+      if ('text' in instance) return instance
+      return canReach(instance, volume) ? obstacle : obstacles.outsideTopology(volume.id)
+    }
+  })
+  const checks: Check[] = [constraintOn, ...volumeChecks, ({ id }) => occupancy.obstacleOn(id, group.Name)]
+  return (node, index) => checks.reduce<Obstacle | undefined>((found, check) => found ?? check(node, index), undefined)
+}
+
+/** How many nodes each reason ruled out. */
+export function tally(found: readonly Obstacle[]): Record<string, number> {
+  const counts = new Map<string, number>()
+  for (const { text } of found) addTo(counts, text)
+  return Object.fromEntries(counts)
+}
+
+/** The node's plugin, if it can take one more volume. */
+function nodePlugin({ store }: Draft, pluginId: string, node: NodeIdentity): PluginInstance | Obstacle {
+  const instance = store.instances.get(pluginId, 'node', node.id)
+  if (!instance) return obstacles.missingPlugin(pluginId, node)
+  if (!instance.healthy) return obstacles.unhealthyPlugin(pluginId, node)
+  const isFull = instance.maxVolumes > 0 && store.claims.countVolumes(pluginId, node.id) >= instance.maxVolumes
+  return isFull ? obstacles.nodeIsFull(pluginId, node) : instance
+}
+
+/** Readers are not counted here: one too many is placed all the same, and then waits on its node. */
+function claimObstacle({ store, job }: Draft, volume: Volume, readOnly: boolean): Obstacle | undefined {
+  const { schedulable } = healthOf(store.plugins.get(volume.pluginId))
+  if (readOnly) return schedulable ? undefined : obstacles.notReadable(volume.id)
+  if (!schedulable || !acceptsWriters(volume)) return obstacles.notWritable(volume.id)
+
+  const writer = rivalClaim(store, volume, 'write')
+  if (!writer) return undefined
+  const holder = store.allocations.get(writer.allocationId)
+  if (!holder) return obstacles.heldByCollected(writer)
+  // A job's own allocation is taken to be on its way out.
+  return holder.jobId === job.ID ? undefined : obstacles.writersExhausted(writer)
+}

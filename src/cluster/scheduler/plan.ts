@@ -1,0 +1,57 @@
+import { hasEnded, isLive, isWanted, type Allocation } from '../../domain/allocations/allocation.ts'
+import { isDirectClaim } from '../../domain/claims/direct.ts'
+import { noUpdates } from '../../domain/evaluations/evaluation.ts'
+import { runsOnEveryNode, type Job } from '../../domain/jobs/job.ts'
+import { groupBy } from '../../lang/collections.ts'
+import type { Cluster } from '../cluster.ts'
+import { planCounted } from './counted.ts'
+import { isOnLostNode, startDraft, type Draft, type Plan } from './draft.ts'
+import { planEveryNode } from './every-node.ts'
+
+/** With `onlyNodeId`, places nothing anywhere else; a system job's other allocations are not even read. */
+export function planJob(cluster: Cluster, job: Job, onlyNodeId?: string): Plan {
+  const draft = startDraft(cluster, job, onlyNodeId)
+  const allocations = allocationsToConsider(draft, onlyNodeId)
+  const byGroup = groupBy(allocations, ({ group }) => group)
+
+  for (const [name, ofGroup] of byGroup) {
+    const isKept = !job.Stop && job.TaskGroups.some(({ Name }) => Name === name)
+    if (isKept) for (const allocation of ofGroup.filter(isWanted)) draft.occupancy.add(allocation)
+    else stopGroup(draft, name, ofGroup)
+  }
+  for (const group of job.TaskGroups) {
+    const ofGroup = byGroup.get(group.Name) ?? []
+    if (job.Stop) keepInOutcomes(draft, group.Name)
+    else if (runsOnEveryNode(job)) planEveryNode(draft, group, ofGroup)
+    else planCounted(draft, group, ofGroup)
+  }
+  return draft.plan
+}
+
+/** A system job's new allocations follow its ended ones, and a batch job's plan counts them. */
+function allocationsToConsider({ store, job }: Draft, onlyNodeId: string | undefined): Allocation[] {
+  if (job.Type === 'service') return store.allocations.wantedOf(job.Namespace, job.ID)
+  if (!onlyNodeId) return store.allocations.ofJob(job.Namespace, job.ID)
+  return store.allocations
+    .onNode(onlyNodeId)
+    .filter(({ namespace, jobId }) => namespace === job.Namespace && jobId === job.ID)
+}
+
+function stopGroup(draft: Draft, group: string, allocations: readonly Allocation[]): void {
+  // A failed allocation that is left wanted keeps its place, and its delay, should the job be run again.
+  const leavesFailed = !runsOnEveryNode(draft.job) && !isDirectClaim(draft.job)
+  const wanted = allocations.filter(leavesFailed ? isLive : isWanted)
+  if (wanted.length === 0) return
+  for (const allocation of wanted) {
+    const isLost = !hasEnded(allocation) && isOnLostNode(draft, allocation)
+    draft.plan.stops.push({ allocation, reason: isLost ? 'lost' : 'notNeeded' })
+  }
+  draft.plan.outcomes.push({ group, updates: { ...noUpdates(), stop: wanted.length } })
+}
+
+/** A stopped job's groups are still reported, with nothing queued. */
+function keepInOutcomes({ plan }: Draft, group: string): void {
+  const outcome = plan.outcomes.find((candidate) => candidate.group === group)
+  if (outcome) outcome.queued = 0
+  else plan.outcomes.push({ group, updates: noUpdates(), queued: 0 })
+}

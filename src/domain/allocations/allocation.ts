@@ -1,0 +1,87 @@
+import type { PlacementMetrics } from '../evaluations/evaluation.ts'
+import type { TaskState } from './task-states.ts'
+
+export type ClientStatus = 'pending' | 'running' | 'complete' | 'failed' | 'lost'
+
+/** What an operator or a drain asked for. Nomad shows `null` for whatever nobody set. */
+export interface Transition {
+  migrate?: boolean
+  withoutReplacement?: boolean
+  noShutdownDelay?: boolean
+  reschedule?: boolean
+  forceReschedule?: boolean
+}
+
+/** One step in a chain of failed allocations. */
+export interface Reschedule {
+  time: number
+  /** In nanoseconds. */
+  delay: number
+  previousId: string
+  previousNodeId: string
+}
+
+export interface Allocation {
+  id: string
+  namespace: string
+  jobId: string
+  jobType: string
+  jobVersion: number
+  group: string
+  /** The number in its name, which also picks a `per_alloc` volume. */
+  index: number
+  nodeId: string
+  nodeName: string
+  evalId: string
+  /** The CSI volumes that it asks for, whether or not it holds them. */
+  volumeIds: string[]
+  desiredStatus: 'run' | 'stop'
+  desiredDescription: string
+  clientStatus: ClientStatus
+  clientDescription: string
+  transition: Transition
+  /** Empty until its node has its volumes, or has given up on them. */
+  tasks: TaskState[]
+  previousId: string
+  nextId: string
+  followupEvalId: string
+  reschedules: Reschedule[]
+  metrics: PlacementMetrics
+  /** Why it failed, and the fix. */
+  hint?: string
+  createTime: number
+  modifyTime: number
+  createIndex: number
+  modifyIndex: number
+  /** The last write by the scheduler, as opposed to the node. */
+  allocModifyIndex: number
+}
+
+/** The scheduler's reasons for stopping an allocation. */
+export const STOP_REASONS = {
+  notNeeded: 'alloc not needed due to job update',
+  updated: 'alloc is being updated due to job update',
+  migrated: 'alloc is being migrated',
+  tainted: 'alloc not needed as node is tainted',
+  lost: 'alloc is lost since its node is down',
+  rescheduled: '',
+} as const
+
+export type StopReason = keyof typeof STOP_REASONS
+
+export function allocationName({ jobId, group, index }: Allocation): string {
+  return `${jobId}.${group}[${index}]`
+}
+
+export function hasEnded({ clientStatus }: Allocation): boolean {
+  return clientStatus !== 'pending' && clientStatus !== 'running'
+}
+
+/** Whether the scheduler has not stopped it. A failed one is wanted until it is replaced. */
+export function isWanted({ desiredStatus, nextId }: Allocation): boolean {
+  return desiredStatus === 'run' && !nextId
+}
+
+export function isLive(allocation: Allocation): boolean {
+  return isWanted(allocation) && !hasEnded(allocation)
+}

@@ -1,0 +1,29 @@
+// When a failed allocation is replaced, by its group's `reschedule` block.
+import { millisOf } from '../../lang/duration.ts'
+import type { ReschedulePolicy } from '../jobs/blocks/policies.ts'
+import type { Allocation, Reschedule } from './allocation.ts'
+
+const KEPT_WHEN_UNLIMITED = 6
+
+/** When the allocation is due to be replaced; never, once the policy's attempts are used up. */
+export function rescheduleTime(failed: Allocation, policy: ReschedulePolicy | null): number | undefined {
+  if (!policy) return undefined
+  const failedAt = Math.max(...failed.tasks.map(({ finishedAt }) => finishedAt ?? 0))
+  const recent = failed.reschedules.filter(({ time }) => failedAt - time < millisOf(policy.Interval))
+  if (!policy.Unlimited && recent.length >= policy.Attempts) return undefined
+  return failedAt + millisOf(nextDelay(failed.reschedules, policy))
+}
+
+/** The history that the replacement carries on. */
+export function historyAfter(failed: Allocation, policy: ReschedulePolicy, time: number): Reschedule[] {
+  const delay = nextDelay(failed.reschedules, policy)
+  const history = [...failed.reschedules, { time, delay, previousId: failed.id, previousNodeId: failed.nodeId }]
+  return history.slice(-Math.max(policy.Attempts, KEPT_WHEN_UNLIMITED))
+}
+
+function nextDelay(history: readonly Reschedule[], { Delay, DelayFunction, MaxDelay }: ReschedulePolicy): number {
+  const [last, beforeLast] = history.toReversed().map(({ delay }) => delay)
+  if (last === undefined || DelayFunction === 'constant') return Number(Delay)
+  const grown = DelayFunction === 'exponential' ? last * 2 : last + (beforeLast ?? 0)
+  return MaxDelay > 0 ? Math.min(grown, Number(MaxDelay)) : grown
+}

@@ -1,0 +1,72 @@
+import type { VolumeRequest } from '../jobs/job.ts'
+import type { Capability, Volume } from '../volumes/volume.ts'
+
+/** One way of mounting a volume, as a `volume` block asks for it. */
+export interface Use extends Capability {
+  readOnly: boolean
+}
+
+/**
+ * `held` until its allocation ends; then `released`, and `unpublishing` while the plugin is called.
+ * If that fails it is `stuck`, and still counts against the volume.
+ */
+export type ClaimState = 'held' | 'released' | 'unpublishing' | 'stuck'
+
+/** An allocation's hold on a volume. It has all that a release needs, because a purge takes the allocation away. */
+export interface Claim {
+  namespace: string
+  volumeId: string
+  allocationId: string
+  pluginId: string
+  nodeId: string
+  nodeName: string
+  /** The plugin's own name for the node. */
+  externalNodeId: string
+  mode: 'read' | 'write'
+  /** More than one where a group has several blocks for the same volume. */
+  uses: [Use, ...Use[]]
+  /** Where the node plugin mounts volumes: as the plugin sees it, and as the node does. */
+  directory: { inPlugin: string; onNode: string }
+  state: ClaimState
+  /** What a release has to undo: the controller's part, and the node's. */
+  attached: boolean
+  mounted: boolean
+  /** Of a stuck claim: what failed, and when it is tried again. */
+  problem?: string
+  retryAt?: number
+}
+
+export function useOf({ AccessMode, AttachmentMode, ReadOnly }: VolumeRequest): Use {
+  return { accessMode: AccessMode, attachmentMode: AttachmentMode, readOnly: ReadOnly }
+}
+
+/** The volume that a block means for the allocation with this index. */
+export function volumeIdOf({ Source, PerAlloc }: VolumeRequest, index: number): string {
+  return PerAlloc ? `${Source}[${index}]` : Source
+}
+
+/** How CSI calls name the volume. One that was registered without an external ID goes by its own. */
+export function storageIdOf({ externalId, id }: Volume): string {
+  return externalId || id
+}
+
+/** Shared by the node's claims that use the volume in the same way. */
+export function stagingPath({ directory, namespace, volumeId }: Claim, use: Use): string {
+  return `${directory.inPlugin}/staging/${namespace}/${volumeId}/${useName(use)}`
+}
+
+export function targetPath(claim: Claim, use: Use): string {
+  return perAllocationPath(claim.directory.inPlugin, claim, use)
+}
+
+export function perAllocationPath(
+  directory: string,
+  { allocationId, volumeId }: Pick<Claim, 'allocationId' | 'volumeId'>,
+  use: Use,
+): string {
+  return `${directory}/per-alloc/${allocationId}/${volumeId}/${useName(use)}`
+}
+
+function useName({ readOnly, attachmentMode, accessMode }: Use): string {
+  return `${readOnly ? 'ro' : 'rw'}-${attachmentMode}-${accessMode}`
+}

@@ -1,0 +1,56 @@
+// A direct claim is a job of one allocation, written by the emulator, that does nothing but hold a volume.
+import { object, oneOf, optional, string, type Of } from '../../lang/shape/shape.ts'
+import { buildJob, type JobHome } from '../jobs/canonical.ts'
+import type { Job } from '../jobs/job.ts'
+import { ACCESS_MODES, ATTACHMENT_MODES, type Volume } from '../volumes/volume.ts'
+import { isWriterMode } from './access-modes.ts'
+import type { Use } from './claim.ts'
+
+export const claimSpecShape = object({
+  volume: string,
+  mode: oneOf(['read', 'write']),
+  namespace: optional(string, 'Default: default'),
+  node: optional(string, "A node's name or ID. Default: the first that can take the claim"),
+  accessMode: optional(oneOf(ACCESS_MODES), "Default: the mode in force, or the volume's first capability that fits"),
+  attachmentMode: optional(oneOf(ATTACHMENT_MODES), 'Default: likewise'),
+})
+export type ClaimSpec = Of<typeof claimSpecShape>
+
+const MARK = 'nomad-csi-mock.direct-claim'
+
+/** Such a job's allocation is never replaced: a claim that is drained, lost or stopped is simply gone. */
+export function isDirectClaim({ Meta }: Job): boolean {
+  return Meta?.[MARK] === 'true'
+}
+
+export function useFor({ mode, accessMode, attachmentMode }: ClaimSpec, volume: Volume): Use {
+  const offered = [...(volume.accessMode && volume.attachmentMode ? [volume] : []), ...volume.capabilities]
+  const fitting = offered.find(
+    (capability) =>
+      (accessMode ? capability.accessMode === accessMode : mode === 'read' || isWriterMode(capability.accessMode)) &&
+      (!attachmentMode || capability.attachmentMode === attachmentMode),
+  )
+  const fallback = fitting ?? offered[0]
+  return {
+    accessMode: accessMode ?? fallback?.accessMode ?? '',
+    attachmentMode: attachmentMode ?? fallback?.attachmentMode ?? '',
+    readOnly: mode === 'read',
+  }
+}
+
+export function directClaimJob(id: string, volumeId: string, use: Use, home: JobHome): Job {
+  const modes = { AccessMode: use.accessMode, AttachmentMode: use.attachmentMode, ReadOnly: use.readOnly }
+  const task = {
+    Name: 'hold',
+    Driver: 'docker',
+    Config: { image: 'pause' },
+    VolumeMounts: [{ Volume: 'data', Destination: '/data', ReadOnly: use.readOnly }],
+  }
+  const group = {
+    Name: 'claim',
+    Volumes: { data: { Name: 'data', Type: 'csi', Source: volumeId, ...modes } },
+    ReschedulePolicy: { Attempts: 0, Unlimited: false },
+    Tasks: [task],
+  }
+  return buildJob({ ID: id, Datacenters: ['*'], Meta: { [MARK]: 'true' }, TaskGroups: [group] }, home)
+}

@@ -1,0 +1,40 @@
+// What a task's environment tells the simulated plugin that it starts.
+import { InputError } from '../../lang/input-error.ts'
+import { parseJson, plainJson } from '../../lang/json/parse.ts'
+import { check } from '../../lang/shape/check.ts'
+import { anything, record } from '../../lang/shape/shape.ts'
+import { interpolate, type NodeFacts } from '../nodes/facts.ts'
+import { pluginOptionFields, pluginOptionsShape, type PluginOptions } from '../plugins/options.ts'
+import type { Task } from './job.ts'
+
+/** The options in `CSI_SIM`. Throws an `InputError`, which quotes no value, if they are malformed. */
+export function simulationOptions({ Env }: Task): PluginOptions {
+  const given = Object.entries(check(record(anything), parse(Env?.CSI_SIM || '{}')))
+  // A real plugin would pass over options that it does not know.
+  const known = given.filter(([key]) => Object.hasOwn(pluginOptionFields, key))
+  return check(pluginOptionsShape, Object.fromEntries(known)) as PluginOptions
+}
+
+function parse(text: string): unknown {
+  try {
+    return plainJson(parseJson(text, { whole: true }))
+  } catch (error) {
+    // The parser's own text would show a character of what may be a secret.
+    throw error instanceof InputError ? new InputError('it is not valid JSON') : error
+  }
+}
+
+export interface NodeReport {
+  externalId: string
+  topology: Record<string, string> | undefined
+}
+
+/** What the plugin says about one node. `CSI_NODE` and the topology may use the node's variables. */
+export function nodeReport(task: Task, node: NodeFacts): NodeReport {
+  const { topology } = simulationOptions(task)
+  const segments = Object.entries(topology ?? {}).map(([key, value]) => [key, interpolate(value, node)] as const)
+  return {
+    externalId: interpolate(task.Env?.CSI_NODE ?? '', node) || node.Name,
+    topology: topology && Object.fromEntries(segments),
+  }
+}

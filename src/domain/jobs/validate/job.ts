@@ -1,0 +1,76 @@
+import { goQuote } from '../../../lang/go-text.ts'
+import { namespaceLimitFault } from '../../acl/namespace-limits.ts'
+import type { Namespace } from '../../acl/records.ts'
+import { NODE_POOLS } from '../../nodes/node.ts'
+import type { Job } from '../job.ts'
+import { groupProblems } from './group.ts'
+import { constraintProblems, preferenceProblems } from './placement.ts'
+import { advised, collect, nested, numbered, type Problem, type Problems } from './problem.ts'
+
+const JOB_TYPES = ['service', 'batch', 'system', 'sysbatch']
+
+/** All that Nomad finds wrong with a job, in its order. `namespace` is the job's, if that exists. */
+export function jobProblems(job: Job, namespace: Namespace | undefined): Problem[] {
+  return collect([...homeProblems(job, namespace), ...ownProblems(job), ...policyProblems(job)])
+}
+
+function* homeProblems(job: Job, namespace: Namespace | undefined): Problems {
+  const { ID, Namespace, NodePool } = job
+  const fault = namespace && namespaceLimitFault(namespace, job)
+  if (fault) yield advised(fault.message, fault.hint)
+  if (!namespace) {
+    const text = `job ${goQuote(ID)} is in nonexistent namespace ${goQuote(Namespace)}`
+    yield advised(text, `Create the namespace ${goQuote(Namespace)} first, with \`nomad namespace apply\`.`)
+  }
+  if (!NODE_POOLS.includes(NodePool)) {
+    const text = `job ${goQuote(ID)} is in nonexistent node pool ${goQuote(NodePool)}`
+    yield advised(text, 'Only the node pools "default" and "all" exist here.')
+  }
+}
+
+function* ownProblems(job: Job): Problems {
+  yield* nameProblems(job)
+  if (job.Type === '') yield 'Missing job type'
+  else if (![...JOB_TYPES, '_core'].includes(job.Type)) {
+    yield advised(`Invalid job type: ${goQuote(job.Type)}`, `Set \`type\` to one of ${JOB_TYPES.join(', ')}.`)
+  }
+  for (const datacenter of job.Datacenters) if (datacenter === '') yield 'Job datacenter must be non-empty string'
+  if (job.TaskGroups.length === 0) yield 'Missing job task groups'
+  yield* numbered('Constraint', job.Constraints, constraintProblems)
+  yield* preferenceProblems(job, job.Type)
+  yield* groupListProblems(job)
+  for (const group of job.TaskGroups) {
+    yield* nested(`Task group ${group.Name} validation failed: `, groupProblems(group, job))
+  }
+  if (job.Type !== 'batch' && job.Type !== 'sysbatch') {
+    if (job.Periodic?.Enabled) yield 'Periodic can only be used with "batch" or "sysbatch" scheduler'
+    if (job.ParameterizedJob) yield 'Parameterized job can only be used with "batch" or "sysbatch" scheduler'
+  }
+}
+
+function* nameProblems({ ID, Name }: Job): Problems {
+  if (ID === '') yield 'Missing job ID'
+  else if (ID.includes(' ')) yield 'Job ID contains a space'
+  else if (ID.includes('\0')) yield 'Job ID contains a null character'
+  if (Name === '') yield 'Missing job name'
+  else if (Name.includes('\0')) yield 'Job Name contains a null character'
+}
+
+function* groupListProblems({ TaskGroups, Type }: Job): Problems {
+  const positions = new Map<string, number>()
+  for (const [at, { Name, Count, ShutdownDelay }] of TaskGroups.entries()) {
+    if (Name === '') yield `Job task group ${at + 1} missing name`
+    else if (positions.has(Name)) yield `Job task group ${at + 1} redefines '${Name}' from group ${positions.get(Name)}`
+    else positions.set(Name, at + 1)
+    if (ShutdownDelay !== null && ShutdownDelay < 0) yield 'ShutdownDelay must be a positive value'
+    if (Type === 'system' && Count > 1) {
+      yield `Job task group ${Name} has count ${Count}. Count cannot exceed 1 with system scheduler`
+    }
+  }
+}
+
+function* policyProblems({ Type, Payload, Priority }: Job): Problems {
+  if (Type === '_core') yield 'job type cannot be core'
+  if (Payload) yield "job can't be submitted with a payload, only dispatched"
+  if (Priority < 1 || Priority > 100) yield 'job priority must be between [1, 100]'
+}

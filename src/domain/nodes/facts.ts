@@ -1,0 +1,92 @@
+// What a node says about itself. Every node is the same imaginary machine, with all that users' jobs commonly ask for.
+import { BRIDGE_PLUGINS } from '../jobs/implied-constraints.ts'
+
+export const NOMAD_VERSION = '1.11.3'
+export const NODE_ADDRESS = '127.0.0.1'
+export const DRIVERS = ['docker', 'exec', 'podman', 'raw_exec']
+export const MACHINE = { cores: 2, megahertz: 100_000, memoryMB: 65_536, diskMB: 262_144 }
+
+export interface NodeFacts {
+  ID: string
+  Name: string
+  Datacenter: string
+  NodeClass: string
+  NodePool: string
+  Attributes: Readonly<Record<string, string>>
+  Meta: Readonly<Record<string, string>>
+}
+
+const SIGNALS =
+  `ABRT ALRM BUS CONT FPE HUP ILL INT IO IOT KILL NULL PIPE PROF QUIT SEGV STOP SYS TERM TRAP TSTP TTIN TTOU
+  USR1 USR2 WINCH XCPU XFSZ`.split(/\s+/)
+
+const ATTRIBUTES = {
+  'consul.version': '1.21.0',
+  'cpu.arch': 'amd64',
+  'cpu.numcores': String(MACHINE.cores),
+  'cpu.totalcompute': String(MACHINE.megahertz),
+  'kernel.arch': 'x86_64',
+  'kernel.name': 'linux',
+  'kernel.version': '6.1.0',
+  'memory.totalbytes': String(MACHINE.memoryMB * 2 ** 20),
+  'nomad.service_discovery': 'true',
+  'nomad.version': NOMAD_VERSION,
+  'os.name': 'debian',
+  'os.signals': SIGNALS.map((name) => `SIG${name}`).join(','),
+  'os.version': '12.11',
+  'plugins.secrets.nomad.version': '1.0.0',
+  'plugins.secrets.vault.version': '1.0.0',
+  'unique.network.ip-address': NODE_ADDRESS,
+  'vault.version': '1.20.0',
+  ...Object.fromEntries(DRIVERS.map((name) => [`driver.${name}`, '1'])),
+  ...Object.fromEntries(BRIDGE_PLUGINS.map((name) => [`plugins.cni.version.${name}`, 'v1.7.1'])),
+}
+
+const META = {
+  'connect.gateway_image': 'docker.io/envoyproxy/envoy:v${NOMAD_envoy_version}',
+  'connect.log_level': 'info',
+  'connect.proxy_concurrency': '1',
+  'connect.sidecar_image': 'docker.io/envoyproxy/envoy:v${NOMAD_envoy_version}',
+  'connect.transparent_proxy.default_outbound_port': '15001',
+  'connect.transparent_proxy.default_uid': '101',
+}
+
+/** The names that follow `${node.` in a job. */
+export const NODE_VARIABLES = new Map<string, 'ID' | 'Name' | 'Datacenter' | 'NodeClass' | 'NodePool'>([
+  ['node.unique.id', 'ID'],
+  ['node.unique.name', 'Name'],
+  ['node.datacenter', 'Datacenter'],
+  ['node.class', 'NodeClass'],
+  ['node.pool', 'NodePool'],
+])
+
+export function nodeFacts({ id, name, datacenter }: { id: string; name: string; datacenter: string }): NodeFacts {
+  return {
+    ID: id,
+    Name: name,
+    Datacenter: datacenter,
+    NodeClass: '',
+    NodePool: 'default',
+    Attributes: { ...ATTRIBUTES, 'unique.hostname': name },
+    Meta: META,
+  }
+}
+
+/** What `${name}` stands for on the node, if anything. */
+function nodeVariable(node: NodeFacts, name: string): string | undefined {
+  const field = NODE_VARIABLES.get(name)
+  if (field) return node[field]
+  const [, source, key = ''] = /^(attr|meta)\.(.*)$/s.exec(name) ?? []
+  const values = source === 'attr' ? node.Attributes : node.Meta
+  return source && Object.hasOwn(values, key) ? values[key] : undefined
+}
+
+/** One side of a constraint: a variable of the node, which it may lack, or plain text. */
+export function resolveTarget(target: string, node: NodeFacts): string | undefined {
+  return target.startsWith('${') ? nodeVariable(node, target.slice(2, -1)) : target
+}
+
+/** The text with the node's variables filled in, as a task sees its environment. Other variables stay. */
+export function interpolate(text: string, node: NodeFacts): string {
+  return text.replace(/\$\{([\w.-]+)\}/g, (variable, name: string) => nodeVariable(node, name) ?? variable)
+}

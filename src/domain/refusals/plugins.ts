@@ -1,0 +1,15 @@
+import { goQuote } from '../../lang/go-text.ts'
+import { Refusal } from '../refusal.ts'
+
+export const missingPluginId = (): Refusal =>
+  new Refusal(500, 'missing plugin ID', 'The path is /v1/plugin/csi/ID. GET /v1/plugins?type=csi lists the IDs.')
+
+export const pluginNotFound = (id: string): Refusal =>
+  new Refusal(404, 'plugin not found', `No job runs a plugin "${id}". Run one, or PUT /_mock/plugins/${id}.`)
+
+export const noHealthyController = (id: string): Refusal =>
+  new Refusal(
+    500,
+    `failed to find instances of controller plugin ${goQuote(id)}`,
+    `No controller of the plugin "${id}" is running and healthy. Start one.`,
+  )

@@ -1,0 +1,99 @@
+import { claimVolume, isHeldByJob, releaseClaims } from '../../cluster/claims/direct.ts'
+import { findNode } from '../../cluster/nodes/nodes.ts'
+import { may, meets } from '../../domain/acl/caller.ts'
+import type { Claim } from '../../domain/claims/claim.ts'
+import { claimSpecShape, type ClaimSpec } from '../../domain/claims/direct.ts'
+import { cannotPlace, noSuchClaim } from '../../domain/refusals/claims.ts'
+import { missingVolume } from '../../domain/refusals/placement.ts'
+import { described, list, object } from '../../lang/shape/shape.ts'
+import { claimReply, claimShape } from '../../wire/claims/claim.ts'
+import { all, inNamespacesOf, ownNode, plugin, somewhere, when } from '../pipeline/needs.ts'
+import { route, type Call, type Resource } from '../route.ts'
+
+const url = '/_mock/claims'
+
+const claim = route({
+  method: 'POST',
+  url,
+  summary: 'Claim a volume',
+  description:
+    'Places an allocation that holds the volume until it is released, drained or lost. ' +
+    "A refusal has Nomad's placement text, and leaves nothing attached.",
+  needs: all<ClaimSpec>(
+    inNamespacesOf((call) => [specOf(call).namespace], 'csi-mount-volume'),
+    plugin('read'),
+    ownNode(({ cluster, body }) => (body.node ? (findNode(cluster.store, body.node)?.name ?? body.node) : undefined)),
+  ),
+  body: described(claimSpecShape, 'The claim', { volume: 'db', mode: 'write' }),
+  reply: claimShape,
+  replyStatus: 201,
+  refusals: () => [cannotPlace([missingVolume('db', 'default')])],
+  handle: async (call) => ({ status: 201, body: claimReply(await claimVolume(call.cluster, specOf(call))) }),
+})
+
+const listClaims = route({
+  method: 'GET',
+  url,
+  summary: 'List claims, those of jobs included',
+  description: 'It shows those that the token could make: in its namespaces, and on its node if it is bound to one.',
+  needs: all(somewhere('csi-mount-volume'), plugin('read')),
+  query: { namespace: 'Only those in this namespace. Default: all', volume: 'Only those on this volume' },
+  reply: list(claimShape),
+  handle({ cluster, caller, query }) {
+    const isAskedFor = ({ namespace, volumeId }: Claim): boolean =>
+      ['*', namespace].includes(query.get('namespace') || '*') && volumeId === (query.get('volume') || volumeId)
+    const isVisible = ({ namespace, nodeName }: Claim): boolean =>
+      may(caller, namespace, 'csi-mount-volume') && meets(caller, { node: nodeName })
+    return { body: cluster.store.claims.all().filter(isAskedFor).filter(isVisible).map(claimReply) }
+  },
+})
+
+const release = route({
+  method: 'DELETE',
+  url: `${url}/:allocation`,
+  summary: "Release an allocation's claims",
+  description:
+    "A job's allocation is stopped, and the job gets another. " +
+    'If the plugin fails to unpublish, the reply lists the claims that are now stuck.',
+  needs: all(
+    inNamespacesOf(namespaceOfClaim, 'csi-mount-volume'),
+    plugin('read'),
+    ownNode((call) => claimsOf(call)[0]?.nodeName),
+    when(
+      "for a job's allocation",
+      ({ cluster, param }) => isHeldByJob(cluster.store, param('allocation')),
+      inNamespacesOf(namespaceOfClaim, 'alloc-lifecycle'),
+    ),
+  ),
+  reply: object({ stuck: list(claimShape) }),
+  refusals: () => [noSuchClaim('…')],
+  async handle(call) {
+    await releaseClaims(call.cluster, call.param('allocation'))
+    return {
+      body: {
+        stuck: claimsOf(call)
+          .filter(({ state }) => state === 'stuck')
+          .map(claimReply),
+      },
+    }
+  },
+})
+
+export const claimControls: Resource = {
+  name: 'Control: claims',
+  description: 'Hold and release volumes without writing a job.',
+  routes: [claim, listClaims, release],
+}
+
+/** A token that is bound to a node claims there unless it names another. */
+function specOf({ body, namespace, caller }: Call<ClaimSpec>): ClaimSpec & { namespace: string } {
+  return { ...body, namespace: body.namespace || namespace, node: body.node || caller.token?.node || undefined }
+}
+
+function claimsOf({ cluster, param }: Call): Claim[] {
+  return cluster.store.claims.ofAllocation(param('allocation'))
+}
+
+function namespaceOfClaim(call: Call): string[] {
+  return [claimsOf(call)[0]?.namespace ?? '*']
+}

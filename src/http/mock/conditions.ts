@@ -1,0 +1,85 @@
+import { described, list, object } from '../../lang/shape/shape.ts'
+import { changeClock, clockChangeShape, clockReadingShape, readClock } from '../../world/clock-change.ts'
+import { journalEntryShape } from '../../world/journal.ts'
+import { quirkSwitchesShape, readQuirks, setQuirks } from '../../world/quirk-switches.ts'
+import { forgetRequests } from '../../world/world.ts'
+import { management } from '../pipeline/needs.ts'
+import { route, type Resource } from '../route.ts'
+
+const clock = [
+  route({
+    method: 'GET',
+    url: '/_mock/clock',
+    summary: 'Read the clock',
+    needs: management,
+    reply: clockReadingShape,
+    handle: ({ cluster }) => ({ body: readClock(cluster.clock) }),
+  }),
+  route({
+    method: 'POST',
+    url: '/_mock/clock',
+    summary: 'Set, advance or freeze the clock',
+    description: 'Token expiry, timestamps and retries follow it. Whatever becomes due has happened by the reply.',
+    needs: management,
+    body: described(clockChangeShape, 'Any of the three', { advance: '2h' }),
+    reply: clockReadingShape,
+    async handle({ world, body }) {
+      await changeClock(world, body)
+      return { body: readClock(world.cluster.clock) }
+    },
+  }),
+]
+
+const quirks = [
+  route({
+    method: 'GET',
+    url: '/_mock/quirks',
+    summary: 'Read which quirks are on',
+    needs: management,
+    reply: quirkSwitchesShape,
+    handle: ({ world }) => ({ body: readQuirks(world.quirks) }),
+  }),
+  route({
+    method: 'PUT',
+    url: '/_mock/quirks',
+    summary: 'Switch quirks on or off',
+    description: 'Those that the body leaves out stay as they are.',
+    needs: management,
+    body: described(quirkSwitchesShape, 'By name', { 'snapshot-ignores-stored-secrets': true }),
+    reply: quirkSwitchesShape,
+    handle({ world, body }) {
+      setQuirks(world.quirks, body)
+      return { body: readQuirks(world.quirks) }
+    },
+  }),
+]
+
+const journal = [
+  route({
+    method: 'GET',
+    url: '/_mock/journal',
+    summary: 'List the latest requests, oldest first, with the CSI calls that each caused',
+    description: 'It holds requests to `/v1` and to `/_mock/claims`. Of secrets it keeps the keys only.',
+    needs: management,
+    reply: list(journalEntryShape),
+    handle: ({ world }) => ({ body: world.journal.list() }),
+  }),
+  route({
+    method: 'DELETE',
+    url: '/_mock/journal',
+    summary: 'Empty the journal',
+    description: 'Least-privilege policies start afresh too.',
+    needs: management,
+    reply: object({}),
+    handle({ world }) {
+      forgetRequests(world)
+      return { body: {} }
+    },
+  }),
+]
+
+export const conditionControls: Resource = {
+  name: 'Control: clock, quirks and journal',
+  description: 'The conditions that a test runs under, and the record of what it did.',
+  routes: [...clock, ...quirks, ...journal],
+}

@@ -1,0 +1,59 @@
+import { noSuch, tooMany } from '../../domain/refusals/control.ts'
+import { LIMITS } from '../../lang/limits.ts'
+import { described, list, object, string } from '../../lang/shape/shape.ts'
+import { faultShape, listedFaultShape } from '../../world/fault-spec.ts'
+import { management } from '../pipeline/needs.ts'
+import { route, type Resource } from '../route.ts'
+
+const url = '/_mock/faults'
+
+export const faultControls: Resource = {
+  name: 'Control: faults',
+  description: 'Make a CSI call or a route fail, or be slow.',
+  routes: [
+    route({
+      method: 'POST',
+      url,
+      summary: 'Add a fault',
+      description:
+        'With `rpc` it strikes a CSI call, and with `path` a request. Of those that match, the oldest strikes. A delay with no `times` adds to it.',
+      needs: management,
+      body: described(faultShape, 'The fault', { rpc: 'CreateVolume', code: 'UNAVAILABLE', times: 2 }),
+      reply: object({ id: string }),
+      replyStatus: 201,
+      refusals: () => [tooMany('faults', LIMITS.faults)],
+      handle: ({ world, body }) => ({ status: 201, body: { id: world.faults.add(body).id } }),
+    }),
+    route({
+      method: 'GET',
+      url,
+      summary: 'List the faults, with the times that each has left',
+      needs: management,
+      reply: list(listedFaultShape),
+      handle: ({ world }) => ({ body: world.faults.list() }),
+    }),
+    route({
+      method: 'DELETE',
+      url,
+      summary: 'Remove all faults',
+      needs: management,
+      reply: object({}),
+      handle({ world }) {
+        world.faults.clear()
+        return { body: {} }
+      },
+    }),
+    route({
+      method: 'DELETE',
+      url: `${url}/:id`,
+      summary: 'Remove a fault',
+      needs: management,
+      reply: object({}),
+      refusals: () => [noSuch('fault', 'fault-9', ['fault-1'])],
+      handle({ world, param }) {
+        world.faults.remove(param('id'))
+        return { body: {} }
+      },
+    }),
+  ],
+}

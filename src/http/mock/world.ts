@@ -1,0 +1,138 @@
+import { noSuch, regionExists, tooMany } from '../../domain/refusals/control.ts'
+import { InputError } from '../../lang/input-error.ts'
+import { LIMITS } from '../../lang/limits.ts'
+import { check } from '../../lang/shape/check.ts'
+import { converted, described, list, object, string } from '../../lang/shape/shape.ts'
+import { deleteCheckpoint, restoreCheckpoint, saveCheckpoint } from '../../world/checkpoints.ts'
+import { resetWorld } from '../../world/world.ts'
+import { tokenSecretOf } from '../pipeline/authorise.ts'
+import { management, open } from '../pipeline/needs.ts'
+import { route, type Resource } from '../route.ts'
+
+const plainName = converted(string, (text) => {
+  if (!/^\w[\w.-]{0,127}$/.test(text))
+    throw new InputError('expected up to 128 letters, digits, underscores, dots and dashes')
+  return text
+})
+
+const named = object({ name: string })
+const done = object({})
+
+const health = route({
+  method: 'GET',
+  url: '/_mock/health',
+  takesHead: true,
+  summary: 'Tell that the emulator is up',
+  needs: open,
+  reply: object({ status: described(string, 'Always ok', 'ok') }),
+  handle: () => ({ body: { status: 'ok' } }),
+})
+
+const reset = route({
+  method: 'POST',
+  url: '/_mock/reset',
+  summary: 'Go back to the starting world',
+  description: 'State, storage, faults, clock, quirks and journal. Checkpoints stay, and the index goes on rising.',
+  needs: management,
+  body: object({}),
+  reply: done,
+  async handle({ world }) {
+    await resetWorld(world)
+    return { body: {} }
+  },
+})
+
+const checkpoints = [
+  route({
+    method: 'GET',
+    url: '/_mock/checkpoints',
+    summary: 'List checkpoints',
+    needs: management,
+    reply: list(named),
+    handle: ({ world }) => ({ body: [...world.checkpoints.keys()].map((name) => ({ name })) }),
+  }),
+  route({
+    method: 'PUT',
+    url: '/_mock/checkpoints/:name',
+    summary: "Save Nomad's state and the plugins' storage",
+    description: 'Checkpoints live in memory, even with `--db`.',
+    needs: management,
+    body: object({}),
+    reply: named,
+    refusals: () => [tooMany('checkpoints', LIMITS.checkpoints)],
+    handle({ world, param }) {
+      const name = check(plainName, param('name'), ['name'])
+      saveCheckpoint(world, name)
+      return { body: { name } }
+    },
+  }),
+  route({
+    method: 'POST',
+    url: '/_mock/checkpoints/:name/restore',
+    summary: 'Go back to a checkpoint',
+    description: 'Faults, quirks, the clock and the journal stay as they are.',
+    needs: management,
+    body: object({}),
+    reply: named,
+    refusals: () => [noSuch('checkpoint', 'seded', ['seeded'])],
+    async handle({ world, param }) {
+      await restoreCheckpoint(world, param('name'))
+      return { body: { name: param('name') } }
+    },
+  }),
+  route({
+    method: 'DELETE',
+    url: '/_mock/checkpoints/:name',
+    summary: 'Delete a checkpoint',
+    needs: management,
+    reply: done,
+    handle({ world, param }) {
+      deleteCheckpoint(world, param('name'))
+      return { body: {} }
+    },
+  }),
+]
+
+const regions = [
+  route({
+    method: 'GET',
+    url: '/_mock/regions',
+    summary: 'List regions',
+    needs: management,
+    reply: list(named),
+    handle: ({ regions }) => ({ body: regions.names().map((name) => ({ name })) }),
+  }),
+  route({
+    method: 'POST',
+    url: '/_mock/regions',
+    summary: 'Add a region: another world, isolated and in memory',
+    description: 'It starts as the first one did. Any Nomad client reaches it with `NOMAD_REGION`.',
+    needs: management,
+    body: object({ name: described(plainName, 'The name of the region', 'worker-1') }),
+    reply: named,
+    replyStatus: 201,
+    refusals: () => [regionExists('worker-1'), tooMany('added regions', LIMITS.regions)],
+    async handle({ regions, body, headers, caller }) {
+      await regions.add(body.name, caller.token && tokenSecretOf(headers))
+      return { status: 201, body }
+    },
+  }),
+  route({
+    method: 'DELETE',
+    url: '/_mock/regions/:name',
+    summary: 'Delete a region',
+    needs: management,
+    reply: done,
+    refusals: () => [noSuch('region', 'worker-9', ['global'])],
+    async handle({ regions, param }) {
+      await regions.remove(param('name'))
+      return { body: {} }
+    },
+  }),
+]
+
+export const worldControls: Resource = {
+  name: 'Control: worlds',
+  description: 'Health, reset, checkpoints and regions.',
+  routes: [health, reset, ...checkpoints, ...regions],
+}

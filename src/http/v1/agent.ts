@@ -1,0 +1,111 @@
+import { deleteExpiredTokens } from '../../cluster/acl/tokens.ts'
+import { collectGarbage } from '../../cluster/gc.ts'
+import { list, string } from '../../lang/shape/shape.ts'
+import {
+  healthReply,
+  healthShape,
+  membersReply,
+  membersShape,
+  RPC_ADDRESS,
+  selfReply,
+  selfShape,
+} from '../../wire/agent.ts'
+import { agent as agentRight, explainingBadTokens, management, node, open } from '../pipeline/needs.ts'
+import { checkReadOptions } from '../pipeline/read-options.ts'
+import { PUT_OR_POST, route, type Resource } from '../route.ts'
+
+export const agent: Resource = {
+  name: 'Cluster',
+  description: 'The leader, the regions, the health and version of the agent, and garbage collection.',
+  routes: [
+    route({
+      method: 'GET',
+      url: '/v1/status/leader',
+      summary: "Read the leader's address",
+      description: 'Nothing listens at this address: the emulator speaks HTTP only.',
+      needs: open,
+      reply: string,
+      precheck: checkReadOptions,
+      handle: () => ({ body: RPC_ADDRESS }),
+    }),
+    route({
+      method: 'GET',
+      url: '/v1/status/peers',
+      summary: "List the servers' addresses",
+      needs: open,
+      reply: list(string),
+      precheck: checkReadOptions,
+      handle: () => ({ body: [RPC_ADDRESS] }),
+    }),
+    route({
+      method: 'GET',
+      url: '/v1/regions',
+      anyRegion: true,
+      summary: 'List the regions',
+      needs: open,
+      reply: list(string),
+      precheck: checkReadOptions,
+      handle: ({ regions }) => ({ body: regions.names() }),
+    }),
+    route({
+      method: 'GET',
+      url: '/v1/agent/health',
+      summary: "Read the agent's health",
+      needs: open,
+      query: { type: '`client` or `server`; repeatable. Default: both' },
+      reply: healthShape,
+      precheck: checkReadOptions,
+      handle: ({ query }) => ({ body: healthReply(query.getAll('type')) }),
+    }),
+    route({
+      method: 'GET',
+      url: '/v1/agent/self',
+      anyRegion: true,
+      summary: "Read the agent's configuration and version",
+      description: 'Holds the part of the configuration and statistics that clients read.',
+      needs: agentRight('read'),
+      reply: selfShape,
+      handle: ({ cluster }) => ({ body: selfReply(cluster) }),
+    }),
+    route({
+      method: 'GET',
+      url: '/v1/agent/members',
+      anyRegion: true,
+      summary: 'List the servers',
+      needs: node('read'),
+      reply: membersShape,
+      precheck: checkReadOptions,
+      handle: ({ cluster }) => ({ body: membersReply(cluster) }),
+    }),
+    route({
+      method: 'GET',
+      url: '/v1/agent/servers',
+      anyRegion: true,
+      summary: 'List the servers that the agent knows as a node',
+      needs: explainingBadTokens(agentRight('read'), { malformed: 'rpc error: ' }),
+      reply: list(string),
+      handle: () => ({ body: [RPC_ADDRESS] }),
+    }),
+    route({
+      method: PUT_OR_POST,
+      url: '/v1/system/gc',
+      summary: 'Collect garbage',
+      description:
+        'Forgets dead jobs, what has ended and expired tokens, and tries again to release claims that are stuck.',
+      needs: management,
+      async handle({ cluster }) {
+        deleteExpiredTokens(cluster)
+        await collectGarbage(cluster)
+        return {}
+      },
+    }),
+    route({
+      method: PUT_OR_POST,
+      url: '/v1/system/reconcile/summaries',
+      summary: "Recount the jobs' summaries",
+      description: 'Changes nothing, since summaries are written together with their allocations.',
+      needs: management,
+      handle: () => ({}),
+    }),
+  ],
+}

@@ -1,0 +1,66 @@
+import { dryRun } from '../../../cluster/jobs/submit.ts'
+import { DEFAULT_NAMESPACE } from '../../../domain/acl/records.ts'
+import { requireEmulable } from '../../../domain/jobs/admit.ts'
+import { jobProblems } from '../../../domain/jobs/validate/job.ts'
+import { jobWarnings } from '../../../domain/jobs/validate/warnings.ts'
+import { jobNotSpecified, plannedJobIdMismatch, plannedJobWithoutId } from '../../../domain/refusals/jobs.ts'
+import { bool, struct } from '../../../lang/shape/shape.ts'
+import { validationReply, validationShape } from '../../../wire/jobs/job.ts'
+import { planReply, planShape } from '../../../wire/jobs/plan.ts'
+import { indexHeader } from '../../pipeline/meta.ts'
+import { inNamespacesOf } from '../../pipeline/needs.ts'
+import { PUT_OR_POST, route, type Call, type Route } from '../../route.ts'
+import {
+  canonicalJobOf,
+  inJobNamespace,
+  jobAddressing,
+  jobRequestFields,
+  precheckJob,
+  sentJob,
+  type JobRequest,
+} from './sent-job.ts'
+
+/** Validation alone ignores the namespaces of the query and the body. */
+function ownNamespace(call: Call<JobRequest>): string {
+  return sentJob(call).Namespace || DEFAULT_NAMESPACE
+}
+
+export const dryRunRoutes: Route[] = [
+  route({
+    method: PUT_OR_POST,
+    url: '/v1/job/:id/plan',
+    summary: 'Tell what registering a job would do',
+    needs: inJobNamespace('plan-job', 'submit-job'),
+    body: struct('api.JobPlanRequest', { ...jobRequestFields, Diff: bool }),
+    addressing: jobAddressing,
+    reply: planShape,
+    refusals: () => [jobNotSpecified(), plannedJobIdMismatch()],
+    precheck(call) {
+      const { ID } = sentJob(call)
+      if (ID === null) throw plannedJobWithoutId()
+      if (ID !== call.param('id')) throw plannedJobIdMismatch()
+      precheckJob(call)
+    },
+    handle(call) {
+      const body = planReply(dryRun(call.cluster, canonicalJobOf(call)), { withDiff: call.body.Diff })
+      return { headers: indexHeader(body.Index), body }
+    },
+  }),
+  route({
+    method: PUT_OR_POST,
+    url: '/v1/validate/job',
+    summary: 'Check a job without registering it',
+    description: 'An invalid job gets 200, with `Error` and `ValidationErrors` set.',
+    needs: inNamespacesOf<JobRequest>((call) => [ownNamespace(call)], 'read-job'),
+    body: struct('api.JobValidateRequest', jobRequestFields),
+    reply: validationShape,
+    refusals: () => [jobNotSpecified()],
+    precheck: sentJob,
+    handle(call) {
+      const job = { ...canonicalJobOf(call), Namespace: ownNamespace(call) }
+      requireEmulable(job)
+      const problems = jobProblems(job, call.cluster.store.namespaces.get(job.Namespace))
+      return { body: validationReply(problems, jobWarnings(job)) }
+    },
+  }),
+]

@@ -1,0 +1,163 @@
+import { may } from '../../../domain/acl/caller.ts'
+import { jobShape } from '../../../domain/jobs/job.ts'
+import { redactJob } from '../../../domain/jobs/redact.ts'
+import type { Refusal } from '../../../domain/refusal.ts'
+import * as refusals from '../../../domain/refusals/jobs.ts'
+import { anything, list, slice, struct } from '../../../lang/shape/shape.ts'
+import { allocationStub, allocationStubShape } from '../../../wire/allocations/allocation.ts'
+import { evaluationReply, evaluationShape } from '../../../wire/evaluations/evaluation.ts'
+import { versionDiffs } from '../../../wire/jobs/job-diff.ts'
+import {
+  jobStub,
+  jobStubShape,
+  jobSummaryReply,
+  jobSummaryShape,
+  storedSubmissionShape,
+  submissionReply,
+  type Submission,
+} from '../../../wire/jobs/job.ts'
+import { watchList, watchRecord, type Watch } from '../../pipeline/block.ts'
+import { indexHeader, queryMetaFields, withQueryMeta } from '../../pipeline/meta.ts'
+import { inNamespace } from '../../pipeline/needs.ts'
+import { page, PAGING_QUERY } from '../../pipeline/paging.ts'
+import { boolParameter } from '../../pipeline/parameters.ts'
+import { route, type Call, type Route } from '../../route.ts'
+
+const needs = inNamespace('read-job')
+const missing = (): Refusal[] => [refusals.jobNotFound('default', 'db')]
+
+function watchRecordsOfJob(kind: 'allocation' | 'evaluation'): Watch {
+  return {
+    kind,
+    concerns: ({ namespace, param }, change) =>
+      change.kind === kind && change.namespace === namespace && change.record.jobId === param('id'),
+  }
+}
+
+function submissionVersion({ query }: Call): number {
+  const text = query.get('version') ?? ''
+  if (!/^\d+$/.test(text)) throw refusals.badSubmissionVersion()
+  return Number(text)
+}
+
+export const readRoutes: Route[] = [
+  route({
+    method: 'GET',
+    url: '/v1/jobs',
+    summary: 'List jobs',
+    needs: inNamespace('list-jobs'),
+    query: { ...PAGING_QUERY, meta: "`true` adds each job's `Meta`" },
+    reply: list(jobStubShape),
+    watch: watchList(['job', 'summary']),
+    precheck: ({ query }) => boolParameter(query, 'meta'),
+    handle(call) {
+      const { cluster, caller, namespace, query } = call
+      const { jobs, summaries } = cluster.store
+      const prefix = query.get('prefix') ?? ''
+      const withMeta = boolParameter(query, 'meta')
+      return page(call, {
+        order: 'namespace',
+        ignoresReverse: prefix !== '' && namespace === '*',
+        rows: (range) => jobs.page(namespace, prefix, range),
+        position: (job) => ({ namespace: job.Namespace, id: job.ID }),
+        isVisible: (job) => may(caller, job.Namespace, 'list-jobs'),
+        stored: { shape: jobShape, of: redactJob },
+        stub: (job) => jobStub(job, summaries.get(job.Namespace, job.ID), withMeta),
+      })
+    },
+  }),
+  route({
+    method: 'GET',
+    url: '/v1/job/:id',
+    summary: 'Read a job',
+    description: "The values of `requiredSecrets` in a task's `CSI_SIM` are redacted.",
+    needs,
+    reply: jobShape,
+    refusals: missing,
+    watch: watchRecord('job'),
+    handle({ cluster, namespace, param }) {
+      const job = cluster.store.jobs.get(namespace, param('id'))
+      if (!job) throw refusals.jobNotFound(namespace, param('id'))
+      return { headers: indexHeader(job.ModifyIndex), body: redactJob(job) }
+    },
+  }),
+  route({
+    method: 'GET',
+    url: '/v1/job/:id/summary',
+    summary: "Count a job's allocations by group and status",
+    needs,
+    reply: jobSummaryShape,
+    refusals: missing,
+    watch: watchRecord('summary'),
+    handle({ cluster, namespace, param }) {
+      const summary = cluster.store.summaries.get(namespace, param('id'))
+      if (!summary) throw refusals.jobNotFound(namespace, param('id'))
+      return { headers: indexHeader(summary.modifyIndex), body: jobSummaryReply(summary) }
+    },
+  }),
+  route({
+    method: 'GET',
+    url: '/v1/job/:id/allocations',
+    summary: "List a job's allocations",
+    needs,
+    reply: list(allocationStubShape),
+    watch: watchRecordsOfJob('allocation'),
+    handle: ({ cluster, namespace, param }) => ({
+      body: cluster.store.allocations.ofJob(namespace, param('id')).map((each) => allocationStub(each)),
+    }),
+  }),
+  route({
+    method: 'GET',
+    url: '/v1/job/:id/evaluations',
+    summary: "List a job's evaluations",
+    needs,
+    reply: list(evaluationShape),
+    watch: watchRecordsOfJob('evaluation'),
+    handle: ({ cluster, namespace, param }) => ({
+      body: cluster.store.evaluations.ofJob(namespace, param('id')).map((each) => evaluationReply(each)),
+    }),
+  }),
+  route({
+    method: 'GET',
+    url: '/v1/job/:id/versions',
+    summary: "List a job's last six versions, newest first",
+    needs,
+    query: { diffs: '`true` adds how each version differs from the one before' },
+    reply: struct('structs.JobVersionsResponse', {
+      ...queryMetaFields,
+      Diffs: slice(anything),
+      Versions: list(jobShape),
+    }),
+    watch: watchRecord('job'),
+    precheck: ({ query }) => boolParameter(query, 'diffs'),
+    handle({ cluster, namespace, param, query }) {
+      const current = cluster.store.jobs.get(namespace, param('id'))
+      if (!current) throw refusals.jobVersionsNotFound(namespace, param('id'))
+      // The newest copy was made at registration, and the job's status has moved on since.
+      const versions = [current, ...cluster.store.jobs.versions(namespace, current.ID).slice(1)]
+      const { headers, body } = withQueryMeta({ Versions: versions.map(redactJob) }, { index: current.ModifyIndex })
+      return {
+        headers,
+        body: { Diffs: boolParameter(query, 'diffs') ? versionDiffs(versions) : null, ...(body as object) },
+      }
+    },
+  }),
+  route({
+    method: 'GET',
+    url: '/v1/job/:id/submission',
+    summary: 'Read the source of a version of a job',
+    needs,
+    query: { version: "The job's version. Required" },
+    reply: storedSubmissionShape,
+    refusals: () => [refusals.badSubmissionVersion(), refusals.jobSourceNotFound()],
+    watch: { ...watchRecord('job'), missingHasNoIndex: true },
+    precheck: submissionVersion,
+    handle(call) {
+      const { jobs } = call.cluster.store
+      const key = [call.namespace, call.param('id'), submissionVersion(call)] as const
+      const [job, submission] = [jobs.version(...key), jobs.submission<Submission>(...key)]
+      if (!job || !submission) throw refusals.jobSourceNotFound()
+      return { headers: indexHeader(job.JobModifyIndex), body: submissionReply(submission, job) }
+    },
+  }),
+]

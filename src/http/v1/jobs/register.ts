@@ -1,0 +1,101 @@
+import type { Cluster } from '../../../cluster/cluster.ts'
+import { submitJob } from '../../../cluster/jobs/submit.ts'
+import type { Job, VolumeRequest } from '../../../domain/jobs/job.ts'
+import { jobWarnings } from '../../../domain/jobs/validate/warnings.ts'
+import * as refusals from '../../../domain/refusals/jobs.ts'
+import { bool, int, nullable, struct, uint64, type Of } from '../../../lang/shape/shape.ts'
+import { registeredReply, registeredShape, submissionShape } from '../../../wire/jobs/job.ts'
+import { hintHeader } from '../../pipeline/explain.ts'
+import { indexHeader } from '../../pipeline/meta.ts'
+import { all, hostVolumes, plugin, when } from '../../pipeline/needs.ts'
+import { PUT_OR_POST, route, type Answer, type Call, type Route } from '../../route.ts'
+import {
+  canonicalJobOf,
+  evalPriorityOf,
+  inJobNamespace,
+  jobAddressing,
+  jobRequestFields,
+  precheckJob,
+  sentJob,
+} from './sent-job.ts'
+
+const registerRequest = struct('api.JobRegisterRequest', {
+  ...jobRequestFields,
+  EnforceIndex: bool,
+  EvalPriority: int,
+  JobModifyIndex: uint64,
+  PreserveCounts: bool,
+  Submission: nullable(submissionShape),
+})
+type RegisterRequest = Of<typeof registerRequest>
+type RegisterCall = Call<RegisterRequest>
+
+function volumesOfType(type: string, { body }: RegisterCall): VolumeRequest[] {
+  const volumes = (body.Job?.TaskGroups ?? []).flatMap(({ Volumes }) => Object.values(Volumes ?? {}))
+  return volumes.filter(({ Type }) => Type === type)
+}
+
+function runsPlugin({ body }: RegisterCall): boolean {
+  return (body.Job?.TaskGroups ?? []).some(({ Tasks }) => Tasks?.some((task) => task.CSIPluginConfig))
+}
+
+const needs = all<RegisterRequest>(
+  inJobNamespace('register-job', 'submit-job'),
+  when(
+    'with a CSI volume',
+    (call) => volumesOfType('csi', call).length > 0,
+    all<RegisterRequest>(inJobNamespace('csi-mount-volume'), plugin('read')),
+  ),
+  when('with a `csi_plugin`', runsPlugin, inJobNamespace('csi-register-plugin')),
+  hostVolumes((call) =>
+    volumesOfType('host', call).map((volume) => ({ source: volume.Source, readOnly: volume.ReadOnly })),
+  ),
+)
+
+function precheck(call: RegisterCall): void {
+  const { ID } = sentJob(call)
+  if (ID === null) throw refusals.jobIdNotProvided()
+  if (call.param('id') !== '' && call.param('id') !== ID) throw refusals.jobIdMismatch()
+  evalPriorityOf(call.body.EvalPriority)
+  precheckJob(call)
+}
+
+async function handle(call: RegisterCall): Promise<Answer> {
+  const { cluster, body } = call
+  const job = canonicalJobOf(call)
+  const write = await submitJob(cluster, job, {
+    expectedIndex: body.EnforceIndex ? body.JobModifyIndex : undefined,
+    preserveCounts: body.PreserveCounts,
+    evalPriority: evalPriorityOf(body.EvalPriority),
+    submission: body.Submission ?? undefined,
+  })
+  return {
+    headers: { ...indexHeader(write.index), ...hintHeader(setbackOf(cluster, job, write.evalId)) },
+    body: registeredReply(write, jobWarnings(job)),
+  }
+}
+
+/** Why the job does not run although it was accepted, if it does not. */
+function setbackOf({ store }: Cluster, job: Job, evalId: string): string | undefined {
+  const failed = store.allocations.ofJob(job.Namespace, job.ID).find((each) => each.evalId === evalId && each.hint)
+  return failed?.hint ?? store.evaluations.get(evalId)?.hint
+}
+
+const registration = {
+  method: PUT_OR_POST,
+  description:
+    'Its allocations are placed, and their volumes claimed, before the reply. No task is ever executed. ' +
+    'If the job cannot run, the reply is still 200 and `X-Mock-Hint` says why.',
+  needs,
+  body: registerRequest,
+  addressing: jobAddressing,
+  reply: registeredShape,
+  refusals: () => [refusals.jobNotSpecified(), refusals.jobIndexConflict(0, 'job already exists')],
+  precheck,
+  handle,
+}
+
+export const registerRoutes: Route[] = [
+  route({ ...registration, url: '/v1/jobs', summary: 'Register or update a job' }),
+  route({ ...registration, url: '/v1/job/:id', summary: 'Register or update the job with this ID' }),
+]

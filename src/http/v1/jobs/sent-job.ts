@@ -1,0 +1,76 @@
+// What the routes that take a job in their body have in common.
+import type { Capability } from '../../../domain/acl/capabilities.ts'
+import { DEFAULT_NAMESPACE } from '../../../domain/acl/records.ts'
+import { requireValidJob } from '../../../domain/jobs/admit.ts'
+import { canonicalJob } from '../../../domain/jobs/canonical.ts'
+import { submittedJob, type Job, type SubmittedJob } from '../../../domain/jobs/job.ts'
+import { noPathToRegion } from '../../../domain/refusals/http.ts'
+import { badEvalPriority, jobNotSpecified, regionOnlyInBody } from '../../../domain/refusals/jobs.ts'
+import { HOME_REGION } from '../../../domain/region.ts'
+import { described, nullable, string, type StructOf } from '../../../lang/shape/shape.ts'
+import { tokenField, type Addressing } from '../../../wire/addressing.ts'
+import { inNamespacesOf, type Need } from '../../pipeline/needs.ts'
+import type { Call } from '../../route.ts'
+
+const EXAMPLE = {
+  ID: 'db',
+  TaskGroups: [
+    {
+      Name: 'db',
+      Volumes: {
+        data: { Type: 'csi', Source: 'db', AccessMode: 'single-node-writer', AttachmentMode: 'file-system' },
+      },
+      Tasks: [{ Name: 'server', Driver: 'docker', VolumeMounts: [{ Volume: 'data', Destination: '/data' }] }],
+    },
+  ],
+}
+
+export const jobRequestFields = {
+  Job: described(nullable(submittedJob), 'As `nomad job run -output` prints it', EXAMPLE),
+  Namespace: string,
+  Region: string,
+  SecretID: tokenField,
+}
+export type JobRequest = StructOf<typeof jobRequestFields>
+
+export const jobAddressing = ({ SecretID }: JobRequest): Addressing => ({ token: SecretID })
+
+export function sentJob({ body }: Call<JobRequest>): SubmittedJob {
+  if (!body.Job) throw jobNotSpecified()
+  return body.Job
+}
+
+/** The query's namespace wins over the body's, and that over the job's own. */
+function namespaceOf({ query, body }: Call<JobRequest>): string {
+  return query.get('namespace') || body.Namespace || body.Job?.Namespace || DEFAULT_NAMESPACE
+}
+
+export function inJobNamespace(...anyOf: Capability[]): Need<JobRequest> {
+  return inNamespacesOf((call) => [namespaceOf(call)], ...anyOf)
+}
+
+export function canonicalJobOf(call: Call<JobRequest>): Job {
+  const { cluster, caller } = call
+  const job = canonicalJob(sentJob(call), { namespace: namespaceOf(call), region: cluster.region })
+  return { ...job, NomadTokenID: caller.accessor }
+}
+
+/** Nomad tells what is wrong with a job before it looks at the token's rights, but not to a bad token. */
+export function precheckJob(call: Call<JobRequest>): void {
+  requireOwnRegion(call)
+  if (call.caller.problem) return
+  const job = canonicalJobOf(call)
+  requireValidJob(job, call.cluster.store.namespaces.get(job.Namespace))
+}
+
+function requireOwnRegion({ query, body, regions }: Call<JobRequest>): void {
+  const region = query.get('region') || body.Region || body.Job?.Region || HOME_REGION
+  if (!regions.find(region)) throw noPathToRegion(region, regions.names())
+  if (!query.get('region') && region !== HOME_REGION) throw regionOnlyInBody(region)
+}
+
+/** Without one, or with 0, an evaluation has its job's priority. */
+export function evalPriorityOf(given: number | undefined): number | undefined {
+  if (given && (given < 1 || given > 100)) throw badEvalPriority()
+  return given || undefined
+}

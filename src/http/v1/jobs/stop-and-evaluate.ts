@@ -1,0 +1,68 @@
+import { evaluateJob, stopJob } from '../../../cluster/jobs/jobs.ts'
+import * as refusals from '../../../domain/refusals/jobs.ts'
+import { bool, string, struct } from '../../../lang/shape/shape.ts'
+import { addressingOf, writeRequestFields } from '../../../wire/addressing.ts'
+import { registeredReply, registeredShape, stoppedReply, stoppedShape } from '../../../wire/jobs/job.ts'
+import { indexHeader } from '../../pipeline/meta.ts'
+import { depending, inNamespace } from '../../pipeline/needs.ts'
+import { boolParameter, intParameter } from '../../pipeline/parameters.ts'
+import { PUT_OR_POST, route, type Call, type Route } from '../../route.ts'
+import { evalPriorityOf } from './sent-job.ts'
+
+function stopOptions({ query }: Call): { purge: boolean; evalPriority: number | undefined } {
+  const purge = boolParameter(query, 'purge')
+  // These two change nothing here, but Nomad refuses a bad value. The stray letter is Nomad's.
+  boolParameter(query, 'global')
+  boolParameter(query, 'no_shutdown_delay', '"no_shutdown_delay"q')
+  return { purge, evalPriority: evalPriorityOf(intParameter(query, 'eval_priority')) }
+}
+
+export const stopAndEvaluateRoutes: Route[] = [
+  route({
+    method: 'DELETE',
+    url: '/v1/job/:id',
+    summary: 'Stop or purge a job',
+    description: 'Its claims are released before the reply. A job that does not exist gets 200 with an empty `EvalID`.',
+    needs: depending('`submit-job` or `purge-job`; without `purge` also `deregister-job`', (call) =>
+      stopOptions(call).purge
+        ? inNamespace('purge-job', 'submit-job')
+        : inNamespace('deregister-job', 'purge-job', 'submit-job'),
+    ),
+    query: { purge: '`true` also forgets the job', eval_priority: 'The priority of the evaluation, from 1 to 100' },
+    reply: stoppedShape,
+    precheck: stopOptions,
+    async handle(call) {
+      if (call.param('id') === '') throw refusals.stoppedJobWithoutId()
+      const write = await stopJob(call.cluster, call.namespace, call.param('id'), stopOptions(call))
+      return { headers: indexHeader(write.index), body: stoppedReply(write) }
+    },
+  }),
+  route({
+    method: PUT_OR_POST,
+    url: '/v1/job/:id/evaluate',
+    summary: 'Have the scheduler look at a job again',
+    needs: inNamespace('evaluate-job', 'submit-job'),
+    body: struct('structs.JobEvaluateRequest', {
+      ...writeRequestFields,
+      JobID: string,
+      EvalOptions: struct('structs.EvalOptions', { ForceReschedule: bool }),
+    }),
+    bodyIsOptional: true,
+    addressing: addressingOf,
+    reply: registeredShape,
+    refusals: () => [refusals.jobNotFound('default', 'db', 500)],
+    precheck({ body, headers, param }) {
+      if (!Number(headers['content-length'])) return
+      if (!body.JobID) throw refusals.evaluatedJobWithoutId()
+      if (body.JobID !== param('id')) throw refusals.evaluatedJobIdMismatch()
+    },
+    async handle({ cluster, namespace, param, body }) {
+      const job = cluster.store.jobs.get(namespace, param('id'))
+      if (!job) throw refusals.jobNotFound(namespace, param('id'), 500)
+      if (job.Periodic) throw refusals.templateJobEvaluated('periodic')
+      if (job.ParameterizedJob) throw refusals.templateJobEvaluated('parameterized')
+      const write = await evaluateJob(cluster, job, { forceReschedule: body.EvalOptions.ForceReschedule })
+      return { headers: indexHeader(write.index), body: registeredReply(write, '') }
+    },
+  }),
+]

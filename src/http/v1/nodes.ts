@@ -1,0 +1,175 @@
+import type { Cluster } from '../../cluster/cluster.ts'
+import { jobOf } from '../../cluster/jobs/versions.ts'
+import { drainNode } from '../../cluster/nodes/drain.ts'
+import { purgeNode, setEligibility } from '../../cluster/nodes/nodes.ts'
+import { may } from '../../domain/acl/caller.ts'
+import { duration } from '../../domain/jobs/blocks/fields.ts'
+import type { Node } from '../../domain/nodes/node.ts'
+import { asRefusal, type Refusal } from '../../domain/refusal.ts'
+import { notEmulated } from '../../domain/refusals/http.ts'
+import * as refusals from '../../domain/refusals/nodes.ts'
+import { notAUuid } from '../../domain/refusals/parameters.ts'
+import { bool, list, map, nullable, string, struct } from '../../lang/shape/shape.ts'
+import { addressingOf, writeRequestFields } from '../../wire/addressing.ts'
+import { allocationReply, allocationShape } from '../../wire/allocations/allocation.ts'
+import { nodeReply, nodeShape, nodeStub, nodeStubShape, storedNodeShape } from '../../wire/nodes/node.ts'
+import { nodePurgeReply, nodePurgeShape, nodeWriteReply, nodeWriteShape } from '../../wire/nodes/writes.ts'
+import { watchList, watchRecord } from '../pipeline/block.ts'
+import { indexHeader } from '../pipeline/meta.ts'
+import { node as nodeRight } from '../pipeline/needs.ts'
+import { page, PAGING_QUERY, uuidPrefixOf } from '../pipeline/paging.ts'
+import { boolParameter, uuidOf } from '../pipeline/parameters.ts'
+import { PUT_OR_POST, route, type Call, type Resource } from '../route.ts'
+import { usageRoutes } from './usage.ts'
+
+function nodeWithId({ store }: Cluster, id: string, statusIfMissing: 404 | 500): Node {
+  if (id === '') throw refusals.missingNodeId()
+  const node = store.nodes.get(uuidOf('node', id))
+  if (!node) throw refusals.nodeNotFound(statusIfMissing)
+  return node
+}
+
+function listExtras({ query }: Call): { os: boolean; resources: boolean } {
+  try {
+    return { resources: boolParameter(query, 'resources'), os: boolParameter(query, 'os') }
+  } catch (error) {
+    throw refusals.badNodeListFields(asRefusal(error))
+  }
+}
+
+const wholeNode = ({ store }: Cluster, node: Node): object => nodeReply(node, store.instances.onNode(node.id))
+
+/** Nomad takes whatever follows `/v1/node/` for an ID, unless it ends in one of its actions. */
+function refuseStray(method: string, rest: string): Refusal | undefined {
+  if (rest.endsWith('/evaluate')) return notEmulated(`${method} /v1/node/${rest}`)
+  const isId = method === 'GET' && !/\/(drain|eligibility|purge)$/.test(rest)
+  return isId ? notAUuid('node') : undefined
+}
+
+export const nodes: Resource = {
+  name: 'Nodes',
+  description: 'The simulated clients. `PUT /_mock/nodes/:name` adds one, or takes it down.',
+  routes: [
+    route({
+      method: 'GET',
+      url: '/v1/nodes',
+      summary: 'List nodes',
+      needs: nodeRight('read'),
+      query: {
+        ...PAGING_QUERY,
+        resources: "`true` adds each node's resources",
+        os: '`true` adds the name of its system',
+      },
+      reply: list(nodeStubShape),
+      watch: watchList('node'),
+      precheck: listExtras,
+      handle(call) {
+        const { prefix } = uuidPrefixOf(call, 'node')
+        const extras = listExtras(call)
+        return page(call, {
+          order: 'id',
+          ignoresReverse: true,
+          rows: (range) => call.cluster.store.nodes.page(prefix, range),
+          position: ({ id }) => ({ id }),
+          stored: { shape: storedNodeShape, of: (node) => wholeNode(call.cluster, node) },
+          stub: (node) => nodeStub(node, extras),
+        })
+      },
+    }),
+    route({
+      method: 'GET',
+      url: '/v1/node/:id',
+      summary: 'Read a node, with the plugins on it',
+      needs: nodeRight('read'),
+      reply: nodeShape,
+      refusals: () => [refusals.nodeNotFound(404)],
+      watch: watchRecord('node'),
+      precheck({ param, path }) {
+        if (param('id') === 'pools') throw notEmulated(`GET ${path}`)
+      },
+      handle({ cluster, param }) {
+        const node = nodeWithId(cluster, param('id'), 404)
+        return { headers: indexHeader(node.modifyIndex), body: wholeNode(cluster, node) }
+      },
+    }),
+    route({
+      method: 'GET',
+      url: '/v1/node/:id/allocations',
+      summary: "List a node's allocations",
+      description: 'Only those in namespaces where the token has `read-job`.',
+      needs: nodeRight('read'),
+      reply: list(allocationShape),
+      watch: {
+        kind: 'allocation',
+        concerns: ({ param }, change) => change.kind === 'allocation' && change.record.nodeId === param('id'),
+      },
+      handle({ cluster: { store }, caller, param }) {
+        const held = store.allocations.onNode(param('id'))
+        const visible = held.filter(({ namespace }) => may(caller, namespace, 'read-job'))
+        const latest = held.reduce((index, { modifyIndex }) => Math.max(index, modifyIndex), 0)
+        return {
+          headers: latest > 0 ? indexHeader(latest) : {},
+          body: visible.map((allocation) => allocationReply(allocation, jobOf(store, allocation))),
+        }
+      },
+    }),
+    route({
+      method: PUT_OR_POST,
+      url: '/v1/node/:id/drain',
+      summary: 'Start or end a drain',
+      description: 'Allocations and their claims move to other nodes before the reply. A `DrainSpec` of null ends it.',
+      needs: nodeRight('write'),
+      body: struct('api.NodeUpdateDrainRequest', {
+        DrainSpec: nullable(struct('api.DrainSpec', { Deadline: duration, IgnoreSystemJobs: bool })),
+        MarkEligible: bool,
+        Meta: map(string),
+      }),
+      reply: nodeWriteShape,
+      refusals: () => [refusals.nodeNotFound(500)],
+      async handle({ cluster, caller, param, body: { DrainSpec, MarkEligible, Meta } }) {
+        const node = nodeWithId(cluster, param('id'), 500)
+        const spec = DrainSpec && { deadline: Number(DrainSpec.Deadline), ignoreSystemJobs: DrainSpec.IgnoreSystemJobs }
+        const accessor = `token:${caller.accessor || 'acls-disabled'}`
+        const write = await drainNode(cluster, node, spec, { markEligible: MarkEligible, meta: Meta, accessor })
+        return { headers: indexHeader(write.index), body: nodeWriteReply(write) }
+      },
+    }),
+    route({
+      method: PUT_OR_POST,
+      url: '/v1/node/:id/eligibility',
+      summary: 'Let a node take new allocations, or not',
+      needs: nodeRight('write'),
+      body: struct('structs.NodeUpdateEligibilityRequest', {
+        ...writeRequestFields,
+        Eligibility: string,
+        NodeID: string,
+      }),
+      addressing: addressingOf,
+      reply: nodeWriteShape,
+      refusals: () => [refusals.invalidEligibility('x'), refusals.eligibleWhileDraining()],
+      async handle({ cluster, param, body: { Eligibility, NodeID } }) {
+        const eligible = Eligibility === 'eligible'
+        if (!eligible && Eligibility !== 'ineligible') throw refusals.invalidEligibility(Eligibility)
+        const node = nodeWithId(cluster, NodeID || param('id'), 500)
+        if (eligible && node.drain) throw refusals.eligibleWhileDraining()
+        const write = await setEligibility(cluster, node, eligible)
+        return { headers: indexHeader(write.index), body: { ...nodeWriteReply(write), NodeModifyIndex: 0 } }
+      },
+    }),
+    route({
+      method: PUT_OR_POST,
+      url: '/v1/node/:id/purge',
+      summary: 'Forget a node',
+      description: 'Its allocations are lost. Unlike a real client, it does not register again.',
+      needs: nodeRight('write'),
+      reply: nodePurgeShape,
+      refusals: () => [refusals.nodeNotFound(500)],
+      async handle({ cluster, param }) {
+        const write = await purgeNode(cluster, nodeWithId(cluster, param('id'), 500))
+        return { headers: indexHeader(write.index), body: nodePurgeReply(write) }
+      },
+    }),
+    ...usageRoutes,
+  ],
+  strays: { '/v1/node/': refuseStray },
+}

@@ -1,0 +1,27 @@
+import { detachVolume } from '../../../cluster/claims/detach.ts'
+import { detachIsBroken, detachNeedsNode, noVolumeToDetach } from '../../../domain/refusals/claims.ts'
+import { queryHeaders } from '../../pipeline/meta.ts'
+import { all, inNamespace, ownNode, plugin } from '../../pipeline/needs.ts'
+import { route, type Call } from '../../route.ts'
+
+export const detach = route({
+  method: 'DELETE',
+  url: '/v1/volume/csi/:id/detach',
+  summary: 'Detach a volume from a node',
+  description: "Clears the volume's stuck and direct claims there. It is refused while a job uses the volume there.",
+  needs: all(inNamespace('csi-mount-volume'), plugin('read'), ownNode(nodeNameOf)),
+  query: { node: "The node's ID" },
+  refusals: () => [detachNeedsNode(), noVolumeToDetach('default'), detachIsBroken()],
+  precheck({ query }) {
+    if (!query.get('node')) throw detachNeedsNode()
+  },
+  async handle({ cluster, namespace, param, query }) {
+    await detachVolume(cluster, namespace, param('id'), query.get('node') ?? '')
+    return { headers: queryHeaders(cluster.store.ledger.indexOf('volume')) }
+  },
+})
+
+/** An unknown node is nobody's own. */
+function nodeNameOf({ cluster, query }: Call): string {
+  return cluster.store.nodes.get(query.get('node') ?? '')?.name ?? ''
+}

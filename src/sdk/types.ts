@@ -1,0 +1,116 @@
+// What the controls take and give. These mirror the bodies of the /_mock routes.
+import type { Preset } from '../domain/acl/presets.ts'
+import type { FingerprintRpc, GrpcCode, Rpc } from '../domain/plugins/grpc.ts'
+import type { ControllerCapability } from '../domain/plugins/options.ts'
+import type { ACCESS_MODES, ATTACHMENT_MODES } from '../domain/volumes/volume.ts'
+
+export type { Quirk } from '../domain/quirks.ts'
+export type { ClaimReply as Claim } from '../wire/claims/claim.ts'
+export type { JournalCall, JournalEntry } from '../world/journal.ts'
+export type { QuirkSwitches } from '../world/quirk-switches.ts'
+export type { ControllerCapability, GrpcCode, Preset, Rpc }
+
+export interface PluginSettings {
+  /** Default: `monolith`. */
+  type?: 'monolith' | 'split' | 'node'
+  provider?: string
+  version?: string
+  /** Default: all. */
+  capabilities?: ControllerCapability[]
+  /** A call that carries secrets gets `PERMISSION_DENIED` unless these are among them. */
+  requiredSecrets?: Record<string, string>
+  /** Volumes that one node can hold. Default: no limit. */
+  maxVolumes?: number
+  /** The segments that each node reports. */
+  topology?: Record<string, string>
+  /** Calls that always fail. */
+  fail?: Partial<Record<Rpc | FingerprintRpc, { code: GrpcCode; message?: string }>>
+}
+
+export interface NodeSettings {
+  datacenter?: string
+  status?: 'ready' | 'down'
+  selinux?: { label: string }
+}
+
+/** What a node says of its copy of a plugin. */
+export interface PluginReport {
+  healthy?: boolean
+  externalId?: string
+  topology?: Record<string, string>
+}
+
+export interface ClaimRequest {
+  volume: string
+  mode: 'read' | 'write'
+  namespace?: string
+  /** A node's name. Default: any that fits. */
+  node?: string
+  accessMode?: (typeof ACCESS_MODES)[number]
+  attachmentMode?: (typeof ATTACHMENT_MODES)[number]
+}
+
+export interface Mount {
+  task: string
+  source: string
+  destination: string
+  /** Such as `ro,z`. */
+  options: string
+}
+
+export interface TokenRequest {
+  preset: Preset
+  namespace?: string
+  /** Binds the token to this node. */
+  node?: string
+}
+
+export interface PresetToken {
+  accessor: string
+  secret: string
+  /** Its policy, in HCL. */
+  rules: string
+}
+
+export interface LeastPrivilege {
+  /** HCL; empty when no request needed a right. */
+  rules: string
+  /** Routes that were called, and that only a management token may call. */
+  management?: string[]
+}
+
+interface FaultTiming {
+  /** Real time to wait first. Alone, it makes the fault only slow. */
+  delayMs?: number
+  /** How often it strikes. Default: always. */
+  times?: number
+}
+
+export interface CallFault extends FaultTiming {
+  /** Those by which a plugin introduces itself, such as `Probe`, are made only as it starts. */
+  rpc: Rpc | FingerprintRpc
+  plugin?: string
+  /** Default: `UNAVAILABLE`. */
+  code?: GrpcCode
+  message?: string
+}
+
+export interface RouteFault extends FaultTiming {
+  /** `*` matches anything. */
+  path: string
+  method?: 'GET' | 'PUT' | 'POST' | 'DELETE'
+  /** Default: 500. */
+  status?: number
+  /** Text, or data to send as JSON. */
+  body?: string | object
+  /** Closes the connection before or after the request takes effect. */
+  drop?: 'before' | 'after'
+}
+
+export type Fault = CallFault | RouteFault
+
+export interface ClockReading {
+  /** RFC 3339. */
+  now: string
+  frozen: boolean
+}

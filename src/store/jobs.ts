@@ -1,0 +1,115 @@
+import type { Job } from '../domain/jobs/job.ts'
+import type { JobSummary } from '../domain/jobs/summary.ts'
+import { int64Of } from '../lang/int64.ts'
+import { decodeOwnJson, encodeJson } from '../lang/json/encode.ts'
+import { rangeClause, type Range } from './range.ts'
+import { RecordTable } from './record-table.ts'
+import { prefixEnd } from './sql.ts'
+import { Table } from './table.ts'
+
+const SHOWN_VERSIONS = 6
+
+export class JobTable extends Table {
+  get(namespace: string, id: string): Job | undefined {
+    return this.#select('jobs WHERE namespace = ? AND id = ?', namespace, id)[0]
+  }
+
+  all(): Job[] {
+    return this.#select('jobs ORDER BY namespace, id')
+  }
+
+  /** The namespace `*` spans all. */
+  page(namespace: string, prefix: string, range: Range): Job[] {
+    const { clause, values } = rangeClause(range)
+    const scope = `${namespace === '*' ? 'TRUE' : 'namespace = :namespace'} ${prefix && 'AND id >= :prefix AND id < :end'}`
+    return this.#select(`jobs WHERE ${scope} ${clause}`, { ...values, namespace, prefix, end: prefixEnd(prefix) })
+  }
+
+  systemJobs(): Job[] {
+    return this.#select("jobs WHERE type = 'system' ORDER BY namespace, id")
+  }
+
+  /** Whether the namespace has a job that is not dead. */
+  anyLiveIn(namespace: string): boolean {
+    return this.sql.get("SELECT 1 FROM jobs WHERE namespace = ? AND status <> 'dead' LIMIT 1", namespace) !== undefined
+  }
+
+  /** The job as it was when that version was registered. */
+  version(namespace: string, id: string, version: number): Job | undefined {
+    return this.#select('job_versions WHERE namespace = ? AND job_id = ? AND version = ?', namespace, id, version)[0]
+  }
+
+  /** The versions that Nomad keeps, newest first. */
+  versions(namespace: string, id: string): Job[] {
+    const clauses = 'job_versions WHERE namespace = ? AND job_id = ? ORDER BY version DESC LIMIT ?'
+    return this.#select(clauses, namespace, id, SHOWN_VERSIONS)
+  }
+
+  /** What was stored with a version as its source, if anything. */
+  submission<Submission>(namespace: string, id: string, version: number): Submission | undefined {
+    const select = 'SELECT submission FROM job_versions WHERE namespace = ? AND job_id = ? AND version = ?'
+    const [text] = this.sql.column<string | null>(select, namespace, id, version)
+    return text ? decodeOwnJson<Submission>(text) : undefined
+  }
+
+  /** Stores the job's current state, and returns it as stored. */
+  put(job: Job): Job {
+    const record = { ...job, ModifyIndex: this.ledger.index }
+    const { Namespace, ID, Type, Status, SubmitTime } = record
+    this.sql.run(
+      `INSERT INTO jobs (namespace, id, type, status, submit_time, record) VALUES (?, ?, ?, ?, ?, ?)
+       ON CONFLICT DO UPDATE SET (type, status, submit_time, record) =
+         (excluded.type, excluded.status, excluded.submit_time, excluded.record)`,
+      [Namespace, ID, Type, Status, SubmitTime, textOf(record)],
+    )
+    this.ledger.changed({ kind: 'job', namespace: Namespace, id: ID, record })
+    return record
+  }
+
+  /** Keeps a copy of a stored job. An old copy goes once no allocation was made from it. */
+  putVersion(job: Job, submission?: unknown): void {
+    const { Namespace: namespace, ID: id, Version, SubmitTime } = job
+    this.sql.run(
+      'INSERT INTO job_versions (namespace, job_id, version, submit_time, record, submission) VALUES (?, ?, ?, ?, ?, ?)',
+      [namespace, id, Version, SubmitTime, textOf(job), submission ? encodeJson(submission) : null],
+    )
+    if (Version < SHOWN_VERSIONS) return
+    this.sql.run(
+      `DELETE FROM job_versions WHERE namespace = :namespace AND job_id = :id AND version <= :newestUnshown
+       AND version NOT IN (SELECT job_version FROM allocations WHERE namespace = :namespace AND job_id = :id)`,
+      { namespace, id, newestUnshown: Version - SHOWN_VERSIONS },
+    )
+  }
+
+  /** Its versions and summary go with it. */
+  delete(record: Job): void {
+    this.sql.run('DELETE FROM jobs WHERE namespace = ? AND id = ?', record.Namespace, record.ID)
+    this.ledger.changed({ kind: 'job', namespace: record.Namespace, id: record.ID, record, deleted: true })
+  }
+
+  #select(source: string, ...values: unknown[]): Job[] {
+    const rows = this.sql.exact<{ submit_time: bigint; record: string }>(
+      `SELECT submit_time, record FROM ${source}`,
+      ...values,
+    )
+    return rows.map((row) => Object.assign(decodeOwnJson<Job>(row.record), { SubmitTime: int64Of(row.submit_time) }))
+  }
+}
+
+function textOf(job: Job): string {
+  return encodeJson({ ...job, SubmitTime: 0 })
+}
+
+export class JobSummaryTable extends RecordTable<JobSummary> {
+  protected readonly name = 'job_summaries'
+
+  get(namespace: string, jobId: string): JobSummary | undefined {
+    return this.first('WHERE namespace = ? AND job_id = ?', namespace, jobId)
+  }
+
+  put(summary: JobSummary): void {
+    const record = this.stamped(summary)
+    this.save({ namespace: record.namespace, job_id: record.jobId }, {}, record)
+    this.ledger.changed({ kind: 'summary', namespace: record.namespace, id: record.jobId, record })
+  }
+}

@@ -1,0 +1,85 @@
+// A scenario as users write it. Its entries are the bodies of the control routes, with the name from the path inside.
+import { parse as parsePath } from 'node:path'
+import { nodeSpecShape } from '../../cluster/nodes/nodes.ts'
+import { pluginSpecShape } from '../../cluster/plugins/managed.ts'
+import { PRESETS } from '../../domain/acl/presets.ts'
+import { claimSpecShape } from '../../domain/claims/direct.ts'
+import { parseDuration } from '../../lang/duration.ts'
+import { LIMITS } from '../../lang/limits.ts'
+import {
+  converted,
+  either,
+  intBetween,
+  list,
+  object,
+  oneOf,
+  optional,
+  record,
+  string,
+  type Shape,
+} from '../../lang/shape/shape.ts'
+import { clockChangeShape } from '../clock-change.ts'
+import { faultShape } from '../fault-spec.ts'
+import { filled, uuid } from '../options.ts'
+import { startingQuirksShape } from '../quirk-switches.ts'
+import { volumeEntryShape } from './volume-entry.ts'
+
+/** An entry of a list, for which a text alone may stand. */
+function entryOr<Entry>(shape: Shape<Entry>, ofText: (text: string) => NoInfer<Entry>): Shape<Entry> {
+  return either(converted(filled, ofText), shape) as Shape<Entry>
+}
+
+const namespace = object({ name: string, description: optional(string), meta: optional(record(string)) })
+const node = object({ name: filled, ...nodeSpecShape.fields })
+const plugin = object({ id: filled, ...pluginSpecShape.fields })
+
+const policy = object({
+  name: string,
+  description: optional(string),
+  rules: optional(string, 'The policy, in HCL'),
+  file: optional(string, 'In place of rules: a policy file, relative to the scenario'),
+})
+
+const role = object({ name: string, description: optional(string), policies: list(string) })
+
+const token = object({
+  secret: uuid,
+  name: optional(string),
+  type: optional(oneOf(['client', 'management']), 'Default: client'),
+  policies: optional(list(string)),
+  roles: optional(list(string)),
+  preset: optional(oneOf(PRESETS), 'Adds the policy of this preset'),
+  namespace: optional(string, "The preset's namespace"),
+  node: optional(string, 'The one node for which the token may act'),
+  ttl: optional(converted(string, parseDuration), 'Such as 1h'),
+})
+
+const snapshot = object({
+  name: string,
+  volume: string,
+  namespace: optional(string),
+  parameters: optional(record(string)),
+  secrets: optional(record(string)),
+})
+
+export const scenarioShape = object({
+  $schema: optional(string),
+  clock: optional(clockChangeShape, 'Set before anything else is made'),
+  quirks: optional(startingQuirksShape),
+  nodes: optional(
+    either(intBetween(1, LIMITS.nodes), list(entryOr(node, (name) => ({ name })))),
+    'A count, or the nodes themselves. Default: 1',
+  ),
+  plugins: optional(list(entryOr(plugin, (id) => ({ id }))), 'Beside sim, unless one is called that'),
+  namespaces: optional(list(entryOr(namespace, (name) => ({ name })))),
+  policies: optional(
+    list(entryOr(policy, (file) => ({ name: parsePath(file).name, file }))),
+    'A text is a file, and names the policy',
+  ),
+  roles: optional(list(role)),
+  tokens: optional(list(token)),
+  volumes: optional(list(entryOr(volumeEntryShape, (file) => ({ file }))), 'Made in this order. A text is a file'),
+  snapshots: optional(list(snapshot), 'Each is taken as soon as its volume is made'),
+  claims: optional(list(claimSpecShape)),
+  faults: optional(list(faultShape), 'They strike once the rest is in place'),
+})

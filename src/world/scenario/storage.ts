@@ -1,0 +1,62 @@
+// A scenario's volumes, snapshots and claims.
+import { claimVolume } from '../../cluster/claims/direct.ts'
+import type { Cluster } from '../../cluster/cluster.ts'
+import { createSnapshots } from '../../cluster/snapshots/snapshots.ts'
+import { createVolumes } from '../../cluster/volumes/create.ts'
+import { registerVolumes } from '../../cluster/volumes/register.ts'
+import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
+import { Secrets } from '../../domain/secrets.ts'
+import { volumeKey, type Volume } from '../../domain/volumes/volume.ts'
+import { groupBy } from '../../lang/collections.ts'
+import { ShapeError } from '../../lang/shape/check.ts'
+import type { Scenario } from './load.ts'
+import { each, expectKnown, step } from './steps.ts'
+import { volumeOfEntry } from './volume-entry.ts'
+
+type SnapshotEntry = NonNullable<Scenario['snapshots']>[number]
+
+interface VolumeUser {
+  namespace?: string
+  volume: string
+}
+
+/** A snapshot is taken right after its volume is made, so that a later volume can restore it. */
+export async function addStorage(cluster: Cluster, scenario: Scenario): Promise<void> {
+  const plugins = cluster.store.plugins.list().map(({ id }) => id)
+  const namespaces = cluster.store.namespaces.list().map(({ name }) => name)
+  const declared = (scenario.volumes ?? []).map((entry) => ({ entry, volume: volumeOfEntry(entry) }))
+  const byNamespace = groupBy(declared, ({ volume }) => volume.namespace)
+
+  function expectVolume({ namespace = DEFAULT_NAMESPACE, volume: id }: VolumeUser): void {
+    expectKnown('namespace', namespace, ['namespace'], namespaces)
+    expectKnown('volume', id, ['volume'], byNamespace.get(namespace)?.map(({ volume }) => volume.id) ?? [])
+  }
+  await each(scenario, 'snapshots', scenario.snapshots, expectVolume)
+  await each(scenario, 'claims', scenario.claims, expectVolume)
+
+  const snapshots = groupBy([...(scenario.snapshots ?? []).entries()], ([, snapshot]) => keyOfSource(snapshot))
+  for (const [position, { entry, volume }] of declared.entries()) {
+    await step(scenario, ['volumes', position], () => {
+      if (!volume.id) throw new ShapeError([], 'missing key "id"')
+      expectKnown('namespace', volume.namespace, ['namespace'], namespaces)
+      expectKnown('plugin', volume.pluginId, ['plugin'], plugins)
+      const add = (entry.register ?? Boolean(entry.externalId)) ? registerVolumes : createVolumes
+      return add(cluster, [volume])
+    })
+    for (const [at, snapshot] of snapshots.get(volumeKey(volume)) ?? []) {
+      await step(scenario, ['snapshots', at], () => takeSnapshot(cluster, volume, snapshot))
+    }
+  }
+  await each(scenario, 'claims', scenario.claims, (claim) => claimVolume(cluster, claim))
+}
+
+function keyOfSource({ namespace = DEFAULT_NAMESPACE, volume }: VolumeUser): string {
+  return volumeKey({ namespace, id: volume })
+}
+
+async function takeSnapshot(cluster: Cluster, { namespace, id }: Volume, entry: SnapshotEntry): Promise<void> {
+  const { name, parameters = {}, secrets = {} } = entry
+  await createSnapshots(cluster, [
+    { namespace, volumeId: id, name, pluginId: '', parameters, secrets: new Secrets(secrets) },
+  ])
+}
