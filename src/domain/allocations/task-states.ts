@@ -24,6 +24,9 @@ export interface TaskState {
   startedAt: number | null
   finishedAt: number | null
   events: TaskEvent[]
+  restarts?: number
+  /** How a running task is going to end, if an exit rule matched it as it started. */
+  plannedExit?: { at: number; code: number }
 }
 
 const SIGINT = 2
