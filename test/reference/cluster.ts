@@ -9,6 +9,11 @@ import type { AgentSettings } from './agent-config.ts'
 import { freePort, removeFolder, startAgent, stopAgent } from './agents.ts'
 import { installPlugin } from './install-plugin.ts'
 
+/** How to close each cluster that is up. A signal ends the process only once all of them are gone. */
+const running = new Set<() => Promise<void>>()
+const abort = () => Promise.allSettled([...running].map((close) => close())).then(() => process.exit(1))
+process.once('SIGINT', abort).once('SIGTERM', abort)
+
 export async function startCluster({ acl = false, nodes = 1 }: Needs = {}): Promise<Target> {
   const dir = mkdtempSync(`${tmpdir()}/nr-`) // short, because a plugin's socket path must fit in 108 bytes
   const plugin = await installPlugin(dir)
@@ -21,8 +26,7 @@ export async function startCluster({ acl = false, nodes = 1 }: Needs = {}): Prom
   const agents = settings.map(startAgent)
   const server = { address: `http://127.0.0.1:${ports.http}`, token: acl ? ROOT_TOKEN : undefined }
 
-  const abort = () => close().finally(() => process.exit(1))
-  process.once('SIGINT', abort).once('SIGTERM', abort)
+  running.add(close)
 
   async function setNodeStatus(name: string, status: 'ready' | 'down') {
     const at = settings.findIndex((agent) => agent.name === name)
@@ -31,9 +35,9 @@ export async function startCluster({ acl = false, nodes = 1 }: Needs = {}): Prom
   }
 
   async function close() {
-    process.off('SIGINT', abort).off('SIGTERM', abort)
     await Promise.all(agents.map((agent) => stopAgent(agent, 'SIGINT')))
     removeFolder(dir)
+    running.delete(close)
   }
 
   try {

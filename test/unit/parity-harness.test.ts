@@ -2,10 +2,11 @@
 import { randomUUID } from 'node:crypto'
 import t from 'tap'
 import { differences, faults } from '../parity/harness/compare.ts'
+import { withoutIndexes } from '../parity/harness/indexes.ts'
 import { Normaliser } from '../parity/harness/normalise.ts'
 
-const differ = (a: unknown, b: unknown) =>
-  differences(new Normaliser().normalise(a), new Normaliser().normalise(b), 'body').length > 0
+const steady = (value: unknown) => withoutIndexes(new Normaliser().normalise(value))
+const differ = (a: unknown, b: unknown) => differences(steady(a), steady(b), 'body').length > 0
 const [a, b, c] = [randomUUID(), randomUUID(), randomUUID()]
 
 t.test('IDs, recent times, indexes and the order of maps may vary', async (t) => {

@@ -1,5 +1,6 @@
 import { stringifyExact } from '../../support/exact-json.ts'
 import type { Entry } from './entry.ts'
+import { withoutIndexes } from './indexes.ts'
 import type { Difference, Step } from './session.ts'
 
 const SHOWN_LENGTH = 500
@@ -26,7 +27,8 @@ function definedFields(container: object): Map<string, unknown> {
 }
 
 /** Everything that is wrong with the emulator's answer to a step, given Nomad's. */
-export function faults(recorded: Entry, { entry, options, hint }: Step): string[] {
+export function faults(nomads: Entry, { entry: ours, options, hint }: Step): string[] {
+  const [recorded, entry] = [nomads, ours].map(withoutIndexes)
   if (recorded.step !== entry.step) return [`the recording has "${recorded.step}" here: record the scenario again`]
   const { differs, ownWordsAfter: prefix } = options
   const cutAtPrefix = ({ request: _request, ...answer }: Entry) =>

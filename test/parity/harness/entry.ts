@@ -1,6 +1,7 @@
 // What is kept of a reply: one line of a recording.
 import { SCALAR } from '../../support/exact-json.ts'
 import type { Reply } from '../../support/http.ts'
+import { marked } from './indexes.ts'
 import type { CsiCall } from './target.ts'
 
 export interface Entry {
@@ -25,12 +26,12 @@ const UNCOMPARED_HEADER = /^(date|connection|keep-alive|content-length|transfer-
 
 export function comparedHeaders(headers: Reply['headers']): Record<string, string> {
   const compared = Object.entries(headers).filter(([name]) => !UNCOMPARED_HEADER.test(name))
-  return Object.fromEntries(compared.map(([name, value]) => [name, withoutIndex(name, String(value))]))
+  return Object.fromEntries(compared.map(([name, value]) => [name, withIndexMarked(name, String(value))]))
 }
 
-function withoutIndex(header: string, value: string): string {
-  if (header === 'x-nomad-index') return value.replace(/^[1-9]\d*$/, '<index>')
-  if (header === 'x-nomad-nexttoken') return value.replace(/^\d+(?=\.[0-9a-f-]{36}$)/, '<index>')
+function withIndexMarked(header: string, value: string): string {
+  if (header === 'x-nomad-index') return value.replace(/^[1-9]\d*$/, marked)
+  if (header === 'x-nomad-nexttoken') return value.replace(/^\d+(?=\.[0-9a-f-]{36}$)/, marked)
   return value
 }
 

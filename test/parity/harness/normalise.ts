@@ -1,5 +1,6 @@
 // Replaces what varies from run to run with placeholders. Everything else in a reply is compared as it came.
 import { stringifyExact } from '../../support/exact-json.ts'
+import { marked, unnumbered } from './indexes.ts'
 
 /** A field is named by the end of its path, lists left out: `Attributes`, or `Member.Tags.port`. */
 export interface NormaliseOptions {
@@ -25,7 +26,7 @@ const isNamed = (path: string, names: string[] = []) => names.some((name) => pat
 const compareText = (a: string, b: string) => Number(a > b) - Number(a < b)
 
 function normaliseNumber(value: number | bigint, path: string) {
-  if (/index$/i.test(path)) return value ? '<index>' : value
+  if (/index$/i.test(path)) return value ? marked(value) : value
   if (!/(Time|Timestamp|At|RequireProgressBy)$/.test(path)) return value
   const unit = Object.entries(TIME_UNITS_PER_MS).find(([, perMs]) => isRecent(Number(value) / perMs))
   return unit ? `<time:${unit[0]}>` : value
@@ -76,7 +77,7 @@ export class Normaliser {
   }
 
   #sorted<T>(items: T[]): T[] {
-    const sortKey = (item: T) => this.withKnownIds(stringifyExact(item))
+    const sortKey = (item: T) => this.withKnownIds(unnumbered(stringifyExact(item)))
     return items.toSorted((a, b) => compareText(sortKey(a), sortKey(b)))
   }
 }
@@ -86,7 +87,7 @@ function normaliseText(text: string, { mask = [] }: NormaliseOptions): string {
     .reduce((masked, [pattern, placeholder]) => masked.replace(pattern, placeholder), text)
     .replace(RFC_3339, (time) => (isRecent(Date.parse(time)) ? '<time>' : time))
     .replace(/127\.0\.0\.1:\d+/g, '127.0.0.1:<port>')
-    .replace(/(index:? )[1-9]\d*/g, '$1<index>')
+    .replace(/(?<=index:? )[1-9]\d*/g, marked)
 }
 
 function mapTexts(value: unknown, change: (text: string) => string): unknown {

@@ -25,7 +25,7 @@ export function specViolations({ request = '', status, body: recorded }: Entry):
   )
   if (!validate) return [`the spec gives ${method} ${template} no JSON reply`]
 
-  const body = JSON.parse(stringifyExact(recorded).replace(/"<(index|time:\w+)>"/g, '1'))
+  const body = JSON.parse(stringifyExact(recorded).replace(/"<(index(:\d+)?|time:\w+)>"/g, '1'))
   validate(body)
   return (validate.errors ?? [])
     .filter(({ instancePath }) => !holdsHostFact(body, instancePath))
