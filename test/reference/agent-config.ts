@@ -1,3 +1,6 @@
+import type { NodeSetup } from '../parity/harness/target.ts'
+import { hostPluginFolder, staticPath } from './host-volumes.ts'
+
 export interface AgentSettings {
   name: string
   dir: string
@@ -5,6 +8,7 @@ export interface AgentSettings {
   acl: boolean
   /** The RPC port of the server to join. The server itself has none. */
   join?: number
+  setup?: NodeSetup
 }
 
 const CHROOT_FILES = [
@@ -20,7 +24,7 @@ const CHROOT_FILES = [
  * Keeps an agent on loopback. Left to its defaults, Nomad probes cloud metadata addresses, looks for Consul and Vault,
  * and checks for updates.
  */
-export const agentConfig = ({ name, dir, ports, acl, join }: AgentSettings): string => `
+export const agentConfig = ({ name, dir, ports, acl, join, setup = {} }: AgentSettings): string => `
 name = "${name}"
 data_dir = "${dir}/${name}"
 bind_addr = "127.0.0.1"
@@ -39,6 +43,8 @@ client {
   cpu_total_compute = 100000
   gc_disk_usage_threshold = 100
   alloc_mounts_dir = "${dir}/${name}-mounts"
+  host_volume_plugin_dir = "${hostPluginFolder(dir, name)}"
+  ${setupLines(dir, setup).join('\n  ')}
   options {
     "fingerprint.denylist" = "env_aws,env_gce,env_azure,env_digitalocean,consul,vault"
     "driver.allowlist" = "raw_exec,exec"
@@ -49,3 +55,15 @@ client {
 }
 plugin "raw_exec" { config { enabled = true } }
 `
+
+function setupLines(dir: string, { class: nodeClass, pool, meta = {}, hostVolumes = {} }: NodeSetup): string[] {
+  return [
+    ...(nodeClass ? [`node_class = "${nodeClass}"`] : []),
+    ...(pool ? [`node_pool = "${pool}"`] : []),
+    ...Object.entries(meta).map(([key, value]) => `meta { "${key}" = "${value}" }`),
+    ...Object.entries(hostVolumes).map(
+      ([name, { readOnly = false }]) =>
+        `host_volume "${name}" { path = "${staticPath(dir, name)}", read_only = ${readOnly} }`,
+    ),
+  ]
+}

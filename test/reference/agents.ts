@@ -5,6 +5,7 @@ import { openSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer, type AddressInfo } from 'node:net'
 import { nomadBinary } from '../support/nomad-cli.ts'
 import { agentConfig, type AgentSettings } from './agent-config.ts'
+import { installHostVolumes } from './host-volumes.ts'
 
 export async function freePort(): Promise<number> {
   const server = createServer().listen(0, '127.0.0.1')
@@ -15,7 +16,8 @@ export async function freePort(): Promise<number> {
 }
 
 export function startAgent(settings: AgentSettings): ChildProcess {
-  const { dir, name, join } = settings
+  const { dir, name, join, setup = {} } = settings
+  installHostVolumes(dir, name, setup)
   writeFileSync(`${dir}/${name}.hcl`, agentConfig(settings))
   const log = openSync(`${dir}/${name}.log`, 'a')
   return spawn(nomadBinary(), ['agent', ...(join ? [] : ['-dev']), '-config', `${dir}/${name}.hcl`], {

@@ -11,7 +11,7 @@ const ACCESS_CODES: Record<string, number> = {
   'multi-node-multi-writer': 5,
 }
 
-export async function startEmulator({ acl = false, nodes = 1, quirks = [] }: Needs = {}): Promise<Target> {
+export async function startEmulator({ acl = false, nodes = 1, setups = {}, quirks = [] }: Needs = {}): Promise<Target> {
   const token = acl ? ROOT_TOKEN : undefined
   const calls: CsiCall[] = []
   const server = await startServer({
@@ -23,6 +23,7 @@ export async function startEmulator({ acl = false, nodes = 1, quirks = [] }: Nee
     onCsiCall: ({ rpc, plugin, request }) => calls.push({ rpc, plugin, request: asOnTheWire(rpc, request) }),
   })
   const endpoint = { address: server.address, token }
+  for (const [name, setup] of Object.entries(setups)) await call(endpoint, `PUT /_mock/nodes/${name}`, setup)
   return {
     ...endpoint,
     isReal: false,

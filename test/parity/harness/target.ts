@@ -3,9 +3,20 @@ import type { Endpoint } from '../../support/http.ts'
 /** The management token's secret on both servers, when ACLs are on. */
 export const ROOT_TOKEN = '00000000-0000-4000-8000-000000000001'
 
+/** What a real client has in its configuration. The emulator takes the same in `PUT /_mock/nodes/:name`. */
+export interface NodeSetup {
+  class?: string
+  pool?: string
+  meta?: Record<string, string>
+  hostVolumes?: Record<string, { readOnly?: boolean }>
+  hostPlugins?: Record<string, { capacity?: number; version?: string }>
+}
+
 export interface Needs {
   acl?: boolean
   nodes?: number
+  /** By the node's name. */
+  setups?: Record<string, NodeSetup>
   /** The emulator's quirks to switch on. */
   quirks?: string[]
   /** Records with every step the CSI calls that it caused. */
