@@ -3,11 +3,11 @@ import Fastify, { type FastifyError, type FastifyReply, type FastifyRequest } fr
 import type { IncomingMessage, RequestListener } from 'node:http'
 import { bodyTooLarge, malformedRequest } from '../domain/refusals/http.ts'
 import { LIMITS } from '../lang/limits.ts'
-import { open } from './pipeline/needs.ts'
-import { tidiedPath } from './pipeline/redirect.ts'
+import { open } from './needs.ts'
 import { serve, type Service } from './pipeline/serve.ts'
 import { answerUnrouted, answerUntidy } from './pipeline/unrouted.ts'
-import { routableUrl, routedPath } from './pipeline/url.ts'
+import { tidiedPath } from './reply/redirect.ts'
+import { routableUrl, routedPath } from './request/url.ts'
 import type { Method, Resource, Route } from './route.ts'
 
 /** Gives the listener for one instance's server. */

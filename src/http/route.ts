@@ -7,8 +7,8 @@ import type { Shape } from '../lang/shape/shape.ts'
 import type { Addressing } from '../wire/addressing.ts'
 import type { Regions } from '../world/regions.ts'
 import type { World } from '../world/world.ts'
-import type { Watch } from './pipeline/block.ts'
-import type { Need } from './pipeline/needs.ts'
+import type { Need } from './needs.ts'
+import type { Watch } from './watch.ts'
 
 export type Method = 'GET' | 'PUT' | 'POST' | 'DELETE'
 export type Headers = Record<string, string>
@@ -83,9 +83,9 @@ export interface Route<Body = unknown> {
   /** What Nomad answers in place of a 403. */
   whenDenied?(refusal: Refusal): Answer
   /** Refusals that Nomad gives before it reads the body. */
-  checkPath?(call: Call): void
+  beforeBody?(call: Call): void
   /** Refusals that Nomad gives before it looks at the token. */
-  precheck?(call: Call<NoInfer<Body>>): void
+  beforeAuth?(call: Call<NoInfer<Body>>): void
   handle(call: Call<Body>): Answer | Promise<Answer>
 }
 
@@ -98,7 +98,7 @@ export interface Resource {
    * By path prefix: how Nomad refuses what no route takes, given the method and the rest of the path.
    * Where this gives nothing, unrouted.ts has the general rules.
    */
-  strays?: Record<string, (method: string, rest: string) => Refusal | undefined>
+  unmatched?: Record<string, (method: string, rest: string) => Refusal | undefined>
 }
 
 /** Infers the type of `call.body` from the route's shape. */

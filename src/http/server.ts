@@ -12,7 +12,7 @@ import type { Scenario } from '../world/scenario/load.ts'
 import type { CsiCall } from '../world/watched-driver.ts'
 import { openWorld } from '../world/world.ts'
 import { buildApp } from './app.ts'
-import { Outbox } from './pipeline/outbox.ts'
+import { Outbox } from './reply/outbox.ts'
 import { RESOURCES } from './resources.ts'
 
 export interface ServerOptions extends MockOptions {

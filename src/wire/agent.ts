@@ -1,11 +1,11 @@
 // The one imaginary agent, which is the region's server and its first node.
-import type { Cluster } from '../cluster/cluster.ts'
 import { NODE_ADDRESS, NOMAD_VERSION } from '../domain/nodes/facts.ts'
 import { DEFAULT_DATACENTER } from '../domain/nodes/node.ts'
 import { anything, bool, int, list, object, optional, record, string, struct, type Of } from '../lang/shape/shape.ts'
+import { httpAddress, type ServedAt } from './served-at.ts'
 
 export const AGENT_NAME = 'node-1'
-const PORTS = { HTTP: 4646, RPC: 4647, Serf: 4648 }
+const PORTS = { RPC: 4647, Serf: 4648 }
 const SERVER_ID = '5c51c0de-0000-4000-8000-000000000001'
 const REVISION = 'nomad-csi-mock'
 
@@ -61,7 +61,7 @@ export const membersShape = struct('api.ServerMembers', {
   ServerRegion: string,
 })
 
-export function membersReply({ region }: Cluster): Of<typeof membersShape> {
+export function membersReply(region: string): Of<typeof membersShape> {
   return { Members: [member(region)], ServerDC: DEFAULT_DATACENTER, ServerName: AGENT_NAME, ServerRegion: region }
 }
 
@@ -76,13 +76,22 @@ export function healthReply(types: string[]): Of<typeof healthShape> {
 
 export const selfShape = object({ config: record(anything), member: memberShape, stats: record(record(string)) })
 
-export function selfReply(cluster: Cluster): Of<typeof selfShape> {
-  const index = String(cluster.store.ledger.index)
+export interface Agent {
+  region: string
+  hasAcls: boolean
+  /** Of the latest write. */
+  index: number
+  nodeId: string
+  servedAt: ServedAt
+}
+
+export function selfReply(agent: Agent): Of<typeof selfShape> {
+  const index = String(agent.index)
   return {
-    config: configuration(cluster),
-    member: member(cluster.region),
+    config: configuration(agent),
+    member: member(agent.region),
     stats: {
-      client: { known_servers: RPC_ADDRESS, node_id: cluster.store.nodes.named(AGENT_NAME)?.id ?? '' },
+      client: { known_servers: RPC_ADDRESS, node_id: agent.nodeId },
       nomad: { bootstrap: 'true', known_regions: '1', leader: 'true', leader_addr: RPC_ADDRESS, server: 'true' },
       raft: { applied_index: index, commit_index: index, last_log_index: index, num_peers: '0', state: 'Leader' },
       runtime: { arch: 'amd64', 'kernel.name': 'linux' },
@@ -92,13 +101,11 @@ export function selfReply(cluster: Cluster): Of<typeof selfShape> {
 }
 
 /** The part of an agent's configuration that clients read. */
-function configuration({ acl, region }: Cluster): Of<typeof selfShape>['config'] {
+function configuration({ hasAcls, region, servedAt }: Agent): Of<typeof selfShape>['config'] {
   const cacheLifetime = 30e9
-  const byProtocol = (valueOf: (port: number) => string): Record<string, string> =>
-    Object.fromEntries(Object.entries(PORTS).map(([protocol, port]) => [protocol, valueOf(port)]))
   return {
     ACL: {
-      Enabled: acl.enabled,
+      Enabled: hasAcls,
       PolicyTTL: cacheLifetime,
       ReplicationToken: '',
       RoleTTL: cacheLifetime,
@@ -106,14 +113,14 @@ function configuration({ acl, region }: Cluster): Of<typeof selfShape>['config']
       TokenMinExpirationTTL: 0,
       TokenTTL: cacheLifetime,
     },
-    Addresses: byProtocol(() => NODE_ADDRESS),
-    AdvertiseAddrs: byProtocol((port) => `${NODE_ADDRESS}:${port}`),
+    Addresses: { HTTP: NODE_ADDRESS, RPC: NODE_ADDRESS, Serf: NODE_ADDRESS },
+    AdvertiseAddrs: { HTTP: httpAddress(servedAt), RPC: RPC_ADDRESS, Serf: `${NODE_ADDRESS}:${PORTS.Serf}` },
     BindAddr: NODE_ADDRESS,
     Client: { Enabled: true, NodeClass: '', NodePool: 'default' },
     Datacenter: DEFAULT_DATACENTER,
     DevMode: true,
     NodeName: AGENT_NAME,
-    Ports: PORTS,
+    Ports: { HTTP: servedAt.port, ...PORTS },
     Region: region,
     Server: { BootstrapExpect: 1, EnableEventBroker: true, Enabled: true },
     // With the web UI off, the CLI prints no links to it.

@@ -7,7 +7,7 @@ import { cannotPlace, noSuchClaim } from '../../domain/refusals/claims.ts'
 import { missingVolume } from '../../domain/refusals/placement.ts'
 import { described, list, object } from '../../lang/shape/shape.ts'
 import { claimReply, claimShape } from '../../wire/claims/claim.ts'
-import { all, inNamespacesOf, ownNode, plugin, somewhere, when } from '../pipeline/needs.ts'
+import { all, inNamespacesOf, ownNode, plugin, somewhere, when } from '../needs.ts'
 import { route, type Call, type Resource } from '../route.ts'
 
 const url = '/_mock/claims'

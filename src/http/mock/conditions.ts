@@ -3,7 +3,7 @@ import { changeClock, clockChangeShape, clockReadingShape, readClock } from '../
 import { journalEntryShape } from '../../world/journal.ts'
 import { quirkSwitchesShape, readQuirks, setQuirks } from '../../world/quirk-switches.ts'
 import { forgetRequests } from '../../world/world.ts'
-import { management } from '../pipeline/needs.ts'
+import { management } from '../needs.ts'
 import { route, type Resource } from '../route.ts'
 
 const clock = [

@@ -3,7 +3,7 @@ import { unknownPath } from '../../domain/refusals/http.ts'
 import { packageFile } from '../../runtime/package-files.ts'
 import { overviewShape } from '../../world/overview-shape.ts'
 import { overviewOf } from '../../world/overview.ts'
-import { management, open } from '../pipeline/needs.ts'
+import { management, open } from '../needs.ts'
 import { route, type Resource } from '../route.ts'
 
 const TYPES = new Map([

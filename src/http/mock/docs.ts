@@ -1,7 +1,7 @@
 import { unknownPath } from '../../domain/refusals/http.ts'
 import { lazily } from '../../lang/lazily.ts'
 import { anything, described } from '../../lang/shape/shape.ts'
-import { open } from '../pipeline/needs.ts'
+import { open } from '../needs.ts'
 import { route, type Resource } from '../route.ts'
 
 /** `resources` is a function because these routes are among them. */

@@ -2,7 +2,7 @@ import { noSuch, tooMany } from '../../domain/refusals/control.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import { described, list, object, string } from '../../lang/shape/shape.ts'
 import { faultShape, listedFaultShape } from '../../world/fault-spec.ts'
-import { management } from '../pipeline/needs.ts'
+import { management } from '../needs.ts'
 import { route, type Resource } from '../route.ts'
 
 const url = '/_mock/faults'

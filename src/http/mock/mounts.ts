@@ -3,8 +3,8 @@ import { jobOf } from '../../cluster/jobs/versions.ts'
 import { labelledMounts } from '../../domain/jobs/selinux.ts'
 import { allocationNotFound } from '../../domain/refusals/allocations.ts'
 import { described, list, object, string } from '../../lang/shape/shape.ts'
-import { hintHeader } from '../pipeline/explain.ts'
-import { management } from '../pipeline/needs.ts'
+import { management } from '../needs.ts'
+import { hintHeader } from '../reply/hint.ts'
 import { route, type Resource } from '../route.ts'
 
 const mountShape = object({

@@ -3,7 +3,7 @@ import { nodeReportShape, reportPlugin, type NodeReport } from '../../cluster/pl
 import { noSuch, tooMany } from '../../domain/refusals/control.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import { described, object, string } from '../../lang/shape/shape.ts'
-import { all, inNamespacesOf, management, ownNode } from '../pipeline/needs.ts'
+import { all, inNamespacesOf, management, ownNode } from '../needs.ts'
 import { route, type Resource } from '../route.ts'
 
 const url = '/_mock/nodes/:name'

@@ -1,7 +1,7 @@
 import { deletePlugin, pluginSpecShape, putPlugin } from '../../cluster/plugins/managed.ts'
 import { noSuch } from '../../domain/refusals/control.ts'
 import { described, object, string } from '../../lang/shape/shape.ts'
-import { management } from '../pipeline/needs.ts'
+import { management } from '../needs.ts'
 import { route, type Resource } from '../route.ts'
 
 const url = '/_mock/plugins/:id'

@@ -7,7 +7,7 @@ import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
 import { policyOf } from '../../domain/acl/rights.ts'
 import * as refuse from '../../domain/refusals/acl.ts'
 import { described, list, object, oneOf, optional, string } from '../../lang/shape/shape.ts'
-import { management } from '../pipeline/needs.ts'
+import { management } from '../needs.ts'
 import { route, type Resource } from '../route.ts'
 
 export const tokenControls: Resource = {

@@ -5,8 +5,8 @@ import { check } from '../../lang/shape/check.ts'
 import { converted, described, list, object, string } from '../../lang/shape/shape.ts'
 import { deleteCheckpoint, restoreCheckpoint, saveCheckpoint } from '../../world/checkpoints.ts'
 import { resetWorld } from '../../world/world.ts'
-import { tokenSecretOf } from '../pipeline/authorise.ts'
-import { management, open } from '../pipeline/needs.ts'
+import { management, open } from '../needs.ts'
+import { tokenSecretOf } from '../rights.ts'
 import { route, type Resource } from '../route.ts'
 
 const plainName = converted(string, (text) => {

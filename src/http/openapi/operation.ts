@@ -1,11 +1,11 @@
 // Turns a route's definition into the schema that @fastify/swagger reads.
 import type { Refusal } from '../../domain/refusal.ts'
-import { emptyBody, malformedInput } from '../../domain/refusals/http.ts'
-import { jsonSchemaOf, type JsonSchema, type SchemaStyle } from '../../lang/shape/json-schema.ts'
+import { emptyBody,malformedInput } from '../../domain/refusals/http.ts'
+import { jsonSchemaOf,type JsonSchema,type SchemaStyle } from '../../lang/shape/json-schema.ts'
 import type { Shape } from '../../lang/shape/shape.ts'
-import { controlError, HINT_HEADER } from '../pipeline/explain.ts'
-import { open } from '../pipeline/needs.ts'
-import { isControlPath, type Route } from '../route.ts'
+import { open } from '../needs.ts'
+import { controlError,HINT_HEADER } from '../reply/hint.ts'
+import { isControlPath,type Route } from '../route.ts'
 
 export interface Styles {
   request: SchemaStyle

@@ -8,9 +8,9 @@ import type { Addressing } from '../../wire/addressing.ts'
 import type { JournalCall } from '../../world/journal.ts'
 import type { Regions } from '../../world/regions.ts'
 import { journalCallOf, observed } from '../../world/watched-driver.ts'
+import { splitUrl } from '../request/url.ts'
+import { tokenSecretOf } from '../rights.ts'
 import type { Call, Route } from '../route.ts'
-import { tokenSecretOf } from './authorise.ts'
-import { splitUrl } from './url.ts'
 
 /** A call, with what the pipeline alone needs to know of it. */
 export interface Exchange extends Call {

@@ -2,22 +2,22 @@
 import { asRefusal } from '../../domain/refusal.ts'
 import { noSuch } from '../../domain/refusals/control.ts'
 import { mistakenForDenial, noPathToRegion } from '../../domain/refusals/http.ts'
+import { encode, type Encoded } from '../reply/encode.ts'
+import { readOptionsOf } from '../request/read-options.ts'
+import { authorise } from '../rights.ts'
 import { isControlPath, type Route } from '../route.ts'
-import { authorise } from './authorise.ts'
 import { decodeBody } from './decode.ts'
-import { encode, type Encoded } from './encode.ts'
 import { readdress, type Exchange } from './exchange.ts'
-import { readOptionsOf } from './read-options.ts'
 import { read } from './read.ts'
 
 export function perform(route: Route, call: Exchange): Encoded | Promise<Encoded> {
   const isStateless = route.watch?.unless?.(call) ?? false
   const watch = isStateless ? undefined : route.watch
-  route.checkPath?.(call)
+  route.beforeBody?.(call)
   call.body = decodeBody(route, call.bytes)
   if (route.addressing) readdress(call, route.addressing(call.body))
   const options = watch && readOptionsOf(call.query)
-  route.precheck?.(call)
+  route.beforeAuth?.(call)
   if (!route.anyRegion && !isStateless) checkRegion(call)
   try {
     if (!isStateless) authorise(route, call)

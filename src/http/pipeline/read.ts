@@ -1,14 +1,14 @@
 // A route that watches something: answered from the cache where it can be, and after a wait where that is asked for.
 import { Refusal } from '../../domain/refusal.ts'
 import type { World } from '../../world/world.ts'
+import { ReplyCache, type Reading } from '../reply/cache.ts'
+import { compressionOf, encode, type Encoded } from '../reply/encode.ts'
+import { nomadError } from '../reply/hint.ts'
+import { queryHeaders } from '../reply/meta.ts'
+import type { ReadOptions } from '../request/read-options.ts'
+import { authorise, reidentify } from '../rights.ts'
 import type { Answer, Call, Route } from '../route.ts'
-import { authorise, reidentify } from './authorise.ts'
-import { kindsOf, startVigil, type Watch } from './block.ts'
-import { compressionOf, encode, type Encoded } from './encode.ts'
-import { nomadError } from './explain.ts'
-import { queryHeaders } from './meta.ts'
-import type { ReadOptions } from './read-options.ts'
-import { ReplyCache, type Reading } from './reply-cache.ts'
+import { kindsOf, startVigil, type Watch } from '../watch.ts'
 
 const HUNG_UP: Encoded = { status: 0, headers: [], body: '' }
 
@@ -73,7 +73,7 @@ function cacheKey(call: Call): string {
   const { url = '' } = call.response.req
   const what = call.query.has('index') ? url.replace(/(?<=[?&])(index|wait)=[^&]*/g, '') : url
   const compression = compressionOf(call)
-  return compression ? `${compression} ${what}` : what
+  return `${call.headers.host} ${compression} ${what}`
 }
 
 function readingOf(answer: Answer, watch: Watch, call: Call): Reading {

@@ -1,8 +1,8 @@
 // What a request gets when no route takes it.
 import { noSuch } from '../../domain/refusals/control.ts'
 import { invalidMethod, notEmulated, unknownPath } from '../../domain/refusals/http.ts'
+import { redirect } from '../reply/redirect.ts'
 import { isControlPath, type Answer, type Call, type Resource } from '../route.ts'
-import { redirect } from './redirect.ts'
 
 /** Paths that Nomad serves and the emulator does not. One that ends in a slash stands for all below it. */
 const NOT_EMULATED = `
@@ -34,7 +34,7 @@ function isSubtree(path: string, resources: readonly Resource[]): boolean {
 /** `allowed` holds the methods that routes do take at this path. */
 export function answerUnrouted(call: Call, resources: readonly Resource[], allowed: readonly string[]): Answer {
   const { method, path } = call
-  const strays = resources.flatMap((resource) => Object.entries(resource.strays ?? {}))
+  const unmatched = resources.flatMap((resource) => Object.entries(resource.unmatched ?? {}))
 
   if (path === '/' || path === '/_mock' || path === '/_mock/') return redirect(call, '/_mock/ui')
   if (
@@ -44,7 +44,7 @@ export function answerUnrouted(call: Call, resources: readonly Resource[], allow
     throw notEmulated(`${method} ${path}`)
   }
   if (allowed.length === 0 && isSubtree(path, resources)) return redirect(call, `${path}/`)
-  for (const [prefix, refuse] of strays) {
+  for (const [prefix, refuse] of unmatched) {
     const refusal = path.startsWith(prefix) ? refuse(method, path.slice(prefix.length)) : undefined
     if (refusal) throw refusal
   }

@@ -2,6 +2,7 @@ import { deleteExpiredTokens } from '../../cluster/acl/tokens.ts'
 import { collectGarbage } from '../../cluster/gc.ts'
 import { list, string } from '../../lang/shape/shape.ts'
 import {
+  AGENT_NAME,
   healthReply,
   healthShape,
   membersReply,
@@ -10,8 +11,9 @@ import {
   selfReply,
   selfShape,
 } from '../../wire/agent.ts'
-import { agent as agentRight, explainingBadTokens, management, node, open } from '../pipeline/needs.ts'
-import { checkReadOptions } from '../pipeline/read-options.ts'
+import { agent as agentRight, explainingBadTokens, management, node, open } from '../needs.ts'
+import { checkReadOptions } from '../request/read-options.ts'
+import { servedAt } from '../request/served-at.ts'
 import { PUT_OR_POST, route, type Resource } from '../route.ts'
 
 export const agent: Resource = {
@@ -25,7 +27,7 @@ export const agent: Resource = {
       description: 'Nothing listens at this address: the emulator speaks HTTP only.',
       needs: open,
       reply: string,
-      precheck: checkReadOptions,
+      beforeAuth: checkReadOptions,
       handle: () => ({ body: RPC_ADDRESS }),
     }),
     route({
@@ -34,7 +36,7 @@ export const agent: Resource = {
       summary: "List the servers' addresses",
       needs: open,
       reply: list(string),
-      precheck: checkReadOptions,
+      beforeAuth: checkReadOptions,
       handle: () => ({ body: [RPC_ADDRESS] }),
     }),
     route({
@@ -44,7 +46,7 @@ export const agent: Resource = {
       summary: 'List the regions',
       needs: open,
       reply: list(string),
-      precheck: checkReadOptions,
+      beforeAuth: checkReadOptions,
       handle: ({ regions }) => ({ body: regions.names() }),
     }),
     route({
@@ -54,7 +56,7 @@ export const agent: Resource = {
       needs: open,
       query: { type: '`client` or `server`; repeatable. Default: both' },
       reply: healthShape,
-      precheck: checkReadOptions,
+      beforeAuth: checkReadOptions,
       handle: ({ query }) => ({ body: healthReply(query.getAll('type')) }),
     }),
     route({
@@ -65,7 +67,19 @@ export const agent: Resource = {
       description: 'Holds the part of the configuration and statistics that clients read.',
       needs: agentRight('read'),
       reply: selfShape,
-      handle: ({ cluster }) => ({ body: selfReply(cluster) }),
+      handle(call) {
+        const { region, acl, store } = call.cluster
+        const nodeId = store.nodes.named(AGENT_NAME)?.id ?? ''
+        return {
+          body: selfReply({
+            region,
+            hasAcls: acl.enabled,
+            index: store.ledger.index,
+            nodeId,
+            servedAt: servedAt(call),
+          }),
+        }
+      },
     }),
     route({
       method: 'GET',
@@ -74,8 +88,8 @@ export const agent: Resource = {
       summary: 'List the servers',
       needs: node('read'),
       reply: membersShape,
-      precheck: checkReadOptions,
-      handle: ({ cluster }) => ({ body: membersReply(cluster) }),
+      beforeAuth: checkReadOptions,
+      handle: ({ cluster }) => ({ body: membersReply(cluster.region) }),
     }),
     route({
       method: 'GET',

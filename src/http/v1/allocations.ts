@@ -15,13 +15,13 @@ import {
   type AllocationStub,
 } from '../../wire/allocations/allocation.ts'
 import { allocatedResources } from '../../wire/allocations/resources.ts'
-import { watchList, watchRecord } from '../pipeline/block.ts'
-import { hintHeader } from '../pipeline/explain.ts'
-import { indexHeader } from '../pipeline/meta.ts'
-import { all, inNamespace, inNamespacesOf, ownNode, refusedAs, type Need } from '../pipeline/needs.ts'
-import { page, PAGING_QUERY, uuidPrefixOf } from '../pipeline/paging.ts'
-import { boolParameter, uuidOf } from '../pipeline/parameters.ts'
+import { all, inNamespace, inNamespacesOf, ownNode, refusedAs, type Need } from '../needs.ts'
+import { hintHeader } from '../reply/hint.ts'
+import { indexHeader } from '../reply/meta.ts'
+import { page, PAGING_QUERY, uuidPrefixOf } from '../request/paging.ts'
+import { boolParameter, uuidOf } from '../request/parameters.ts'
 import { PUT_OR_POST, route, type Call, type Resource } from '../route.ts'
+import { watchList, watchRecord } from '../watch.ts'
 
 const listAllocations = route({
   method: 'GET',
@@ -99,7 +99,7 @@ export const allocations: Resource = {
   name: 'Allocations',
   description: "A job's groups, placed on nodes. They hold the claims on volumes.",
   routes: [listAllocations, read, stop],
-  strays: {
+  unmatched: {
     '/v1/allocation/'(_method, rest) {
       const [, action, ...more] = rest.split('/')
       if (action === undefined) return invalidMethod(['GET'])

@@ -7,13 +7,13 @@ import { invalidMethod, notEmulated } from '../../domain/refusals/http.ts'
 import { int, list, struct } from '../../lang/shape/shape.ts'
 import { allocationStub, allocationStubShape } from '../../wire/allocations/allocation.ts'
 import { evaluationReply, evaluationShape, storedEvaluationShape } from '../../wire/evaluations/evaluation.ts'
-import { watchList, watchRecord } from '../pipeline/block.ts'
-import { hintHeader } from '../pipeline/explain.ts'
-import { indexHeader, queryMetaFields, withQueryMeta } from '../pipeline/meta.ts'
-import { inNamespace, inNamespacesOf } from '../pipeline/needs.ts'
-import { page, PAGING_QUERY, uuidPrefixOf, type Listing } from '../pipeline/paging.ts'
-import { uuidOf } from '../pipeline/parameters.ts'
+import { inNamespace, inNamespacesOf } from '../needs.ts'
+import { hintHeader } from '../reply/hint.ts'
+import { indexHeader, queryMetaFields, withQueryMeta } from '../reply/meta.ts'
+import { page, PAGING_QUERY, uuidPrefixOf, type Listing } from '../request/paging.ts'
+import { uuidOf } from '../request/parameters.ts'
 import { route, type Call, type Resource } from '../route.ts'
+import { watchList, watchRecord } from '../watch.ts'
 
 /** In the request's namespace, and in the evaluation's own. */
 const READS_EVALUATION = inNamespacesOf(
@@ -98,7 +98,7 @@ export const evaluations: Resource = {
   name: 'Evaluations',
   description: "The scheduler's runs. A job that cannot be placed leaves a blocked one, with the reason.",
   routes: [listEvaluations, count, read, listAllocations],
-  strays: {
+  unmatched: {
     '/v1/evaluations': (method, rest) =>
       method === 'DELETE' && !rest ? notEmulated('deleting evaluations') : undefined,
     '/v1/evaluation/': (method, rest) => (method === 'GET' ? malformed(rest) : invalidMethod(['GET'])),

@@ -4,12 +4,12 @@ import { memoised } from '../../lang/collections.ts'
 import { parseInteger } from '../../lang/int64.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import { eventLineShape, type Event } from '../../wire/events/event.ts'
-import { isInScope } from '../pipeline/block.ts'
-import { hintHeader } from '../pipeline/explain.ts'
-import { all, depending, inNamespacesOf, management, node, type Need } from '../pipeline/needs.ts'
-import { checkReadOptions } from '../pipeline/read-options.ts'
-import { streamEvents } from '../pipeline/stream.ts'
+import { all, depending, inNamespacesOf, management, node, type Need } from '../needs.ts'
+import { hintHeader } from '../reply/hint.ts'
+import { streamEvents } from '../reply/stream.ts'
+import { checkReadOptions } from '../request/read-options.ts'
 import { route, type Answer, type Call, type Resource } from '../route.ts'
+import { isInScope } from '../watch.ts'
 
 const ANY = '*'
 const HEADERS = { 'Content-Type': 'application/json', 'Cache-Control': 'no-cache', Connection: 'close' }
@@ -94,7 +94,7 @@ const stream = route({
   },
   reply: eventLineShape,
   refusals: () => [badTopic('a:b:c'), badStreamIndex('x', 'invalid syntax')],
-  precheck(call) {
+  beforeAuth(call) {
     startIndexOf(call)
     subscriptionsOf(call)
     checkReadOptions(call)

@@ -14,12 +14,13 @@ import { addressingOf, writeRequestFields } from '../../wire/addressing.ts'
 import { allocationReply, allocationShape } from '../../wire/allocations/allocation.ts'
 import { nodeReply, nodeShape, nodeStub, nodeStubShape, storedNodeShape } from '../../wire/nodes/node.ts'
 import { nodePurgeReply, nodePurgeShape, nodeWriteReply, nodeWriteShape } from '../../wire/nodes/writes.ts'
-import { watchList, watchRecord } from '../pipeline/block.ts'
-import { indexHeader } from '../pipeline/meta.ts'
-import { node as nodeRight } from '../pipeline/needs.ts'
-import { page, PAGING_QUERY, uuidPrefixOf } from '../pipeline/paging.ts'
-import { boolParameter, uuidOf } from '../pipeline/parameters.ts'
+import { node as nodeRight } from '../needs.ts'
+import { indexHeader } from '../reply/meta.ts'
+import { page, PAGING_QUERY, uuidPrefixOf } from '../request/paging.ts'
+import { boolParameter, uuidOf } from '../request/parameters.ts'
+import { servedAt } from '../request/served-at.ts'
 import { PUT_OR_POST, route, type Call, type Resource } from '../route.ts'
+import { watchList, watchRecord } from '../watch.ts'
 import { usageRoutes } from './usage.ts'
 
 function nodeWithId({ store }: Cluster, id: string, statusIfMissing: 404 | 500): Node {
@@ -37,10 +38,11 @@ function listExtras({ query }: Call): { os: boolean; resources: boolean } {
   }
 }
 
-const wholeNode = ({ store }: Cluster, node: Node): object => nodeReply(node, store.instances.onNode(node.id))
+const wholeNode = (call: Call, node: Node): object =>
+  nodeReply(node, call.cluster.store.instances.onNode(node.id), servedAt(call))
 
 /** Nomad takes whatever follows `/v1/node/` for an ID, unless it ends in one of its actions. */
-function refuseStray(method: string, rest: string): Refusal | undefined {
+function refuseUnmatched(method: string, rest: string): Refusal | undefined {
   if (rest.endsWith('/evaluate')) return notEmulated(`${method} /v1/node/${rest}`)
   const isId = method === 'GET' && !/\/(drain|eligibility|purge)$/.test(rest)
   return isId ? notAUuid('node') : undefined
@@ -62,7 +64,7 @@ export const nodes: Resource = {
       },
       reply: list(nodeStubShape),
       watch: watchList('node'),
-      precheck: listExtras,
+      beforeAuth: listExtras,
       handle(call) {
         const { prefix } = uuidPrefixOf(call, 'node')
         const extras = listExtras(call)
@@ -71,8 +73,8 @@ export const nodes: Resource = {
           ignoresReverse: true,
           rows: (range) => call.cluster.store.nodes.page(prefix, range),
           position: ({ id }) => ({ id }),
-          stored: { shape: storedNodeShape, of: (node) => wholeNode(call.cluster, node) },
-          stub: (node) => nodeStub(node, extras),
+          stored: { shape: storedNodeShape, of: (node) => wholeNode(call, node) },
+          stub: (node) => nodeStub(node, extras, servedAt(call)),
         })
       },
     }),
@@ -84,12 +86,12 @@ export const nodes: Resource = {
       reply: nodeShape,
       refusals: () => [refusals.nodeNotFound(404)],
       watch: watchRecord('node'),
-      precheck({ param, path }) {
+      beforeAuth({ param, path }) {
         if (param('id') === 'pools') throw notEmulated(`GET ${path}`)
       },
-      handle({ cluster, param }) {
-        const node = nodeWithId(cluster, param('id'), 404)
-        return { headers: indexHeader(node.modifyIndex), body: wholeNode(cluster, node) }
+      handle(call) {
+        const node = nodeWithId(call.cluster, call.param('id'), 404)
+        return { headers: indexHeader(node.modifyIndex), body: wholeNode(call, node) }
       },
     }),
     route({
@@ -171,5 +173,5 @@ export const nodes: Resource = {
     }),
     ...usageRoutes,
   ],
-  strays: { '/v1/node/': refuseStray },
+  unmatched: { '/v1/node/': refuseUnmatched },
 }

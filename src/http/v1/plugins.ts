@@ -3,9 +3,9 @@ import { invalidMethod, resourceNotFound } from '../../domain/refusals/http.ts'
 import { missingPluginId, pluginNotFound } from '../../domain/refusals/plugins.ts'
 import { list } from '../../lang/shape/shape.ts'
 import { pluginReply, pluginShape, pluginStub, pluginStubShape } from '../../wire/plugins/plugin.ts'
-import { isInScope, watchList, watchRecord } from '../pipeline/block.ts'
-import { plugin } from '../pipeline/needs.ts'
+import { plugin } from '../needs.ts'
 import { route, type Resource } from '../route.ts'
+import { isInScope, watchList, watchRecord } from '../watch.ts'
 
 export const plugins: Resource = {
   name: 'Plugins',
@@ -50,7 +50,7 @@ export const plugins: Resource = {
       },
     }),
   ],
-  strays: {
+  unmatched: {
     '/v1/plugin/csi/': (method) =>
       method === 'GET' ? resourceNotFound('A plugin has the path ID.') : invalidMethod(['GET']),
   },

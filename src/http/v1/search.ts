@@ -14,11 +14,10 @@ import {
   type Of,
 } from '../../lang/shape/shape.ts'
 import { addressingOf, queryOptionFields } from '../../wire/addressing.ts'
-import { lacking } from '../pipeline/authorise.ts'
-import { queryHeaders, queryMetaFields } from '../pipeline/meta.ts'
-import { depending, goodToken, inNamespace, management, node, plugin, type Need } from '../pipeline/needs.ts'
-import { checkReadOptions } from '../pipeline/read-options.ts'
-import { namespacesWith } from '../pipeline/visibility.ts'
+import { depending, goodToken, inNamespace, management, node, plugin, type Need } from '../needs.ts'
+import { queryHeaders, queryMetaFields } from '../reply/meta.ts'
+import { checkReadOptions } from '../request/read-options.ts'
+import { lacking, namespacesWith } from '../rights.ts'
 import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../route.ts'
 
 const SHORTEST_TEXT = 2
@@ -100,7 +99,7 @@ const byPrefix = route<Of<typeof prefixRequestShape>>({
   addressing: addressingOf,
   reply: struct('structs.SearchResponse', { ...replyFields, Matches: record(slice(string)) }),
   refusals: () => [unknownContext('volume', CONTEXTS)],
-  precheck: checkReadOptions,
+  beforeAuth: checkReadOptions,
   handle(call) {
     const contexts = contextsOf(call).filter((context) => !lacking(NEEDS[context], call))
     const found = contexts.flatMap((context) => searchByPrefix(searchOf(call, context), call.body.Prefix))
@@ -121,7 +120,7 @@ const fuzzy = route<Of<typeof fuzzyRequestShape>>({
   addressing: addressingOf,
   reply: struct('structs.FuzzySearchResponse', { ...replyFields, Matches: record(list(fuzzyMatchShape)) }),
   refusals: () => [textTooShort(1, SHORTEST_TEXT), unknownContext('volume', CONTEXTS)],
-  precheck: checkReadOptions,
+  beforeAuth: checkReadOptions,
   handle(call) {
     const { Text } = call.body
     if (Buffer.byteLength(Text) < SHORTEST_TEXT) throw textTooShort(Buffer.byteLength(Text), SHORTEST_TEXT)

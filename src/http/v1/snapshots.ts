@@ -6,8 +6,8 @@ import { Secrets } from '../../domain/secrets.ts'
 import { described, nullable, slice, struct, type Of } from '../../lang/shape/shape.ts'
 import { addressingOf, writeRequestFields } from '../../wire/addressing.ts'
 import { snapshotReply, snapshotShape } from '../../wire/snapshots/snapshot.ts'
-import { queryHeaders, queryMetaFields, withQueryMeta } from '../pipeline/meta.ts'
-import { checkReadOptions } from '../pipeline/read-options.ts'
+import { queryHeaders, queryMetaFields, withQueryMeta } from '../reply/meta.ts'
+import { checkReadOptions } from '../request/read-options.ts'
 import { PUT_OR_POST, route, type Resource } from '../route.ts'
 import {
   CHANGES_STORAGE,
@@ -63,7 +63,7 @@ const list = route({
   requestHeaders: SECRETS_HEADER,
   reply,
   refusals: () => [noSuchPlugin('ebs'), cannotListSnapshots('sim')],
-  precheck: checkReadOptions,
+  beforeAuth: checkReadOptions,
   async handle(call) {
     const pluginId = call.query.get('plugin_id') ?? ''
     const { entries, nextToken } = await listSnapshots(call.cluster, pluginId, pluginPage(call), headerSecrets(call))

@@ -4,8 +4,8 @@ import { allocationUnknownToNodes, unknownNode } from '../../domain/refusals/nod
 import { anything, map, record } from '../../lang/shape/shape.ts'
 import { AGENT_NAME } from '../../wire/agent.ts'
 import { allocationUsage, nodeUsage } from '../../wire/nodes/usage.ts'
-import { inNamespacesOf, node } from '../pipeline/needs.ts'
-import { uuidOf } from '../pipeline/parameters.ts'
+import { inNamespacesOf, node } from '../needs.ts'
+import { uuidOf } from '../request/parameters.ts'
 import { route, type Call, type Route } from '../route.ts'
 
 function requireAllocation({ cluster, param }: Call): Allocation {

@@ -2,7 +2,8 @@
 import { encodeJson } from '../../lang/json/encode.ts'
 import { anything, int, list, optional, record, slice, string, struct } from '../../lang/shape/shape.ts'
 import type { Change, Write } from '../../store/changes.ts'
-import type { Surroundings } from './past.ts'
+import type { EventContext } from '../../world/event-context.ts'
+import type { ServedAt } from '../served-at.ts'
 import { subjectOf, type Subject } from './subjects.ts'
 
 const eventShape = struct('structs.Event', {
@@ -27,11 +28,17 @@ export interface Event extends Subject {
 const eventsByWrite = new WeakMap<Write, Event[]>()
 
 /** The line of the events that a reader wants; empty if there are none. */
-export function eventLine(write: Write, copiesOf: (event: Event) => number, surroundings: Surroundings): string {
+export function eventLine(
+  write: Write,
+  copiesOf: (event: Event) => number,
+  context: EventContext,
+  servedAt: ServedAt,
+): string {
   const events = eventsByWrite.get(write) ?? eventsOf(write)
   eventsByWrite.set(write, events)
   const wanted = events.flatMap((event) => Array<Event>(copiesOf(event)).fill(event))
-  const texts = wanted.map((event) => (event.json ??= encodeEvent(event, write, surroundings)))
+  const encode = (event: Event): string => encodeEvent(event, write, context, servedAt)
+  const texts = wanted.map((event) => (event.differsByReader ? encode(event) : (event.json ??= encode(event))))
   return texts.length > 0 ? `{"Events":[${texts.join()}],"Index":${write.index}}\n` : ''
 }
 
@@ -45,13 +52,13 @@ function eventsOf({ changes }: Write): Event[] {
   })
 }
 
-function encodeEvent(event: Event, { index, cause }: Write, surroundings: Surroundings): string {
+function encodeEvent(event: Event, { index, cause }: Write, context: EventContext, servedAt: ServedAt): string {
   return encodeJson({
     FilterKeys: event.filterKeys ?? null,
     Index: index,
     Key: event.key,
     Namespace: event.namespace,
-    Payload: event.payload(surroundings),
+    Payload: event.payload(context, servedAt),
     Topic: event.topic,
     Type: cause,
   })

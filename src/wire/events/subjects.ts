@@ -3,7 +3,7 @@ import type { Policy, Token } from '../../domain/acl/records.ts'
 import { redactJob } from '../../domain/jobs/redact.ts'
 import type { Volume } from '../../domain/volumes/volume.ts'
 import type { Change } from '../../store/changes.ts'
-import type { Store } from '../../store/store.ts'
+import type { EventContext } from '../../world/event-context.ts'
 import { policyStub } from '../acl/policy.ts'
 import { roleReply } from '../acl/role.ts'
 import { tokenReply } from '../acl/token.ts'
@@ -11,15 +11,17 @@ import { allocationReply } from '../allocations/allocation.ts'
 import { evaluationReply } from '../evaluations/evaluation.ts'
 import { nodeReply } from '../nodes/node.ts'
 import { pluginReply } from '../plugins/plugin.ts'
+import type { ServedAt } from '../served-at.ts'
 import { holdersBy } from '../volumes/holders.ts'
 import { volumeReply } from '../volumes/replies.ts'
-import { claimsThen, instancesOnNodeThen, jobThen, runningInstancesThen, type Surroundings } from './past.ts'
 
 export interface Subject {
   topic: string
   /** Besides the record's ID, the keys that a subscription can name. */
   filterKeys?: string[]
-  payload(surroundings: Surroundings): object
+  /** It shows `servedAt`, so readers cannot share one encoding. */
+  differsByReader?: boolean
+  payload(context: EventContext, servedAt: ServedAt): object
 }
 
 const NO_DEPLOYMENT = ''
@@ -32,13 +34,13 @@ export function subjectOf({ kind, id, record, deleted }: Change): Subject | unde
       return {
         topic: 'CSIVolume',
         filterKeys: [id, record.name, record.pluginId],
-        payload: (surroundings) => ({ Volume: volumeThen(record, surroundings) }),
+        payload: (context) => ({ Volume: volumeAsOf(record, context) }),
       }
     case 'plugin':
       return {
         topic: 'CSIPlugin',
         filterKeys: [id],
-        payload: (surroundings) => ({ Plugin: pluginReply(record, runningInstancesThen(id, surroundings), null) }),
+        payload: (context) => ({ Plugin: pluginReply(record, context.runningInstancesAsOf(id), null) }),
       }
     case 'job':
       return { topic: 'Job', payload: () => ({ Deleted: deleted, Job: redactJob(record) }) }
@@ -46,8 +48,8 @@ export function subjectOf({ kind, id, record, deleted }: Change): Subject | unde
       return {
         topic: 'Allocation',
         filterKeys: [record.jobId, NO_DEPLOYMENT],
-        payload: (surroundings) => ({
-          Allocation: { ...allocationReply(record, jobThen(record, surroundings)), Job: undefined },
+        payload: (context) => ({
+          Allocation: { ...allocationReply(record, context.jobAsOf(record)), Job: undefined },
         }),
       }
     case 'evaluation':
@@ -59,10 +61,11 @@ export function subjectOf({ kind, id, record, deleted }: Change): Subject | unde
     case 'node':
       return {
         topic: 'Node',
-        payload: (surroundings) => ({ Node: nodeReply(record, instancesOnNodeThen(id, surroundings)) }),
+        differsByReader: true,
+        payload: (context, servedAt) => ({ Node: nodeReply(record, context.instancesOnNodeAsOf(id), servedAt) }),
       }
     case 'token':
-      return { topic: 'ACLToken', payload: ({ store }) => ({ ACLToken: tokenWithoutSecret(record, store) }) }
+      return { topic: 'ACLToken', payload: (context) => ({ ACLToken: tokenWithoutSecret(record, context) }) }
     case 'policy':
       return { topic: 'ACLPolicy', payload: () => ({ ACLPolicy: storedPolicy(record) }) }
     case 'role':
@@ -72,13 +75,13 @@ export function subjectOf({ kind, id, record, deleted }: Change): Subject | unde
   }
 }
 
-function volumeThen(volume: Volume, surroundings: Surroundings): object {
-  const claims = volume.accessMode === '' ? [] : claimsThen(volume, surroundings)
+function volumeAsOf(volume: Volume, context: EventContext): object {
+  const claims = volume.accessMode === '' ? [] : context.claimsAsOf(volume)
   return volumeReply(volume, volume.health, holdersBy(claims))
 }
 
-function tokenWithoutSecret(token: Token, store: Store): object {
-  const reply = tokenReply(token, '', store.roles.among(token.roleIds))
+function tokenWithoutSecret(token: Token, context: EventContext): object {
+  const reply = tokenReply(token, '', context.rolesOf(token))
   return { ...reply, Roles: reply.Roles ?? [] }
 }
 

@@ -1,4 +1,4 @@
-import { NODE_ADDRESS, nodeFacts, NOMAD_VERSION } from '../../domain/nodes/facts.ts'
+import { nodeFacts, NOMAD_VERSION } from '../../domain/nodes/facts.ts'
 import type { Drain, LastDrain, Node, NodeEvent } from '../../domain/nodes/node.ts'
 import type { PluginInstance } from '../../domain/plugins/plugin.ts'
 import {
@@ -21,6 +21,7 @@ import {
 import { formatTime, ZERO_TIME } from '../../lang/time.ts'
 import { COMPUTED_CLASS } from '../evaluations/evaluation.ts'
 import { nodePluginFields, nodePlugins } from '../plugins/instances.ts'
+import { bareHost, httpAddress, type ServedAt } from '../served-at.ts'
 import { drivers, driversShape, NODE_RESOURCES, RESERVED_RESOURCES } from './machine.ts'
 
 const SIGNING_KEY_ID = '5c51c0de-0000-4000-8000-000000000002'
@@ -119,10 +120,14 @@ export const nodeStubShape = struct('structs.NodeListStub', {
   Version: string,
 })
 
-export function nodeStub(node: Node, extras: { os: boolean; resources: boolean }): Of<typeof nodeStubShape> {
+export function nodeStub(
+  node: Node,
+  extras: { os: boolean; resources: boolean },
+  servedAt: ServedAt,
+): Of<typeof nodeStubShape> {
   return inFieldOrder({
     ...sharedPart(node),
-    Address: NODE_ADDRESS,
+    Address: bareHost(servedAt),
     Version: NOMAD_VERSION,
     ...(extras.os && { Attributes: { 'os.name': nodeFacts(node).Attributes['os.name'] ?? '' } }),
     ...(extras.resources && { NodeResources: NODE_RESOURCES, ReservedResources: RESERVED_RESOURCES }),
@@ -158,7 +163,7 @@ const { Drain: _derived, ...storedFields } = nodeShape.fields
 /** What a filter sees. `Drain` exists only in replies. */
 export const storedNodeShape = struct('structs.Node', storedFields)
 
-export function nodeReply(node: Node, plugins: PluginInstance[]): Of<typeof nodeShape> {
+export function nodeReply(node: Node, plugins: PluginInstance[], servedAt: ServedAt): Of<typeof nodeShape> {
   const { Attributes, Meta } = nodeFacts(node)
   return inFieldOrder({
     ...sharedPart(node),
@@ -169,7 +174,7 @@ export function nodeReply(node: Node, plugins: PluginInstance[]): Of<typeof node
     DrainStrategy: node.drain && drainReply(node.drain),
     Events: node.events.map(eventReply),
     GCVolumesOnNodeGC: false,
-    HTTPAddr: `${NODE_ADDRESS}:4646`,
+    HTTPAddr: httpAddress(servedAt),
     HostNetworks: null,
     IdentitySigningKeyID: SIGNING_KEY_ID,
     LastAllocUpdateIndex: node.modifyIndex,
@@ -181,7 +186,7 @@ export function nodeReply(node: Node, plugins: PluginInstance[]): Of<typeof node
     ReservedResources: RESERVED_RESOURCES,
     SecretID: '',
     StatusUpdatedAt: Math.floor(node.statusUpdatedAt / 1000),
-    TLSEnabled: false,
+    TLSEnabled: servedAt.isTls,
   })
 }
 

@@ -3,7 +3,6 @@ import type { Claim } from '../../domain/claims/claim.ts'
 import type { Volume } from '../../domain/volumes/volume.ts'
 import { int, map, nullable, string, struct, time, type Of } from '../../lang/shape/shape.ts'
 import { ZERO_TIME } from '../../lang/time.ts'
-import type { Store } from '../../store/store.ts'
 import type { ListedVolume } from '../../store/volumes.ts'
 import { holdersBy } from './holders.ts'
 import { volumeReply } from './replies.ts'
@@ -33,13 +32,9 @@ export const storedVolumeShape = struct('structs.CSIVolume', {
 type StoredVolume = Of<typeof storedVolumeShape>
 
 /** Most filters ask only for fields that a list has read already, so the rest of the volume is read on demand. */
-export function storedVolume(store: Store, listed: ListedVolume): Partial<StoredVolume> {
-  const { id, name, namespace, pluginId, externalId, readers, writers } = listed
+export function storedVolume(listed: ListedVolume, readWhole: () => StoredVolume | undefined): Partial<StoredVolume> {
+  const { id, name, namespace, pluginId, externalId } = listed
   let whole: StoredVolume | undefined
-  function readWhole(): StoredVolume | undefined {
-    const volume = store.volumes.get(namespace, id)
-    return volume && wholeOf(volume, readers + writers > 0 ? store.claims.ofVolume(namespace, id) : [])
-  }
   const known: Partial<StoredVolume> = {
     ID: id,
     Name: name,
@@ -50,7 +45,7 @@ export function storedVolume(store: Store, listed: ListedVolume): Partial<Stored
   return new Proxy(known, { get: (_, field: keyof StoredVolume) => known[field] ?? (whole ??= readWhole())?.[field] })
 }
 
-function wholeOf(volume: Volume, claims: readonly Claim[]): StoredVolume {
+export function wholeStoredVolume(volume: Volume, claims: readonly Claim[]): StoredVolume {
   const reply = volumeReply(volume, volume.health, holdersBy(claims))
   // Nomad changes a copy of a volume, and in a copy no map is nil.
   const isCopy = volume.modifyIndex > volume.createIndex

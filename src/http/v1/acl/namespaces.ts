@@ -4,19 +4,19 @@ import { missingFromPath, pathMismatch } from '../../../domain/refusals/acl.ts'
 import * as refuse from '../../../domain/refusals/namespaces.ts'
 import { list, type Of } from '../../../lang/shape/shape.ts'
 import * as wire from '../../../wire/acl/namespace.ts'
-import { watchList, watchRecord } from '../../pipeline/block.ts'
-import { goodToken, inNamespacesOf, management } from '../../pipeline/needs.ts'
+import { goodToken, inNamespacesOf, management } from '../../needs.ts'
 import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../../route.ts'
+import { watchList, watchRecord } from '../../watch.ts'
 import { found, written } from './shared.ts'
 
 const PREFIX = '/v1/namespace/'
-const oneNamespace = { url: `${PREFIX}:name`, aliases: [`${PREFIX}:name/*`], checkPath }
+const oneNamespace = { url: `${PREFIX}:name`, aliases: [`${PREFIX}:name/*`], beforeBody }
 
 function nameOf({ path }: Call): string {
   return path.slice(PREFIX.length)
 }
 
-function checkPath(call: Call): void {
+function beforeBody(call: Call): void {
   if (nameOf(call) === '') throw missingFromPath('Missing Namespace Name')
 }
 
@@ -68,7 +68,7 @@ export const namespaces: Resource = {
       ...oneNamespace,
       summary: 'Create or replace the namespace that the path names',
       ...writing,
-      precheck(call) {
+      beforeAuth(call) {
         if (call.body.Name !== nameOf(call)) throw pathMismatch('Namespace name', 'Name')
       },
     }),

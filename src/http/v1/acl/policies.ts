@@ -6,21 +6,21 @@ import { invalidMethod } from '../../../domain/refusals/http.ts'
 import { permissionDenied } from '../../../domain/refusals/permission.ts'
 import { list, slice } from '../../../lang/shape/shape.ts'
 import * as wire from '../../../wire/acl/policy.ts'
-import { watchList, watchRecord } from '../../pipeline/block.ts'
-import { indexHeader } from '../../pipeline/meta.ts'
-import { goodToken, management } from '../../pipeline/needs.ts'
+import { goodToken, management } from '../../needs.ts'
+import { indexHeader } from '../../reply/meta.ts'
 import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../../route.ts'
+import { watchList, watchRecord } from '../../watch.ts'
 import { found, ownOrManagement, requireAcls, written } from './shared.ts'
 
 const PREFIX = '/v1/acl/policy/'
-const onePolicy = { url: `${PREFIX}:name`, aliases: [`${PREFIX}:name/*`], checkPath, precheck: requireAcls }
+const onePolicy = { url: `${PREFIX}:name`, aliases: [`${PREFIX}:name/*`], beforeBody, beforeAuth: requireAcls }
 
 /** The rest of the path, slashes and all. */
 function nameOf({ path }: Call): string {
   return path.slice(PREFIX.length)
 }
 
-function checkPath(call: Call): void {
+function beforeBody(call: Call): void {
   if (nameOf(call) === '') throw refuse.missingFromPath('Missing Policy Name')
   if (nameOf(call) === 'self') throw invalidMethod(['GET'])
 }
@@ -37,7 +37,7 @@ function listVisible({ cluster, caller, query }: Call, whenEmpty: [] | null): An
 export const aclPolicies: Resource = {
   name: 'ACL policies',
   description: 'Named sets of rules. The one named `anonymous` applies to requests without a token.',
-  strays: { [PREFIX]: (_method, name) => (name === '' ? refuse.missingFromPath('Missing Policy Name') : undefined) },
+  unmatched: { [PREFIX]: (_method, name) => (name === '' ? refuse.missingFromPath('Missing Policy Name') : undefined) },
   routes: [
     route({
       method: 'GET',
@@ -49,7 +49,7 @@ export const aclPolicies: Resource = {
       reply: list(wire.policyStubShape),
       refusals: () => [refuse.aclsDisabled()],
       watch: watchList('policy'),
-      precheck: requireAcls,
+      beforeAuth: requireAcls,
       handle: (call) => listVisible(call, []),
     }),
     route({
@@ -87,7 +87,7 @@ export const aclPolicies: Resource = {
       needs: management,
       body: wire.policyRequestShape,
       refusals: () => [refuse.invalid('policy', [refuse.badName('a_b')])],
-      precheck(call) {
+      beforeAuth(call) {
         if (call.body.Name !== nameOf(call)) throw refuse.pathMismatch('ACL policy name', 'Name')
         requireAcls(call)
       },

@@ -4,10 +4,10 @@ import type { Refusal } from '../../../domain/refusal.ts'
 import * as refuse from '../../../domain/refusals/acl.ts'
 import { list, type Of } from '../../../lang/shape/shape.ts'
 import { roleDraftOf, roleReply, roleRequestShape, roleShape } from '../../../wire/acl/role.ts'
-import { watchList, watchRecord } from '../../pipeline/block.ts'
-import { indexHeader } from '../../pipeline/meta.ts'
-import { goodToken, management } from '../../pipeline/needs.ts'
+import { goodToken, management } from '../../needs.ts'
+import { indexHeader } from '../../reply/meta.ts'
 import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../../route.ts'
+import { watchList, watchRecord } from '../../watch.ts'
 import { found, ownOrManagement, requireAcls, written } from './shared.ts'
 
 const PREFIX = '/v1/acl/role/'
@@ -18,7 +18,7 @@ function pathRefusal(rest: string): Refusal | undefined {
   return /^(name\/)?[^/]*$/.test(rest) ? undefined : refuse.badRolePath()
 }
 
-function checkPath({ path }: Call): void {
+function beforeBody({ path }: Call): void {
   const refusal = pathRefusal(path.slice(PREFIX.length))
   if (refusal) throw refusal
 }
@@ -33,8 +33,8 @@ function reading(find: (call: Call) => Role | undefined) {
     needs: ownOrManagement('a token that has the role', (call) => holds(call, find(call))),
     reply: roleShape,
     refusals: () => [refuse.notFound('role')],
-    checkPath,
-    precheck: requireAcls,
+    beforeBody,
+    beforeAuth: requireAcls,
     handle(call: Call): Answer {
       const role = find(call)
       if (!role) throw refuse.notFound('role')
@@ -55,7 +55,7 @@ const writing = {
 export const aclRoles: Resource = {
   name: 'ACL roles',
   description: 'Named groups of policies, which tokens can share.',
-  strays: { [PREFIX]: (_method, rest) => (rest === 'name/' ? undefined : pathRefusal(rest)) },
+  unmatched: { [PREFIX]: (_method, rest) => (rest === 'name/' ? undefined : pathRefusal(rest)) },
   routes: [
     route({
       method: 'GET',
@@ -67,7 +67,7 @@ export const aclRoles: Resource = {
       reply: list(roleShape),
       refusals: () => [refuse.aclsDisabled()],
       watch: watchList('role'),
-      precheck: requireAcls,
+      beforeAuth: requireAcls,
       handle(call) {
         const { roles, ledger } = call.cluster.store
         const visible = roles
@@ -90,14 +90,14 @@ export const aclRoles: Resource = {
       watch: { kind: 'role' },
       ...reading(({ cluster, param }) => cluster.store.roles.named(param('name'))),
     }),
-    route({ method: PUT_OR_POST, url: '/v1/acl/role', summary: 'Create a role', precheck: requireAcls, ...writing }),
+    route({ method: PUT_OR_POST, url: '/v1/acl/role', summary: 'Create a role', beforeAuth: requireAcls, ...writing }),
     route({
       method: PUT_OR_POST,
       url: `${PREFIX}:id`,
       summary: 'Update a role',
       ...writing,
-      checkPath,
-      precheck(call) {
+      beforeBody,
+      beforeAuth(call) {
         if (call.body.ID !== call.param('id')) throw refuse.pathMismatch('ACL role ID', 'ID')
         requireAcls(call)
       },
@@ -108,8 +108,8 @@ export const aclRoles: Resource = {
       summary: 'Delete a role',
       needs: management,
       refusals: () => [refuse.notFound('role', 500)],
-      checkPath,
-      precheck: requireAcls,
+      beforeBody,
+      beforeAuth: requireAcls,
       handle(call) {
         deleteRole(call.cluster, call.param('id'))
         return written(call)

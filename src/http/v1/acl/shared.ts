@@ -1,8 +1,8 @@
 // What the routes for policies, roles, tokens and namespaces have in common.
 import type { Indexed } from '../../../domain/acl/records.ts'
 import { aclsDisabled } from '../../../domain/refusals/acl.ts'
-import { indexHeader } from '../../pipeline/meta.ts'
-import { depending, goodToken, management, type Need } from '../../pipeline/needs.ts'
+import { depending, goodToken, management, type Need } from '../../needs.ts'
+import { indexHeader } from '../../reply/meta.ts'
 import type { Answer, Call } from '../../route.ts'
 
 export function requireAcls({ cluster }: Pick<Call, 'cluster'>): void {

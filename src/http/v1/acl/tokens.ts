@@ -6,23 +6,23 @@ import { InputError } from '../../../lang/input-error.ts'
 import { described, list, string, struct, type Of } from '../../../lang/shape/shape.ts'
 import { parseUuidPrefix } from '../../../lang/uuid-prefix.ts'
 import * as wire from '../../../wire/acl/token.ts'
-import { watchList, watchRecord } from '../../pipeline/block.ts'
-import { queryHeaders } from '../../pipeline/meta.ts'
-import { explainingBadTokens, goodToken, management, open } from '../../pipeline/needs.ts'
-import { page, PAGING_QUERY, uuidPrefixOf } from '../../pipeline/paging.ts'
-import { readOptionsOf } from '../../pipeline/read-options.ts'
+import { explainingBadTokens, goodToken, management, open } from '../../needs.ts'
+import { queryHeaders } from '../../reply/meta.ts'
+import { page, PAGING_QUERY, uuidPrefixOf } from '../../request/paging.ts'
+import { readOptionsOf } from '../../request/read-options.ts'
 import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../../route.ts'
+import { watchList, watchRecord } from '../../watch.ts'
 import { found, ownOrManagement, requireAcls, written } from './shared.ts'
 
 const PREFIX = '/v1/acl/token/'
 const UUID_LENGTH = 36
-const oneToken = { url: `${PREFIX}:accessor`, aliases: [`${PREFIX}:accessor/*`], checkPath }
+const oneToken = { url: `${PREFIX}:accessor`, aliases: [`${PREFIX}:accessor/*`], beforeBody }
 
 function accessorOf({ path }: Call): string {
   return path.slice(PREFIX.length)
 }
 
-function checkPath(call: Call): void {
+function beforeBody(call: Call): void {
   if (accessorOf(call) === '') throw refuse.missingFromPath('Missing Token Accessor')
   if (accessorOf(call) === 'self') throw invalidMethod(['GET'])
   if (/^onetime(\/exchange)?$/.test(accessorOf(call))) throw notEmulated('one-time tokens')
@@ -59,7 +59,9 @@ const writing = {
 export const aclTokens: Resource = {
   name: 'ACL tokens',
   description: 'Bootstrap, and tokens. Pass a secret in `X-Nomad-Token` or as `Authorization: Bearer`.',
-  strays: { [PREFIX]: (_method, rest) => (rest === '' ? refuse.missingFromPath('Missing Token Accessor') : undefined) },
+  unmatched: {
+    [PREFIX]: (_method, rest) => (rest === '' ? refuse.missingFromPath('Missing Token Accessor') : undefined),
+  },
   routes: [
     route({
       method: PUT_OR_POST,
@@ -73,7 +75,7 @@ export const aclTokens: Resource = {
       bodyErrorPrefix: 'failed to decode request body: ',
       reply: wire.tokenShape,
       refusals: () => [refuse.alreadyBootstrapped(7), refuse.badBootstrapSecret(), refuse.aclsDisabled()],
-      precheck: requireAcls,
+      beforeAuth: requireAcls,
       handle: (call) => written(call, withSecret(call, bootstrap(call.cluster, call.body.BootstrapSecret))),
     }),
     route({
@@ -84,7 +86,7 @@ export const aclTokens: Resource = {
       query: PAGING_QUERY,
       reply: list(wire.tokenStubShape),
       watch: watchList('token'),
-      precheck: requireAcls,
+      beforeAuth: requireAcls,
       handle(call) {
         const { prefix, order } = uuidPrefixOf(call, 'acl token')
         return page<Token>(call, {
@@ -103,7 +105,7 @@ export const aclTokens: Resource = {
       needs: explainingBadTokens(goodToken),
       reply: wire.tokenShape,
       // It never blocks, yet refuses what a blocking read would.
-      precheck: ({ query }) => void readOptionsOf(query),
+      beforeAuth: ({ query }) => void readOptionsOf(query),
       handle(call) {
         const { token } = call.caller
         const body = token ? withSecret(call, token) : wire.standInToken(call.cluster.acl.enabled)
@@ -118,7 +120,7 @@ export const aclTokens: Resource = {
       reply: wire.tokenShape,
       refusals: () => [refuse.notFound('token')],
       watch: watchRecord('token', 'accessor'),
-      precheck(call) {
+      beforeAuth(call) {
         requireAcls(call)
         if (!call.caller.problem) checkAccessor(accessorOf(call))
       },
@@ -128,13 +130,19 @@ export const aclTokens: Resource = {
         return found(token, withSecret(call, token))
       },
     }),
-    route({ method: PUT_OR_POST, url: '/v1/acl/token', summary: 'Create a token', precheck: requireAcls, ...writing }),
+    route({
+      method: PUT_OR_POST,
+      url: '/v1/acl/token',
+      summary: 'Create a token',
+      beforeAuth: requireAcls,
+      ...writing,
+    }),
     route({
       method: PUT_OR_POST,
       ...oneToken,
       summary: 'Update a token',
       ...writing,
-      precheck(call) {
+      beforeAuth(call) {
         if (call.body.AccessorID !== accessorOf(call)) throw refuse.pathMismatch('ACL token accessor', 'AccessorID')
         requireAcls(call)
       },
@@ -145,7 +153,7 @@ export const aclTokens: Resource = {
       summary: 'Delete a token',
       needs: management,
       refusals: () => [refuse.noTokenToDelete('00000000-0000-4000-8000-000000000002')],
-      precheck: requireAcls,
+      beforeAuth: requireAcls,
       handle(call) {
         checkAccessor(accessorOf(call), { status: 400, prefix: 'token lookup failed: ' })
         deleteToken(call.cluster, accessorOf(call))

@@ -1,10 +1,10 @@
 // An update takes effect at once here, so there never is a deployment. Clients ask all the same.
 import { deploymentNotFound } from '../../../domain/refusals/jobs.ts'
 import { anything, list, nullable } from '../../../lang/shape/shape.ts'
-import type { Watch } from '../../pipeline/block.ts'
-import { inNamespace } from '../../pipeline/needs.ts'
-import { uuidOf } from '../../pipeline/parameters.ts'
+import { inNamespace } from '../../needs.ts'
+import { uuidOf } from '../../request/parameters.ts'
 import { route, type Route } from '../../route.ts'
+import type { Watch } from '../../watch.ts'
 
 const watch: Watch = { kind: 'job', concerns: () => false }
 const read = { method: 'GET', needs: inNamespace('read-job'), watch } as const

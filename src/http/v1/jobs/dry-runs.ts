@@ -7,15 +7,15 @@ import { jobNotSpecified, plannedJobIdMismatch, plannedJobWithoutId } from '../.
 import { bool, struct } from '../../../lang/shape/shape.ts'
 import { validationReply, validationShape } from '../../../wire/jobs/job.ts'
 import { planReply, planShape } from '../../../wire/jobs/plan.ts'
-import { indexHeader } from '../../pipeline/meta.ts'
-import { inNamespacesOf } from '../../pipeline/needs.ts'
+import { inNamespacesOf } from '../../needs.ts'
+import { indexHeader } from '../../reply/meta.ts'
 import { PUT_OR_POST, route, type Call, type Route } from '../../route.ts'
 import {
   canonicalJobOf,
+  checkSentJob,
   inJobNamespace,
   jobAddressing,
   jobRequestFields,
-  precheckJob,
   sentJob,
   type JobRequest,
 } from './sent-job.ts'
@@ -35,11 +35,11 @@ export const dryRunRoutes: Route[] = [
     addressing: jobAddressing,
     reply: planShape,
     refusals: () => [jobNotSpecified(), plannedJobIdMismatch()],
-    precheck(call) {
+    beforeAuth(call) {
       const { ID } = sentJob(call)
       if (ID === null) throw plannedJobWithoutId()
       if (ID !== call.param('id')) throw plannedJobIdMismatch()
-      precheckJob(call)
+      checkSentJob(call)
     },
     handle(call) {
       const body = planReply(dryRun(call.cluster, canonicalJobOf(call)), { withDiff: call.body.Diff })
@@ -55,7 +55,7 @@ export const dryRunRoutes: Route[] = [
     body: struct('api.JobValidateRequest', jobRequestFields),
     reply: validationShape,
     refusals: () => [jobNotSpecified()],
-    precheck: sentJob,
+    beforeAuth: sentJob,
     handle(call) {
       const job = { ...canonicalJobOf(call), Namespace: ownNamespace(call) }
       requireEmulable(job)

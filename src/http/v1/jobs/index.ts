@@ -12,7 +12,7 @@ export const jobs: Resource = {
   name: 'Jobs',
   description: 'Jobs claim volumes and run plugins. They are placed on nodes, but no task is ever executed.',
   routes: [...registerRoutes, ...readRoutes, ...stopAndEvaluateRoutes, ...dryRunRoutes, ...deploymentRoutes],
-  strays: {
+  unmatched: {
     '/v1/job/': (method, rest) => (NOT_EMULATED.test(rest) ? notEmulated(`${method} /v1/job/${rest}`) : undefined),
   },
 }

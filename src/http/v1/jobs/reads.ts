@@ -16,12 +16,12 @@ import {
   submissionReply,
   type Submission,
 } from '../../../wire/jobs/job.ts'
-import { watchList, watchRecord, type Watch } from '../../pipeline/block.ts'
-import { indexHeader, queryMetaFields, withQueryMeta } from '../../pipeline/meta.ts'
-import { inNamespace } from '../../pipeline/needs.ts'
-import { page, PAGING_QUERY } from '../../pipeline/paging.ts'
-import { boolParameter } from '../../pipeline/parameters.ts'
+import { inNamespace } from '../../needs.ts'
+import { indexHeader, queryMetaFields, withQueryMeta } from '../../reply/meta.ts'
+import { page, PAGING_QUERY } from '../../request/paging.ts'
+import { boolParameter } from '../../request/parameters.ts'
 import { route, type Call, type Route } from '../../route.ts'
+import { watchList, watchRecord, type Watch } from '../../watch.ts'
 
 const needs = inNamespace('read-job')
 const missing = (): Refusal[] => [refusals.jobNotFound('default', 'db')]
@@ -49,7 +49,7 @@ export const readRoutes: Route[] = [
     query: { ...PAGING_QUERY, meta: "`true` adds each job's `Meta`" },
     reply: list(jobStubShape),
     watch: watchList(['job', 'summary']),
-    precheck: ({ query }) => boolParameter(query, 'meta'),
+    beforeAuth: ({ query }) => boolParameter(query, 'meta'),
     handle(call) {
       const { cluster, caller, namespace, query } = call
       const { jobs, summaries } = cluster.store
@@ -129,7 +129,7 @@ export const readRoutes: Route[] = [
       Versions: list(jobShape),
     }),
     watch: watchRecord('job'),
-    precheck: ({ query }) => boolParameter(query, 'diffs'),
+    beforeAuth: ({ query }) => boolParameter(query, 'diffs'),
     handle({ cluster, namespace, param, query }) {
       const current = cluster.store.jobs.get(namespace, param('id'))
       if (!current) throw refusals.jobVersionsNotFound(namespace, param('id'))
@@ -151,7 +151,7 @@ export const readRoutes: Route[] = [
     reply: storedSubmissionShape,
     refusals: () => [refusals.badSubmissionVersion(), refusals.jobSourceNotFound()],
     watch: { ...watchRecord('job'), missingHasNoIndex: true },
-    precheck: submissionVersion,
+    beforeAuth: submissionVersion,
     handle(call) {
       const { jobs } = call.cluster.store
       const key = [call.namespace, call.param('id'), submissionVersion(call)] as const

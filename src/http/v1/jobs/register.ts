@@ -5,17 +5,17 @@ import { jobWarnings } from '../../../domain/jobs/validate/warnings.ts'
 import * as refusals from '../../../domain/refusals/jobs.ts'
 import { bool, int, nullable, struct, uint64, type Of } from '../../../lang/shape/shape.ts'
 import { registeredReply, registeredShape, submissionShape } from '../../../wire/jobs/job.ts'
-import { hintHeader } from '../../pipeline/explain.ts'
-import { indexHeader } from '../../pipeline/meta.ts'
-import { all, hostVolumes, plugin, when } from '../../pipeline/needs.ts'
+import { all, hostVolumes, plugin, when } from '../../needs.ts'
+import { hintHeader } from '../../reply/hint.ts'
+import { indexHeader } from '../../reply/meta.ts'
 import { PUT_OR_POST, route, type Answer, type Call, type Route } from '../../route.ts'
 import {
   canonicalJobOf,
+  checkSentJob,
   evalPriorityOf,
   inJobNamespace,
   jobAddressing,
   jobRequestFields,
-  precheckJob,
   sentJob,
 } from './sent-job.ts'
 
@@ -52,12 +52,12 @@ const needs = all<RegisterRequest>(
   ),
 )
 
-function precheck(call: RegisterCall): void {
+function beforeAuth(call: RegisterCall): void {
   const { ID } = sentJob(call)
   if (ID === null) throw refusals.jobIdNotProvided()
   if (call.param('id') !== '' && call.param('id') !== ID) throw refusals.jobIdMismatch()
   evalPriorityOf(call.body.EvalPriority)
-  precheckJob(call)
+  checkSentJob(call)
 }
 
 async function handle(call: RegisterCall): Promise<Answer> {
@@ -91,7 +91,7 @@ const registration = {
   addressing: jobAddressing,
   reply: registeredShape,
   refusals: () => [refusals.jobNotSpecified(), refusals.jobIndexConflict(0, 'job already exists')],
-  precheck,
+  beforeAuth,
   handle,
 }
 

@@ -9,7 +9,7 @@ import { badEvalPriority, jobNotSpecified, regionOnlyInBody } from '../../../dom
 import { HOME_REGION } from '../../../domain/region.ts'
 import { described, nullable, string, type StructOf } from '../../../lang/shape/shape.ts'
 import { tokenField, type Addressing } from '../../../wire/addressing.ts'
-import { inNamespacesOf, type Need } from '../../pipeline/needs.ts'
+import { inNamespacesOf, type Need } from '../../needs.ts'
 import type { Call } from '../../route.ts'
 
 const EXAMPLE = {
@@ -56,7 +56,7 @@ export function canonicalJobOf(call: Call<JobRequest>): Job {
 }
 
 /** Nomad tells what is wrong with a job before it looks at the token's rights, but not to a bad token. */
-export function precheckJob(call: Call<JobRequest>): void {
+export function checkSentJob(call: Call<JobRequest>): void {
   requireOwnRegion(call)
   if (call.caller.problem) return
   const job = canonicalJobOf(call)

@@ -3,9 +3,9 @@ import * as refusals from '../../../domain/refusals/jobs.ts'
 import { bool, string, struct } from '../../../lang/shape/shape.ts'
 import { addressingOf, writeRequestFields } from '../../../wire/addressing.ts'
 import { registeredReply, registeredShape, stoppedReply, stoppedShape } from '../../../wire/jobs/job.ts'
-import { indexHeader } from '../../pipeline/meta.ts'
-import { depending, inNamespace } from '../../pipeline/needs.ts'
-import { boolParameter, intParameter } from '../../pipeline/parameters.ts'
+import { depending, inNamespace } from '../../needs.ts'
+import { indexHeader } from '../../reply/meta.ts'
+import { boolParameter, intParameter } from '../../request/parameters.ts'
 import { PUT_OR_POST, route, type Call, type Route } from '../../route.ts'
 import { evalPriorityOf } from './sent-job.ts'
 
@@ -30,7 +30,7 @@ export const stopAndEvaluateRoutes: Route[] = [
     ),
     query: { purge: '`true` also forgets the job', eval_priority: 'The priority of the evaluation, from 1 to 100' },
     reply: stoppedShape,
-    precheck: stopOptions,
+    beforeAuth: stopOptions,
     async handle(call) {
       if (call.param('id') === '') throw refusals.stoppedJobWithoutId()
       const write = await stopJob(call.cluster, call.namespace, call.param('id'), stopOptions(call))
@@ -51,7 +51,7 @@ export const stopAndEvaluateRoutes: Route[] = [
     addressing: addressingOf,
     reply: registeredShape,
     refusals: () => [refusals.jobNotFound('default', 'db', 500)],
-    precheck({ body, headers, param }) {
+    beforeAuth({ body, headers, param }) {
       if (!Number(headers['content-length'])) return
       if (!body.JobID) throw refusals.evaluatedJobWithoutId()
       if (body.JobID !== param('id')) throw refusals.evaluatedJobIdMismatch()

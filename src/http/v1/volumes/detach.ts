@@ -1,7 +1,7 @@
 import { detachVolume } from '../../../cluster/claims/detach.ts'
 import { detachIsBroken, detachNeedsNode, noVolumeToDetach } from '../../../domain/refusals/claims.ts'
-import { queryHeaders } from '../../pipeline/meta.ts'
-import { all, inNamespace, ownNode, plugin } from '../../pipeline/needs.ts'
+import { all, inNamespace, ownNode, plugin } from '../../needs.ts'
+import { queryHeaders } from '../../reply/meta.ts'
 import { route, type Call } from '../../route.ts'
 
 export const detach = route({
@@ -12,7 +12,7 @@ export const detach = route({
   needs: all(inNamespace('csi-mount-volume'), plugin('read'), ownNode(nodeNameOf)),
   query: { node: "The node's ID" },
   refusals: () => [detachNeedsNode(), noVolumeToDetach('default'), detachIsBroken()],
-  precheck({ query }) {
+  beforeAuth({ query }) {
     if (!query.get('node')) throw detachNeedsNode()
   },
   async handle({ cluster, namespace, param, query }) {

@@ -8,7 +8,7 @@ export const volumes: Resource = {
   name: 'Volumes',
   description: 'CSI volumes. Secrets are stored, passed to the plugin, and never shown.',
   routes: [...readRoutes, ...writeRoutes, detach],
-  strays: {
+  unmatched: {
     '/v1/volume/csi/'(method, rest) {
       const depth = rest.split('/').length
       const isMissing = depth > 2 || (depth === 2 && (method === 'PUT' || method === 'DELETE'))

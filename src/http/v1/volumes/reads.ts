@@ -7,17 +7,17 @@ import { list, struct } from '../../../lang/shape/shape.ts'
 import type { Change } from '../../../store/changes.ts'
 import type { Store } from '../../../store/store.ts'
 import type { ListedVolume, VolumeQuery } from '../../../store/volumes.ts'
-import { holdersOf } from '../../../wire/volumes/holders.ts'
+import { holdersBy } from '../../../wire/volumes/holders.ts'
 import { externalVolumeReply, volumeReply, volumeStub } from '../../../wire/volumes/replies.ts'
 import { externalVolumeShape, volumeShape, volumeStubShape } from '../../../wire/volumes/shapes.ts'
-import { storedVolume, storedVolumeShape } from '../../../wire/volumes/stored.ts'
-import { isInScope, watchList, watchRecord } from '../../pipeline/block.ts'
-import { indexHeader, queryMetaFields, withQueryMeta } from '../../pipeline/meta.ts'
-import { depending, goodToken, inNamespace } from '../../pipeline/needs.ts'
-import { page, PAGING_QUERY } from '../../pipeline/paging.ts'
-import { checkReadOptions } from '../../pipeline/read-options.ts'
-import { namespacesWith } from '../../pipeline/visibility.ts'
+import { storedVolume, storedVolumeShape, wholeStoredVolume } from '../../../wire/volumes/stored.ts'
+import { depending, goodToken, inNamespace } from '../../needs.ts'
+import { indexHeader, queryMetaFields, withQueryMeta } from '../../reply/meta.ts'
+import { page, PAGING_QUERY } from '../../request/paging.ts'
+import { checkReadOptions } from '../../request/read-options.ts'
+import { namespacesWith } from '../../rights.ts'
 import { route, type Answer, type Call } from '../../route.ts'
+import { isInScope, watchList, watchRecord } from '../../watch.ts'
 import { LISTS_VOLUMES, PLUGIN_PAGE_QUERY, pluginPage } from './requests.ts'
 
 const hasNoType = ({ query }: Call): boolean => !query.has('type')
@@ -57,7 +57,7 @@ const listVolumes = route({
   },
   reply: list(volumeStubShape),
   watch: { kind: ['volume', 'claim'], concerns: wakesList, unless: hasNoType },
-  checkPath(call) {
+  beforeBody(call) {
     if (call.method === 'HEAD' && isOfCsi(call)) throw invalidMethod(['GET', 'PUT', 'POST'])
     if (!['csi', 'host', null].includes(call.query.get('type'))) throw resourceNotFound('type is csi or host.')
   },
@@ -79,7 +79,7 @@ function pageOfVolumes(call: Call, selection: VolumeQuery | undefined): Answer {
     rows: (range) => (selection ? store.volumes.list(selection, range) : []),
     position: (listed) => listed,
     isVisible: ({ namespace }) => isVisible(namespace),
-    stored: { shape: storedVolumeShape, of: (listed) => storedVolume(store, listed) },
+    stored: { shape: storedVolumeShape, of: (listed) => filterable(store, listed) },
     stub: (listed) => volumeStub(listed, health(listed)),
   })
 }
@@ -97,7 +97,9 @@ const readVolume = route({
     const volume = store.volumes.get(namespace, param('id'))
     if (!volume) throw volumeNotFound(namespace, param('id'))
     const health = shownHealth(volume, store.plugins.get(volume.pluginId))
-    return { body: volumeReply(volume, health, holdersOf(store, volume)) }
+    const claims = store.claims.ofVolume(namespace, volume.id)
+    const allocations = claims.flatMap(({ allocationId }) => store.allocations.get(allocationId) ?? [])
+    return { body: volumeReply(volume, health, holdersBy(claims, allocations)) }
   },
 })
 
@@ -110,7 +112,7 @@ const listExternal = route({
   query: PLUGIN_PAGE_QUERY,
   reply: struct('structs.CSIVolumeExternalListResponse', { ...queryMetaFields, Volumes: list(externalVolumeShape) }),
   refusals: () => [noSuchPlugin('ebs'), cannotList('sim')],
-  precheck: checkReadOptions,
+  beforeAuth: checkReadOptions,
   async handle(call) {
     const { entries, nextToken } = await listExternalVolumes(
       call.cluster,
@@ -131,4 +133,12 @@ function healthReader(store: Store): (listed: ListedVolume) => VolumeHealth {
     const orphan = plugin ? undefined : store.volumes.get(namespace, id)
     return orphan ? shownHealth(orphan, plugin) : healthOf(plugin)
   }
+}
+
+function filterable(store: Store, listed: ListedVolume): object {
+  const { namespace, id, readers, writers } = listed
+  return storedVolume(listed, () => {
+    const volume = store.volumes.get(namespace, id)
+    return volume && wholeStoredVolume(volume, readers + writers > 0 ? store.claims.ofVolume(namespace, id) : [])
+  })
 }

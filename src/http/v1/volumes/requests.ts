@@ -2,8 +2,8 @@
 import { Secrets } from '../../../domain/secrets.ts'
 import type { VolumeName } from '../../../domain/volumes/volume.ts'
 import type { PageRequest } from '../../../driver/csi.ts'
-import { all, inNamespace, ownNode, plugin, type Need } from '../../pipeline/needs.ts'
-import { readOptionsOf } from '../../pipeline/read-options.ts'
+import { all, inNamespace, ownNode, plugin, type Need } from '../../needs.ts'
+import { readOptionsOf } from '../../request/read-options.ts'
 import type { Call } from '../../route.ts'
 
 export const LISTS_VOLUMES = inNamespace('csi-list-volume', 'csi-read-volume', 'csi-mount-volume', 'list-jobs')

@@ -20,8 +20,8 @@ import { present, volumeOfDefinition } from '../../../wire/volumes/definition.ts
 import { holdersBy } from '../../../wire/volumes/holders.ts'
 import { volumeReply } from '../../../wire/volumes/replies.ts'
 import { volumeDefinitionShape, volumeShape } from '../../../wire/volumes/shapes.ts'
-import { queryHeaders, queryMetaFields, withQueryMeta } from '../../pipeline/meta.ts'
-import { all, inNamespace, inNamespacesOf, plugin } from '../../pipeline/needs.ts'
+import { all, inNamespace, inNamespacesOf, plugin } from '../../needs.ts'
+import { queryHeaders, queryMetaFields, withQueryMeta } from '../../reply/meta.ts'
 import { PUT_OR_POST, route, type Answer, type Call } from '../../route.ts'
 import { CHANGES_STORAGE, headerSecrets, heldByNoOtherNode, SECRETS_HEADER } from './requests.ts'
 
@@ -114,7 +114,7 @@ const deregister = route({
   needs: all(inNamespace('csi-write-volume'), NOT_HELD_ELSEWHERE),
   query: { force: 'Drop the claims of allocations that have stopped' },
   refusals: () => [noVolumeToRemove('default', 'db'), volumeInUse('db'), invalidForce()],
-  precheck: isForced,
+  beforeAuth: isForced,
   async handle(call) {
     return { headers: queryHeaders(await deregisterVolume(call.cluster, namedInPath(call), isForced(call))) }
   },

@@ -4,9 +4,12 @@ import { LIMITS } from '../../lang/limits.ts'
 import type { Kind, Write } from '../../store/changes.ts'
 import type { Store } from '../../store/store.ts'
 import { eventLine, type Event } from '../../wire/events/event.ts'
+import type { ServedAt } from '../../wire/served-at.ts'
+import { EventContext } from '../../world/event-context.ts'
+import type { Need } from '../needs.ts'
+import { servedAt } from '../request/served-at.ts'
+import { lacking, reidentify } from '../rights.ts'
 import type { Call } from '../route.ts'
-import { lacking, reidentify } from './authorise.ts'
-import type { Need } from './needs.ts'
 
 const HEARTBEAT = '{}\n'
 const HEARTBEAT_MS = 30_000
@@ -24,13 +27,14 @@ export interface Reader {
 export function streamEvents(call: Call, { needs, copiesOf, fromIndex }: Reader): void {
   const { response, world, cluster, caller } = call
   if (response.destroyed) return
+  const address = servedAt(call)
   /** Every write from the oldest unsent to the latest, wanted or not. */
   const queue = writesFrom(fromIndex, world.watchers.recentWrites)
   let pumping: NodeJS.Immediate | undefined = setImmediate(pump)
 
   function pump(): void {
     try {
-      const lines = takeLines(queue, copiesOf, cluster.store)
+      const lines = takeLines(queue, copiesOf, cluster.store, address)
       pumping = queue.length > 0 ? setImmediate(pump) : undefined
       if (lines) send(lines)
     } catch (error) {
@@ -76,12 +80,12 @@ export function streamEvents(call: Call, { needs, copiesOf, fromIndex }: Reader)
 }
 
 /** Takes one slice of writes off the queue, and gives the lines of their wanted events. */
-function takeLines(queue: Write[], copiesOf: Reader['copiesOf'], store: Store): string {
+function takeLines(queue: Write[], copiesOf: Reader['copiesOf'], store: Store, address: ServedAt): string {
   let lines = ''
   let taken = 0
   for (const write of queue) {
     const next = ++taken
-    lines += eventLine(write, copiesOf, { store, laterWrites: () => queue.slice(next) })
+    lines += eventLine(write, copiesOf, new EventContext(store, () => queue.slice(next)), address)
     if (lines.length >= SLICE_BYTES) break
   }
   queue.splice(0, taken)

@@ -28,7 +28,7 @@ export function readOptionsOf(query: URLSearchParams): ReadOptions {
   return { index, waitMs, perPage: Number(perPage) }
 }
 
-/** The `precheck` of a read that never blocks: Nomad refuses a bad option there too. */
+/** The `beforeAuth` of a read that never blocks: Nomad refuses a bad option there too. */
 export function checkReadOptions({ query }: { query: URLSearchParams }): void {
   readOptionsOf(query)
 }

@@ -1,13 +1,13 @@
 // The words in which a route states the rights that it needs. Enforcement, hints, the spec, the table in the docs
 // and the least-privilege policy all derive from that one statement.
-import type { BadToken, Demand } from '../../domain/acl/caller.ts'
-import type { Capability } from '../../domain/acl/capabilities.ts'
-import type { Area, Level } from '../../domain/acl/grants.ts'
-import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
-import { ALL_NAMESPACES } from '../../domain/acl/rights.ts'
-import type { Refusal } from '../../domain/refusal.ts'
-import { badTokenExplained } from '../../domain/refusals/permission.ts'
-import type { Call } from '../route.ts'
+import type { BadToken, Demand } from '../domain/acl/caller.ts'
+import type { Capability } from '../domain/acl/capabilities.ts'
+import type { Area, Level } from '../domain/acl/grants.ts'
+import { DEFAULT_NAMESPACE } from '../domain/acl/records.ts'
+import { ALL_NAMESPACES } from '../domain/acl/rights.ts'
+import type { Refusal } from '../domain/refusal.ts'
+import { badTokenExplained } from '../domain/refusals/permission.ts'
+import type { Call } from './route.ts'
 
 export interface Need<Body = unknown> {
   /** For people, in Markdown. */

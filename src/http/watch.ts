@@ -1,7 +1,7 @@
 // What a read watches, and how it waits for that to change.
-import { isUuid } from '../../runtime/ids.ts'
-import type { Change, Kind } from '../../store/changes.ts'
-import type { Call } from '../route.ts'
+import { isUuid } from '../runtime/ids.ts'
+import type { Change, Kind } from '../store/changes.ts'
+import type { Call } from './route.ts'
 
 export interface Watch {
   /** The reply's index is that of the last write to these, unless the handler gives its own with `indexHeader`. */

@@ -1,11 +1,12 @@
 // The one place where rights are enforced.
 import type { IncomingHttpHeaders } from 'node:http'
-import { identify } from '../../cluster/acl/caller.ts'
-import { meets, type Demand } from '../../domain/acl/caller.ts'
-import type { Refusal } from '../../domain/refusal.ts'
-import { denied } from '../../domain/refusals/permission.ts'
-import { isControlPath, type Call, type Route } from '../route.ts'
+import { identify } from '../cluster/acl/caller.ts'
+import { meets, type Demand } from '../domain/acl/caller.ts'
+import type { Refusal } from '../domain/refusal.ts'
+import { denied } from '../domain/refusals/permission.ts'
+import { memoised } from '../lang/collections.ts'
 import type { Need } from './needs.ts'
+import { isControlPath, type Call, type Route } from './route.ts'
 
 /** The token's secret, or empty. */
 export function tokenSecretOf(headers: IncomingHttpHeaders): string {
@@ -41,4 +42,9 @@ function refusalOf(demands: Demand[], { caller }: Call): Refusal | undefined {
 function noteAsked(demand: Demand, { url }: Route, { cluster, caller, method }: Call): void {
   if (typeof demand === 'object' && 'block' in demand) cluster.acl.asked.add(caller.accessor, demand)
   if (demand === 'management' && !isControlPath(url)) cluster.acl.asked.add(caller.accessor, `${method} ${url}`)
+}
+
+/** For a reply that spans namespaces: a test of whether the caller has, in one of them, what `need` states. */
+export function namespacesWith(need: Need, call: Call): (namespace: string) => boolean {
+  return memoised((namespace) => !lacking(need, { ...call, namespace }))
 }

@@ -2,7 +2,7 @@
 import { deflateRawSync, gzipSync } from 'node:zlib'
 import { encodeJson } from '../../lang/json/encode.ts'
 import type { Answer, Call } from '../route.ts'
-import { HINT_HEADER } from './explain.ts'
+import { HINT_HEADER } from './hint.ts'
 
 export interface Encoded {
   status: number

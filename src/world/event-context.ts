@@ -1,0 +1,71 @@
+// An event is encoded when a reader first wants it, by which time the store may have moved on. So what its record does
+// not hold comes from today's store, with the later writes undone. Keeping a copy at each write would slow them all.
+import type { Role, Token } from '../domain/acl/records.ts'
+import type { Allocation } from '../domain/allocations/allocation.ts'
+import type { Claim } from '../domain/claims/claim.ts'
+import type { Job } from '../domain/jobs/job.ts'
+import type { PluginInstance } from '../domain/plugins/plugin.ts'
+import type { VolumeName } from '../domain/volumes/volume.ts'
+import type { Change, Kind, Write } from '../store/changes.ts'
+import type { Store } from '../store/store.ts'
+
+type ChangeOf<K extends Kind> = Extract<Change, { kind: K }>
+
+/** The records around an event, as of its write. */
+export class EventContext {
+  readonly #store: Store
+  readonly #laterWrites: () => Write[]
+
+  /** `laterWrites` gives the oldest first. */
+  constructor(store: Store, laterWrites: () => Write[]) {
+    this.#store = store
+    this.#laterWrites = laterWrites
+  }
+
+  claimsAsOf({ namespace, id }: VolumeName): Claim[] {
+    const claims = new Map(this.#store.claims.ofVolume(namespace, id).map((claim) => [claim.allocationId, claim]))
+    for (const { record, deleted } of this.#laterChanges('claim').reverse()) {
+      if (record.volumeId !== id || record.namespace !== namespace) continue
+      if (deleted) claims.set(record.allocationId, record)
+      else claims.delete(record.allocationId)
+    }
+    return [...claims.values()]
+  }
+
+  runningInstancesAsOf(pluginId: string): PluginInstance[] {
+    const later = this.#laterChanges('instance').filter(({ record }) => record.pluginId === pluginId)
+    return undone(this.#store.instances.running(pluginId), later).filter(({ running }) => running)
+  }
+
+  instancesOnNodeAsOf(nodeId: string): PluginInstance[] {
+    const later = this.#laterChanges('instance').filter(({ record }) => record.nodeId === nodeId)
+    return undone(this.#store.instances.onNode(nodeId), later)
+  }
+
+  /** After a purge the job is left only in the notice of that. */
+  jobAsOf({ namespace, jobId, jobVersion }: Allocation): Job | undefined {
+    return (
+      this.#store.jobs.version(namespace, jobId, jobVersion) ??
+      this.#laterChanges('job').find((change) => change.id === jobId && change.namespace === namespace)?.record
+    )
+  }
+
+  rolesOf({ roleIds }: Token): Role[] {
+    return this.#store.roles.among(roleIds)
+  }
+
+  #laterChanges<K extends Kind>(kind: K): ChangeOf<K>[] {
+    const isOfKind = (change: Change): change is ChangeOf<K> => change.kind === kind
+    return this.#laterWrites().flatMap(({ changes }) => changes.filter(isOfKind))
+  }
+}
+
+function undone(today: PluginInstance[], later: ChangeOf<'instance'>[]): PluginInstance[] {
+  const keyOf = ({ nodeId, role, pluginId }: PluginInstance): string => `${nodeId} ${role} ${pluginId}`
+  const instances = new Map(today.map((instance) => [keyOf(instance), instance]))
+  for (const { record, replaced } of later.toReversed()) {
+    if (replaced) instances.set(keyOf(record), replaced)
+    else instances.delete(keyOf(record))
+  }
+  return [...instances.values()]
+}
