@@ -1,6 +1,7 @@
 // The line between Nomad and a storage plugin, shaped like the CSI specification's calls.
+import type { ControllerCapability, NodeCapability } from '../domain/plugins/capabilities.ts'
 import type { Rpc } from '../domain/plugins/grpc.ts'
-import type { ControllerCapability, PluginOptions } from '../domain/plugins/options.ts'
+import type { PluginOptions } from '../domain/plugins/options.ts'
 import type { AttachedVolume, ContentSource, Snapshot, StorageVolume } from '../domain/plugins/storage.ts'
 import type { Secrets } from '../domain/secrets.ts'
 import type { MountOptions } from '../domain/volumes/mount-options.ts'
@@ -19,6 +20,11 @@ export interface Fingerprint {
   version: string
   /** Empty when it has no controller service. */
   capabilities: ControllerCapability[]
+  nodeCapabilities?: NodeCapability[]
+  /** VOLUME_ACCESSIBILITY_CONSTRAINTS. A node may report a topology without it. */
+  requiresTopologies?: boolean
+  /** From NodeGetInfo, as are the next two. */
+  externalNodeId?: string
   /** 0 is no limit. */
   maxVolumes: number
   topology: StringMap | null
@@ -57,8 +63,16 @@ interface WithSecrets extends OnVolume {
 
 interface Staging extends WithSecrets {
   publishContext: StringMap
+  context?: StringMap
+  /** Empty where the node lacks STAGE_UNSTAGE_VOLUME. */
   stagingPath: string
   capability: VolumeCapability
+}
+
+interface Expansion extends WithSecrets {
+  range: CapacityRange
+  /** How the volume is in use, if it is. */
+  capability?: VolumeCapability
 }
 
 interface Calls {
@@ -74,9 +88,13 @@ interface Calls {
   DeleteVolume(request: WithSecrets): void
   ValidateVolumeCapabilities(
     request: WithSecrets & { capabilities: VolumeCapability[]; parameters: StringMap; context: StringMap },
-  ): { confirmed: VolumeCapability[] }
+  ): {
+    /** Empty when the plugin confirms nothing, which is no error. `message` may then say why. */
+    confirmed: VolumeCapability[]
+    message?: string
+  }
   ListVolumes(request: PageRequest): Page<AttachedVolume>
-  ControllerExpandVolume(request: WithSecrets & { range: CapacityRange }): {
+  ControllerExpandVolume(request: Expansion): {
     bytes: Int64
     nodeExpansionRequired: boolean
   }
@@ -87,13 +105,14 @@ interface Calls {
 
   CreateSnapshot(request: WithSecrets & { name: string; parameters: StringMap }): Snapshot
   DeleteSnapshot(request: { snapshotId: string; secrets: Secrets }): void
-  ListSnapshots(request: PageRequest & { secrets: Secrets }): Page<Snapshot>
+  /** Nomad never narrows the list by `snapshotId` or `volumeId`, but other clients do. */
+  ListSnapshots(request: PageRequest & { secrets: Secrets; snapshotId?: string; volumeId?: string }): Page<Snapshot>
 
   NodeStageVolume(request: Staging): void
   NodeUnstageVolume(request: OnVolume & { stagingPath: string }): void
   NodePublishVolume(request: Staging & { targetPath: string; readonly: boolean }): void
   NodeUnpublishVolume(request: OnVolume & { targetPath: string }): void
-  NodeExpandVolume(request: WithSecrets & { volumePath: string; range: CapacityRange }): { bytes: Int64 }
+  NodeExpandVolume(request: Expansion & { volumePath: string; stagingPath?: string }): { bytes: Int64 }
 }
 
 export type CsiRequest<R extends Rpc> = Parameters<Calls[R]>[0]

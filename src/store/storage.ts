@@ -117,9 +117,16 @@ function volumeOf(row: VolumeRow): StorageVolume {
     bytes: int64Of(row.bytes),
     source: { snapshotId: row.source_snapshot, volumeId: row.source_volume },
     topologies: JSON.parse(row.topologies) as StringMap[],
+    context: {},
   }
 }
 
 function snapshotOf(row: SnapshotRow): Snapshot {
-  return { id: row.id, volumeId: row.volume, bytes: int64Of(row.bytes), createdSeconds: Number(row.created_seconds) }
+  return {
+    id: row.id,
+    volumeId: row.volume,
+    bytes: int64Of(row.bytes),
+    createdSeconds: Number(row.created_seconds),
+    isReady: true,
+  }
 }

@@ -4,7 +4,12 @@ export type PluginType = 'monolith' | 'controller' | 'node'
 
 /** The options of the simulated plugin, which reads them from CSI_SIM. */
 export interface SimOptions {
+  profile?: string
   capabilities?: string[]
+  nodeCapabilities?: string[]
+  stages?: boolean
+  context?: Record<string, string>
+  snapshotsReady?: boolean
   requiredSecrets?: Record<string, string>
   maxVolumes?: number
   topology?: Record<string, string>

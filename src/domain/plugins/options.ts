@@ -13,6 +13,9 @@ import {
 import { Secrets } from '../secrets.ts'
 import { FINGERPRINT_RPCS, GRPC_CODE_NAMES, RPCS, type GrpcCode } from './grpc.ts'
 
+export type { ControllerCapability } from './capabilities.ts'
+
+/** Those of `sim`. */
 export const CONTROLLER_CAPABILITIES = [
   'CREATE_DELETE_VOLUME',
   'PUBLISH_UNPUBLISH_VOLUME',
@@ -24,8 +27,6 @@ export const CONTROLLER_CAPABILITIES = [
   'EXPAND_VOLUME',
   'LIST_VOLUMES_PUBLISHED_NODES',
 ] as const
-
-export type ControllerCapability = (typeof CONTROLLER_CAPABILITIES)[number]
 
 const failure = optional(object({ code: oneOf(GRPC_CODE_NAMES), message: optional(string) }))
 

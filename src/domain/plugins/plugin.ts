@@ -1,7 +1,7 @@
 import { CSI_DIRECTORY } from '../jobs/mounts.ts'
 import type { PluginTask } from '../jobs/plugins.ts'
 import type { StringMap, Volume } from '../volumes/volume.ts'
-import type { ControllerCapability } from './options.ts'
+import type { ControllerCapability, NodeCapability } from './capabilities.ts'
 
 export type PluginRole = 'controller' | 'node'
 
@@ -20,6 +20,10 @@ export interface PluginInstance {
   provider: string
   version: string
   capabilities: ControllerCapability[]
+  /** Absent from the records of earlier releases: read it through `nodeSupports`. */
+  nodeCapabilities?: NodeCapability[]
+  /** Where it is absent, a node that reports a topology requires one. */
+  requiresTopologies?: boolean
   externalNodeId: string
   topology: StringMap | null
   /** 0 is no limit. */
@@ -72,6 +76,10 @@ export function canReach({ topology }: PluginInstance, { topologies }: Volume): 
   if (!topologies?.length) return true
   const isMet = (segments: StringMap): boolean => Object.entries(segments).every(([k, v]) => topology?.[k] === v)
   return topology !== null && topologies.some((wanted) => wanted?.segments && isMet(wanted.segments))
+}
+
+export function nodeSupports({ nodeCapabilities }: PluginInstance, capability: NodeCapability): boolean {
+  return (nodeCapabilities ?? ['STAGE_UNSTAGE_VOLUME', 'EXPAND_VOLUME']).includes(capability)
 }
 
 export function controllerSupports({ controller }: Plugin, capability: ControllerCapability): boolean {

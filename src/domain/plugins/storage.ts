@@ -13,11 +13,15 @@ export interface StorageVolume {
   bytes: Int64
   source: ContentSource
   topologies: StringMap[]
+  /** What the plugin wants to be told again whenever the volume is published. */
+  context: StringMap
 }
 
 export interface AttachedVolume extends StorageVolume {
   /** The plugin's own IDs of the nodes that it is attached to. */
   nodes: string[]
+  /** Reported by plugins with the capability VOLUME_CONDITION. */
+  condition?: { isAbnormal: boolean; message: string }
 }
 
 export interface Snapshot {
@@ -25,4 +29,5 @@ export interface Snapshot {
   volumeId: string
   bytes: Int64
   createdSeconds: number
+  isReady: boolean
 }

@@ -2,7 +2,7 @@
 import { goQuote } from '../../lang/go-text.ts'
 import type { Int64 } from '../../lang/int64.ts'
 import { formatSize } from '../../lang/size.ts'
-import type { ControllerCapability } from '../plugins/options.ts'
+import type { ControllerCapability } from '../plugins/capabilities.ts'
 import { Refusal } from '../refusal.ts'
 import { ACCESS_MODES, ATTACHMENT_MODES } from '../volumes/volume.ts'
 

@@ -34,7 +34,7 @@ export const SIMULATED_CALLS: { [R in Rpc]: (simulation: Simulation, request: Cs
     if (known) return known
 
     const zone = topologies?.preferred[0] ?? topologies?.required[0] ?? options.topology
-    const volume = { id, bytes: sizeFor(range), source, topologies: zone ? [zone] : [] }
+    const volume = { id, bytes: sizeFor(range), source, topologies: zone ? [zone] : [], context: {} }
     storage.putVolume(plugin, volume)
     return volume
   },
@@ -51,7 +51,7 @@ export const SIMULATED_CALLS: { [R in Rpc]: (simulation: Simulation, request: Cs
   // Any external ID can be registered: the volume is taken to have been made elsewhere.
   ValidateVolumeCapabilities({ plugin, storage }, { volumeId, capabilities }) {
     if (!storage.volume(plugin, volumeId)) {
-      storage.putVolume(plugin, { id: volumeId, bytes: DEFAULT_BYTES, source: NO_SOURCE, topologies: [] })
+      storage.putVolume(plugin, { id: volumeId, bytes: DEFAULT_BYTES, source: NO_SOURCE, topologies: [], context: {} })
     }
     return { confirmed: capabilities }
   },
@@ -90,7 +90,7 @@ export const SIMULATED_CALLS: { [R in Rpc]: (simulation: Simulation, request: Cs
     }
     if (known) return known
 
-    const snapshot = { id, volumeId, bytes, createdSeconds: Math.floor(clock.now() / 1000) }
+    const snapshot = { id, volumeId, bytes, createdSeconds: Math.floor(clock.now() / 1000), isReady: true }
     storage.putSnapshot(plugin, snapshot)
     return snapshot
   },

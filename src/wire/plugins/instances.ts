@@ -1,6 +1,6 @@
 // A plugin on one node, as both the plugin's and the node's replies show it.
-import type { ControllerCapability } from '../../domain/plugins/options.ts'
-import type { PluginInstance } from '../../domain/plugins/plugin.ts'
+import type { ControllerCapability, NodeCapability } from '../../domain/plugins/capabilities.ts'
+import { nodeSupports, type PluginInstance } from '../../domain/plugins/plugin.ts'
 import { MAX_INT64 } from '../../lang/int64.ts'
 import {
   bool,
@@ -16,16 +16,16 @@ import {
 } from '../../lang/shape/shape.ts'
 import { formatTime } from '../../lang/time.ts'
 
-/** The capability behind each flag. The simulated plugin has none of those that are `null`. */
-const CONTROLLER_FLAGS: Record<string, ControllerCapability | null> = {
+/** The capability behind each flag. */
+const CONTROLLER_FLAGS: Record<string, ControllerCapability> = {
   SupportsAttachDetach: 'PUBLISH_UNPUBLISH_VOLUME',
   SupportsClone: 'CLONE_VOLUME',
-  SupportsCondition: null,
+  SupportsCondition: 'VOLUME_CONDITION',
   SupportsCreateDelete: 'CREATE_DELETE_VOLUME',
   SupportsCreateDeleteSnapshot: 'CREATE_DELETE_SNAPSHOT',
   SupportsExpand: 'EXPAND_VOLUME',
-  SupportsGet: null,
-  SupportsGetCapacity: null,
+  SupportsGet: 'GET_VOLUME',
+  SupportsGetCapacity: 'GET_CAPACITY',
   SupportsListSnapshots: 'LIST_SNAPSHOTS',
   SupportsListVolumes: 'LIST_VOLUMES',
   SupportsListVolumesAttachedNodes: 'LIST_VOLUMES_PUBLISHED_NODES',
@@ -98,25 +98,26 @@ function instanceReply(instance: PluginInstance): InstanceReply {
     Provider: instance.provider,
     ProviderVersion: instance.version,
     RequiresControllerPlugin: capabilities.length > 0,
-    RequiresTopologies: instance.topology !== null,
+    RequiresTopologies: instance.requiresTopologies ?? instance.topology !== null,
     UpdateTime: formatTime(instance.updateTime),
   }
 }
 
 function controllerInfo({ running, capabilities }: PluginInstance): Record<string, boolean> {
-  const has = (capability: ControllerCapability | null): boolean =>
-    running && capabilities.some((c) => c === capability)
+  const has = (capability: ControllerCapability): boolean => running && capabilities.includes(capability)
   return Object.fromEntries(Object.entries(CONTROLLER_FLAGS).map(([flag, capability]) => [flag, has(capability)]))
 }
 
-function nodeInfo({ running, topology, externalNodeId, maxVolumes }: PluginInstance): Of<typeof nodeInfoShape> {
+function nodeInfo(instance: PluginInstance): Of<typeof nodeInfoShape> {
+  const { running, topology, externalNodeId, maxVolumes } = instance
+  const has = (capability: NodeCapability): boolean => running && nodeSupports(instance, capability)
   return {
     AccessibleTopology: topology && { Segments: topology },
     ID: externalNodeId,
     MaxVolumes: maxVolumes || MAX_INT64,
-    RequiresNodeStageVolume: running,
-    SupportsCondition: false,
-    SupportsExpand: running,
-    SupportsStats: false,
+    RequiresNodeStageVolume: has('STAGE_UNSTAGE_VOLUME'),
+    SupportsCondition: has('VOLUME_CONDITION'),
+    SupportsExpand: has('EXPAND_VOLUME'),
+    SupportsStats: has('GET_VOLUME_STATS'),
   }
 }

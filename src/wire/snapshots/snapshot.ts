@@ -20,7 +20,7 @@ export function snapshotReply(snapshot: Snapshot, pluginId = ''): Of<typeof snap
     CreateTime: snapshot.createdSeconds,
     ExternalSourceVolumeID: snapshot.volumeId,
     ID: snapshot.id,
-    IsReady: true,
+    IsReady: snapshot.isReady,
     Name: '',
     Parameters: null,
     PluginID: pluginId,

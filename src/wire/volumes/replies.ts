@@ -1,6 +1,6 @@
 // Volumes as replies show them. Keys are in Nomad's order.
 import type { AttachedVolume } from '../../domain/plugins/storage.ts'
-import type { Topology, Volume, VolumeHealth } from '../../domain/volumes/volume.ts'
+import { isEmptyMap, type Topology, type Volume, type VolumeHealth } from '../../domain/volumes/volume.ts'
 import type { Of } from '../../lang/shape/shape.ts'
 import type { ListedVolume } from '../../store/volumes.ts'
 import type { Holders } from './holders.ts'
@@ -82,16 +82,17 @@ export function volumeStub(volume: ListedVolume, health: VolumeHealth): Of<typeo
   }
 }
 
-export function externalVolumeReply({ id, bytes, source, nodes }: AttachedVolume): Of<typeof externalVolumeShape> {
+export function externalVolumeReply(volume: AttachedVolume): Of<typeof externalVolumeShape> {
+  const { id, bytes, source, nodes, context, condition } = volume
   return {
     CapacityBytes: bytes,
     CloneID: source.volumeId,
     ExternalID: id,
-    IsAbnormal: false,
+    IsAbnormal: condition?.isAbnormal ?? false,
     PublishedExternalNodeIDs: nodes.length > 0 ? nodes : null,
     SnapshotID: source.snapshotId,
-    Status: '',
-    VolumeContext: null,
+    Status: condition?.message ?? '',
+    VolumeContext: isEmptyMap(context) ? null : context,
   }
 }
 
