@@ -4,16 +4,15 @@ import { isDirectClaim } from '../domain/claims/direct.ts'
 import { isFinished } from '../domain/evaluations/evaluation.ts'
 import { isLongRunning, type Job } from '../domain/jobs/job.ts'
 import type { Store } from '../store/store.ts'
-import { queueRelease } from './claims/release.ts'
+import { release } from './claims/release.ts'
 import type { Cluster } from './cluster.ts'
 import { removeJob } from './jobs/jobs.ts'
 import { removeNode } from './nodes/nodes.ts'
-import { settle } from './settle.ts'
 
 export async function collectGarbage(cluster: Cluster): Promise<void> {
   const { store } = cluster
-  queueRelease(cluster, store.claims.inState('stuck'))
-  await settle(cluster)
+  release(cluster, store.claims.inState('stuck'))
+  await cluster.backgroundWork()
 
   store.ledger.write('JobBatchDeregistered', () => {
     for (const job of store.jobs.all()) {

@@ -1,7 +1,6 @@
 // The line between Nomad and a storage plugin, shaped like the CSI specification's calls.
 import type { ControllerCapability, NodeCapability } from '../domain/plugins/capabilities.ts'
 import type { Rpc } from '../domain/plugins/grpc.ts'
-import type { PluginOptions } from '../domain/plugins/options.ts'
 import type { AttachedVolume, ContentSource, Snapshot, StorageVolume } from '../domain/plugins/storage.ts'
 import type { Secrets } from '../domain/secrets.ts'
 import type { MountOptions } from '../domain/volumes/mount-options.ts'
@@ -117,11 +116,3 @@ interface Calls {
 
 export type CsiRequest<R extends Rpc> = Parameters<Calls[R]>[0]
 export type CsiResponse<R extends Rpc> = ReturnType<Calls[R]>
-
-export interface Driver {
-  /** Starts a copy of a plugin, or starts it again with other options. */
-  launch(endpoint: Endpoint, options: PluginOptions): Fingerprint
-  shutDown(endpoint: Endpoint): void
-  /** Rejects with a `CsiError`. It may take any time, so never call it inside a store write. */
-  call<R extends Rpc>(endpoint: Endpoint, rpc: R, request: CsiRequest<R>): Promise<CsiResponse<R>>
-}

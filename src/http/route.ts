@@ -78,6 +78,8 @@ export interface Route<Body = unknown> {
    * so they may depend on nothing but the URL, the token and the store, and `handle` may not give a promise.
    */
   watch?: Watch
+  /** It opens an operation of its own, or needs none. Any other handler without a `watch` runs inside one. */
+  ownsOperation?: boolean
   /** Nomad answers it whatever region is asked for. */
   anyRegion?: boolean
   /** What Nomad answers in place of a 403. */

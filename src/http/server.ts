@@ -6,19 +6,16 @@ import { InputError } from '../lang/input-error.ts'
 import { lazily } from '../lang/lazily.ts'
 import { LIMITS } from '../lang/limits.ts'
 import { createLog } from '../runtime/log.ts'
+import { openWorld } from '../world/life-cycle.ts'
 import { checkOptions, type MockOptions } from '../world/options.ts'
 import { Regions } from '../world/regions.ts'
 import type { Scenario } from '../world/scenario/load.ts'
-import type { CsiCall } from '../world/watched-driver.ts'
-import { openWorld } from '../world/world.ts'
+import type { Blueprint } from '../world/world.ts'
 import { buildApp } from './app.ts'
 import { Outbox } from './reply/outbox.ts'
 import { RESOURCES } from './resources.ts'
 
-export interface ServerOptions extends MockOptions {
-  /** Sees each CSI call whole, which the journal does not show. For the project's own tests. */
-  onCsiCall?: (call: CsiCall) => void
-}
+export type ServerOptions = MockOptions & Pick<Blueprint, 'wrapDriver' | 'onCsiCall'>
 
 export interface Server {
   address: string
@@ -41,7 +38,7 @@ const WAITING_CONNECTIONS = 4096
 const sharedApp = lazily(() => buildApp(RESOURCES))
 
 /** Rejects with an `InputError` when the options, the scenario, the database or the port will not do. */
-export async function startServer({ onCsiCall, ...unchecked }: ServerOptions = {}): Promise<Server> {
+export async function startServer({ wrapDriver, onCsiCall, ...unchecked }: ServerOptions = {}): Promise<Server> {
   const options = checkOptions(unchecked)
   const { host = '127.0.0.1', port = 0, acl = false, rootToken, nodes, quirks = {}, seed, cors = [] } = options
   const app = await sharedApp()
@@ -49,8 +46,8 @@ export async function startServer({ onCsiCall, ...unchecked }: ServerOptions = {
   const onError = (error: unknown): void => log.error({ err: error }, 'background work failed')
 
   const scenario = options.scenario === undefined ? undefined : await loadScenario(options.scenario)
-  const blueprint = { acl, rootToken, nodes, quirks, seed, scenario, onCsiCall, onError }
-  const regions = new Regions(await openWorld(HOME_REGION, blueprint, options.db))
+  const blueprint = { acl, rootToken, nodes, quirks, seed, scenario, wrapDriver, onCsiCall, onError }
+  const regions = new Regions(await openWorld(HOME_REGION, blueprint, { file: options.db }))
   const outbox = new Outbox(onError)
   const server = createServer(
     { maxHeaderSize: LIMITS.headBytes, keepAliveTimeout: IDLE_CONNECTION_MS },

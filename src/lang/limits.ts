@@ -13,7 +13,11 @@ export const LIMITS = {
   filterBytes: 8 * KIB,
   allocationsPerJob: 10_000,
   nodes: 1_000,
+  /** Moments at which one move of the clock stops to do due work. */
+  clockSteps: 20_000,
   regions: 256,
+  /** Deleted regions that go on from their own index when they are added again. Others go on from a higher one. */
+  deletedRegionsRemembered: 10_000,
   checkpoints: 256,
   faults: 256,
   journalEntries: 10_000,

@@ -3,7 +3,7 @@ const LONGEST_TIMEOUT = 2 ** 31 - 1
 
 interface Alarm {
   at: number
-  ring: () => void | Promise<void>
+  ring: () => void
 }
 
 /** The emulated time, in milliseconds since 1970. It runs with the real one until it is frozen or moved. */
@@ -12,12 +12,6 @@ export class Clock {
   #frozenAt: number | undefined
   #timer: NodeJS.Timeout | undefined
   readonly #alarms = new Set<Alarm>()
-  readonly #onError: (error: unknown) => void
-
-  /** `onError` hears of an alarm that fails with nobody waiting for it. */
-  constructor(onError: (error: unknown) => void) {
-    this.#onError = onError
-  }
 
   now(): number {
     return this.#frozenAt ?? Date.now() + this.#offset
@@ -31,18 +25,20 @@ export class Clock {
     return this.#offset === 0 && !this.frozen
   }
 
-  /** Resolves when every alarm that the new time has passed has done its work. */
-  async set(time: number, frozen = this.frozen): Promise<void> {
-    this.#offset = time - Date.now()
-    this.#frozenAt = frozen ? time : undefined
-    await this.#ringDue()
+  /** Rings the alarms that the new time has passed. */
+  set(time: number, frozen = this.frozen): void {
+    this.#turnTo(time - Date.now(), frozen ? time : undefined)
   }
 
-  /** Back to the real time, with no alarms. */
+  /** Back to the real time. */
   reset(): void {
-    this.#offset = 0
-    this.#frozenAt = undefined
-    this.cancelAlarms()
+    this.#turnTo(0, undefined)
+  }
+
+  /** Gives a function that puts the clock back to how it runs now. */
+  save(): () => void {
+    const [offset, frozenAt] = [this.#offset, this.#frozenAt]
+    return () => this.#turnTo(offset, frozenAt)
   }
 
   /** Calls `ring` once the clock reaches `at`. Returns a function that cancels it. */
@@ -60,13 +56,16 @@ export class Clock {
     clearTimeout(this.#timer)
   }
 
-  async #ringDue(): Promise<void> {
+  #turnTo(offset: number, frozenAt: number | undefined): void {
+    this.#offset = offset
+    this.#frozenAt = frozenAt
+    this.#ringDue()
+  }
+
+  #ringDue(): void {
     const due = [...this.#alarms].filter(({ at }) => at <= this.now()).sort((a, b) => a.at - b.at)
-    try {
-      for (const alarm of due) if (this.#alarms.delete(alarm)) await alarm.ring()
-    } finally {
-      this.#wind()
-    }
+    for (const alarm of due) if (this.#alarms.delete(alarm)) alarm.ring()
+    this.#wind()
   }
 
   #wind(): void {
@@ -75,6 +74,6 @@ export class Clock {
     for (const { at } of this.#alarms) next = Math.min(next, at)
     const delay = next - this.now()
     if (next === Infinity || (this.frozen && delay > 0)) return
-    this.#timer = setTimeout(() => void this.#ringDue().catch(this.#onError), Math.min(delay, LONGEST_TIMEOUT)).unref()
+    this.#timer = setTimeout(() => this.#ringDue(), Math.min(delay, LONGEST_TIMEOUT)).unref()
   }
 }

@@ -37,21 +37,24 @@ export class AllocationTable extends HistoryTable<Allocation> {
     return this.select('WHERE duty = ? ORDER BY rowid', duty)
   }
 
-  nextRetryAt(): number | undefined {
-    return this.sql.column<number | null>("SELECT min(retry_at) FROM allocations WHERE duty = 'retry'")[0] ?? undefined
+  /** Those with this duty whose time for it has come. */
+  due(duty: Duty, now: number): Allocation[] {
+    return this.select('WHERE duty = ? AND coalesce(retry_at, 0) <= ? ORDER BY rowid', duty, now)
   }
 
-  setDuty(id: string, duty: Duty | null, retryAt: number | null = null): void {
-    this.sql.run('UPDATE OR FAIL allocations SET duty = ?, retry_at = ? WHERE id = ?', duty, retryAt, id)
+  nextDueTime(duty: Duty): number | undefined {
+    return this.sql.column<number | null>('SELECT min(retry_at) FROM allocations WHERE duty = ?', duty)[0] ?? undefined
   }
 
-  /** Hands out again the starts that are due for a retry. */
-  restartDue(now: number): void {
-    this.sql.run("UPDATE allocations SET duty = 'start' WHERE duty = 'retry' AND retry_at <= ?", now)
+  setDuty(id: string, duty: Duty | null, dueAt: number | null = null): void {
+    this.sql.run('UPDATE OR FAIL allocations SET duty = ?, retry_at = ? WHERE id = ?', duty, dueAt, id)
   }
 
-  restartInterrupted(): void {
-    this.sql.run("UPDATE allocations SET duty = 'start' WHERE duty = 'starting'")
+  /** Makes every such duty due by `latest`. */
+  bringForward(duty: Duty, latest: number): void {
+    const late = 'WHERE duty = :duty AND retry_at > :latest'
+    if (!this.exists(late, { duty, latest })) return
+    this.ledger.atomically(() => this.sql.run(`UPDATE allocations SET retry_at = :latest ${late}`, { duty, latest }))
   }
 
   put(allocation: Allocation): Allocation {

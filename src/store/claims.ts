@@ -1,6 +1,8 @@
 import type { Claim, ClaimState } from '../domain/claims/claim.ts'
 import { RecordTable } from './record-table.ts'
 
+const TO_UNPUBLISH = "state IN ('released', 'stuck')"
+
 /** Claims are part of their volume: whoever adds or deletes one writes the volume too. Lists are oldest first. */
 export class ClaimTable extends RecordTable<Claim> {
   protected readonly name = 'claims'
@@ -58,8 +60,23 @@ export class ClaimTable extends RecordTable<Claim> {
     return this.select('WHERE state = ? ORDER BY rowid', state)
   }
 
-  nextRetryAt(): number | undefined {
-    return this.first("WHERE state = 'stuck' ORDER BY retry_at")?.retryAt
+  /** Those that are released or stuck, and whose time to be unpublished has come. */
+  due(now: number): Claim[] {
+    return this.select(
+      `INDEXED BY claims_by_state WHERE ${TO_UNPUBLISH} AND coalesce(retry_at, 0) <= ? ORDER BY rowid`,
+      now,
+    )
+  }
+
+  nextDueTime(): number | undefined {
+    return this.sql.column<number | null>(`SELECT min(retry_at) FROM claims WHERE ${TO_UNPUBLISH}`)[0] ?? undefined
+  }
+
+  /** Makes the claims in this state due by `latest`. */
+  bringForward(state: ClaimState, latest: number): void {
+    const late = this.select('WHERE state = ? AND retry_at > ?', state, latest)
+    if (late.length > 0)
+      this.ledger.atomically(() => late.forEach((claim) => this.update({ ...claim, retryAt: latest })))
   }
 
   add(claim: Claim): void {

@@ -1,7 +1,4 @@
-// Transactions, Nomad's write index, and change notices.
-//
-// Writes made in one turn of the event loop share one commit. A request that waits for nothing is therefore atomic
-// across the plugin's storage and Nomad's registry, and no transaction is ever open while anything is waited for.
+// Transactions, Nomad's write index, and change notices. A write opens a transaction, and its operation ends it.
 import Sqlite, { type Database } from 'better-sqlite3'
 import type { Change, Kind, Notice, Write } from './changes.ts'
 import type { Sql } from './sql.ts'
@@ -16,6 +13,7 @@ export class Ledger {
   readonly #sqlite: Database
   readonly #sql: Sql
   readonly #listeners = new Set<(notice: Notice) => void>()
+  readonly #observers = new Set<(notice: Notice) => void>()
   #lastWrites = new Map<string, number>()
   #index = 0
   #current: Write | undefined
@@ -42,6 +40,11 @@ export class Ledger {
   listen(listener: (notice: Notice) => void): () => void {
     this.#listeners.add(listener)
     return () => this.#listeners.delete(listener)
+  }
+
+  /** Observers hear of each write at once, and of `everything` when writes are rolled back. */
+  observe(observer: (notice: Notice) => void): void {
+    this.#observers.add(observer)
   }
 
   /** One numbered write to Nomad's state, undone if `work` throws. Inside another write, it joins that one. */
@@ -77,7 +80,7 @@ export class Ledger {
   /** All of `work` or none of it, without an index: for state that Nomad does not know of. */
   atomically<T>(work: () => T): T {
     try {
-      this.#begin()
+      if (!this.#sqlite.inTransaction) this.#sql.run('BEGIN')
       this.#sql.run('SAVEPOINT step')
       const result = work()
       this.#sql.run('RELEASE step')
@@ -89,30 +92,19 @@ export class Ledger {
     }
   }
 
-  /** Runs an operation, and settles only once its writes are committed. If any were lost, it fails. */
-  async durably<T>(operation: () => T | Promise<T>): Promise<T> {
-    const failureBefore = this.#lastFailure
-    const confirm = (): void => {
-      this.commit()
-      if (this.#lastFailure && this.#lastFailure !== failureBefore) throw this.#lastFailure
-    }
-    try {
-      return await operation()
-    } finally {
-      confirm()
-    }
+  /** Makes the next index higher than `index`, for a store that takes the place of one that had come that far. */
+  continueAfter(index: number): void {
+    this.#index = Math.max(this.#index, index)
+    this.replaceEverything(() => {})
   }
 
-  /** Like `durably`, for an operation that waits for nothing: if it fails, none of its writes is kept. */
-  allOrNothing(operation: () => Promise<void>): Promise<void> {
-    return this.durably(async () => {
-      try {
-        await operation()
-      } catch (error) {
-        this.#rollBack()
-        throw error
-      }
-    })
+  get hasUncommitted(): boolean {
+    return this.#sqlite.inTransaction
+  }
+
+  /** Whoever sees this change has lost every write since the last commit. */
+  get lastFailure(): StoreFailure | undefined {
+    return this.#lastFailure
   }
 
   commit(): void {
@@ -120,16 +112,16 @@ export class Ledger {
     try {
       this.#sql.run('COMMIT')
     } catch (error) {
-      this.#abandon(error as Error)
+      throw this.#abandon(error as Error)
     }
     for (const notice of this.#uncommitted.splice(0)) this.#announce(notice)
   }
 
-  #begin(): void {
-    if (this.#sqlite.inTransaction) return
-    this.#sql.run('BEGIN')
-    // A tick that is queued from a microtask runs after all the other microtasks, and before any I/O.
-    queueMicrotask(() => process.nextTick(() => this.commit()))
+  rollBack(): void {
+    if (this.#sqlite.inTransaction) this.#sql.run('ROLLBACK')
+    this.#uncommitted = []
+    this.#loadIndexes()
+    for (const observer of this.#observers) observer('everything')
   }
 
   #stamp(kinds: Iterable<string>, notice: Notice): void {
@@ -139,18 +131,12 @@ export class Ledger {
       this.#lastWrites.set(kind, this.#index)
     }
     this.#uncommitted.push(notice)
+    for (const observer of this.#observers) observer(notice)
   }
 
   #abandon(error: Error): StoreFailure {
-    this.#rollBack()
+    this.rollBack()
     return (this.#lastFailure = new StoreFailure(error.message, { cause: error }))
-  }
-
-  #rollBack(): void {
-    if (this.#sqlite.inTransaction) this.#sql.run('ROLLBACK')
-    this.#uncommitted = []
-    this.#loadIndexes()
-    this.#announce('everything')
   }
 
   #announce(notice: Notice): void {

@@ -1,13 +1,14 @@
 // Opens the database, and makes sure first that a file is ours to write to.
 import Sqlite, { type Database } from 'better-sqlite3'
-import { closeSync, existsSync, fchmodSync, fstatSync, openSync, readSync, realpathSync, rmSync } from 'node:fs'
+import { closeSync, existsSync, fchmodSync, openSync, readSync, realpathSync, rmSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { InputError } from '../lang/input-error.ts'
 import { APPLICATION_ID, FORMAT_VERSION, migrate } from './migrate.ts'
 
 export interface OpenDatabase {
   sqlite: Database
-  close(): void
+  /** A file that was made for this database and never used is removed, so that a failed start leaves nothing. */
+  close(isUnused: boolean): void
 }
 
 // The file holds secrets. SQLite gives its -wal and -shm files the same mode.
@@ -24,9 +25,11 @@ export function openFile(file: string): OpenDatabase {
   const undo: (() => void)[] = []
   const close = (): void => undo.splice(0).forEach((step) => step())
   try {
-    const hasContent = checkHeader(file)
+    const isNew = !existsSync(file)
+    ensureFile(file)
+    // Before the file is opened: closing any descriptor of it drops the locks of an instance in this same process.
     undo.unshift(lock(file))
-    if (hasContent) checkContent(file)
+    if (checkHeader(file)) checkContent(file)
 
     const sqlite = new Sqlite(resolve(file))
     undo.unshift(() => sqlite.close())
@@ -34,20 +37,31 @@ export function openFile(file: string): OpenDatabase {
     migrate(sqlite)
     sqlite.pragma('journal_mode = WAL')
     sqlite.pragma('synchronous = NORMAL')
-    return { sqlite, close }
+    return {
+      sqlite,
+      close(isUnused) {
+        if (isNew && isUnused) undo.splice(1, 0, () => rmSync(realpathSync(file)))
+        close()
+      },
+    }
   } catch (error) {
     close()
     throw new InputError(`cannot use the database ${file}: ${explain(error)}`)
   }
 }
 
-/** Creates the file if there is none, and makes an empty one private. Says whether it holds anything. */
+function ensureFile(file: string): void {
+  if (!existsSync(file)) closeSync(openSync(file, 'a', OWNER_ONLY))
+  const stats = statSync(file)
+  if (!stats.isFile()) throw new Error(stats.isDirectory() ? 'it is a folder' : 'it is not an ordinary file')
+}
+
+/** Makes an empty file private. Says whether it holds anything. */
 function checkHeader(file: string): boolean {
   const header = Buffer.alloc(HEADER.length)
-  const descriptor = openSync(file, existsSync(file) ? 'r' : 'a+', OWNER_ONLY)
+  const descriptor = openSync(file, 'r')
   try {
     if (readSync(descriptor, header) === 0) {
-      if (!fstatSync(descriptor).isFile()) throw new Error('it is not an ordinary file')
       fchmodSync(descriptor, OWNER_ONLY)
       return false
     }
@@ -101,6 +115,5 @@ function explain(error: unknown): string {
   if (code === 'SQLITE_BUSY') return 'it is in use by another instance'
   if (code.startsWith('SQLITE_CORRUPT') || code === 'SQLITE_NOTADB') return 'it is corrupt'
   if (code === 'ENOENT') return 'its folder does not exist'
-  if (code === 'EISDIR') return 'it is a folder'
   return message
 }

@@ -5,7 +5,7 @@ import { TokenTable } from './acl/tokens.ts'
 import { AllocationTable } from './allocations.ts'
 import { ClaimTable } from './claims.ts'
 import { EvaluationTable } from './evaluations.ts'
-import { Images } from './images.ts'
+import { NomadImages, StorageImages } from './images.ts'
 import { JobSummaryTable, JobTable } from './jobs.ts'
 import { Ledger } from './ledger.ts'
 import { NodeTable } from './nodes.ts'
@@ -30,7 +30,8 @@ const TABLES = {
   roles: RoleTable,
   tokens: TokenTable,
   storage: StorageTables,
-  images: Images,
+  storageImages: StorageImages,
+  images: NomadImages,
 }
 
 type Tables = { [Name in keyof typeof TABLES]: InstanceType<(typeof TABLES)[Name]> }
@@ -50,9 +51,6 @@ export function openStore(file?: string): Store {
   return {
     ...(Object.fromEntries(tables) as Tables),
     ledger,
-    close() {
-      ledger.commit()
-      database.close()
-    },
+    close: () => database.close(ledger.index === 0),
   }
 }

@@ -1,4 +1,5 @@
 // Moving the clock, as `POST /_mock/clock` and scenarios ask for it.
+import type { ClockMove } from '../cluster/operations.ts'
 import { millisOf, parseDuration } from '../lang/duration.ts'
 import { ShapeError } from '../lang/shape/check.ts'
 import { bool, converted, described, object, optional, string, time, type Of } from '../lang/shape/shape.ts'
@@ -24,11 +25,8 @@ export function readClock(clock: Clock): Of<typeof clockReadingShape> {
   return { now: formatTime(clock.now()), frozen: clock.frozen }
 }
 
-/** Resolves when whatever became due has happened. */
-export async function changeClock(
-  world: World,
-  { set, advance = 0, frozen }: Of<typeof clockChangeShape>,
-): Promise<void> {
+/** Where the change takes the clock from where it is now. */
+export function planMove(world: World, { set, advance = 0, frozen }: Of<typeof clockChangeShape>): ClockMove {
   if (advance < 0) throw new ShapeError(['advance'], 'must not be negative; "set" can go back')
   const { clock } = world.cluster
   const now = frozen && isAtSeededStart(world) ? SEEDED_START : clock.now()
@@ -36,5 +34,5 @@ export async function changeClock(
   if (target < 0 || target > parseTime(LATEST_TIME)) {
     throw new ShapeError([advance ? 'advance' : 'set'], `the time must lie between 1970 and ${LATEST_TIME}`)
   }
-  await clock.set(target, frozen)
+  return { to: target, frozen: frozen ?? clock.frozen }
 }

@@ -18,7 +18,7 @@ import {
 const HOUR_MS = 3_600_000
 
 /** No fault strikes these, so that a test can always get rid of it. */
-export const WAYS_OUT = /^\/_mock\/(faults|reset)/
+export const NEVER_FAULTED = /^\/_mock\/(faults|reset)/
 
 const callFields = {
   rpc: optional(oneOf([...RPCS, ...FINGERPRINT_RPCS]), 'The CSI call to fail or slow down'),
@@ -59,7 +59,8 @@ export const faultShape = converted(unchecked, (fault: FaultSpec) => {
     throw new ShapeError(['drop'], 'does not go with "status" or "body", since no reply is sent')
   }
   if (fault.path !== undefined && !/^[/*]/.test(fault.path)) throw new ShapeError(['path'], 'must start with / or *')
-  if (fault.path && WAYS_OUT.test(fault.path)) throw new ShapeError(['path'], 'cannot be a route that removes faults')
+  if (fault.path && NEVER_FAULTED.test(fault.path))
+    throw new ShapeError(['path'], 'cannot be a route that removes faults')
   if (fault.path?.includes('?')) throw new ShapeError(['path'], 'is matched without the query, so it cannot hold a ?')
   return fault
 })

@@ -4,7 +4,7 @@ import { noSuch, tooMany } from '../domain/refusals/control.ts'
 import { matchesGlob } from '../lang/glob.ts'
 import { LIMITS } from '../lang/limits.ts'
 import type { Json } from '../lang/shape/shape.ts'
-import { WAYS_OUT, type FaultSpec } from './fault-spec.ts'
+import { NEVER_FAULTED, type FaultSpec } from './fault-spec.ts'
 import { isUnderTest } from './journal.ts'
 
 const DEFAULT_TEXT = 'injected fault'
@@ -12,18 +12,24 @@ const DEFAULT_TEXT = 'injected fault'
 /** `times` counts down. */
 export type Fault = FaultSpec & { id: string }
 
-/** What befalls one call or request: a wait, and then the failure, if there is one. */
-export interface Strike {
-  delayMs: number
-  failure?: Fault
+/** The faults that strike one call or request: each one's wait, and then the failure, if one of them has any. */
+export type FaultEffect = readonly Fault[]
+
+/** A call or request that is waiting out an effect. */
+interface Sleeper {
+  /** Less those that were removed meanwhile. */
+  faults: FaultEffect
+  /** The fault whose delay is running. */
+  current?: Fault
+  wake?: () => void
 }
 
 /** A world's injected faults. Of those that match, the oldest strikes, and standing delays add to it. */
 export class Faults {
-  readonly #faults = new Map<string, Fault>()
-  readonly #sleepers = new Set<() => void>()
+  #faults = new Map<string, Fault>()
+  readonly #sleepers = new Set<Sleeper>()
   #added = 0
-  #isHurrying = false
+  #skipsDelays = 0
 
   list(): Fault[] {
     return [...this.#faults.values()]
@@ -36,27 +42,35 @@ export class Faults {
     return fault
   }
 
+  /** One that has struck for the last time can still be removed while its delay runs. */
   remove(id: string): void {
-    if (!this.#faults.delete(id)) throw noSuch('fault', id, [...this.#faults.keys()])
+    const wasDelaying = this.#spareSleepers((fault) => fault.id === id)
+    if (!this.#faults.delete(id) && !wasDelaying) throw noSuch('fault', id, [...this.#faults.keys()])
   }
 
   clear(): void {
+    this.#spareSleepers(() => true)
     this.#faults.clear()
   }
 
-  /** As new: IDs start again too, so that a run after a reset repeats the first. */
-  reset(): void {
-    this.clear()
+  /** As new: IDs start again too, so that a run after a reset repeats the first. Gives a function that undoes this. */
+  reset(): () => void {
+    const [faults, added] = [this.#faults, this.#added]
+    this.#faults = new Map()
     this.#added = 0
+    return () => {
+      this.#faults = faults
+      this.#added = added
+    }
   }
 
-  strikeCall(plugin: string, rpc: Rpc | FingerprintRpc): Strike | undefined {
+  strikeCall(plugin: string, rpc: Rpc | FingerprintRpc): FaultEffect | undefined {
     return this.#strike((fault) => fault.rpc === rpc && (fault.plugin ?? plugin) === plugin)
   }
 
   /** A control is struck only by a pattern that names /_mock, and not by a bare `*`. */
-  strikeRoute(method: string, path: string): Strike | undefined {
-    if (this.#faults.size === 0 || WAYS_OUT.test(path)) return undefined
+  strikeRoute(method: string, path: string): FaultEffect | undefined {
+    if (this.#faults.size === 0 || NEVER_FAULTED.test(path)) return undefined
     const covers = (pattern: string): boolean =>
       (isUnderTest(path) || pattern.startsWith('/_mock')) && matchesGlob(pattern, path)
     return this.#strike(
@@ -64,42 +78,57 @@ export class Faults {
     )
   }
 
-  async delay({ delayMs }: Strike): Promise<void> {
-    if (!delayMs || this.#isHurrying) return
-    await new Promise<void>((resolve) => {
-      const wake = (): void => {
-        clearTimeout(timer)
-        this.#sleepers.delete(wake)
-        resolve()
-      }
-      const timer = setTimeout(wake, delayMs)
-      this.#sleepers.add(wake)
-    })
+  /** Waits out the delays, and gives the fault that then fails the call or request, if there is one. */
+  async undergo(effect: FaultEffect): Promise<Fault | undefined> {
+    const sleeper: Sleeper = { faults: effect }
+    this.#sleepers.add(sleeper)
+    for (const fault of effect) {
+      if (fault.delayMs && sleeper.faults.includes(fault) && !this.#skipsDelays) await sleep(sleeper, fault)
+    }
+    this.#sleepers.delete(sleeper)
+    return sleeper.faults.find((fault) => !isOnlyDelay(fault))
   }
 
-  /**
-   * Cuts every delay short, and resolves when the work that was waiting is done. Operations wait for nothing else,
-   * so afterwards none is under way, and the store can be replaced or closed.
-   */
-  async hurry(): Promise<void> {
-    if (this.#sleepers.size === 0) return
-    this.#isHurrying = true
-    for (const wake of this.#sleepers) wake()
-    await nextTurn()
-    this.#isHurrying = false
+  /** Cuts every delay short until `work` is done. It starts once those who were waiting have gone on their way. */
+  async skipDelays<T>(work: () => Promise<T>): Promise<T> {
+    this.#skipsDelays++
+    try {
+      for (const sleeper of this.#sleepers) sleeper.wake?.()
+      if (this.#sleepers.size > 0) await nextTurn()
+      return await work()
+    } finally {
+      this.#skipsDelays--
+    }
   }
 
-  #strike(matches: (fault: Fault) => boolean): Strike | undefined {
+  #spareSleepers(isRemoved: (fault: Fault) => boolean): boolean {
+    const spared = [...this.#sleepers].filter(({ faults }) => faults.some(isRemoved))
+    for (const sleeper of spared) {
+      sleeper.faults = sleeper.faults.filter((fault) => !isRemoved(fault))
+      if (sleeper.current && isRemoved(sleeper.current)) sleeper.wake?.()
+    }
+    return spared.length > 0
+  }
+
+  #strike(matches: (fault: Fault) => boolean): FaultEffect | undefined {
     const matching = this.list().filter(matches)
     if (matching.length === 0) return undefined
     const oldest = matching.find((fault) => !isStandingDelay(fault))
     if (oldest?.times !== undefined && --oldest.times === 0) this.#faults.delete(oldest.id)
-    const striking = matching.filter((fault) => fault === oldest || isStandingDelay(fault))
-    return {
-      delayMs: striking.reduce((sum, { delayMs = 0 }) => sum + delayMs, 0),
-      failure: striking.find((fault) => !isOnlyDelay(fault)),
-    }
+    return matching.filter((fault) => fault === oldest || isStandingDelay(fault))
   }
+}
+
+function sleep(sleeper: Sleeper, fault: Fault): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, fault.delayMs)
+    sleeper.current = fault
+    sleeper.wake = () => {
+      clearTimeout(timer)
+      // In a callback of its own, as after the timer, so that no two operations go on at once.
+      setImmediate(resolve)
+    }
+  })
 }
 
 function isOnlyDelay({ delayMs, code, message, status, body, drop }: Fault): boolean {

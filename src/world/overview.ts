@@ -1,6 +1,7 @@
 import { jobOf } from '../cluster/jobs/versions.ts'
 import { allocationName } from '../domain/allocations/allocation.ts'
 import { isDirectClaim } from '../domain/claims/direct.ts'
+import type { Driver } from '../driver/driver.ts'
 import { formatTime } from '../lang/time.ts'
 import type { Store } from '../store/store.ts'
 import { readClock } from './clock-change.ts'
@@ -11,9 +12,14 @@ import type { World } from './world.ts'
 const MOST = { volumes: 500, claims: 200, snapshotsPerPlugin: 200, requests: 100 }
 
 /** `prefix` narrows the volumes to those whose ID starts with it. */
-export function overviewOf({ cluster, quirks, faults, journal }: World, regions: string[], prefix: string): Overview {
+export async function overviewOf(
+  { cluster, driver, quirks, faults, journal }: World,
+  regions: string[],
+  prefix: string,
+): Promise<Overview> {
   const { store, clock } = cluster
   const plugins = store.plugins.list()
+  const snapshots = await Promise.all(plugins.map(({ id }) => snapshotsOf(driver, id)))
   return {
     regions,
     clock: readClock(clock),
@@ -29,7 +35,7 @@ export function overviewOf({ cluster, quirks, faults, journal }: World, regions:
     volumeCount: store.volumes.size(),
     volumes: volumesOf(store, prefix),
     claims: claimsOf(store),
-    snapshots: plugins.flatMap(({ id }) => snapshotsOf(store, id)),
+    snapshots: snapshots.flat(),
     faults: faults.list(),
     journal: journal.list(MOST.requests),
   }
@@ -71,14 +77,13 @@ function holderName(store: Store, allocationId: string): string {
   return isDirectClaim(jobOf(store, allocation)) ? 'direct claim' : allocationName(allocation)
 }
 
-function snapshotsOf(store: Store, plugin: string): Overview['snapshots'] {
-  return store.storage
-    .snapshots(plugin, '', MOST.snapshotsPerPlugin)
-    .map(({ id, volumeId, bytes, createdSeconds }) => ({
-      id,
-      volume: volumeId,
-      plugin,
-      bytes: Number(bytes),
-      created: formatTime(createdSeconds * 1000),
-    }))
+async function snapshotsOf(driver: Driver, plugin: string): Promise<Overview['snapshots']> {
+  const snapshots = await driver.snapshots(plugin, MOST.snapshotsPerPlugin)
+  return snapshots.map(({ id, volumeId, bytes, createdSeconds }) => ({
+    id,
+    volume: volumeId,
+    plugin,
+    bytes: Number(bytes),
+    created: formatTime(createdSeconds * 1000),
+  }))
 }

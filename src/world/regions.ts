@@ -1,12 +1,18 @@
 import { homeRegionStays, noSuch, regionExists, tooMany } from '../domain/refusals/control.ts'
 import { HOME_REGION } from '../domain/region.ts'
 import { LIMITS } from '../lang/limits.ts'
-import { closeWorld, openWorld, type World } from './world.ts'
+import { closeWorld, openWorld } from './life-cycle.ts'
+import type { World } from './world.ts'
 
 /** The worlds of one server, by region. */
 export class Regions {
   readonly home: World
   readonly #worlds = new Map<string, World>()
+  /** The regions that are being opened or closed. */
+  readonly #changing = new Map<string, Promise<void>>()
+  /** How far each deleted region had come. The oldest are folded into `#forgottenIndex`. */
+  readonly #lastIndexes = new Map<string, number>()
+  #forgottenIndex = 0
 
   constructor(home: World) {
     this.home = home
@@ -24,10 +30,12 @@ export class Regions {
 
   /** It starts as the home region did. `rootToken` serves where that one waited for a bootstrap. */
   async add(name: string, rootToken?: string): Promise<void> {
-    if (this.#worlds.has(name)) throw regionExists(name)
-    if (this.#worlds.size - 1 >= LIMITS.regions) throw tooMany('added regions', LIMITS.regions)
-    const { blueprint } = this.home
-    this.#worlds.set(name, await openWorld(name, { ...blueprint, rootToken: blueprint.rootToken ?? rootToken }))
+    await Promise.allSettled([this.#changing.get(name)])
+    if (this.#worlds.has(name) || this.#changing.has(name)) throw regionExists(name)
+    if (this.#worlds.size + this.#changing.size > LIMITS.regions) throw tooMany('added regions', LIMITS.regions)
+    const blueprint = { ...this.home.blueprint, rootToken: this.home.blueprint.rootToken ?? rootToken }
+    const afterIndex = this.#lastIndexes.get(name) ?? this.#forgottenIndex
+    await this.#change(name, async () => void this.#worlds.set(name, await openWorld(name, blueprint, { afterIndex })))
   }
 
   async remove(name: string): Promise<void> {
@@ -35,10 +43,29 @@ export class Regions {
     if (!world) throw noSuch('region', name, this.names())
     if (world === this.home) throw homeRegionStays(name)
     this.#worlds.delete(name)
-    await closeWorld(world)
+    await this.#change(name, async () => {
+      await closeWorld(world)
+      this.#rememberIndex(name, world.cluster.store.ledger.index)
+    })
   }
 
   async close(): Promise<void> {
+    await Promise.allSettled(this.#changing.values())
     await Promise.all([...this.#worlds.values()].map(closeWorld))
+  }
+
+  #change(name: string, work: () => Promise<void>): Promise<void> {
+    const change = work().finally(() => this.#changing.delete(name))
+    this.#changing.set(name, change)
+    return change
+  }
+
+  #rememberIndex(name: string, index: number): void {
+    this.#lastIndexes.set(name, index)
+    for (const [oldest, itsIndex] of this.#lastIndexes) {
+      if (this.#lastIndexes.size <= LIMITS.deletedRegionsRemembered) break
+      this.#forgottenIndex = Math.max(this.#forgottenIndex, itsIndex)
+      this.#lastIndexes.delete(oldest)
+    }
   }
 }

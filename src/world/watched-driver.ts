@@ -1,50 +1,26 @@
-import { CsiError, FINGERPRINT_RPCS, type GrpcCode, type Rpc } from '../domain/plugins/grpc.ts'
-import type { CsiRequest, Driver } from '../driver/csi.ts'
+import { FINGERPRINT_RPCS } from '../domain/plugins/grpc.ts'
+import type { CsiCall, Driver } from '../driver/driver.ts'
 import { callErrorOf, type Faults } from './faults.ts'
 import type { JournalCall } from './journal.ts'
-
-export interface CsiCall {
-  rpc: Rpc
-  plugin: string
-  request: CsiRequest<Rpc>
-  code: GrpcCode | 'OK'
-}
 
 /** Puts the injected faults in front of a driver. */
 export function withFaults(driver: Driver, faults: Faults): Driver {
   return {
     ...driver,
-    launch(endpoint, options) {
-      const fingerprint = driver.launch(endpoint, options)
+    async launch(endpoint, options) {
+      const fingerprint = await driver.launch(endpoint, options)
       for (const rpc of FINGERPRINT_RPCS) {
-        const failure = faults.strikeCall(endpoint.plugin, rpc)?.failure
+        const effect = faults.strikeCall(endpoint.plugin, rpc)
+        const failure = effect && (await faults.undergo(effect))
         if (failure) fingerprint.failures[rpc] = callErrorOf(failure).message
       }
       return fingerprint
     },
     async call(endpoint, rpc, request) {
-      const strike = faults.strikeCall(endpoint.plugin, rpc)
-      if (strike) await faults.delay(strike)
-      if (strike?.failure) throw callErrorOf(strike.failure)
+      const effect = faults.strikeCall(endpoint.plugin, rpc)
+      const failure = effect && (await faults.undergo(effect))
+      if (failure) throw callErrorOf(failure)
       return driver.call(endpoint, rpc, request)
-    },
-  }
-}
-
-/** Tells `observer` of each call once it has its answer. */
-export function observed(driver: Driver, observer: (call: CsiCall) => void): Driver {
-  return {
-    ...driver,
-    async call(endpoint, rpc, request) {
-      const report = (code: CsiCall['code']): void => observer({ rpc, plugin: endpoint.plugin, request, code })
-      try {
-        const response = await driver.call(endpoint, rpc, request)
-        report('OK')
-        return response
-      } catch (error) {
-        if (error instanceof CsiError) report(error.code)
-        throw error
-      }
     },
   }
 }

@@ -57,16 +57,12 @@ t.test('a standing delay hides no later fault, and adds to its wait', async (t) 
   t.equal((await nomad.create('db')).status, 200)
 
   const faults = new Faults()
-  faults.add({ path: '*', delayMs: 100 })
-  faults.add({ path: '*', delayMs: 20, times: 1 })
+  const standing = faults.add({ path: '*', delayMs: 100 })
+  const once = faults.add({ path: '*', delayMs: 20, times: 1 })
   const failure = faults.add({ path: '*', delayMs: 3, status: 503, times: 1 })
   t.strictSame(
     [1, 2, 3].map(() => faults.strikeRoute('GET', '/v1/jobs')),
-    [
-      { delayMs: 120, failure: undefined },
-      { delayMs: 103, failure },
-      { delayMs: 100, failure: undefined },
-    ],
+    [[standing, once], [standing, failure], [standing]],
   )
 })
 

@@ -7,64 +7,92 @@ import { Refusal } from '../../domain/refusal.ts'
 import { memoised } from '../../lang/collections.ts'
 import { admit } from '../claims/admit.ts'
 import { publish, type Publication } from '../claims/publish.ts'
-import { RETRY_DELAY_MS, unpublishReleased } from '../claims/release.ts'
+import { releases, RETRY_DELAY_MS } from '../claims/release.ts'
 import { noteStorageEvents } from '../claims/storage-events.ts'
-import type { Cluster } from '../cluster.ts'
+import { earliest, type Cluster, type Step } from '../cluster.ts'
 import { enqueue, jobsBehind } from '../evaluations/queue.ts'
 import { saveAllocations, type AllocationChange } from '../jobs/progress.ts'
 import { groupOf, jobReader } from '../jobs/versions.ts'
-import { saveInstances } from '../plugins/instances.ts'
-import { vacate } from './stop.ts'
-import { runTasks, withSetupFailure } from './tasks.ts'
+import { saveInstances, type Launch } from '../plugins/instances.ts'
+import { tearDown } from './stop.ts'
+import { launchPlugins, runTasks, withSetupFailure, type Launches } from './tasks.ts'
 
 interface Start {
   allocation: Allocation
   group: TaskGroup
-  /** Absent while its volumes are claimed but not yet published. */
-  outcome?: Publication
-}
-
-/** Starts every allocation with this duty that can have its claims. Gives nothing when there is none. */
-export function startAllocations(cluster: Cluster, duty: 'start' | 'wait'): Promise<void> | undefined {
-  return startAll(cluster, cluster.store.allocations.withDuty(duty))
+  outcome: Publication
+  launches?: Launches
 }
 
 /**
  * On Nomad a job's new allocations claim before its old ones have let go, unless they replace one on another node.
  * Where both may share the volume, its modes in force thus outlast the update.
  */
-export function startBeforeRelease(cluster: Cluster): Promise<void> | undefined {
-  const { claims, allocations } = cluster.store
-  const nodesLeft = new Map(claims.inState('released').map(({ allocationId, nodeId }) => [allocationId, nodeId]))
-  if (nodesLeft.size === 0) return undefined
-  const isEarly = ({ previousId, nodeId }: Allocation): boolean => (nodesLeft.get(previousId) ?? nodeId) === nodeId
-  return startAll(cluster, allocations.withDuty('start').filter(isEarly))
+export const earlyStarts: Step = {
+  run(cluster) {
+    const { claims, allocations } = cluster.store
+    const nodesLeft = new Map(claims.inState('released').map(({ allocationId, nodeId }) => [allocationId, nodeId]))
+    if (nodesLeft.size === 0) return false
+    const isEarly = ({ previousId, nodeId }: Allocation): boolean => (nodesLeft.get(previousId) ?? nodeId) === nodeId
+    return startAll(cluster, allocations.due('start', cluster.clock.now()).filter(isEarly))
+  },
 }
 
-function startAll(cluster: Cluster, candidates: readonly Allocation[]): Promise<void> | undefined {
+/** Starts the allocations that found a volume taken, once they can have it. */
+export const waitingStarts: Step = {
+  run: (cluster) =>
+    cluster.waiters.attempt('allocations', () => startAll(cluster, cluster.store.allocations.withDuty('wait'))),
+}
+
+/** Starts new allocations, and those whose retry is due. */
+export const newStarts: Step = {
+  run: (cluster) =>
+    START_DUTIES.some((duty) => startAll(cluster, cluster.store.allocations.due(duty, cluster.clock.now()))),
+
+  nextDueTime: (store) => earliest(START_DUTIES.map((duty) => store.allocations.nextDueTime(duty))),
+
+  recover({ store: { allocations, ledger }, clock, worldLag }, isInFlight) {
+    for (const { id } of allocations.withDuty('starting')) {
+      if (!isInFlight(id)) ledger.atomically(() => allocations.setDuty(id, 'start'))
+    }
+    allocations.bringForward('retry', Math.floor(clock.now()) + RETRY_DELAY_MS)
+    allocations.bringForward('start', Math.floor(clock.now()) + worldLag)
+  },
+}
+
+const START_DUTIES = ['start', 'retry'] as const
+
+/** Starts a task for each of these allocations that can have its claims. Says whether any could. */
+function startAll(cluster: Cluster, candidates: readonly Allocation[]): boolean {
   const { store } = cluster
-  if (candidates.length === 0) return undefined
+  if (candidates.length === 0) return false
   const readJob = jobReader(store)
-  const starts = store.ledger.write('CSIVolumeClaim', () =>
-    candidates.flatMap((allocation): Start[] => {
+  const admitted = store.ledger.write('CSIVolumeClaim', () =>
+    candidates.flatMap((allocation) => {
       const job = readJob(allocation)
       const admission = admit(cluster, allocation, job)
       store.allocations.setDuty(allocation.id, admission === 'wait' ? 'wait' : 'starting')
-      if (admission === 'wait') return []
-      const outcome = admission instanceof Refusal ? admission : undefined
-      return [{ allocation, group: groupOf(job, allocation), outcome }]
+      return admission === 'wait' ? [] : [{ allocation, group: groupOf(job, allocation), admission }]
     }),
   )
-  return starts.length > 0 ? publishAndRun(cluster, starts) : undefined
+  if (admitted.length === 0) return false
+  // The allocations that these replace are unmounted first, since calls on one volume keep their order.
+  releases.run(cluster)
+  for (const { allocation, group, admission } of admitted) {
+    const run = async (): Promise<Start> => {
+      const outcome = admission instanceof Refusal ? admission : await publish(cluster, allocation, group)
+      const launches = outcome === 'published' ? await launchPlugins(cluster, allocation, group) : undefined
+      return { allocation, group, outcome, launches }
+    }
+    cluster.startTask({ rows: [allocation.id], run, report })
+  }
+  return true
 }
 
-async function publishAndRun(cluster: Cluster, starts: Start[]): Promise<void> {
-  // The allocations that these replace are unmounted first.
-  await unpublishReleased(cluster)
-  for (const start of starts) start.outcome ??= await publish(cluster, start.allocation, start.group)
-
-  const instances = cluster.store.ledger.write('AllocationUpdated', () => report(cluster, starts))
+function report(cluster: Cluster, starts: Start[]): void {
+  const instances = cluster.store.ledger.write('AllocationUpdated', () => saveOutcomes(cluster, starts))
   saveInstances(cluster, instances)
+
   const mounted = starts.filter(({ outcome }) => outcome === 'published')
   const volumes = mounted.flatMap(({ allocation: { nodeId, volumeIds } }) =>
     volumeIds.map((volumeId) => ({ nodeId, volumeId })),
@@ -73,13 +101,13 @@ async function publishAndRun(cluster: Cluster, starts: Start[]): Promise<void> {
 }
 
 /** Stores how each start went, and gives the plugins that the tasks have launched. */
-function report(cluster: Cluster, starts: readonly Start[]): PluginInstance[] {
+function saveOutcomes(cluster: Cluster, starts: readonly Start[]): PluginInstance[] {
   const { store, clock } = cluster
   const nodeOf = memoised((id: string) => store.nodes.get(id))
   const changes: (AllocationChange & { group: TaskGroup })[] = []
   const instances: PluginInstance[] = []
 
-  for (const { allocation, group, outcome } of starts) {
+  for (const { allocation, group, outcome, launches = new Map<string, Launch>() } of starts) {
     // It may have been stopped, purged or lost while the plugin was busy.
     const before = store.allocations.get(allocation.id)
     const node = nodeOf(allocation.nodeId)
@@ -93,7 +121,8 @@ function report(cluster: Cluster, starts: readonly Start[]): PluginInstance[] {
     const after =
       outcome instanceof Refusal
         ? withSetupFailure(before, group, outcome, clock.now())
-        : runTasks(cluster, before, group, node, instances)
+        : runTasks(cluster, before, group, node, launches)
+    for (const launched of launches.values()) instances.push(...launched.instances)
     changes.push({ before, after, group })
   }
 
@@ -102,6 +131,6 @@ function report(cluster: Cluster, starts: readonly Start[]): PluginInstance[] {
   const allocationsOf = (some: AllocationChange[]): Allocation[] => some.map(({ after }) => after)
   for (const job of jobsBehind(store, allocationsOf(toReplace))) enqueue(cluster, job, 'alloc-failure')
   saveAllocations(cluster, changes)
-  vacate(cluster, allocationsOf(failures))
+  tearDown(cluster, allocationsOf(failures))
   return instances
 }

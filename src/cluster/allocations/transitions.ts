@@ -2,22 +2,19 @@ import type { Allocation, Transition } from '../../domain/allocations/allocation
 import type { Cluster } from '../cluster.ts'
 import { enqueue } from '../evaluations/queue.ts'
 import { jobOf } from '../jobs/versions.ts'
-import { settle } from '../settle.ts'
 
 /** Stops one allocation. Unless its job runs on every node, the scheduler places another. */
-export async function stopAllocation(
+export function stopAllocation(
   cluster: Cluster,
   allocation: Allocation,
   { noShutdownDelay = false, reschedule = false } = {},
-): Promise<{ evalId: string; index: number }> {
+): { evalId: string; index: number } {
   const { store } = cluster
   const job = jobOf(store, allocation)
-  const result = store.ledger.write('AllocationUpdateDesiredStatus', (index) => {
+  return store.ledger.write('AllocationUpdateDesiredStatus', (index) => {
     requestTransition(cluster, [allocation], { migrate: true, noShutdownDelay, reschedule })
     return { evalId: enqueue(cluster, job, 'alloc-stop', { jobModifyIndex: job.ModifyIndex }).id, index }
   })
-  await settle(cluster)
-  return result
 }
 
 /** Marks allocations for the scheduler, which acts at their jobs' next evaluation. Runs inside a write. */

@@ -2,9 +2,8 @@ import { combined } from '../../domain/refusal.ts'
 import * as refusals from '../../domain/refusals/claims.ts'
 import { volumeKey } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
-import { settle } from '../settle.ts'
-import { isHeldByJob, releaseClaims } from './direct.ts'
-import { giveBack } from './release.ts'
+import { endClaims, isHeldByJob } from './direct.ts'
+import { unpublishClaims } from './release.ts'
 import { detachFrom } from './unpublish.ts'
 
 /** Takes a volume off a node: its stuck and direct claims there, and any attachment that no claim accounts for. */
@@ -21,18 +20,18 @@ export async function detachVolume(cluster: Cluster, namespace: string, id: stri
     const node = store.nodes.get(nodeId)
     if (!node) throw refusals.noNodeToDetach(nodeId)
     const externalId = store.instances.get(volume.pluginId, 'node', nodeId)?.externalNodeId ?? node.name
-    const problem = await cluster.volumeLocks.holding([volumeKey(volume)], () =>
-      detachFrom(cluster, volume, externalId),
-    )
+    const problem = await cluster.locks.holding([volumeKey(volume)], () => detachFrom(cluster, volume, externalId))
     if (problem) throw problem
     return
   }
 
   for (const { allocationId } of claims) {
-    if (store.claims.get(allocationId, id)?.state === 'held') await releaseClaims(cluster, allocationId)
+    if (store.claims.get(allocationId, id)?.state === 'held') endClaims(cluster, allocationId)
   }
-  const stuck = store.claims.ofVolumeOnNode(namespace, id, nodeId).filter(({ state }) => state === 'stuck')
-  const problems = await giveBack(cluster, stuck)
-  await settle(cluster)
+  await cluster.backgroundWork()
+  const problems = await cluster.locks.holding([volumeKey(volume)], () => {
+    const [first, ...rest] = store.claims.ofVolumeOnNode(namespace, id, nodeId).filter(({ state }) => state === 'stuck')
+    return first ? unpublishClaims(cluster, [first, ...rest]) : []
+  })
   if (problems.length > 0) throw combined(problems)
 }

@@ -17,9 +17,8 @@ import { jobOf } from '../jobs/versions.ts'
 import { requireNode } from '../nodes/nodes.ts'
 import { carryOut } from '../scheduler/evaluate.ts'
 import { planJob } from '../scheduler/plan.ts'
-import { settle } from '../settle.ts'
 import { rivalClaim } from './admit.ts'
-import { queueRelease } from './release.ts'
+import { release } from './release.ts'
 
 /** Whatever Nomad's scheduler would refuse, or leave waiting, is refused before anything is stored. */
 export async function claimVolume(cluster: Cluster, spec: ClaimSpec): Promise<Claim> {
@@ -39,24 +38,23 @@ export async function claimVolume(cluster: Cluster, spec: ClaimSpec): Promise<Cl
 
   const { stored, evaluation } = storeJob(cluster, job)
   if (evaluation) carryOut(cluster, evaluation, stored, plan)
-  await settle(cluster)
+  await cluster.backgroundWork()
   return claimOrRefusal(cluster, stored, volume.id)
 }
 
 /** Ends the allocation's hold on its volumes. A job that still wants them gets another allocation, as after `alloc stop`. */
-export async function releaseClaims(cluster: Cluster, allocationId: string): Promise<void> {
+export function endClaims(cluster: Cluster, allocationId: string): void {
   const { store } = cluster
   const claims = store.claims.ofAllocation(allocationId)
   if (claims.length === 0) throw refusals.noSuchClaim(allocationId)
   const allocation = store.allocations.get(allocationId)
   if (!allocation || !isLive(allocation)) {
     const stuck = claims.filter(({ state }) => state === 'stuck')
-    queueRelease(cluster, stuck)
-    await settle(cluster)
+    release(cluster, stuck)
   } else if (isHeldByJob(store, allocationId)) {
-    await stopAllocation(cluster, allocation)
+    stopAllocation(cluster, allocation)
   } else {
-    await stopJob(cluster, allocation.namespace, allocation.jobId)
+    stopJob(cluster, allocation.namespace, allocation.jobId)
   }
 }
 
@@ -66,12 +64,12 @@ export function isHeldByJob(store: Store, allocationId: string): boolean {
   return allocation !== undefined && isLive(allocation) && !isDirectClaim(jobOf(store, allocation))
 }
 
-async function claimOrRefusal(cluster: Cluster, { Namespace, ID }: Job, volumeId: string): Promise<Claim> {
+function claimOrRefusal(cluster: Cluster, { Namespace, ID }: Job, volumeId: string): Claim {
   const { store } = cluster
   const [allocation] = store.allocations.ofJob(Namespace, ID)
   const claim = allocation?.clientStatus === 'running' && store.claims.get(allocation.id, volumeId)
   if (claim) return claim
-  await stopJob(cluster, Namespace, ID)
+  stopJob(cluster, Namespace, ID)
   throw whyNotRunning(allocation, volumeId)
 }
 

@@ -28,7 +28,7 @@ export async function publish(cluster: Cluster, allocation: Allocation, group: T
   const { namespace, volumeIds } = allocation
   if (volumeIds.length === 0) return 'published'
   const keys = volumeIds.map((id) => volumeKey({ namespace, id }))
-  return cluster.volumeLocks.holding(keys, () => publishAll(cluster, mountsOf(cluster, allocation, group)))
+  return cluster.locks.holding(keys, () => publishAll(cluster, mountsOf(cluster, allocation, group)))
 }
 
 /** Leaves out the claims that were released while the volume's lock was awaited. */

@@ -3,36 +3,47 @@ import type { Refusal } from '../../domain/refusal.ts'
 import { healthOf, volumeKey, type Volume } from '../../domain/volumes/volume.ts'
 import { groupBy } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
-import type { Cluster } from '../cluster.ts'
+import { afterLag, type Cluster, type Step } from '../cluster.ts'
 import { noteStorageEvents } from './storage-events.ts'
-import { unpublish, type Unpublication } from './unpublish.ts'
+import { unpublishFromNode, type Unpublication } from './unpublish.ts'
 
 /** How long after a failed CSI call it is made again, by the emulated clock. */
 export const RETRY_DELAY_MS = 30_000
 
-/** Queues claims to be unpublished by the next `settle`. */
-export function queueRelease({ store }: Cluster, claims: readonly Claim[]): void {
-  setState(store, claims, 'released')
+/** Hands claims to the step that unpublishes them. */
+export function release(cluster: Cluster, claims: readonly Claim[]): void {
+  setState(cluster.store, claims, 'released', afterLag(cluster))
 }
 
-/** Unpublishes every released claim. Gives nothing when there is none. */
-export function unpublishReleased(cluster: Cluster): Promise<void> | undefined {
-  const released = cluster.store.claims.inState('released')
-  if (released.length === 0) return undefined
-  return giveBack(cluster, released).then(() => undefined)
+/** Unpublishes released claims, and stuck ones whose retry is due, in one task for each volume. */
+export const releases: Step = {
+  run(cluster) {
+    const due = cluster.store.claims.due(cluster.clock.now())
+    setState(cluster.store, due, 'unpublishing')
+    for (const [key, ofVolume] of groupBy(due, ({ namespace, volumeId }) => volumeKey({ namespace, id: volumeId }))) {
+      const run = (): Promise<Refusal[]> => cluster.locks.holding([key], () => unpublishClaims(cluster, ofVolume))
+      cluster.startTask({ rows: ofVolume.map(rowOf), run })
+    }
+    return due.length > 0
+  },
+
+  nextDueTime: (store) => store.claims.nextDueTime(),
+
+  recover(cluster, isInFlight) {
+    const { store, clock } = cluster
+    const abandoned = store.claims.inState('unpublishing').filter((claim) => !isInFlight(rowOf(claim)))
+    setState(store, abandoned, 'released', 0)
+    store.claims.bringForward('stuck', Math.floor(clock.now()) + RETRY_DELAY_MS)
+    store.claims.bringForward('released', Math.floor(clock.now()) + cluster.worldLag)
+  },
 }
 
-/** Unpublishes claims whose allocations have ended. Gives the problems of those that are now stuck. */
-export async function giveBack(cluster: Cluster, claims: readonly Claim[]): Promise<Refusal[]> {
-  setState(cluster.store, claims, 'unpublishing')
-  const problems: Refusal[] = []
-  for (const [key, ofVolume] of groupBy(claims, ({ namespace, volumeId }) => volumeKey({ namespace, id: volumeId }))) {
-    problems.push(...(await cluster.volumeLocks.holding([key], () => giveBackVolume(cluster, ofVolume))))
-  }
-  return problems
+function rowOf({ allocationId, volumeId }: Claim): string {
+  return `${allocationId}/${volumeId}`
 }
 
-async function giveBackVolume(cluster: Cluster, taken: [Claim, ...Claim[]]): Promise<Refusal[]> {
+/** Unpublishes claims of one volume, whose lock the caller holds. Gives the problems of those that are now stuck. */
+export async function unpublishClaims(cluster: Cluster, taken: [Claim, ...Claim[]]): Promise<Refusal[]> {
   const { store } = cluster
   // While the lock was awaited, a publish may have failed, or the volume been deregistered by force.
   const claims = taken.flatMap(({ allocationId, volumeId }) => store.claims.get(allocationId, volumeId) ?? [])
@@ -43,7 +54,7 @@ async function giveBackVolume(cluster: Cluster, taken: [Claim, ...Claim[]]): Pro
 
   const results: (Unpublication & { claim: Claim })[] = []
   for (const onNode of groupBy(claims, ({ nodeId, externalNodeId }) => `${nodeId}/${externalNodeId}`).values()) {
-    const result = await unpublish(cluster, volume, onNode)
+    const result = await unpublishFromNode(cluster, volume, onNode)
     for (const claim of onNode) results.push({ ...result, claim })
   }
 
@@ -73,9 +84,9 @@ function touch(store: Store, { namespace, id }: Volume): void {
   store.volumes.put({ ...volume, ...modes, health: plugin ? healthOf(plugin) : volume.health })
 }
 
-function setState(store: Store, claims: readonly Claim[], state: ClaimState): void {
+function setState(store: Store, claims: readonly Claim[], state: ClaimState, retryAt?: number): void {
   if (claims.length === 0) return
   store.ledger.atomically(() => {
-    for (const claim of claims) store.claims.update({ ...claim, state, problem: undefined, retryAt: undefined })
+    for (const claim of claims) store.claims.update({ ...claim, state, problem: undefined, retryAt })
   })
 }

@@ -17,7 +17,11 @@ export interface Unpublication {
 }
 
 /** Undoes released claims that are all on one node. What the node's other claims still use stays. */
-export async function unpublish(cluster: Cluster, volume: Volume, claims: [Claim, ...Claim[]]): Promise<Unpublication> {
+export async function unpublishFromNode(
+  cluster: Cluster,
+  volume: Volume,
+  claims: [Claim, ...Claim[]],
+): Promise<Unpublication> {
   const { store } = cluster
   const [{ pluginId, nodeId, nodeName, externalNodeId }] = claims
   const mounted = claims.filter((claim) => claim.mounted)

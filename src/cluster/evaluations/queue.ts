@@ -6,7 +6,7 @@ import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { jobKey } from '../jobs/versions.ts'
 
-/** Asks the scheduler to look at a job, which the next `settle` does. Runs inside a write. */
+/** Asks the scheduler to look at a job. Runs inside a write. */
 export function enqueue(cluster: Cluster, job: Job, triggeredBy: Trigger, fields?: Partial<Evaluation>): Evaluation {
   return cluster.store.evaluations.put(newEvaluation(cluster, job, triggeredBy, fields))
 }

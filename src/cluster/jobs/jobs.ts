@@ -3,12 +3,11 @@ import { jobChanged } from '../../domain/jobs/changes.ts'
 import type { Job } from '../../domain/jobs/job.ts'
 import { entryFor } from '../../domain/jobs/summary.ts'
 import { unixNanos } from '../../lang/time.ts'
-import { vacate } from '../allocations/stop.ts'
+import { tearDown } from '../allocations/stop.ts'
 import { requestTransition } from '../allocations/transitions.ts'
 import type { Cluster } from '../cluster.ts'
 import { enqueue } from '../evaluations/queue.ts'
 import { forgetJob, recountJob } from '../plugins/counts.ts'
-import { settle } from '../settle.ts'
 import { isTemplate, statusOf, updateSummary } from './progress.ts'
 
 /** `evalId` is empty for a job that gets no evaluation. */
@@ -27,10 +26,9 @@ interface RegisterOptions {
   preserveCounts?: boolean
 }
 
-export async function registerJob(cluster: Cluster, job: Job, options: RegisterOptions = {}): Promise<JobWrite> {
+export function registerJob(cluster: Cluster, job: Job, options: RegisterOptions = {}): JobWrite {
   const { stored, evaluation } = storeJob(cluster, job, options)
   const { index } = cluster.store.ledger
-  await settle(cluster)
   return {
     evalId: evaluation?.id ?? '',
     evalIndex: evaluation ? index : 0,
@@ -39,7 +37,7 @@ export async function registerJob(cluster: Cluster, job: Job, options: RegisterO
   }
 }
 
-/** The write of `registerJob` alone, for a caller that settles by itself. */
+/** The write of `registerJob`, for a caller that needs the records. */
 export function storeJob(
   cluster: Cluster,
   job: Job,
@@ -56,17 +54,17 @@ export function storeJob(
   })
 }
 
-export async function stopJob(
+export function stopJob(
   cluster: Cluster,
   namespace: string,
   id: string,
   { purge = false, evalPriority }: { purge?: boolean; evalPriority?: number } = {},
-): Promise<JobWrite> {
+): JobWrite {
   const { store } = cluster
   const job = store.jobs.get(namespace, id)
   if (!job) return { evalId: '', evalIndex: 0, jobModifyIndex: 0, index: 0 }
 
-  const result = store.ledger.write('JobDeregistered', (index): JobWrite => {
+  return store.ledger.write('JobDeregistered', (index): JobWrite => {
     if (purge) removeJob(cluster, job)
     else addVersion(cluster, { ...job, Stop: true }, job, store.jobs.submission(namespace, id, job.Version))
     // Nomad gives this evaluation to the service scheduler, whatever the job's type.
@@ -74,29 +72,25 @@ export async function stopJob(
     const evalId = isTemplate(job) ? '' : enqueue(cluster, job, 'job-deregister', fields).id
     return { evalId, evalIndex: index, jobModifyIndex: index, index }
   })
-  await settle(cluster)
-  return result
 }
 
-export async function evaluateJob(cluster: Cluster, job: Job, { forceReschedule = false } = {}): Promise<JobWrite> {
+export function evaluateJob(cluster: Cluster, job: Job, { forceReschedule = false } = {}): JobWrite {
   const { store } = cluster
-  const result = store.ledger.write('AllocationUpdateDesiredStatus', (index): JobWrite => {
+  return store.ledger.write('AllocationUpdateDesiredStatus', (index): JobWrite => {
     const wanted = forceReschedule ? store.allocations.wantedOf(job.Namespace, job.ID) : []
     const failed = wanted.filter(({ clientStatus }) => clientStatus === 'failed')
     requestTransition(cluster, failed, { forceReschedule })
     const evaluation = enqueue(cluster, job, 'job-register', { jobModifyIndex: job.ModifyIndex })
     return { evalId: evaluation.id, evalIndex: index, jobModifyIndex: job.ModifyIndex, index }
   })
-  await settle(cluster)
-  return result
 }
 
-/** Deletes a job with its allocations, whose claims the next `settle` gives back. Runs inside a write. */
+/** Deletes a job with its allocations, and releases their claims. Runs inside a write. */
 export function removeJob(cluster: Cluster, job: Job): void {
   const { store } = cluster
   const allocations = store.allocations.ofJob(job.Namespace, job.ID)
   for (const allocation of allocations) store.allocations.delete(allocation)
-  vacate(cluster, allocations)
+  tearDown(cluster, allocations)
   store.jobs.delete(job)
   forgetJob(cluster, job)
 }

@@ -27,7 +27,7 @@ export interface DryRun {
   blocked?: Evaluation
 }
 
-export function submitJob(cluster: Cluster, sent: Job, options: SubmitOptions): Promise<JobWrite> {
+export function submitJob(cluster: Cluster, sent: Job, options: SubmitOptions): JobWrite {
   const { expectedIndex, submission, ...rest } = options
   const previous = cluster.store.jobs.get(sent.Namespace, sent.ID)
   if (expectedIndex !== undefined) requireJobIndex(expectedIndex, previous)

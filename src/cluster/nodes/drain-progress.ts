@@ -6,14 +6,17 @@ import { pluginIdsOf } from '../../domain/jobs/plugins.ts'
 import { withEvents, type Drain, type Node } from '../../domain/nodes/node.ts'
 import { groupBy } from '../../lang/collections.ts'
 import { requestTransition } from '../allocations/transitions.ts'
-import type { Cluster } from '../cluster.ts'
+import { earliest, type Cluster, type Step } from '../cluster.ts'
 import { enqueue, jobsBehind } from '../evaluations/queue.ts'
 import { jobReader } from '../jobs/versions.ts'
 import { nodeEvent } from './nodes.ts'
 
-/** Takes one drain one step further. Says whether there was a step to take. */
-export function advanceDrains(cluster: Cluster): boolean {
-  return cluster.store.nodes.draining().some((node) => node.drain && advance(cluster, node, node.drain))
+export const drains: Step = {
+  run: (cluster) => cluster.store.nodes.draining().some((node) => node.drain && advance(cluster, node, node.drain)),
+
+  // A node that is giving volumes back goes on with its drain when that is done.
+  nextDueTime: ({ nodes, claims }) =>
+    earliest(nodes.draining().map(({ id, drain }) => (claims.anyLeaving(id) ? undefined : drain?.forceAt))),
 }
 
 function advance(cluster: Cluster, node: Node, { forceAt, ignoreSystemJobs }: Drain): boolean {
@@ -33,7 +36,7 @@ function advance(cluster: Cluster, node: Node, { forceAt, ignoreSystemJobs }: Dr
   } else if (systems) {
     migrate(cluster, systems)
   } else {
-    // Another request is still unpublishing here, and goes on with the drain when it has finished.
+    // The plugins are still needed.
     if (cluster.store.claims.anyLeaving(node.id)) return false
     migrate(cluster, remaining)
     complete(cluster, node, isOverdue)

@@ -1,7 +1,6 @@
 import { withEvents, type Drain, type DrainSpec, type LastDrain, type Node } from '../../domain/nodes/node.ts'
 import { millisOf } from '../../lang/duration.ts'
 import type { Cluster } from '../cluster.ts'
-import { settle } from '../settle.ts'
 import { evaluateNode, nodeEvent, type NodeWrite } from './nodes.ts'
 
 interface DrainOptions extends Pick<LastDrain, 'meta' | 'accessor'> {
@@ -10,20 +9,13 @@ interface DrainOptions extends Pick<LastDrain, 'meta' | 'accessor'> {
 }
 
 /** Starts or changes a node's drain; with no `spec`, ends it. */
-export async function drainNode(
-  cluster: Cluster,
-  node: Node,
-  spec: DrainSpec | null,
-  options: DrainOptions,
-): Promise<NodeWrite> {
+export function drainNode(cluster: Cluster, node: Node, spec: DrainSpec | null, options: DrainOptions): NodeWrite {
   const { store } = cluster
   const stored = store.ledger.write('NodeDrain', () =>
     store.nodes.put(spec ? draining(cluster, node, spec, options) : undrained(cluster, node, options)),
   )
   const isOpenAgain = stored.eligible && !node.eligible
-  const result = isOpenAgain ? evaluateNode(cluster, stored) : { evalIds: [], evalIndex: 0, index: stored.modifyIndex }
-  await settle(cluster)
-  return result
+  return isOpenAgain ? evaluateNode(cluster, stored) : { evalIds: [], evalIndex: 0, index: stored.modifyIndex }
 }
 
 function draining(cluster: Cluster, node: Node, spec: DrainSpec, options: DrainOptions): Node {

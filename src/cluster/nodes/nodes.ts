@@ -11,7 +11,6 @@ import type { Cluster } from '../cluster.ts'
 import { enqueue, jobsBehind } from '../evaluations/queue.ts'
 import { jobKey } from '../jobs/versions.ts'
 import { forgetInstances, loseInstances } from '../plugins/instances.ts'
-import { settle } from '../settle.ts'
 
 /** All zeros when nothing had to change. */
 export interface NodeWrite {
@@ -31,7 +30,7 @@ export type NodeSpec = Of<typeof nodeSpecShape>
 
 const NO_WRITE: NodeWrite = { evalIds: [], evalIndex: 0, index: 0 }
 
-export async function putNode(cluster: Cluster, name: string, spec: NodeSpec): Promise<Node> {
+export function putNode(cluster: Cluster, name: string, spec: NodeSpec): Node {
   const { store } = cluster
   if (!name) throw emptyName("node's name")
   const known = findNode(store, name)
@@ -46,19 +45,16 @@ export async function putNode(cluster: Cluster, name: string, spec: NodeSpec): P
     store.nodes.put(withStatus(cluster, changed, status)),
   )
   if (!known || isStatusChange || node.datacenter !== before.datacenter) evaluateNode(cluster, node)
-  await settle(cluster)
   return node
 }
 
-export async function setEligibility(cluster: Cluster, node: Node, eligible: boolean): Promise<NodeWrite> {
+export function setEligibility(cluster: Cluster, node: Node, eligible: boolean): NodeWrite {
   if (node.eligible === eligible) return NO_WRITE
   const message = `Node marked as ${eligible ? 'eligible' : 'ineligible'} for scheduling`
   const stored = cluster.store.ledger.write('NodeDrain', () =>
     cluster.store.nodes.put(withEvents({ ...node, eligible }, [nodeEvent(cluster, 'Cluster', message)])),
   )
-  const result = eligible ? evaluateNode(cluster, stored) : { ...NO_WRITE, index: stored.modifyIndex }
-  await settle(cluster)
-  return result
+  return eligible ? evaluateNode(cluster, stored) : { ...NO_WRITE, index: stored.modifyIndex }
 }
 
 /** The node goes down first, so that its volumes are detached while its plugins are still known. */
@@ -66,7 +62,7 @@ export async function purgeNode(cluster: Cluster, node: Node): Promise<NodeWrite
   const { store } = cluster
   const down = store.ledger.write('NodeStreamEvent', () => store.nodes.put(withStatus(cluster, node, 'down')))
   const result = evaluateNode(cluster, down)
-  await settle(cluster)
+  await cluster.backgroundWork()
   const current = store.nodes.get(node.id)
   if (current?.status === 'down') removeNode(cluster, current)
   return result

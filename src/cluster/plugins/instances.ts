@@ -26,13 +26,21 @@ export function endpointOf({ pluginId, role, nodeId }: Pick<PluginInstance, 'plu
 }
 
 /** Starts a task's plugin in the driver. Nomad learns of the instances from `saveInstances`. */
-export function launch(cluster: Cluster, { task, id, type }: PluginTask, allocation: Allocation, node: Node): Launch {
+export async function launch(
+  cluster: Cluster,
+  { task, id, type }: PluginTask,
+  allocation: Allocation,
+  node: Node,
+): Promise<Launch> {
   const { externalId, topology = null } = nodeReport(task, nodeFacts(node))
   const options = simulationOptions(task)
   const instances: PluginInstance[] = []
   for (const role of rolesOf(type)) {
     const place = { pluginId: id, role, nodeId: node.id }
-    const { failures, ...fingerprint } = cluster.driver.launch(endpointOf(place), options)
+    const endpoint = endpointOf(place)
+    const { failures, ...fingerprint } = await cluster.locks.holding([endpoint.id], () =>
+      cluster.driver.launch(endpoint, options),
+    )
     if (failures.Probe) return { instances: [], probeFailure: failures.Probe }
     if (INTRODUCTIONS[role].some((rpc) => failures[rpc])) continue
     instances.push({
@@ -84,7 +92,9 @@ export function loseInstances(cluster: Cluster, nodeId: string): void {
 }
 
 /** For a node that has been down, and is removed or starts afresh. Runs inside a write. */
-export function forgetInstances({ store, driver }: Cluster, nodeId: string): void {
-  for (const instance of store.instances.onNode(nodeId)) driver.shutDown(endpointOf(instance))
+export function forgetInstances({ store, driver, locks, startTask }: Cluster, nodeId: string): void {
+  for (const endpoint of store.instances.onNode(nodeId).map(endpointOf)) {
+    startTask({ run: () => locks.holding([endpoint.id], () => driver.shutDown(endpoint)) })
+  }
   store.instances.deleteOnNode(nodeId)
 }

@@ -10,7 +10,6 @@ import { emptyName, noSuch } from '../../domain/refusals/control.ts'
 import { bool, nullable, object, oneOf, optional, record, string, type Of } from '../../lang/shape/shape.ts'
 import type { Cluster } from '../cluster.ts'
 import { registerJob, stopJob } from '../jobs/jobs.ts'
-import { settle } from '../settle.ts'
 import { forgetLeftovers } from './counts.ts'
 import { saveInstances } from './instances.ts'
 
@@ -49,36 +48,34 @@ export async function putPlugin(cluster: Cluster, id: string, spec: PluginSpec):
   const isKept = ({ Namespace, ID }: Job): boolean =>
     Namespace === DEFAULT_NAMESPACE && jobs.some((job) => job.ID === ID)
   // A plugin remembers that it once had a controller, so one of another type starts from nothing.
-  if (!earlier.every(isKept)) await purge(cluster, earlier)
+  if (!earlier.every(isKept)) {
+    purge(cluster, earlier)
+    await cluster.backgroundWork()
+  }
   // With the same options as before nothing starts again, so reports of ill health have to be withdrawn here.
   const ailing = cluster.store.instances.running(id).filter(({ healthy }) => !healthy)
   saveInstances(
     cluster,
     ailing.map((instance) => ({ ...instance, healthy: true })),
   )
-  for (const job of jobs) await registerJob(cluster, job)
+  for (const job of jobs) registerJob(cluster, job)
 }
 
 /** Purges the jobs that run the plugin. Its storage stays. */
-export async function deletePlugin(cluster: Cluster, id: string): Promise<void> {
+export function deletePlugin(cluster: Cluster, id: string): void {
   const known = cluster.store.plugins.list().map((plugin) => plugin.id)
   forgetLeftovers(cluster, id)
   const jobs = jobsRunning(cluster, id)
   if (jobs.length === 0 && !known.includes(id)) throw noSuch('plugin', id, known)
-  await purge(cluster, jobs)
+  purge(cluster, jobs)
 }
 
-async function purge(cluster: Cluster, jobs: readonly Job[]): Promise<void> {
-  for (const { Namespace, ID } of jobs) await stopJob(cluster, Namespace, ID, { purge: true })
+function purge(cluster: Cluster, jobs: readonly Job[]): void {
+  for (const { Namespace, ID } of jobs) stopJob(cluster, Namespace, ID, { purge: true })
 }
 
 /** Changes what a node says of its node plugin, or of its controller if that is all it runs. */
-export async function reportPlugin(
-  cluster: Cluster,
-  node: Node,
-  id: string,
-  report: NodeReport,
-): Promise<PluginInstance> {
+export function reportPlugin(cluster: Cluster, node: Node, id: string, report: NodeReport): PluginInstance {
   const running = cluster.store.instances.onNode(node.id).filter((instance) => instance.running)
   const instance = running.findLast(({ pluginId }) => pluginId === id)
   if (!instance) throw noSuch(`plugin on ${node.name}`, id, [...new Set(running.map(({ pluginId }) => pluginId))])
@@ -87,7 +84,6 @@ export async function reportPlugin(
   const externalNodeId = externalId || instance.externalNodeId
   const reported = { ...instance, healthy, externalNodeId, topology, updateTime: cluster.clock.now() }
   saveInstances(cluster, [reported])
-  await settle(cluster)
   return reported
 }
 

@@ -4,21 +4,27 @@ import { distinctRules } from '../../domain/jobs/distinct.ts'
 import { runsOnEveryNode, type Job } from '../../domain/jobs/job.ts'
 import { entryFor } from '../../domain/jobs/summary.ts'
 import { goQuote } from '../../lang/go-text.ts'
-import type { Cluster } from '../cluster.ts'
+import type { Cluster, Step } from '../cluster.ts'
 import { refreshStatus, updateSummary } from '../jobs/progress.ts'
 import { applyPlan } from './apply.ts'
 import { blockedAfter, leavesQueued, resultOf } from './blocked.ts'
 import { emptyPlan, type Plan } from './draft.ts'
 import { planJob } from './plan.ts'
 
-/** Runs the next pending evaluation. Says whether there was one. */
-export function evaluateNext(cluster: Cluster): boolean {
-  const evaluation = cluster.store.evaluations.nextDue(cluster.clock.now())
-  return evaluation !== undefined && evaluate(cluster, evaluation)
+export const pendingEvaluations: Step = {
+  run(cluster) {
+    const evaluation = cluster.store.evaluations.nextDue(cluster.clock.now())
+    return evaluation !== undefined && evaluate(cluster, evaluation)
+  },
+  nextDueTime: (store) => store.evaluations.nextWaitUntil(),
+}
+
+export const blockedEvaluations: Step = {
+  run: (cluster) => cluster.waiters.attempt('evaluations', () => retryBlocked(cluster)),
 }
 
 /** Runs blocked evaluations until one makes progress, so that its claims are made before the next is judged. */
-export function retryBlocked(cluster: Cluster): boolean {
+function retryBlocked(cluster: Cluster): boolean {
   const { evaluations } = cluster.store
   return evaluations.blockedIds().some((id) => {
     const evaluation = evaluations.get(id)

@@ -11,7 +11,6 @@ import {
 import { checkFields } from '../../domain/volumes/checks.ts'
 import { volumeKey, type Volume } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
-import { settle } from '../settle.ts'
 
 /** The volumes are as Nomad echoes them: with the indexes that they had before the write. */
 export interface StoredBatch {
@@ -19,14 +18,10 @@ export interface StoredBatch {
   volumes: Volume[]
 }
 
-/** Runs `work` with the batch's volumes to itself, then places the jobs that were waiting for them. */
+/** Runs `work` with the batch's volumes to itself. */
 export async function withBatch<T>(cluster: Cluster, batch: readonly Volume[], work: () => Promise<T>): Promise<T> {
   if (batch.length === 0) throw missingDefinition()
-  try {
-    return await cluster.volumeLocks.holding(batch.map(volumeKey), work)
-  } finally {
-    await settle(cluster)
-  }
+  return cluster.locks.holding(batch.map(volumeKey), work)
 }
 
 /** Checks a definition's fields, and finds its plugin. */

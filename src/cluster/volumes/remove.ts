@@ -10,21 +10,15 @@ import type { Secrets } from '../../domain/secrets.ts'
 import { shownHealth, volumeKey, type Volume, type VolumeName } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
 import { callController } from '../plugins/controller.ts'
-import { settle } from '../settle.ts'
 
 /** Makes Nomad forget a volume, which stays in storage. Resolves to the index of the write. */
-export async function deregisterVolume(cluster: Cluster, name: VolumeName, force: boolean): Promise<number> {
-  const index = await cluster.volumeLocks.holding([volumeKey(name)], () =>
-    forget(cluster, existing(cluster, name), force),
-  )
-  // Dropping a claim by force ends the wait of an allocation that was queued behind it.
-  if (force) await settle(cluster)
-  return index
+export function deregisterVolume(cluster: Cluster, name: VolumeName, force: boolean): Promise<number> {
+  return cluster.locks.holding([volumeKey(name)], () => forget(cluster, existing(cluster, name), force))
 }
 
 /** Deletes a volume from storage, then from Nomad. The plugin is asked even when the volume is claimed. */
 export function deleteVolume(cluster: Cluster, name: VolumeName, secrets: Secrets): Promise<number> {
-  return cluster.volumeLocks.holding([volumeKey(name)], async () => {
+  return cluster.locks.holding([volumeKey(name)], async () => {
     const volume = existing(cluster, name)
     const plugin = cluster.store.plugins.get(volume.pluginId)
     if (!shownHealth(volume, plugin).controllerRequired) throw noControllerToDelete(volume.pluginId, volume.id)

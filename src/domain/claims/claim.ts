@@ -31,8 +31,9 @@ export interface Claim {
   /** What a release has to undo: the controller's part, and the node's. */
   attached: boolean
   mounted: boolean
-  /** Of a stuck claim: what failed, and when it is tried again. */
+  /** What failed, for one that is stuck. */
   problem?: string
+  /** When one that is released or stuck is to be unpublished. */
   retryAt?: number
 }
 

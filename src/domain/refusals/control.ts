@@ -1,4 +1,5 @@
 // Refusals of the control routes.
+import { LIMITS } from '../../lang/limits.ts'
 import { unknownName } from '../../lang/suggest.ts'
 import { Refusal } from '../refusal.ts'
 
@@ -21,3 +22,10 @@ export const emptyName = (what: string): Refusal => {
   const message = `the path must end in the ${what}`
   return new Refusal(400, message, message)
 }
+
+export const regionClosed = (name: string): Refusal =>
+  new Refusal(500, 'No path to region', `The region "${name}" was deleted, or the server stopped, while this waited.`)
+
+export const CLOCK_JUMPED =
+  `The move stopped ${LIMITS.clockSteps} times for due work, which is the limit, and then jumped to its end: ` +
+  'what was overdue there happened once. Move in smaller steps, or end the work that repeats.'

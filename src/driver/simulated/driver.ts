@@ -3,18 +3,37 @@ import { CsiError, FINGERPRINT_RPCS, type Rpc } from '../../domain/plugins/grpc.
 import { CONTROLLER_CAPABILITIES, type PluginOptions } from '../../domain/plugins/options.ts'
 import type { Secrets } from '../../domain/secrets.ts'
 import type { Clock } from '../../runtime/clock.ts'
-import type { StorageTables } from '../../store/storage.ts'
-import type { CsiRequest, CsiResponse, Driver, Endpoint, Fingerprint } from '../csi.ts'
+import { EMPTY_IMAGE } from '../../store/images.ts'
+import type { Store } from '../../store/store.ts'
+import type { CsiRequest, CsiResponse, Endpoint, Fingerprint } from '../csi.ts'
+import type { Driver } from '../driver.ts'
 import { SIMULATED_CALLS } from './calls.ts'
 
-export function simulatedDriver(storage: StorageTables, clock: Clock): Driver {
+export function simulatedDriver(
+  { storage, storageImages }: Pick<Store, 'storage' | 'storageImages'>,
+  clock: Clock,
+): Driver {
   return {
-    launch(endpoint, options) {
+    isRemote: () => false,
+    async volumes(plugin) {
+      return storage
+        .volumes(plugin, '', -1)
+        .map((volume) => ({ ...volume, nodes: storage.attachedNodes(plugin, volume.id) }))
+    },
+    snapshots: async (plugin, limit) => storage.snapshots(plugin, '', limit),
+    async save() {
+      const image = storageImages.capture()
+      return { restore: async () => storageImages.restore(image) }
+    },
+    reset: async () => storageImages.restore(EMPTY_IMAGE),
+    close: async () => {},
+
+    async launch(endpoint, options) {
       storage.putEndpoint(endpoint.id, options)
       return fingerprintOf(options)
     },
 
-    shutDown: (endpoint) => storage.deleteEndpoint(endpoint.id),
+    shutDown: async (endpoint) => storage.deleteEndpoint(endpoint.id),
 
     async call<R extends Rpc>({ plugin, id }: Endpoint, rpc: R, request: CsiRequest<R>): Promise<CsiResponse<R>> {
       const options = storage.options(id)

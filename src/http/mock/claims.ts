@@ -1,4 +1,4 @@
-import { claimVolume, isHeldByJob, releaseClaims } from '../../cluster/claims/direct.ts'
+import { claimVolume, endClaims, isHeldByJob } from '../../cluster/claims/direct.ts'
 import { findNode } from '../../cluster/nodes/nodes.ts'
 import { may, meets } from '../../domain/acl/caller.ts'
 import type { Claim } from '../../domain/claims/claim.ts'
@@ -68,7 +68,8 @@ const release = route({
   reply: object({ stuck: list(claimShape) }),
   refusals: () => [noSuchClaim('…')],
   async handle(call) {
-    await releaseClaims(call.cluster, call.param('allocation'))
+    endClaims(call.cluster, call.param('allocation'))
+    await call.cluster.backgroundWork()
     return {
       body: {
         stuck: claimsOf(call)

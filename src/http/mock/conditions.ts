@@ -1,9 +1,11 @@
+import { CLOCK_JUMPED } from '../../domain/refusals/control.ts'
 import { described, list, object } from '../../lang/shape/shape.ts'
-import { changeClock, clockChangeShape, clockReadingShape, readClock } from '../../world/clock-change.ts'
+import { clockChangeShape, clockReadingShape, planMove, readClock } from '../../world/clock-change.ts'
 import { journalEntryShape } from '../../world/journal.ts'
+import { forgetRequests } from '../../world/life-cycle.ts'
 import { quirkSwitchesShape, readQuirks, setQuirks } from '../../world/quirk-switches.ts'
-import { forgetRequests } from '../../world/world.ts'
 import { management } from '../needs.ts'
+import { hintHeader } from '../reply/hint.ts'
 import { route, type Resource } from '../route.ts'
 
 const clock = [
@@ -23,9 +25,10 @@ const clock = [
     needs: management,
     body: described(clockChangeShape, 'Any of the three', { advance: '2h' }),
     reply: clockReadingShape,
+    ownsOperation: true,
     async handle({ world, body }) {
-      await changeClock(world, body)
-      return { body: readClock(world.cluster.clock) }
+      const playedAll = await world.operations.moveClock(() => planMove(world, body))
+      return { headers: hintHeader(playedAll ? undefined : CLOCK_JUMPED), body: readClock(world.cluster.clock) }
     },
   }),
 ]

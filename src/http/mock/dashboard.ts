@@ -40,7 +40,9 @@ const overview = route({
   needs: management,
   query: { prefix: 'Only volumes whose ID starts with this' },
   reply: overviewShape,
-  handle: ({ world, regions, query }) => ({ body: overviewOf(world, regions.names(), query.get('prefix') ?? '') }),
+  handle: async ({ world, regions, query }) => ({
+    body: await overviewOf(world, regions.names(), query.get('prefix') ?? ''),
+  }),
 })
 
 export const dashboard: Resource = {

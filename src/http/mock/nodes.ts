@@ -22,8 +22,8 @@ export const nodeControls: Resource = {
       body: described(nodeSpecShape, 'The node', { status: 'down' }),
       reply: object({ id: string, name: string, ...nodeSpecShape.fields }),
       refusals: () => [tooMany('nodes', LIMITS.nodes)],
-      async handle({ cluster, param, body }) {
-        const { id, name, datacenter, status, selinuxLabel } = await putNode(cluster, param('name'), body)
+      handle({ cluster, param, body }) {
+        const { id, name, datacenter, status, selinuxLabel } = putNode(cluster, param('name'), body)
         return { body: { id, name, datacenter, status, selinux: selinuxLabel ? { label: selinuxLabel } : null } }
       },
     }),
@@ -52,9 +52,9 @@ export const nodeControls: Resource = {
       body: described(nodeReportShape, 'The report', { healthy: false }),
       reply: nodeReportShape,
       refusals: () => [noSuch('plugin on node-1', 'ebs', ['sim'])],
-      async handle({ cluster, param, body }) {
+      handle({ cluster, param, body }) {
         const node = requireNode(cluster.store, param('name'))
-        const { healthy, externalNodeId, topology } = await reportPlugin(cluster, node, param('id'), body)
+        const { healthy, externalNodeId, topology } = reportPlugin(cluster, node, param('id'), body)
         return { body: { healthy, externalId: externalNodeId, topology } }
       },
     }),

@@ -34,8 +34,8 @@ export const pluginControls: Resource = {
       needs: management,
       reply: object({}),
       refusals: () => [noSuch('plugin', 'ebs', ['sim'])],
-      async handle({ cluster, param }) {
-        await deletePlugin(cluster, param('id'))
+      handle({ cluster, param }) {
+        deletePlugin(cluster, param('id'))
         return { body: {} }
       },
     }),

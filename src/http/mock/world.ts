@@ -4,7 +4,7 @@ import { LIMITS } from '../../lang/limits.ts'
 import { check } from '../../lang/shape/check.ts'
 import { converted, described, list, object, string } from '../../lang/shape/shape.ts'
 import { deleteCheckpoint, restoreCheckpoint, saveCheckpoint } from '../../world/checkpoints.ts'
-import { resetWorld } from '../../world/world.ts'
+import { resetWorld } from '../../world/life-cycle.ts'
 import { management, open } from '../needs.ts'
 import { tokenSecretOf } from '../rights.ts'
 import { route, type Resource } from '../route.ts'
@@ -36,6 +36,7 @@ const reset = route({
   needs: management,
   body: object({}),
   reply: done,
+  ownsOperation: true,
   async handle({ world }) {
     await resetWorld(world)
     return { body: {} }
@@ -60,9 +61,10 @@ const checkpoints = [
     body: object({}),
     reply: named,
     refusals: () => [tooMany('checkpoints', LIMITS.checkpoints)],
-    handle({ world, param }) {
+    ownsOperation: true,
+    async handle({ world, param }) {
       const name = check(plainName, param('name'), ['name'])
-      saveCheckpoint(world, name)
+      await saveCheckpoint(world, name)
       return { body: { name } }
     },
   }),
@@ -75,6 +77,7 @@ const checkpoints = [
     body: object({}),
     reply: named,
     refusals: () => [noSuch('checkpoint', 'seded', ['seeded'])],
+    ownsOperation: true,
     async handle({ world, param }) {
       await restoreCheckpoint(world, param('name'))
       return { body: { name: param('name') } }
@@ -112,6 +115,7 @@ const regions = [
     reply: named,
     replyStatus: 201,
     refusals: () => [regionExists('worker-1'), tooMany('added regions', LIMITS.regions)],
+    ownsOperation: true,
     async handle({ regions, body, headers, caller }) {
       await regions.add(body.name, caller.token && tokenSecretOf(headers))
       return { status: 201, body }
@@ -124,6 +128,7 @@ const regions = [
     needs: management,
     reply: done,
     refusals: () => [noSuch('region', 'worker-9', ['global'])],
+    ownsOperation: true,
     async handle({ regions, param }) {
       await regions.remove(param('name'))
       return { body: {} }

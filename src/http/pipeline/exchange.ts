@@ -1,16 +1,13 @@
 // A request as the pipeline holds it: where it goes, who sent it, and the calls that it made to plugins.
 import type { FastifyReply, FastifyRequest } from 'fastify'
 import { identify } from '../../cluster/acl/caller.ts'
-import type { Cluster } from '../../cluster/cluster.ts'
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
-import { LIMITS } from '../../lang/limits.ts'
 import type { Addressing } from '../../wire/addressing.ts'
 import type { JournalCall } from '../../world/journal.ts'
 import type { Regions } from '../../world/regions.ts'
-import { journalCallOf, observed } from '../../world/watched-driver.ts'
 import { splitUrl } from '../request/url.ts'
 import { tokenSecretOf } from '../rights.ts'
-import type { Call, Route } from '../route.ts'
+import type { Call } from '../route.ts'
 
 /** A call, with what the pipeline alone needs to know of it. */
 export interface Exchange extends Call {
@@ -21,7 +18,7 @@ export interface Exchange extends Call {
   csiCalls: JournalCall[]
 }
 
-export function openExchange(regions: Regions, route: Route, request: FastifyRequest, reply: FastifyReply): Exchange {
+export function openExchange(regions: Regions, request: FastifyRequest, reply: FastifyReply): Exchange {
   const { method, headers, url = '' } = request.raw
   const { path, search } = splitUrl(url)
   const query = new URLSearchParams(search)
@@ -31,7 +28,7 @@ export function openExchange(regions: Regions, route: Route, request: FastifyReq
   return {
     regions,
     world,
-    cluster: route.watch ? world.cluster : notingCalls(world.cluster, csiCalls),
+    cluster: world.cluster,
     caller: identify(world.cluster, tokenSecretOf(headers)),
     method: method ?? '',
     path,
@@ -52,16 +49,9 @@ export function openExchange(regions: Regions, route: Route, request: FastifyReq
 export function readdress(exchange: Exchange, { namespace, region = '', token = '' }: Addressing): void {
   if (namespace && !exchange.query.get('namespace')) exchange.namespace = namespace
   if (!region && !token) return
-  const { regions, headers, csiCalls } = exchange
+  const { regions, headers } = exchange
   exchange.region ||= region
   exchange.world = regions.find(exchange.region) ?? regions.home
-  exchange.cluster = notingCalls(exchange.world.cluster, csiCalls)
+  exchange.cluster = exchange.world.cluster
   exchange.caller = identify(exchange.cluster, tokenSecretOf(headers) || token)
-}
-
-function notingCalls(cluster: Cluster, calls: JournalCall[]): Cluster {
-  const driver = observed(cluster.driver, (call) => {
-    if (calls.length < LIMITS.journalCallsPerEntry) calls.push(journalCallOf(call))
-  })
-  return { ...cluster, driver }
 }

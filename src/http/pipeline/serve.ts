@@ -3,7 +3,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify'
 import { withoutTokenSecrets } from '../../cluster/acl/tokens.ts'
 import { injectedFault } from '../../domain/refusals/control.ts'
 import type { Log } from '../../runtime/log.ts'
-import { replyOf, type Strike } from '../../world/faults.ts'
+import { replyOf, type FaultEffect } from '../../world/faults.ts'
 import { isUnderTest, type JournalCall } from '../../world/journal.ts'
 import type { Regions } from '../../world/regions.ts'
 import { encode, type Encoded } from '../reply/encode.ts'
@@ -33,7 +33,7 @@ const NO_CALLS: JournalCall[] = []
 
 export function serve(service: Service, route: Route, request: FastifyRequest, reply: FastifyReply): void {
   reply.hijack()
-  const exchange = openExchange(service.regions, route, request, reply)
+  const exchange = openExchange(service.regions, request, reply)
   const finish = (encoded: Encoded): void => conclude(service, exchange, encoded)
   const explain = (error: unknown): Encoded => {
     const refusal = refusalOf(error, service.log)
@@ -56,21 +56,28 @@ export function serve(service: Service, route: Route, request: FastifyRequest, r
     })
 }
 
-function start({ cors }: Service, route: Route, exchange: Exchange): Encoded | Promise<Encoded> {
+function start(service: Service, route: Route, exchange: Exchange): Encoded | Promise<Encoded> {
   const { method, path, headers, response, world } = exchange
   if (headers.origin !== undefined) {
-    for (const [name, value] of Object.entries(admitOrigin(headers, cors))) response.setHeader(name, value)
+    for (const [name, value] of Object.entries(admitOrigin(headers, service.cors))) response.setHeader(name, value)
     const answer = preflight(method, headers)
     if (answer) return encode(answer, exchange)
+  }
+  // An exclusive operation that waits for a plugin has writes in the store that may yet be rolled back.
+  const { exclusiveWork } = world.operations
+  if (exclusiveWork) {
+    return exclusiveWork.then(() => {
+      reidentify(exchange)
+      return start(service, route, exchange)
+    })
   }
   const strike = world.faults.strikeRoute(method, path)
   return strike ? performUnder(strike, route, exchange) : perform(route, exchange)
 }
 
-async function performUnder(strike: Strike, route: Route, exchange: Exchange): Promise<Encoded> {
-  await exchange.world.faults.delay(strike)
+async function performUnder(strike: FaultEffect, route: Route, exchange: Exchange): Promise<Encoded> {
+  const failure = await exchange.world.faults.undergo(strike)
   reidentify(exchange)
-  const { failure } = strike
   if (!failure) return perform(route, exchange)
   if (!failure.drop) {
     const { status, body, hint } = replyOf(failure)

@@ -85,12 +85,12 @@ const stop = route({
   query: { no_shutdown_delay: 'Shown in `DesiredTransition`', reschedule: 'Shown in `DesiredTransition`' },
   reply: struct('structs.AllocStopResponse', { EvalID: string, Index: int }),
   refusals: () => [noAllocationToStop()],
-  async handle(call) {
+  handle(call) {
     const noShutdownDelay = boolParameter(call.query, 'no_shutdown_delay')
     const reschedule = boolParameter(call.query, 'reschedule')
     const allocation = allocationOf(call)
     if (!allocation) throw noAllocationToStop()
-    const { evalId, index } = await stopAllocation(call.cluster, allocation, { noShutdownDelay, reschedule })
+    const { evalId, index } = stopAllocation(call.cluster, allocation, { noShutdownDelay, reschedule })
     return { body: { EvalID: evalId, Index: index }, headers: indexHeader(index) }
   },
 })

@@ -128,11 +128,11 @@ export const nodes: Resource = {
       }),
       reply: nodeWriteShape,
       refusals: () => [refusals.nodeNotFound(500)],
-      async handle({ cluster, caller, param, body: { DrainSpec, MarkEligible, Meta } }) {
+      handle({ cluster, caller, param, body: { DrainSpec, MarkEligible, Meta } }) {
         const node = nodeWithId(cluster, param('id'), 500)
         const spec = DrainSpec && { deadline: Number(DrainSpec.Deadline), ignoreSystemJobs: DrainSpec.IgnoreSystemJobs }
         const accessor = `token:${caller.accessor || 'acls-disabled'}`
-        const write = await drainNode(cluster, node, spec, { markEligible: MarkEligible, meta: Meta, accessor })
+        const write = drainNode(cluster, node, spec, { markEligible: MarkEligible, meta: Meta, accessor })
         return { headers: indexHeader(write.index), body: nodeWriteReply(write) }
       },
     }),
@@ -149,12 +149,12 @@ export const nodes: Resource = {
       addressing: addressingOf,
       reply: nodeWriteShape,
       refusals: () => [refusals.invalidEligibility('x'), refusals.eligibleWhileDraining()],
-      async handle({ cluster, param, body: { Eligibility, NodeID } }) {
+      handle({ cluster, param, body: { Eligibility, NodeID } }) {
         const eligible = Eligibility === 'eligible'
         if (!eligible && Eligibility !== 'ineligible') throw refusals.invalidEligibility(Eligibility)
         const node = nodeWithId(cluster, NodeID || param('id'), 500)
         if (eligible && node.drain) throw refusals.eligibleWhileDraining()
-        const write = await setEligibility(cluster, node, eligible)
+        const write = setEligibility(cluster, node, eligible)
         return { headers: indexHeader(write.index), body: { ...nodeWriteReply(write), NodeModifyIndex: 0 } }
       },
     }),

@@ -9,36 +9,36 @@ import { requireNode } from '../../cluster/nodes/nodes.ts'
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { ShapeError } from '../../lang/shape/check.ts'
-import type { World } from '../world.ts'
+import type { Blueprint } from '../world.ts'
 import type { Scenario } from './load.ts'
 import { each, expectKnown } from './steps.ts'
 
 type TokenEntry = NonNullable<Scenario['tokens']>[number]
 
 export async function addAccessRules(cluster: Cluster, scenario: Scenario): Promise<void> {
-  await each(scenario, 'namespaces', scenario.namespaces, (namespace) => putNamespace(cluster, namespace))
-  await each(scenario, 'policies', scenario.policies, ({ name, description = '', rules = '', file }) => {
+  await each(cluster, scenario, 'namespaces', scenario.namespaces, (namespace) => putNamespace(cluster, namespace))
+  await each(cluster, scenario, 'policies', scenario.policies, ({ name, description = '', rules = '', file }) => {
     try {
       putPolicy(cluster, { name, description, rules, workload: null })
     } catch (error) {
       throw file && error instanceof Refusal ? error.prefixed(`${file}: `) : error
     }
   })
-  await each(scenario, 'roles', scenario.roles, ({ name, description = '', policies }) => {
+  await each(cluster, scenario, 'roles', scenario.roles, ({ name, description = '', policies }) => {
     expectAll('policy', 'policies', policies, cluster.store.policies.list())
     putRole(cluster, { id: '', name, description, policies })
   })
 }
 
 export async function addTokens(
-  { cluster, blueprint }: World,
+  cluster: Cluster,
+  { scenario, rootToken }: Blueprint,
   isWanted: (token: TokenEntry) => boolean,
 ): Promise<void> {
-  const { scenario, rootToken } = blueprint
   const isRoot = ({ type, secret }: TokenEntry): boolean =>
     type === 'management' && secret.toLowerCase() === rootToken?.toLowerCase()
   if (!scenario) return
-  await each(scenario, 'tokens', scenario.tokens, (token) => {
+  await each(cluster, scenario, 'tokens', scenario.tokens, (token) => {
     if (isWanted(token) && !isRoot(token)) addToken(cluster, token)
   })
 }

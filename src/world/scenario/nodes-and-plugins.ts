@@ -6,6 +6,6 @@ import { each } from './steps.ts'
 
 export async function addNodesAndPlugins(cluster: Cluster, scenario: Scenario): Promise<void> {
   const nodes = Array.isArray(scenario.nodes) ? scenario.nodes : []
-  await each(scenario, 'nodes', nodes, ({ name, ...spec }) => putNode(cluster, name, spec))
-  await each(scenario, 'plugins', scenario.plugins, ({ id, ...spec }) => putPlugin(cluster, id, spec))
+  await each(cluster, scenario, 'nodes', nodes, ({ name, ...spec }) => putNode(cluster, name, spec))
+  await each(cluster, scenario, 'plugins', scenario.plugins, ({ id, ...spec }) => putPlugin(cluster, id, spec))
 }

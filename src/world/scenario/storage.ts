@@ -31,12 +31,12 @@ export async function addStorage(cluster: Cluster, scenario: Scenario): Promise<
     expectKnown('namespace', namespace, ['namespace'], namespaces)
     expectKnown('volume', id, ['volume'], byNamespace.get(namespace)?.map(({ volume }) => volume.id) ?? [])
   }
-  await each(scenario, 'snapshots', scenario.snapshots, expectVolume)
-  await each(scenario, 'claims', scenario.claims, expectVolume)
+  await each(cluster, scenario, 'snapshots', scenario.snapshots, expectVolume)
+  await each(cluster, scenario, 'claims', scenario.claims, expectVolume)
 
   const snapshots = groupBy([...(scenario.snapshots ?? []).entries()], ([, snapshot]) => keyOfSource(snapshot))
   for (const [position, { entry, volume }] of declared.entries()) {
-    await step(scenario, ['volumes', position], () => {
+    await step(cluster, scenario, ['volumes', position], () => {
       if (!volume.id) throw new ShapeError([], 'missing key "id"')
       expectKnown('namespace', volume.namespace, ['namespace'], namespaces)
       expectKnown('plugin', volume.pluginId, ['plugin'], plugins)
@@ -44,10 +44,10 @@ export async function addStorage(cluster: Cluster, scenario: Scenario): Promise<
       return add(cluster, [volume])
     })
     for (const [at, snapshot] of snapshots.get(volumeKey(volume)) ?? []) {
-      await step(scenario, ['snapshots', at], () => takeSnapshot(cluster, volume, snapshot))
+      await step(cluster, scenario, ['snapshots', at], () => takeSnapshot(cluster, volume, snapshot))
     }
   }
-  await each(scenario, 'claims', scenario.claims, (claim) => claimVolume(cluster, claim))
+  await each(cluster, scenario, 'claims', scenario.claims, (claim) => claimVolume(cluster, claim))
 }
 
 function keyOfSource({ namespace = DEFAULT_NAMESPACE, volume }: VolumeUser): string {

@@ -63,12 +63,13 @@ function beforeAuth(call: RegisterCall): void {
 async function handle(call: RegisterCall): Promise<Answer> {
   const { cluster, body } = call
   const job = canonicalJobOf(call)
-  const write = await submitJob(cluster, job, {
+  const write = submitJob(cluster, job, {
     expectedIndex: body.EnforceIndex ? body.JobModifyIndex : undefined,
     preserveCounts: body.PreserveCounts,
     evalPriority: evalPriorityOf(body.EvalPriority),
     submission: body.Submission ?? undefined,
   })
+  await cluster.backgroundWork()
   return {
     headers: { ...indexHeader(write.index), ...hintHeader(setbackOf(cluster, job, write.evalId)) },
     body: registeredReply(write, jobWarnings(job)),

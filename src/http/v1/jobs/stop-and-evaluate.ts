@@ -31,9 +31,9 @@ export const stopAndEvaluateRoutes: Route[] = [
     query: { purge: '`true` also forgets the job', eval_priority: 'The priority of the evaluation, from 1 to 100' },
     reply: stoppedShape,
     beforeAuth: stopOptions,
-    async handle(call) {
+    handle(call) {
       if (call.param('id') === '') throw refusals.stoppedJobWithoutId()
-      const write = await stopJob(call.cluster, call.namespace, call.param('id'), stopOptions(call))
+      const write = stopJob(call.cluster, call.namespace, call.param('id'), stopOptions(call))
       return { headers: indexHeader(write.index), body: stoppedReply(write) }
     },
   }),
@@ -56,12 +56,12 @@ export const stopAndEvaluateRoutes: Route[] = [
       if (!body.JobID) throw refusals.evaluatedJobWithoutId()
       if (body.JobID !== param('id')) throw refusals.evaluatedJobIdMismatch()
     },
-    async handle({ cluster, namespace, param, body }) {
+    handle({ cluster, namespace, param, body }) {
       const job = cluster.store.jobs.get(namespace, param('id'))
       if (!job) throw refusals.jobNotFound(namespace, param('id'), 500)
       if (job.Periodic) throw refusals.templateJobEvaluated('periodic')
       if (job.ParameterizedJob) throw refusals.templateJobEvaluated('parameterized')
-      const write = await evaluateJob(cluster, job, { forceReschedule: body.EvalOptions.ForceReschedule })
+      const write = evaluateJob(cluster, job, { forceReschedule: body.EvalOptions.ForceReschedule })
       return { headers: indexHeader(write.index), body: registeredReply(write, '') }
     },
   }),

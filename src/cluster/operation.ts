@@ -1,0 +1,197 @@
+// One operation: a piece of work, and all the background work that it causes.
+//
+// Operations take turns. A turn lasts until its operation has nothing left to do but wait for a timer or a socket,
+// and ends with a commit. So no work that is ready outlasts a turn, where another operation could pick it up, and a
+// failed commit loses the writes of one operation only. With the simulated plugin, an operation is one turn.
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import type { CsiCall, CsiClient, Driver } from '../driver/driver.ts'
+import { observed } from '../driver/observed.ts'
+import type { Locks } from '../runtime/locks.ts'
+import { StoreFailure } from '../store/ledger.ts'
+import type { Cluster, ClusterState, Task } from './cluster.ts'
+import { STEPS } from './steps.ts'
+
+/** What the operations of one cluster have in common. */
+export interface Stage {
+  readonly state: ClusterState
+  readonly driver: Driver
+  readonly locks: Locks
+  /** The rows that running tasks have taken. */
+  readonly inFlight: Set<string>
+  turn?: Operation
+  onCommit(): void
+  /** `isUnseen` when the operation's caller is told of success, since its own work was committed. */
+  onFailure(error: unknown, isUnseen: boolean): void
+}
+
+export interface Terms {
+  lag: number
+  worldLag: number
+  /** Commits once, at its end, and only if its work succeeded. For an operation that runs alone. */
+  isAtomic?: boolean
+  /** Hears of each CSI call that the operation makes. */
+  onCall?: (call: CsiCall) => void
+}
+
+type Report = NonNullable<Task<unknown>['report']>
+
+export class Operation {
+  readonly cluster: Cluster
+  readonly #stage: Stage
+  readonly #isAtomic: boolean
+  readonly #results = new Map<Report, unknown[]>()
+  #tasks = 0
+  #awaitingTasks: (() => void)[] = []
+  #outcome: PromiseSettledResult<unknown> | undefined
+  #isOutcomeCommitted = false
+  #failure: { error: unknown } | undefined
+  #failureBeforeTurn: StoreFailure | undefined
+  #hasWritten = false
+  #end: () => void = () => {}
+
+  constructor(stage: Stage, { lag, worldLag, isAtomic = false, onCall }: Terms) {
+    this.#stage = stage
+    this.#isAtomic = isAtomic
+    const driver = this.#ownDriver()
+    this.cluster = {
+      ...stage.state,
+      lag,
+      worldLag,
+      driver: onCall ? observed(driver, onCall) : driver,
+      locks: { holding: (keys, work) => stage.locks.holding(keys, () => this.#resume().then(work)) },
+      startTask: (task) => void this.#runTask(task),
+      backgroundWork: () => this.wait(new Promise<void>((resolve) => this.#awaitingTasks.push(resolve))),
+    }
+  }
+
+  /** Resolves once the work and its tasks are done and committed. */
+  async perform<T>(work: (cluster: Cluster) => T | Promise<T>): Promise<T> {
+    const ended = new Promise<void>((resolve) => (this.#end = resolve))
+    if (!this.#tryTurn()) await this.#takeTurn()
+    let outcome: PromiseSettledResult<T>
+    try {
+      outcome = { status: 'fulfilled', value: await work(this.cluster) }
+    } catch (reason) {
+      outcome = { status: 'rejected', reason }
+      if (this.#isAtomic || reason instanceof StoreFailure) this.#failure ??= { error: reason }
+    }
+    if (!this.#tryTurn()) await this.#takeTurn()
+    this.#outcome = outcome
+    await ended
+
+    if (this.#failure) {
+      this.#stage.onFailure(this.#failure.error, this.#isOutcomeCommitted)
+      if (!this.#isOutcomeCommitted) throw this.#failure.error
+    }
+    if (outcome.status === 'rejected') throw outcome.reason
+    return outcome.value
+  }
+
+  /** Lets other operations have their turns until the promise settles. Throws if this one has failed meanwhile. */
+  async wait<T>(promise: Promise<T>): Promise<T> {
+    this.#tryTurn()
+    try {
+      return await promise
+    } finally {
+      if (this.#stage.turn !== this || this.#failure) await this.#resume()
+    }
+  }
+
+  #ownDriver(): CsiClient {
+    const { driver } = this.#stage
+    const ask = async <T>(plugin: string, send: () => Promise<T>): Promise<T> => {
+      // What a remote plugin does cannot be rolled back, so the rows that account for it are stored first.
+      if (driver.isRemote(plugin)) await this.wait(nextTurn())
+      return this.wait(send())
+    }
+    return {
+      launch: (endpoint, options) => ask(endpoint.plugin, () => driver.launch(endpoint, options)),
+      shutDown: (endpoint) => ask(endpoint.plugin, () => driver.shutDown(endpoint)),
+      call: (endpoint, rpc, request) => ask(endpoint.plugin, () => driver.call(endpoint, rpc, request)),
+    }
+  }
+
+  async #runTask<Result>({ rows = [], run, report }: Task<Result>): Promise<void> {
+    const { inFlight } = this.#stage
+    this.#tasks++
+    for (const row of rows) inFlight.add(row)
+    try {
+      await this.#resume()
+      const result = await run()
+      const batch = report && this.#results.get(report as Report)
+      if (batch) batch.push(result)
+      else if (report) this.#results.set(report as Report, [result])
+    } catch (error) {
+      this.#failure ??= { error }
+    }
+    if (!this.#tryTurn()) await this.#takeTurn()
+    for (const row of rows) inFlight.delete(row)
+    this.#tasks--
+  }
+
+  async #resume(): Promise<void> {
+    if (!this.#tryTurn()) await this.#takeTurn()
+    if (this.#failure) throw this.#failure.error
+  }
+
+  async #takeTurn(): Promise<void> {
+    // A turn never outlasts a callback of the event loop, so this waits only when two were woken by the same one.
+    while (!this.#tryTurn()) await nextTurn()
+  }
+
+  #tryTurn(): boolean {
+    const stage = this.#stage
+    if (!stage.turn) {
+      stage.turn = this
+      this.#failureBeforeTurn = stage.state.store.ledger.lastFailure
+      this.#proceedOnceIdle()
+    }
+    return stage.turn === this
+  }
+
+  #proceedOnceIdle(): void {
+    // A tick that is queued from a microtask runs after all the other microtasks, and before any I/O.
+    queueMicrotask(() => process.nextTick(() => this.#proceed()))
+  }
+
+  #proceed(): void {
+    const { ledger } = this.#stage.state.store
+    if (ledger.lastFailure !== this.#failureBeforeTurn) this.#failure ??= { error: ledger.lastFailure }
+    try {
+      if (!this.#failure && this.#settle()) return this.#proceedOnceIdle()
+      if (this.#tasks === 0 && this.#awaitingTasks.length > 0) {
+        for (const resolve of this.#awaitingTasks.splice(0)) resolve()
+        return this.#proceedOnceIdle()
+      }
+      if (!this.#failure) this.#commit()
+    } catch (error) {
+      this.#failure ??= { error }
+      return this.#proceedOnceIdle()
+    }
+    if (this.#failure) ledger.rollBack()
+    this.#stage.turn = undefined
+    if (this.#isOver) this.#end()
+  }
+
+  /** Takes steps until none is left, or until one starts a task, which then gets as far as it can before the next. */
+  #settle(): boolean {
+    const tasks = this.#tasks
+    for (const [report, results] of this.#results) report(this.cluster, results)
+    this.#results.clear()
+    // An operation that has written nothing has caused nothing, unless it is here to do what is due.
+    this.#hasWritten ||= this.#stage.state.store.ledger.hasUncommitted || this.#awaitingTasks.length > 0
+    while (this.#hasWritten && this.#tasks === tasks && STEPS.some((step) => step.run(this.cluster)));
+    return this.#tasks > tasks
+  }
+
+  #commit(): void {
+    if (this.#isAtomic && !this.#isOver) return
+    this.#stage.state.store.ledger.commit()
+    this.#isOutcomeCommitted = this.#outcome !== undefined
+    if (this.#hasWritten) this.#stage.onCommit()
+  }
+
+  get #isOver(): boolean {
+    return this.#outcome !== undefined && this.#tasks === 0
+  }
+}

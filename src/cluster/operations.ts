@@ -1,0 +1,210 @@
+// The one way in: for requests, controls, scenarios, timers and recovery. operation.ts has how each one runs.
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { regionClosed } from '../domain/refusals/control.ts'
+import type { Driver } from '../driver/driver.ts'
+import { LIMITS } from '../lang/limits.ts'
+import { Locks } from '../runtime/locks.ts'
+import { earliest, type Cluster, type ClusterState } from './cluster.ts'
+import { Operation, type Stage, type Terms } from './operation.ts'
+import { STEPS } from './steps.ts'
+
+export interface Cause extends Pick<Terms, 'onCall'> {
+  /** What a control causes is complete at once, whatever the lag. */
+  isControl?: boolean
+}
+
+type Work<T> = (cluster: Cluster) => T | Promise<T>
+
+export interface ClockMove {
+  to: number
+  frozen: boolean
+}
+
+const RECOVERY_PAUSE_MS = { first: 50, longest: 1000 }
+const STEPS_BETWEEN_PAUSES = 50
+// No volume's key is without a namespace.
+const CLOCK_LOCK = ['']
+
+function refuse(): never {
+  throw new Error('this needs an operation, and a read has none')
+}
+
+const OUTSIDE_AN_OPERATION: Omit<Cluster, keyof ClusterState> = {
+  driver: { launch: refuse, shutDown: refuse, call: refuse },
+  locks: { holding: refuse },
+  startTask: refuse,
+  backgroundWork: refuse,
+  lag: 0,
+  worldLag: 0,
+}
+
+export class Operations {
+  /** In milliseconds. */
+  lag = 0
+  /** The cluster for reads, which are no operations. */
+  readonly view: Cluster
+  readonly #stage: Stage
+  readonly #onError: (error: unknown) => void
+  #running = 0
+  #onIdle: (() => void) | undefined
+  #exclusive: Promise<void> | undefined
+  #isClosed = false
+  #alarm: { at: number; cancel(): void } | undefined
+  #recovery: NodeJS.Timeout | undefined
+  #recoveryPause = RECOVERY_PAUSE_MS.first
+
+  /** `onError` hears of a failure that no caller does. */
+  constructor(state: ClusterState, driver: Driver, onError: (error: unknown) => void) {
+    this.#onError = onError
+    this.view = { ...state, ...OUTSIDE_AN_OPERATION }
+    this.#stage = {
+      state,
+      driver,
+      locks: new Locks(),
+      inFlight: new Set(),
+      onCommit: () => this.#setAlarm(this.#nextDueTime()),
+      onFailure: (error, isUnseen) => {
+        if (isUnseen) onError(error)
+        this.#recoverSoon()
+      },
+    }
+  }
+
+  /** Pending while an exclusive operation waits or runs. Meanwhile the store may hold what is not yet committed. */
+  get exclusiveWork(): Promise<void> | undefined {
+    return this.#exclusive
+  }
+
+  /** Does the work and all that it causes, and commits. It waits for its own CSI calls, and for nobody else's. */
+  run<T>({ isControl, onCall }: Cause, work: Work<T>): Promise<T> {
+    return this.#admit(() => this.#open({ lag: isControl ? 0 : this.lag, onCall }).perform(work))
+  }
+
+  /** Holds back new operations, awaits those in flight, and runs alone. All of its writes are kept, or none. */
+  exclusively<T>(work: Work<T>, afterwards: (hasSucceeded: boolean) => void = () => {}): Promise<T> {
+    return this.#alone(async () => {
+      let hasSucceeded = false
+      try {
+        const result = await this.#open({ lag: 0, isAtomic: true }).perform(work)
+        hasSucceeded = true
+        return result
+      } finally {
+        afterwards(hasSucceeded)
+      }
+    })
+  }
+
+  /** For an operation that has opened or replaced the store: picks up the work that was under way in it. */
+  recover(cluster: Cluster): Promise<void> {
+    for (const step of STEPS) step.recover?.(cluster, (row) => this.#stage.inFlight.has(row))
+    return cluster.backgroundWork()
+  }
+
+  /**
+   * Does each piece of due work at its own time. Says whether it got to the end that way: past the limit it jumps,
+   * and what is overdue then happens once. `plan` is asked when the moves before this one are over.
+   */
+  moveClock(plan: () => ClockMove): Promise<boolean> {
+    return this.#admit(() => {
+      const operation = this.#open({ lag: this.lag })
+      return operation.perform(({ locks }) => locks.holding(CLOCK_LOCK, () => this.#play(operation, plan())))
+    })
+  }
+
+  /** `last` runs when no operation is left, and none starts afterwards. */
+  close(last: () => Promise<void>): Promise<void> {
+    return this.#alone(() => {
+      this.#isClosed = true
+      clearTimeout(this.#recovery)
+      this.#setAlarm(undefined)
+      return last()
+    })
+  }
+
+  #open(terms: Omit<Terms, 'worldLag'>): Operation {
+    return new Operation(this.#stage, { ...terms, worldLag: this.lag })
+  }
+
+  async #play(operation: Operation, { to, frozen }: ClockMove): Promise<boolean> {
+    const { cluster } = operation
+    const { clock } = cluster
+    const turnTo = (time: number, isFrozen: boolean): void => {
+      this.#setAlarm(undefined)
+      clock.set(time, isFrozen)
+    }
+    const isBackward = to < clock.now()
+    const undo = clock.save()
+    try {
+      let steps = 0
+      for (let at = this.#nextDueTime(); at !== undefined && at < to; at = this.#nextDueTime()) {
+        if (++steps > LIMITS.clockSteps || isBackward) break
+        turnTo(Math.max(at, clock.now()), true)
+        await cluster.backgroundWork()
+        if (steps % STEPS_BETWEEN_PAUSES === 0) await operation.wait(nextTurn())
+      }
+      turnTo(to, frozen)
+      await (isBackward ? this.recover(cluster) : cluster.backgroundWork())
+      cluster.store.ledger.commit()
+      return steps <= LIMITS.clockSteps
+    } catch (error) {
+      undo()
+      throw error
+    }
+  }
+
+  async #admit<T>(operation: () => Promise<T>): Promise<T> {
+    while (this.#exclusive) await this.#exclusive
+    if (this.#isClosed) throw regionClosed(this.#stage.state.region)
+    this.#running++
+    try {
+      return await operation()
+    } finally {
+      if (--this.#running === 0) this.#onIdle?.()
+    }
+  }
+
+  async #alone<T>(work: () => Promise<T>): Promise<T> {
+    while (this.#exclusive) await this.#exclusive
+    if (this.#isClosed) throw regionClosed(this.#stage.state.region)
+    let release = (): void => {}
+    this.#exclusive = new Promise((resolve) => (release = resolve))
+    try {
+      if (this.#running > 0) await new Promise<void>((resolve) => (this.#onIdle = resolve))
+      return await work()
+    } finally {
+      this.#exclusive = undefined
+      release()
+    }
+  }
+
+  #nextDueTime(): number | undefined {
+    return earliest(STEPS.map((step) => step.nextDueTime?.(this.#stage.state.store)))
+  }
+
+  #setAlarm(at: number | undefined): void {
+    if (at === this.#alarm?.at) return
+    this.#alarm?.cancel()
+    const ring = (): void => {
+      this.#alarm = undefined
+      this.#runUnasked((cluster) => cluster.backgroundWork())
+    }
+    this.#alarm = at === undefined ? undefined : { at, cancel: this.#stage.state.clock.alarm(at, ring) }
+  }
+
+  /** A failed operation may leave rows taken, and alarms unset. It is real time that mends a full disk. */
+  #recoverSoon(): void {
+    if (this.#recovery) return
+    this.#recovery = setTimeout(() => {
+      this.#recovery = undefined
+      this.#recoveryPause = Math.min(2 * this.#recoveryPause, RECOVERY_PAUSE_MS.longest)
+      this.#runUnasked((cluster) => this.recover(cluster))
+    }, this.#recoveryPause).unref()
+  }
+
+  #runUnasked(work: Work<void>): void {
+    this.run({}, work).then(
+      () => (this.#recoveryPause = RECOVERY_PAUSE_MS.first),
+      (error: unknown) => this.#isClosed || this.#onError(error),
+    )
+  }
+}

@@ -1,0 +1,21 @@
+// What Nomad does in the background.
+import { earlyStarts, newStarts, waitingStarts } from './allocations/start.ts'
+import { stops } from './allocations/stop.ts'
+import { releases } from './claims/release.ts'
+import type { Step } from './cluster.ts'
+import { drains } from './nodes/drain-progress.ts'
+import { successions } from './plugins/succession.ts'
+import { blockedEvaluations, pendingEvaluations } from './scheduler/evaluate.ts'
+
+/** The first that has work does it, and then the search starts again. So this order decides who gets a volume next. */
+export const STEPS: readonly Step[] = [
+  stops,
+  successions,
+  earlyStarts,
+  releases,
+  waitingStarts,
+  newStarts,
+  pendingEvaluations,
+  blockedEvaluations,
+  drains,
+]

@@ -1,0 +1,42 @@
+// What stands behind a world's plugins. It may be slow and remote, so every method is asynchronous.
+import type { GrpcCode, Rpc } from '../domain/plugins/grpc.ts'
+import type { PluginOptions } from '../domain/plugins/options.ts'
+import type { AttachedVolume, Snapshot } from '../domain/plugins/storage.ts'
+import type { CsiRequest, CsiResponse, Endpoint, Fingerprint } from './csi.ts'
+
+/** A driver that has no answer by then fails the call with `DEADLINE_EXCEEDED`. */
+export const CALL_DEADLINE_MS = 120_000
+
+/** What Nomad asks of plugins. Each method may take until the deadline, so never call one inside a store write. */
+export interface CsiClient {
+  /** Starts a copy of a plugin, or starts it again with other options. */
+  launch(endpoint: Endpoint, options: PluginOptions): Promise<Fingerprint>
+  shutDown(endpoint: Endpoint): Promise<void>
+  /** Rejects with a `CsiError`. */
+  call<R extends Rpc>(endpoint: Endpoint, rpc: R, request: CsiRequest<R>): Promise<CsiResponse<R>>
+}
+
+export interface Driver extends CsiClient {
+  /** Whether the plugin's storage lies outside our database, where no rollback reaches it. */
+  isRemote(plugin: string): boolean
+  /** What storage holds, seen without a CSI call: no fault strikes this, and no journal shows it. */
+  volumes(plugin: string): Promise<AttachedVolume[]>
+  snapshots(plugin: string, limit: number): Promise<Snapshot[]>
+  save(): Promise<SavedStorage>
+  /** Back to empty storage, with no plugin running. */
+  reset(): Promise<void>
+  /** Fails the calls that still wait for a remote plugin, so that none holds up a shutdown. */
+  close(): Promise<void>
+}
+
+export interface SavedStorage {
+  restore(): Promise<void>
+}
+
+/** A call that has had its answer. */
+export interface CsiCall {
+  rpc: Rpc
+  plugin: string
+  request: CsiRequest<Rpc>
+  code: GrpcCode | 'OK'
+}

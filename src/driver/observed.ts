@@ -1,0 +1,18 @@
+import { CsiError } from '../domain/plugins/grpc.ts'
+import type { CsiCall, CsiClient } from './driver.ts'
+
+/** Tells `observer` of each call once it has its answer. */
+export function observed<Client extends CsiClient>(driver: Client, observer: (call: CsiCall) => void): Client {
+  const call: CsiClient['call'] = async (endpoint, rpc, request) => {
+    const report = (code: CsiCall['code']): void => observer({ rpc, plugin: endpoint.plugin, request, code })
+    try {
+      const response = await driver.call(endpoint, rpc, request)
+      report('OK')
+      return response
+    } catch (error) {
+      if (error instanceof CsiError) report(error.code)
+      throw error
+    }
+  }
+  return { ...driver, call }
+}

@@ -1,0 +1,125 @@
+// Opening, resetting and closing a world.
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { createAclState } from '../cluster/acl/state.ts'
+import type { Cluster, ClusterState } from '../cluster/cluster.ts'
+import { Operations } from '../cluster/operations.ts'
+import { Waiters } from '../cluster/waiters.ts'
+import type { Quirk } from '../domain/quirks.ts'
+import { observed } from '../driver/observed.ts'
+import { simulatedDriver } from '../driver/simulated/driver.ts'
+import { Clock } from '../runtime/clock.ts'
+import { Ids } from '../runtime/ids.ts'
+import { openStore } from '../store/store.ts'
+import { Faults } from './faults.ts'
+import { Journal } from './journal.ts'
+import { readQuirks, setQuirks } from './quirk-switches.ts'
+import { continueIds } from './seeding.ts'
+import { populate, reopen } from './starting-world.ts'
+import { withFaults } from './watched-driver.ts'
+import { Watchers } from './watchers.ts'
+import type { Blueprint, World } from './world.ts'
+
+interface Placement {
+  /** Without one, the world lives in memory. */
+  file?: string
+  /** The last index of an earlier world of this name, whose watchers must not sleep through this one's writes. */
+  afterIndex?: number
+}
+
+export async function openWorld(
+  region: string,
+  blueprint: Blueprint,
+  { file, afterIndex }: Placement = {},
+): Promise<World> {
+  const store = openStore(file)
+  const clock = new Clock()
+  const faults = new Faults()
+  const quirks = new Set<Quirk>()
+  const { wrapDriver = (driver) => driver, onCsiCall } = blueprint
+  const faulty = withFaults(wrapDriver(simulatedDriver(store, clock)), faults)
+  const driver = onCsiCall ? observed(faulty, onCsiCall) : faulty
+  const state: ClusterState = {
+    region,
+    store,
+    clock,
+    ids: new Ids(),
+    quirks,
+    acl: createAclState(store, blueprint.acl),
+    waiters: new Waiters(store.ledger),
+  }
+  const operations = new Operations(state, driver, blueprint.onError)
+  const world: World = {
+    blueprint,
+    cluster: operations.view,
+    operations,
+    driver,
+    quirks,
+    faults,
+    journal: new Journal(),
+    watchers: new Watchers(operations.view),
+    checkpoints: new Map(),
+  }
+  try {
+    const isKept = store.ledger.index > 0
+    if (isKept && blueprint.scenario) await rehearse(region, blueprint)
+    await operations.exclusively(async (cluster) => {
+      if (afterIndex) store.ledger.continueAfter(afterIndex)
+      await (isKept ? reopen(world, cluster) : populate(world, cluster))
+    })
+  } catch (error) {
+    await closeWorld(world)
+    throw error
+  }
+  return world
+}
+
+/** A kept store does not take the scenario until a reset, so mistakes in it are looked for on simulated plugins. */
+async function rehearse(region: string, blueprint: Blueprint): Promise<void> {
+  await closeWorld(await openWorld(region, { ...blueprint, wrapDriver: undefined, onCsiCall: undefined }))
+}
+
+/** Back to the starting world. Checkpoints stay. If it fails, so does everything else. */
+export function resetWorld(world: World): Promise<void> {
+  const { faults, operations } = world
+  let undo: (() => void)[] = []
+  const reset = (cluster: Cluster): Promise<void> => {
+    undo = [faults.reset(), cluster.clock.save(), saveSettings(world)]
+    return populate(world, cluster)
+  }
+  const conclude = (hasSucceeded: boolean): void =>
+    hasSucceeded ? forgetRequests(world) : undo.forEach((step) => step())
+  return faults.skipDelays(() => operations.exclusively(reset, conclude))
+}
+
+function saveSettings(world: World): () => void {
+  const {
+    startingIndex,
+    operations: { lag },
+  } = world
+  const quirks = readQuirks(world.quirks)
+  return () => {
+    setQuirks(world.quirks, quirks)
+    world.operations.lag = lag
+    world.startingIndex = startingIndex
+    continueIds(world)
+  }
+}
+
+/** Empties the journal, and the record from which least-privilege policies are made. */
+export function forgetRequests({ journal, cluster }: World): void {
+  journal.clear()
+  cluster.acl.asked.clear()
+}
+
+export async function closeWorld({ cluster, driver, faults, operations, watchers }: World): Promise<void> {
+  await driver.close()
+  await faults.skipDelays(() =>
+    operations.close(async () => {
+      watchers.close()
+      // The reads that were just woken still need the store.
+      await nextTurn()
+      cluster.clock.cancelAlarms()
+      cluster.store.close()
+    }),
+  )
+}
