@@ -14,14 +14,15 @@ const running = new Set<() => Promise<void>>()
 const abort = () => Promise.allSettled([...running].map((close) => close())).then(() => process.exit(1))
 process.once('SIGINT', abort).once('SIGTERM', abort)
 
-export async function startCluster({ acl = false, nodes = 1 }: Needs = {}): Promise<Target> {
+export async function startCluster({ acl = false, nodes = 1, setups = {} }: Needs = {}): Promise<Target> {
   const dir = mkdtempSync(`${tmpdir()}/nr-`) // short, because a plugin's socket path must fit in 108 bytes
   const plugin = await installPlugin(dir)
 
   const ports = await freePorts()
-  const settings: AgentSettings[] = [{ name: 'node-1', dir, ports, acl }]
+  const settings: AgentSettings[] = [{ name: 'node-1', dir, ports, acl, setup: setups['node-1'] }]
   for (let number = 2; number <= nodes; number++) {
-    settings.push({ name: `node-${number}`, dir, ports: await freePorts(), acl, join: ports.rpc })
+    const name = `node-${number}`
+    settings.push({ name, dir, ports: await freePorts(), acl, join: ports.rpc, setup: setups[name] })
   }
   const agents = settings.map(startAgent)
   const server = { address: `http://127.0.0.1:${ports.http}`, token: acl ? ROOT_TOKEN : undefined }
