@@ -6,7 +6,7 @@ import type { SimOptions } from '../support/jobs.ts'
 type Handlers = Record<string, (request: any) => unknown>
 
 interface Storage {
-  volumes: Map<string, { id: string; bytes: number; source?: unknown; zones?: unknown[] }>
+  volumes: Map<string, { id: string; bytes: number; context?: unknown; source?: unknown; zones?: unknown[] }>
   snapshots: Map<string, { id: string; volume: string; bytes: number; ready: boolean; created: unknown }>
   /** The nodes that each volume is attached to. */
   attachments: Map<string, Set<string>>
@@ -14,7 +14,12 @@ interface Storage {
 
 const GIB = 2 ** 30
 const PLUGIN_ABILITIES = { CONTROLLER_SERVICE: 1, VOLUME_ACCESSIBILITY_CONSTRAINTS: 2 }
-const NODE_ABILITIES = { STAGE_UNSTAGE_VOLUME: 1, EXPAND_VOLUME: 3 }
+const NODE_ABILITIES: Record<string, number> = {
+  STAGE_UNSTAGE_VOLUME: 1,
+  GET_VOLUME_STATS: 2,
+  EXPAND_VOLUME: 3,
+  VOLUME_CONDITION: 4,
+}
 const CONTROLLER_ABILITIES: Record<string, number> = {
   CREATE_DELETE_VOLUME: 1,
   PUBLISH_UNPUBLISH_VOLUME: 2,
@@ -36,7 +41,7 @@ export function createHandlers(options: SimOptions, host: { node: string; hostDi
   return {
     ...identityHandlers(options, host.node),
     ...volumeHandlers(storage, options),
-    ...snapshotHandlers(storage),
+    ...snapshotHandlers(storage, options),
     ...nodeHandlers(host.hostDir),
   }
 }
@@ -54,7 +59,8 @@ function page<T>(items: Map<string, T>, { limit, from }: { limit: number; from: 
 }
 
 function identityHandlers(options: SimOptions, node: string): Handlers {
-  const { capabilities = Object.keys(CONTROLLER_ABILITIES), maxVolumes = 0, topology } = options
+  const { capabilities = Object.keys(CONTROLLER_ABILITIES), maxVolumes = 0, topology, stages = true } = options
+  const { nodeCapabilities = [...(stages ? ['STAGE_UNSTAGE_VOLUME'] : []), 'EXPAND_VOLUME'] } = options
   return {
     GetPluginInfo: () => ({ name: 'sim.csi.example.com', version: '1.0.0' }),
     GetPluginCapabilities: () =>
@@ -64,7 +70,7 @@ function identityHandlers(options: SimOptions, node: string): Handlers {
       ]),
     Probe: () => ({ ready: { value: true } }),
     ControllerGetCapabilities: () => abilities(capabilities.map((name) => CONTROLLER_ABILITIES[name])),
-    NodeGetCapabilities: () => abilities(Object.values(NODE_ABILITIES)),
+    NodeGetCapabilities: () => abilities(nodeCapabilities.map((name) => NODE_ABILITIES[name])),
     NodeGetInfo: () => ({ id: node, maxVolumes, zone: ownZone(options) }),
   }
 }
@@ -80,8 +86,11 @@ function volumeHandlers({ volumes, snapshots, attachments }: Storage, options: S
       const { snapshot, volume } = source ?? {}
       if (snapshot && !snapshots.has(snapshot.id)) refuse('NOT_FOUND', `snapshot ${snapshot.id} not found`)
       if (volume && !volumes.has(volume.id)) refuse('NOT_FOUND', `volume ${volume.id} not found`)
+      const least = (snapshots.get(snapshot?.id) ?? volumes.get(volume?.id))?.bytes ?? 0
+      if (size?.max && size.max < least) refuse('OUT_OF_RANGE', `the source has ${least} bytes`)
+      const bytes = Math.max(size?.min || least || sizeOf(size), least)
       const zone = zones?.preferred[0] ?? zones?.required[0] ?? ownZone(options)
-      if (!known) volumes.set(id, { id, bytes: sizeOf(size), source, zones: zone ? [zone] : [] })
+      if (!known) volumes.set(id, { id, bytes, context: options.context, source, zones: zone ? [zone] : [] })
       return { volume: volumes.get(id) }
     },
     DeleteVolume({ id }) {
@@ -111,7 +120,7 @@ function volumeHandlers({ volumes, snapshots, attachments }: Storage, options: S
   }
 }
 
-function snapshotHandlers({ volumes, snapshots }: Storage): Handlers {
+function snapshotHandlers({ volumes, snapshots }: Storage, { snapshotsReady = true }: SimOptions): Handlers {
   return {
     CreateSnapshot({ volume, name }) {
       const { bytes } = volumes.get(volume) ?? refuse('NOT_FOUND', `volume ${volume} not found`)
@@ -119,7 +128,7 @@ function snapshotHandlers({ volumes, snapshots }: Storage): Handlers {
       const known = snapshots.get(id)
       if (known && known.volume !== volume) refuse('ALREADY_EXISTS', `snapshot ${name} exists for another volume`)
       const created = { seconds: Math.floor(Date.now() / 1000) }
-      if (!known) snapshots.set(id, { id, volume, bytes, ready: true, created })
+      if (!known) snapshots.set(id, { id, volume, bytes, ready: snapshotsReady, created })
       return { snapshot: snapshots.get(id) }
     },
     DeleteSnapshot: ({ id }) => void snapshots.delete(id),
@@ -135,7 +144,11 @@ function nodeHandlers(hostDir: string): Handlers {
     NodeStageVolume() {},
     NodeUnstageVolume() {},
     // Nomad sends paths as a container would see them; under raw_exec they lie beside the socket's folder.
-    NodePublishVolume: ({ path }) => void mkdirSync(path.replace('/local/csi', hostDir), { recursive: true }),
+    NodePublishVolume: ({ path }) => {
+      // A volume's ID with enough `..` in it leads out of that folder.
+      if (!path.startsWith('/local/csi/')) refuse('INVALID_ARGUMENT', `${path} is not in the plugin's folder`)
+      mkdirSync(path.replace('/local/csi', hostDir), { recursive: true })
+    },
     NodeUnpublishVolume() {},
     NodeExpandVolume: ({ size }) => ({ bytes: sizeOf(size) }),
   }
