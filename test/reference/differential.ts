@@ -1,46 +1,61 @@
-// Usage: tsx test/reference/differential.ts [--seed N] [--rounds N]. Sends the same generated requests to real Nomad
-// and to the emulator, and prints each round up to its first difference. What it finds belongs in a scenario.
+// Usage: tsx test/reference/differential.ts [--seed N] [--operations N] [--shrink SECONDS] [SET…]. Plays generated
+// histories on real Nomad and on the emulator, and prints each that differs in its shortest form. What it finds belongs
+// in a scenario. A set is a file in histories/sets/, unless its name starts with `_`.
+import { readdirSync } from 'node:fs'
 import { parseArgs } from 'node:util'
 import fc from 'fast-check'
-import { faults } from '../parity/harness/compare.ts'
 import { startEmulator } from '../parity/harness/emulator.ts'
-import { Session } from '../parity/harness/session.ts'
 import { stringifyExact } from '../support/exact-json.ts'
 import { startCluster } from './cluster.ts'
-import { requestIn } from './generated-requests.ts'
+import type { OperationSet } from './histories/history.ts'
+import { play, type Failure } from './histories/play.ts'
+import { shrink } from './histories/shrink.ts'
 
-const REQUESTS_PER_ROUND = 25
+const SETS = new URL('histories/sets/', import.meta.url)
+const SHOWN_FAULTS = 6
 
-const { values } = parseArgs({
-  options: { seed: { type: 'string', default: '1' }, rounds: { type: 'string', default: '100' } },
+const { values, positionals } = parseArgs({
+  options: {
+    seed: { type: 'string', default: '1' },
+    operations: { type: 'string', default: '1000' },
+    shrink: { type: 'string', default: '60' },
+  },
+  allowPositionals: true,
 })
-const targets = await Promise.all([startCluster(), startEmulator()])
-const sessions = await Promise.all(targets.map((target) => Session.open(target, { calls: true })))
+const [firstSeed, wanted, shrinkSeconds] = (['seed', 'operations', 'shrink'] as const).map((name) => {
+  if (!/^\d+$/.test(values[name])) throw new Error(`--${name} takes a whole number, not "${values[name]}"`)
+  return Number(values[name])
+})
 
-/** Each round has a namespace and names of its own, so that one difference does not spoil the rest. */
-async function playRound(scope: string, seed: number): Promise<string[]> {
-  await Promise.all(sessions.map((session) => session.call('PUT /v1/namespace', { Name: scope })))
-  const history = []
-  for (const { line, ...options } of fc.sample(requestIn(scope), { seed, numRuns: REQUESTS_PER_ROUND })) {
-    const [{ status }] = await Promise.all(sessions.map((session) => session.step(scope, line, options)))
-    history.push(`${status} ${line} ${stringifyExact(options)}`)
-    const [real, emulated] = sessions.map(({ steps }) => steps[steps.length - 1])
-    const found = faults(real.entry, emulated)
-    if (found.length > 0) return [...history, ...found]
-  }
-  return []
+const known = readdirSync(SETS).flatMap((file) => /^[^_].*(?=\.ts$)/.exec(file) ?? [])
+const unknown = positionals.find((name) => !known.includes(name))
+if (unknown) throw new Error(`no set is named ${unknown}; there are ${known.join(', ')}`)
+
+function report(title: string, { history, faults }: Failure): void {
+  console.log([title, ...history.map(stringifyExact), ...faults.slice(0, SHOWN_FAULTS)].join('\n  '))
+  process.exitCode = 1
 }
 
-let differing = 0
-try {
-  for (let round = 0; round < Number(values.rounds); round++) {
-    const report = await playRound(`r${round}`, Number(values.seed) * 1_000_000 + round)
-    if (report.length === 0) continue
-    console.log(`${report.join('\n')}\n`)
-    differing++
+/** Each history has a seed of its own, so `--seed N --operations 1` plays that one alone. */
+async function compare(name: string): Promise<void> {
+  const set: OperationSet = (await import(new URL(`${name}.ts`, SETS).href)).default
+  const emulator = await startEmulator(set.needs)
+  const cluster = await startCluster(set.needs)
+  const playOnBoth = (history: unknown[]) => play(set, [cluster, emulator], history)
+  let [operations, histories, differing] = [0, 0, 0]
+  try {
+    for (; operations < wanted; histories++) {
+      const seed = firstSeed + histories
+      const failure = await playOnBoth(fc.sample(set.operation, { seed, numRuns: set.length, unbiased: true }))
+      operations += failure?.history.length ?? set.length
+      if (!failure) continue
+      differing++
+      report(`${name} --seed ${seed}`, await shrink(failure, playOnBoth, Date.now() + shrinkSeconds * 1000))
+    }
+  } finally {
+    console.log(`${name}: ${operations} operations in ${histories} histories, of which ${differing} differ`)
+    await Promise.all([cluster.close(), emulator.close()])
   }
-} finally {
-  await Promise.all(targets.map((target) => target.close()))
 }
-console.log(`${sessions[0].steps.length} requests; ${differing} of ${values.rounds} rounds differ`)
-process.exitCode = differing > 0 ? 1 : 0
+
+for (const name of positionals.length > 0 ? positionals : known) await compare(name)

@@ -1,5 +1,5 @@
 // Puts plugin.ts where real Nomad can run it. Its copies share two files with the rig: a log of calls, and the faults.
-import { copyFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { closeSync, copyFileSync, mkdirSync, openSync, readSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 import type { CsiCall, Target } from '../parity/harness/target.ts'
@@ -35,12 +35,18 @@ export async function installPlugin(dir: string): Promise<Pick<Target, 'calls' |
   }
 }
 
-/** Parses each line of the log once, however often it is asked. */
+/** Reads each line of the log once, however often it is asked. */
 function callReader(callLog: string): () => CsiCall[] {
   const calls: CsiCall[] = []
+  let position = 0
   return () => {
-    const newLines = readFileSync(callLog, 'utf8').split('\n').slice(calls.length, -1)
-    calls.push(...newLines.map(parseExact))
+    const fresh = Buffer.alloc(statSync(callLog).size - position)
+    const descriptor = openSync(callLog, 'r')
+    readSync(descriptor, fresh, { position })
+    closeSync(descriptor)
+    // A plugin may be in the middle of a line.
+    position += fresh.lastIndexOf('\n') + 1
+    calls.push(...fresh.toString().split('\n').slice(0, -1).map(parseExact))
     return calls
   }
 }

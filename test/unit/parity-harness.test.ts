@@ -4,6 +4,7 @@ import t from 'tap'
 import { differences, faults } from '../parity/harness/compare.ts'
 import { withoutIndexes } from '../parity/harness/indexes.ts'
 import { Normaliser } from '../parity/harness/normalise.ts'
+import { shrink } from '../reference/histories/shrink.ts'
 
 const steady = (value: unknown) => withoutIndexes(new Normaliser().normalise(value))
 const differ = (a: unknown, b: unknown) => differences(steady(a), steady(b), 'body').length > 0
@@ -35,4 +36,17 @@ t.test('a refusal needs a hint, and a deliberate difference must be the stated o
   t.same(faults(recorded, { entry: { ...recorded, status: 400 }, options, hint: 'why' }), [])
   t.match(faults(recorded, { entry: { ...recorded, status: 404 }, options, hint: 'why' }), [/expected 400/])
   t.match(faults(recorded, { entry: recorded, options, hint: 'why' }), [/should differ/])
+})
+
+t.test('a history that differs is cut down to the operations and members that matter', async (t) => {
+  type Operation = { line: string; body?: { Size?: number; Name?: string } }
+  const play = async (history: Operation[]) => {
+    const made = history.findIndex(({ line, body }) => line === 'create' && body?.Size === -1)
+    const read = history.findIndex(({ line }, at) => line === 'read' && at > made)
+    return made >= 0 && read >= 0 ? { history: history.slice(0, read + 1), faults: ['Size'] } : undefined
+  }
+  const lists = Array.from({ length: 9 }, () => ({ line: 'list' }))
+  const history = [...lists, { line: 'create', body: { Name: 'db', Size: -1 } }, ...lists, { line: 'read' }]
+  const shortest = await shrink({ history, faults: [] }, play)
+  t.same(shortest.history, [{ line: 'create', body: { Size: -1 } }, { line: 'read' }])
 })

@@ -5,6 +5,7 @@ const MARKED = /<index:(\d+)>/g
 
 export const marked = (index: number | bigint | string) => `<index:${index}>`
 export const unnumbered = (text: string) => text.replace(MARKED, '<index>')
+export const numbersIn = (text: string) => Array.from(text.matchAll(MARKED), ([, index]) => Number(index))
 
 /** A value with each index as a plain `<index>`. */
 export function withoutIndexes<T>(value: T): T {
