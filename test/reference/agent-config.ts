@@ -60,7 +60,7 @@ function setupLines(dir: string, { class: nodeClass, pool, meta = {}, hostVolume
   return [
     ...(nodeClass ? [`node_class = "${nodeClass}"`] : []),
     ...(pool ? [`node_pool = "${pool}"`] : []),
-    ...Object.entries(meta).map(([key, value]) => `meta { "${key}" = "${value}" }`),
+    `meta { ${Object.entries(meta).map(([key, value]) => `"${key}" = "${value}"`)} }`,
     ...Object.entries(hostVolumes).map(
       ([name, { readOnly = false }]) =>
         `host_volume "${name}" { path = "${staticPath(dir, name)}", read_only = ${readOnly} }`,
