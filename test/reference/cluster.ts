@@ -42,7 +42,7 @@ export async function startCluster({ acl = false, nodes = 1, setups = {} }: Need
   }
 
   try {
-    await prepare(server, nodes)
+    await prepare(server, nodes, Object.values(setups).some(({ pool }) => pool) ? 'all' : 'default')
   } catch (error) {
     console.error(readFileSync(`${dir}/node-1.log`, 'utf8').slice(-3000))
     await close()
@@ -55,7 +55,7 @@ async function freePorts() {
   return { http: await freePort(), rpc: await freePort(), serf: await freePort() }
 }
 
-async function prepare(server: Endpoint, nodes: number) {
+async function prepare(server: Endpoint, nodes: number, NodePool: string) {
   if (server.token) {
     await until('ACL bootstrap', () => call(server, 'PUT /v1/acl/bootstrap', { BootstrapSecret: server.token }))
   }
@@ -63,7 +63,7 @@ async function prepare(server: Endpoint, nodes: number) {
     const known: { Status: string }[] = await call(server, 'GET /v1/nodes')
     return known.filter(({ Status }) => Status === 'ready').length === nodes
   })
-  await call(server, 'PUT /v1/jobs', pluginJob('sim'))
+  await call(server, 'PUT /v1/jobs', { Job: { ...pluginJob('sim').Job, NodePool } })
   await until('a healthy plugin', async () => {
     const { NodesHealthy, ControllersHealthy } = await call(server, 'GET /v1/plugin/csi/sim')
     return NodesHealthy === nodes && ControllersHealthy === nodes
