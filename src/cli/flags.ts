@@ -19,6 +19,7 @@ export const FLAGS: Readonly<Record<string, Flag>> = {
   db: { option: 'db', type: 'text', argument: 'FILE', help: 'Keep the world across restarts (in memory)' },
   scenario: { option: 'scenario', type: 'text', argument: 'FILE', help: 'The starting world, in YAML or JSON' },
   nodes: { option: 'nodes', type: 'number', argument: 'N', help: 'Number of nodes (1)' },
+  lag: { option: 'lag', type: 'text', argument: 'DURATION', help: 'How long background work takes (0s)' },
   acl: { option: 'acl', type: 'switch', help: 'Enforce ACLs; waits for "acl bootstrap" unless given a root token' },
   'root-token': { option: 'rootToken', type: 'text', argument: 'UUID', help: "The management token's secret" },
   quirk: { option: 'quirks', type: 'list', argument: 'NAME', help: 'Bring back a behaviour of Nomad; repeatable' },

@@ -27,6 +27,8 @@ export interface Cluster extends ClusterState {
   readonly lag: number
   /** The lag that is set, which a control's own work is spared. */
   readonly worldLag: number
+  /** Makes what the operation causes from here on due at once, for a request that Nomad answers only afterwards. */
+  skipLag(): void
   /** The task starts once the current write is over, and the operation lasts until it has ended. */
   startTask<Result>(task: Task<Result>): void
   /** Waits for all the work that the operation has caused so far, to see how it went. Hold no lock meanwhile. */
@@ -58,6 +60,11 @@ export interface Step {
 /** When work that is caused now falls due. Without lag that is 0, which no setting of the clock comes before. */
 export function afterLag({ clock, lag }: Cluster): number {
   return lag > 0 ? Math.floor(clock.now()) + lag : 0
+}
+
+/** The latest that lagging work can be due, for `recover`. */
+export function lagFromNow({ clock, worldLag }: Cluster): number {
+  return Math.floor(clock.now()) + worldLag
 }
 
 /** For a `nextDueTime` with several sources. */

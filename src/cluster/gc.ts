@@ -11,6 +11,7 @@ import { removeNode } from './nodes/nodes.ts'
 
 export async function collectGarbage(cluster: Cluster): Promise<void> {
   const { store } = cluster
+  cluster.skipLag()
   release(cluster, store.claims.inState('stuck'))
   await cluster.backgroundWork()
 

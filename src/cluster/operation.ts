@@ -18,6 +18,7 @@ export interface Stage {
   readonly locks: Locks
   /** The rows that running tasks have taken. */
   readonly inFlight: Set<string>
+  lag: number
   turn?: Operation
   onCommit(): void
   /** `isUnseen` when the operation's caller is told of success, since its own work was committed. */
@@ -25,8 +26,8 @@ export interface Stage {
 }
 
 export interface Terms {
-  lag: number
-  worldLag: number
+  /** What a control causes is complete at once, whatever the lag. */
+  isControl?: boolean
   /** Commits once, at its end, and only if its work succeeded. For an operation that runs alone. */
   isAtomic?: boolean
   /** Hears of each CSI call that the operation makes. */
@@ -40,6 +41,7 @@ export class Operation {
   readonly #stage: Stage
   readonly #isAtomic: boolean
   readonly #results = new Map<Report, unknown[]>()
+  #skipsLag: boolean
   #tasks = 0
   #awaitingTasks: (() => void)[] = []
   #outcome: PromiseSettledResult<unknown> | undefined
@@ -49,14 +51,19 @@ export class Operation {
   #hasWritten = false
   #end: () => void = () => {}
 
-  constructor(stage: Stage, { lag, worldLag, isAtomic = false, onCall }: Terms) {
+  constructor(stage: Stage, { isControl = false, isAtomic = false, onCall }: Terms) {
     this.#stage = stage
     this.#isAtomic = isAtomic
+    this.#skipsLag = isControl
     const driver = this.#ownDriver()
     this.cluster = {
       ...stage.state,
-      lag,
-      worldLag,
+      lag: 0,
+      worldLag: 0,
+      skipLag: () => {
+        this.#skipsLag = true
+        this.readLag()
+      },
       driver: onCall ? observed(driver, onCall) : driver,
       locks: { holding: (keys, work) => stage.locks.holding(keys, () => this.#resume().then(work)) },
       startTask: (task) => void this.#runTask(task),
@@ -95,6 +102,12 @@ export class Operation {
     } finally {
       if (this.#stage.turn !== this || this.#failure) await this.#resume()
     }
+  }
+
+  /** The lag can be changed while an operation waits, and by the operation itself. */
+  readLag(): void {
+    const { lag } = this.#stage
+    Object.assign(this.cluster, { lag: this.#skipsLag ? 0 : lag, worldLag: lag })
   }
 
   #ownDriver(): CsiClient {
@@ -143,6 +156,7 @@ export class Operation {
     const stage = this.#stage
     if (!stage.turn) {
       stage.turn = this
+      this.readLag()
       this.#failureBeforeTurn = stage.state.store.ledger.lastFailure
       this.#proceedOnceIdle()
     }

@@ -8,16 +8,14 @@ import { earliest, type Cluster, type ClusterState } from './cluster.ts'
 import { Operation, type Stage, type Terms } from './operation.ts'
 import { STEPS } from './steps.ts'
 
-export interface Cause extends Pick<Terms, 'onCall'> {
-  /** What a control causes is complete at once, whatever the lag. */
-  isControl?: boolean
-}
+export type Cause = Pick<Terms, 'onCall' | 'isControl'>
 
 type Work<T> = (cluster: Cluster) => T | Promise<T>
 
 export interface ClockMove {
   to: number
   frozen: boolean
+  lag?: number
 }
 
 const RECOVERY_PAUSE_MS = { first: 50, longest: 1000 }
@@ -34,13 +32,12 @@ const OUTSIDE_AN_OPERATION: Omit<Cluster, keyof ClusterState> = {
   locks: { holding: refuse },
   startTask: refuse,
   backgroundWork: refuse,
+  skipLag: refuse,
   lag: 0,
   worldLag: 0,
 }
 
 export class Operations {
-  /** In milliseconds. */
-  lag = 0
   /** The cluster for reads, which are no operations. */
   readonly view: Cluster
   readonly #stage: Stage
@@ -62,6 +59,7 @@ export class Operations {
       driver,
       locks: new Locks(),
       inFlight: new Set(),
+      lag: 0,
       onCommit: () => this.#setAlarm(this.#nextDueTime()),
       onFailure: (error, isUnseen) => {
         if (isUnseen) onError(error)
@@ -70,14 +68,24 @@ export class Operations {
     }
   }
 
+  /** In milliseconds. */
+  get lag(): number {
+    return this.#stage.lag
+  }
+
+  set lag(lag: number) {
+    this.#stage.lag = lag
+    this.#stage.turn?.readLag()
+  }
+
   /** Pending while an exclusive operation waits or runs. Meanwhile the store may hold what is not yet committed. */
   get exclusiveWork(): Promise<void> | undefined {
     return this.#exclusive
   }
 
   /** Does the work and all that it causes, and commits. It waits for its own CSI calls, and for nobody else's. */
-  run<T>({ isControl, onCall }: Cause, work: Work<T>): Promise<T> {
-    return this.#admit(() => this.#open({ lag: isControl ? 0 : this.lag, onCall }).perform(work))
+  run<T>(cause: Cause, work: Work<T>): Promise<T> {
+    return this.#admit(() => new Operation(this.#stage, cause).perform(work))
   }
 
   /** Holds back new operations, awaits those in flight, and runs alone. All of its writes are kept, or none. */
@@ -85,7 +93,7 @@ export class Operations {
     return this.#alone(async () => {
       let hasSucceeded = false
       try {
-        const result = await this.#open({ lag: 0, isAtomic: true }).perform(work)
+        const result = await new Operation(this.#stage, { isControl: true, isAtomic: true }).perform(work)
         hasSucceeded = true
         return result
       } finally {
@@ -106,7 +114,7 @@ export class Operations {
    */
   moveClock(plan: () => ClockMove): Promise<boolean> {
     return this.#admit(() => {
-      const operation = this.#open({ lag: this.lag })
+      const operation = new Operation(this.#stage, {})
       return operation.perform(({ locks }) => locks.holding(CLOCK_LOCK, () => this.#play(operation, plan())))
     })
   }
@@ -121,11 +129,7 @@ export class Operations {
     })
   }
 
-  #open(terms: Omit<Terms, 'worldLag'>): Operation {
-    return new Operation(this.#stage, { ...terms, worldLag: this.lag })
-  }
-
-  async #play(operation: Operation, { to, frozen }: ClockMove): Promise<boolean> {
+  async #play(operation: Operation, { to, frozen, lag = this.lag }: ClockMove): Promise<boolean> {
     const { cluster } = operation
     const { clock } = cluster
     const turnTo = (time: number, isFrozen: boolean): void => {
@@ -133,8 +137,10 @@ export class Operations {
       clock.set(time, isFrozen)
     }
     const isBackward = to < clock.now()
-    const undo = clock.save()
+    const [undo, lagBefore] = [clock.save(), this.lag]
     try {
+      this.lag = lag
+      if (lag < lagBefore) await this.recover(cluster)
       let steps = 0
       for (let at = this.#nextDueTime(); at !== undefined && at < to; at = this.#nextDueTime()) {
         if (++steps > LIMITS.clockSteps || isBackward) break
@@ -148,6 +154,7 @@ export class Operations {
       return steps <= LIMITS.clockSteps
     } catch (error) {
       undo()
+      this.lag = lagBefore
       throw error
     }
   }

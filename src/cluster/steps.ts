@@ -4,13 +4,13 @@ import { stops } from './allocations/stop.ts'
 import { releases } from './claims/release.ts'
 import type { Step } from './cluster.ts'
 import { drains } from './nodes/drain-progress.ts'
-import { successions } from './plugins/succession.ts'
+import { probes } from './plugins/probe.ts'
 import { blockedEvaluations, pendingEvaluations } from './scheduler/evaluate.ts'
 
 /** The first that has work does it, and then the search starts again. So this order decides who gets a volume next. */
 export const STEPS: readonly Step[] = [
   stops,
-  successions,
+  probes,
   earlyStarts,
   releases,
   waitingStarts,

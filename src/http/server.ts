@@ -40,13 +40,13 @@ const sharedApp = lazily(() => buildApp(RESOURCES))
 /** Rejects with an `InputError` when the options, the scenario, the database or the port will not do. */
 export async function startServer({ wrapDriver, onCsiCall, ...unchecked }: ServerOptions = {}): Promise<Server> {
   const options = checkOptions(unchecked)
-  const { host = '127.0.0.1', port = 0, acl = false, rootToken, nodes, quirks = {}, seed, cors = [] } = options
+  const { host = '127.0.0.1', port = 0, acl = false, rootToken, nodes, lag, quirks = {}, seed, cors = [] } = options
   const app = await sharedApp()
   const log = await createLog(options.logLevel ?? 'silent')
   const onError = (error: unknown): void => log.error({ err: error }, 'background work failed')
 
   const scenario = options.scenario === undefined ? undefined : await loadScenario(options.scenario)
-  const blueprint = { acl, rootToken, nodes, quirks, seed, scenario, wrapDriver, onCsiCall, onError }
+  const blueprint = { acl, rootToken, nodes, lag, quirks, seed, scenario, wrapDriver, onCsiCall, onError }
   const regions = new Regions(await openWorld(HOME_REGION, blueprint, { file: options.db }))
   const outbox = new Outbox(onError)
   const server = createServer(

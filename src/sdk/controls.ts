@@ -52,6 +52,8 @@ export interface Controls {
     /** At `time`, or now. */
     freeze(time?: Date | string): Promise<T.ClockReading>
     unfreeze(): Promise<T.ClockReading>
+    /** How long each piece of background work takes from now on. With `0s`, what is under way is finished. */
+    lag(duration: string): Promise<T.ClockReading>
   }
   journal: {
     list(): Promise<T.JournalEntry[]>
@@ -120,6 +122,7 @@ export function controlsOf(transport: Transport, region = HOME_REGION): Controls
       set: (set) => ask('POST', ['clock'], { set }),
       freeze: (set) => ask('POST', ['clock'], { set, frozen: true }),
       unfreeze: () => ask('POST', ['clock'], { frozen: false }),
+      lag: (lag) => ask('POST', ['clock'], { lag }),
     },
     journal: {
       list: () => ask('GET', ['journal']),

@@ -113,4 +113,6 @@ export interface ClockReading {
   /** RFC 3339. */
   now: string
   frozen: boolean
+  /** Left out while there is none. */
+  lag?: string
 }

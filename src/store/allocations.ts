@@ -37,24 +37,31 @@ export class AllocationTable extends HistoryTable<Allocation> {
     return this.select('WHERE duty = ? ORDER BY rowid', duty)
   }
 
+  /** Of these allocations, those that have this duty. */
+  withDutyAmong(duty: Duty, ids: readonly string[]): Allocation[] {
+    return this.select(
+      'WHERE id IN (SELECT value FROM json_each(?)) AND +duty = ? ORDER BY rowid',
+      JSON.stringify(ids),
+      duty,
+    )
+  }
+
   /** Those with this duty whose time for it has come. */
   due(duty: Duty, now: number): Allocation[] {
-    return this.select('WHERE duty = ? AND coalesce(retry_at, 0) <= ? ORDER BY rowid', duty, now)
+    return this.select('INDEXED BY allocations_by_duty WHERE duty = ? AND retry_at <= ? ORDER BY rowid', duty, now)
   }
 
   nextDueTime(duty: Duty): number | undefined {
-    return this.sql.column<number | null>('SELECT min(retry_at) FROM allocations WHERE duty = ?', duty)[0] ?? undefined
+    return this.sql.value('SELECT min(retry_at) FROM allocations WHERE duty = ?', duty)
   }
 
-  setDuty(id: string, duty: Duty | null, dueAt: number | null = null): void {
+  setDuty(id: string, duty: Duty | null, dueAt = 0): void {
     this.sql.run('UPDATE OR FAIL allocations SET duty = ?, retry_at = ? WHERE id = ?', duty, dueAt, id)
   }
 
   /** Makes every such duty due by `latest`. */
   bringForward(duty: Duty, latest: number): void {
-    const late = 'WHERE duty = :duty AND retry_at > :latest'
-    if (!this.exists(late, { duty, latest })) return
-    this.ledger.atomically(() => this.sql.run(`UPDATE allocations SET retry_at = :latest ${late}`, { duty, latest }))
+    this.clamp(this.name, 'retry_at', latest, `duty = '${duty}'`)
   }
 
   put(allocation: Allocation): Allocation {

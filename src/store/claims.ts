@@ -62,14 +62,12 @@ export class ClaimTable extends RecordTable<Claim> {
 
   /** Those that are released or stuck, and whose time to be unpublished has come. */
   due(now: number): Claim[] {
-    return this.select(
-      `INDEXED BY claims_by_state WHERE ${TO_UNPUBLISH} AND coalesce(retry_at, 0) <= ? ORDER BY rowid`,
-      now,
-    )
+    return this.select(`INDEXED BY claims_by_state WHERE ${TO_UNPUBLISH} AND retry_at <= ? ORDER BY rowid`, now)
   }
 
   nextDueTime(): number | undefined {
-    return this.sql.column<number | null>(`SELECT min(retry_at) FROM claims WHERE ${TO_UNPUBLISH}`)[0] ?? undefined
+    const first = (state: ClaimState): string => `SELECT min(retry_at) AS at FROM claims WHERE state = '${state}'`
+    return this.sql.value(`SELECT min(at) FROM (${first('released')} UNION ALL ${first('stuck')})`)
   }
 
   /** Makes the claims in this state due by `latest`. */

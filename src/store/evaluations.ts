@@ -1,21 +1,44 @@
 import type { Evaluation } from '../domain/evaluations/evaluation.ts'
 import { HistoryTable } from './history-table.ts'
 
+type Unfinished = 'pending' | 'blocked'
+
 export class EvaluationTable extends HistoryTable<Evaluation> {
   protected readonly name = 'evaluations'
 
   /** The oldest that is ready to run. */
-  nextDue(now: number): Evaluation | undefined {
-    return this.first("WHERE status = 'pending' AND wait_until <= ? ORDER BY wait_until, rowid", now)
+  nextPending(now: number): Evaluation | undefined {
+    return this.first("WHERE status = 'pending' AND due_at <= ? ORDER BY due_at, rowid", now)
   }
 
-  nextWaitUntil(): number | undefined {
-    return this.first("WHERE status = 'pending' ORDER BY wait_until")?.waitUntil
+  /** Of those that have been woken, the one whose turn it is. */
+  nextBlocked(now: number): Evaluation | undefined {
+    return this.first("WHERE status = 'blocked' AND due_at <= ? ORDER BY due_at, priority DESC, rowid", now)
   }
 
-  /** In the order in which they get their turn. */
+  nextDueTime(status: Unfinished): number | undefined {
+    return this.sql.value(`SELECT min(due_at) FROM evaluations WHERE status = '${status}'`)
+  }
+
+  withStatus(status: Unfinished): Evaluation[] {
+    return this.select(`WHERE status = '${status}'`)
+  }
+
   blockedIds(): string[] {
-    return this.sql.column("SELECT id FROM evaluations WHERE status = 'blocked' ORDER BY priority DESC, rowid")
+    return this.sql.column("SELECT id FROM evaluations WHERE status = 'blocked'")
+  }
+
+  /** Makes it due by then, unless it is due sooner. Nomad's API never shows this, so it takes no index. */
+  makeDue(id: string, dueAt: number): void {
+    this.sql.run('UPDATE OR FAIL evaluations SET due_at = min(:dueAt, coalesce(due_at, :dueAt)) WHERE id = :id', {
+      id,
+      dueAt,
+    })
+  }
+
+  /** For a blocked one that was tried in vain. */
+  clearDue(id: string): void {
+    this.sql.run('UPDATE OR FAIL evaluations SET due_at = NULL WHERE id = ?', id)
   }
 
   blockedOf(namespace: string, jobId: string): Evaluation | undefined {

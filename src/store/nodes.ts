@@ -37,6 +37,20 @@ export class NodeTable extends RecordTable<Node> {
     return this.select('WHERE is_draining ORDER BY name')
   }
 
+  /** A node whose drain is due to be looked at. */
+  nextDrain(now: number): Node | undefined {
+    return this.first('INDEXED BY due_drains WHERE drain_due_at <= ? ORDER BY name', now)
+  }
+
+  nextDrainTime(): number | undefined {
+    return this.sql.value('SELECT min(drain_due_at) FROM nodes WHERE drain_due_at IS NOT NULL')
+  }
+
+  /** Nomad's API never shows this, so it takes no index. */
+  setDrainDue(id: string, dueAt: number | null): void {
+    this.ledger.atomically(() => this.sql.run('UPDATE nodes SET drain_due_at = ? WHERE id = ?', dueAt, id))
+  }
+
   put(node: Node): Node {
     const record = this.stamped(node)
     const { id, name, datacenter, drain } = record

@@ -38,10 +38,6 @@ export class PluginInstanceTable extends RecordTable<PluginInstance> {
     return this.select('WHERE plugin_id = ? AND is_running ORDER BY rowid', pluginId)
   }
 
-  stopped(): PluginInstance[] {
-    return this.select('WHERE NOT is_running ORDER BY rowid')
-  }
-
   anyRunning(pluginId: string): boolean {
     return this.exists('WHERE plugin_id = ? AND is_running', pluginId)
   }

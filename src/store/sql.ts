@@ -30,6 +30,15 @@ export class Sql {
       .all(...values) as Value[]
   }
 
+  /** The first column of the first row, unless that is NULL. */
+  value<Value>(sql: string, ...values: unknown[]): Value | undefined {
+    return (
+      (this.prepared(sql)
+        .pluck()
+        .get(...values) as Value | null) ?? undefined
+    )
+  }
+
   /** Like `all`, with every integer as a bigint: for columns that can pass 2^53. */
   exact<Row>(sql: string, ...values: unknown[]): Row[] {
     return this.prepared(sql)

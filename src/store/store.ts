@@ -11,6 +11,7 @@ import { Ledger } from './ledger.ts'
 import { NodeTable } from './nodes.ts'
 import { openFile, openInMemory } from './open.ts'
 import { PluginInstanceTable, PluginTable } from './plugins.ts'
+import { ProbeTable } from './probes.ts'
 import { Sql } from './sql.ts'
 import { StorageTables } from './storage.ts'
 import { VolumeTable } from './volumes.ts'
@@ -20,6 +21,7 @@ const TABLES = {
   claims: ClaimTable,
   plugins: PluginTable,
   instances: PluginInstanceTable,
+  probes: ProbeTable,
   jobs: JobTable,
   summaries: JobSummaryTable,
   evaluations: EvaluationTable,

@@ -1,32 +1,49 @@
 // Moving the clock, as `POST /_mock/clock` and scenarios ask for it.
 import type { ClockMove } from '../cluster/operations.ts'
-import { millisOf, parseDuration } from '../lang/duration.ts'
+import { formatDuration, millisOf, parseDuration } from '../lang/duration.ts'
+import { InputError } from '../lang/input-error.ts'
 import { ShapeError } from '../lang/shape/check.ts'
 import { bool, converted, described, object, optional, string, time, type Of } from '../lang/shape/shape.ts'
 import { formatTime, parseTime } from '../lang/time.ts'
-import type { Clock } from '../runtime/clock.ts'
 import { isAtSeededStart, SEEDED_START } from './seeding.ts'
 import type { World } from './world.ts'
 
 // Nomad's times are nanoseconds since 1970 in 64 bits.
 const LATEST_TIME = '2262-01-01T00:00:00Z'
 
+const LONGEST_LAG_MS = 24 * 3600 * 1000
+
 const duration = converted(string, (text) => millisOf(parseDuration(text)))
+
+/** In whole milliseconds. */
+export function parseLag(text: string): number {
+  const lag = millisOf(parseDuration(text))
+  if (lag < 0 || lag > LONGEST_LAG_MS) throw new InputError('must lie between 0s and 24h')
+  return Math.ceil(lag)
+}
 
 export const clockChangeShape = object({
   set: optional(converted(time, parseTime), 'The new time, such as 2030-01-01T00:00:00Z'),
   advance: optional(duration, 'How far to move forward, such as 2h or 90s'),
   frozen: optional(bool, 'Whether time stands still between moves'),
+  lag: optional(
+    converted(string, parseLag),
+    'How long each piece of background work takes, such as 500ms. With 0s it is done by the reply',
+  ),
 })
 
-export const clockReadingShape = object({ now: described(time, 'The emulated time'), frozen: bool })
+export const clockReadingShape = object({
+  now: described(time, 'The emulated time'),
+  frozen: bool,
+  lag: optional(string, 'Left out while there is none'),
+})
 
-export function readClock(clock: Clock): Of<typeof clockReadingShape> {
-  return { now: formatTime(clock.now()), frozen: clock.frozen }
+export function readClock({ cluster: { clock }, operations: { lag } }: World): Of<typeof clockReadingShape> {
+  return { now: formatTime(clock.now()), frozen: clock.frozen, lag: lag > 0 ? formatDuration(lag * 1e6) : undefined }
 }
 
 /** Where the change takes the clock from where it is now. */
-export function planMove(world: World, { set, advance = 0, frozen }: Of<typeof clockChangeShape>): ClockMove {
+export function planMove(world: World, { set, advance = 0, frozen, lag }: Of<typeof clockChangeShape>): ClockMove {
   if (advance < 0) throw new ShapeError(['advance'], 'must not be negative; "set" can go back')
   const { clock } = world.cluster
   const now = frozen && isAtSeededStart(world) ? SEEDED_START : clock.now()
@@ -34,5 +51,5 @@ export function planMove(world: World, { set, advance = 0, frozen }: Of<typeof c
   if (target < 0 || target > parseTime(LATEST_TIME)) {
     throw new ShapeError([advance ? 'advance' : 'set'], `the time must lie between 1970 and ${LATEST_TIME}`)
   }
-  return { to: target, frozen: frozen ?? clock.frozen }
+  return { to: target, frozen: frozen ?? clock.frozen, lag }
 }

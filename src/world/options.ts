@@ -19,6 +19,7 @@ import {
 } from '../lang/shape/shape.ts'
 import { isUuid } from '../runtime/ids.ts'
 import { LOG_LEVELS, type LogLevel } from '../runtime/log.ts'
+import { parseLag } from './clock-change.ts'
 import { startingQuirksShape, type QuirkSwitches } from './quirk-switches.ts'
 import { madeUpRootToken } from './seeding.ts'
 
@@ -33,6 +34,8 @@ export interface MockOptions {
   scenario?: string | object
   /** Default: 1. */
   nodes?: number
+  /** How long each piece of background work takes, such as `500ms`. Default: it is done by the reply. */
+  lag?: string
   /** Enforces ACLs. */
   acl?: boolean
   /** The secret of the management token. */
@@ -53,6 +56,12 @@ export const filled = converted(string, (text) => {
 
 export const uuid = converted(string, (text) => {
   if (!isUuid(text)) throw new InputError('expected a UUID, such as 00000000-0000-4000-8000-000000000001')
+  return text
+})
+
+// It stays a text, since the command checks its options before the server does.
+const lag = converted(string, (text) => {
+  parseLag(text)
   return text
 })
 
@@ -77,6 +86,7 @@ const optionsShape = object({
   db: optional(filled),
   scenario: optional(scenario),
   nodes: optional(intBetween(1, LIMITS.nodes)),
+  lag: optional(lag),
   acl: optional(bool),
   rootToken: optional(uuid),
   quirks: optional(startingQuirksShape),

@@ -12,17 +12,14 @@ import type { World } from './world.ts'
 const MOST = { volumes: 500, claims: 200, snapshotsPerPlugin: 200, requests: 100 }
 
 /** `prefix` narrows the volumes to those whose ID starts with it. */
-export async function overviewOf(
-  { cluster, driver, quirks, faults, journal }: World,
-  regions: string[],
-  prefix: string,
-): Promise<Overview> {
-  const { store, clock } = cluster
+export async function overviewOf(world: World, regions: string[], prefix: string): Promise<Overview> {
+  const { cluster, driver, quirks, faults, journal } = world
+  const { store } = cluster
   const plugins = store.plugins.list()
   const snapshots = await Promise.all(plugins.map(({ id }) => snapshotsOf(driver, id)))
   return {
     regions,
-    clock: readClock(clock),
+    clock: readClock(world),
     quirks: [...quirks],
     plugins: plugins.map(({ id, provider, controllersHealthy, controllersExpected, nodesHealthy, nodesExpected }) => ({
       id,

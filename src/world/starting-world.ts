@@ -5,7 +5,7 @@ import { seedNodes } from '../cluster/nodes/seed.ts'
 import { putPlugin } from '../cluster/plugins/managed.ts'
 import { EMPTY_IMAGE } from '../store/images.ts'
 import { capture, restore } from './checkpoints.ts'
-import { planMove } from './clock-change.ts'
+import { parseLag, planMove } from './clock-change.ts'
 import { setQuirks } from './quirk-switches.ts'
 import { addAccessRules, addTokens } from './scenario/access.ts'
 import { addNodesAndPlugins } from './scenario/nodes-and-plugins.ts'
@@ -18,6 +18,7 @@ import type { World } from './world.ts'
 export async function populate(world: World, cluster: Cluster): Promise<void> {
   const { images, ledger } = cluster.store
   setStartingQuirks(world)
+  world.operations.lag = 0
   if (world.start) {
     await restore(world, world.start)
   } else {
@@ -63,8 +64,10 @@ async function build(world: World, cluster: Cluster): Promise<void> {
   await addStorage(cluster, scenario)
 }
 
-/** The faults come last, so that they strike nothing here. */
-async function setGoing({ operations, faults, blueprint: { scenario } }: World, cluster: Cluster): Promise<void> {
+/** The lag and the faults come last, so that they hold up nothing here. */
+async function setGoing({ operations, faults, blueprint }: World, cluster: Cluster): Promise<void> {
+  const { lag, scenario } = blueprint
+  operations.lag = lag === undefined ? (scenario?.clock?.lag ?? 0) : parseLag(lag)
   await operations.recover(cluster)
   if (scenario) await each(cluster, scenario, 'faults', scenario.faults, (fault) => faults.add(fault))
 }

@@ -14,6 +14,7 @@ export interface Blueprint {
   acl: boolean
   rootToken: string | undefined
   nodes: number | undefined
+  lag: string | undefined
   quirks: QuirkSwitches
   seed: number | undefined
   scenario: Scenario | undefined

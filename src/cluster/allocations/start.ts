@@ -2,26 +2,24 @@
 import { isLive, type Allocation } from '../../domain/allocations/allocation.ts'
 import { rescheduleTime } from '../../domain/allocations/reschedule.ts'
 import type { TaskGroup } from '../../domain/jobs/job.ts'
-import type { PluginInstance } from '../../domain/plugins/plugin.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { memoised } from '../../lang/collections.ts'
 import { admit } from '../claims/admit.ts'
 import { publish, type Publication } from '../claims/publish.ts'
 import { releases, RETRY_DELAY_MS } from '../claims/release.ts'
 import { noteStorageEvents } from '../claims/storage-events.ts'
-import { earliest, type Cluster, type Step } from '../cluster.ts'
+import { earliest, lagFromNow, type Cluster, type Step } from '../cluster.ts'
 import { enqueue, jobsBehind } from '../evaluations/queue.ts'
 import { saveAllocations, type AllocationChange } from '../jobs/progress.ts'
 import { groupOf, jobReader } from '../jobs/versions.ts'
-import { saveInstances, type Launch } from '../plugins/instances.ts'
+import { TOPICS } from '../waiters.ts'
 import { tearDown } from './stop.ts'
-import { launchPlugins, runTasks, withSetupFailure, type Launches } from './tasks.ts'
+import { runTasks, withSetupFailure } from './tasks.ts'
 
 interface Start {
   allocation: Allocation
   group: TaskGroup
   outcome: Publication
-  launches?: Launches
 }
 
 /**
@@ -31,17 +29,23 @@ interface Start {
 export const earlyStarts: Step = {
   run(cluster) {
     const { claims, allocations } = cluster.store
+    const due = allocations.due('start', cluster.clock.now())
+    if (due.length === 0) return false
     const nodesLeft = new Map(claims.inState('released').map(({ allocationId, nodeId }) => [allocationId, nodeId]))
     if (nodesLeft.size === 0) return false
     const isEarly = ({ previousId, nodeId }: Allocation): boolean => (nodesLeft.get(previousId) ?? nodeId) === nodeId
-    return startAll(cluster, allocations.due('start', cluster.clock.now()).filter(isEarly))
+    return startAll(cluster, due.filter(isEarly))
   },
 }
 
 /** Starts the allocations that found a volume taken, once they can have it. */
 export const waitingStarts: Step = {
-  run: (cluster) =>
-    cluster.waiters.attempt('allocations', () => startAll(cluster, cluster.store.allocations.withDuty('wait'))),
+  run(cluster) {
+    const { allocations } = cluster.store
+    const woken = cluster.waiters.allocations.takeWoken()
+    if (woken === 'all') return startAll(cluster, allocations.withDuty('wait'))
+    return woken.length > 0 && startAll(cluster, allocations.withDutyAmong('wait', woken))
+  },
 }
 
 /** Starts new allocations, and those whose retry is due. */
@@ -51,12 +55,13 @@ export const newStarts: Step = {
 
   nextDueTime: (store) => earliest(START_DUTIES.map((duty) => store.allocations.nextDueTime(duty))),
 
-  recover({ store: { allocations, ledger }, clock, worldLag }, isInFlight) {
+  recover(cluster, isInFlight) {
+    const { allocations, ledger } = cluster.store
     for (const { id } of allocations.withDuty('starting')) {
       if (!isInFlight(id)) ledger.atomically(() => allocations.setDuty(id, 'start'))
     }
-    allocations.bringForward('retry', Math.floor(clock.now()) + RETRY_DELAY_MS)
-    allocations.bringForward('start', Math.floor(clock.now()) + worldLag)
+    allocations.bringForward('retry', Math.floor(cluster.clock.now()) + RETRY_DELAY_MS)
+    allocations.bringForward('start', lagFromNow(cluster))
   },
 }
 
@@ -72,7 +77,10 @@ function startAll(cluster: Cluster, candidates: readonly Allocation[]): boolean 
       const job = readJob(allocation)
       const admission = admit(cluster, allocation, job)
       store.allocations.setDuty(allocation.id, admission === 'wait' ? 'wait' : 'starting')
-      return admission === 'wait' ? [] : [{ allocation, group: groupOf(job, allocation), admission }]
+      if (admission !== 'wait') return [{ allocation, group: groupOf(job, allocation), admission }]
+      const volumes = allocation.volumeIds.map((id) => TOPICS.volume(allocation.namespace, id))
+      cluster.waiters.allocations.sleep(allocation.id, [TOPICS.plugins, ...volumes])
+      return []
     }),
   )
   if (admitted.length === 0) return false
@@ -81,8 +89,7 @@ function startAll(cluster: Cluster, candidates: readonly Allocation[]): boolean 
   for (const { allocation, group, admission } of admitted) {
     const run = async (): Promise<Start> => {
       const outcome = admission instanceof Refusal ? admission : await publish(cluster, allocation, group)
-      const launches = outcome === 'published' ? await launchPlugins(cluster, allocation, group) : undefined
-      return { allocation, group, outcome, launches }
+      return { allocation, group, outcome }
     }
     cluster.startTask({ rows: [allocation.id], run, report })
   }
@@ -90,8 +97,7 @@ function startAll(cluster: Cluster, candidates: readonly Allocation[]): boolean 
 }
 
 function report(cluster: Cluster, starts: Start[]): void {
-  const instances = cluster.store.ledger.write('AllocationUpdated', () => saveOutcomes(cluster, starts))
-  saveInstances(cluster, instances)
+  cluster.store.ledger.write('AllocationUpdated', () => saveOutcomes(cluster, starts))
 
   const mounted = starts.filter(({ outcome }) => outcome === 'published')
   const volumes = mounted.flatMap(({ allocation: { nodeId, volumeIds } }) =>
@@ -100,14 +106,12 @@ function report(cluster: Cluster, starts: Start[]): void {
   noteStorageEvents(cluster, 'Mount volume', volumes)
 }
 
-/** Stores how each start went, and gives the plugins that the tasks have launched. */
-function saveOutcomes(cluster: Cluster, starts: readonly Start[]): PluginInstance[] {
+function saveOutcomes(cluster: Cluster, starts: readonly Start[]): void {
   const { store, clock } = cluster
   const nodeOf = memoised((id: string) => store.nodes.get(id))
   const changes: (AllocationChange & { group: TaskGroup })[] = []
-  const instances: PluginInstance[] = []
 
-  for (const { allocation, group, outcome, launches = new Map<string, Launch>() } of starts) {
+  for (const { allocation, group, outcome } of starts) {
     // It may have been stopped, purged or lost while the plugin was busy.
     const before = store.allocations.get(allocation.id)
     const node = nodeOf(allocation.nodeId)
@@ -121,8 +125,7 @@ function saveOutcomes(cluster: Cluster, starts: readonly Start[]): PluginInstanc
     const after =
       outcome instanceof Refusal
         ? withSetupFailure(before, group, outcome, clock.now())
-        : runTasks(cluster, before, group, node, launches)
-    for (const launched of launches.values()) instances.push(...launched.instances)
+        : runTasks(cluster, before, group, node)
     changes.push({ before, after, group })
   }
 
@@ -132,5 +135,4 @@ function saveOutcomes(cluster: Cluster, starts: readonly Start[]): PluginInstanc
   for (const job of jobsBehind(store, allocationsOf(toReplace))) enqueue(cluster, job, 'alloc-failure')
   saveAllocations(cluster, changes)
   tearDown(cluster, allocationsOf(failures))
-  return instances
 }

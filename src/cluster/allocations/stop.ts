@@ -3,17 +3,17 @@ import { hasEnded, type Allocation } from '../../domain/allocations/allocation.t
 import { taskOnceStopped } from '../../domain/allocations/task-states.ts'
 import type { TaskGroup } from '../../domain/jobs/job.ts'
 import { release } from '../claims/release.ts'
-import type { Cluster, Step } from '../cluster.ts'
+import { lagFromNow, type Cluster, type Step } from '../cluster.ts'
 import { saveAllocations } from '../jobs/progress.ts'
 import { groupOf, jobReader } from '../jobs/versions.ts'
 import { stopInstances } from '../plugins/instances.ts'
-import { startSuccessor } from '../plugins/succession.ts'
+import { probeSuccessor } from '../plugins/probe.ts'
 
 /** Ends the allocations that the scheduler has stopped. */
 export const stops: Step = {
   run: endStopped,
   nextDueTime: (store) => store.allocations.nextDueTime('stop'),
-  recover: ({ store, clock, worldLag }) => store.allocations.bringForward('stop', Math.floor(clock.now()) + worldLag),
+  recover: (cluster) => cluster.store.allocations.bringForward('stop', lagFromNow(cluster)),
 }
 
 function endStopped(cluster: Cluster): boolean {
@@ -44,7 +44,7 @@ export function tearDown(cluster: Cluster, allocations: readonly Allocation[]): 
   const onTheirNodes = [...new Set(allocations.map(({ nodeId }) => nodeId))].flatMap((id) => store.instances.onNode(id))
   const instances = onTheirNodes.filter(({ running, allocationId }) => running && ended.has(allocationId))
   stopInstances(cluster, instances)
-  for (const instance of instances) startSuccessor(cluster, instance)
+  for (const instance of instances) probeSuccessor(cluster, instance)
 }
 
 function completed(allocation: Allocation, group: TaskGroup, now: number): Allocation {

@@ -25,8 +25,9 @@ export async function detachVolume(cluster: Cluster, namespace: string, id: stri
     return
   }
 
-  for (const { allocationId } of claims) {
-    if (store.claims.get(allocationId, id)?.state === 'held') endClaims(cluster, allocationId)
+  cluster.skipLag()
+  for (const { allocationId, state } of claims) {
+    if (state === 'held' || state === 'released') endClaims(cluster, allocationId)
   }
   await cluster.backgroundWork()
   const problems = await cluster.locks.holding([volumeKey(volume)], () => {

@@ -1,6 +1,6 @@
 // Claims that a test makes and releases without writing a job. They take the same path as any job's.
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
-import { isLive, type Allocation } from '../../domain/allocations/allocation.ts'
+import { hasEnded, isLive, type Allocation } from '../../domain/allocations/allocation.ts'
 import { isWriterMode } from '../../domain/claims/access-modes.ts'
 import type { Claim } from '../../domain/claims/claim.ts'
 import { directClaimJob, isDirectClaim, useFor, type ClaimSpec } from '../../domain/claims/direct.ts'
@@ -49,8 +49,11 @@ export function endClaims(cluster: Cluster, allocationId: string): void {
   if (claims.length === 0) throw refusals.noSuchClaim(allocationId)
   const allocation = store.allocations.get(allocationId)
   if (!allocation || !isLive(allocation)) {
-    const stuck = claims.filter(({ state }) => state === 'stuck')
-    release(cluster, stuck)
+    // Under lag its node may not have got round to it yet.
+    if (allocation && !hasEnded(allocation))
+      store.ledger.atomically(() => store.allocations.setDuty(allocationId, 'stop'))
+    const idle = claims.filter(({ state }) => state === 'stuck' || state === 'released')
+    release(cluster, idle)
   } else if (isHeldByJob(store, allocationId)) {
     stopAllocation(cluster, allocation)
   } else {

@@ -3,7 +3,7 @@ import type { Refusal } from '../../domain/refusal.ts'
 import { healthOf, volumeKey, type Volume } from '../../domain/volumes/volume.ts'
 import { groupBy } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
-import { afterLag, type Cluster, type Step } from '../cluster.ts'
+import { afterLag, lagFromNow, type Cluster, type Step } from '../cluster.ts'
 import { noteStorageEvents } from './storage-events.ts'
 import { unpublishFromNode, type Unpublication } from './unpublish.ts'
 
@@ -34,7 +34,7 @@ export const releases: Step = {
     const abandoned = store.claims.inState('unpublishing').filter((claim) => !isInFlight(rowOf(claim)))
     setState(store, abandoned, 'released', 0)
     store.claims.bringForward('stuck', Math.floor(clock.now()) + RETRY_DELAY_MS)
-    store.claims.bringForward('released', Math.floor(clock.now()) + cluster.worldLag)
+    store.claims.bringForward('released', lagFromNow(cluster))
   },
 }
 

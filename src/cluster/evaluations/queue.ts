@@ -3,12 +3,15 @@ import type { Evaluation, Trigger } from '../../domain/evaluations/evaluation.ts
 import type { Job } from '../../domain/jobs/job.ts'
 import { groupBy } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
-import type { Cluster } from '../cluster.ts'
+import { afterLag, type Cluster } from '../cluster.ts'
 import { jobKey } from '../jobs/versions.ts'
 
 /** Asks the scheduler to look at a job. Runs inside a write. */
 export function enqueue(cluster: Cluster, job: Job, triggeredBy: Trigger, fields?: Partial<Evaluation>): Evaluation {
-  return cluster.store.evaluations.put(newEvaluation(cluster, job, triggeredBy, fields))
+  const { evaluations } = cluster.store
+  const evaluation = evaluations.put(newEvaluation(cluster, job, triggeredBy, fields))
+  evaluations.makeDue(evaluation.id, Math.max(Math.floor(evaluation.waitUntil ?? 0), afterLag(cluster)))
+  return evaluation
 }
 
 export function newEvaluation(

@@ -1,47 +1,82 @@
 // A drain moves services at once, lets batch jobs run until its deadline, and then stops system jobs.
 // Plugins go last, whatever their type, because the others need them in order to give their volumes back.
-import { isLive, type Allocation } from '../../domain/allocations/allocation.ts'
+import { hasEnded, isLive, isWanted, type Allocation } from '../../domain/allocations/allocation.ts'
 import { isLongRunning, type Job } from '../../domain/jobs/job.ts'
 import { pluginIdsOf } from '../../domain/jobs/plugins.ts'
-import { withEvents, type Drain, type Node } from '../../domain/nodes/node.ts'
+import { deadlineOf, withEvents, type Drain, type Node } from '../../domain/nodes/node.ts'
 import { groupBy } from '../../lang/collections.ts'
 import { requestTransition } from '../allocations/transitions.ts'
-import { earliest, type Cluster, type Step } from '../cluster.ts'
+import type { Cluster, Step } from '../cluster.ts'
 import { enqueue, jobsBehind } from '../evaluations/queue.ts'
 import { jobReader } from '../jobs/versions.ts'
+import { TOPICS } from '../waiters.ts'
 import { nodeEvent } from './nodes.ts'
 
 export const drains: Step = {
-  run: (cluster) => cluster.store.nodes.draining().some((node) => node.drain && advance(cluster, node, node.drain)),
+  run(cluster) {
+    const { nodes } = cluster.store
+    const woken = cluster.waiters.drains.takeWoken()
+    for (const id of woken === 'all' ? nodes.draining().map((node) => node.id) : woken) nodes.setDrainDue(id, 0)
 
-  // A node that is giving volumes back goes on with its drain when that is done.
-  nextDueTime: ({ nodes, claims }) =>
-    earliest(nodes.draining().map(({ id, drain }) => (claims.anyLeaving(id) ? undefined : drain?.forceAt))),
+    const node = nodes.nextDrain(cluster.clock.now())
+    if (node) nodes.setDrainDue(node.id, node.drain && advance(cluster, node, node.drain))
+    return node !== undefined
+  },
+
+  nextDueTime: (store) => store.nodes.nextDrainTime(),
+
+  recover({ store, clock, waiters }) {
+    waiters.drains.wakeAll()
+    for (const node of store.nodes.draining()) {
+      const { drain } = node
+      const forceAt = drain && deadlineOf(drain, clock.now())
+      if (!drain?.forceAt || !forceAt || drain.forceAt <= forceAt) continue
+      store.ledger.write('NodeDrain', () => store.nodes.put({ ...node, drain: { ...drain, forceAt } }))
+    }
+  },
 }
 
-function advance(cluster: Cluster, node: Node, { forceAt, ignoreSystemJobs }: Drain): boolean {
-  const isOverdue = forceAt !== null && forceAt <= cluster.clock.now()
-  const readJob = jobReader(cluster.store)
-  const isLeaving = (allocation: Allocation): boolean =>
-    isLive(allocation) && !allocation.transition.migrate && !(ignoreSystemJobs && allocation.jobType === 'system')
-  const remaining = cluster.store.allocations.onNode(node.id).filter(isLeaving)
+/** Takes the drain one turn further, if it can. Gives the time at which to look again, should nothing change before. */
+function advance(cluster: Cluster, node: Node, { forceAt, ignoreSystemJobs }: Drain): number | null {
+  const { store, clock } = cluster
+  const isOverdue = forceAt !== null && forceAt <= clock.now()
+  const sleep = (until: number | null, ...topics: string[]): number | null => {
+    cluster.waiters.drains.sleep(node.id, [TOPICS.node(node.id), ...topics])
+    return until
+  }
+  const allocations = store.allocations.onNode(node.id)
+  const isOnItsWayOut = (allocation: Allocation): boolean =>
+    !hasEnded(allocation) && (allocation.transition.migrate || !isWanted(allocation))
+  if (allocations.some(isOnItsWayOut)) return sleep(null)
+
+  const readJob = jobReader(store)
+  const remaining = allocations.filter((one) => isLive(one) && !(ignoreSystemJobs && one.jobType === 'system'))
   const inTurn = groupBy(remaining, (allocation) => turnOf(readJob(allocation)))
   const [services, batches, systems] = [inTurn.get('service'), inTurn.get('batch'), inTurn.get('system')]
 
   if (services) {
     migrate(cluster, services)
   } else if (batches) {
-    if (!isOverdue) return false
+    if (!isOverdue) return sleep(forceAt)
     migrate(cluster, batches, { withoutReplacement: true })
   } else if (systems) {
     migrate(cluster, systems)
   } else {
     // The plugins are still needed.
-    if (cluster.store.claims.anyLeaving(node.id)) return false
+    if (store.claims.anyLeaving(node.id)) return sleep(null, TOPICS.releases)
+    const endsAt = lastProgress(node, allocations, clock.now()) + cluster.lag
+    if (endsAt > clock.now()) return sleep(Math.ceil(endsAt))
     migrate(cluster, remaining)
     complete(cluster, node, isOverdue)
+    return null
   }
-  return true
+  return sleep(null)
+}
+
+/** When the drain was set, or an allocation last left. Times to come are from before the clock was set back. */
+function lastProgress({ lastDrain }: Node, allocations: readonly Allocation[], now: number): number {
+  const times = [lastDrain?.updatedAt ?? 0, ...allocations.filter(hasEnded).map(({ modifyTime }) => modifyTime)]
+  return times.reduce((latest, time) => (time <= now ? Math.max(latest, time) : latest), 0)
 }
 
 function turnOf(job: Job): string {

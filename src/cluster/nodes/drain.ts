@@ -1,5 +1,11 @@
-import { withEvents, type Drain, type DrainSpec, type LastDrain, type Node } from '../../domain/nodes/node.ts'
-import { millisOf } from '../../lang/duration.ts'
+import {
+  deadlineOf,
+  withEvents,
+  type Drain,
+  type DrainSpec,
+  type LastDrain,
+  type Node,
+} from '../../domain/nodes/node.ts'
 import type { Cluster } from '../cluster.ts'
 import { evaluateNode, nodeEvent, type NodeWrite } from './nodes.ts'
 
@@ -14,6 +20,7 @@ export function drainNode(cluster: Cluster, node: Node, spec: DrainSpec | null, 
   const stored = store.ledger.write('NodeDrain', () =>
     store.nodes.put(spec ? draining(cluster, node, spec, options) : undrained(cluster, node, options)),
   )
+  store.nodes.setDrainDue(node.id, spec && 0)
   const isOpenAgain = stored.eligible && !node.eligible
   return isOpenAgain ? evaluateNode(cluster, stored) : { evalIds: [], evalIndex: 0, index: stored.modifyIndex }
 }
@@ -21,8 +28,7 @@ export function drainNode(cluster: Cluster, node: Node, spec: DrainSpec | null, 
 function draining(cluster: Cluster, node: Node, spec: DrainSpec, options: DrainOptions): Node {
   const now = cluster.clock.now()
   const startedAt = node.drain?.startedAt ?? now
-  const forceAt = spec.deadline === 0 ? null : now + Math.max(0, Math.ceil(millisOf(spec.deadline)))
-  const drain: Drain = { ...spec, startedAt, forceAt }
+  const drain: Drain = { ...spec, startedAt, forceAt: deadlineOf(spec, now) }
   const meta = options.meta ?? (node.drain && node.lastDrain?.meta) ?? null
   const lastDrain: LastDrain = { status: 'draining', accessor: options.accessor, meta, startedAt, updatedAt: now }
   const event = nodeEvent(cluster, 'Drain', node.drain ? 'Node drain strategy updated' : 'Node drain strategy set')

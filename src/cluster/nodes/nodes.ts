@@ -60,6 +60,7 @@ export function setEligibility(cluster: Cluster, node: Node, eligible: boolean):
 /** The node goes down first, so that its volumes are detached while its plugins are still known. */
 export async function purgeNode(cluster: Cluster, node: Node): Promise<NodeWrite> {
   const { store } = cluster
+  cluster.skipLag()
   const down = store.ledger.write('NodeStreamEvent', () => store.nodes.put(withStatus(cluster, node, 'down')))
   const result = evaluateNode(cluster, down)
   await cluster.backgroundWork()

@@ -6,7 +6,7 @@ import type { Evaluation } from '../../domain/evaluations/evaluation.ts'
 import type { Job } from '../../domain/jobs/job.ts'
 import { csiVolumes } from '../../domain/jobs/plugins.ts'
 import { groupBy } from '../../lang/collections.ts'
-import type { Cluster } from '../cluster.ts'
+import { afterLag, type Cluster } from '../cluster.ts'
 import { enqueue } from '../evaluations/queue.ts'
 import { saveAllocations, type AllocationChange } from '../jobs/progress.ts'
 import type { Placement, Plan } from './draft.ts'
@@ -27,7 +27,7 @@ export function applyPlan(cluster: Cluster, evaluation: Evaluation, job: Job, pl
       clientStatus,
       allocModifyIndex,
     })
-    if (!hasEnded(allocation)) store.allocations.setDuty(allocation.id, 'stop')
+    if (!hasEnded(allocation)) store.allocations.setDuty(allocation.id, 'stop', afterLag(cluster))
   }
   for (const allocation of plan.inPlace)
     amend(allocation, { jobVersion: job.Version, evalId: evaluation.id, allocModifyIndex })
@@ -48,7 +48,7 @@ export function applyPlan(cluster: Cluster, evaluation: Evaluation, job: Job, pl
   })
 
   saveAllocations(cluster, [...changes.values(), ...placed])
-  for (const { after } of placed) store.allocations.setDuty(after.id, 'start')
+  for (const { after } of placed) store.allocations.setDuty(after.id, 'start', afterLag(cluster))
 }
 
 function newAllocation(

@@ -4,6 +4,7 @@ import type { Job } from '../../domain/jobs/job.ts'
 import { hintsOf } from '../../domain/refusals/placement.ts'
 import type { Cluster } from '../cluster.ts'
 import { newEvaluation } from '../evaluations/queue.ts'
+import { TOPICS } from '../waiters.ts'
 import type { Plan } from './draft.ts'
 
 export function leavesQueued({ outcomes }: Plan): boolean {
@@ -29,6 +30,17 @@ export function blockedAfter(cluster: Cluster, previous: Evaluation, job: Job, p
     snapshotIndex,
     escapesClass: namesSingleNodes(job),
   })
+}
+
+/** Lets a blocked evaluation sleep until something changes that could give its job room. */
+export function block({ store, waiters }: Cluster, { id }: Evaluation, job: Job, { obstacles }: Plan): void {
+  store.ledger.atomically(() => store.evaluations.clearDue(id))
+  const requests = job.TaskGroups.flatMap(({ Volumes }) => Object.values(Volumes ?? {}))
+  const topics = requests.flatMap((request) =>
+    request?.Type === 'csi' ? [TOPICS.plugins, TOPICS.volume(job.Namespace, request.Source)] : [TOPICS.hostVolumes],
+  )
+  if (obstacles.some(({ isNodeFull }) => isNodeFull)) topics.push(TOPICS.releases)
+  waiters.evaluations.sleep(id, [TOPICS.nodes, ...new Set(topics)])
 }
 
 function namesSingleNodes(job: Job): boolean {

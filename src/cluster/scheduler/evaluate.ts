@@ -4,32 +4,52 @@ import { distinctRules } from '../../domain/jobs/distinct.ts'
 import { runsOnEveryNode, type Job } from '../../domain/jobs/job.ts'
 import { entryFor } from '../../domain/jobs/summary.ts'
 import { goQuote } from '../../lang/go-text.ts'
-import type { Cluster, Step } from '../cluster.ts'
+import type { Store } from '../../store/store.ts'
+import { afterLag, lagFromNow, type Cluster, type Step } from '../cluster.ts'
 import { refreshStatus, updateSummary } from '../jobs/progress.ts'
 import { applyPlan } from './apply.ts'
-import { blockedAfter, leavesQueued, resultOf } from './blocked.ts'
+import { block, blockedAfter, leavesQueued, resultOf } from './blocked.ts'
 import { emptyPlan, type Plan } from './draft.ts'
 import { planJob } from './plan.ts'
 
 export const pendingEvaluations: Step = {
   run(cluster) {
-    const evaluation = cluster.store.evaluations.nextDue(cluster.clock.now())
+    const evaluation = cluster.store.evaluations.nextPending(cluster.clock.now())
     return evaluation !== undefined && evaluate(cluster, evaluation)
   },
-  nextDueTime: (store) => store.evaluations.nextWaitUntil(),
+
+  nextDueTime: (store) => store.evaluations.nextDueTime('pending'),
+
+  recover(cluster) {
+    const { store, clock } = cluster
+    for (const { id, createTime, waitUntil = createTime } of store.evaluations.withStatus('pending')) {
+      const latest = Math.max(lagFromNow(cluster), Math.floor(clock.now() + waitUntil - createTime))
+      store.ledger.atomically(() => store.evaluations.makeDue(id, latest))
+    }
+  },
 }
 
+/** One at a time, so that the claims of each are made before the next is judged. */
 export const blockedEvaluations: Step = {
-  run: (cluster) => cluster.waiters.attempt('evaluations', () => retryBlocked(cluster)),
+  run(cluster) {
+    const { store, clock, waiters } = cluster
+    const woken = waiters.evaluations.takeWoken()
+    // After a restore, nothing says which of them were about to be tried, so all are, without hurrying any.
+    if (woken === 'all') wake(store, store.evaluations.blockedIds(), cluster.worldLag && lagFromNow(cluster))
+    else wake(store, woken, afterLag(cluster))
+
+    const next = (): Evaluation | undefined => store.evaluations.nextBlocked(clock.now())
+    for (let evaluation = next(); evaluation; evaluation = next()) if (evaluate(cluster, evaluation)) return true
+    return false
+  },
+
+  nextDueTime: (store) => store.evaluations.nextDueTime('blocked'),
+
+  recover: ({ waiters }) => waiters.evaluations.wakeAll(),
 }
 
-/** Runs blocked evaluations until one makes progress, so that its claims are made before the next is judged. */
-function retryBlocked(cluster: Cluster): boolean {
-  const { evaluations } = cluster.store
-  return evaluations.blockedIds().some((id) => {
-    const evaluation = evaluations.get(id)
-    return evaluation !== undefined && evaluate(cluster, evaluation)
-  })
+function wake({ evaluations, ledger }: Store, ids: readonly string[], dueAt: number): void {
+  if (ids.length > 0) ledger.atomically(() => ids.forEach((id) => evaluations.makeDue(id, dueAt)))
 }
 
 /** `job` is absent once it has been purged. */
@@ -40,7 +60,8 @@ export function carryOut(cluster: Cluster, evaluation: Evaluation, job: Job | un
 
   store.ledger.write('EvaluationUpdated', () => {
     const staysBlocked = evaluation.status === 'blocked' && leavesQueued(plan)
-    if (!staysBlocked) complete(cluster, { ...evaluation, snapshotIndex }, job, plan)
+    if (staysBlocked && job) block(cluster, evaluation, job, plan)
+    else complete(cluster, { ...evaluation, snapshotIndex }, job, plan)
     const current = job && store.jobs.get(job.Namespace, job.ID)
     if (!current) return
     updateSummary(store, current, (groups) => {
@@ -54,7 +75,10 @@ export function carryOut(cluster: Cluster, evaluation: Evaluation, job: Job | un
 function evaluate(cluster: Cluster, evaluation: Evaluation): boolean {
   const job = cluster.store.jobs.get(evaluation.namespace, evaluation.jobId)
   const plan = job ? planJob(cluster, job, isJudgedNodeByNode(job) ? evaluation.nodeId : undefined) : emptyPlan()
-  if (evaluation.status === 'blocked' && leavesQueued(plan) && !changesAnything(plan)) return false
+  if (job && evaluation.status === 'blocked' && leavesQueued(plan) && !changesAnything(plan)) {
+    block(cluster, evaluation, job, plan)
+    return false
+  }
   carryOut(cluster, evaluation, job, plan)
   return true
 }
@@ -69,7 +93,7 @@ function complete(cluster: Cluster, evaluation: Evaluation, job: Job | undefined
   const { id, namespace, jobId } = evaluation
   const earlier = store.evaluations.blockedOf(namespace, jobId)
   const blocked = job && blockedAfter(cluster, evaluation, job, plan)
-  if (blocked) store.evaluations.put(blocked)
+  if (blocked) block(cluster, store.evaluations.put(blocked), job, plan)
   store.evaluations.put({
     ...evaluation,
     ...resultOf(plan),

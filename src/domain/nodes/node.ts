@@ -1,3 +1,4 @@
+import { millisOf } from '../../lang/duration.ts'
 import type { StringMap } from '../volumes/volume.ts'
 
 /** Times are in milliseconds, here and in every record of this folder. */
@@ -55,6 +56,11 @@ const KEPT_EVENTS = 10
 
 export function takesAllocations({ status, eligible, drain }: Node): boolean {
   return status === 'ready' && eligible && drain === null
+}
+
+/** When a drain that is set now stops whatever is left. */
+export function deadlineOf({ deadline }: DrainSpec, now: number): number | null {
+  return deadline === 0 ? null : Math.floor(now) + Math.max(0, Math.ceil(millisOf(deadline)))
 }
 
 export function withEvents(node: Node, events: readonly NodeEvent[]): Node {

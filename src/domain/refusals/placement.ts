@@ -6,6 +6,8 @@ export interface Obstacle {
   /** A key of Nomad's `ConstraintFiltered`. */
   text: string
   hint: string
+  /** The release of any volume may lift it, and not only of those that the job asks for. */
+  isNodeFull?: boolean
 }
 
 export const hintsOf = (obstacles: readonly Obstacle[]): string =>
@@ -39,6 +41,7 @@ export const unhealthyPlugin = (plugin: string, node: NodeIdentity): Obstacle =>
 export const nodeIsFull = (plugin: string, node: NodeIdentity): Obstacle => ({
   text: `CSI plugin ${plugin} has the maximum number of volumes on client ${node.id}`,
   hint: `Release a claim there, or raise the option maxVolumes of the plugin "${plugin}".`,
+  isNodeFull: true,
 })
 
 export const outsideTopology = (id: string): Obstacle => ({

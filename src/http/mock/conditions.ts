@@ -15,20 +15,20 @@ const clock = [
     summary: 'Read the clock',
     needs: management,
     reply: clockReadingShape,
-    handle: ({ cluster }) => ({ body: readClock(cluster.clock) }),
+    handle: ({ world }) => ({ body: readClock(world) }),
   }),
   route({
     method: 'POST',
     url: '/_mock/clock',
-    summary: 'Set, advance or freeze the clock',
+    summary: 'Set, advance or freeze the clock, or set the lag',
     description: 'Token expiry, timestamps and retries follow it. Whatever becomes due has happened by the reply.',
     needs: management,
-    body: described(clockChangeShape, 'Any of the three', { advance: '2h' }),
+    body: described(clockChangeShape, 'Any of the four', { advance: '2h' }),
     reply: clockReadingShape,
     ownsOperation: true,
     async handle({ world, body }) {
       const playedAll = await world.operations.moveClock(() => planMove(world, body))
-      return { headers: hintHeader(playedAll ? undefined : CLOCK_JUMPED), body: readClock(world.cluster.clock) }
+      return { headers: hintHeader(playedAll ? undefined : CLOCK_JUMPED), body: readClock(world) }
     },
   }),
 ]

@@ -1,0 +1,107 @@
+// A plugin's task runs first. Then its node probes it, and only if it answers does Nomad list it.
+import { isLive, type Allocation } from '../../domain/allocations/allocation.ts'
+import { withTaskEvents, type TaskEvent, type TaskState } from '../../domain/allocations/task-states.ts'
+import { pluginTasks } from '../../domain/jobs/plugins.ts'
+import type { PluginInstance } from '../../domain/plugins/plugin.ts'
+import type { Store } from '../../store/store.ts'
+import { afterLag, lagFromNow, type Cluster, type Step } from '../cluster.ts'
+import { saveAllocations, type AllocationChange } from '../jobs/progress.ts'
+import { groupOf, jobReader } from '../jobs/versions.ts'
+import { launch, saveInstances, type Launch } from './instances.ts'
+
+interface Probe {
+  allocationId: string
+  /** By the name of the task. */
+  launches: Map<string, Launch & { pluginId: string }>
+}
+
+/** For an allocation whose plugin tasks have started. Runs inside a write. */
+export function scheduleProbe(cluster: Cluster, { id }: Allocation): void {
+  cluster.store.probes.put(id, afterLag(cluster))
+}
+
+/** A node shows one instance of a plugin in each role. When that stops, another task there that runs the same takes over. */
+export function probeSuccessor(cluster: Cluster, { pluginId, role, nodeId }: PluginInstance): void {
+  const { store } = cluster
+  const jobs = store.plugins.get(pluginId)?.jobs.filter((job) => job.role === role) ?? []
+  const successor = store.allocations.onNode(nodeId).findLast((allocation) => {
+    const runsPlugin = jobs.some(({ namespace, id }) => namespace === allocation.namespace && id === allocation.jobId)
+    return runsPlugin && isLive(allocation) && allocation.clientStatus === 'running'
+  })
+  if (successor) scheduleProbe(cluster, successor)
+}
+
+export const probes: Step = {
+  run(cluster) {
+    const due = cluster.store.probes.take(cluster.clock.now())
+    const readJob = jobReader(cluster.store)
+    for (const id of due) cluster.startTask({ rows: [rowOf(id)], run: () => probe(cluster, id, readJob), report })
+    return due.length > 0
+  },
+
+  nextDueTime: (store) => store.probes.nextDueTime(),
+
+  recover(cluster, isInFlight) {
+    const { probes, ledger } = cluster.store
+    for (const id of probes.taken()) if (!isInFlight(rowOf(id))) ledger.atomically(() => probes.put(id, 0))
+    probes.bringForward(lagFromNow(cluster))
+  },
+}
+
+function rowOf(allocationId: string): string {
+  return `probe of ${allocationId}`
+}
+
+/** It may have been stopped, purged or lost since the probe was asked for. */
+function stillRunning(store: Store, id: string): Allocation | undefined {
+  const allocation = store.allocations.get(id)
+  const isUp = allocation?.clientStatus === 'running' && store.nodes.get(allocation.nodeId)?.status === 'ready'
+  return isUp && isLive(allocation) ? allocation : undefined
+}
+
+async function probe(cluster: Cluster, allocationId: string, readJob: ReturnType<typeof jobReader>): Promise<Probe> {
+  const launches: Probe['launches'] = new Map()
+  const allocation = stillRunning(cluster.store, allocationId)
+  const node = allocation && cluster.store.nodes.get(allocation.nodeId)
+  if (!node) return { allocationId, launches }
+  for (const plugin of pluginTasks(groupOf(readJob(allocation), allocation))) {
+    launches.set(plugin.task.Name, { ...(await launch(cluster, plugin, allocation, node)), pluginId: plugin.id })
+  }
+  return { allocationId, launches }
+}
+
+function report(cluster: Cluster, results: Probe[]): void {
+  const { store, clock } = cluster
+  const changes: AllocationChange[] = []
+  const instances: PluginInstance[] = []
+  const isVacant = ({ pluginId, role, nodeId }: PluginInstance): boolean =>
+    !store.instances.get(pluginId, role, nodeId)?.running
+
+  store.ledger.write('AllocationUpdated', () => {
+    for (const { allocationId, launches } of results) {
+      store.probes.finish(allocationId)
+      const before = stillRunning(store, allocationId)
+      if (!before) continue
+      const tasks = before.tasks.map((task) => {
+        const launched = launches.get(task.name)
+        if (!launched) return task
+        const isSuccessor = wasProbed(task)
+        instances.push(...launched.instances.filter((instance) => !isSuccessor || isVacant(instance)))
+        return isSuccessor ? task : withTaskEvents(task, healthEvent(launched, clock.now()))
+      })
+      if (tasks.some((task, at) => task !== before.tasks[at])) changes.push({ before, after: { ...before, tasks } })
+    }
+    saveAllocations(cluster, changes)
+  })
+  saveInstances(cluster, instances)
+}
+
+function wasProbed({ events }: TaskState): boolean {
+  return events.findLast(({ type }) => type === 'Started' || type.startsWith('Plugin became'))?.type !== 'Started'
+}
+
+function healthEvent({ probeFailure, pluginId }: Launch & { pluginId: string }, time: number): TaskEvent {
+  return probeFailure
+    ? { type: 'Plugin became unhealthy', message: `Error: CSI plugin failed probe: ${probeFailure}`, time }
+    : { type: 'Plugin became healthy', message: `plugin: ${pluginId}`, time }
+}
