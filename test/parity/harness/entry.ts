@@ -50,7 +50,7 @@ export function withoutZeroValues(message: any): any {
   return Object.fromEntries(fields.map(([name, value]) => [name, isMap(name) ? value : withoutZeroValues(value)]))
 }
 
-const isMap = (field: string) => ['secrets', 'parameters', 'context', 'publishContext', 'segments'].includes(field)
+const isMap = (field: string) => /^(secrets|segments|parameters|mutableParameters|context|publishContext)$/.test(field)
 
 function isZero(field: string, value: unknown): boolean {
   return !value || ((Array.isArray(value) || isMap(field)) && Object.keys(value).length === 0)
