@@ -1,79 +1,91 @@
-// Puts the routes on a Fastify instance. Fastify's defaults that would break fidelity are switched off here.
-import Fastify, { type FastifyError, type FastifyReply, type FastifyRequest } from 'fastify'
-import type { IncomingMessage, RequestListener } from 'node:http'
-import { bodyTooLarge, malformedRequest } from '../domain/refusals/http.ts'
+// The Fastify app: two scopes of routes, and the steps that a request takes in either.
+import Fastify, { type FastifyInstance } from 'fastify'
+import type { RequestListener } from 'node:http'
 import { LIMITS } from '../lang/limits.ts'
-import { open } from './needs.ts'
-import { serve, type Service } from './pipeline/serve.ts'
-import { answerUnrouted, answerUntidy } from './pipeline/unrouted.ts'
-import { tidiedPath } from './reply/redirect.ts'
-import { routableUrl, routedPath } from './request/url.ts'
-import type { Method, Resource, Route } from './route.ts'
+import { decorate, type Service } from './decorators.ts'
+import { checkRights } from './middleware/acl.ts'
+import { blockingQuery } from './middleware/blocking.ts'
+import { checkInput, decodeBody, ignoreContentType } from './middleware/body.ts'
+import { dateByClock, deliver } from './middleware/delivery.ts'
+import { errorHandler } from './middleware/errors.ts'
+import { dropConnection, injectFaults } from './middleware/faults.ts'
+import { noteInJournal } from './middleware/journal.ts'
+import { runOperation } from './middleware/operation.ts'
+import { checkOrigin } from './middleware/origin.ts'
+import { answerUnrouted, checkPath } from './middleware/paths.ts'
+import { awaitWorld, checkRegion, openCall } from './middleware/world.ts'
+import { routableUrl } from './request/url.ts'
+import type { Resource, Route, Scope } from './route.ts'
+import { scopeOf, SCOPES } from './scopes.ts'
 
-/** Gives the listener for one instance's server. */
-export type App = (service: Service) => RequestListener
+/** In Nomad's order, which decides the refusal of a request that has several faults. */
+function addSteps(app: FastifyInstance, scope: Scope): void {
+  app.addHook('onRequest', openCall(scope))
+  app.addHook('onRequest', checkOrigin)
+  app.addHook('onRequest', ignoreContentType)
 
-type Addressed = IncomingMessage & { service: Service }
+  // A body can name the region and the token, so whatever depends on those comes after it.
+  app.addHook('preValidation', decodeBody)
 
-const METHODS: Method[] = ['GET', 'PUT', 'POST', 'DELETE']
+  app.addHook('preHandler', awaitWorld)
+  app.addHook('preHandler', injectFaults)
+  app.addHook('preHandler', checkPath)
+  app.addHook('preHandler', checkInput)
+  app.addHook('preHandler', checkRegion)
+  app.addHook('preHandler', checkRights)
+  app.addHook('preHandler', blockingQuery)
+
+  // Here the handler runs: `runOperation` for a route, or else `answerUnrouted`.
+  app.setNotFoundHandler(answerUnrouted)
+  app.setErrorHandler(errorHandler)
+
+  // Not in `onResponse`, which a closed connection skips, and which a client could outrun to the journal.
+  app.addHook('onSend', noteInJournal)
+  app.addHook('onSend', dropConnection)
+  app.addHook('onSend', dateByClock)
+  app.addHook('onSend', deliver)
+}
+
+function addRoute(app: FastifyInstance, route: Route): void {
+  if (!route.needs) throw new Error(`the route ${route.url} does not say what rights it needs`)
+  const method = route.takesHead ? [route.method, 'HEAD'].flat() : route.method
+  for (const url of [route.url, ...(route.aliases ?? [])]) {
+    app.route({ method, url: url.slice(app.prefix.length), config: { route }, handler: runOperation(route) })
+  }
+}
 
 // Shapes decode and check every body, so Fastify's compilers would only slow the start.
 const noCompiler = (): never => {
   throw new Error('routes state shapes, not Fastify schemas')
 }
 
-function fallback(handle: Route['handle']): Route {
-  return { method: METHODS, url: '*', summary: '', needs: open, anyRegion: true, handle }
-}
+/** Gives the listener for one instance's server. */
+export type App = (service: Service) => RequestListener
 
-/** It holds no state: each request names the instance that it came to. */
+/** The instances in a process can share it: each connection is known to belong to one of them. */
 export async function buildApp(resources: readonly Resource[]): Promise<App> {
   const routes = resources.flatMap((resource) => resource.routes)
-
-  function dispatch(route: Route, request: FastifyRequest, reply: FastifyReply): void {
-    const tidied = tidiedPath(request.originalUrl)
-    const served = tidied ? fallback((call) => answerUntidy(call, resources, tidied)) : route
-    serve((request.raw as Addressed).service, served, request, reply)
-  }
-
-  function refuseRequest(error: FastifyError, request: FastifyRequest, reply: FastifyReply): void {
-    const refusal = error.statusCode === 413 ? bodyTooLarge() : malformedRequest()
-    const refusing = fallback(() => Promise.reject(error.statusCode ? refusal : error))
-    dispatch(refusing, request, reply)
-  }
-
   const app = Fastify({
     bodyLimit: LIMITS.bodyBytes,
     exposeHeadRoutes: false,
     routerOptions: { maxParamLength: LIMITS.headBytes, querystringParser: () => ({}) },
     schemaController: { compilersFactory: { buildValidator: () => noCompiler, buildSerializer: () => noCompiler } },
-    frameworkErrors: refuseRequest,
     rewriteUrl: ({ url = '' }) => routableUrl(url, routes),
   })
+  decorate(app, resources)
   app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, bytes, done) => done(null, bytes))
-  app.setErrorHandler(refuseRequest)
-  app.setNotFoundHandler((request, reply) => {
-    const allowed = METHODS.filter((method) => app.findRoute({ method, url: request.url }))
-    const unrouted = fallback((call) => answerUnrouted({ ...call, path: routedPath(request.url) }, resources, allowed))
-    dispatch(unrouted, request, reply)
-  })
 
-  for (const route of routes) {
-    if (!route.needs) throw new Error(`the route ${route.url} does not say what rights it needs`)
-    const method = route.takesHead ? [route.method, 'HEAD'].flat() : route.method
-    for (const url of [route.url, ...(route.aliases ?? [])]) {
-      app.route({ method, url, handler: (request, reply) => dispatch(route, request, reply) })
+  for (const scope of SCOPES) {
+    const plugin = async (scoped: FastifyInstance): Promise<void> => {
+      addSteps(scoped, scope)
+      for (const route of routes) if (scopeOf(route) === scope) addRoute(scoped, route)
     }
+    app.register(plugin, { prefix: scope.prefix })
   }
   await app.ready()
 
-  return (service) => (incoming, response) => {
-    const request = incoming as Addressed
-    // To Nomad every body is JSON, whatever it is called.
-    if (request.headers['content-type'] !== undefined) request.headers['content-type'] = undefined
-    // In HTTP/1.1 it goes without saying that a connection stays open, and Nomad does not say it.
-    if (response.shouldKeepAlive && request.httpVersionMinor === 1) response.removeHeader('Connection')
-    request.service = service
+  return (service) => (request, response) => {
+    app.services.set(request.socket, service)
     app.routing(request, response)
   }
 }

@@ -5,18 +5,10 @@ import type { Capability } from '../domain/acl/capabilities.ts'
 import type { Area, Level } from '../domain/acl/grants.ts'
 import { DEFAULT_NAMESPACE } from '../domain/acl/records.ts'
 import { ALL_NAMESPACES } from '../domain/acl/rights.ts'
-import type { Refusal } from '../domain/refusal.ts'
 import { badTokenExplained } from '../domain/refusals/permission.ts'
-import type { Call } from './route.ts'
+import type { Call, Need } from './route.ts'
 
-export interface Need<Body = unknown> {
-  /** For people, in Markdown. */
-  words: string
-  /** All that this request asks of its caller. */
-  demands(call: Call<Body>): Demand[]
-  /** Where Nomad refuses with something other than a 403. */
-  refusal?(call: Call<Body>, denial: Refusal): Refusal
-}
+export type { Need }
 
 function always(words: string, ...demands: Demand[]): Need {
   return { words, demands: () => demands }

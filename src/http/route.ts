@@ -1,16 +1,17 @@
-// A route is plain data. The pipeline serves it, and the OpenAPI spec and the table of rights are derived from it.
+// A route is plain data. The middleware serves it, and the OpenAPI spec and the table of rights are derived from it.
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http'
 import type { Caller } from '../cluster/acl/caller.ts'
 import type { Cluster } from '../cluster/cluster.ts'
+import type { Demand } from '../domain/acl/caller.ts'
 import type { Refusal } from '../domain/refusal.ts'
 import type { Shape } from '../lang/shape/shape.ts'
+import type { Change, Kind } from '../store/changes.ts'
 import type { Addressing } from '../wire/addressing.ts'
 import type { Regions } from '../world/regions.ts'
 import type { World } from '../world/world.ts'
-import type { Need } from './needs.ts'
-import type { Watch } from './watch.ts'
 
-export type Method = 'GET' | 'PUT' | 'POST' | 'DELETE'
+export const METHODS = ['GET', 'PUT', 'POST', 'DELETE'] as const
+export type Method = (typeof METHODS)[number]
 export type Headers = Record<string, string>
 
 /** Nomad takes either method for most writes. */
@@ -22,6 +23,8 @@ export interface Call<Body = unknown> {
   world: World
   cluster: Cluster
   caller: Caller
+  /** Of the caller's token; empty without one. */
+  tokenSecret: string
   method: string
   path: string
   /** The value of `:name` in the route's URL. */
@@ -44,6 +47,33 @@ export interface Answer {
   text?: string
   /** Takes over the response, once the status and headers are sent. */
   stream?: () => void
+}
+
+/** The rights that a route needs. needs.ts has the words to state them in. */
+export interface Need<Body = unknown> {
+  /** For people, in Markdown. */
+  words: string
+  /** All that this request asks of its caller. */
+  demands(call: Call<Body>): Demand[]
+  /** Whose rights count, where they are not those of the request's own region. */
+  callerOf?(call: Call<Body>): Caller
+  /** Where Nomad refuses with something other than a 403. */
+  refusal?(call: Call<Body>, denial: Refusal): Refusal
+}
+
+/** What a blocking query waits for. watch.ts has the usual ones. */
+export interface Watch {
+  /** The reply's index is that of the last write to these, unless the handler gives its own with `indexHeader`. */
+  kind: Kind | readonly Kind[]
+  /**
+   * Whether a change of those kinds wakes this read. Without it, each one does.
+   * `foundNothing` says that the read now gives a 404 or an empty list.
+   */
+  concerns?(call: Call, change: Change, foundNothing: boolean): boolean
+  /** A 404 has the index 0. */
+  missingHasNoIndex?: boolean
+  /** When Nomad answers without looking at its state, and so with no index, no wait and no need of rights. */
+  unless?(call: Call): boolean
 }
 
 export interface Route<Body = unknown> {
@@ -98,16 +128,24 @@ export interface Resource {
   routes: Route[]
   /**
    * By path prefix: how Nomad refuses what no route takes, given the method and the rest of the path.
-   * Where this gives nothing, unrouted.ts has the general rules.
+   * Where this gives nothing, v1/unrouted.ts has the general rules.
    */
   unmatched?: Record<string, (method: string, rest: string) => Refusal | undefined>
+}
+
+/** What sets Nomad's API and the controls apart. */
+export interface Scope {
+  prefix: string
+  /** What its requests cause is complete at once, and is no part of what the program under test needs. */
+  isControl: boolean
+  decode(shape: Shape, text: string, route: Route): unknown
+  refuse(refusal: Refusal): Answer
+  unknownRegion(name: string, known: readonly string[]): Refusal
+  /** For a request that no route takes. `allowed` holds the methods that routes do take at its path. */
+  unrouted(call: Call, resources: readonly Resource[], allowed: readonly Method[]): Answer
 }
 
 /** Infers the type of `call.body` from the route's shape. */
 export function route<Body = undefined>(definition: Route<Body>): Route {
   return definition as Route
-}
-
-export function isControlPath(path: string): boolean {
-  return path.startsWith('/_mock')
 }

@@ -12,6 +12,7 @@ import { Regions } from '../world/regions.ts'
 import type { Scenario } from '../world/scenario/load.ts'
 import type { Blueprint } from '../world/world.ts'
 import { buildApp } from './app.ts'
+import { GoResponse } from './reply/go-response.ts'
 import { Outbox } from './reply/outbox.ts'
 import { RESOURCES } from './resources.ts'
 
@@ -50,7 +51,7 @@ export async function startServer({ wrapDriver, onCsiCall, ...unchecked }: Serve
   const regions = new Regions(await openWorld(HOME_REGION, blueprint, { file: options.db }))
   const outbox = new Outbox(onError)
   const server = createServer(
-    { maxHeaderSize: LIMITS.headBytes, keepAliveTimeout: IDLE_CONNECTION_MS },
+    { maxHeaderSize: LIMITS.headBytes, keepAliveTimeout: IDLE_CONNECTION_MS, ServerResponse: GoResponse },
     app({ regions, log, outbox, cors }),
   )
 

@@ -39,6 +39,14 @@ export const noPathToRegion = (region: string, known: readonly string[]): Refusa
 export const foreignOrigin = (origin: string): Refusal =>
   new Refusal(403, 'Permission denied', `The request came from a page at ${origin}. Allow that with --cors ${origin}.`)
 
+export const reboundOrigin = (origin: string): Refusal =>
+  new Refusal(
+    403,
+    'Permission denied',
+    `The request came from a page at ${origin}. The emulator trusts its own pages only under a loopback name or an ` +
+      `IP address, since any site can point its name at this machine. Use one of those, or allow it with --cors ${origin}.`,
+  )
+
 /** Nomad tells a denial by how the error's text ends, so a plugin's "mkdir: Permission denied" passes for one. */
 export function mistakenForDenial(refusal: Refusal): Refusal | undefined {
   const ending = ['Permission denied', 'ACL token not found'].find((text) => refusal.message.endsWith(text))

@@ -6,7 +6,6 @@ import { converted, described, list, object, string } from '../../lang/shape/sha
 import { deleteCheckpoint, restoreCheckpoint, saveCheckpoint } from '../../world/checkpoints.ts'
 import { resetWorld } from '../../world/life-cycle.ts'
 import { management, open } from '../needs.ts'
-import { tokenSecretOf } from '../rights.ts'
 import { route, type Resource } from '../route.ts'
 
 const plainName = converted(string, (text) => {
@@ -116,8 +115,8 @@ const regions = [
     replyStatus: 201,
     refusals: () => [regionExists('worker-1'), tooMany('added regions', LIMITS.regions)],
     ownsOperation: true,
-    async handle({ regions, body, headers, caller }) {
-      await regions.add(body.name, caller.token && tokenSecretOf(headers))
+    async handle({ regions, body, tokenSecret, caller }) {
+      await regions.add(body.name, caller.token && tokenSecret)
       return { status: 201, body }
     },
   }),

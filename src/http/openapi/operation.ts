@@ -5,7 +5,8 @@ import { jsonSchemaOf,type JsonSchema,type SchemaStyle } from '../../lang/shape/
 import type { Shape } from '../../lang/shape/shape.ts'
 import { open } from '../needs.ts'
 import { controlError,HINT_HEADER } from '../reply/hint.ts'
-import { isControlPath,type Route } from '../route.ts'
+import type { Route } from '../route.ts'
+import { scopeOf } from '../scopes.ts'
 
 export interface Styles {
   request: SchemaStyle
@@ -27,7 +28,7 @@ const CONTROL_ERROR = {
 }
 
 export function operationOf(route: Route, tag: string, styles: Styles): JsonSchema {
-  const isControl = isControlPath(route.url)
+  const { isControl } = scopeOf(route)
   const query = { ...route.query, ...(route.watch && BLOCKING_QUERY), ...(!isControl && NOMAD_QUERY), ...REGION_QUERY }
   return {
     tags: [tag],

@@ -1,6 +1,7 @@
 import { LIMITS } from '../../lang/limits.ts'
 import type { Ledger } from '../../store/ledger.ts'
-import type { Encoded } from './encode.ts'
+import type { Call } from '../route.ts'
+import { compressionOf, type Encoded } from './encode.ts'
 
 export interface Reading {
   reply: Encoded
@@ -10,6 +11,19 @@ export interface Reading {
 
 // Roughly what the headers and the objects around a body take.
 const OVERHEAD_BYTES = 1024
+
+/** `index` and `wait` say when to answer and not what, so waiters share one reply. */
+export function cacheKey(call: Call): string {
+  const { url = '' } = call.response.req
+  const what = call.query.has('index') ? withoutTiming(url) : url
+  return `${call.headers.host} ${compressionOf(call)} ${what}`
+}
+
+// Elsewhere than at the start of a parameter they are part of a name, as in /v1/volume/csi/a&wait=1.
+function withoutTiming(url: string): string {
+  const queryStart = url.indexOf('?') + 1
+  return url.slice(0, queryStart) + url.slice(queryStart).replace(/(?<=^|&)(index|wait)=[^&]*/g, '')
+}
 
 /** A world's encoded reads. Any write drops them all, so none can be stale; so does reaching the size limit. */
 export class ReplyCache {

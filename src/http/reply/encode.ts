@@ -1,15 +1,15 @@
 // From an answer to the bytes of a reply.
 import { deflateRawSync, gzipSync } from 'node:zlib'
 import { encodeJson } from '../../lang/json/encode.ts'
-import type { Answer, Call } from '../route.ts'
+import type { Answer, Call, Headers } from '../route.ts'
 import { HINT_HEADER } from './hint.ts'
 
 export interface Encoded {
   status: number
-  /** Names and values in turn, as `writeHead` takes them. */
-  headers: string[]
-  /** A text here is bytes, one to a character. */
-  body: Buffer | string
+  headers: Headers
+  body: Buffer
+  /** For a reply that is sent many times: names and values in turn, and bytes as a text of one to a character. */
+  prepared?: { head: string[]; body: Buffer | string }
   hint?: string
   stream?: () => void
 }
@@ -29,19 +29,24 @@ export function encode(answer: Answer, call: Pick<Call, 'headers' | 'path' | 'qu
   const { status = 200, stream } = answer
   const { type, content } = contentOf(answer, call.query)
   const vary = call.path.startsWith('/v1/client/') ? 'Accept-Encoding, Origin' : 'Accept-Encoding'
-  const headers = { ...(type && { 'Content-Type': type }), Vary: vary, ...answer.headers }
-  const flat = Object.entries(headers).flatMap(([name, value]) => [name, headerValue(value)])
+  const headers: Headers = type ? { 'Content-Type': type, Vary: vary } : { Vary: vary }
+  for (const [name, value] of Object.entries(answer.headers ?? {})) headers[name] = headerValue(value)
   let body = Buffer.from(content)
-  if (stream || status === 204) return { status, headers: flat, body, stream }
+  if (stream || status === 204) return { status, headers, body, stream }
 
   const compression = compressionOf(call)
   if (compression) {
     body = COMPRESSORS[compression](body, { level: 1 })
-    flat.push('Content-Encoding', compression)
+    headers['Content-Encoding'] = compression
   }
-  flat.push('Content-Length', String(body.length))
+  headers['Content-Length'] = String(body.length)
+  return { status, headers, body, hint: headers[HINT_HEADER] }
+}
+
+export function prepare(encoded: Encoded): Encoded {
+  const { headers, body } = encoded
   const bytes = body.length <= SHORT_BODY_BYTES ? body.toString('latin1') : body
-  return { status, headers: flat, body: bytes, hint: answer.headers?.[HINT_HEADER] }
+  return { ...encoded, prepared: { head: Object.entries(headers).flat(), body: bytes } }
 }
 
 function contentOf({ body, text }: Answer, query: URLSearchParams): { type?: string; content: string } {

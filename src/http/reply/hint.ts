@@ -1,23 +1,12 @@
-// From whatever was thrown to a reply that says why.
+// Replies that say why.
 import { STATUS_CODES } from 'node:http'
-import { Refusal } from '../../domain/refusal.ts'
-import { internalError, malformedInput, storeFailed } from '../../domain/refusals/http.ts'
-import { InputError } from '../../lang/input-error.ts'
-import type { Log } from '../../runtime/log.ts'
-import { StoreFailure } from '../../store/ledger.ts'
+import type { Refusal } from '../../domain/refusal.ts'
 import type { Answer, Headers } from '../route.ts'
 
 export const HINT_HEADER = 'X-Mock-Hint'
 
 // Clients refuse a reply whose headers pass 8 or 16 KiB.
 const LONGEST_HINT = 3000
-
-export function refusalOf(error: unknown, log: Log): Refusal {
-  if (error instanceof Refusal) return error
-  if (error instanceof InputError) return malformedInput(error.message)
-  log.error({ err: error }, 'a request failed')
-  return error instanceof StoreFailure ? storeFailed(error.message) : internalError()
-}
 
 /** The hint as one line of ASCII, the same in the header, the log and the journal. */
 function oneLine(hint: string): string {

@@ -1,15 +1,17 @@
 // A URL as Go's HTTP server reads it.
-import { isControlPath, type Route } from '../route.ts'
+import type { Route } from '../route.ts'
 
 const UNREADABLE_PAIR = /;|%(?![\da-f]{2})/i
 const ESCAPED_SLASH = /%2f/gi
+const PATH = /^[^?]*/
+const SCHEME_AND_HOST = /^(\w+:\/\/[^/?]*)?\/?/
 
-/** The decoded path, and the query. */
+/** The decoded path, and the query, of a URL that `routableUrl` gave. */
 export function splitUrl(url: string): { path: string; search: string } {
   const mark = url.indexOf('?')
   const rawPath = mark < 0 ? url : url.slice(0, mark)
   const search = mark < 0 ? '' : readablePairs(url.slice(mark + 1))
-  return { path: rawPath.includes('%') ? decodePath(rawPath) : rawPath, search }
+  return { path: rawPath.includes('%') ? decodeURIComponent(rawPath) : rawPath, search }
 }
 
 /** Go drops a parameter that holds a semicolon or a broken escape, without a word. */
@@ -19,23 +21,31 @@ function readablePairs(search: string): string {
   return pairs.filter((pair) => !UNREADABLE_PAIR.test(pair)).join('&')
 }
 
-function decodePath(path: string): string {
+export function hasBrokenEscape(url: string): boolean {
   try {
-    return decodeURIComponent(path)
+    if (url.includes('%')) decodeURIComponent(url.replace(/\?.*/, ''))
+    return false
   } catch {
-    // The router refuses such a path; it is decoded only to be named in the journal.
-    return path
+    return true
   }
+}
+
+/** The URL as the router is to see it. One that Fastify cannot read would skip every hook, and so the journal. */
+export function routableUrl(target: string, routes: readonly Route[]): string {
+  // A client names the server too when it takes it for a proxy.
+  const url = target.startsWith('/') ? target : target.replace(SCHEME_AND_HOST, '/')
+  if (!url.includes('%')) return url
+  if (hasBrokenEscape(url)) return url.replace(PATH, (path) => path.replaceAll('%', '%25'))
+  return isSplitAfterDecoding(url, routes) ? url.replace(PATH, (path) => path.replace(ESCAPED_SLASH, '/')) : url
 }
 
 /**
  * Nomad finds a route by the fixed start of a path, and decodes the rest before it splits it. So there `%2F` divides
  * the path too. Only a job's ID can hold a slash.
  */
-export function routableUrl(url: string, routes: readonly Route[]): string {
-  if (!url.includes('%2') || isControlPath(url) || url.startsWith('/v1/job/')) return url
-  const isPastFixedPart = routes.some((route) => route.url.includes(':') && url.startsWith(fixedPartOf(route)))
-  return isPastFixedPart ? url.replace(/^[^?]*/, (path) => path.replace(ESCAPED_SLASH, '/')) : url
+function isSplitAfterDecoding(url: string, routes: readonly Route[]): boolean {
+  if (!/^\/v1\/(?!job\/)[^?]*%2f/i.test(url)) return false
+  return routes.some((route) => route.url.includes(':') && url.startsWith(fixedPartOf(route)))
 }
 
 function fixedPartOf({ url }: Route): string {

@@ -1,8 +1,7 @@
 // What a request gets when no route takes it.
-import { noSuch } from '../../domain/refusals/control.ts'
 import { invalidMethod, notEmulated, unknownPath } from '../../domain/refusals/http.ts'
-import { redirect } from '../reply/redirect.ts'
-import { isControlPath, type Answer, type Call, type Resource } from '../route.ts'
+import { DASHBOARD_PATH, isSubtree, redirect } from '../reply/redirect.ts'
+import type { Answer, Call, Resource } from '../route.ts'
 
 /** Paths that Nomad serves and the emulator does not. One that ends in a slash stands for all below it. */
 const NOT_EMULATED = `
@@ -16,27 +15,11 @@ const NOT_EMULATED = `
   .map((path) => `/v1/${path}`)
   .concat('/ui', '/ui/', '/.well-known/')
 
-/** Sends the client on to a path without empty and dot segments. */
-export function answerUntidy(call: Call, resources: readonly Resource[], tidied: string): Answer {
-  return redirect(call, isSubtree(tidied, resources) ? `${tidied}/` : tidied)
-}
-
-function urlsOf(resources: readonly Resource[]): string[] {
-  return [...new Set(resources.flatMap(({ routes }) => routes.map(({ url }) => url)))]
-}
-
-/** Whether Nomad serves only what lies below `path`, as with /v1/volume/csi. */
-function isSubtree(path: string, resources: readonly Resource[]): boolean {
-  const urls = urlsOf(resources)
-  return path.startsWith('/v1/') && !urls.includes(path) && urls.some((url) => url.startsWith(`${path}/:`))
-}
-
-/** `allowed` holds the methods that routes do take at this path. */
-export function answerUnrouted(call: Call, resources: readonly Resource[], allowed: readonly string[]): Answer {
+export function unrouted(call: Call, resources: readonly Resource[], allowed: readonly string[]): Answer {
   const { method, path } = call
   const unmatched = resources.flatMap((resource) => Object.entries(resource.unmatched ?? {}))
 
-  if (path === '/' || path === '/_mock' || path === '/_mock/') return redirect(call, '/_mock/ui')
+  if (path === '/') return redirect(call, DASHBOARD_PATH)
   if (
     NOT_EMULATED.some((known) => (known.endsWith('/') ? path.startsWith(known) : path === known)) &&
     !allowed.length
@@ -48,6 +31,5 @@ export function answerUnrouted(call: Call, resources: readonly Resource[], allow
     const refusal = path.startsWith(prefix) ? refuse(method, path.slice(prefix.length)) : undefined
     if (refusal) throw refusal
   }
-  if (allowed.length > 0) throw invalidMethod(allowed)
-  throw isControlPath(path) ? noSuch('route', path, urlsOf(resources).filter(isControlPath)) : unknownPath()
+  throw allowed.length > 0 ? invalidMethod(allowed) : unknownPath()
 }

@@ -1,0 +1,72 @@
+// What the app, each request and each reply carry beside Fastify's own.
+import type { FastifyInstance, FastifyReply } from 'fastify'
+import type { Socket } from 'node:net'
+import type { Log } from '../runtime/log.ts'
+import type { JournalCall } from '../world/journal.ts'
+import type { Regions } from '../world/regions.ts'
+import type { World } from '../world/world.ts'
+import type { ReplyCache } from './reply/cache.ts'
+import { encode, type Encoded } from './reply/encode.ts'
+import type { Outbox } from './reply/outbox.ts'
+import type { Answer, Call, Resource, Route, Scope } from './route.ts'
+
+/** One instance of the emulator. */
+export interface Service {
+  regions: Regions
+  log: Log
+  outbox: Outbox
+  cors: readonly string[]
+}
+
+/** A call, with what the middleware alone needs to know of it. */
+export interface OpenCall extends Call {
+  service: Service
+  scope: Scope
+  /** None for a request that no route takes. */
+  route: Route | undefined
+  /** Nomad answers it without a look at its state: see `Watch.unless`. */
+  isStateless: boolean
+  /** As asked for. An unknown one is refused in its turn; until then the request counts as the home region's. */
+  region: string
+  search: string
+  /** Why the body cannot be decoded, which is told in its turn too. */
+  bodyError: unknown
+  /** An injected fault closes the connection in place of the reply. */
+  isDropped: boolean
+  csiCalls: JournalCall[]
+}
+
+declare module 'fastify' {
+  interface FastifyInstance {
+    resources: readonly Resource[]
+    services: WeakMap<Socket, Service>
+    replyCaches: WeakMap<World, ReplyCache>
+  }
+  interface FastifyContextConfig {
+    route?: Route
+  }
+  interface FastifyRequest {
+    call: OpenCall
+  }
+  interface FastifyReply {
+    /** What the `onSend` hooks deliver. Fastify's own serialising would add a type or a charset that Nomad omits. */
+    encoded: Encoded
+    answer(answer: Answer): void
+    sendEncoded(encoded: Encoded): void
+  }
+}
+
+export function decorate(app: FastifyInstance, resources: readonly Resource[]): void {
+  app.decorate('resources', resources)
+  app.decorate('services', new WeakMap())
+  app.decorate('replyCaches', new WeakMap())
+  app.decorateRequest('call')
+  app.decorateReply('encoded')
+  app.decorateReply('answer', function (this: FastifyReply, answer: Answer) {
+    this.sendEncoded(encode(answer, this.request.call))
+  })
+  app.decorateReply('sendEncoded', function (this: FastifyReply, encoded: Encoded) {
+    this.encoded = encoded
+    this.code(encoded.status).send()
+  })
+}

@@ -1,0 +1,31 @@
+// The injected faults that strike a request. Those of CSI calls are in world/watched-driver.ts.
+import type { FastifyReply, onSendHookHandler, preHandlerHookHandler } from 'fastify'
+import { injectedFault } from '../../domain/refusals/control.ts'
+import { replyOf, type FaultEffect } from '../../world/faults.ts'
+import type { OpenCall } from '../decorators.ts'
+import { hintHeader } from '../reply/hint.ts'
+import { relocate } from './world.ts'
+
+export const injectFaults: preHandlerHookHandler = ({ call }, reply, done) => {
+  const effect = call.world.faults.strikeRoute(call.method, call.path)
+  if (effect) undergo(effect, call, reply).then((goesOn) => goesOn && done(), done)
+  else done()
+}
+
+/** Says whether the request is still to take effect. */
+async function undergo(effect: FaultEffect, call: OpenCall, reply: FastifyReply): Promise<boolean> {
+  const failure = await call.world.faults.undergo(effect)
+  relocate(call)
+  call.isDropped = failure?.drop !== undefined
+  if (!failure || failure.drop === 'after') return true
+
+  const { status, body, hint } = replyOf(failure)
+  if (typeof body === 'string') reply.answer(call.scope.refuse(injectedFault(status, body, hint)))
+  else reply.answer({ status, body, headers: hintHeader(hint) })
+  return false
+}
+
+export const dropConnection: onSendHookHandler = ({ call }, reply, _payload, done) => {
+  if (call.isDropped) reply.hijack().raw.destroy()
+  else done()
+}

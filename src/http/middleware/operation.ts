@@ -1,0 +1,30 @@
+// The handler of every route that is no blocking query.
+import type { RouteHandlerMethod } from 'fastify'
+import { asRefusal } from '../../domain/refusal.ts'
+import { mistakenForDenial } from '../../domain/refusals/http.ts'
+import type { CsiCall } from '../../driver/driver.ts'
+import { LIMITS } from '../../lang/limits.ts'
+import { journalCallOf } from '../../world/watched-driver.ts'
+import type { OpenCall } from '../decorators.ts'
+import type { Answer, Route } from '../route.ts'
+
+export function runOperation(route: Route): RouteHandlerMethod {
+  // It gives Fastify no promise, whose end would be taken for a second reply while the first waits in the outbox.
+  return ({ call }, reply) =>
+    void perform(route, call)
+      .then((answer) => reply.answer(answer))
+      .catch((error: unknown) => void reply.send(error))
+}
+
+async function perform(route: Route, call: OpenCall): Promise<Answer> {
+  const onCall = (made: CsiCall): void => {
+    if (call.csiCalls.length < LIMITS.journalCallsPerEntry) call.csiCalls.push(journalCallOf(made))
+  }
+  try {
+    if (route.ownsOperation) return await route.handle(call)
+    const cause = { onCall, isControl: call.scope.isControl }
+    return await call.world.operations.run(cause, (cluster) => route.handle({ ...call, cluster }))
+  } catch (error) {
+    throw mistakenForDenial(asRefusal(error)) ?? error
+  }
+}

@@ -1,0 +1,75 @@
+// Which world a request goes to, and who it is from there.
+import type { onRequestHookHandler, preHandlerHookHandler } from 'fastify'
+import { identify } from '../../cluster/acl/caller.ts'
+import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
+import type { OpenCall } from '../decorators.ts'
+import { splitUrl } from '../request/url.ts'
+import type { Scope } from '../route.ts'
+import { tokenSecretOf } from './acl.ts'
+
+export function openCall(scope: Scope): onRequestHookHandler {
+  return function (request, reply, done) {
+    const service = this.services.get(request.raw.socket)
+    if (!service) throw new Error('the connection belongs to no instance')
+    const { regions } = service
+    const { method, headers } = request
+    const { route } = request.routeOptions.config
+    const { path, search } = splitUrl(request.url)
+    const query = new URLSearchParams(search)
+    const region = query.get('region') ?? ''
+    const world = regions.find(region) ?? regions.home
+    const tokenSecret = tokenSecretOf(headers)
+    request.call = {
+      regions,
+      world,
+      cluster: world.cluster,
+      caller: identify(world.cluster, tokenSecret),
+      tokenSecret,
+      method,
+      path,
+      param: (name) => (request.params as Record<string, string | undefined>)[name] ?? '',
+      query,
+      namespace: query.get('namespace') || DEFAULT_NAMESPACE,
+      headers,
+      body: undefined,
+      response: reply.raw,
+      service,
+      scope,
+      route,
+      isStateless: false,
+      region,
+      search,
+      bodyError: undefined,
+      isDropped: false,
+      csiCalls: [],
+    }
+    if (route?.watch?.unless) request.call.isStateless = route.watch.unless(request.call)
+    done()
+  }
+}
+
+/** For a request that has waited, or whose body has named another region or token. Either may be gone by now. */
+export function relocate(call: OpenCall): void {
+  call.world = call.regions.find(call.region) ?? call.regions.home
+  call.cluster = call.world.cluster
+  call.caller = identify(call.cluster, call.tokenSecret)
+}
+
+/** An exclusive operation that waits for a plugin has writes in the store that may yet be rolled back. */
+export const awaitWorld: preHandlerHookHandler = ({ call }, _reply, done) => {
+  if (call.world.operations.exclusiveWork) outlastExclusiveWork(call).then(() => done(), done)
+  else done()
+}
+
+async function outlastExclusiveWork(call: OpenCall): Promise<void> {
+  while (call.world.operations.exclusiveWork) {
+    await call.world.operations.exclusiveWork
+    relocate(call)
+  }
+}
+
+export const checkRegion: preHandlerHookHandler = ({ call }, _reply, done) => {
+  const { route, regions, region } = call
+  if (!route || route.anyRegion || call.isStateless || regions.find(region)) return done()
+  throw call.scope.unknownRegion(region, regions.names())
+}
