@@ -18,6 +18,7 @@ COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 COPY migrations migrations
+COPY proto proto
 RUN install -d -o 1000 -g 1000 -m 700 /data
 USER 1000:1000
 ENV NOMAD_CSI_MOCK_HOST=0.0.0.0 NOMAD_CSI_MOCK_PORT=4646 NOMAD_CSI_MOCK_DB=/data/world.db

@@ -6,14 +6,13 @@ import { ShapeError } from '../lang/shape/check.ts'
 import { nearest } from '../lang/suggest.ts'
 import { checkOptions, type MockOptions } from '../world/options.ts'
 
-interface Flag {
-  option: keyof MockOptions
+export interface Flag {
   type: 'text' | 'number' | 'switch' | 'list'
   argument?: string
   help: string
 }
 
-export const FLAGS: Readonly<Record<string, Flag>> = {
+export const FLAGS: Readonly<Record<string, Flag & { option: keyof MockOptions }>> = {
   host: { option: 'host', type: 'text', argument: 'HOST', help: 'Address to listen on (127.0.0.1)' },
   port: { option: 'port', type: 'number', argument: 'PORT', help: 'Port to listen on; 0 picks a free one (4646)' },
   db: { option: 'db', type: 'text', argument: 'FILE', help: 'Keep the world across restarts (in memory)' },
@@ -33,6 +32,12 @@ export const FLAGS: Readonly<Record<string, Flag>> = {
   },
 }
 
+export const PLUGIN_FLAGS: Readonly<Record<string, Flag>> = {
+  endpoint: { type: 'text', argument: 'SOCKET', help: 'Where to listen, as unix://PATH (CSI_ENDPOINT)' },
+  profile: { type: 'text', argument: 'NAME', help: 'The driver to behave like (sim)' },
+  db: { type: 'text', argument: 'FILE', help: 'Keep the disks here, where other copies can share them (in memory)' },
+}
+
 export interface Invocation {
   options: MockOptions
   /** What follows `--`. */
@@ -48,7 +53,7 @@ export function variableOf(flag: string): string {
 export function readInvocation(argv: readonly string[], env: NodeJS.ProcessEnv): Invocation {
   const end = argv.indexOf('--')
   const command = end < 0 ? undefined : argv.slice(end + 1)
-  const given = readFlags(end < 0 ? argv : argv.slice(0, end))
+  const given = readFlags(end < 0 ? argv : argv.slice(0, end), FLAGS)
   if (given.has('help')) return { options: {}, asksFor: 'help' }
   if (given.has('version')) return { options: {}, asksFor: 'version' }
   if (command?.length === 0) throw new InputError('expected a command after --')
@@ -68,8 +73,8 @@ export function readInvocation(argv: readonly string[], env: NodeJS.ProcessEnv):
 }
 
 /** Each flag's text. The values of a repeated list are joined by commas, as in its variable. */
-function readFlags(args: readonly string[]): Map<string, string> {
-  const withArguments = Object.entries(FLAGS).filter(([, { argument }]) => argument)
+export function readFlags(args: readonly string[], flags: Readonly<Record<string, Flag>>): Map<string, string> {
+  const withArguments = Object.entries(flags).filter(([, { argument }]) => argument)
   const { tokens } = parseArgs({
     args: [...args],
     options: {
@@ -81,13 +86,13 @@ function readFlags(args: readonly string[]): Map<string, string> {
     strict: false,
     tokens: true,
   })
-  const names = [...Object.keys(FLAGS), 'help', 'version']
+  const names = [...Object.keys(flags), 'help', 'version']
   const given = new Map<string, string>()
   for (const token of tokens) {
     if (token.kind !== 'option') throw new InputError('unexpected argument; to run a command, put -- before it')
     const { name, value, inlineValue } = token
     if (!names.includes(name)) throw unknownFlag(args[token.index] ?? '', names)
-    const flag = FLAGS[name]
+    const flag = flags[name]
     if (flag?.argument && (value === undefined || (!inlineValue && value.startsWith('--')))) {
       throw new InputError(`--${name} needs a value: --${name} ${flag.argument}`)
     }

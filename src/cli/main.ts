@@ -12,7 +12,14 @@ import { banner, helpText, warnings } from './texts.ts'
 const NOMAD_PORT = 4646
 
 async function main(): Promise<number> {
-  const { options, command, asksFor } = readInvocation(process.argv.slice(2), process.env)
+  const args = process.argv.slice(2)
+  if (args[0] === 'plugin') {
+    const stopped = nextSignal()
+    const { servePlugin } = await import('./plugin.ts')
+    await servePlugin(args.slice(1), process.env, stopped)
+    return 0
+  }
+  const { options, command, asksFor } = readInvocation(args, process.env)
   if (asksFor) {
     console.log(asksFor === 'help' ? helpText() : packageVersion())
     return 0
@@ -22,8 +29,12 @@ async function main(): Promise<number> {
   return command ? serveFor(command, withRootToken(logged)) : serveUntilSignal({ port: NOMAD_PORT, ...logged })
 }
 
+function nextSignal(): Promise<unknown> {
+  return new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve))
+}
+
 async function serveUntilSignal(options: MockOptions): Promise<number> {
-  const signalled = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve))
+  const signalled = nextSignal()
   const server = await startServer(options)
   console.log(banner(server.address, options))
   await signalled

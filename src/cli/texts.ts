@@ -1,17 +1,23 @@
 import { QUIRKS } from '../domain/quirks.ts'
 import type { MockOptions } from '../world/options.ts'
-import { FLAGS, variableOf } from './flags.ts'
+import { FLAGS, PLUGIN_FLAGS, variableOf, type Flag } from './flags.ts'
 
 export function helpText(): string {
   const row = (name: string, text: string, width: number): string => `  ${name.padEnd(width)}${text}`
+  const rows = (flags: Record<string, Flag>): string[] =>
+    Object.entries(flags).map(([name, { argument = '', help }]) => row(`--${name} ${argument}`, help, 20))
   return [
     'Usage: nomad-csi-mock [flags]                serve until SIGINT or SIGTERM',
     '       nomad-csi-mock [flags] -- COMMAND...  serve on a free port while COMMAND runs,',
     '                                             with NOMAD_ADDR and NOMAD_TOKEN set',
+    '       nomad-csi-mock plugin [flags]         serve the simulated CSI plugin over gRPC',
     '',
     `Flags (each has a variable, such as ${variableOf('port')}):`,
-    ...Object.entries(FLAGS).map(([name, { argument = '', help }]) => row(`--${name} ${argument}`, help, 20)),
+    ...rows(FLAGS),
     row('--help, --version', '', 0),
+    '',
+    'Flags of plugin (it also reads its options from CSI_SIM, and its node from CSI_NODE):',
+    ...rows(PLUGIN_FLAGS),
     '',
     'Quirks:',
     ...Object.entries(QUIRKS).map(([name, text]) => row(name, text, 33)),

@@ -13,6 +13,7 @@ export interface OpenDatabase {
 
 // The file holds secrets. SQLite gives its -wal and -shm files the same mode.
 const OWNER_ONLY = 0o600
+const NOT_OURS = 'it is not a nomad-csi-mock database'
 const HEADER = { length: 100, magic: 'SQLite format 3\0', applicationIdAt: 68 }
 
 export function openInMemory(): OpenDatabase {
@@ -50,6 +51,26 @@ export function openFile(file: string): OpenDatabase {
   }
 }
 
+/** For a file that several processes use at once. They take turns, one transaction at a time. */
+export function openShared(file: string): Database {
+  let sqlite: Database | undefined
+  try {
+    ensureFile(file)
+    const opened = (sqlite = new Sqlite(resolve(file)))
+    const prepare = opened.transaction(() => {
+      const isEmpty = !opened.prepare('SELECT 1 FROM sqlite_schema').get()
+      if (!isEmpty && opened.pragma('application_id', { simple: true }) !== APPLICATION_ID) throw new Error(NOT_OURS)
+      checkVersion(opened)
+      migrate(opened)
+    })
+    prepare.immediate()
+    return opened
+  } catch (error) {
+    sqlite?.close()
+    throw new InputError(`cannot use the database ${file}: ${explain(error)}`)
+  }
+}
+
 function ensureFile(file: string): void {
   if (!existsSync(file)) closeSync(openSync(file, 'a', OWNER_ONLY))
   const stats = statSync(file)
@@ -70,7 +91,7 @@ function checkHeader(file: string): boolean {
   }
   const isOurs =
     header.toString('latin1').startsWith(HEADER.magic) && header.readUInt32BE(HEADER.applicationIdAt) === APPLICATION_ID
-  if (!isOurs) throw new Error('it is not a nomad-csi-mock database')
+  if (!isOurs) throw new Error(NOT_OURS)
   return true
 }
 
@@ -97,16 +118,20 @@ function checkContent(file: string): void {
   const litter = ['-wal', '-shm'].map((suffix) => realpathSync(file) + suffix).filter((path) => !existsSync(path))
   const reader = new Sqlite(resolve(file), { readonly: true })
   try {
-    const version = reader.pragma('user_version', { simple: true }) as number
-    if (version > FORMAT_VERSION) {
-      throw new Error(`it is from a newer version (format ${version}; this version reads up to ${FORMAT_VERSION})`)
-    }
+    checkVersion(reader)
     if (reader.pragma('quick_check(1)', { simple: true }) !== 'ok') throw new Error('it is corrupt')
   } catch (error) {
     for (const path of litter) rmSync(path, { force: true })
     throw error
   } finally {
     reader.close()
+  }
+}
+
+function checkVersion(sqlite: Database): void {
+  const version = sqlite.pragma('user_version', { simple: true }) as number
+  if (version > FORMAT_VERSION) {
+    throw new Error(`it is from a newer version (format ${version}; this version reads up to ${FORMAT_VERSION})`)
   }
 }
 

@@ -25,11 +25,14 @@ export const GRPC_CODE_NAMES = Object.keys(GRPC_CODES) as GrpcCode[]
 /** A CSI call that failed. The message is as a gRPC client prints it; `hint` tells the user why it happened. */
 export class CsiError extends Error {
   readonly code: GrpcCode
+  /** The plugin's own words. */
+  readonly description: string
   readonly hint: string
 
   constructor(code: GrpcCode, description: string, hint: string) {
     super(`rpc error: code = ${GRPC_CODES[code]} desc = ${description}`)
     this.code = code
+    this.description = description
     this.hint = hint
   }
 }

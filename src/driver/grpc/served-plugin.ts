@@ -1,0 +1,106 @@
+// One copy of the simulated plugin, as a CSI client meets it.
+import { mkdirSync, rmdirSync } from 'node:fs'
+import { CsiError, RPCS, type Rpc } from '../../domain/plugins/grpc.ts'
+import type { PluginOptions } from '../../domain/plugins/options.ts'
+import type { AttachedVolume } from '../../domain/plugins/storage.ts'
+import { MAX_INT64 } from '../../lang/int64.ts'
+import type { Endpoint, Fingerprint } from '../csi.ts'
+import type { Driver } from '../driver.ts'
+import { at, text } from './codec.ts'
+import { INTRODUCTIONS, MESSAGES, volumeEntry } from './messages.ts'
+import { checkCall } from './required.ts'
+import type { Answer } from './server.ts'
+
+export interface ServedPlugin {
+  driver: Driver
+  endpoint: Endpoint
+  options: PluginOptions
+  fingerprint: Fingerprint
+  /** Where a path that the client names lies for this process. */
+  localPath(path: string): string
+}
+
+type Handlers = Record<string, (request: unknown) => unknown>
+
+export function answersOf(plugin: ServedPlugin): Answer {
+  const published = new Map<string, string>()
+  const handlers = { ...introductions(plugin.fingerprint), ...calls(plugin, published), ...reports(plugin, published) }
+  return async (rpc, request) => {
+    checkCall(plugin.fingerprint, rpc, request)
+    const failure = plugin.options.fail?.[rpc]
+    if (failure) throw new CsiError(failure.code, failure.message ?? '', '')
+    return handlers[rpc]?.(request)
+  }
+}
+
+function introductions(fingerprint: Fingerprint): Handlers {
+  const { capabilities, nodeCapabilities = ['STAGE_UNSTAGE_VOLUME', 'EXPAND_VOLUME'], topology } = fingerprint
+  const { requiresTopologies = topology !== null, externalNodeId = '' } = fingerprint
+  return {
+    Probe: () => INTRODUCTIONS.Probe.write(true),
+    GetPluginInfo: () => INTRODUCTIONS.GetPluginInfo.write(fingerprint),
+    GetPluginCapabilities: () =>
+      INTRODUCTIONS.GetPluginCapabilities.write([
+        ...(capabilities.length > 0 ? (['CONTROLLER_SERVICE'] as const) : []),
+        ...(requiresTopologies ? (['VOLUME_ACCESSIBILITY_CONSTRAINTS'] as const) : []),
+      ]),
+    ControllerGetCapabilities: () => INTRODUCTIONS.ControllerGetCapabilities.write(capabilities),
+    NodeGetCapabilities: () => INTRODUCTIONS.NodeGetCapabilities.write(nodeCapabilities),
+    NodeGetInfo: () => INTRODUCTIONS.NodeGetInfo.write({ ...fingerprint, externalNodeId }),
+  }
+}
+
+/** `published` has the volume at each target path. Nothing is mounted there: a task gets an empty folder. */
+function calls({ driver, endpoint, localPath }: ServedPlugin, published: Map<string, string>): Handlers {
+  async function call<R extends Rpc>(rpc: R, wire: unknown): Promise<unknown> {
+    const { request, response } = MESSAGES[rpc]
+    return response.write(await driver.call(endpoint, rpc, request.read(wire)))
+  }
+  return {
+    ...Object.fromEntries(RPCS.map((rpc) => [rpc, (wire: unknown) => call(rpc, wire)])),
+    async NodePublishVolume(wire) {
+      const { volumeId, targetPath } = MESSAGES.NodePublishVolume.request.read(wire)
+      const response = await call('NodePublishVolume', wire)
+      published.set(targetPath, volumeId)
+      unless(['EEXIST', 'ENOENT'], () => mkdirSync(localPath(targetPath)))
+      return response
+    },
+    async NodeUnpublishVolume(wire) {
+      const { targetPath } = MESSAGES.NodeUnpublishVolume.request.read(wire)
+      const response = await call('NodeUnpublishVolume', wire)
+      if (published.delete(targetPath)) unless(['ENOENT', 'ENOTEMPTY', 'EBUSY'], () => rmdirSync(localPath(targetPath)))
+      return response
+    },
+  }
+}
+
+function unless(harmless: string[], work: () => void): void {
+  try {
+    work()
+  } catch (error) {
+    if (!harmless.includes((error as NodeJS.ErrnoException).code ?? '')) throw error
+  }
+}
+
+/** The calls that a profile may declare, and that Nomad never makes. */
+function reports({ driver, endpoint }: ServedPlugin, published: Map<string, string>): Handlers {
+  async function volumeIn(request: unknown): Promise<AttachedVolume> {
+    const volumeId = text.read(at(request, 'volume_id'))
+    const volume = (await driver.volumes(endpoint.plugin)).find(({ id }) => id === volumeId)
+    if (!volume) throw new CsiError('NOT_FOUND', `volume ${volumeId} not found`, '')
+    return volume
+  }
+  return {
+    ControllerGetVolume: async (request) => volumeEntry.write(await volumeIn(request)),
+    async GetCapacity() {
+      const used = (await driver.volumes(endpoint.plugin)).reduce((sum, { bytes }) => sum + BigInt(bytes), 0n)
+      return { available_capacity: String(MAX_INT64 - used) }
+    },
+    async NodeGetVolumeStats(request) {
+      const { id, bytes } = await volumeIn(request)
+      const path = text.read(at(request, 'volume_path'))
+      if (published.get(path) !== id) throw new CsiError('NOT_FOUND', `volume ${id} is not published at ${path}`, '')
+      return { usage: [{ available: String(bytes), total: String(bytes), unit: 'BYTES' }], volume_condition: {} }
+    },
+  }
+}
