@@ -1,149 +1,123 @@
-// Random creates, claims, releases, drains, node failures and plugin errors, alone and side by side.
+// Random stories: alone and side by side, on a slow driver, among resets, on a failing disk, and under lag.
 import fc from 'fast-check'
 import assert from 'node:assert/strict'
+import { setTimeout as sleep } from 'node:timers/promises'
 import t from 'tap'
-import { ACCESS_MODES } from '../../src/domain/volumes/volume.ts'
-import { startClaimWorld } from '../support/claims.ts'
-import { claimJob } from '../support/jobs.ts'
+import { startClaimWorld, type ClaimWorld } from '../support/claims.ts'
+import { failingDisk, startSlowWorld } from '../support/slow-world.ts'
+import { action, NODES, RUNS, storiesOf } from '../support/stories.ts'
+import { until } from '../support/until.ts'
 
-const NODES = ['node-1', 'node-2', 'node-3']
-const JOBS = ['a', 'b', 'c']
-const RPCS = [
-  'ControllerPublishVolume',
-  'NodeStageVolume',
-  'NodePublishVolume',
-  'NodeUnpublishVolume',
-  'ControllerUnpublishVolume',
-] as const
+const OPTIONS = { nodes: NODES.length, seed: 1 }
+const FEWER_RUNS = { ...RUNS, numRuns: Math.ceil(RUNS.numRuns / 2) }
 
-const nomad = await startClaimWorld(t, { nodes: NODES.length, seed: 1 })
-const nodeIds = new Map(await Promise.all(NODES.map(async (name) => [name, await nomad.nodeId(name)] as const)))
-const seen = new Set<string>()
+const roundsOf = <T>(step: fc.Arbitrary<T>, most: number) =>
+  fc.array(fc.array(step, { minLength: 1, maxLength: 3 }), { minLength: 10, maxLength: most })
 
-// Each volume is named after the one access mode in which it is used.
-const volume = fc.constantFrom(...ACCESS_MODES)
-const node = fc.constantFrom(...NODES)
-const job = fc.constantFrom(...JOBS)
-
-/** A request that may be refused. Only a fault of the emulator's own fails the test. */
-async function attempt(line: string, body?: unknown) {
-  const { text } = await nomad.send(line, { body })
-  assert.doesNotMatch(text, /internal error in nomad-csi-mock|could not write to the database/)
+/** Seeded numbers below `bound`, for as long as they are asked for. */
+function dice(bound: number) {
+  const throws = fc.sample(fc.noBias(fc.nat(bound - 1)), { seed: RUNS.seed, numRuns: 997 })
+  let thrown = 0
+  return () => throws[thrown++ % throws.length]
 }
 
-function action<Values extends unknown[]>(
-  name: string,
-  inputs: { [K in keyof Values]: fc.Arbitrary<Values[K]> },
-  act: (...values: Values) => Promise<unknown>,
-) {
-  return fc
-    .tuple<Values>(...inputs)
-    .map((values) => ({ run: () => act(...values), toString: () => `${name}(${values})` }))
+function shortWaits() {
+  const next = dice(4)
+  return () => next() > 0 && sleep(next())
 }
 
-const claim = action('claim', [volume, fc.constantFrom('read', 'write'), node], (volume, mode, node) =>
-  attempt('POST /_mock/claims', { volume, mode, node }),
-)
-const runJob = action('run', [job, volume, fc.boolean(), fc.integer({ min: 1, max: 3 })], (id, mode, ReadOnly, count) =>
-  attempt(
-    'PUT /v1/jobs',
-    claimJob(id, mode, { AccessMode: mode, ReadOnly, count: mode.startsWith('multi') ? count : 1 }),
-  ),
-)
-const anyAction = fc.oneof(
-  { weight: 4, arbitrary: claim },
-  { weight: 4, arbitrary: runJob },
-  action('create', [volume], (mode) => nomad.create(mode, mode).catch(() => {})),
-  action('deregister', [volume], (id) => attempt(`DELETE /v1/volume/csi/${id}`)),
-  action('release', [fc.nat()], async (position) => {
-    const claims = await nomad.claims.list()
-    await attempt(`DELETE /_mock/claims/${claims[position % claims.length]?.allocation}`)
-  }),
-  action('stop', [job, fc.boolean()], (id, purge) => attempt(`DELETE /v1/job/${id}?purge=${purge}`)),
-  action('detach', [volume, node], (id, name) =>
-    attempt(`DELETE /v1/volume/csi/${id}/detach?node=${nodeIds.get(name)}`),
-  ),
-  action('drain', [node, fc.boolean()], (name, isOn) =>
-    attempt(`PUT /v1/node/${nodeIds.get(name)}/drain`, {
-      DrainSpec: isOn ? { Deadline: 60e9 } : null,
-      MarkEligible: true,
-    }),
-  ),
-  action('status', [node, fc.constantFrom('ready', 'down')], (name, status) =>
-    attempt(`PUT /_mock/nodes/${name}`, { status }),
-  ),
-  action('health', [node, fc.boolean()], (name, healthy) =>
-    attempt(`PUT /_mock/nodes/${name}/plugins/sim`, { healthy }),
-  ),
-  {
-    weight: 2,
-    arbitrary: action(
-      'fault',
-      [fc.constantFrom(...RPCS), fc.constantFrom('INTERNAL', 'FAILED_PRECONDITION', undefined)],
-      (rpc, code) => nomad.faults.add({ rpc, code, delayMs: 3, times: 2 }),
-    ),
-  },
-  action('wait', [], () => nomad.clock.advance('1m')),
-)
-
-async function checkInvariants() {
-  const claims: any[] = await nomad.claims.list()
-  for (const { state } of claims) seen.add(state)
-  assert.deepEqual(
-    claims.filter(({ state }) => state !== 'held' && state !== 'stuck'),
-    [],
-    'work was left undone',
-  )
-
-  for (const { ID, CurrentWriters, CurrentReaders } of await nomad.call('GET /v1/volumes?type=csi')) {
-    const mostWriters = ID.endsWith('reader-only') ? 0 : ID === 'multi-node-multi-writer' ? Infinity : 1
-    assert.ok(CurrentWriters <= mostWriters, `${ID} has ${CurrentWriters} writers`)
-    assert.ok(CurrentReaders <= (ID.startsWith('single') ? 1 : Infinity), `${ID} has ${CurrentReaders} readers`)
-  }
-
-  const allocations: any[] = await nomad.call('GET /v1/allocations?task_states=false')
-  const statusOf = new Map(allocations.map(({ ID, ClientStatus }) => [ID, ClientStatus]))
-  for (const status of statusOf.values()) seen.add(status)
-  const running = allocations.filter(({ JobType, ClientStatus }) => JobType === 'service' && ClientStatus === 'running')
-  const mounted = claims.filter(({ state, allocation }) => state === 'held' && statusOf.get(allocation) !== 'pending')
-  assert.deepEqual(mounted.map(({ allocation }) => allocation).sort(), running.map(({ ID }) => ID).sort())
-
-  // Without a controller, nothing can ask the storage.
-  const attached = await nomad.attachments().catch(() => undefined)
-  const places = (some: any[]) => some.map(({ volume, node }) => `${volume}@${node}`)
-  for (const place of attached ?? []) assert.ok(places(claims).includes(place), `${place} is attached with no claim`)
-  for (const place of places(mounted)) assert.ok(attached?.includes(place), `${place} is in use but not attached`)
-}
-
-async function releaseEverything() {
-  await nomad.faults.clear()
-  for (const id of JOBS) await nomad.call(`DELETE /v1/job/${id}`)
-  for (const name of NODES) {
-    await nomad.nodes.put(name, { status: 'ready' })
-    await nomad.call(`PUT /v1/node/${nodeIds.get(name)}/drain`, { MarkEligible: true })
-  }
-  for (const { allocation } of await nomad.claims.list()) await nomad.claims.release(allocation)
-  await nomad.call('PUT /v1/system/gc')
+async function checkStorage(nomad: ClaimWorld) {
+  const stored = await nomad.storedIds().catch(() => undefined)
+  for (const id of stored ? await nomad.volumeIds() : []) assert.ok(stored?.includes(`vol-${id}`), `${id} has no disk`)
 }
 
 t.test('writers never exceed the mode, attachments match claims, and nothing is left at the end', async (t) => {
-  const rounds = fc.array(fc.array(anyAction, { minLength: 1, maxLength: 3 }), { minLength: 10, maxLength: 25 })
-  const property = fc.asyncProperty(rounds, async (story) => {
-    await nomad.reset()
-    await nomad.clock.freeze()
-    for (const mode of ACCESS_MODES) await nomad.create(mode, mode)
+  const stories = await storiesOf(await startClaimWorld(t, OPTIONS))
+  const property = fc.asyncProperty(roundsOf(stories.anyAction, 25), async (story) => {
+    await stories.begin()
     for (const round of story) {
       await Promise.all(round.map(({ run }) => run()))
-      await checkInvariants()
+      await stories.checkInvariants()
     }
-    await releaseEverything()
-    assert.deepEqual([await nomad.claims.list(), await nomad.attachments()], [[], []])
-    for (const { AccessMode } of await nomad.call('GET /v1/volumes?type=csi')) assert.equal(AccessMode, '')
+    await stories.releaseEverything()
   })
-  await fc.assert(property, {
-    seed: Number(process.env.MODEL_SEED ?? 4),
-    numRuns: Number(process.env.MODEL_RUNS ?? 15),
-  })
+  await fc.assert(property, RUNS)
   const states = ['complete', 'failed', 'held', 'lost', 'pending', 'running', 'stuck']
-  t.strictSame([...seen].sort(), states, 'the stories reached every state')
+  t.strictSame([...stories.seen].sort(), states, 'the stories reached every state')
+})
+
+t.test('the same holds with a driver that waits, among resets and restores', async (t) => {
+  const nomad = await startSlowWorld(t, shortWaits(), OPTIONS)
+  const { attempt, anyAction, ...stories } = await storiesOf(nomad)
+  const exclusive = fc.oneof(
+    action('reset', [], () => nomad.reset()),
+    action('save', [], () => attempt('PUT /_mock/checkpoints/here')),
+    action('restore', [], () => attempt('POST /_mock/checkpoints/here/restore')),
+  )
+  const step = fc.oneof({ weight: 5, arbitrary: anyAction }, exclusive)
+  const property = fc.asyncProperty(roundsOf(step, 15), async (story) => {
+    await stories.begin()
+    await nomad.checkpoints.save('here')
+    for (const round of story) {
+      await Promise.all(round.map(({ run }, at) => sleep(at).then(run)))
+      await stories.checkInvariants()
+      await checkStorage(nomad)
+    }
+    await stories.releaseEverything()
+  })
+  await t.resolves(fc.assert(property, FEWER_RUNS))
+})
+
+t.test('once a disk that failed at random has healed, all work ends, and storage and registry agree', async (t) => {
+  const nomad = await startSlowWorld(t, shortWaits(), OPTIONS)
+  const stories = await storiesOf(nomad, { mayFailToWrite: true })
+  const disk = failingDisk(t)
+  const [commits, statements] = [dice(4), dice(150)]
+  const property = fc.asyncProperty(roundsOf(stories.anyAction, 12), async (story) => {
+    disk.free()
+    await stories.begin()
+    disk.isRefused = (sql) => (sql === 'COMMIT' ? commits() : statements()) === 0
+    for (const round of story) await Promise.all(round.map(({ run }) => run()))
+    disk.free()
+    await nomad.faults.clear()
+    await until('the work to end by itself', () => stories.checkInvariants().then(() => true), 10)
+    await checkStorage(nomad)
+    await stories.releaseEverything()
+  })
+  await fc.assert(property, FEWER_RUNS)
+  t.ok(disk.refusals > 20, 'the disk did fail')
+})
+
+t.test('under any lag, a story whose steps are waited out ends as it does without', async (t) => {
+  const nomad = await startClaimWorld(t, OPTIONS)
+  const stories = await storiesOf(nomad)
+  // Which of several rivals gets a volume depends on timing, on Nomad too. How many get it does not.
+  async function outcome() {
+    const volumes: any[] = await nomad.call('GET /v1/volumes?type=csi')
+    const nodes: any[] = await nomad.call('GET /v1/nodes')
+    const jobs: any[] = await nomad.call('GET /v1/jobs')
+    const { NodesHealthy, NodesExpected } = (await nomad.send('GET /v1/plugin/csi/sim')).json ?? {}
+    return {
+      volumes: volumes.map(({ ID, AccessMode, CurrentReaders, CurrentWriters }) => [ID, AccessMode, CurrentReaders, CurrentWriters]),
+      nodes: nodes.map(({ Name, Status, Drain, SchedulingEligibility }) => [Name, Status, Drain, SchedulingEligibility]),
+      jobs: jobs.filter(({ ID }) => !ID.startsWith('claim-')).map(({ ID, Status }) => [ID, Status]),
+      plugin: [NodesHealthy, NodesExpected],
+      attachments: (await nomad.attachments().catch(() => [])).length,
+    }
+  }
+  async function play(story: { run(): Promise<unknown> }[], lag: number) {
+    await stories.begin()
+    await nomad.clock.lag(`${lag}ms`)
+    for (const { run } of story) {
+      await run()
+      await nomad.clock.advance('5m')
+    }
+    await stories.checkInvariants()
+    return outcome()
+  }
+  const story = fc.array(stories.anyAction.filter((step) => !String(step).startsWith('fault')), { minLength: 8, maxLength: 20 })
+  const property = fc.asyncProperty(story, fc.integer({ min: 1, max: 5000 }), async (steps, lag) =>
+    assert.deepEqual(await play(steps, lag), await play(steps, 0)),
+  )
+  await t.resolves(fc.assert(property, RUNS))
 })

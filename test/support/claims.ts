@@ -8,7 +8,10 @@ export type ClaimWorld = Awaited<ReturnType<typeof startClaimWorld>>
 
 /** An emulator with two nodes, and short ways to arrange and read claims, until the test ends. */
 export async function startClaimWorld(t: Test, options: MockOptions = {}) {
-  const mock = await startWorld(t, { nodes: 2, ...options })
+  return withClaimRequests(await startWorld(t, { nodes: 2, ...options }))
+}
+
+export function withClaimRequests(mock: Awaited<ReturnType<typeof startWorld>>) {
   const ask = mock.call
   return {
     ...mock,
