@@ -78,7 +78,10 @@ t.test('a blocked job is tried a lag after its volume turns up', async (t) => {
 t.test('a drain ends after its volumes have left, and an idle one after a lag', async (t) => {
   await nomad.run('web', 'db')
   await nomad.clock.advance('1m')
-  for (const [name, lags] of [['node-1', 3], ['node-2', 3]] as const) {
+  for (const [name, lags] of [
+    ['node-1', 3],
+    ['node-2', 3],
+  ] as const) {
     const id = await nomad.nodeId(name)
     await nomad.call(`PUT /v1/node/${id}/drain`, { DrainSpec: { Deadline: 60e9 } })
     const look = async () => (await nomad.call(`GET /v1/node/${id}`)).Drain
@@ -130,7 +133,10 @@ t.test('due work survives a checkpoint and a restart', async (t) => {
   await nomad.checkpoints.restore('placed')
   t.strictSame(await stepping(1, () => nomad.statuses('web')), [['pending'], ['running']])
 
-  const options = { db: scratch(t)('world.db'), scenario: { clock: { frozen: true, lag: '1s', set: '2030-01-01T00:00:00Z' } } }
+  const options = {
+    db: scratch(t)('world.db'),
+    scenario: { clock: { frozen: true, lag: '1s', set: '2030-01-01T00:00:00Z' } },
+  }
   const first = await startClaimWorld(t, options)
   await first.create('db')
   await first.run('web', 'db')

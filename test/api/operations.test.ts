@@ -35,7 +35,10 @@ t.test("a drain's slow calls hold up no other request, and stay in its own journ
   const drain = nomad.call(`PUT /v1/node/${await nomad.nodeId('node-1')}/drain`, { DrainSpec: { Deadline: 60e9 } })
   await until('all three attaches to be under way at once', () => calls.holds(3))
   await nomad.create('other')
-  t.strictSame((await nomad.lastCalls()).map(({ rpc }) => rpc), ['CreateVolume'])
+  t.strictSame(
+    (await nomad.lastCalls()).map(({ rpc }) => rpc),
+    ['CreateVolume'],
+  )
   calls.open()
   await drain
   t.equal((await nomad.lastCalls()).length, 3 * 6)
@@ -163,7 +166,10 @@ t.test('a reset that fails changes nothing', async (t) => {
   disk.fill()
   await t.rejects(nomad.reset(), /could not write/)
   disk.free()
-  t.strictSame([await nomad.volumeIds(), (await nomad.faults.list()).length, await nomad.clock.get()], [['db'], 1, clock])
+  t.strictSame(
+    [await nomad.volumeIds(), (await nomad.faults.list()).length, await nomad.clock.get()],
+    [['db'], 1, clock],
+  )
 })
 
 t.test('deleting a fault lets go of the request that it is delaying', async (t) => {

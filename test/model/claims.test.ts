@@ -98,8 +98,18 @@ t.test('under any lag, a story whose steps are waited out ends as it does withou
     const jobs: any[] = await nomad.call('GET /v1/jobs')
     const { NodesHealthy, NodesExpected } = (await nomad.send('GET /v1/plugin/csi/sim')).json ?? {}
     return {
-      volumes: volumes.map(({ ID, AccessMode, CurrentReaders, CurrentWriters }) => [ID, AccessMode, CurrentReaders, CurrentWriters]),
-      nodes: nodes.map(({ Name, Status, Drain, SchedulingEligibility }) => [Name, Status, Drain, SchedulingEligibility]),
+      volumes: volumes.map(({ ID, AccessMode, CurrentReaders, CurrentWriters }) => [
+        ID,
+        AccessMode,
+        CurrentReaders,
+        CurrentWriters,
+      ]),
+      nodes: nodes.map(({ Name, Status, Drain, SchedulingEligibility }) => [
+        Name,
+        Status,
+        Drain,
+        SchedulingEligibility,
+      ]),
       jobs: jobs.filter(({ ID }) => !ID.startsWith('claim-')).map(({ ID, Status }) => [ID, Status]),
       plugin: [NodesHealthy, NodesExpected],
       attachments: (await nomad.attachments().catch(() => [])).length,
@@ -115,7 +125,10 @@ t.test('under any lag, a story whose steps are waited out ends as it does withou
     await stories.checkInvariants()
     return outcome()
   }
-  const story = fc.array(stories.anyAction.filter((step) => !String(step).startsWith('fault')), { minLength: 8, maxLength: 20 })
+  const story = fc.array(
+    stories.anyAction.filter((step) => !String(step).startsWith('fault')),
+    { minLength: 8, maxLength: 20 },
+  )
   const property = fc.asyncProperty(story, fc.integer({ min: 1, max: 5000 }), async (steps, lag) =>
     assert.deepEqual(await play(steps, lag), await play(steps, 0)),
   )

@@ -9,7 +9,11 @@ import { withClaimRequests } from './claims.ts'
 import { withRequests } from './world.ts'
 
 /** `beforeCall` is awaited before each call reaches the simulated plugin, where no reset can cut it short. */
-export async function startSlowWorld(t: Test, beforeCall: (rpc: string, request: any) => unknown, options?: MockOptions) {
+export async function startSlowWorld(
+  t: Test,
+  beforeCall: (rpc: string, request: any) => unknown,
+  options?: MockOptions,
+) {
   const wrapDriver = (driver: Driver): Driver => ({
     ...driver,
     async launch(...args) {
