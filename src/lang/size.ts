@@ -6,11 +6,13 @@ const PREFIXES = ['', 'k', 'M', 'G', 'T', 'P', 'E']
 
 /** `5G` and `5 GB` are decimal, `10Gi` and `10GiB` binary; letter case does not matter. */
 export function parseSize(text: string): Int64 {
-  const match = /^(\d[\d,]*(?:\.\d*)?|\.\d+)\s*(?:([kmgtpe])(i?))?b?$/i.exec(text.trim())
-  if (!match) throw new InputError(`${JSON.stringify(text)} is not a size: write it like 500MB, 5G or 10GiB`)
-  const [, amount = '', prefix = '', binary] = match
+  const match = /^([\d,.]+)\s*(?:([kmgtpe])(i?))?b?$/i.exec(text.trim())
+  const amount = Number(match?.[1]?.replaceAll(',', '') || NaN)
+  if (!match || Number.isNaN(amount))
+    throw new InputError(`${JSON.stringify(text)} is not a size: write it like 500MB, 5G or 10GiB`)
+  const [, , prefix = '', binary] = match
   const power = PREFIXES.findIndex((known) => known.toLowerCase() === prefix.toLowerCase())
-  const bytes = Math.trunc(Number(amount.replaceAll(',', '')) * (binary ? 1024 : 1000) ** power)
+  const bytes = Math.trunc(amount * (binary ? 1024 : 1000) ** power)
   if (bytes > MAX_INT64) throw new InputError(`${JSON.stringify(text)} is too large: a size must fit in 63 bits`)
   return int64Of(bytes)
 }

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import t from 'tap'
 import { Ajv } from 'ajv'
@@ -113,6 +113,23 @@ t.test('a byte order mark, CRLF, UTF-16 and JSON read as clean YAML does', async
   }
 })
 
+t.test('JSON may have comments, and a time may be any YAML timestamp', async (t) => {
+  const path = scratch(t, {
+    'world.json': '// a world\n{ "nodes": 2, /* two */ "volumes": [{ "id": "a", "name": "nfs://x" }] }',
+  })
+  const nomad = await startWorld(t, { scenario: path('world.json') })
+  t.has(await nomad.call('GET /v1/volume/csi/a'), { NodesHealthy: 2, Name: 'nfs://x' })
+
+  const times = {
+    '2030-01-02 00:00:00Z': '2030-01-02T00:00:00Z',
+    '2030-1-2': '2030-01-02T00:00:00Z',
+    '2030-01-02 9:30:00.5 -5': '2030-01-02T14:30:00.5Z',
+  }
+  for (const [set, now] of Object.entries(times)) {
+    t.has(await nomad.call('POST /_mock/clock', { set, frozen: true }), { now }, set)
+  }
+})
+
 t.test('a mistake names the file, the line and the key', async (t) => {
   const nested = (levels: number) => `nodes: ${'['.repeat(levels - 1)}${']'.repeat(levels - 1)}`
   const mistakes: [string, string][] = [
@@ -149,6 +166,14 @@ t.test('a mistake names the file, the line and the key', async (t) => {
     ],
     ['policies:\n  - { name: p, file: bad.hcl }', 'bad.hcl: policy 0 invalid'],
     ['volumes:\n  - file: bad.hcl', 'bad.hcl:3: capability: unknown key "acess_mode"; did you mean "access_mode"?'],
+    ['volumes: [old.hcl]', 'old.hcl:4: move access_mode and attachment_mode into a capability block'],
+    ['volumes: [sized.hcl]', 'sized.hcl:2: capacity: expected a whole number'],
+    ['volumes: [latin.hcl]', 'latin.hcl: it is not UTF-8 text'],
+    ['volumes:\n  - { id: a, capabilities: [] }', ':2: volumes[0].capabilities: must not be empty'],
+    ['nodes: 1\n// two\nquirks: []', '(such a comment is only for HCL, or a scenario that ends in .json)'],
+    ['```yaml\nnodes: 1\n```', '(remove the Markdown fence)'],
+    ['nodes:\u00a01\nquirks: []', '(there is a no-break or other unusual space here'],
+    ['clock: { set: 2030-02-31 }', ':1: clock.set: parsing time'],
     ['volumes:\n  - file: gone.hcl', 'gone.hcl: no such file'],
     ['nodes: 1\nnodes: 2', ':2: Map keys must be unique'],
     ['volumes:\n  - id: a\n    secrets: { key: *hunter2 }', ':3: no anchor for this alias'],
@@ -159,8 +184,14 @@ t.test('a mistake names the file, the line and the key', async (t) => {
     [nested(65), ':1: nested deeper than the limit of 64 levels'],
     [nested(50_000), ':1: nested deeper than the limit of 64 levels'],
   ]
+  const path = scratch(t, {
+    'bad.hcl': 'type = "csi"\ncapability {\n  acess_mode = "x"\n}\n',
+    'old.hcl': 'type = "csi"\nid = "a"\nplugin_id = "sim"\naccess_mode = "single-node-writer"\n',
+    'sized.hcl': 'type = "csi"\ncapacity = "hunter2"\n',
+    'latin.hcl': Buffer.from(volumeSpec('café'), 'latin1'),
+  })
   for (const [yaml, expected] of mistakes) {
-    const path = scratch(t, { 'world.yaml': yaml, 'bad.hcl': 'type = "csi"\ncapability {\n  acess_mode = "x"\n}\n' })
+    writeFileSync(path('world.yaml'), yaml)
     const { message } = await startMock({ scenario: path('world.yaml') }).catch((error) => error)
     t.match(message, expected)
     t.ok(message.startsWith(`${path('world.yaml')}:`) && !/\n|hunter2/.test(message))

@@ -31,7 +31,9 @@ export const nullSnapshot = (): Refusal => refuse('snapshot cannot be nil', 'Sna
 export const invalidFields = (problems: readonly string[]): Refusal =>
   refuse(
     `validation: ${problems.join(', ')}`,
-    'A volume needs ID, PluginID and RequestedCapabilities. Keys are as in the API, not as in HCL: PluginID, not plugin_id.',
+    problems.some((problem) => /^(missing|must include)/.test(problem))
+      ? 'A volume needs ID, PluginID and RequestedCapabilities. Keys are as in the API, not as in HCL: PluginID, not plugin_id.'
+      : 'A volume has at most one source, a snapshot or another volume, and each topology needs a segment.',
   )
 export const nonexistentNamespace = (id: string, namespace: string): Refusal =>
   refuse(

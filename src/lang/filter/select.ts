@@ -1,9 +1,9 @@
+import { readInteger } from '../go-numbers.ts'
 import { goQuote } from '../go-text.ts'
 import { InputError } from '../input-error.ts'
 import type { Shape } from '../shape/shape.ts'
 import { unknownName } from '../suggest.ts'
 import { datumOf, kindOf, type Datum } from './datum.ts'
-import { readInteger } from './operand.ts'
 
 /** Fields that always read as unset, because a filter that could test them could spell them out. */
 const HIDDEN_FIELDS = new Set(['Secrets', 'SecretID', 'MountFlags'])

@@ -8,7 +8,7 @@ export interface Position {
 
 /** A scalar. `text` is a string's content, or a number or boolean as it was written. */
 export interface HclLiteral {
-  kind: 'string' | 'number' | 'bool'
+  kind: 'string' | 'integer' | 'float' | 'bool'
   text: string
   at: Position
 }

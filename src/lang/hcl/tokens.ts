@@ -122,6 +122,6 @@ export function jsonTokens(source: string): Tokens {
 /** The scalar that a token stands for, if it is one. JSON's `null` reads as an empty string. */
 export function literalOf({ kind, text, at }: Token): HclLiteral | undefined {
   if (kind === 'STRING' || kind === 'HEREDOC' || kind === 'NULL') return { kind: 'string', text, at }
-  if (kind === 'NUMBER' || kind === 'FLOAT') return { kind: 'number', text, at }
+  if (kind === 'NUMBER' || kind === 'FLOAT') return { kind: kind === 'FLOAT' ? 'float' : 'integer', text, at }
   return kind === 'BOOL' ? { kind: 'bool', text, at } : undefined
 }

@@ -3,7 +3,7 @@
 import { InputError } from '../input-error.ts'
 import { int64Of } from '../int64.ts'
 import { unknownName } from '../suggest.ts'
-import { normaliseTime } from '../time.ts'
+import { fromTimestamp, normaliseTime } from '../time.ts'
 import type { Shape, StructShape } from './shape.ts'
 import { jsonTypeOfShape } from './types.ts'
 
@@ -69,7 +69,7 @@ function checkContent(shape: Shape, value: unknown, path: Path): unknown {
     case 'int':
       return checkInteger(shape, value as number | bigint, path)
     case 'time':
-      return placed(path, () => normaliseTime(value as string))
+      return placed(path, () => normaliseTime(fromTimestamp(value as string)))
     case 'list':
       return (value as unknown[]).map((item, at) => checkValue(shape.of, item, [...path, at]))
     case 'map':

@@ -25,7 +25,7 @@ export async function addAccessRules(cluster: Cluster, scenario: Scenario): Prom
     }
   })
   await each(cluster, scenario, 'roles', scenario.roles, ({ name, description = '', policies }) => {
-    expectAll('policy', 'policies', policies, cluster.store.policies.list())
+    expectPolicies(cluster, policies)
     putRole(cluster, { id: '', name, description, policies })
   })
 }
@@ -47,8 +47,8 @@ function addToken(cluster: Cluster, entry: TokenEntry): void {
   const { store } = cluster
   const { preset, namespace = DEFAULT_NAMESPACE, policies = [], roles = [], ttl = 0, ...rest } = entry
   // Nomad takes a token whose policy does not exist, but in a scenario that is a slip.
-  expectAll('policy', 'policies', policies, store.policies.list())
-  expectAll('role', 'roles', roles, store.roles.list())
+  expectPolicies(cluster, policies)
+  if (!roles.every((name) => store.roles.named(name))) expectAll('role', 'roles', roles, store.roles.list())
   if (entry.namespace && !preset) throw new ShapeError(['namespace'], 'goes with "preset" only')
   const all = [...policies, ...(preset ? [presetPolicy(cluster, preset, namespace).name] : [])]
   createToken(cluster, {
@@ -60,7 +60,12 @@ function addToken(cluster: Cluster, entry: TokenEntry): void {
   })
 }
 
+/** All the policies are read only to word a mistake. */
+function expectPolicies({ store }: Cluster, names: readonly string[]): void {
+  if (!names.every((name) => store.policies.get(name))) expectAll('policy', 'policies', names, store.policies.list())
+}
+
 function expectAll(what: string, key: string, names: readonly string[], known: readonly { name: string }[]): void {
-  const knownNames = known.map(({ name }) => name)
+  const knownNames = new Set(known.map(({ name }) => name))
   names.forEach((name, at) => expectKnown(what, name, [key, at], knownNames))
 }

@@ -5,6 +5,7 @@ import { InputError } from '../../lang/input-error.ts'
 import { check, formatPath, ShapeError, type Path } from '../../lang/shape/check.ts'
 import type { Of } from '../../lang/shape/shape.ts'
 import { scenarioShape } from './shape.ts'
+import { explained } from './slips.ts'
 import { readTextFile } from './text-file.ts'
 import type { VolumeEntry } from './volume-entry.ts'
 import { readVolumeSpec } from './volume-spec.ts'
@@ -27,10 +28,14 @@ export function loadScenario(given: string | object): Scenario {
 
   function readBeside<T>(path: Path, name: string, read: (text: string) => T): T {
     const file = isFile && !isAbsolute(name) ? join(dirname(given), name) : name
+    let text = ''
     try {
-      return read(readTextFile(file))
+      text = readTextFile(file)
+      return read(text)
     } catch (error) {
-      if (error instanceof HclError) throw new ShapeError(path, `${file}:${error.at.line}: ${error.reason}`)
+      if (error instanceof HclError) {
+        throw new ShapeError(path, `${file}:${error.at.line}: ${explained(error.reason, text, error.at.line)}`)
+      }
       throw error instanceof InputError ? new ShapeError(path, error.message) : error
     }
   }
@@ -38,7 +43,7 @@ export function loadScenario(given: string | object): Scenario {
   try {
     const written = check(scenarioShape, data)
     const volumes = written.volumes?.map(({ file, ...keys }, at) =>
-      file === undefined ? keys : { ...readBeside(['volumes', at, 'file'], file, readVolumeSpec), ...keys },
+      file === undefined ? keys : readBeside(['volumes', at, 'file'], file, (spec) => readVolumeSpec(spec, keys)),
     )
     const policies = written.policies?.map(({ file, ...keys }, at) => {
       if ((file === undefined) === (keys.rules === undefined))

@@ -31,8 +31,8 @@ export async function each<Entry>(
   for (const [at, entry] of entries.entries()) await step(cluster, scenario, [key, at], () => work(entry))
 }
 
-export function expectKnown(what: string, name: string, path: Path, known: readonly string[]): void {
-  if (!known.includes(name)) throw new ShapeError(path, unknownName(what, name, known))
+export function expectKnown(what: string, name: string, path: Path, known: ReadonlySet<string>): void {
+  if (!known.has(name)) throw new ShapeError(path, unknownName(what, name, [...known]))
 }
 
 function onOneLine({ message, hint }: Refusal): string {

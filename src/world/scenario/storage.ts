@@ -7,7 +7,7 @@ import { registerVolumes } from '../../cluster/volumes/register.ts'
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
 import { Secrets } from '../../domain/secrets.ts'
 import { volumeKey, type Volume } from '../../domain/volumes/volume.ts'
-import { groupBy } from '../../lang/collections.ts'
+import { groupBy, memoised } from '../../lang/collections.ts'
 import { ShapeError } from '../../lang/shape/check.ts'
 import type { Scenario } from './load.ts'
 import { each, expectKnown, step } from './steps.ts'
@@ -22,14 +22,15 @@ interface VolumeUser {
 
 /** A snapshot is taken right after its volume is made, so that a later volume can restore it. */
 export async function addStorage(cluster: Cluster, scenario: Scenario): Promise<void> {
-  const plugins = cluster.store.plugins.list().map(({ id }) => id)
-  const namespaces = cluster.store.namespaces.list().map(({ name }) => name)
+  const plugins = new Set(cluster.store.plugins.list().map(({ id }) => id))
+  const namespaces = new Set(cluster.store.namespaces.list().map(({ name }) => name))
   const declared = (scenario.volumes ?? []).map((entry) => ({ entry, volume: volumeOfEntry(entry) }))
   const byNamespace = groupBy(declared, ({ volume }) => volume.namespace)
+  const idsIn = memoised((namespace: string) => new Set(byNamespace.get(namespace)?.map(({ volume }) => volume.id)))
 
   function expectVolume({ namespace = DEFAULT_NAMESPACE, volume: id }: VolumeUser): void {
     expectKnown('namespace', namespace, ['namespace'], namespaces)
-    expectKnown('volume', id, ['volume'], byNamespace.get(namespace)?.map(({ volume }) => volume.id) ?? [])
+    expectKnown('volume', id, ['volume'], idsIn(namespace))
   }
   await each(cluster, scenario, 'snapshots', scenario.snapshots, expectVolume)
   await each(cluster, scenario, 'claims', scenario.claims, expectVolume)
@@ -38,6 +39,7 @@ export async function addStorage(cluster: Cluster, scenario: Scenario): Promise<
   for (const [position, { entry, volume }] of declared.entries()) {
     await step(cluster, scenario, ['volumes', position], () => {
       if (!volume.id) throw new ShapeError([], 'missing key "id"')
+      if (volume.capabilities.length === 0) throw new ShapeError(['capabilities'], 'must not be empty')
       expectKnown('namespace', volume.namespace, ['namespace'], namespaces)
       expectKnown('plugin', volume.pluginId, ['plugin'], plugins)
       const add = (entry.register ?? Boolean(entry.externalId)) ? registerVolumes : createVolumes

@@ -11,6 +11,7 @@ import {
   type Topology,
   type Volume,
 } from '../../domain/volumes/volume.ts'
+import type { Int64 } from '../../lang/int64.ts'
 import {
   bool,
   converted,
@@ -57,8 +58,12 @@ export const volumeEntryShape = object({
   secrets: optional(record(string)),
 })
 
-/** A spec file's modes are not checked until Nomad's own rules see them. */
-export type VolumeEntry = Omit<Of<typeof volumeEntryShape>, 'capabilities'> & { capabilities?: Partial<Capability>[] }
+export interface VolumeEntry extends Omit<Of<typeof volumeEntryShape>, 'capabilities'> {
+  /** A spec file's modes are not checked until Nomad's own rules see them. */
+  capabilities?: Partial<Capability>[]
+  /** Only a spec file can state it, and only a registered volume keeps it. */
+  capacity?: Int64
+}
 
 export function volumeOfEntry(entry: VolumeEntry): Volume {
   const { id = '', capabilities = [{ accessMode: 'single-node-writer' }], mountOptions: mount, topologyRequest } = entry
@@ -70,7 +75,7 @@ export function volumeOfEntry(entry: VolumeEntry): Volume {
     externalId: entry.externalId ?? '',
     cloneId: entry.cloneId ?? '',
     snapshotId: entry.snapshotId ?? '',
-    capacity: 0,
+    capacity: entry.capacity ?? 0,
     requestedMin: entry.capacityMin ?? 0,
     requestedMax: entry.capacityMax ?? 0,
     capabilities: capabilities.map(({ accessMode = '', attachmentMode = 'file-system' }) => ({

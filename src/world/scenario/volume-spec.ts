@@ -1,97 +1,141 @@
-// Reads a volume spec as `nomad volume create` does: unknown keys are ignored at the top and refused inside blocks.
+// Reads a volume spec as `nomad volume create` does, oddities included, so that a file gives the same volume either way.
+// Unknown keys are ignored at the top, and refused in the blocks that have fixed keys.
 import type { StringMap } from '../../domain/volumes/volume.ts'
 import { compareBytes } from '../../lang/go-text.ts'
-import { HclError, select, type HclItem, type HclValue } from '../../lang/hcl/ast.ts'
+import { HclError, select, type HclItem } from '../../lang/hcl/ast.ts'
 import { parseHcl } from '../../lang/hcl/parse.ts'
+import * as hcl from '../../lang/hcl/values.ts'
 import { InputError } from '../../lang/input-error.ts'
 import type { Int64 } from '../../lang/int64.ts'
 import { parseSize } from '../../lang/size.ts'
 import { unknownName } from '../../lang/suggest.ts'
 import type { VolumeEntry } from './volume-entry.ts'
 
-/** Throws an `HclError`. */
-export function readVolumeSpec(source: string): VolumeEntry {
+const TOP = { line: 1, column: 1 }
+
+/** `beside` holds the scenario's own keys, which replace what the spec says. Throws an `HclError`. */
+export function readVolumeSpec(source: string, beside: VolumeEntry = {}): VolumeEntry {
   const items = parseHcl(source)
-  if (text(items, 'type').toLowerCase() !== 'csi') {
-    throw new HclError(select(items, 'type')[0]?.at ?? { line: 1, column: 1 }, 'a volume spec needs type = "csi"')
+  const type = select(items, 'type').at(-1)
+  if (!type || hcl.writtenText({ name: 'type', value: type.value }).toLowerCase() !== 'csi') {
+    throw new HclError(type?.at ?? TOP, 'a volume spec needs type = "csi"')
   }
-  const [mount] = blocks(items, 'mount_options', ['fs_type', 'mount_flags'])
-  const [topologyRequest] = blocks(items, 'topology_request', ['required', 'preferred'])
+  const entry = { ...csiVolumeOf(items), ...beside }
+  requireEssentials(entry, items)
+  return entry
+}
+
+/** Nomad would refuse these too, but its hint speaks of the API's keys. */
+function requireEssentials({ id, plugin, capabilities }: VolumeEntry, items: HclItem[]): void {
+  if (!id) throw new HclError(TOP, 'a volume spec needs an id')
+  if (!plugin) throw new HclError(TOP, 'a volume spec needs a plugin_id')
+  if (capabilities?.length) return
+  const [mode] = [...select(items, 'access_mode'), ...select(items, 'attachment_mode')]
+  if (mode) throw new HclError(mode.at, 'move access_mode and attachment_mode into a capability block')
+  throw new HclError(TOP, 'a volume spec needs a capability block, without a label')
+}
+
+/** Where the CLI has two spellings of a key, the one that wins is given here. */
+function csiVolumeOf(items: HclItem[]): VolumeEntry {
+  const fields = hcl.merged(items)
+  const [mount] = unlabelled(items, 'mount_options')
   return {
-    id: text(items, 'id'),
-    name: text(items, 'name'),
-    namespace: text(items, 'namespace'),
-    plugin: text(items, 'plugin_id'),
-    externalId: text(items, 'external_id'),
-    snapshotId: text(items, 'snapshot_id'),
-    cloneId: text(items, 'clone_id'),
+    id: text(fields, 'ID'),
+    name: text(fields, 'Name'),
+    namespace: text(fields, 'Namespace'),
+    plugin: text(fields, 'plugin_id'),
+    externalId: text(fields, 'external_id'),
+    snapshotId: text(fields, 'snapshot_id'),
+    cloneId: text(fields, 'clone_id'),
+    capacity: read(fields, 'Capacity', hcl.convertedInteger),
     capacityMin: size(items, 'capacity_min'),
     capacityMax: size(items, 'capacity_max'),
-    capabilities: blocks(items, 'capability', ['access_mode', 'attachment_mode']).map((capability) => ({
-      accessMode: text(capability, 'access_mode'),
-      attachmentMode: text(capability, 'attachment_mode'),
-    })),
-    mountOptions: mount && { fsType: text(mount, 'fs_type'), mountFlags: texts(mount, 'mount_flags') },
-    topologyRequest: topologyRequest && {
-      required: topologies(topologyRequest, 'required'),
-      preferred: topologies(topologyRequest, 'preferred'),
-    },
-    parameters: stringMap(items, 'parameters'),
-    context: stringMap(items, 'context'),
-    secrets: stringMap(items, 'secrets'),
+    capabilities: unlabelled(items, 'capability').map(capabilityOf),
+    mountOptions: mount && mountOptionsOf(mount),
+    topologyRequest: select(items, 'topology_request').map(topologyRequestOf).at(-1),
+    parameters: read(fields, 'parameters', stringMap),
+    context: read(fields, 'context', stringMap),
+    secrets: read(fields, 'secrets', stringMap),
   }
 }
 
-function scalar(value: HclValue, name: string): string {
-  if (value.kind === 'list' || value.kind === 'object') throw new HclError(value.at, `${name}: expected a string`)
-  if (value.kind === 'bool') return value.text === 'true' ? '1' : '0'
-  return value.text
+function read<T>(fields: HclItem[], name: string, convert: (field: hcl.Field) => T): T | undefined {
+  const field = hcl.fieldOf(fields, name)
+  return field && convert(field)
 }
 
-/** The last of several wins. */
-function text(items: HclItem[], name: string): string {
-  const item = select(items, name).at(-1)
-  return item ? scalar(item.value, name) : ''
+function text(fields: HclItem[], name: string): string {
+  return read(fields, name, hcl.convertedText) ?? ''
 }
 
-function texts(items: HclItem[], name: string): string[] | undefined {
-  const value = select(items, name).at(-1)?.value
-  if (value && value.kind !== 'list') throw new HclError(value.at, `${name}: expected a list`)
-  return value?.values.map((entry) => scalar(entry, name))
+function stringMap(field: hcl.Field): StringMap {
+  return sortedMap(hcl.convertedEntries(field))
 }
 
+/** The CLI sends keys in this order. Of two that are the same, the later wins. */
+function sortedMap(entries: [string, string][]): StringMap {
+  return Object.fromEntries(entries.sort(([a], [b]) => compareBytes(a, b)))
+}
+
+function unlabelled(items: HclItem[], name: string): HclItem[] {
+  return select(items, name).filter(({ keys }) => keys.length === 0)
+}
+
+/** Here the first of several wins, and a list or a block is passed over. */
 function size(items: HclItem[], name: string): Int64 {
-  const item = select(items, name).at(-1)
-  if (!item) return 0
-  const written = scalar(item.value, name)
+  const [item] = unlabelled(items, name)
+  if (!item || !('text' in item.value)) return 0
   try {
-    return parseSize(written || '0')
+    if (/^\s|\n/.test(item.value.text)) throw new InputError('a size starts with its number, and fits on one line')
+    return parseSize(item.value.text || '0')
   } catch (error) {
     throw error instanceof InputError ? new HclError(item.at, `${name}: ${error.message}`) : error
   }
 }
 
-/** The content of each block called `name`. Without `allowed`, it may hold any key. */
-function blocks(items: HclItem[], name: string, allowed?: string[]): HclItem[][] {
-  return select(items, name).map((item) => {
-    // The JSON form joins the keys of nested objects, as if they were labels.
-    const content = item.keys.length > 0 ? [item] : item.value.kind === 'object' ? item.value.items : undefined
-    if (!content) throw new HclError(item.at, `${name}: expected a block`)
-    const stray = allowed && content.find(({ keys: [key = ''] }) => !allowed.includes(key))
-    if (stray) throw new HclError(stray.at, `${name}: ${unknownName('key', stray.keys[0] ?? '', allowed)}`)
-    return content
-  })
+function fieldsOfBlock({ value, at }: HclItem, name: string, allowed: string[]): HclItem[] {
+  if (value.kind !== 'object') throw new HclError(at, `${name}: expected a block`)
+  const stray = value.items.find(({ keys: [key = ''] }) => !allowed.includes(key))
+  if (stray) throw new HclError(stray.at, `${name}: ${unknownName('key', stray.keys[0] ?? '', allowed)}`)
+  return hcl.merged(value.items)
 }
 
-/** Several blocks merge. Keys are sorted, as the CLI sends them. */
-function stringMap(items: HclItem[], name: string): StringMap | undefined {
-  const found = blocks(items, name)
-  if (found.length === 0) return undefined
-  const entries = found.flat().map(({ keys: [key = ''], value }) => [key, scalar(value, `${name}.${key}`)] as const)
-  return Object.fromEntries(entries.sort(([a], [b]) => compareBytes(a, b)))
+function capabilityOf(block: HclItem): { accessMode: string; attachmentMode: string } {
+  const fields = fieldsOfBlock(block, 'capability', ['access_mode', 'attachment_mode'])
+  return { accessMode: text(fields, 'access_mode'), attachmentMode: text(fields, 'attachment_mode') }
 }
 
-function topologies(request: HclItem[], name: string): StringMap[] {
-  const found = blocks(blocks(request, name, ['topology']).flat(), 'topology', ['segments'])
-  return found.map((topology) => stringMap(topology, 'segments')).filter((segments) => segments !== undefined)
+function mountOptionsOf(block: HclItem): VolumeEntry['mountOptions'] {
+  const fields = fieldsOfBlock(block, 'mount_options', ['fs_type', 'mount_flags'])
+  return {
+    fsType: read(fields, 'fs_type', hcl.writtenText),
+    mountFlags: read(fields, 'mount_flags', hcl.elementsOf)?.map(hcl.writtenText),
+  }
+}
+
+/** A labelled block asks for nothing. The JSON form makes one of `{ "topology_request": { "required": { … } } }`. */
+function topologyRequestOf(block: HclItem): VolumeEntry['topologyRequest'] {
+  if (block.keys.length > 0) return {}
+  const fields = fieldsOfBlock(block, 'topology_request', ['required', 'preferred'])
+  return { required: read(fields, 'required', topologiesOf), preferred: read(fields, 'preferred', topologiesOf) }
+}
+
+/** Only the first `required` or `preferred` with content counts, and each `segments` in it is a topology of its own. */
+function topologiesOf(field: hcl.Field): StringMap[] | undefined {
+  const ofEach = hcl.elementsOf(field).map(within('topology', within('segments', segmentsOf)))
+  return ofEach.find((topologies) => topologies.length > 0)
+}
+
+function segmentsOf(block: hcl.Field): StringMap[] {
+  const members = hcl.membersOf(block)
+  return members.length > 0 ? [sortedMap(members.map(([key, value]) => [key, hcl.writtenText(value)]))] : []
+}
+
+/** Reads the blocks called `wanted`. Those of other names must have the same form, and are dropped. */
+function within(wanted: string, readBlock: (block: hcl.Field) => StringMap[]): (parent: hcl.Field) => StringMap[] {
+  return (parent) =>
+    hcl.membersOf(parent).flatMap(([name, blocks]) => {
+      const found = hcl.elementsOf(blocks).flatMap(readBlock)
+      return name === wanted ? found : []
+    })
 }

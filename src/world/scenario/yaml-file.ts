@@ -1,8 +1,22 @@
 // Reads YAML, of which JSON is a part, and remembers the line of every key.
-import { isCollection, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml'
+import stripJsonComments from 'strip-json-comments'
+import {
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+  type Document,
+  type Scalar,
+  type YAMLMap,
+} from 'yaml'
 import { InputError } from '../../lang/input-error.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import type { Path } from '../../lang/shape/check.ts'
+import { explained } from './slips.ts'
 import { readTextFile } from './text-file.ts'
 
 export interface Source {
@@ -16,11 +30,14 @@ const MOST_ALIASES = 100_000
 
 export function readYamlFile(file: string): Source {
   const lineCounter = new LineCounter()
-  const document = parseDocument(readTextFile(file), {
+  const text = /\.jsonc?$/i.test(file) ? stripJsonComments(readTextFile(file)) : readTextFile(file)
+  const document = parseDocument(text, {
     lineCounter,
     prettyErrors: false,
     intAsBigInt: true,
     merge: true,
+    // The library would compare each key with every earlier one.
+    uniqueKeys: false,
   })
   const place = (offset = 0): string => `${file}:${Math.max(1, lineCounter.linePos(offset).line)}`
   const fail = (offset: number | undefined, problem: string): never => {
@@ -32,7 +49,10 @@ export function readYamlFile(file: string): Source {
   if (mistake?.code === 'RESOURCE_EXHAUSTION') fail(mistake.pos[0], tooDeep)
   if (mistake?.code === 'MULTIPLE_DOCS') fail(mistake.pos[0], 'a scenario is one YAML document; remove this ---')
   // What follows a colon quotes the file, and could be a secret.
-  if (mistake) fail(mistake.pos[0], mistake.message.replace(/: .*/s, ''))
+  if (mistake) {
+    const { line } = lineCounter.linePos(mistake.pos[0])
+    fail(mistake.pos[0], explained(mistake.message.replace(/: .*/s, ''), text, line))
+  }
 
   const anchors = new Set<string | undefined>()
   visit(document, {
@@ -47,6 +67,8 @@ export function readYamlFile(file: string): Source {
     },
     Value(_, node, ancestors) {
       anchors.add(node.anchor)
+      const repeat = isMap(node) && repeatedKey(node)
+      if (repeat) fail(repeat.range?.[0], 'Map keys must be unique')
       if (isCollection(node) && ancestors.filter(isCollection).length >= LIMITS.nesting) fail(node.range?.[0], tooDeep)
     },
   })
@@ -58,6 +80,16 @@ export function readYamlFile(file: string): Source {
   } catch (error) {
     throw new InputError(`${file}: ${(error as Error).message}`)
   }
+}
+
+function repeatedKey({ items }: YAMLMap): Scalar | undefined {
+  const seen = new Set<unknown>()
+  for (const { key } of items) {
+    if (!isScalar(key)) continue
+    if (seen.has(key.value)) return key
+    seen.add(key.value)
+  }
+  return undefined
 }
 
 function offsetOf(document: Document, path: Path): number | undefined {

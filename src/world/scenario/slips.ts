@@ -1,0 +1,14 @@
+// What pasting from a web page or a chat leaves in a file. A parser that trips over it says only "illegal char".
+const SLIPS: [sign: RegExp, advice: string][] = [
+  [/^ *```/m, 'remove the Markdown fence'],
+  [/[\u00a0\u2000-\u200b\u202f\u3000]/, 'there is a no-break or other unusual space here; type a plain one'],
+  [/[\u2018\u2019\u201c\u201d]/, 'there are curly quotes here; type straight ones'],
+  [/^ *\/[/*].*\n *(\{|\S+:)/m, 'such a comment is only for HCL, or a scenario that ends in .json'],
+]
+
+/** The problem, with its likely cause if one stands on that line or beside it. */
+export function explained(problem: string, text: string, line: number): string {
+  const nearby = text.split('\n', line + 1).slice(Math.max(0, line - 2))
+  const advice = SLIPS.find(([sign]) => sign.test(nearby.join('\n')))?.[1]
+  return advice ? `${problem} (${advice})` : problem
+}
