@@ -1,25 +1,47 @@
 // Bundles the command, the library and the dashboard into dist/. Node starts much sooner from a few files than from
 // two hundred. Packages stay outside the bundle, and tsc writes the types.
-import { build } from 'esbuild'
+import { build, type BuildOptions } from 'esbuild'
 import { execFileSync } from 'node:child_process'
-import { chmodSync, rmSync } from 'node:fs'
+import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 
 rmSync('dist', { recursive: true, force: true })
 
+const forNode: BuildOptions = {
+  bundle: true,
+  packages: 'external',
+  platform: 'node',
+  target: 'node20',
+  define: { WORKER_FILE: '"dist/sdk/worker.js"' },
+}
+
 await build({
-  entryPoints: ['src/index.ts', 'src/cli/main.ts'],
+  ...forNode,
+  entryPoints: ['src/index.ts', 'src/cli/main.ts', 'src/sdk/worker.ts', 'src/http/server.ts'],
   outdir: 'dist',
   // As deep as src/runtime/, so that package-files.ts finds the package's root from either.
   chunkNames: 'chunks/[name]-[hash]',
-  bundle: true,
   splitting: true,
-  packages: 'external',
-  platform: 'node',
   format: 'esm',
-  target: 'node20',
 })
 chmodSync('dist/cli/main.js', 0o755)
+
+// Only the controls are in it, and no package: the server is the same ES module.
+await build({
+  ...forNode,
+  entryPoints: ['src/index.ts'],
+  outfile: 'dist/commonjs/index.cjs',
+  format: 'cjs',
+  plugins: [
+    {
+      name: 'server outside',
+      setup: ({ onResolve }) =>
+        onResolve({ filter: /http\/server\.ts$/ }, () => ({ path: '../http/server.js', external: true })),
+    },
+  ],
+  define: { ...forNode.define, 'import.meta.url': 'moduleUrl' },
+  banner: { js: "'use strict'\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href" },
+})
 
 await build({
   entryPoints: ['src/dashboard/main.ts', 'src/dashboard/style.css', 'src/dashboard/index.html'],
@@ -29,4 +51,8 @@ await build({
   format: 'esm',
 })
 
+// One set of types serves both entries, since an ES module can import CommonJS.
+mkdirSync('dist/types')
+writeFileSync('dist/types/package.json', '{ "type": "commonjs" }\n')
+writeFileSync('dist/index.d.ts', "export * from './types/index.js'\n")
 execFileSync(process.execPath, [createRequire(import.meta.url).resolve('typescript/bin/tsc')], { stdio: 'inherit' })

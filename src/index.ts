@@ -1,13 +1,21 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import { controlsOf, type Controls } from './sdk/controls.ts'
-import { openTransport } from './sdk/transport.ts'
-import { withRootToken, type MockOptions } from './world/options.ts'
+import { launch } from './sdk/launch.ts'
+import type { Inferred, Scenario } from './sdk/scenario.ts'
+import { openTransport, type Transport } from './sdk/transport.ts'
+import { withRootToken, type MockOptions as Options } from './world/options.ts'
 
 export { MockError } from './sdk/transport.ts'
 export type * from './sdk/types.ts'
-export type { Controls, MockOptions }
+export type { Controls, Scenario }
 
-export interface Mock extends Controls {
-  /** Closes every connection, and stops the emulator if `startMock` started it. */
+export interface MockOptions extends Omit<Options, 'scenario'> {
+  /** The starting world: the path or URL of a YAML or JSON file, or its content. */
+  scenario?: string | URL | Inferred<Scenario>
+}
+
+export interface Mock extends Controls, AsyncDisposable {
+  /** Closes every connection, and stops the emulator if `startMock` started it. `await using` calls it. */
   close(): Promise<void>
 }
 
@@ -15,22 +23,20 @@ export interface Mock extends Controls {
 export function startMock(options: MockOptions & { acl: true }): Promise<Mock & { token: string }>
 export function startMock(options?: MockOptions): Promise<Mock>
 export async function startMock(options: MockOptions = {}): Promise<Mock> {
-  // Loaded here, so that `connectMock` alone needs neither Fastify nor SQLite.
-  const { startServer } = await import('./http/server.ts')
   const settled = withRootToken(options)
-  const server = await startServer(settled)
-  const connection = connectMock(server.address, settled.rootToken)
-  return {
-    ...connection,
-    async close() {
-      await server.close()
-      await connection.close()
-    },
-  }
+  const server = await launch(settled)
+  return mockOf(openTransport(server.address, settled.rootToken), server.close)
 }
 
 /** The same controls for an emulator that runs elsewhere, as in a container. */
 export function connectMock(address: string, token?: string): Mock {
-  const transport = openTransport(address, token)
-  return { ...controlsOf(transport), close: async () => transport.close() }
+  return mockOf(openTransport(address, token))
+}
+
+function mockOf(transport: Transport, stopServer?: () => Promise<void>): Mock {
+  async function close(): Promise<void> {
+    await stopServer?.()
+    transport.close()
+  }
+  return { ...controlsOf(transport), close, [Symbol.asyncDispose]: close }
 }

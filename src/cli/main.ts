@@ -1,12 +1,12 @@
 #!/usr/bin/env node
 import { startServer } from '../http/server.ts'
 import { InputError } from '../lang/input-error.ts'
+import { logWritten } from '../runtime/log.ts'
 import { packageVersion } from '../runtime/package-files.ts'
 import { clientEnv } from '../sdk/env.ts'
 import { withRootToken, type MockOptions } from '../world/options.ts'
 import { readInvocation } from './flags.ts'
 import { keepTicksFast } from './keep-ticks-fast.ts'
-import { runCommand } from './run-command.ts'
 import { banner, helpText, warnings } from './texts.ts'
 
 const NOMAD_PORT = 4646
@@ -43,6 +43,7 @@ async function serveUntilSignal(options: MockOptions): Promise<number> {
 }
 
 async function serveFor(command: string[], options: MockOptions): Promise<number> {
+  const { runCommand } = await import('./run-command.ts')
   const server = await startServer(options)
   try {
     return await runCommand(command, { ...process.env, ...clientEnv(server.address, options.rootToken) })
@@ -63,3 +64,7 @@ try {
   console.error(`nomad-csi-mock: ${error.message.replace(/\s*\n\s*/g, ' ')}`)
   process.exitCode = 1
 }
+
+// Lines that nobody reads would keep the process alive.
+await logWritten()
+if (process.stderr.writableLength > 0) process.exit()

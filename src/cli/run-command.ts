@@ -1,4 +1,5 @@
-import { spawn } from 'node:child_process'
+// On Windows, Node's own spawn cannot run the scripts that npm installs, such as jest.cmd.
+import spawn from 'cross-spawn'
 import { constants } from 'node:os'
 import { isatty } from 'node:tty'
 

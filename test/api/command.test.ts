@@ -2,6 +2,7 @@ import t from 'tap'
 import { ROOT_TOKEN } from '../parity/harness/target.ts'
 import { runCommand, startCommand } from '../support/command.ts'
 import { call, open, send } from '../support/http.ts'
+import { scratch } from '../support/world.ts'
 
 t.test('it serves until a signal, and ends its waiters and streams', async (t) => {
   for (const signal of ['SIGINT', 'SIGTERM'] as const) {
@@ -38,6 +39,13 @@ t.test('info logs refusals with their hint, and debug every request', async (t) 
     )
     if (paths.length > 0) t.has(lines.at(-1), { status: 404, hint: headers['x-mock-hint'] })
   }
+})
+
+t.test('a log that nobody reads holds up neither requests nor the end', async (t) => {
+  const pipe = scratch(t)('log')
+  const server = await startCommand([], { through: ['sh', '-c', 'mkfifo "$0" && exec "$@" 2<>"$0"', pipe] })
+  for (let n = 0; n < 400; n++) await send(server, `GET /v1/volume/csi/${'x'.repeat(200)}`)
+  t.has(await server.stop(), { code: 0 })
 })
 
 t.test('a bad flag or a port in use gets one line', async (t) => {

@@ -1,0 +1,184 @@
+// Written by `npm run generate` from world/scenario/shape.ts.
+
+export interface WrittenScenario {
+  $schema?: string
+  /** Set before anything else is made */
+  clock?: {
+    /** The new time, such as 2030-01-01T00:00:00Z */
+    set?: string
+    /** How far to move forward, such as 2h or 90s */
+    advance?: string
+    /** Whether time stands still between moves */
+    frozen?: boolean
+    /** How long each piece of background work takes, such as 500ms. With 0s it is done by the reply */
+    lag?: string
+  }
+  quirks?: Array<'detach-unknown-allocation' | 'unpublish-without-secrets' | 'claim-uses-anonymous-token' | 'snapshot-ignores-stored-secrets' | 'relabel-privileged-mounts' | 'docker-label-after-colon'> | {
+    /** Nomad 1.11.3: volume detach always answers "Unknown allocation" */
+    'detach-unknown-allocation'?: boolean
+    /** Nomad 1.11.3: ControllerUnpublishVolume carries no secrets */
+    'unpublish-without-secrets'?: boolean
+    /** Nomad 0.11: a job's claim is checked against the anonymous policy */
+    'claim-uses-anonymous-token'?: boolean
+    /** Nomad 1.1.0: snapshot create sends only the request's secrets */
+    'snapshot-ignores-stored-secrets'?: boolean
+    /** The podman driver labels a privileged task's mounts too */
+    'relabel-privileged-mounts'?: boolean
+    /** The docker driver writes "ro:z", which is an invalid bind */
+    'docker-label-after-colon'?: boolean
+  }
+  /** A count, or the nodes themselves. Default: 1 */
+  nodes?: number | Array<string | {
+    name: string
+    /** Default: dc1 */
+    datacenter?: string
+    /** A node that goes down loses its allocations. Default: ready */
+    status?: 'ready' | 'down'
+    /** The label that docker and podman put on mounts, such as z */
+    selinux?: {
+      label: string
+    } | null
+  }>
+  /** Beside sim, unless one is called that */
+  plugins?: Array<string | {
+    id: string
+    /** split runs controllers apart; node has none. Default: monolith */
+    type?: 'monolith' | 'split' | 'node'
+    /** The name that the plugin reports. Default: sim.csi.example.com */
+    provider?: string
+    /** The version that it reports. Default: 1.0.0 */
+    version?: string
+    /** The controller's capabilities. Default: all */
+    capabilities?: Array<'CREATE_DELETE_VOLUME' | 'PUBLISH_UNPUBLISH_VOLUME' | 'LIST_VOLUMES' | 'CREATE_DELETE_SNAPSHOT' | 'LIST_SNAPSHOTS' | 'CLONE_VOLUME' | 'PUBLISH_READONLY' | 'EXPAND_VOLUME' | 'LIST_VOLUMES_PUBLISHED_NODES'>
+    /** A call that carries secrets gets PERMISSION_DENIED unless these are among them */
+    requiredSecrets?: Record<string, string>
+    /** Volumes that one node can hold. Default: 0, no limit */
+    maxVolumes?: number
+    /** The segments that each node reports */
+    topology?: Record<string, string>
+    /** Calls that always fail, by name */
+    fail?: Partial<Record<'CreateVolume' | 'DeleteVolume' | 'ValidateVolumeCapabilities' | 'ListVolumes' | 'ControllerExpandVolume' | 'ControllerPublishVolume' | 'ControllerUnpublishVolume' | 'CreateSnapshot' | 'DeleteSnapshot' | 'ListSnapshots' | 'NodeStageVolume' | 'NodeUnstageVolume' | 'NodePublishVolume' | 'NodeUnpublishVolume' | 'NodeExpandVolume' | 'Probe' | 'GetPluginInfo' | 'GetPluginCapabilities' | 'ControllerGetCapabilities' | 'NodeGetCapabilities' | 'NodeGetInfo', {
+      code: 'CANCELLED' | 'UNKNOWN' | 'INVALID_ARGUMENT' | 'DEADLINE_EXCEEDED' | 'NOT_FOUND' | 'ALREADY_EXISTS' | 'PERMISSION_DENIED' | 'RESOURCE_EXHAUSTED' | 'FAILED_PRECONDITION' | 'ABORTED' | 'OUT_OF_RANGE' | 'UNIMPLEMENTED' | 'INTERNAL' | 'UNAVAILABLE' | 'DATA_LOSS' | 'UNAUTHENTICATED'
+      message?: string
+    }>>
+  }>
+  namespaces?: Array<string | {
+    name: string
+    description?: string
+    meta?: Record<string, string>
+  }>
+  /** A text is a file, and names the policy */
+  policies?: Array<string | {
+    name: string
+    description?: string
+    /** The policy, in HCL */
+    rules?: string
+    /** In place of rules: a policy file, relative to the scenario */
+    file?: string
+  }>
+  roles?: Array<{
+    name: string
+    description?: string
+    policies: Array<string>
+  }>
+  tokens?: Array<{
+    secret: string
+    name?: string
+    /** Default: client */
+    type?: 'client' | 'management'
+    policies?: Array<string>
+    roles?: Array<string>
+    /** Adds the policy of this preset */
+    preset?: 'csi-provisioner' | 'csi-attacher' | 'csi-registrar' | 'csi-viewer'
+    /** The preset's namespace */
+    namespace?: string
+    /** The one node for which the token may act */
+    node?: string
+    /** Such as 1h */
+    ttl?: string
+  }>
+  /** Made in this order. A text is a file */
+  volumes?: Array<string | {
+    /** A volume spec in HCL, relative to the scenario. Keys beside it replace what it says */
+    file?: string
+    id?: string
+    /** Default: the ID */
+    name?: string
+    namespace?: string
+    /** Default: sim */
+    plugin?: string
+    /** Its ID in storage */
+    externalId?: string
+    /** Register it instead of creating it. Default: whether it has an externalId */
+    register?: boolean
+    /** Bytes, or a size such as 5G or 10GiB */
+    capacityMin?: number | bigint | string
+    capacityMax?: number | bigint | string
+    /** Default: single-node-writer */
+    capabilities?: Array<{
+      accessMode: 'single-node-reader-only' | 'single-node-writer' | 'multi-node-reader-only' | 'multi-node-single-writer' | 'multi-node-multi-writer'
+      /** Default: file-system */
+      attachmentMode?: 'file-system' | 'block-device'
+    }>
+    mountOptions?: {
+      fsType?: string
+      mountFlags?: Array<string>
+    }
+    topologyRequest?: {
+      required?: Array<Record<string, string>>
+      preferred?: Array<Record<string, string>>
+    }
+    /** A snapshot to restore, such as snap-nightly */
+    snapshotId?: string
+    /** The external ID of a volume to copy, such as vol-db */
+    cloneId?: string
+    parameters?: Record<string, string>
+    context?: Record<string, string>
+    secrets?: Record<string, string>
+  }>
+  /** Each is taken as soon as its volume is made */
+  snapshots?: Array<{
+    name: string
+    volume: string
+    namespace?: string
+    parameters?: Record<string, string>
+    secrets?: Record<string, string>
+  }>
+  claims?: Array<{
+    volume: string
+    mode: 'read' | 'write'
+    /** Default: default */
+    namespace?: string
+    /** A node's name or ID. Default: the first that can take the claim */
+    node?: string
+    /** Default: the mode in force, or the volume's first capability that fits */
+    accessMode?: 'single-node-reader-only' | 'single-node-writer' | 'multi-node-reader-only' | 'multi-node-single-writer' | 'multi-node-multi-writer'
+    /** Default: likewise */
+    attachmentMode?: 'file-system' | 'block-device'
+  }>
+  /** They strike once the rest is in place */
+  faults?: Array<{
+    /** The CSI call to fail or slow down */
+    rpc?: 'CreateVolume' | 'DeleteVolume' | 'ValidateVolumeCapabilities' | 'ListVolumes' | 'ControllerExpandVolume' | 'ControllerPublishVolume' | 'ControllerUnpublishVolume' | 'CreateSnapshot' | 'DeleteSnapshot' | 'ListSnapshots' | 'NodeStageVolume' | 'NodeUnstageVolume' | 'NodePublishVolume' | 'NodeUnpublishVolume' | 'NodeExpandVolume' | 'Probe' | 'GetPluginInfo' | 'GetPluginCapabilities' | 'ControllerGetCapabilities' | 'NodeGetCapabilities' | 'NodeGetInfo'
+    /** Only calls to this plugin */
+    plugin?: string
+    /** Default: UNAVAILABLE, unless the fault is only a delay */
+    code?: 'CANCELLED' | 'UNKNOWN' | 'INVALID_ARGUMENT' | 'DEADLINE_EXCEEDED' | 'NOT_FOUND' | 'ALREADY_EXISTS' | 'PERMISSION_DENIED' | 'RESOURCE_EXHAUSTED' | 'FAILED_PRECONDITION' | 'ABORTED' | 'OUT_OF_RANGE' | 'UNIMPLEMENTED' | 'INTERNAL' | 'UNAVAILABLE' | 'DATA_LOSS' | 'UNAUTHENTICATED'
+    /** The plugin's own words */
+    message?: string
+    /** The path to fail or slow down, in which * matches anything */
+    path?: string
+    /** Only requests with this method */
+    method?: 'GET' | 'PUT' | 'POST' | 'DELETE'
+    /** Default: 500, unless the fault is only a delay */
+    status?: number
+    /** The reply, as text or JSON */
+    body?: string | Record<string, unknown> | Array<unknown>
+    /** Closes the connection before or after the request takes effect */
+    drop?: 'before' | 'after'
+    /** Real time to wait first */
+    delayMs?: number
+    /** How often it strikes before it is gone. Default: always */
+    times?: number
+  }>
+}
