@@ -8,6 +8,7 @@ import type { CsiCall, CsiClient, Driver } from '../driver/driver.ts'
 import { observed } from '../driver/observed.ts'
 import type { Locks } from '../runtime/locks.ts'
 import { StoreFailure } from '../store/ledger.ts'
+import type { Derived } from '../store/tracker.ts'
 import type { Cluster, ClusterState, Task } from './cluster.ts'
 import { STEPS } from './steps.ts'
 
@@ -20,6 +21,8 @@ export interface Stage {
   readonly inFlight: Set<string>
   lag: number
   turn?: Operation
+  /** The last round of the steps, which found nothing to do. */
+  idleRound?: Derived<boolean>
   onCommit(): void
   /** `isUnseen` when the operation's caller is told of success, since its own work was committed. */
   onFailure(error: unknown, isUnseen: boolean): void
@@ -194,8 +197,18 @@ export class Operation {
     this.#results.clear()
     // An operation that has written nothing has caused nothing, unless it is here to do what is due.
     this.#hasWritten ||= this.#stage.state.store.ledger.hasUncommitted || this.#awaitingTasks.length > 0
-    while (this.#hasWritten && this.#tasks === tasks && STEPS.some((step) => step.run(this.cluster)));
+    while (this.#hasWritten && this.#tasks === tasks && this.#takeStep());
     return this.#tasks > tasks
+  }
+
+  /** The steps are spared a round when nothing that they looked at has changed, as after most writes to volumes. */
+  #takeStep(): boolean {
+    const stage = this.#stage
+    const { store, waiters } = stage.state
+    const known = this.#awaitingTasks.length > 0 || waiters.anyWoken ? undefined : stage.idleRound
+    const round = store.ledger.tracker.derive(known, () => STEPS.some((step) => step.run(this.cluster)))
+    stage.idleRound = round.value ? undefined : round
+    return round.value
   }
 
   #commit(): void {

@@ -60,6 +60,10 @@ export class WaitingRoom {
     return woken
   }
 
+  get hasWoken(): boolean {
+    return this.#woken === 'all' || this.#woken.length > 0
+  }
+
   get isEmpty(): boolean {
     return this.#topicsOf.size === 0
   }
@@ -76,6 +80,10 @@ export class Waiters {
 
   constructor(ledger: Ledger) {
     ledger.observe((notice) => this.#hear(notice))
+  }
+
+  get anyWoken(): boolean {
+    return this.#rooms.some((room) => room.hasWoken)
   }
 
   #hear(notice: Notice): void {

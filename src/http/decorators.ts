@@ -4,8 +4,6 @@ import type { Socket } from 'node:net'
 import type { Log } from '../runtime/log.ts'
 import type { JournalCall } from '../world/journal.ts'
 import type { Regions } from '../world/regions.ts'
-import type { World } from '../world/world.ts'
-import type { ReplyCache } from './reply/cache.ts'
 import { encode, type Encoded } from './reply/encode.ts'
 import type { Outbox } from './reply/outbox.ts'
 import type { Answer, Call, Resource, Route, Scope } from './route.ts'
@@ -40,7 +38,6 @@ declare module 'fastify' {
   interface FastifyInstance {
     resources: readonly Resource[]
     services: WeakMap<Socket, Service>
-    replyCaches: WeakMap<World, ReplyCache>
   }
   interface FastifyContextConfig {
     route?: Route
@@ -59,7 +56,6 @@ declare module 'fastify' {
 export function decorate(app: FastifyInstance, resources: readonly Resource[]): void {
   app.decorate('resources', resources)
   app.decorate('services', new WeakMap())
-  app.decorate('replyCaches', new WeakMap())
   app.decorateRequest('call')
   app.decorateReply('encoded')
   app.decorateReply('answer', function (this: FastifyReply, answer: Answer) {

@@ -104,7 +104,7 @@ export interface Route<Body = unknown> {
   /** For the spec: typical refusals, from the catalogue. */
   refusals?: () => Refusal[]
   /**
-   * Makes it a blocking read, with Nomad's index headers. Its replies are cached until the next write,
+   * Makes it a blocking read, with Nomad's index headers. Its replies are kept until what they read changes,
    * so they may depend on nothing but the URL, the token and the store, and `handle` may not give a promise.
    */
   watch?: Watch

@@ -1,7 +1,9 @@
 // Transactions, Nomad's write index, and change notices. A write opens a transaction, and its operation ends it.
 import Sqlite, { type Database } from 'better-sqlite3'
 import type { Change, Kind, Notice, Write } from './changes.ts'
+import { Memo } from './memo.ts'
 import type { Sql } from './sql.ts'
+import type { Part, Tracker } from './tracker.ts'
 
 /** The database did not take a write, as when the disk is full. */
 export class StoreFailure extends Error {}
@@ -10,10 +12,14 @@ export class StoreFailure extends Error {}
 const EVERY_KIND = '*'
 
 export class Ledger {
+  readonly tracker: Tracker
+  readonly memo: Memo
   readonly #sqlite: Database
   readonly #sql: Sql
   readonly #listeners = new Set<(notice: Notice) => void>()
   readonly #observers = new Set<(notice: Notice) => void>()
+  /** The indexes are read from memory, which is a copy of this table. */
+  readonly #indexTable: Part[]
   #lastWrites = new Map<string, number>()
   #index = 0
   #current: Write | undefined
@@ -23,16 +29,21 @@ export class Ledger {
   constructor(sqlite: Database, sql: Sql) {
     this.#sqlite = sqlite
     this.#sql = sql
+    this.tracker = sql.tracker
+    this.memo = new Memo(sql.tracker)
+    this.#indexTable = [sql.tracker.partOfTable('last_writes')]
     this.#loadIndexes()
   }
 
   /** The index of the latest write; during a write, that write's own. */
   get index(): number {
+    this.tracker.read(this.#indexTable)
     return this.#current?.index ?? this.#index
   }
 
   /** The index of the last write to any record of a kind; 0 before the first. */
   indexOf(kind: Kind): number {
+    this.tracker.read(this.#indexTable)
     return Math.max(this.#lastWrites.get(kind) ?? 0, this.#lastWrites.get(EVERY_KIND) ?? 0)
   }
 
@@ -73,6 +84,7 @@ export class Ledger {
   replaceEverything(work: () => void): void {
     this.atomically(() => {
       work()
+      this.tracker.wroteEverything()
       this.#stamp([EVERY_KIND], 'everything')
     })
   }
@@ -120,6 +132,7 @@ export class Ledger {
   rollBack(): void {
     if (this.#sqlite.inTransaction) this.#sql.run('ROLLBACK')
     this.#uncommitted = []
+    this.tracker.wroteEverything()
     this.#loadIndexes()
     for (const observer of this.#observers) observer('everything')
   }

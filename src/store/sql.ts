@@ -1,17 +1,31 @@
 import type { Database, Statement } from 'better-sqlite3'
+import { Tracker, type Part } from './tracker.ts'
+
+interface Prepared {
+  statement: Statement
+  isRead: boolean
+  tables: Part[]
+}
 
 /** Runs SQL, preparing each text once. Values are always bound, never spliced in. */
 export class Sql {
+  readonly tracker = new Tracker()
   readonly #sqlite: Database
-  readonly #statements = new Map<string, Statement>()
+  readonly #statements = new Map<string, Prepared>()
+  /** For each table, whether deleting a row of another can delete its own. */
+  readonly #cascades: Map<string, number>
 
   constructor(sqlite: Database) {
     this.#sqlite = sqlite
+    const tables = sqlite.prepare("SELECT name, sql LIKE '%ON DELETE%' FROM sqlite_schema WHERE type = 'table'")
+    this.#cascades = new Map(tables.raw().all() as [string, number][])
   }
 
+  /** For a statement that is about to run. It counts as reading, or as writing, every table that it names. */
   prepared(sql: string): Statement {
-    let statement = this.#statements.get(sql)
-    if (!statement) this.#statements.set(sql, (statement = this.#sqlite.prepare(sql)))
+    const { statement, isRead, tables } = this.#statements.get(sql) ?? this.#prepare(sql)
+    if (isRead) this.tracker.read(tables)
+    else this.tracker.wrote(tables)
     return statement
   }
 
@@ -49,6 +63,21 @@ export class Sql {
   /** Returns the number of rows changed. */
   run(sql: string, ...values: unknown[]): number {
     return this.prepared(sql).run(...values).changes
+  }
+
+  #prepare(sql: string): Prepared {
+    const statement = this.#sqlite.prepare(sql)
+    const words = new Set(sql.match(/\w+/g))
+    const named = [...this.#cascades].filter(
+      ([table, cascades]) => words.has(table) || (cascades && words.has('DELETE')),
+    )
+    const prepared = {
+      statement,
+      isRead: statement.readonly,
+      tables: named.map(([table]) => this.tracker.partOfTable(table)),
+    }
+    this.#statements.set(sql, prepared)
+    return prepared
   }
 }
 

@@ -1,6 +1,6 @@
 import { Secrets } from '../domain/secrets.ts'
 import { MountFlags } from '../domain/volumes/mount-options.ts'
-import type { StringMap, Volume, VolumeSummary } from '../domain/volumes/volume.ts'
+import { volumeKey, type StringMap, type Volume, type VolumeSummary } from '../domain/volumes/volume.ts'
 import { decodeOwnJson, encodeJson } from '../lang/json/encode.ts'
 import type { Range } from './range.ts'
 import { prefixEnd } from './sql.ts'
@@ -101,12 +101,27 @@ const WANTED_ON_NODE = `id IN (SELECT asked.value FROM allocations a, json_each(
 
 export class VolumeTable extends Table {
   get(namespace: string, id: string): Volume | undefined {
-    const [json] = this.sql.column<string>(SELECT_ONE, namespace, id)
+    const json = this.sql.tracker.readRow(volumeKey({ namespace, id }), () =>
+      this.sql.value<string>(SELECT_ONE, namespace, id),
+    )
     return json === undefined ? undefined : volumeOf(decodeOwnJson(json))
   }
 
-  /** In order of namespace and ID. It seeks within each namespace, so neither a prefix nor a late page means a scan. */
-  list({ namespace, prefix = '', pluginId, nodeId }: VolumeQuery, { from, limit }: Range): ListedVolume[] {
+  /** For a key that `keys` has just given. Its claims count as part of its row, since they never change without it. */
+  listed(key: string): ListedVolume {
+    const [namespace, id] = [key.slice(0, key.indexOf('.')), key.slice(key.indexOf('.') + 1)]
+    const select = `SELECT ${LISTED} FROM volumes v WHERE namespace = ? AND id = ?`
+    return listedOf(
+      decodeOwnJson(this.sql.tracker.readRow(key, () => this.sql.value<string>(select, namespace, id)) ?? ''),
+    )
+  }
+
+  list(query: VolumeQuery, range: Range): ListedVolume[] {
+    return this.keys(query, range).map((key) => this.listed(key))
+  }
+
+  /** Each one's `volumeKey`, in order of namespace and ID. It seeks within each namespace, so no prefix or late page means a scan. */
+  keys({ namespace, prefix = '', pluginId, nodeId }: VolumeQuery, { from, limit }: Range): string[] {
     const conditions = [
       "namespace = scope AND id >= max(:prefix, iif(scope = :fromNamespace, :fromId, '')) AND id < :prefixEnd",
       'scope >= :fromNamespace',
@@ -114,8 +129,8 @@ export class VolumeTable extends Table {
       ...(pluginId === undefined ? [] : ['plugin_id = :pluginId']),
       ...(nodeId === undefined ? [] : [WANTED_ON_NODE]),
     ]
-    const rows = this.sql.column<string>(
-      `SELECT ${LISTED}
+    return this.sql.column<string>(
+      `SELECT scope || '.' || id
        FROM (SELECT name AS scope FROM namespaces) CROSS JOIN volumes v ${pluginId ? 'INDEXED BY volumes_by_plugin' : ''}
        WHERE ${conditions.join(' AND ')} ORDER BY scope, id LIMIT :limit`,
       {
@@ -130,7 +145,6 @@ export class VolumeTable extends Table {
         limit,
       },
     )
-    return decodeOwnJson<unknown[][]>(`[${rows.join()}]`).map(listedOf)
   }
 
   size(): number {
@@ -146,12 +160,14 @@ export class VolumeTable extends Table {
     const { index } = this.ledger
     const record = { ...volume, modifyIndex: index }
     this.sql.run(UPSERT, valuesOf(record))
+    this.sql.tracker.wroteRow(volumeKey(record))
     this.ledger.changed({ kind: 'volume', namespace: record.namespace, id: record.id, record })
     return record
   }
 
   delete(record: Volume): void {
     this.sql.run('DELETE FROM volumes WHERE namespace = ? AND id = ?', record.namespace, record.id)
+    this.sql.tracker.wroteRow(volumeKey(record))
     this.ledger.changed({ kind: 'volume', namespace: record.namespace, id: record.id, record, deleted: true })
   }
 }

@@ -4,12 +4,14 @@ import type { Answer, Headers } from '../route.ts'
 
 export const queryMetaFields = { Index: int, KnownLeader: bool, LastContact: int, NextToken: string }
 
+export const INDEX_HEADER = 'X-Nomad-Index'
+
 export function indexHeader(index: number): Headers {
-  return { 'X-Nomad-Index': String(index) }
+  return { [INDEX_HEADER]: String(index) }
 }
 
 export function queryHeaders(index: number, knownLeader = true): Headers {
-  return { 'X-Nomad-Index': String(index), 'X-Nomad-Knownleader': String(knownLeader), 'X-Nomad-Lastcontact': '0' }
+  return { [INDEX_HEADER]: String(index), 'X-Nomad-Knownleader': String(knownLeader), 'X-Nomad-Lastcontact': '0' }
 }
 
 /** For fields that sort after `NextToken`. Without an index, it is a reply that came straight from a plugin. */

@@ -2,7 +2,7 @@ import { listExternalVolumes } from '../../../cluster/volumes/external.ts'
 import { invalidMethod, resourceNotFound } from '../../../domain/refusals/http.ts'
 import { cannotList, missingVolumeId, noSuchPlugin, volumeNotFound } from '../../../domain/refusals/volumes.ts'
 import { healthOf, shownHealth, type VolumeHealth } from '../../../domain/volumes/volume.ts'
-import { memoised } from '../../../lang/collections.ts'
+import { EncodedJson, encodeJson } from '../../../lang/json/encode.ts'
 import { list, struct } from '../../../lang/shape/shape.ts'
 import type { Change } from '../../../store/changes.ts'
 import type { Store } from '../../../store/store.ts'
@@ -19,6 +19,8 @@ import { namespacesWith } from '../../rights.ts'
 import { route, type Answer, type Call } from '../../route.ts'
 import { isInScope, watchList, watchRecord } from '../../watch.ts'
 import { LISTS_VOLUMES, PLUGIN_PAGE_QUERY, pluginPage } from './requests.ts'
+
+const PLUGIN_BYTES = 2048
 
 const hasNoType = ({ query }: Call): boolean => !query.has('type')
 const isOfCsi = ({ query }: Call): boolean => query.get('type') === 'csi'
@@ -71,17 +73,17 @@ const listVolumes = route({
 
 function pageOfVolumes(call: Call, selection: VolumeQuery | undefined): Answer {
   const { store } = call.cluster
-  const health = healthReader(store)
   const isVisible = namespacesWith(LISTS_VOLUMES, call)
-  return page(call, {
+  const { body: stubs, headers } = page(call, {
     order: 'namespace',
     ignoresReverse: true,
-    rows: (range) => (selection ? store.volumes.list(selection, range) : []),
-    position: (listed) => listed,
-    isVisible: ({ namespace }) => isVisible(namespace),
-    stored: { shape: storedVolumeShape, of: (listed) => filterable(store, listed) },
-    stub: (listed) => volumeStub(listed, health(listed)),
+    rows: (range) => (selection ? store.volumes.keys(selection, range).map((key) => entryOf(store, key)) : []),
+    position: ({ listed }) => listed,
+    isVisible: ({ listed }) => isVisible(listed.namespace),
+    stored: { shape: storedVolumeShape, of: ({ listed }) => filterable(store, listed) },
+    stub: ({ stub }) => stub,
   })
+  return { headers, body: Array.isArray(stubs) && stubs.length > 0 ? new EncodedJson(`[${stubs.join()}]`) : [] }
 }
 
 const readVolume = route({
@@ -125,14 +127,25 @@ const listExternal = route({
 
 export const readRoutes = [listVolumes, readVolume, listExternal]
 
-/** Reads each plugin once, however many volumes it has. Only a volume whose plugin is gone is read whole. */
-function healthReader(store: Store): (listed: ListedVolume) => VolumeHealth {
-  const pluginNamed = memoised((id: string) => store.plugins.get(id))
-  return ({ namespace, id, pluginId }) => {
-    const plugin = pluginNamed(pluginId)
-    const orphan = plugin ? undefined : store.volumes.get(namespace, id)
-    return orphan ? shownHealth(orphan, plugin) : healthOf(plugin)
+/** A volume in a list. Each is encoded once, so that a list after a write costs little more than joining them. */
+function entryOf(store: Store, key: string): { listed: ListedVolume; stub: string } {
+  const encode = (): ReturnType<typeof entryOf> => {
+    const listed = store.volumes.listed(key)
+    return { listed, stub: encodeJson(volumeStub(listed, listedHealth(store, listed))) }
   }
+  return store.ledger.memo.get(entryOf, key, encode, ({ stub }) => 2 * stub.length)
+}
+
+/** Only a volume whose plugin is gone is read whole. */
+function listedHealth(store: Store, { namespace, id, pluginId }: ListedVolume): VolumeHealth {
+  const plugin = store.ledger.memo.get(
+    listedHealth,
+    pluginId,
+    () => store.plugins.get(pluginId),
+    () => PLUGIN_BYTES,
+  )
+  const orphan = plugin ? undefined : store.volumes.get(namespace, id)
+  return orphan ? shownHealth(orphan, plugin) : healthOf(plugin)
 }
 
 function filterable(store: Store, listed: ListedVolume): object {
