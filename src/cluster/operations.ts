@@ -42,6 +42,7 @@ export class Operations {
   readonly view: Cluster
   readonly #stage: Stage
   readonly #onError: (error: unknown) => void
+  readonly #onCall: Cause['onCall']
   #running = 0
   #onIdle: (() => void) | undefined
   #exclusive: Promise<void> | undefined
@@ -50,9 +51,10 @@ export class Operations {
   #recovery: NodeJS.Timeout | undefined
   #recoveryPause = RECOVERY_PAUSE_MS.first
 
-  /** `onError` hears of a failure that no caller does. */
-  constructor(state: ClusterState, driver: Driver, onError: (error: unknown) => void) {
+  /** `onError` hears of a failure that no caller does, and `onCall` of such a CSI call. */
+  constructor(state: ClusterState, driver: Driver, onError: (error: unknown) => void, onCall?: Cause['onCall']) {
     this.#onError = onError
+    this.#onCall = onCall
     this.view = { ...state, ...OUTSIDE_AN_OPERATION }
     this.#stage = {
       state,
@@ -85,15 +87,16 @@ export class Operations {
 
   /** Does the work and all that it causes, and commits. It waits for its own CSI calls, and for nobody else's. */
   run<T>(cause: Cause, work: Work<T>): Promise<T> {
-    return this.#admit(() => new Operation(this.#stage, cause).perform(work))
+    return this.#admit(() => new Operation(this.#stage, { onCall: this.#onCall, ...cause }).perform(work))
   }
 
   /** Holds back new operations, awaits those in flight, and runs alone. All of its writes are kept, or none. */
   exclusively<T>(work: Work<T>, afterwards: (hasSucceeded: boolean) => void = () => {}): Promise<T> {
+    const terms = { isControl: true, isAtomic: true, onCall: this.#onCall }
     return this.#alone(async () => {
       let hasSucceeded = false
       try {
-        const result = await new Operation(this.#stage, { isControl: true, isAtomic: true }).perform(work)
+        const result = await new Operation(this.#stage, terms).perform(work)
         hasSucceeded = true
         return result
       } finally {
@@ -114,7 +117,7 @@ export class Operations {
    */
   moveClock(plan: () => ClockMove): Promise<boolean> {
     return this.#admit(() => {
-      const operation = new Operation(this.#stage, {})
+      const operation = new Operation(this.#stage, { onCall: this.#onCall })
       return operation.perform(({ locks }) => locks.holding(CLOCK_LOCK, () => this.#play(operation, plan())))
     })
   }

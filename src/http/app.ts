@@ -12,10 +12,10 @@ import { dropConnection, injectFaults } from './middleware/faults.ts'
 import { noteInJournal } from './middleware/journal.ts'
 import { runOperation } from './middleware/operation.ts'
 import { checkOrigin } from './middleware/origin.ts'
-import { answerUnrouted, checkPath } from './middleware/paths.ts'
+import { answerUnrouted, checkPath, methodsServedAt } from './middleware/paths.ts'
 import { awaitWorld, checkRegion, openCall } from './middleware/world.ts'
 import { routableUrl } from './request/url.ts'
-import type { Resource, Route, Scope } from './route.ts'
+import type { Method, Resource, Route, Scope } from './route.ts'
 import { scopeOf, SCOPES } from './scopes.ts'
 
 /** In Nomad's order, which decides the refusal of a request that has several faults. */
@@ -59,8 +59,11 @@ const noCompiler = (): never => {
   throw new Error('routes state shapes, not Fastify schemas')
 }
 
-/** Gives the listener for one instance's server. */
-export type App = (service: Service) => RequestListener
+export interface App {
+  /** For one instance's server. */
+  listener(service: Service): RequestListener
+  methodsServedAt(path: string): Method[]
+}
 
 /** The instances in a process can share it: each connection is known to belong to one of them. */
 export async function buildApp(resources: readonly Resource[]): Promise<App> {
@@ -79,13 +82,17 @@ export async function buildApp(resources: readonly Resource[]): Promise<App> {
     const plugin = async (scoped: FastifyInstance): Promise<void> => {
       addSteps(scoped, scope)
       for (const route of routes) if (scopeOf(route) === scope) addRoute(scoped, route)
+      for (const path of scope.reservedPaths) scoped.all(path, answerUnrouted)
     }
     app.register(plugin, { prefix: scope.prefix })
   }
   await app.ready()
 
-  return (service) => (request, response) => {
-    app.services.set(request.socket, service)
-    app.routing(request, response)
+  return {
+    listener: (service) => (request, response) => {
+      app.services.set(request.socket, service)
+      app.routing(request, response)
+    },
+    methodsServedAt: (path) => methodsServedAt(app, routableUrl(path, routes)),
   }
 }

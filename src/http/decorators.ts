@@ -2,9 +2,10 @@
 import type { FastifyInstance, FastifyReply } from 'fastify'
 import type { Socket } from 'node:net'
 import type { Log } from '../runtime/log.ts'
-import type { JournalCall } from '../world/journal.ts'
+import type { Cause } from '../world/calls.ts'
 import type { Regions } from '../world/regions.ts'
 import { encode, type Encoded } from './reply/encode.ts'
+import { withHint } from './reply/hint.ts'
 import type { Outbox } from './reply/outbox.ts'
 import type { Answer, Call, Resource, Route, Scope } from './route.ts'
 
@@ -31,7 +32,10 @@ export interface OpenCall extends Call {
   bodyError: unknown
   /** An injected fault closes the connection in place of the reply. */
   isDropped: boolean
-  csiCalls: JournalCall[]
+  /** Marks its CSI calls, once it has made one. */
+  cause: Cause | undefined
+  /** A hint about its body, for whatever reply it gets. */
+  bodyHint: string | undefined
 }
 
 declare module 'fastify' {
@@ -59,7 +63,8 @@ export function decorate(app: FastifyInstance, resources: readonly Resource[]): 
   app.decorateRequest('call')
   app.decorateReply('encoded')
   app.decorateReply('answer', function (this: FastifyReply, answer: Answer) {
-    this.sendEncoded(encode(answer, this.request.call))
+    const { call } = this.request
+    this.sendEncoded(encode(call.bodyHint ? withHint(answer, call.bodyHint) : answer, call))
   })
   app.decorateReply('sendEncoded', function (this: FastifyReply, encoded: Encoded) {
     this.encoded = encoded

@@ -1,11 +1,13 @@
 // The words in which a route states the rights that it needs. Enforcement, hints, the spec, the table in the docs
 // and the least-privilege policy all derive from that one statement.
+import { identify } from '../cluster/acl/caller.ts'
 import type { BadToken, Demand } from '../domain/acl/caller.ts'
 import type { Capability } from '../domain/acl/capabilities.ts'
 import type { Area, Level } from '../domain/acl/grants.ts'
 import { DEFAULT_NAMESPACE } from '../domain/acl/records.ts'
 import { ALL_NAMESPACES } from '../domain/acl/rights.ts'
-import { badTokenExplained } from '../domain/refusals/permission.ts'
+import { badTokenExplained, managesAnotherRegion } from '../domain/refusals/permission.ts'
+import { HOME_REGION } from '../domain/region.ts'
 import type { Call, Need } from './route.ts'
 
 export type { Need }
@@ -19,6 +21,20 @@ export const open = always('nothing')
 /** A token that is unknown or has expired is refused. Having none is fine. */
 export const goodToken = always('a valid token, or none', 'good token')
 export const management = always('a management token', 'management')
+
+/** For a route that acts on another region than the request's. A token of some third region has no say in it. */
+export function managementOfRegion(nameOf: (call: Call) => string): Need {
+  return {
+    words: `a management token of that region, or of \`${HOME_REGION}\``,
+    demands: management.demands,
+    callerOf(call) {
+      const { regions, tokenSecret } = call
+      const inOwn = identify((regions.find(nameOf(call)) ?? call.world).cluster, tokenSecret)
+      return inOwn.unrestricted ? inOwn : identify(regions.home.cluster, tokenSecret)
+    },
+    refusal: (call, denial) => (call.caller.unrestricted ? managesAnotherRegion(nameOf(call)) : denial),
+  }
+}
 
 function listed(anyOf: readonly string[]): string {
   return anyOf.map((capability) => `\`${capability}\``).join(' or ') || 'any capability'

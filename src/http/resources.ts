@@ -3,9 +3,11 @@ import { conditionControls } from './mock/conditions.ts'
 import { dashboard } from './mock/dashboard.ts'
 import { docControls } from './mock/docs.ts'
 import { faultControls } from './mock/faults.ts'
+import { journalControls } from './mock/journal.ts'
 import { mountControls } from './mock/mounts.ts'
 import { nodeControls } from './mock/nodes.ts'
 import { pluginControls } from './mock/plugins.ts'
+import { stubControls } from './mock/stubs.ts'
 import { tokenControls } from './mock/tokens.ts'
 import { worldControls } from './mock/world.ts'
 import type { Resource } from './route.ts'
@@ -42,6 +44,8 @@ export const RESOURCES: readonly Resource[] = [
   agent,
   worldControls,
   faultControls,
+  stubControls,
+  journalControls,
   conditionControls,
   pluginControls,
   nodeControls,

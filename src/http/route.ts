@@ -45,6 +45,8 @@ export interface Answer {
   /** Sent as JSON. */
   body?: unknown
   text?: string
+  /** For the journal, where a refusal's body says more than its message. */
+  error?: string
   /** Takes over the response, once the status and headers are sent. */
   stream?: () => void
 }
@@ -86,8 +88,8 @@ export interface Route<Body = unknown> {
   summary: string
   description?: string
   needs: Need<NoInfer<Body>>
-  /** Query parameters of its own, each with its description. */
-  query?: Record<string, string>
+  /** For the spec: query parameters of its own, each with a described shape, or the description of a string. */
+  query?: Record<string, Shape | string>
   /** Request headers that it reads, each with its description. */
   requestHeaders?: Record<string, string>
   /** Under /v1 it is decoded as Go would; under /_mock it is checked strictly. */
@@ -138,8 +140,11 @@ export interface Scope {
   prefix: string
   /** What its requests cause is complete at once, and is no part of what the program under test needs. */
   isControl: boolean
-  decode(shape: Shape, text: string, route: Route): unknown
+  /** `advise` hears of what is accepted, and is probably a mistake. */
+  decode(shape: Shape, text: string, route: Route, advise: (hint: string) => void): unknown
   refuse(refusal: Refusal): Answer
+  /** Paths that no route is to take for a value of its parameter. */
+  reservedPaths: readonly string[]
   unknownRegion(name: string, known: readonly string[]): Refusal
   /** For a request that no route takes. `allowed` holds the methods that routes do take at its path. */
   unrouted(call: Call, resources: readonly Resource[], allowed: readonly Method[]): Answer

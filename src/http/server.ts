@@ -43,16 +43,17 @@ export async function startServer({ wrapDriver, onCsiCall, ...unchecked }: Serve
   const options = checkOptions(unchecked)
   const { host = '127.0.0.1', port = 0, acl = false, rootToken, nodes, lag, quirks = {}, seed, cors = [] } = options
   const app = await sharedApp()
+  const { methodsServedAt } = app
   const log = await createLog(options.logLevel ?? 'silent')
   const onError = (error: unknown): void => log.error({ err: error }, 'background work failed')
 
   const scenario = options.scenario === undefined ? undefined : await loadScenario(options.scenario)
   const blueprint = { acl, rootToken, nodes, lag, quirks, seed, scenario, wrapDriver, onCsiCall, onError }
-  const regions = new Regions(await openWorld(HOME_REGION, blueprint, { file: options.db }))
+  const regions = new Regions(await openWorld(HOME_REGION, { ...blueprint, methodsServedAt }, { file: options.db }))
   const outbox = new Outbox(onError)
   const server = createServer(
     { maxHeaderSize: LIMITS.headBytes, keepAliveTimeout: IDLE_CONNECTION_MS, ServerResponse: GoResponse },
-    app({ regions, log, outbox, cors }),
+    app.listener({ regions, log, outbox, cors }),
   )
 
   try {

@@ -15,8 +15,15 @@ const NANOS_IN = new Map([
   ['h', 3600n * SECOND],
 ])
 
+const NANOS_WITH_DAYS = new Map([...NANOS_IN, ['d', 24n * 3600n * SECOND]])
+
+/** For the emulator's own controls and scenarios, which also take `7d`. Nomad does not. */
+export function parseDurationWithDays(text: string): Int64 {
+  return parseDuration(text, NANOS_WITH_DAYS)
+}
+
 /** The duration in nanoseconds. */
-export function parseDuration(text: string): Int64 {
+export function parseDuration(text: string, units = NANOS_IN): Int64 {
   const fail = (problem: string): never => {
     throw new InputError(`time: ${problem} ${goQuote(text)}`)
   }
@@ -29,7 +36,7 @@ export function parseDuration(text: string): Int64 {
     if (part === '') continue
     if (whole + fraction === '' || whole.replace(/^0+/, '').length > 19) fail('invalid duration')
     if (unit === '') fail('missing unit in duration')
-    const nanos = NANOS_IN.get(unit) ?? fail(`unknown unit ${goQuote(unit)} in duration`)
+    const nanos = units.get(unit) ?? fail(`unknown unit ${goQuote(unit)} in duration`)
     const digits = fraction.slice(0, 18)
     total += BigInt(whole) * nanos + (BigInt(digits) * nanos) / 10n ** BigInt(digits.length)
     if (total > MAX_INT64) fail('invalid duration')

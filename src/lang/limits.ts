@@ -21,17 +21,25 @@ export const LIMITS = {
   checkpoints: 256,
   faults: 256,
   journalEntries: 10_000,
-  journalCallsPerEntry: 1_000,
+  /** Of the CSI calls that are kept, for the journal too. */
+  callLogBytes: 16 * MIB,
+  stubs: 256,
+  /** Of the replies of all stubs. */
+  stubBytes: 32 * MIB,
   eventWrites: 100,
   /** Of one event, for a reader that names it by several keys. */
   eventCopies: 10,
   /** Comparisons that a filter may make on one record. */
   filterSteps: 100_000,
-  /** Unsent bytes after which a reader of the event stream is dropped. */
+  /** Of the writes that come while a reader of the event stream takes nothing. After more it is dropped. */
   streamBacklogBytes: 8 * MIB,
+  /** The same for one that reads, but more slowly than they come. */
+  streamQueueBytes: 128 * MIB,
   /** Distinct pairs of a token and a right that are kept for least-privilege policies. */
   askedRights: 50_000,
   /** Deleted tokens whose own least-privilege policy can still be asked for. */
   deletedTokensRemembered: 1_000,
+  /** Secrets of deleted tokens that are still kept out of the journal and the log. */
+  deletedSecretsRemembered: 10_000,
   replyCacheBytes: 32 * MIB,
 } as const

@@ -40,13 +40,20 @@ export interface Controls {
   }
   faults: {
     add(fault: T.Fault): Promise<{ id: string }>
-    list(): Promise<(T.Fault & { id: string })[]>
+    /** `struck` is how often each has struck. One whose `times` are used up is gone. */
+    list(): Promise<(T.Fault & { id: string; struck: number })[]>
+    remove(id: string): Promise<void>
+    clear(): Promise<void>
+  }
+  stubs: {
+    add(stub: T.Stub): Promise<{ id: string }>
+    list(): Promise<(T.Stub & { id: string; answered: number })[]>
     remove(id: string): Promise<void>
     clear(): Promise<void>
   }
   clock: {
     get(): Promise<T.ClockReading>
-    /** By a Go duration, such as `2h`. */
+    /** By a duration such as `90s`, `2h` or `7d`. */
     advance(duration: string): Promise<T.ClockReading>
     set(time: Date | string): Promise<T.ClockReading>
     /** At `time`, or now. */
@@ -56,7 +63,13 @@ export interface Controls {
     lag(duration: string): Promise<T.ClockReading>
   }
   journal: {
-    list(): Promise<T.JournalEntry[]>
+    list(filter?: T.JournalFilter): Promise<T.JournalEntry[]>
+    /** And the calls. */
+    clear(): Promise<void>
+  }
+  calls: {
+    /** The CSI calls that the plugins got, whatever caused them, oldest first. */
+    list(filter?: T.CallFilter): Promise<T.JournalCall[]>
     clear(): Promise<void>
   }
   quirks: {
@@ -75,6 +88,13 @@ export interface Controls {
     list(): Promise<{ name: string }[]>
     remove(name: string): Promise<void>
   }
+}
+
+function queryOf(filter: T.JournalFilter | T.CallFilter = {}): Record<string, string> {
+  const given = Object.entries<unknown>({ ...filter }).filter(([, value]) => value !== undefined)
+  // Not `instanceof Date`, which fails for a date made under fake timers or in a test's sandbox.
+  const text = (value: unknown): string => (typeof value === 'object' ? (value as Date).toISOString() : String(value))
+  return Object.fromEntries(given.map(([name, value]) => [name, text(value)]))
 }
 
 export function controlsOf(transport: Transport, region = HOME_REGION): Controls {
@@ -116,6 +136,12 @@ export function controlsOf(transport: Transport, region = HOME_REGION): Controls
       remove: (id) => tell('DELETE', ['faults', id]),
       clear: () => tell('DELETE', ['faults']),
     },
+    stubs: {
+      add: (stub) => ask('POST', ['stubs'], stub),
+      list: () => ask('GET', ['stubs']),
+      remove: (id) => tell('DELETE', ['stubs', id]),
+      clear: () => tell('DELETE', ['stubs']),
+    },
     clock: {
       get: () => ask('GET', ['clock']),
       advance: (advance) => ask('POST', ['clock'], { advance }),
@@ -125,8 +151,12 @@ export function controlsOf(transport: Transport, region = HOME_REGION): Controls
       lag: (lag) => ask('POST', ['clock'], { lag }),
     },
     journal: {
-      list: () => ask('GET', ['journal']),
+      list: (filter) => ask('GET', ['journal'], undefined, queryOf(filter)),
       clear: () => tell('DELETE', ['journal']),
+    },
+    calls: {
+      list: (filter) => ask('GET', ['calls'], undefined, queryOf(filter)),
+      clear: () => tell('DELETE', ['calls']),
     },
     quirks: {
       get: () => ask('GET', ['quirks']),

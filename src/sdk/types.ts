@@ -6,7 +6,8 @@ import type { ACCESS_MODES, ATTACHMENT_MODES } from '../domain/volumes/volume.ts
 
 export type { Quirk } from '../domain/quirks.ts'
 export type { ClaimReply as Claim } from '../wire/claims/claim.ts'
-export type { JournalCall, JournalEntry } from '../world/journal.ts'
+export type { JournalCall } from '../world/calls.ts'
+export type { JournalEntry } from '../world/journal.ts'
 export type { QuirkSwitches } from '../world/quirk-switches.ts'
 export type { ControllerCapability, GrpcCode, Preset, Rpc }
 
@@ -82,6 +83,8 @@ export interface LeastPrivilege {
 interface FaultTiming {
   /** Real time to wait first. Alone, it makes the fault only slow. */
   delayMs?: number
+  /** How many matches it lets pass first. */
+  skip?: number
   /** How often it strikes. Default: always. */
   times?: number
 }
@@ -90,6 +93,10 @@ export interface CallFault extends FaultTiming {
   /** Those by which a plugin introduces itself, such as `Probe`, are made only as it starts. */
   rpc: Rpc | FingerprintRpc
   plugin?: string
+  /** Nomad's ID of the volume, in which `*` matches anything. */
+  volume?: string
+  /** The call does its work, and then fails, as one that timed out may. */
+  takesEffect?: boolean
   /** Default: `UNAVAILABLE`. */
   code?: GrpcCode
   message?: string
@@ -101,6 +108,7 @@ export interface RouteFault extends FaultTiming {
   method?: 'GET' | 'PUT' | 'POST' | 'DELETE'
   /** Default: 500. */
   status?: number
+  headers?: Record<string, string | number>
   /** Text, or data to send as JSON. */
   body?: string | object
   /** Closes the connection before or after the request takes effect. */
@@ -108,6 +116,39 @@ export interface RouteFault extends FaultTiming {
 }
 
 export type Fault = CallFault | RouteFault
+
+/** An answer for a route that is not emulated. */
+export interface Stub {
+  /** `*` matches anything. */
+  path: string
+  /** Default: any. */
+  method?: 'GET' | 'PUT' | 'POST' | 'DELETE'
+  /** Default: 200. */
+  status?: number
+  headers?: Record<string, string | number>
+  /** A string is sent as text, and anything else as JSON. */
+  body?: unknown
+}
+
+export interface JournalFilter {
+  /** Those that were refused or got no reply; with `false`, the others. */
+  failed?: boolean
+  method?: string
+  /** `*` matches anything. */
+  path?: string
+  /** By the emulated clock, and inclusive. */
+  since?: Date | string
+}
+
+export interface CallFilter {
+  rpc?: Rpc
+  plugin?: string
+  /** Nomad's ID of the volume, in which `*` matches anything. */
+  volume?: string
+  failed?: boolean
+  /** By the emulated clock, and inclusive. */
+  since?: Date | string
+}
 
 export interface ClockReading {
   /** RFC 3339. */

@@ -6,7 +6,7 @@ export interface WrittenScenario {
   clock?: {
     /** The new time, such as 2030-01-01T00:00:00Z */
     set?: string
-    /** How far to move forward, such as 2h or 90s */
+    /** How far to move forward, such as 90s, 2h or 7d */
     advance?: string
     /** Whether time stands still between moves */
     frozen?: boolean
@@ -156,16 +156,31 @@ export interface WrittenScenario {
     /** Default: likewise */
     attachmentMode?: 'file-system' | 'block-device'
   }>
+  stubs?: Array<{
+    /** The path to answer, in which * matches anything */
+    path: string
+    /** Default: any */
+    method?: 'GET' | 'PUT' | 'POST' | 'DELETE'
+    /** Default: 200 */
+    status?: number
+    headers?: Record<string, string | number>
+    /** A string is sent as text, and anything else as JSON. Default: none */
+    body?: unknown
+  }>
   /** They strike once the rest is in place */
   faults?: Array<{
     /** The CSI call to fail or slow down */
     rpc?: 'CreateVolume' | 'DeleteVolume' | 'ValidateVolumeCapabilities' | 'ListVolumes' | 'ControllerExpandVolume' | 'ControllerPublishVolume' | 'ControllerUnpublishVolume' | 'CreateSnapshot' | 'DeleteSnapshot' | 'ListSnapshots' | 'NodeStageVolume' | 'NodeUnstageVolume' | 'NodePublishVolume' | 'NodeUnpublishVolume' | 'NodeExpandVolume' | 'Probe' | 'GetPluginInfo' | 'GetPluginCapabilities' | 'ControllerGetCapabilities' | 'NodeGetCapabilities' | 'NodeGetInfo'
     /** Only calls to this plugin */
     plugin?: string
+    /** Only calls about this volume, by Nomad's ID, in which * matches anything */
+    volume?: string
     /** Default: UNAVAILABLE, unless the fault is only a delay */
     code?: 'CANCELLED' | 'UNKNOWN' | 'INVALID_ARGUMENT' | 'DEADLINE_EXCEEDED' | 'NOT_FOUND' | 'ALREADY_EXISTS' | 'PERMISSION_DENIED' | 'RESOURCE_EXHAUSTED' | 'FAILED_PRECONDITION' | 'ABORTED' | 'OUT_OF_RANGE' | 'UNIMPLEMENTED' | 'INTERNAL' | 'UNAVAILABLE' | 'DATA_LOSS' | 'UNAUTHENTICATED'
     /** The plugin's own words */
     message?: string
+    /** The call does its work, and then fails, as one that timed out may */
+    takesEffect?: boolean
     /** The path to fail or slow down, in which * matches anything */
     path?: string
     /** Only requests with this method */
@@ -174,10 +189,14 @@ export interface WrittenScenario {
     status?: number
     /** The reply, as text or JSON */
     body?: string | Record<string, unknown> | Array<unknown>
+    /** Of the reply, such as Retry-After */
+    headers?: Record<string, string | number>
     /** Closes the connection before or after the request takes effect */
     drop?: 'before' | 'after'
     /** Real time to wait first */
     delayMs?: number
+    /** How many matches it lets pass first */
+    skip?: number
     /** How often it strikes before it is gone. Default: always */
     times?: number
   }>

@@ -1,6 +1,6 @@
 // Moving the clock, as `POST /_mock/clock` and scenarios ask for it.
 import type { ClockMove } from '../cluster/operations.ts'
-import { formatDuration, millisOf, parseDuration } from '../lang/duration.ts'
+import { formatDuration, millisOf, parseDurationWithDays } from '../lang/duration.ts'
 import { InputError } from '../lang/input-error.ts'
 import { ShapeError } from '../lang/shape/check.ts'
 import { bool, converted, described, object, optional, string, time, type Of } from '../lang/shape/shape.ts'
@@ -13,18 +13,19 @@ const LATEST_TIME = '2262-01-01T00:00:00Z'
 
 const LONGEST_LAG_MS = 24 * 3600 * 1000
 
-const duration = converted(string, (text) => millisOf(parseDuration(text)))
+/** In milliseconds. */
+export const durationShape = converted(string, (text) => millisOf(parseDurationWithDays(text)))
 
 /** In whole milliseconds. */
 export function parseLag(text: string): number {
-  const lag = millisOf(parseDuration(text))
+  const lag = millisOf(parseDurationWithDays(text))
   if (lag < 0 || lag > LONGEST_LAG_MS) throw new InputError('must lie between 0s and 24h')
   return Math.ceil(lag)
 }
 
 export const clockChangeShape = object({
   set: optional(converted(time, parseTime), 'The new time, such as 2030-01-01T00:00:00Z'),
-  advance: optional(duration, 'How far to move forward, such as 2h or 90s'),
+  advance: optional(durationShape, 'How far to move forward, such as 90s, 2h or 7d'),
   frozen: optional(bool, 'Whether time stands still between moves'),
   lag: optional(
     converted(string, parseLag),

@@ -2,20 +2,22 @@
 import { FINGERPRINT_RPCS, GRPC_CODE_NAMES, RPCS } from '../domain/plugins/grpc.ts'
 import { ShapeError } from '../lang/shape/check.ts'
 import {
-  anything,
+  bool,
   converted,
-  either,
+  described,
+  int,
   intBetween,
-  list,
   object,
   oneOf,
   optional,
-  record,
   string,
   type Of,
 } from '../lang/shape/shape.ts'
+import { method, pathPattern, replyBody, replyHeaders } from './route-spec.ts'
 
 const HOUR_MS = 3_600_000
+
+const NO_VOLUME: readonly string[] = [...FINGERPRINT_RPCS, 'ListVolumes', 'ListSnapshots', 'DeleteSnapshot']
 
 /** No fault strikes these, so that a test can always get rid of it. */
 export const NEVER_FAULTED = /^\/_mock\/(faults|reset)/
@@ -23,15 +25,18 @@ export const NEVER_FAULTED = /^\/_mock\/(faults|reset)/
 const callFields = {
   rpc: optional(oneOf([...RPCS, ...FINGERPRINT_RPCS]), 'The CSI call to fail or slow down'),
   plugin: optional(string, 'Only calls to this plugin'),
+  volume: optional(string, "Only calls about this volume, by Nomad's ID, in which * matches anything"),
   code: optional(oneOf(GRPC_CODE_NAMES), 'Default: UNAVAILABLE, unless the fault is only a delay'),
   message: optional(string, "The plugin's own words"),
+  takesEffect: optional(bool, 'The call does its work, and then fails, as one that timed out may'),
 }
 
 const routeFields = {
-  path: optional(string, 'The path to fail or slow down, in which * matches anything'),
-  method: optional(oneOf(['GET', 'PUT', 'POST', 'DELETE']), 'Only requests with this method'),
+  path: optional(pathPattern, 'The path to fail or slow down, in which * matches anything'),
+  method: optional(method, 'Only requests with this method'),
   status: optional(intBetween(200, 599), 'Default: 500, unless the fault is only a delay'),
-  body: optional(either(string, record(anything), list(anything)), 'The reply, as text or JSON'),
+  body: optional(replyBody, 'The reply, as text or JSON'),
+  headers: optional(replyHeaders, 'Of the reply, such as Retry-After'),
   drop: optional(oneOf(['before', 'after']), 'Closes the connection before or after the request takes effect'),
 }
 
@@ -39,12 +44,17 @@ const faultFields = {
   ...callFields,
   ...routeFields,
   delayMs: optional(intBetween(0, HOUR_MS), 'Real time to wait first'),
+  skip: optional(intBetween(0, Number.MAX_SAFE_INTEGER), 'How many matches it lets pass first'),
   times: optional(intBetween(1, Number.MAX_SAFE_INTEGER), 'How often it strikes before it is gone. Default: always'),
 }
 
 const unchecked = object(faultFields)
 
-export const listedFaultShape = object({ id: string, ...faultFields })
+export const listedFaultShape = object({
+  id: string,
+  ...faultFields,
+  struck: described(int, 'How often it has struck'),
+})
 
 export type FaultSpec = Of<typeof unchecked>
 
@@ -55,12 +65,13 @@ export const faultShape = converted(unchecked, (fault: FaultSpec) => {
   const [own, foreignFields] = fault.rpc ? ['rpc', routeFields] : ['path', callFields]
   const stray = Object.keys(foreignFields).find((key) => key in fault)
   if (stray) throw new ShapeError([stray], `does not go with "${own}"`)
-  if (fault.drop && (fault.status || fault.body !== undefined)) {
-    throw new ShapeError(['drop'], 'does not go with "status" or "body", since no reply is sent')
+  if (fault.drop && (fault.status || fault.headers || fault.body !== undefined)) {
+    throw new ShapeError(['drop'], 'does not go with "status", "headers" or "body", since no reply is sent')
   }
-  if (fault.path !== undefined && !/^[/*]/.test(fault.path)) throw new ShapeError(['path'], 'must start with / or *')
+  if (fault.volume !== undefined && fault.rpc && NO_VOLUME.includes(fault.rpc)) {
+    throw new ShapeError(['volume'], `does not go with ${fault.rpc}, which is about no one volume`)
+  }
   if (fault.path && NEVER_FAULTED.test(fault.path))
     throw new ShapeError(['path'], 'cannot be a route that removes faults')
-  if (fault.path?.includes('?')) throw new ShapeError(['path'], 'is matched without the query, so it cannot hold a ?')
   return fault
 })

@@ -9,8 +9,8 @@ import { isUnderTest } from './journal.ts'
 
 const DEFAULT_TEXT = 'injected fault'
 
-/** `times` counts down. */
-export type Fault = FaultSpec & { id: string }
+/** `skip` and `times` count down. */
+export type Fault = FaultSpec & { id: string; struck: number }
 
 /** The faults that strike one call or request: each one's wait, and then the failure, if one of them has any. */
 export type FaultEffect = readonly Fault[]
@@ -37,7 +37,7 @@ export class Faults {
 
   add(spec: FaultSpec): Fault {
     if (this.#faults.size >= LIMITS.faults) throw tooMany('faults', LIMITS.faults)
-    const fault = { id: `fault-${++this.#added}`, ...spec }
+    const fault = { id: `fault-${++this.#added}`, ...spec, struck: 0 }
     this.#faults.set(fault.id, fault)
     return fault
   }
@@ -64,8 +64,11 @@ export class Faults {
     }
   }
 
-  strikeCall(plugin: string, rpc: Rpc | FingerprintRpc): FaultEffect | undefined {
-    return this.#strike((fault) => fault.rpc === rpc && (fault.plugin ?? plugin) === plugin)
+  strikeCall(plugin: string, rpc: Rpc | FingerprintRpc, volume?: string): FaultEffect | undefined {
+    if (this.#faults.size === 0) return undefined
+    const covers = (pattern?: string): boolean =>
+      pattern === undefined || (volume !== undefined && matchesGlob(pattern, volume))
+    return this.#strike((fault) => fault.rpc === rpc && (fault.plugin ?? plugin) === plugin && covers(fault.volume))
   }
 
   /** A control is struck only by a pattern that names /_mock, and not by a bare `*`. */
@@ -112,10 +115,16 @@ export class Faults {
 
   #strike(matches: (fault: Fault) => boolean): FaultEffect | undefined {
     const matching = this.list().filter(matches)
-    if (matching.length === 0) return undefined
-    const oldest = matching.find((fault) => !isStandingDelay(fault))
+    const ready = matching.filter(({ skip }) => !skip)
+    // Each counts every match, even one that another strikes, so that `skip: 2` always means the third.
+    for (const fault of matching) if (fault.skip) fault.skip--
+    if (ready.length === 0) return undefined
+
+    const oldest = ready.find((fault) => !isStandingDelay(fault))
     if (oldest?.times !== undefined && --oldest.times === 0) this.#faults.delete(oldest.id)
-    return matching.filter((fault) => fault === oldest || isStandingDelay(fault))
+    const striking = ready.filter((fault) => fault === oldest || isStandingDelay(fault))
+    for (const fault of striking) fault.struck++
+    return striking
   }
 }
 
@@ -131,8 +140,9 @@ function sleep(sleeper: Sleeper, fault: Fault): Promise<void> {
   })
 }
 
-function isOnlyDelay({ delayMs, code, message, status, body, drop }: Fault): boolean {
-  return delayMs !== undefined && [code, message, status, body, drop].every((effect) => effect === undefined)
+function isOnlyDelay({ delayMs, code, message, takesEffect, status, headers, body, drop }: Fault): boolean {
+  const failures = [code, message, status, headers, body, drop]
+  return delayMs !== undefined && !takesEffect && failures.every((failure) => failure === undefined)
 }
 
 /** It never ends, so it would hide every later fault if it took a turn like the others. */
@@ -145,7 +155,8 @@ function hintOf({ id }: Fault, effect: string): string {
 }
 
 export function callErrorOf(fault: Fault): CsiError {
-  return new CsiError(fault.code ?? 'UNAVAILABLE', fault.message ?? DEFAULT_TEXT, hintOf(fault, 'failed this call'))
+  const effect = fault.takesEffect ? 'failed this call after it had done its work' : 'failed this call'
+  return new CsiError(fault.code ?? 'UNAVAILABLE', fault.message ?? DEFAULT_TEXT, hintOf(fault, effect))
 }
 
 export function replyOf(fault: Fault): { status: number; body: Json; hint: string } {

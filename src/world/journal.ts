@@ -1,29 +1,54 @@
-import { GRPC_CODE_NAMES, RPCS } from '../domain/plugins/grpc.ts'
+import { matchesGlob } from '../lang/glob.ts'
 import { LIMITS } from '../lang/limits.ts'
-import { described, int, list, nullable, object, oneOf, record, string, type Of } from '../lang/shape/shape.ts'
+import {
+  bool,
+  described,
+  int,
+  list,
+  nullable,
+  object,
+  optional,
+  record,
+  string,
+  time,
+  type Of,
+} from '../lang/shape/shape.ts'
+import { formatTime } from '../lang/time.ts'
+import { callShape, sinceFilter, type CallLog, type Cause } from './calls.ts'
+import { pathPattern } from './route-spec.ts'
 
-const callShape = object({
-  rpc: oneOf(RPCS),
-  plugin: string,
-  code: oneOf(['OK', ...GRPC_CODE_NAMES]),
-  secretKeys: list(string),
-})
+/** The status of a request that got no reply: its client gave up, or a fault dropped the connection. */
+export const NO_REPLY = 0
 
 export const journalEntryShape = object({
+  time: described(time, 'When it was answered, by the emulated clock'),
   method: string,
   path: string,
   query: described(record(string), "Nomad's own parameters, less filter, which could spell out a secret"),
-  status: described(int, '0 when the connection was dropped'),
+  status: described(int, '0 when the client gave up, or the connection was dropped'),
+  error: described(nullable(string), 'The text of a refusal, or why there was no reply'),
   accessor: nullable(string),
   hint: nullable(string),
   calls: list(callShape),
 })
 
-export type JournalCall = Of<typeof callShape>
-export type JournalEntry = Of<typeof journalEntryShape>
+export const journalFilterShape = object({
+  failed: optional(bool, 'Only those that were refused or got no reply, or with `false` only the others'),
+  method: optional(string, 'Only those with this method'),
+  path: optional(pathPattern, 'Only those to this path, in which * matches anything'),
+  since: sinceFilter,
+})
 
-/** An entry as it is kept. Its query is read only when someone looks, which spares every request the work. */
-export type Noted = Omit<JournalEntry, 'query'> & { search: string }
+export type JournalEntry = Of<typeof journalEntryShape>
+type JournalFilter = Of<typeof journalFilterShape>
+
+/** An entry as it is kept. Its time and query are spelt out only when someone looks, which spares every request. */
+export type Noted = Omit<JournalEntry, 'time' | 'query' | 'calls'> & {
+  at: number
+  search: string
+  /** Of its CSI calls, if it made any. */
+  cause: Cause | undefined
+}
 
 const KEPT_TEXT = 1024
 const SHOWN_PARAMETERS = new Set(
@@ -38,22 +63,34 @@ export function isUnderTest(path: string): boolean {
 
 /** The latest requests, in a ring. */
 export class Journal {
+  readonly #calls: CallLog
   #ring: Noted[] = []
   #next = 0
 
-  add(entry: Noted): void {
-    entry.path = shortened(entry.path)
-    entry.search = shortened(entry.search)
+  constructor(calls: CallLog) {
+    this.#calls = calls
+  }
+
+  /** `urlLength` is that of the text that the path and the query are slices of. */
+  add(entry: Noted, urlLength: number): void {
+    if (urlLength > KEPT_TEXT) {
+      entry.path = shortCopy(entry.path)
+      entry.search = shortCopy(entry.search)
+    }
+    entry.error &&= shortCopy(entry.error)
     this.#ring[this.#next] = entry
     this.#next = (this.#next + 1) % LIMITS.journalEntries
   }
 
-  /** The last `count`, oldest first. */
-  list(count: number = LIMITS.journalEntries): JournalEntry[] {
+  /** The last `count` that pass the filter, oldest first. */
+  list(filter: JournalFilter = {}, count: number = LIMITS.journalEntries): JournalEntry[] {
     const oldestFirst = [...this.#ring.slice(this.#next), ...this.#ring.slice(0, this.#next)]
-    return oldestFirst.slice(Math.max(0, oldestFirst.length - count)).map(({ method, path, search, ...rest }) => {
-      const shown = [...new URLSearchParams(search)].filter(([name]) => SHOWN_PARAMETERS.has(name))
-      return { method, path, query: Object.fromEntries(shown), ...rest }
+    const wanted = oldestFirst.filter((entry) => passes(entry, filter))
+    const shown = wanted.slice(Math.max(0, wanted.length - count))
+    const calls = this.#calls.byCause(new Set(shown.map(({ cause }) => cause)))
+    return shown.map(({ at, method, path, search, cause, ...rest }) => {
+      const query = Object.fromEntries([...new URLSearchParams(search)].filter(([name]) => SHOWN_PARAMETERS.has(name)))
+      return { time: formatTime(at), method, path, query, ...rest, calls: calls.get(cause) ?? [] }
     })
   }
 
@@ -63,7 +100,16 @@ export class Journal {
   }
 }
 
-// A slice would keep the whole text alive, so it is copied.
-function shortened(text: string): string {
-  return text.length <= KEPT_TEXT ? text : Buffer.from(text.slice(0, KEPT_TEXT)).toString()
+function passes(entry: Noted, { failed, method, path, since = 0 }: JournalFilter): boolean {
+  return (
+    entry.at >= since &&
+    (failed === undefined || failed === (entry.status === NO_REPLY || entry.status >= 400)) &&
+    (method === undefined || method.toUpperCase() === entry.method) &&
+    (path === undefined || matchesGlob(path, entry.path))
+  )
+}
+
+// A slice would keep the whole text alive.
+function shortCopy(text: string): string {
+  return Buffer.from(text.slice(0, KEPT_TEXT)).toString()
 }

@@ -10,11 +10,13 @@ import { simulatedDriver } from '../driver/simulated/driver.ts'
 import { Clock } from '../runtime/clock.ts'
 import { Ids } from '../runtime/ids.ts'
 import { openStore } from '../store/store.ts'
+import { CallLog } from './calls.ts'
 import { Faults } from './faults.ts'
 import { Journal } from './journal.ts'
 import { readQuirks, setQuirks } from './quirk-switches.ts'
 import { continueIds } from './seeding.ts'
 import { populate, reopen } from './starting-world.ts'
+import { Stubs } from './stubs.ts'
 import { withFaults } from './watched-driver.ts'
 import { Watchers } from './watchers.ts'
 import type { Blueprint, World } from './world.ts'
@@ -44,10 +46,11 @@ export async function openWorld(
     clock,
     ids: new Ids(),
     quirks,
-    acl: createAclState(store, blueprint.acl),
+    acl: createAclState(store, blueprint.acl, blueprint.borrowedToken),
     waiters: new Waiters(store.ledger),
   }
-  const operations = new Operations(state, driver, blueprint.onError)
+  const calls = new CallLog(clock)
+  const operations = new Operations(state, driver, blueprint.onError, (call) => calls.add(call))
   const world: World = {
     blueprint,
     cluster: operations.view,
@@ -55,7 +58,9 @@ export async function openWorld(
     driver,
     quirks,
     faults,
-    journal: new Journal(),
+    stubs: new Stubs(blueprint.methodsServedAt),
+    journal: new Journal(calls),
+    calls,
     watchers: new Watchers(operations.view),
     checkpoints: new Map(),
   }
@@ -83,7 +88,7 @@ export function resetWorld(world: World): Promise<void> {
   const { faults, operations } = world
   let undo: (() => void)[] = []
   const reset = (cluster: Cluster): Promise<void> => {
-    undo = [faults.reset(), cluster.clock.save(), saveSettings(world)]
+    undo = [faults.reset(), world.stubs.reset(), cluster.clock.save(), saveSettings(world)]
     return populate(world, cluster)
   }
   const conclude = (hasSucceeded: boolean): void =>
@@ -105,9 +110,10 @@ function saveSettings(world: World): () => void {
   }
 }
 
-/** Empties the journal, and the record from which least-privilege policies are made. */
-export function forgetRequests({ journal, cluster }: World): void {
+/** Empties the journal, the calls, and the record from which least-privilege policies are made. */
+export function forgetRequests({ journal, calls, cluster }: World): void {
   journal.clear()
+  calls.clear()
   cluster.acl.asked.clear()
 }
 

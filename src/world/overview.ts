@@ -34,7 +34,7 @@ export async function overviewOf(world: World, regions: string[], prefix: string
     claims: claimsOf(store),
     snapshots: snapshots.flat(),
     faults: faults.list(),
-    journal: journal.list(MOST.requests),
+    journal: journal.list({}, MOST.requests),
   }
 }
 

@@ -1,13 +1,17 @@
+import { identify } from '../cluster/acl/caller.ts'
+import type { BorrowedToken } from '../cluster/acl/state.ts'
 import { homeRegionStays, noSuch, regionExists, tooMany } from '../domain/refusals/control.ts'
 import { HOME_REGION } from '../domain/region.ts'
 import { LIMITS } from '../lang/limits.ts'
 import { closeWorld, openWorld } from './life-cycle.ts'
+import { TokenSecrets } from './token-secrets.ts'
 import type { World } from './world.ts'
 
 /** The worlds of one server, by region. */
 export class Regions {
   readonly home: World
   readonly #worlds = new Map<string, World>()
+  readonly tokenSecrets = new TokenSecrets(() => this.#worlds.values())
   /** The regions that are being opened or closed. */
   readonly #changing = new Map<string, Promise<void>>()
   /** How far each deleted region had come. The oldest are folded into `#forgottenIndex`. */
@@ -16,7 +20,7 @@ export class Regions {
 
   constructor(home: World) {
     this.home = home
-    this.#worlds.set(HOME_REGION, home)
+    this.#serve(HOME_REGION, home)
   }
 
   names(): string[] {
@@ -28,14 +32,16 @@ export class Regions {
     return name ? this.#worlds.get(name) : this.home
   }
 
-  /** It starts as the home region did. `rootToken` serves where that one waited for a bootstrap. */
-  async add(name: string, rootToken?: string): Promise<void> {
+  /** It starts as the home region did. Where that one waited for a bootstrap, the token that adds it manages it. */
+  async add(name: string, adder?: { world: World; secret: string }): Promise<void> {
     await Promise.allSettled([this.#changing.get(name)])
     if (this.#worlds.has(name) || this.#changing.has(name)) throw regionExists(name)
     if (this.#worlds.size + this.#changing.size > LIMITS.regions) throw tooMany('added regions', LIMITS.regions)
-    const blueprint = { ...this.home.blueprint, rootToken: this.home.blueprint.rootToken ?? rootToken }
+    const { rootToken } = this.home.blueprint
+    const borrowedToken = adder && !rootToken ? this.#borrow(adder.world, adder.secret.toLowerCase()) : undefined
+    const blueprint = { ...this.home.blueprint, rootToken: rootToken ?? borrowedToken?.secret, borrowedToken }
     const afterIndex = this.#lastIndexes.get(name) ?? this.#forgottenIndex
-    await this.#change(name, async () => void this.#worlds.set(name, await openWorld(name, blueprint, { afterIndex })))
+    await this.#change(name, async () => this.#serve(name, await openWorld(name, blueprint, { afterIndex })))
   }
 
   async remove(name: string): Promise<void> {
@@ -52,6 +58,22 @@ export class Regions {
   async close(): Promise<void> {
     await Promise.allSettled(this.#changing.values())
     await Promise.all([...this.#worlds.values()].map(closeWorld))
+  }
+
+  #serve(name: string, world: World): void {
+    this.#worlds.set(name, world)
+    this.tokenSecrets.follow(world)
+  }
+
+  /** It is asked after in the region that issued it, so that nothing done in another can keep it alive. */
+  #borrow({ cluster }: World, secret: string): BorrowedToken {
+    if (cluster.acl.borrowed?.secret === secret) return cluster.acl.borrowed
+    const problem: BorrowedToken['problem'] = () => {
+      if (this.find(cluster.region)?.cluster !== cluster) return 'unknown'
+      const caller = identify(cluster, secret)
+      return caller.unrestricted ? undefined : (caller.problem ?? 'unknown')
+    }
+    return { secret, problem }
   }
 
   #change(name: string, work: () => Promise<void>): Promise<void> {

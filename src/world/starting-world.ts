@@ -36,6 +36,8 @@ export async function populate(world: World, cluster: Cluster): Promise<void> {
   // These count their lifetime from now, so they are no part of the image.
   await addTokens(cluster, world.blueprint, ({ ttl }) => Boolean(ttl))
   await setGoing(world, cluster)
+  // The starting world is a given, and its making no part of a test.
+  world.calls.clear()
 }
 
 /** For a store that was kept. Only what lives in memory comes from the scenario. */
@@ -65,11 +67,13 @@ async function build(world: World, cluster: Cluster): Promise<void> {
 }
 
 /** The lag and the faults come last, so that they hold up nothing here. */
-async function setGoing({ operations, faults, blueprint }: World, cluster: Cluster): Promise<void> {
+async function setGoing({ operations, faults, stubs, blueprint }: World, cluster: Cluster): Promise<void> {
   const { lag, scenario } = blueprint
   operations.lag = lag === undefined ? (scenario?.clock?.lag ?? 0) : parseLag(lag)
   await operations.recover(cluster)
-  if (scenario) await each(cluster, scenario, 'faults', scenario.faults, (fault) => faults.add(fault))
+  if (!scenario) return
+  await each(cluster, scenario, 'stubs', scenario.stubs, (stub) => stubs.add(stub))
+  await each(cluster, scenario, 'faults', scenario.faults, (fault) => faults.add(fault))
 }
 
 function setStartingClock(world: World): void {

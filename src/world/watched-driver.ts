@@ -1,7 +1,6 @@
 import { FINGERPRINT_RPCS } from '../domain/plugins/grpc.ts'
-import type { CsiCall, Driver } from '../driver/driver.ts'
+import type { Driver } from '../driver/driver.ts'
 import { callErrorOf, type Faults } from './faults.ts'
-import type { JournalCall } from './journal.ts'
 
 /** Puts the injected faults in front of a driver. */
 export function withFaults(driver: Driver, faults: Faults): Driver {
@@ -19,12 +18,9 @@ export function withFaults(driver: Driver, faults: Faults): Driver {
     async call(endpoint, rpc, request) {
       const effect = faults.strikeCall(endpoint.plugin, rpc)
       const failure = effect && (await faults.undergo(effect))
-      if (failure) throw callErrorOf(failure)
-      return driver.call(endpoint, rpc, request)
+      if (!failure) return driver.call(endpoint, rpc, request)
+      if (failure.takesEffect) await driver.call(endpoint, rpc, request)
+      throw callErrorOf(failure)
     },
   }
-}
-
-export function journalCallOf({ rpc, plugin, code, request }: CsiCall): JournalCall {
-  return { rpc, plugin, code, secretKeys: 'secrets' in request ? request.secrets.keys() : [] }
 }

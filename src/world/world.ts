@@ -1,23 +1,30 @@
+import type { BorrowedToken } from '../cluster/acl/state.ts'
 import type { Cluster } from '../cluster/cluster.ts'
 import type { Operations } from '../cluster/operations.ts'
 import type { Quirk } from '../domain/quirks.ts'
 import type { CsiCall, Driver, SavedStorage } from '../driver/driver.ts'
 import type { Image } from '../store/images.ts'
+import type { CallLog } from './calls.ts'
 import type { Faults } from './faults.ts'
 import type { Journal } from './journal.ts'
 import type { QuirkSwitches } from './quirk-switches.ts'
 import type { Scenario } from './scenario/load.ts'
+import type { Stubs } from './stubs.ts'
 import type { Watchers } from './watchers.ts'
 
 /** How a world starts, and starts again on reset. */
 export interface Blueprint {
   acl: boolean
   rootToken: string | undefined
+  /** Set where the root token is that of another region. */
+  borrowedToken?: BorrowedToken
   nodes: number | undefined
   lag: string | undefined
   quirks: QuirkSwitches
   seed: number | undefined
   scenario: Scenario | undefined
+  /** Of the methods, those that a route takes at this path. No stub may stand in for one. */
+  methodsServedAt: (path: string) => readonly string[]
   /** Stands between the world and its driver. For the project's own tests. */
   wrapDriver?: (driver: Driver) => Driver
   /** Sees each CSI call whole, which the journal does not show. For the same. */
@@ -41,7 +48,9 @@ export interface World {
   readonly driver: Driver
   readonly quirks: Set<Quirk>
   readonly faults: Faults
+  readonly stubs: Stubs
   readonly journal: Journal
+  readonly calls: CallLog
   readonly watchers: Watchers
   readonly checkpoints: Map<string, Checkpoint>
   /** The world as it started, once that has been built. */

@@ -28,7 +28,9 @@ export function identify(cluster: Cluster, secret: string): Caller {
     acl.callers.set(key, known)
   }
   const { caller } = known
-  return clock.now() > known.expiresAt ? { ...NOBODY, accessor: caller.accessor, problem: 'expired' } : caller
+  const problemAtHome = acl.borrowed?.secret === key ? acl.borrowed.problem() : undefined
+  const problem = clock.now() > known.expiresAt ? 'expired' : problemAtHome
+  return problem ? { ...NOBODY, accessor: caller.accessor, problem } : caller
 }
 
 /** The rules of a stored policy, which are known to be valid. */

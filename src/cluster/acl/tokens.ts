@@ -1,9 +1,8 @@
 import type { Token } from '../../domain/acl/records.ts'
 import * as rules from '../../domain/acl/token.ts'
 import * as refuse from '../../domain/refusals/acl.ts'
-import { REDACTED } from '../../domain/secrets.ts'
 import { formatTime } from '../../lang/time.ts'
-import { isUuid, replaceUuids } from '../../runtime/ids.ts'
+import { isUuid } from '../../runtime/ids.ts'
 import type { Cluster } from '../cluster.ts'
 
 /** Whatever is left out is as on a client token that never expires. Nomad's own API offers no `secret` or `node`. */
@@ -90,8 +89,4 @@ export function bootstrap(cluster: Cluster, secret: string): Token {
 export function deleteExpiredTokens({ store, clock }: Cluster): void {
   const expired = store.tokens.withExpiry().filter((token) => rules.expiresAt(token) < clock.now())
   store.ledger.write('ACLTokenDeleted', () => expired.forEach((token) => store.tokens.delete(token)))
-}
-
-export function withoutTokenSecrets({ store }: Cluster, text: string): string {
-  return replaceUuids(text, (uuid) => (store.tokens.withSecret(uuid.toLowerCase()) ? REDACTED : uuid))
 }

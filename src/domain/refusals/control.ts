@@ -16,7 +16,11 @@ export const regionExists = (name: string): Refusal => refuse(409, `region "${na
 export const homeRegionStays = (name: string): Refusal =>
   refuse(409, `region "${name}" cannot be deleted; POST /_mock/reset empties it`)
 
-export const injectedFault = (status: number, body: string, hint: string): Refusal => new Refusal(status, body, hint)
+export const stubShadowsRoute = (method: string, path: string): Refusal =>
+  refuse(400, `${method} ${path} is emulated, and a stub cannot shadow it; a fault with "status" and "body" can`)
+
+export const stubsTooLarge = (): Refusal =>
+  refuse(400, `the stubs would hold more than the limit of ${LIMITS.stubBytes / 2 ** 20} MiB; delete one first`)
 
 export const emptyName = (what: string): Refusal => {
   const message = `the path must end in the ${what}`

@@ -1,12 +1,19 @@
 // Refusals that any route can give.
 import { LIMITS } from '../../lang/limits.ts'
-import { unknownName } from '../../lang/suggest.ts'
+import { nearest, unknownName } from '../../lang/suggest.ts'
 import { Refusal } from '../refusal.ts'
 
 export const emptyBody = (): Refusal => new Refusal(400, 'Request body is empty', 'This route takes a JSON body.')
 
 export const malformedBody = (problem: string, advice = 'The body cannot be read.'): Refusal =>
   new Refusal(400, problem, `${advice} /_mock/docs shows the JSON that this route takes.`)
+
+/** No refusal but a hint: Nomad passes over such a key without a word. */
+export function ignoredKey(key: string, path: string, known: readonly string[]): string {
+  const guess = nearest(key, known)
+  const advice = guess === undefined ? '.' : `; did you mean "${guess}"?`
+  return `The key ${JSON.stringify(key.slice(0, 64))}${path && ` in ${path}`} was ignored${advice}`
+}
 
 export const malformedInput = (problem: string): Refusal => new Refusal(400, problem, problem)
 
@@ -31,7 +38,19 @@ export const resourceNotFound = (hint = 'Nomad has nothing at this path.'): Refu
 export const unknownPath = (): Refusal => new Refusal(404, '', 'There is no such route. /_mock/docs lists the routes.')
 
 export const notEmulated = (what: string): Refusal =>
-  new Refusal(501, `nomad-csi-mock does not emulate ${what}`, '/_mock/docs lists the routes that are emulated.')
+  new Refusal(501, `nomad-csi-mock does not emulate ${what}`, '/_mock/docs lists what is emulated.')
+
+/** Adds the way out to the refusal of a route that is not emulated. */
+export const stubbable = ({ status, message, hint }: Refusal, method: string, path: string): Refusal =>
+  new Refusal(
+    status,
+    message,
+    `${hint} To give this route an answer, POST /_mock/stubs with ${JSON.stringify({ method, path, body: {} })}.`,
+  )
+
+/** Nomad's own refusal of a method, with a hint that names the right ones. */
+export const wrongMethod = ({ status, message }: Refusal, allowed: readonly string[]): Refusal =>
+  new Refusal(status, message, invalidMethod(allowed).hint)
 
 export const noPathToRegion = (region: string, known: readonly string[]): Refusal =>
   new Refusal(500, 'No path to region', `${unknownName('region', region, known)}. POST /_mock/regions adds one.`)

@@ -4,6 +4,7 @@ import { decidingLabel, type Grants } from '../acl/grants.ts'
 import { ANONYMOUS_POLICY } from '../acl/records.ts'
 import { clauseOnOneLine, narrowest, type CapabilityRight, type LevelRight } from '../acl/rights.ts'
 import { Refusal } from '../refusal.ts'
+import { HOME_REGION } from '../region.ts'
 
 const MOST_NAMES = 20
 
@@ -26,6 +27,10 @@ export function denied(caller: Caller, unmet: readonly Demand[]): Refusal {
   if (caller.problem) return permissionDenied(BAD_TOKEN_HINTS[caller.problem])
   const remedies = new Set(unmet.map((demand) => remedy(caller, demand)))
   return permissionDenied([introduce(caller), ...remedies].join(' '))
+}
+
+export function managesAnotherRegion(name: string): Refusal {
+  return permissionDenied(`This needs a management token of the region "${name}", or of "${HOME_REGION}".`)
 }
 
 export function badTokenExplained(

@@ -13,8 +13,9 @@ export const ignoreContentType: onRequestHookHandler = ({ headers }, _reply, don
 
 export const decodeBody: preValidationHookHandler = ({ call, body: bytes }, _reply, done) => {
   const { route, scope } = call
+  const advise = (hint: string): void => void (call.bodyHint = hint)
   try {
-    if (route?.body) call.body = scope.decode(route.body, bytes ? decodeUtf8(bytes as Buffer) : '', route)
+    if (route?.body) call.body = scope.decode(route.body, bytes ? decodeUtf8(bytes as Buffer) : '', route, advise)
     if (route?.addressing) readdress(call, route.addressing(call.body))
   } catch (error) {
     call.bodyError = error

@@ -1,6 +1,6 @@
 // The injected faults that strike a request. Those of CSI calls are in world/watched-driver.ts.
 import type { FastifyReply, onSendHookHandler, preHandlerHookHandler } from 'fastify'
-import { injectedFault } from '../../domain/refusals/control.ts'
+import { Refusal } from '../../domain/refusal.ts'
 import { replyOf, type FaultEffect } from '../../world/faults.ts'
 import type { OpenCall } from '../decorators.ts'
 import { hintHeader } from '../reply/hint.ts'
@@ -20,8 +20,8 @@ async function undergo(effect: FaultEffect, call: OpenCall, reply: FastifyReply)
   if (!failure || failure.drop === 'after') return true
 
   const { status, body, hint } = replyOf(failure)
-  if (typeof body === 'string') reply.answer(call.scope.refuse(injectedFault(status, body, hint)))
-  else reply.answer({ status, body, headers: hintHeader(hint) })
+  const answer = typeof body === 'string' ? call.scope.refuse(new Refusal(status, body, hint)) : { status, body }
+  reply.answer({ ...answer, headers: { ...hintHeader(hint), ...failure.headers } })
   return false
 }
 

@@ -1,22 +1,40 @@
 import type { onSendHookHandler } from 'fastify'
-import { withoutTokenSecrets } from '../../cluster/acl/tokens.ts'
-import { isUnderTest } from '../../world/journal.ts'
+import { isUnderTest, NO_REPLY } from '../../world/journal.ts'
+import type { OpenCall } from '../decorators.ts'
+import type { Encoded } from '../reply/encode.ts'
 
-const NO_REPLY = 0
-const DROPPED = 'An injected fault dropped the connection.'
+type Outcome = Pick<Encoded, 'status' | 'error' | 'hint'>
 
-/** And in the log. */
-export const noteInJournal: onSendHookHandler = ({ call }, { encoded, raw }, _payload, done) => {
-  const { method, search, world, caller, csiCalls: calls, isDropped } = call
-  const status = isDropped || raw.destroyed ? NO_REPLY : encoded.status
-  // People do mistake a token's secret for its accessor. Such a request is always refused, and so has a hint.
-  const hint = isDropped ? DROPPED : encoded.hint && withoutTokenSecrets(world.cluster, encoded.hint)
-  const path = hint ? withoutTokenSecrets(world.cluster, call.path) : call.path
+const DROPPED = { status: NO_REPLY, error: 'connection dropped', hint: 'An injected fault dropped the connection.' }
+const GAVE_UP = { status: NO_REPLY, error: 'the client hung up before the reply' }
+
+/** And in the log. Neither gets a token's secret, wherever in the request it stood. */
+export const noteInJournal: onSendHookHandler = ({ call, url }, { encoded }, _payload, done) => {
+  const { method, world, caller, cause, regions } = call
+  const { tokenSecrets } = regions
+  const outcome = outcomeOf(call, encoded)
+  const { status } = outcome
+  const path = tokenSecrets.redact(call.path)
+  const hint = outcome.hint ? tokenSecrets.redact(outcome.hint) : null
+
   if (isUnderTest(path)) {
-    world.journal.add({ method, path, search, status, accessor: caller.accessor || null, hint: hint ?? null, calls })
+    // Escapes are undone first, since they could hide a secret.
+    const search = tokenSecrets.redact(call.search.includes('%') ? call.query.toString() : call.search)
+    const error = outcome.error === undefined ? null : tokenSecrets.redact(outcome.error)
+    const accessor = caller.accessor || null
+    const at = world.cluster.clock.now()
+    world.journal.add({ at, method, path, search, status, error, accessor, hint, cause }, url.length)
   }
   const { log } = call.service
   if (hint) log.info({ method, path, status, hint }, `${method} ${path} ${status}`)
   else if (log.level === 'debug') log.debug({ method, path, status }, `${method} ${path} ${status}`)
   done()
+}
+
+function outcomeOf({ isDropped, response, query }: OpenCall, encoded: Encoded): Outcome {
+  if (isDropped) return DROPPED
+  if (response.destroyed) return GAVE_UP
+  // What follows the colon quotes the filter, which could spell out a secret.
+  if (encoded.error && query.has('filter')) return { ...encoded, error: encoded.error.replace(/:.*/s, '') }
+  return encoded
 }

@@ -3,8 +3,6 @@ import type { RouteHandlerMethod } from 'fastify'
 import { asRefusal } from '../../domain/refusal.ts'
 import { mistakenForDenial } from '../../domain/refusals/http.ts'
 import type { CsiCall } from '../../driver/driver.ts'
-import { LIMITS } from '../../lang/limits.ts'
-import { journalCallOf } from '../../world/watched-driver.ts'
 import type { OpenCall } from '../decorators.ts'
 import type { Answer, Route } from '../route.ts'
 
@@ -17,9 +15,7 @@ export function runOperation(route: Route): RouteHandlerMethod {
 }
 
 async function perform(route: Route, call: OpenCall): Promise<Answer> {
-  const onCall = (made: CsiCall): void => {
-    if (call.csiCalls.length < LIMITS.journalCallsPerEntry) call.csiCalls.push(journalCallOf(made))
-  }
+  const onCall = (made: CsiCall): void => call.world.calls.add(made, (call.cause ??= Symbol()))
   try {
     if (route.ownsOperation) return await route.handle(call)
     const cause = { onCall, isControl: call.scope.isControl }

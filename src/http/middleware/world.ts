@@ -41,7 +41,8 @@ export function openCall(scope: Scope): onRequestHookHandler {
       search,
       bodyError: undefined,
       isDropped: false,
-      csiCalls: [],
+      cause: undefined,
+      bodyHint: undefined,
     }
     if (route?.watch?.unless) request.call.isStateless = route.watch.unless(request.call)
     done()

@@ -1,8 +1,6 @@
 import { CLOCK_JUMPED } from '../../domain/refusals/control.ts'
-import { described, list, object } from '../../lang/shape/shape.ts'
+import { described } from '../../lang/shape/shape.ts'
 import { clockChangeShape, clockReadingShape, planMove, readClock } from '../../world/clock-change.ts'
-import { journalEntryShape } from '../../world/journal.ts'
-import { forgetRequests } from '../../world/life-cycle.ts'
 import { quirkSwitchesShape, readQuirks, setQuirks } from '../../world/quirk-switches.ts'
 import { management } from '../needs.ts'
 import { hintHeader } from '../reply/hint.ts'
@@ -57,32 +55,8 @@ const quirks = [
   }),
 ]
 
-const journal = [
-  route({
-    method: 'GET',
-    url: '/_mock/journal',
-    summary: 'List the latest requests, oldest first, with the CSI calls that each caused',
-    description: 'It holds requests to `/v1` and to `/_mock/claims`. Of secrets it keeps the keys only.',
-    needs: management,
-    reply: list(journalEntryShape),
-    handle: ({ world }) => ({ body: world.journal.list() }),
-  }),
-  route({
-    method: 'DELETE',
-    url: '/_mock/journal',
-    summary: 'Empty the journal',
-    description: 'Least-privilege policies start afresh too.',
-    needs: management,
-    reply: object({}),
-    handle({ world }) {
-      forgetRequests(world)
-      return { body: {} }
-    },
-  }),
-]
-
 export const conditionControls: Resource = {
-  name: 'Control: clock, quirks and journal',
-  description: 'The conditions that a test runs under, and the record of what it did.',
-  routes: [...clock, ...quirks, ...journal],
+  name: 'Control: clock and quirks',
+  description: 'The conditions that a test runs under.',
+  routes: [...clock, ...quirks],
 }

@@ -27,7 +27,8 @@ export const faultControls: Resource = {
     route({
       method: 'GET',
       url,
-      summary: 'List the faults, with the times that each has left',
+      summary: 'List faults',
+      description: 'Each shows how often it has struck, and what is left of `skip` and `times`.',
       needs: management,
       reply: list(listedFaultShape),
       handle: ({ world }) => ({ body: world.faults.list() }),

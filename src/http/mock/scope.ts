@@ -18,6 +18,7 @@ export const controlScope: Scope = {
   },
   refuse: controlError,
   unknownRegion: (name, known) => noSuch('region', name, known),
+  reservedPaths: [],
   unrouted(call, resources, allowed) {
     if (call.path === prefix || call.path === `${prefix}/`) return redirect(call, DASHBOARD_PATH)
     if (allowed.length > 0) throw invalidMethod(allowed)

@@ -5,7 +5,7 @@ import { check } from '../../lang/shape/check.ts'
 import { converted, described, list, object, string } from '../../lang/shape/shape.ts'
 import { deleteCheckpoint, restoreCheckpoint, saveCheckpoint } from '../../world/checkpoints.ts'
 import { resetWorld } from '../../world/life-cycle.ts'
-import { management, open } from '../needs.ts'
+import { management, managementOfRegion, open } from '../needs.ts'
 import { route, type Resource } from '../route.ts'
 
 const plainName = converted(string, (text) => {
@@ -115,8 +115,8 @@ const regions = [
     replyStatus: 201,
     refusals: () => [regionExists('worker-1'), tooMany('added regions', LIMITS.regions)],
     ownsOperation: true,
-    async handle({ regions, body, tokenSecret, caller }) {
-      await regions.add(body.name, caller.token && tokenSecret)
+    async handle({ regions, world, body, tokenSecret, caller }) {
+      await regions.add(body.name, caller.token && { world, secret: tokenSecret })
       return { status: 201, body }
     },
   }),
@@ -124,7 +124,7 @@ const regions = [
     method: 'DELETE',
     url: '/_mock/regions/:name',
     summary: 'Delete a region',
-    needs: management,
+    needs: managementOfRegion(({ param }) => param('name')),
     reply: done,
     refusals: () => [noSuch('region', 'worker-9', ['global'])],
     ownsOperation: true,

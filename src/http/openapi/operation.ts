@@ -47,8 +47,8 @@ function bodySchema(body: Shape, style: SchemaStyle): JsonSchema {
   return jsonSchemaOf(body.kind === 'struct' ? { ...body, name: '' } : body, style)
 }
 
-function parameters(descriptions: Record<string, string>): JsonSchema {
-  const properties = Object.entries(descriptions).map(([name, description]) => [name, { type: 'string', description }])
+function parameters(descriptions: Record<string, Shape | string>): JsonSchema {
+  const properties = Object.entries(descriptions).map(([name, description]) => [name, typeof description === 'string' ? { type: 'string', description } : jsonSchemaOf(description)])
   return { type: 'object', properties: Object.fromEntries(properties) as JsonSchema }
 }
 

@@ -11,6 +11,8 @@ export interface Encoded {
   /** For a reply that is sent many times: names and values in turn, and bytes as a text of one to a character. */
   prepared?: { head: string[]; body: Buffer | string }
   hint?: string
+  /** The text of a refusal. */
+  error?: string
   stream?: () => void
 }
 
@@ -40,7 +42,8 @@ export function encode(answer: Answer, call: Pick<Call, 'headers' | 'path' | 'qu
     headers['Content-Encoding'] = compression
   }
   headers['Content-Length'] = String(body.length)
-  return { status, headers, body, hint: headers[HINT_HEADER] }
+  const error = status >= 400 ? (answer.error ?? content) : undefined
+  return { status, headers, body, hint: headers[HINT_HEADER], error }
 }
 
 export function prepare(encoded: Encoded): Encoded {

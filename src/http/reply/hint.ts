@@ -24,12 +24,18 @@ export function hintHeader(hint: string | undefined): Headers {
   return hint ? { [HINT_HEADER]: oneLine(hint) } : {}
 }
 
+export function withHint(answer: Answer, hint: string): Answer {
+  const hints = [hint, answer.headers?.[HINT_HEADER] ?? '']
+  return { ...answer, headers: { ...answer.headers, ...hintHeader(hints.join(' ')) } }
+}
+
 export function nomadError(refusal: Refusal): Answer {
   return { status: refusal.status, text: refusal.message, headers: hintHeader(refusal.hint) }
 }
 
 export function controlError(refusal: Refusal): Answer {
-  const { status, message } = refusal
+  const { status, hint } = refusal
+  const message = refusal.message || hint
   const error = (STATUS_CODES[status] ?? 'Error').toUpperCase().replace(/\W+/g, '_')
-  return { status, body: { error, message: message || refusal.hint }, headers: hintHeader(refusal.hint) }
+  return { status, body: { error, message }, error: message, headers: hintHeader(hint) }
 }

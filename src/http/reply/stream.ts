@@ -1,19 +1,18 @@
-// One reader of the event stream. A write only joins its queue; the encoding comes later, and is shared by all readers.
+// One reader of the event stream. A write only joins its queue. It is encoded when the reader is ready for it, and
+// the encoding is shared by all readers.
 import { expiresAt } from '../../domain/acl/token.ts'
+import { encodeJson } from '../../lang/json/encode.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import type { Kind, Write } from '../../store/changes.ts'
-import type { Store } from '../../store/store.ts'
 import { eventLine, type Event } from '../../wire/events/event.ts'
-import type { ServedAt } from '../../wire/served-at.ts'
 import { EventContext } from '../../world/event-context.ts'
-import type { Need } from '../needs.ts'
 import { servedAt } from '../request/served-at.ts'
 import { lacking, reidentify } from '../rights.ts'
-import type { Call } from '../route.ts'
+import type { Call, Need } from '../route.ts'
 
 const HEARTBEAT = '{}\n'
 const HEARTBEAT_MS = 30_000
-// A long queue goes out in slices, so that the reader gets its turn to read and other requests get theirs.
+// A long queue or line goes out in slices, so that the reader's progress shows, and other requests get their turn.
 const SLICE_BYTES = 256 * 1024
 const KINDS_THAT_BEAR_ON_RIGHTS: readonly Kind[] = ['token', 'policy', 'role', 'namespace']
 
@@ -28,42 +27,62 @@ export function streamEvents(call: Call, { needs, copiesOf, fromIndex }: Reader)
   const { response, world, cluster, caller } = call
   if (response.destroyed) return
   const address = servedAt(call)
-  /** Every write from the oldest unsent to the latest, wanted or not. */
-  const queue = writesFrom(fromIndex, world.watchers.recentWrites)
-  let pumping: NodeJS.Immediate | undefined = setImmediate(pump)
+  const backlog = new Backlog(writesFrom(fromIndex, world.watchers.recentWrites))
+  const lineOf = (write: Write, later: () => Write[]): string =>
+    eventLine(write, copiesOf, new EventContext(cluster.store, later), address)
+  let unsent = Buffer.alloc(0)
+  let pumping: NodeJS.Immediate | undefined
+
+  function pumpSoon(): void {
+    pumping ??= setImmediate(() => {
+      pumping = undefined
+      try {
+        pump()
+      } catch (error) {
+        world.blueprint.onError(error)
+        end()
+      }
+    })
+  }
 
   function pump(): void {
-    try {
-      const lines = takeLines(queue, copiesOf, cluster.store, address)
-      pumping = queue.length > 0 ? setImmediate(pump) : undefined
-      if (lines) send(lines)
-    } catch (error) {
-      world.blueprint.onError(error)
-      end()
-    }
+    // An event is completed from the store, which an exclusive operation may have half rewritten.
+    const { exclusiveWork } = world.operations
+    if (exclusiveWork) return void exclusiveWork.then(() => isOver() || pumpSoon())
+    if (!mayGoOn()) return end()
+    if (response.writableNeedDrain) return backlog.isPastPatience() ? end() : undefined
+
+    if (unsent.length === 0) unsent = Buffer.from(backlog.takeLines(lineOf))
+    if (unsent.length > 0) response.write(unsent.subarray(0, SLICE_BYTES))
+    unsent = unsent.length > SLICE_BYTES ? unsent.subarray(SLICE_BYTES) : Buffer.alloc(0)
+    backlog.noteProgress()
+    if (!response.writableNeedDrain && (unsent.length > 0 || !backlog.isEmpty)) pumpSoon()
   }
 
-  function send(text: string): void {
-    if (response.writableLength <= LIMITS.streamBacklogBytes) response.write(text)
-    else end()
-  }
-
-  function checkRights(): void {
+  /** Asked before each slice too, since a token that another region issued ends with no write in this one. */
+  function mayGoOn(): boolean {
+    if (!cluster.acl.enabled) return true
     reidentify(call)
-    if (lacking(needs, call)) end()
+    return !lacking(needs, call)
   }
 
   function hear(write: Write): void {
-    queue.push(write)
-    pumping ??= setImmediate(pump)
-    if (write.changes.some(({ kind }) => KINDS_THAT_BEAR_ON_RIGHTS.includes(kind))) checkRights()
+    backlog.add(write, response.writableNeedDrain)
+    pumpSoon()
+    if (write.changes.some(({ kind }) => KINDS_THAT_BEAR_ON_RIGHTS.includes(kind)) && !mayGoOn()) end()
+  }
+
+  function beat(): void {
+    if (!mayGoOn()) end()
+    else if (unsent.length === 0 && !response.writableNeedDrain) response.write(HEARTBEAT)
   }
 
   // After a reset or a restore no series of events leads to the new state, so the reader must start again.
   const unwatch = world.watchers.add((notice) => (typeof notice === 'string' ? end() : hear(notice)))
-  const heartbeat = setInterval(send, HEARTBEAT_MS, HEARTBEAT)
+  const heartbeat = setInterval(beat, HEARTBEAT_MS)
   const expiry = caller.token ? expiresAt(caller.token) : Infinity
   const cancelExpiry = expiry < Infinity ? cluster.clock.alarm(expiry + 1, end) : undefined
+  const isOver = (): boolean => response.writableEnded || response.destroyed
 
   function end(): void {
     unwatch()
@@ -75,21 +94,64 @@ export function streamEvents(call: Call, { needs, copiesOf, fromIndex }: Reader)
     else response.end()
   }
 
-  response.once('close', end)
-  send(HEARTBEAT)
+  response.on('drain', pumpSoon).once('close', end)
+  response.write(HEARTBEAT)
+  pumpSoon()
 }
 
-/** Takes one slice of writes off the queue, and gives the lines of their wanted events. */
-function takeLines(queue: Write[], copiesOf: Reader['copiesOf'], store: Store, address: ServedAt): string {
-  let lines = ''
-  let taken = 0
-  for (const write of queue) {
-    const next = ++taken
-    lines += eventLine(write, copiesOf, new EventContext(store, () => queue.slice(next)), address)
-    if (lines.length >= SLICE_BYTES) break
+/** Every write from the oldest unsent to the latest, wanted or not, and how far that leaves the reader behind. */
+class Backlog {
+  readonly #writes: Write[]
+  /** The rough size of each write that came while the reader was not ready for more. */
+  readonly #sizes = new Map<Write, number>()
+  #unmeasured: Write[] = []
+  #bytes = 0
+  #bytesSinceProgress = 0
+
+  constructor(writes: Write[]) {
+    this.#writes = writes
   }
-  queue.splice(0, taken)
-  return lines
+
+  get isEmpty(): boolean {
+    return this.#writes.length === 0
+  }
+
+  add(write: Write, isReaderBusy: boolean): void {
+    this.#writes.push(write)
+    if (isReaderBusy) this.#unmeasured.push(write)
+  }
+
+  noteProgress(): void {
+    this.#bytesSinceProgress = 0
+    this.#unmeasured = []
+  }
+
+  /** The writes that have just come do not count yet: however large, the reader has had no time for them. */
+  isPastPatience(): boolean {
+    if (this.#bytesSinceProgress > LIMITS.streamBacklogBytes || this.#bytes > LIMITS.streamQueueBytes) return true
+    for (const write of this.#unmeasured.splice(0)) {
+      const size = write.changes.reduce((sum, { record }) => sum + encodeJson(record).length, 0)
+      this.#sizes.set(write, size)
+      this.#bytes += size
+      this.#bytesSinceProgress += size
+    }
+    return false
+  }
+
+  /** Takes writes off the queue until their lines fill a slice. */
+  takeLines(lineOf: (write: Write, later: () => Write[]) => string): string {
+    let lines = ''
+    let taken = 0
+    for (const write of this.#writes) {
+      const next = ++taken
+      lines += lineOf(write, () => this.#writes.slice(next))
+      this.#bytes -= this.#sizes.get(write) ?? 0
+      this.#sizes.delete(write)
+      if (lines.length >= SLICE_BYTES) break
+    }
+    this.#writes.splice(0, taken)
+    return lines
+  }
 }
 
 /** An index beyond the latest write gives that one, as on Nomad. */

@@ -8,6 +8,7 @@ import { all, depending, inNamespacesOf, management, node, type Need } from '../
 import { hintHeader } from '../reply/hint.ts'
 import { streamEvents } from '../reply/stream.ts'
 import { checkReadOptions } from '../request/read-options.ts'
+import { lacking } from '../rights.ts'
 import { route, type Answer, type Call, type Resource } from '../route.ts'
 import { isInScope } from '../watch.ts'
 
@@ -80,6 +81,12 @@ const needs = depending(
   (call) => all(...subscriptionsOf(call).map(({ topic }) => TOPIC_NEEDS.get(topic) ?? management)),
 )
 
+/** The rights of a stream are checked in the namespaces that exist, yet it can replay the events of one that is gone. */
+function mayRead(call: Call, { topic, namespace }: Event): boolean {
+  if (call.namespace !== ANY || namespace === '' || call.caller.unrestricted) return true
+  return !lacking(TOPIC_NEEDS.get(topic) ?? management, { ...call, namespace })
+}
+
 const stream = route({
   method: 'GET',
   url: '/v1/event/stream',
@@ -102,7 +109,7 @@ const stream = route({
   whenDenied: (refusal: Refusal): Answer => ({ headers: { ...HEADERS, ...hintHeader(refusal.hint) } }),
   handle(call) {
     const subscribed = copiesUnder(subscriptionsOf(call))
-    const copiesOf = (event: Event): number => (isInScope(call, event) ? subscribed(event) : 0)
+    const copiesOf = (event: Event): number => (isInScope(call, event) && mayRead(call, event) ? subscribed(event) : 0)
     // Nomad's stream is not chunked: it ends when the connection does.
     call.response.useChunkedEncodingByDefault = false
     return { headers: HEADERS, stream: () => streamEvents(call, { needs, copiesOf, fromIndex: startIndexOf(call) }) }

@@ -43,7 +43,7 @@ const wholeNode = (call: Call, node: Node): object =>
 
 /** Nomad takes whatever follows `/v1/node/` for an ID, unless it ends in one of its actions. */
 function refuseUnmatched(method: string, rest: string): Refusal | undefined {
-  if (rest.endsWith('/evaluate')) return notEmulated(`${method} /v1/node/${rest}`)
+  if (/\/(evaluate|identity)$/.test(rest)) return notEmulated(`${method} /v1/node/${rest}`)
   const isId = method === 'GET' && !/\/(drain|eligibility|purge)$/.test(rest)
   return isId ? notAUuid('node') : undefined
 }
@@ -86,9 +86,6 @@ export const nodes: Resource = {
       reply: nodeShape,
       refusals: () => [refusals.nodeNotFound(404)],
       watch: watchRecord('node'),
-      beforeAuth({ param, path }) {
-        if (param('id') === 'pools') throw notEmulated(`GET ${path}`)
-      },
       handle(call) {
         const node = nodeWithId(call.cluster, call.param('id'), 404)
         return { headers: indexHeader(node.modifyIndex), body: wholeNode(call, node) }

@@ -1,22 +1,33 @@
 import { refusing, type Refusal } from '../../domain/refusal.ts'
-import { emptyBody, malformedBody, noPathToRegion } from '../../domain/refusals/http.ts'
+import { emptyBody, ignoredKey, malformedBody, noPathToRegion } from '../../domain/refusals/http.ts'
 import type { InputError } from '../../lang/input-error.ts'
 import { decodeJson } from '../../lang/shape/decode.ts'
 import { nomadError } from '../reply/hint.ts'
 import type { Scope } from '../route.ts'
-import { unrouted } from './unrouted.ts'
+import { RESERVED_PATHS, unrouted } from './unrouted.ts'
+
+const MOST_IGNORED_KEYS = 5
 
 /** Bodies are decoded as Go would, and errors are plain text. */
 export const nomadScope: Scope = {
   // Its routes are all under /v1, but Nomad has an answer for any other path too.
   prefix: '',
   isControl: false,
-  decode(shape, text, { bodyIsOptional, bodyErrorPrefix = '' }) {
+  decode(shape, text, { bodyIsOptional, bodyErrorPrefix = '' }, advise) {
     if (text === '' && !bodyIsOptional) throw emptyBody()
     const refuse = ({ message, advice }: InputError): Refusal => malformedBody(bodyErrorPrefix + message, advice)
-    return refusing(refuse, () => decodeJson(shape, text || '{}'))
+    const ignored = new Map<string, string>()
+    const body = refusing(refuse, () =>
+      decodeJson(shape, text || '{}', (key, path, { fields }) => {
+        if (ignored.size < MOST_IGNORED_KEYS && !ignored.has(key))
+          ignored.set(key, ignoredKey(key, path, Object.keys(fields)))
+      }),
+    )
+    if (ignored.size > 0) advise([...ignored.values()].join(' '))
+    return body
   },
   refuse: nomadError,
   unknownRegion: noPathToRegion,
+  reservedPaths: RESERVED_PATHS,
   unrouted,
 }

@@ -1,35 +1,62 @@
 // What a request gets when no route takes it.
-import { invalidMethod, notEmulated, unknownPath } from '../../domain/refusals/http.ts'
+import type { Refusal } from '../../domain/refusal.ts'
+import { invalidMethod, notEmulated, stubbable, unknownPath, wrongMethod } from '../../domain/refusals/http.ts'
+import { matchesGlob } from '../../lang/glob.ts'
+import { queryHeaders } from '../reply/meta.ts'
 import { DASHBOARD_PATH, isSubtree, redirect } from '../reply/redirect.ts'
 import type { Answer, Call, Resource } from '../route.ts'
 
 /** Paths that Nomad serves and the emulator does not. One that ends in a slash stands for all below it. */
 const NOT_EMULATED = `
   acl/auth-method acl/auth-method/ acl/auth-methods acl/binding-rule acl/binding-rule/ acl/binding-rules acl/identity/
-  acl/login acl/oidc/ acl/token/onetime acl/token/onetime/ agent/ client/ deployment/ deployments jobs/parse
-  jobs/statuses metrics node/pool/ node/pools operator/ quota quota/ quotas quota-usages recommendation
+  acl/login acl/oidc/ agent/ client/ deployment/ deployments jobs/parse
+  jobs/statuses metrics operator/ quota quota/ quotas quota-usages recommendation
   recommendation/ recommendations recommendations/ scaling/ sentinel/ service/ services
   var/ vars volume/host/ volumes/claim/ volumes/claims`
   .trim()
   .split(/\s+/)
   .map((path) => `/v1/${path}`)
-  .concat('/ui', '/ui/', '/.well-known/')
+  .concat('/ui', '/ui/', '/.well-known/', '/debug/pprof/')
+
+/** Not emulated either, though a route such as /v1/node/:id would take them. */
+export const RESERVED_PATHS = ['/v1/acl/token/onetime', '/v1/acl/token/onetime/*', '/v1/node/pool/*', '/v1/node/pools']
+
+/** Of paths that are emulated for other methods. */
+const METHODS_NOT_EMULATED = ['PUT /v1/agent/servers', 'POST /v1/agent/servers']
 
 export function unrouted(call: Call, resources: readonly Resource[], allowed: readonly string[]): Answer {
   const { method, path } = call
-  const unmatched = resources.flatMap((resource) => Object.entries(resource.unmatched ?? {}))
-
   if (path === '/') return redirect(call, DASHBOARD_PATH)
-  if (
-    NOT_EMULATED.some((known) => (known.endsWith('/') ? path.startsWith(known) : path === known)) &&
-    !allowed.length
-  ) {
-    throw notEmulated(`${method} ${path}`)
-  }
+  if (isNotEmulated(call, allowed)) return stubbed(call, notEmulated(`${method} ${path}`))
   if (allowed.length === 0 && isSubtree(path, resources)) return redirect(call, `${path}/`)
-  for (const [prefix, refuse] of unmatched) {
+
+  const refusal = subjectsRefusal(call, resources)
+  if (refusal?.status === 501) return stubbed(call, refusal)
+  if (allowed.length === 0 && !refusal) return stubbed(call, unknownPath())
+  if (!refusal) throw invalidMethod(allowed)
+  throw allowed.length > 0 && [404, 405].includes(refusal.status) ? wrongMethod(refusal, allowed) : refusal
+}
+
+function isNotEmulated({ method, path }: Call, allowed: readonly string[]): boolean {
+  if (allowed.length > 0) return METHODS_NOT_EMULATED.includes(`${method} ${path}`)
+  const isListed = NOT_EMULATED.some((known) => (known.endsWith('/') ? path.startsWith(known) : path === known))
+  return isListed || RESERVED_PATHS.some((pattern) => matchesGlob(pattern, path))
+}
+
+function subjectsRefusal({ method, path }: Call, resources: readonly Resource[]): Refusal | undefined {
+  for (const [prefix, refuse] of resources.flatMap(({ unmatched = {} }) => Object.entries(unmatched))) {
     const refusal = path.startsWith(prefix) ? refuse(method, path.slice(prefix.length)) : undefined
-    if (refusal) throw refusal
+    if (refusal) return refusal
   }
-  throw allowed.length > 0 ? invalidMethod(allowed) : unknownPath()
+  return undefined
+}
+
+/** Stubs are looked at here alone, so none can shadow what is emulated. */
+function stubbed({ world, method, path }: Call, refusal: Refusal): Answer {
+  const stub = world.stubs.answer(method, path)
+  if (!stub) throw refusal.status === 501 ? stubbable(refusal, method, path) : refusal
+  const { status = 200, body } = stub
+  // Nomad's Go client takes a read without these for a broken one.
+  const headers = { ...(status < 300 && queryHeaders(world.cluster.store.ledger.index)), ...stub.headers }
+  return typeof body === 'string' ? { status, headers, text: body } : { status, headers, body }
 }

@@ -11,11 +11,15 @@ import { goTypeOf, isCollection, jsonTypeOfShape, zeroOf } from './types.ts'
 interface Place {
   struct: string
   path: string
+  onIgnored: OnIgnored | undefined
 }
 
-export function decodeJson<T>(shape: Shape<T>, text: string): T {
+/** Hears of a key that the struct at `path` lacks, unless its value is empty and so nothing is lost. */
+type OnIgnored = (key: string, path: string, struct: StructShape) => void
+
+export function decodeJson<T>(shape: Shape<T>, text: string, onIgnored?: OnIgnored): T {
   const node = parseJson(text)
-  return decode(shape, node, undefined, { struct: '', path: '' }) as T
+  return decode(shape, node, undefined, { struct: '', path: '', onIgnored }) as T
 }
 
 /** `earlier` is what a duplicate key has already put here: lists, maps and structs merge into it. */
@@ -56,14 +60,24 @@ function decodeNumber(shape: Shape, text: string): number | bigint | undefined {
 function decodeStruct(shape: StructShape, entries: [string, JsonNode][], earlier: unknown, place: Place): unknown {
   const value = (earlier ?? zeroOf(shape)) as Record<string, unknown>
   const struct = shape.name.slice(shape.name.indexOf('.') + 1)
+  const { onIgnored } = place
   for (const [key, node] of entries) {
     const name = Object.hasOwn(shape.fields, key) ? key : fieldInAnyCase(shape, key)
     const field = name === undefined ? undefined : shape.fields[name]
-    if (name === undefined || !field) continue
+    if (name === undefined || !field) {
+      if (!isEmpty(node)) onIgnored?.(key, place.path.slice(1), shape)
+      continue
+    }
     const path = [place.path, ...(field.goParents ?? []), name].join('.')
-    value[name] = decode(field, node, value[name], { struct, path })
+    value[name] = decode(field, node, value[name], { struct, path, onIgnored })
   }
   return value
+}
+
+function isEmpty(node: JsonNode): boolean {
+  if (typeof node !== 'object' || node === null) return !node
+  if (Array.isArray(node)) return node.length === 0
+  return 'number' in node ? Number(node.number) === 0 : node.entries.every(([, item]) => isEmpty(item))
 }
 
 function fieldInAnyCase({ fields }: StructShape, key: string): string | undefined {

@@ -24,6 +24,10 @@ export class TokenTable extends Table {
     return this.sql.column<string>('SELECT secret FROM acl_tokens WHERE accessor = ?', accessor)[0] ?? ''
   }
 
+  secrets(): string[] {
+    return this.sql.column<string>('SELECT lower(secret) FROM acl_tokens')
+  }
+
   list(accessorPrefix: string, range: Range): Token[] {
     const { clause, values } = rangeClause(range, 'accessor')
     const select = `SELECT * FROM acl_tokens WHERE substr(accessor, 1, length(:prefix)) = :prefix ${clause}`

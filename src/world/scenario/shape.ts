@@ -4,7 +4,7 @@ import { nodeSpecShape } from '../../cluster/nodes/nodes.ts'
 import { pluginSpecShape } from '../../cluster/plugins/managed.ts'
 import { PRESETS } from '../../domain/acl/presets.ts'
 import { claimSpecShape } from '../../domain/claims/direct.ts'
-import { parseDuration } from '../../lang/duration.ts'
+import { parseDurationWithDays } from '../../lang/duration.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import {
   converted,
@@ -22,6 +22,7 @@ import { clockChangeShape } from '../clock-change.ts'
 import { faultShape } from '../fault-spec.ts'
 import { filled, uuid } from '../options.ts'
 import { startingQuirksShape } from '../quirk-switches.ts'
+import { stubShape } from '../stubs.ts'
 import { volumeEntryShape } from './volume-entry.ts'
 
 /** An entry of a list, for which a text alone may stand. */
@@ -51,7 +52,7 @@ const token = object({
   preset: optional(oneOf(PRESETS), 'Adds the policy of this preset'),
   namespace: optional(string, "The preset's namespace"),
   node: optional(string, 'The one node for which the token may act'),
-  ttl: optional(converted(string, parseDuration), 'Such as 1h'),
+  ttl: optional(converted(string, parseDurationWithDays), 'Such as 1h'),
 })
 
 const snapshot = object({
@@ -81,5 +82,6 @@ export const scenarioShape = object({
   volumes: optional(list(entryOr(volumeEntryShape, (file) => ({ file }))), 'Made in this order. A text is a file'),
   snapshots: optional(list(snapshot), 'Each is taken as soon as its volume is made'),
   claims: optional(list(claimSpecShape)),
+  stubs: optional(list(stubShape)),
   faults: optional(list(faultShape), 'They strike once the rest is in place'),
 })

@@ -1,7 +1,7 @@
 import { bootstrap, createToken, deleteToken, updateToken } from '../../../cluster/acl/tokens.ts'
 import type { Token } from '../../../domain/acl/records.ts'
 import * as refuse from '../../../domain/refusals/acl.ts'
-import { invalidMethod, notEmulated } from '../../../domain/refusals/http.ts'
+import { invalidMethod } from '../../../domain/refusals/http.ts'
 import { InputError } from '../../../lang/input-error.ts'
 import { described, list, string, struct, type Of } from '../../../lang/shape/shape.ts'
 import { parseUuidPrefix } from '../../../lang/uuid-prefix.ts'
@@ -25,7 +25,6 @@ function accessorOf({ path }: Call): string {
 function beforeBody(call: Call): void {
   if (accessorOf(call) === '') throw refuse.missingFromPath('Missing Token Accessor')
   if (accessorOf(call) === 'self') throw invalidMethod(['GET'])
-  if (/^onetime(\/exchange)?$/.test(accessorOf(call))) throw notEmulated('one-time tokens')
 }
 
 /** Nomad words the refusal by what it was about to do. */

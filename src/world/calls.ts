@@ -1,0 +1,129 @@
+// The CSI calls that a world's plugins were sent, whatever caused them.
+import { GRPC_CODE_NAMES, RPCS } from '../domain/plugins/grpc.ts'
+import type { CsiCall } from '../driver/driver.ts'
+import { groupBy } from '../lang/collections.ts'
+import { matchesGlob } from '../lang/glob.ts'
+import { decodeOwnJson, encodeJson } from '../lang/json/encode.ts'
+import { LIMITS } from '../lang/limits.ts'
+import {
+  anything,
+  bool,
+  converted,
+  described,
+  list,
+  nullable,
+  object,
+  oneOf,
+  optional,
+  record,
+  string,
+  time,
+  type Of,
+} from '../lang/shape/shape.ts'
+import { formatTime, parseTime } from '../lang/time.ts'
+import type { Clock } from '../runtime/clock.ts'
+
+export const callShape = object({
+  time: described(time, 'When it was answered, by the emulated clock'),
+  rpc: oneOf(RPCS),
+  plugin: string,
+  volume: described(nullable(string), "Nomad's ID of the volume, for a call that is about one"),
+  code: oneOf(['OK', ...GRPC_CODE_NAMES]),
+  secretKeys: list(string),
+  request: described(record(anything), "The call's fields, less its secrets and mount flags"),
+})
+
+export const sinceFilter = optional(converted(time, parseTime), 'Only from this time on, by the emulated clock')
+
+export const callFilterShape = object({
+  rpc: optional(oneOf(RPCS), 'Only calls of this kind'),
+  plugin: optional(string, 'Only calls to this plugin'),
+  volume: optional(string, "Only calls about this volume, by Nomad's ID, in which * matches anything"),
+  failed: optional(bool, 'Only those that failed, or with `false` only the others'),
+  since: sinceFilter,
+})
+
+export type JournalCall = Of<typeof callShape>
+type CallFilter = Of<typeof callFilterShape>
+
+/** Whose calls they are: a request, which the journal asks for them by. */
+export type Cause = symbol
+
+interface Kept {
+  at: number
+  cause: Cause | undefined
+  /** As a text its size is known, and it keeps no part of a request's body alive. */
+  json: string
+}
+
+// Roughly what the objects around a text take.
+const OVERHEAD_BYTES = 100
+
+/** The latest calls, up to a size. */
+export class CallLog {
+  readonly #clock: Clock
+  #kept: Kept[] = []
+  #bytes = 0
+  #cleared = 0
+
+  constructor(clock: Clock) {
+    this.#clock = clock
+  }
+
+  add({ rpc, plugin, volume, code, request }: CsiCall & { volume?: string }, cause?: Cause): void {
+    const secretKeys = 'secrets' in request ? request.secrets.keys() : []
+    const shown = { ...request, secrets: undefined }
+    const json = encodeJson({ rpc, plugin, volume: volume ?? null, code, secretKeys, request: shown })
+    this.#kept.push({ at: this.#clock.now(), cause, json })
+    this.#bytes += json.length + OVERHEAD_BYTES
+    if (this.#bytes > LIMITS.callLogBytes) this.#makeRoom()
+  }
+
+  /** Oldest first. */
+  list({ rpc, plugin, volume, failed, since = 0 }: CallFilter = {}): JournalCall[] {
+    const passes = (call: JournalCall): boolean =>
+      (rpc ?? call.rpc) === call.rpc &&
+      (plugin ?? call.plugin) === call.plugin &&
+      (volume === undefined || (call.volume !== null && matchesGlob(volume, call.volume))) &&
+      (failed === undefined || failed === (call.code !== 'OK'))
+    return this.#kept
+      .slice(this.#cleared)
+      .filter(({ at }) => at >= since)
+      .map(shownCall)
+      .filter(passes)
+  }
+
+  byCause(causes: ReadonlySet<Cause | undefined>): Map<Cause | undefined, JournalCall[]> {
+    const groups = groupBy(
+      this.#kept.filter(({ cause }) => cause && causes.has(cause)),
+      ({ cause }) => cause,
+    )
+    return new Map([...groups].map(([cause, kept]) => [cause, kept.map(shownCall)]))
+  }
+
+  /** The journal's entries keep theirs. */
+  clearList(): void {
+    this.#cleared = this.#kept.length
+  }
+
+  clear(): void {
+    this.#kept = []
+    this.#bytes = this.#cleared = 0
+  }
+
+  /** Drops an eighth at a time, so that a full log does not shift for every call. */
+  #makeRoom(): void {
+    let count = 0
+    for (const { json } of this.#kept) {
+      if (this.#bytes <= LIMITS.callLogBytes * (7 / 8)) break
+      this.#bytes -= json.length + OVERHEAD_BYTES
+      count++
+    }
+    this.#kept.splice(0, count)
+    this.#cleared = Math.max(0, this.#cleared - count)
+  }
+}
+
+function shownCall({ at, json }: Kept): JournalCall {
+  return { time: formatTime(at), ...decodeOwnJson<Omit<JournalCall, 'time'>>(json) }
+}
