@@ -28,8 +28,7 @@ export async function servePlugin(args: string[], env: NodeJS.ProcessEnv, stoppe
   try {
     const driver = simulatedDriver(storage, new Clock())
     const endpoint = { plugin: 'sim', id: `${node}/${socket}` }
-    const launched = await storage.inTransaction(() => driver.launch(endpoint, options))
-    const fingerprint = { externalNodeId: node, ...launched }
+    const fingerprint = await storage.inTransaction(() => driver.launch(endpoint, { ...options, node }))
     const answer = answersOf({ driver, endpoint, options, fingerprint, localPath: pathMapping(socket, env) })
     const stop = await serveCsi(socket, (rpc, request) => storage.inTransaction(() => answer(rpc, request)))
     console.log(`${fingerprint.provider} listens on unix://${socket}`)

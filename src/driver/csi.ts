@@ -27,6 +27,8 @@ export interface Fingerprint {
   /** 0 is no limit. */
   maxVolumes: number
   topology: StringMap | null
+  /** Whether it really mounts, so that a failed NodeUnpublishVolume leaves a folder that Nomad cannot remove. */
+  mounts?: boolean
   /** Those of FINGERPRINT_RPCS that fail, with the error's text. */
   failures: Record<string, string>
 }

@@ -1,6 +1,6 @@
 // What stands behind a world's plugins. It may be slow and remote, so every method is asynchronous.
 import type { GrpcCode, Rpc } from '../domain/plugins/grpc.ts'
-import type { PluginOptions } from '../domain/plugins/options.ts'
+import type { DiskSpec, LaunchOptions } from '../domain/plugins/options.ts'
 import type { AttachedVolume, Snapshot } from '../domain/plugins/storage.ts'
 import type { CsiRequest, CsiResponse, Endpoint, Fingerprint } from './csi.ts'
 
@@ -10,7 +10,7 @@ export const CALL_DEADLINE_MS = 120_000
 /** What Nomad asks of plugins. Each method may take until the deadline, so never call one inside a store write. */
 export interface CsiClient {
   /** Starts a copy of a plugin, or starts it again with other options. */
-  launch(endpoint: Endpoint, options: PluginOptions): Promise<Fingerprint>
+  launch(endpoint: Endpoint, options: LaunchOptions): Promise<Fingerprint>
   shutDown(endpoint: Endpoint): Promise<void>
   /** Rejects with a `CsiError`. */
   call<R extends Rpc>(endpoint: Endpoint, rpc: R, request: CsiRequest<R>): Promise<CsiResponse<R>>
@@ -19,9 +19,13 @@ export interface CsiClient {
 export interface Driver extends CsiClient {
   /** Whether the plugin's storage lies outside our database, where no rollback reaches it. */
   isRemote(plugin: string): boolean
+  /** The plugins that may have something in storage, whether they run or not. */
+  plugins(): Promise<string[]>
   /** What storage holds, seen without a CSI call: no fault strikes this, and no journal shows it. */
   volumes(plugin: string): Promise<AttachedVolume[]>
   snapshots(plugin: string, limit: number): Promise<Snapshot[]>
+  /** Puts a disk into the storage of a plugin that is not remote, or changes one. */
+  seed(endpoint: Endpoint, id: string, spec: DiskSpec): Promise<AttachedVolume>
   save(): Promise<SavedStorage>
   /** Back to empty storage, with no plugin running. */
   reset(): Promise<void>

@@ -44,18 +44,34 @@ export interface WrittenScenario {
     id: string
     /** split runs controllers apart; node has none. Default: monolith */
     type?: 'monolith' | 'split' | 'node'
-    /** The name that the plugin reports. Default: sim.csi.example.com */
+    /** The driver to behave like. The other options override it. Default: sim */
+    profile?: 'sim' | 'strict' | 'ebs' | 'efs' | 'gce-pd' | 'hetzner' | 'ceph-rbd' | 'nfs' | 'democratic-nfs' | 'portworx'
+    /** The name that the plugin reports */
     provider?: string
-    /** The version that it reports. Default: 1.0.0 */
+    /** The version that it reports */
     version?: string
-    /** The controller's capabilities. Default: all */
-    capabilities?: Array<'CREATE_DELETE_VOLUME' | 'PUBLISH_UNPUBLISH_VOLUME' | 'LIST_VOLUMES' | 'CREATE_DELETE_SNAPSHOT' | 'LIST_SNAPSHOTS' | 'CLONE_VOLUME' | 'PUBLISH_READONLY' | 'EXPAND_VOLUME' | 'LIST_VOLUMES_PUBLISHED_NODES'>
+    /** The controller's capabilities */
+    capabilities?: Array<'CREATE_DELETE_VOLUME' | 'PUBLISH_UNPUBLISH_VOLUME' | 'LIST_VOLUMES' | 'GET_CAPACITY' | 'CREATE_DELETE_SNAPSHOT' | 'LIST_SNAPSHOTS' | 'CLONE_VOLUME' | 'PUBLISH_READONLY' | 'EXPAND_VOLUME' | 'LIST_VOLUMES_PUBLISHED_NODES' | 'VOLUME_CONDITION' | 'GET_VOLUME'>
+    /** The nodes' capabilities */
+    nodeCapabilities?: Array<'STAGE_UNSTAGE_VOLUME' | 'GET_VOLUME_STATS' | 'EXPAND_VOLUME' | 'VOLUME_CONDITION'>
+    /** Whether STAGE_UNSTAGE_VOLUME is among those */
+    stages?: boolean
     /** A call that carries secrets gets PERMISSION_DENIED unless these are among them */
     requiredSecrets?: Record<string, string>
-    /** Volumes that one node can hold. Default: 0, no limit */
+    /** Volumes that one node can hold. 0 is no limit */
     maxVolumes?: number
     /** The segments that each node reports */
     topology?: Record<string, string>
+    /** The context that a created volume gets */
+    context?: Record<string, string>
+    /** The size of the pool, such as 100GiB. Past it, RESOURCE_EXHAUSTED. Default: no limit */
+    capacity?: number | string
+    /** With false, no snapshot is ever ready. With true, each is at once */
+    snapshotsReady?: boolean
+    /** How long a snapshot takes on the emulated clock, such as 5m */
+    snapshotsReadyAfter?: string
+    /** Whether a failed NodeUnpublishVolume leaves a mount behind. Default: in all profiles but sim */
+    mounts?: boolean
     /** Calls that always fail, by name */
     fail?: Partial<Record<'CreateVolume' | 'DeleteVolume' | 'ValidateVolumeCapabilities' | 'ListVolumes' | 'ControllerExpandVolume' | 'ControllerPublishVolume' | 'ControllerUnpublishVolume' | 'CreateSnapshot' | 'DeleteSnapshot' | 'ListSnapshots' | 'NodeStageVolume' | 'NodeUnstageVolume' | 'NodePublishVolume' | 'NodeUnpublishVolume' | 'NodeExpandVolume' | 'Probe' | 'GetPluginInfo' | 'GetPluginCapabilities' | 'ControllerGetCapabilities' | 'NodeGetCapabilities' | 'NodeGetInfo', {
       code: 'CANCELLED' | 'UNKNOWN' | 'INVALID_ARGUMENT' | 'DEADLINE_EXCEEDED' | 'NOT_FOUND' | 'ALREADY_EXISTS' | 'PERMISSION_DENIED' | 'RESOURCE_EXHAUSTED' | 'FAILED_PRECONDITION' | 'ABORTED' | 'OUT_OF_RANGE' | 'UNIMPLEMENTED' | 'INTERNAL' | 'UNAVAILABLE' | 'DATA_LOSS' | 'UNAUTHENTICATED'

@@ -1,5 +1,5 @@
 // What the plugin that real Nomad runs does on each call. Field names are those of csi.proto.
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { status } from '@grpc/grpc-js'
 import type { SimOptions } from '../support/jobs.ts'
 
@@ -42,7 +42,7 @@ export function createHandlers(options: SimOptions, host: { node: string; hostDi
     ...identityHandlers(options, host.node),
     ...volumeHandlers(storage, options),
     ...snapshotHandlers(storage, options),
-    ...nodeHandlers(host.hostDir),
+    ...nodeHandlers(host.hostDir, options),
   }
 }
 
@@ -139,17 +139,24 @@ function snapshotHandlers({ volumes, snapshots }: Storage, { snapshotsReady = tr
   }
 }
 
-function nodeHandlers(hostDir: string): Handlers {
+function nodeHandlers(hostDir: string, { mounts = false }: SimOptions): Handlers {
+  // Nomad sends paths as a container would see them; under raw_exec they lie beside the socket's folder.
+  function onHost(path: string) {
+    // A volume's ID with enough `..` in it leads out of that folder.
+    if (!path.startsWith('/local/csi/')) refuse('INVALID_ARGUMENT', `${path} is not in the plugin's folder`)
+    return path.replace('/local/csi', hostDir)
+  }
+  // A file stands in for a mount: Nomad can remove the folder of neither.
+  const mount = (path: string) => void (mounts && writeFileSync(`${onHost(path)}/mounted`, ''))
+  const unmount = ({ path }: { path: string }) => void (mounts && rmSync(`${onHost(path)}/mounted`, { force: true }))
   return {
-    NodeStageVolume() {},
-    NodeUnstageVolume() {},
-    // Nomad sends paths as a container would see them; under raw_exec they lie beside the socket's folder.
-    NodePublishVolume: ({ path }) => {
-      // A volume's ID with enough `..` in it leads out of that folder.
-      if (!path.startsWith('/local/csi/')) refuse('INVALID_ARGUMENT', `${path} is not in the plugin's folder`)
-      mkdirSync(path.replace('/local/csi', hostDir), { recursive: true })
+    NodeStageVolume: ({ stagingPath }) => mount(stagingPath),
+    NodeUnstageVolume: unmount,
+    NodePublishVolume({ path }) {
+      mkdirSync(onHost(path), { recursive: true })
+      mount(path)
     },
-    NodeUnpublishVolume() {},
+    NodeUnpublishVolume: unmount,
     NodeExpandVolume: ({ size }) => ({ bytes: sizeOf(size) }),
   }
 }

@@ -8,6 +8,7 @@ export interface SimOptions {
   capabilities?: string[]
   nodeCapabilities?: string[]
   stages?: boolean
+  mounts?: boolean
   context?: Record<string, string>
   snapshotsReady?: boolean
   requiredSecrets?: Record<string, string>

@@ -13,7 +13,7 @@ import { MountFlags, type MountOptions } from '../../domain/volumes/mount-option
 import { volumeKey, type StringMap, type Volume } from '../../domain/volumes/volume.ts'
 import type { VolumeCapability } from '../../driver/csi.ts'
 import type { Cluster } from '../cluster.ts'
-import { endpointOf } from '../plugins/instances.ts'
+import { endpointOf, isStaged } from '../plugins/instances.ts'
 
 export type Publication = 'published' | 'retry' | Refusal
 
@@ -76,20 +76,26 @@ async function attach({ store, driver }: Cluster, { request, claim, volume }: Mo
   return publishContext
 }
 
-async function mountOnNode({ driver }: Cluster, { request, claim, volume, publishContext }: Mount): Promise<void> {
+async function mountOnNode(
+  { store, driver }: Cluster,
+  { request, claim, volume, publishContext }: Mount,
+): Promise<void> {
   const endpoint = endpointOf({ ...claim, role: 'node' })
   const use = useOf(request)
   const staging = {
     volumeId: storageIdOf(volume),
     publishContext,
-    stagingPath: stagingPath(claim, use),
+    context: volume.context ?? {},
+    stagingPath: isStaged(store, claim) ? stagingPath(claim, use) : '',
     capability: capabilityOf(request, mountOptionsOf(request, volume)),
     secrets: volume.secrets,
   }
   const target = { targetPath: targetPath(claim, use), readonly: use.readOnly }
-  await driver.call(endpoint, 'NodeStageVolume', staging).catch((error: unknown) => {
-    throw error instanceof CsiError ? stageFailed(error, staging.volumeId, staging.stagingPath) : error
-  })
+  if (staging.stagingPath) {
+    await driver.call(endpoint, 'NodeStageVolume', staging).catch((error: unknown) => {
+      throw error instanceof CsiError ? stageFailed(error, staging.volumeId, staging.stagingPath) : error
+    })
+  }
   await driver.call(endpoint, 'NodePublishVolume', { ...staging, ...target }).catch((error: unknown) => {
     throw error instanceof CsiError ? publishFailed(error, staging.volumeId, target.targetPath) : error
   })

@@ -8,7 +8,7 @@ import { failedCall } from '../../domain/refusals/controller-calls.ts'
 import { Secrets } from '../../domain/secrets.ts'
 import type { Volume } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
-import { endpointOf } from '../plugins/instances.ts'
+import { endpointOf, isStaged } from '../plugins/instances.ts'
 
 export interface Unpublication {
   unmounted: boolean
@@ -56,7 +56,7 @@ async function unmount({ store, driver }: Cluster, volume: Volume, claims: reado
     for (const use of claim.uses) {
       const request = { volumeId, targetPath: targetPath(claim, use) }
       await failureOf(driver.call(endpointOf({ ...claim, role: 'node' }), 'NodeUnpublishVolume', request))
-      if (!store.claims.anyHeld(claim, use)) unused.set(stagingPath(claim, use), claim)
+      if (isStaged(store, claim) && !store.claims.anyHeld(claim, use)) unused.set(stagingPath(claim, use), claim)
     }
   }
   for (const [path, claim] of unused) {

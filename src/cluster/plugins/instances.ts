@@ -1,11 +1,12 @@
 // The copies of a plugin that tasks with a `csi_plugin` block run.
 import type { Allocation } from '../../domain/allocations/allocation.ts'
 import type { PluginTask } from '../../domain/jobs/plugins.ts'
-import { nodeReport, simulationOptions } from '../../domain/jobs/simulation.ts'
+import { launchOptions } from '../../domain/jobs/simulation.ts'
 import { nodeFacts } from '../../domain/nodes/facts.ts'
 import type { Node } from '../../domain/nodes/node.ts'
-import { rolesOf, type PluginInstance, type PluginRole } from '../../domain/plugins/plugin.ts'
+import { nodeSupports, rolesOf, type PluginInstance, type PluginRole } from '../../domain/plugins/plugin.ts'
 import type { Endpoint } from '../../driver/csi.ts'
+import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { recountInstances } from './counts.ts'
 
@@ -25,6 +26,12 @@ export function endpointOf({ pluginId, role, nodeId }: Pick<PluginInstance, 'plu
   return { plugin: pluginId, id: `${nodeId}/${role}/${pluginId}` }
 }
 
+/** Whether the plugin on the claim's node stages a volume before it publishes it. */
+export function isStaged(store: Store, { pluginId, nodeId }: Pick<PluginInstance, 'pluginId' | 'nodeId'>): boolean {
+  const instance = store.instances.get(pluginId, 'node', nodeId)
+  return !instance || nodeSupports(instance, 'STAGE_UNSTAGE_VOLUME')
+}
+
 /** Starts a task's plugin in the driver. Nomad learns of the instances from `saveInstances`. */
 export async function launch(
   cluster: Cluster,
@@ -32,8 +39,7 @@ export async function launch(
   allocation: Allocation,
   node: Node,
 ): Promise<Launch> {
-  const { externalId, topology = null } = nodeReport(task, nodeFacts(node))
-  const options = simulationOptions(task)
+  const options = launchOptions(task, nodeFacts(node))
   const instances: PluginInstance[] = []
   for (const role of rolesOf(type)) {
     const place = { pluginId: id, role, nodeId: node.id }
@@ -46,12 +52,11 @@ export async function launch(
     instances.push({
       ...place,
       ...fingerprint,
-      topology,
       type,
       allocationId: allocation.id,
       running: true,
       healthy: true,
-      externalNodeId: externalId,
+      externalNodeId: fingerprint.externalNodeId ?? node.name,
       directory: task.CSIPluginConfig?.StagePublishBaseDir ?? '',
       updateTime: cluster.clock.now(),
     })
@@ -89,12 +94,21 @@ export function loseInstances(cluster: Cluster, nodeId: string): void {
     cluster,
     running.map((instance) => ({ ...instance, running: false, healthy: false, healthyWhenLost: instance.healthy })),
   )
+  // What the machine had mounted goes down with it.
+  shutDown(
+    cluster,
+    running.filter(({ role }) => role === 'node'),
+  )
 }
 
 /** For a node that has been down, and is removed or starts afresh. Runs inside a write. */
-export function forgetInstances({ store, driver, locks, startTask }: Cluster, nodeId: string): void {
-  for (const endpoint of store.instances.onNode(nodeId).map(endpointOf)) {
+export function forgetInstances(cluster: Cluster, nodeId: string): void {
+  shutDown(cluster, cluster.store.instances.onNode(nodeId))
+  cluster.store.instances.deleteOnNode(nodeId)
+}
+
+function shutDown({ driver, locks, startTask }: Cluster, instances: readonly PluginInstance[]): void {
+  for (const endpoint of instances.map(endpointOf)) {
     startTask({ run: () => locks.holding([endpoint.id], () => driver.shutDown(endpoint)) })
   }
-  store.instances.deleteOnNode(nodeId)
 }

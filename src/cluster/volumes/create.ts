@@ -4,7 +4,7 @@ import { asRefusal, combined, type Refusal } from '../../domain/refusal.ts'
 import { creating } from '../../domain/refusals/controller-calls.ts'
 import { cannotCreate, limitBelowRequired, missingArgument, noController } from '../../domain/refusals/volumes.ts'
 import { unknownMode } from '../../domain/volumes/checks.ts'
-import type { StringMap, Topology, Volume } from '../../domain/volumes/volume.ts'
+import { isEmptyMap, type StringMap, type Topology, type Volume } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
 import { callController } from '../plugins/controller.ts'
 import { admit, storeBatch, tryEach, withBatch, type StoredBatch } from './batch.ts'
@@ -54,7 +54,8 @@ async function provision(cluster: Cluster, plugin: Plugin, volume: Volume): Prom
   })
   // Nomad puts as many nulls in front as there are topologies.
   const topologies = [...made.topologies.map(() => null), ...made.topologies.map((segments) => ({ segments }))]
-  return { ...volume, externalId: made.id, capacity: made.bytes, context: null, topologies }
+  const context = isEmptyMap(made.context) ? null : made.context
+  return { ...volume, externalId: made.id, capacity: made.bytes, context, topologies }
 }
 
 function flawOf({ name, capabilities, requestedMin, requestedMax }: Volume): Refusal | undefined {

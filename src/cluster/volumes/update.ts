@@ -2,8 +2,10 @@ import type { Plugin } from '../../domain/plugins/plugin.ts'
 import { controllerSupports } from '../../domain/plugins/plugin.ts'
 import { expanding } from '../../domain/refusals/controller-calls.ts'
 import { cannotExpand, missingArgument } from '../../domain/refusals/volumes.ts'
+import { unknownMode } from '../../domain/volumes/checks.ts'
 import { merged, resized } from '../../domain/volumes/update.ts'
 import { healthOf, type Volume } from '../../domain/volumes/volume.ts'
+import type { VolumeCapability } from '../../driver/csi.ts'
 import { expandOnNodes } from '../claims/expand.ts'
 import type { Cluster } from '../cluster.ts'
 import { callController } from '../plugins/controller.ts'
@@ -23,10 +25,15 @@ export async function updateAndExpand(
   const range = { requiredBytes: volume.requestedMin, limitBytes: volume.requestedMax }
   const { bytes, nodeExpansionRequired } = await callController(cluster, plugin, {
     rpc: 'ControllerExpandVolume',
-    request: { volumeId: volume.externalId, range, secrets: volume.secrets },
+    request: { volumeId: volume.externalId, range, secrets: volume.secrets, capability: capabilityInUse(volume) },
     wording: expanding(volume.externalId),
     flaw: !volume.externalId && missingArgument('ExternalVolumeID', 'A volume without an ExternalID cannot grow.'),
   })
   if (nodeExpansionRequired) await expandOnNodes(cluster, volume, range)
   return { ...volume, capacity: bytes }
+}
+
+function capabilityInUse({ accessMode, attachmentMode, mountOptions }: Volume): VolumeCapability | undefined {
+  if (unknownMode([{ accessMode, attachmentMode }])) return undefined
+  return { accessMode, attachmentMode, mountOptions: attachmentMode === 'file-system' ? mountOptions : null }
 }

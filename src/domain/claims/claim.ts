@@ -1,3 +1,4 @@
+import { posix } from 'node:path'
 import type { VolumeRequest } from '../jobs/job.ts'
 import type { Capability, Volume } from '../volumes/volume.ts'
 
@@ -51,9 +52,9 @@ export function storageIdOf({ externalId, id }: Volume): string {
   return externalId || id
 }
 
-/** Shared by the node's claims that use the volume in the same way. */
+/** Shared by the node's claims that use the volume in the same way. In all paths, an ID such as `a/../b` is `b`. */
 export function stagingPath({ directory, namespace, volumeId }: Claim, use: Use): string {
-  return `${directory.inPlugin}/staging/${namespace}/${volumeId}/${useName(use)}`
+  return posix.join(directory.inPlugin, 'staging', namespace, volumeId, useName(use))
 }
 
 export function targetPath(claim: Claim, use: Use): string {
@@ -65,7 +66,7 @@ export function perAllocationPath(
   { allocationId, volumeId }: Pick<Claim, 'allocationId' | 'volumeId'>,
   use: Use,
 ): string {
-  return `${directory}/per-alloc/${allocationId}/${volumeId}/${useName(use)}`
+  return posix.join(directory, 'per-alloc', allocationId, volumeId, useName(use))
 }
 
 function useName({ readOnly, attachmentMode, accessMode }: Use): string {

@@ -4,7 +4,7 @@ import { parseJson, plainJson } from '../../lang/json/parse.ts'
 import { check } from '../../lang/shape/check.ts'
 import { anything, record } from '../../lang/shape/shape.ts'
 import { interpolate, type NodeFacts } from '../nodes/facts.ts'
-import { pluginOptionFields, pluginOptionsShape, type PluginOptions } from '../plugins/options.ts'
+import { pluginOptionFields, pluginOptionsShape, type LaunchOptions, type PluginOptions } from '../plugins/options.ts'
 import type { Task } from './job.ts'
 
 /** The options in `CSI_SIM`. Throws an `InputError`, which quotes no value, if they are malformed. */
@@ -24,17 +24,16 @@ function parse(text: string): unknown {
   }
 }
 
-export interface NodeReport {
-  externalId: string
-  topology: Record<string, string> | undefined
-}
-
-/** What the plugin says about one node. `CSI_NODE` and the topology may use the node's variables. */
-export function nodeReport(task: Task, node: NodeFacts): NodeReport {
-  const { topology } = simulationOptions(task)
+/** What the task's copy of a plugin is started with. `CSI_NODE` and the topology may use the node's variables. */
+export function launchOptions(task: Task, node: NodeFacts): LaunchOptions {
+  const { topology, ...options } = simulationOptions(task)
   const segments = Object.entries(topology ?? {}).map(([key, value]) => [key, interpolate(value, node)] as const)
+  const { image, args } = task.Config ?? {}
   return {
-    externalId: interpolate(task.Env?.CSI_NODE ?? '', node) || node.Name,
-    topology: topology && Object.fromEntries(segments),
+    ...options,
+    ...(topology && { topology: Object.fromEntries(segments) }),
+    node: interpolate(task.Env?.CSI_NODE ?? '', node) || node.Name,
+    program:
+      typeof image === 'string' ? { image, args: [args].flat().filter((arg) => typeof arg === 'string') } : undefined,
   }
 }

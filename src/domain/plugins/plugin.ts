@@ -24,6 +24,8 @@ export interface PluginInstance {
   nodeCapabilities?: NodeCapability[]
   /** Where it is absent, a node that reports a topology requires one. */
   requiresTopologies?: boolean
+  /** Whether a failed NodeUnpublishVolume leaves a mount behind. */
+  mounts?: boolean
   externalNodeId: string
   topology: StringMap | null
   /** 0 is no limit. */

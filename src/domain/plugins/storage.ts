@@ -1,6 +1,6 @@
 // Volumes and snapshots as a storage provider knows them, apart from Nomad's registry.
 import type { Int64 } from '../../lang/int64.ts'
-import type { StringMap } from '../volumes/volume.ts'
+import type { Capability, StringMap } from '../volumes/volume.ts'
 
 /** What a volume was filled from. At most one is set. */
 export interface ContentSource {
@@ -30,4 +30,25 @@ export interface Snapshot {
   bytes: Int64
   createdSeconds: number
   isReady: boolean
+}
+
+/** A volume as the simulated plugin keeps it. One that was made elsewhere has no name, parameters or capabilities. */
+export interface Disk extends StorageVolume {
+  name: string
+  parameters: StringMap
+  capabilities: Capability[]
+}
+
+export interface Attachment {
+  node: string
+  /** Which of the node's device names it has. */
+  slot: number
+  /** How it was asked for, such as `read-only file-system`. */
+  use: string
+}
+
+export interface StoredSnapshot extends Omit<Snapshot, 'isReady'> {
+  name: string
+  /** By the emulated clock. 0 is at once. */
+  readyAt: number
 }

@@ -6,6 +6,7 @@ import type { AttachedVolume } from '../../domain/plugins/storage.ts'
 import { MAX_INT64 } from '../../lang/int64.ts'
 import type { Endpoint, Fingerprint } from '../csi.ts'
 import type { Driver } from '../driver.ts'
+import { bytesOf, larger } from '../simulated/sizes.ts'
 import { at, text } from './codec.ts'
 import { INTRODUCTIONS, MESSAGES, volumeEntry } from './messages.ts'
 import { checkCall } from './required.ts'
@@ -83,7 +84,7 @@ function unless(harmless: string[], work: () => void): void {
 }
 
 /** The calls that a profile may declare, and that Nomad never makes. */
-function reports({ driver, endpoint }: ServedPlugin, published: Map<string, string>): Handlers {
+function reports({ driver, endpoint, options }: ServedPlugin, published: Map<string, string>): Handlers {
   async function volumeIn(request: unknown): Promise<AttachedVolume> {
     const volumeId = text.read(at(request, 'volume_id'))
     const volume = (await driver.volumes(endpoint.plugin)).find(({ id }) => id === volumeId)
@@ -94,7 +95,7 @@ function reports({ driver, endpoint }: ServedPlugin, published: Map<string, stri
     ControllerGetVolume: async (request) => volumeEntry.write(await volumeIn(request)),
     async GetCapacity() {
       const used = (await driver.volumes(endpoint.plugin)).reduce((sum, { bytes }) => sum + BigInt(bytes), 0n)
-      return { available_capacity: String(MAX_INT64 - used) }
+      return { available_capacity: String(larger(BigInt(bytesOf(options.capacity ?? MAX_INT64)) - used, 0)) }
     },
     async NodeGetVolumeStats(request) {
       const { id, bytes } = await volumeIn(request)
