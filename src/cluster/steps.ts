@@ -1,8 +1,10 @@
 // What Nomad does in the background.
+import { taskTimers } from './allocations/exits.ts'
 import { earlyStarts, newStarts, waitingStarts } from './allocations/start.ts'
 import { stops } from './allocations/stop.ts'
 import { releases } from './claims/release.ts'
 import type { Step } from './cluster.ts'
+import { launches } from './jobs/periodic.ts'
 import { drains } from './nodes/drain-progress.ts'
 import { probes } from './plugins/probe.ts'
 import { blockedEvaluations, pendingEvaluations } from './scheduler/evaluate.ts'
@@ -10,6 +12,7 @@ import { blockedEvaluations, pendingEvaluations } from './scheduler/evaluate.ts'
 /** The first that has work does it, and then the search starts again. So this order decides who gets a volume next. */
 export const STEPS: readonly Step[] = [
   stops,
+  taskTimers,
   probes,
   earlyStarts,
   releases,
@@ -18,4 +21,5 @@ export const STEPS: readonly Step[] = [
   pendingEvaluations,
   blockedEvaluations,
   drains,
+  launches,
 ]

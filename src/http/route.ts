@@ -98,6 +98,10 @@ export interface Route<Body = unknown> {
   bodyIsOptional?: boolean
   /** What Nomad puts before an error in the body, where it puts anything. */
   bodyErrorPrefix?: string
+  /** Where Nomad has another status, or other words, for any body that it cannot read. */
+  bodyRefusal?(usual: Refusal): Refusal
+  /** In place of `body`: the handler gets the bytes as they came. */
+  takesBytes?: boolean
   /** Where the body may name the namespace or the region, or hold the token. */
   addressing?(body: NoInfer<Body>): Addressing
   /** For the spec: the body of a success, and its status if not 200. */

@@ -3,6 +3,7 @@ import { PolicyTable } from './acl/policies.ts'
 import { RoleTable } from './acl/roles.ts'
 import { TokenTable } from './acl/tokens.ts'
 import { AllocationTable } from './allocations.ts'
+import { DispatchTokenTable, LaunchTable } from './children.ts'
 import { ClaimTable } from './claims.ts'
 import { EvaluationTable } from './evaluations.ts'
 import { NomadImages, StorageImages } from './images.ts'
@@ -14,6 +15,7 @@ import { PluginInstanceTable, PluginTable } from './plugins.ts'
 import { ProbeTable } from './probes.ts'
 import { Sql } from './sql.ts'
 import { StorageTables } from './storage.ts'
+import { ExitRuleTable, TaskTimerTable } from './tasks.ts'
 import { VolumeTable } from './volumes.ts'
 
 const TABLES = {
@@ -26,6 +28,10 @@ const TABLES = {
   summaries: JobSummaryTable,
   evaluations: EvaluationTable,
   allocations: AllocationTable,
+  taskTimers: TaskTimerTable,
+  exitRules: ExitRuleTable,
+  launches: LaunchTable,
+  dispatchTokens: DispatchTokenTable,
   nodes: NodeTable,
   namespaces: NamespaceTable,
   policies: PolicyTable,

@@ -1,7 +1,6 @@
 // What a node does with a new allocation: claim its volumes, have them published, and start its tasks.
 import { isLive, type Allocation } from '../../domain/allocations/allocation.ts'
-import { rescheduleTime } from '../../domain/allocations/reschedule.ts'
-import type { TaskGroup } from '../../domain/jobs/job.ts'
+import type { Job, TaskGroup } from '../../domain/jobs/job.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { memoised } from '../../lang/collections.ts'
 import { admit } from '../claims/admit.ts'
@@ -9,15 +8,14 @@ import { publish, type Publication } from '../claims/publish.ts'
 import { releases, RETRY_DELAY_MS } from '../claims/release.ts'
 import { noteStorageEvents } from '../claims/storage-events.ts'
 import { earliest, lagFromNow, type Cluster, type Step } from '../cluster.ts'
-import { enqueue, jobsBehind } from '../evaluations/queue.ts'
-import { saveAllocations, type AllocationChange } from '../jobs/progress.ts'
 import { groupOf, jobReader } from '../jobs/versions.ts'
 import { TOPICS } from '../waiters.ts'
-import { tearDown } from './stop.ts'
+import { reportTasks, type TaskReport } from './report.ts'
 import { runTasks, withSetupFailure } from './tasks.ts'
 
 interface Start {
   allocation: Allocation
+  job: Job
   group: TaskGroup
   outcome: Publication
 }
@@ -77,7 +75,7 @@ function startAll(cluster: Cluster, candidates: readonly Allocation[]): boolean 
       const job = readJob(allocation)
       const admission = admit(cluster, allocation, job)
       store.allocations.setDuty(allocation.id, admission === 'wait' ? 'wait' : 'starting')
-      if (admission !== 'wait') return [{ allocation, group: groupOf(job, allocation), admission }]
+      if (admission !== 'wait') return [{ allocation, job, group: groupOf(job, allocation), admission }]
       const volumes = allocation.volumeIds.map((id) => TOPICS.volume(allocation.namespace, id))
       cluster.waiters.allocations.sleep(allocation.id, [TOPICS.plugins, ...volumes])
       return []
@@ -86,10 +84,10 @@ function startAll(cluster: Cluster, candidates: readonly Allocation[]): boolean 
   if (admitted.length === 0) return false
   // The allocations that these replace are unmounted first, since calls on one volume keep their order.
   releases.run(cluster)
-  for (const { allocation, group, admission } of admitted) {
+  for (const { allocation, job, group, admission } of admitted) {
     const run = async (): Promise<Start> => {
       const outcome = admission instanceof Refusal ? admission : await publish(cluster, allocation, group)
-      return { allocation, group, outcome }
+      return { allocation, job, group, outcome }
     }
     cluster.startTask({ rows: [allocation.id], run, report })
   }
@@ -109,9 +107,9 @@ function report(cluster: Cluster, starts: Start[]): void {
 function saveOutcomes(cluster: Cluster, starts: readonly Start[]): void {
   const { store, clock } = cluster
   const nodeOf = memoised((id: string) => store.nodes.get(id))
-  const changes: (AllocationChange & { group: TaskGroup })[] = []
+  const reports: TaskReport[] = []
 
-  for (const { allocation, group, outcome } of starts) {
+  for (const { allocation, job, group, outcome } of starts) {
     // It may have been stopped, purged or lost while the plugin was busy.
     const before = store.allocations.get(allocation.id)
     const node = nodeOf(allocation.nodeId)
@@ -125,14 +123,8 @@ function saveOutcomes(cluster: Cluster, starts: readonly Start[]): void {
     const after =
       outcome instanceof Refusal
         ? withSetupFailure(before, group, outcome, clock.now())
-        : runTasks(cluster, before, group, node)
-    changes.push({ before, after, group })
+        : runTasks(cluster, before, job, node)
+    reports.push({ before, after, group })
   }
-
-  const failures = changes.filter(({ after }) => after.clientStatus === 'failed')
-  const toReplace = failures.filter(({ after, group }) => rescheduleTime(after, group.ReschedulePolicy) !== undefined)
-  const allocationsOf = (some: AllocationChange[]): Allocation[] => some.map(({ after }) => after)
-  for (const job of jobsBehind(store, allocationsOf(toReplace))) enqueue(cluster, job, 'alloc-failure')
-  saveAllocations(cluster, changes)
-  tearDown(cluster, allocationsOf(failures))
+  reportTasks(cluster, reports)
 }

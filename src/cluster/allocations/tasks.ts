@@ -1,19 +1,66 @@
 // How an allocation's tasks fare once the question of its volumes is settled.
 import type { Allocation } from '../../domain/allocations/allocation.ts'
+import { startTasks, type GroupRun } from '../../domain/allocations/lifecycle.ts'
 import * as states from '../../domain/allocations/task-states.ts'
-import type { TaskGroup } from '../../domain/jobs/job.ts'
+import type { TaskState } from '../../domain/allocations/task-states.ts'
+import { isLongRunning, type Job, type TaskGroup } from '../../domain/jobs/job.ts'
 import { canMount } from '../../domain/jobs/mounts.ts'
-import { pluginTasks } from '../../domain/jobs/plugins.ts'
 import { driverFailure } from '../../domain/jobs/selinux.ts'
 import type { Node } from '../../domain/nodes/node.ts'
 import type { Refusal } from '../../domain/refusal.ts'
 import { SETUP_FAILED, taskCannotMount } from '../../domain/refusals/claims.ts'
+import { taskFailure } from '../../domain/refusals/tasks.ts'
 import type { Cluster } from '../cluster.ts'
-import { scheduleProbe } from '../plugins/probe.ts'
+import { groupOf, jobReader } from '../jobs/versions.ts'
+import { planExit } from './exit-rules.ts'
+import { reportTasks } from './report.ts'
+
+export type TaskUpdate = (run: GroupRun, tasks: readonly TaskState[]) => TaskState[]
 
 export function withSetupFailure(allocation: Allocation, group: TaskGroup, cause: Refusal, now: number): Allocation {
   const tasks = group.Tasks.map(({ Name }) => states.taskWithSetupFailure(Name, SETUP_FAILED + cause.message, now))
-  return failed(allocation, tasks, cause.hint)
+  return withTasks(allocation, tasks, cause.hint)
+}
+
+/** The allocation with its tasks started, or failed if one of them cannot. Runs inside a write. */
+export function runTasks(cluster: Cluster, allocation: Allocation, job: Job, node: Node): Allocation {
+  const run = groupRun(cluster, allocation, job)
+  const { group, time } = run
+  const failures = taskFailures(cluster, group, node)
+  const cause = failures.find(Boolean)
+  const culprit = cause && group.Tasks[failures.indexOf(cause)]
+  if (!culprit) return withTasks(allocation, startTasks(run))
+
+  const tasks = group.Tasks.map((task, position) => {
+    const own = failures[position]
+    return own
+      ? states.taskWithOwnFailure(task.Name, own, time)
+      : states.taskWithFailedSibling(task, culprit.Name, time)
+  })
+  return withTasks(allocation, tasks, cause.hint)
+}
+
+/** Changes the tasks of each allocation, in one write. */
+export function updateTasks(cluster: Cluster, allocations: readonly Allocation[], update: TaskUpdate): void {
+  const readJob = jobReader(cluster.store)
+  cluster.store.ledger.write('AllocationUpdated', () => {
+    const reports = allocations.flatMap((before) => {
+      const run = groupRun(cluster, before, readJob(before))
+      const tasks = update(run, before.tasks)
+      const hasChanged = tasks.some((task) => !before.tasks.includes(task))
+      return hasChanged ? [{ before, after: withTasks(before, tasks), group: run.group }] : []
+    })
+    reportTasks(cluster, reports)
+  })
+}
+
+function groupRun(cluster: Cluster, allocation: Allocation, job: Job): GroupRun {
+  return {
+    group: groupOf(job, allocation),
+    isLongRunning: isLongRunning(job),
+    time: cluster.clock.now(),
+    planExit: (task) => planExit(cluster, job, task),
+  }
 }
 
 function taskFailures({ quirks }: Cluster, group: TaskGroup, node: Node): (states.TaskFailure | undefined)[] {
@@ -23,26 +70,17 @@ function taskFailures({ quirks }: Cluster, group: TaskGroup, node: Node): (state
   )
 }
 
-/** The allocation with its tasks running, or failed if one of them cannot. Runs inside a write. */
-export function runTasks(cluster: Cluster, allocation: Allocation, group: TaskGroup, node: Node): Allocation {
-  const time = cluster.clock.now()
-  const failures = taskFailures(cluster, group, node)
-  const cause = failures.find(Boolean)
-  const culprit = cause && group.Tasks[failures.indexOf(cause)]
-  if (culprit) {
-    const tasks = group.Tasks.map((task, position) => {
-      const own = failures[position]
-      if (own) return states.taskWithOwnFailure(task.Name, own, time)
-      return states.taskWithFailedSibling(task, culprit.Name, time)
-    })
-    return failed(allocation, tasks, cause.hint)
-  }
-
-  const tasks = group.Tasks.map((task) => states.taskOnceStarted(task, time))
-  if (pluginTasks(group).length > 0) scheduleProbe(cluster, allocation)
-  return { ...allocation, clientStatus: 'running', clientDescription: 'Tasks are running', tasks }
-}
-
-function failed(allocation: Allocation, tasks: states.TaskState[], hint: string): Allocation {
-  return { ...allocation, clientStatus: 'failed', clientDescription: 'Failed tasks', tasks, hint }
+/** An allocation's status follows from its tasks. `hint` says why they have failed, where no exit is the reason. */
+function withTasks(allocation: Allocation, tasks: TaskState[], hint = allocation.hint): Allocation {
+  const as = (clientStatus: Allocation['clientStatus'], clientDescription: string): Allocation => ({
+    ...allocation,
+    tasks,
+    clientStatus,
+    clientDescription,
+  })
+  const failed = tasks.find((task) => task.failed)
+  if (failed) return { ...as('failed', 'Failed tasks'), hint: hint ?? taskFailure(failed) }
+  if (tasks.some(({ state }) => state === 'running')) return as('running', 'Tasks are running')
+  if (tasks.some(({ state }) => state === 'pending')) return as('pending', 'No tasks have started')
+  return as('complete', 'All tasks have completed')
 }

@@ -1,20 +1,28 @@
-import type { Evaluation } from '../../domain/evaluations/evaluation.ts'
+import type { Evaluation, Trigger } from '../../domain/evaluations/evaluation.ts'
 import { jobChanged } from '../../domain/jobs/changes.ts'
+import { isLaunchable, isTemplate, nextLaunchTime } from '../../domain/jobs/children.ts'
 import type { Job } from '../../domain/jobs/job.ts'
 import { entryFor } from '../../domain/jobs/summary.ts'
 import { unixNanos } from '../../lang/time.ts'
-import { tearDown } from '../allocations/stop.ts'
+import { tearDown } from '../allocations/tear-down.ts'
 import { requestTransition } from '../allocations/transitions.ts'
 import type { Cluster } from '../cluster.ts'
 import { enqueue } from '../evaluations/queue.ts'
 import { forgetJob, recountJob } from '../plugins/counts.ts'
-import { isTemplate, statusOf, updateSummary } from './progress.ts'
+import { countChild, statusOf, updateSummary } from './progress.ts'
 
 /** `evalId` is empty for a job that gets no evaluation. */
 export interface JobWrite {
   evalId: string
   evalIndex: number
   jobModifyIndex: number
+  index: number
+}
+
+/** A child that is periodic itself gets no evaluation. */
+export interface ChildWrite {
+  child: Job
+  evaluation?: Evaluation
   index: number
 }
 
@@ -51,6 +59,16 @@ export function storeJob(
     if (isTemplate(job)) return { stored }
     const fields = { priority: evalPriority || job.Priority, jobModifyIndex: isUnchanged ? undefined : index }
     return { stored, evaluation: enqueue(cluster, stored, 'job-register', fields) }
+  })
+}
+
+/** Stores a job that was launched or dispatched. One that has its ID gets a new version, changed or not. */
+export function storeChild(cluster: Cluster, job: Job, trigger: Trigger): ChildWrite {
+  const { store } = cluster
+  return store.ledger.write('JobRegistered', (index) => {
+    const child = addVersion(cluster, job, store.jobs.get(job.Namespace, job.ID), undefined)
+    const evaluation = isTemplate(child) ? undefined : enqueue(cluster, child, trigger, { jobModifyIndex: index })
+    return { child, evaluation, index }
   })
 }
 
@@ -92,6 +110,7 @@ export function removeJob(cluster: Cluster, job: Job): void {
   for (const allocation of allocations) store.allocations.delete(allocation)
   tearDown(cluster, allocations)
   store.jobs.delete(job)
+  countChild(store, job, job.Status, 'dead')
   forgetJob(cluster, job)
 }
 
@@ -114,6 +133,9 @@ function addVersion(cluster: Cluster, job: Job, previous: Job | undefined, submi
   })
   store.jobs.putVersion(stored, submission)
   updateSummary(store, stored, (groups) => job.TaskGroups.forEach(({ Name }) => entryFor(groups, Name)))
+  countChild(store, stored, previous?.Status, stored.Status)
+  if (isLaunchable(stored)) store.launches.put(stored, nextLaunchTime(stored, clock.now()))
+  else if (stored.Periodic) store.launches.delete(stored)
   recountJob(cluster, stored, { isRegistration: !previous || !stored.Stop })
   return stored
 }

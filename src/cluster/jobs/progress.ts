@@ -1,9 +1,10 @@
 // Keeps a job's summary, its status and its plugins' counts in step with its allocations. All of it runs inside a write.
 import { isDeepStrictEqual } from 'node:util'
 import type { Allocation } from '../../domain/allocations/allocation.ts'
+import { isTemplate } from '../../domain/jobs/children.ts'
 import type { Job } from '../../domain/jobs/job.ts'
 import { entryFor, type GroupSummary } from '../../domain/jobs/summary.ts'
-import { groupBy } from '../../lang/collections.ts'
+import { addTo, groupBy } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { recountJob } from '../plugins/counts.ts'
@@ -55,7 +56,9 @@ export function updateSummary(store: Store, job: Job, change: (groups: GroupSumm
 
 export function refreshStatus(store: Store, job: Job): void {
   const Status = statusOf(store, job, store.evaluations.anyUnfinished(job.Namespace, job.ID))
-  if (Status !== job.Status) store.jobs.put({ ...job, Status })
+  if (Status === job.Status) return
+  store.jobs.put({ ...job, Status })
+  countChild(store, job, job.Status, Status)
 }
 
 export function statusOf(store: Store, job: Job, awaitsEvaluation: boolean): 'pending' | 'running' | 'dead' {
@@ -64,7 +67,13 @@ export function statusOf(store: Store, job: Job, awaitsEvaluation: boolean): 'pe
   return awaitsEvaluation ? 'pending' : 'dead'
 }
 
-/** Periodic and parameterized jobs only stand for the jobs that Nomad would make from them, and are never placed. */
-export function isTemplate({ Periodic, ParameterizedJob }: Job): boolean {
-  return Periodic !== null || ParameterizedJob !== null
+/** Moves a child from one count of its parent's summary to another. A new one comes from none. */
+export function countChild(store: Store, child: Job, from: string | undefined, to: string): void {
+  const summary = child.ParentID && from !== to && store.summaries.get(child.Namespace, child.ParentID)
+  if (!summary) return
+  const children = new Map(Object.entries(summary.children ?? {}))
+  // A parent that was purged and registered again has not counted its earlier children.
+  if (from && children.get(from)) addTo(children, from, -1)
+  addTo(children, to)
+  store.summaries.put({ ...summary, children: Object.fromEntries(children) })
 }

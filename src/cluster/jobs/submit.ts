@@ -2,6 +2,7 @@
 import type { Evaluation, GroupOutcome } from '../../domain/evaluations/evaluation.ts'
 import { requireJobIndex, requireSameKind } from '../../domain/jobs/admit.ts'
 import { jobChanged } from '../../domain/jobs/changes.ts'
+import { nextLaunchTime } from '../../domain/jobs/children.ts'
 import type { Job } from '../../domain/jobs/job.ts'
 import { holdsSecrets, restoreSecrets } from '../../domain/jobs/redact.ts'
 import type { Int64 } from '../../lang/int64.ts'
@@ -25,6 +26,7 @@ export interface DryRun {
   job: Job
   outcomes: GroupOutcome[]
   blocked?: Evaluation
+  nextLaunch?: number
 }
 
 export function submitJob(cluster: Cluster, sent: Job, options: SubmitOptions): JobWrite {
@@ -43,7 +45,8 @@ export function dryRun(cluster: Cluster, sent: Job): DryRun {
   const job = nextVersion(sent, previous)
   const plan = planJob(cluster, job)
   const evaluation = newEvaluation(cluster, job, 'job-register', { jobModifyIndex: previous?.JobModifyIndex })
-  return { previous, job, outcomes: plan.outcomes, blocked: blockedAfter(cluster, evaluation, job, plan) }
+  const blocked = blockedAfter(cluster, evaluation, job, plan)
+  return { previous, job, outcomes: plan.outcomes, blocked, nextLaunch: nextLaunchTime(job, cluster.clock.now()) }
 }
 
 function nextVersion(sent: Job, previous: Job | undefined): Job {

@@ -65,6 +65,7 @@ async function probe(cluster: Cluster, allocationId: string, readJob: ReturnType
   const node = allocation && cluster.store.nodes.get(allocation.nodeId)
   if (!node) return { allocationId, launches }
   for (const plugin of pluginTasks(groupOf(readJob(allocation), allocation))) {
+    if (!allocation.tasks.some(({ name, state }) => name === plugin.task.Name && state === 'running')) continue
     launches.set(plugin.task.Name, { ...(await launch(cluster, plugin, allocation, node)), pluginId: plugin.id })
   }
   return { allocationId, launches }

@@ -58,6 +58,7 @@ function fateOf(draft: Draft, group: TaskGroup, allocation: Allocation): Fate {
   const isSurplus = allocation.index >= group.Count
   const isOutdated = allocation.jobVersion !== draft.job.Version
   const hasFailed = allocation.clientStatus === 'failed'
+  if (allocation.clientStatus === 'complete' && !isOutdated) return { counts: ['ignore'] }
   if (!hasFailed && isOnLostNode(draft, allocation)) {
     return isSurplus
       ? { counts: ['stop'], stop: 'lost' }

@@ -53,7 +53,10 @@ function review(draft: Draft, group: TaskGroup, allocation: Allocation, updates:
   }
   if (!isLive(allocation)) {
     draft.occupancy.remove(allocation)
-    return false
+    // A sysbatch job runs once on each node, however that ends, until its tasks are changed.
+    const isDone = draft.job.Type === 'sysbatch' && !draft.mustBeReplaced(allocation, group)
+    if (isDone) updates[allocation.jobVersion === draft.job.Version ? 'ignore' : 'inPlace']++
+    return isDone
   }
   if (isOnLostNode(draft, allocation)) {
     stop('lost')

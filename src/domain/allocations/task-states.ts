@@ -1,13 +1,18 @@
 // No task ever runs. These are the states and events that Nomad would show if it did.
+import { constants } from 'node:os'
 import type { Task } from '../jobs/job.ts'
 
 export type TaskEvent = { time: number } & (
-  | { type: 'Received' | 'Task Setup' | 'Started' | 'Killed' }
+  | { type: 'Received' | 'Task Setup' | 'Started' | 'Killed' | 'Leader Task Dead' | 'Main Tasks Dead' }
   | { type: 'Plugin became healthy' | 'Plugin became unhealthy'; message: string }
-  | { type: 'Setup Failure' | TaskFailure['type'] | 'Not Restarting'; message: string }
+  | { type: 'Setup Failure' | TaskFailure['type'] | 'Not Restarting' | 'Restart Signaled'; message: string }
   | { type: 'Sibling Task Failed'; sibling: string }
   | { type: 'Killing'; timeout: number }
-  | { type: 'Terminated'; signal: number }
+  /** A database of format 5 holds no `code`, which then follows from the signal. */
+  | { type: 'Terminated'; code?: number; signal: number }
+  /** `delay` is in nanoseconds. */
+  | { type: 'Restarting'; delay: number; reason: string }
+  | { type: 'Signaling'; signal: string }
 )
 
 /** Why one task cannot start, although its group has its volumes. */
@@ -25,30 +30,102 @@ export interface TaskState {
   finishedAt: number | null
   events: TaskEvent[]
   restarts?: number
+  lastRestart?: number
+  /** When a task that has exited starts again. */
+  restartAt?: number
+  /** The exits that count against its `restart` block, and when their interval began. */
+  attempts?: { since: number; count: number }
   /** How a running task is going to end, if an exit rule matched it as it started. */
   plannedExit?: { at: number; code: number }
 }
 
+/** How a process ended. */
+export interface Exit {
+  code: number
+  signal?: number
+}
+
 const SIGINT = 2
 const SIGKILL = 9
+const SIGTERM = 15
+/** A process that a signal ends exits with this plus the signal's number. */
+const SIGNALLED_EXIT = 128
 const LONGEST_KILL_TIMEOUT = 30e9
+const KEPT_EVENTS = 10
 
 export function withTaskEvents(task: TaskState, ...events: TaskEvent[]): TaskState {
-  return { ...task, events: [...task.events, ...events] }
+  return { ...task, events: [...task.events, ...events].slice(-KEPT_EVENTS) }
 }
 
-/** A task of an allocation that runs. A hook that is no sidecar has done its work by then, or waits for the stop. */
-export function taskOnceStarted({ Name, Lifecycle }: Task, time: number): TaskState {
-  const state = received(Name, time)
-  if (Lifecycle?.Hook === 'poststop') return state
-  return Lifecycle && !Lifecycle.Sidecar ? ranToItsEnd(state, time) : started(state, time)
+export function receivedTask(name: string, time: number): TaskState {
+  const events: TaskEvent[] = [{ type: 'Received', time }]
+  return { name, state: 'pending', failed: false, startedAt: null, finishedAt: null, events }
 }
 
-/** What becomes of a task when its allocation ends. It has no `state` if the allocation never ran. */
-export function taskOnceStopped(task: Task, state: TaskState | undefined, time: number): TaskState {
-  if (state?.state === 'dead') return state
-  if (state?.state === 'pending') return ranToItsEnd(state, time)
-  return killed(state ?? received(task.Name, time), task, time)
+export function startedTask(task: TaskState, time: number): TaskState {
+  const prepared = task.startedAt === null ? withTaskEvents(task, { type: 'Task Setup', time }) : task
+  return {
+    ...withTaskEvents(prepared, { type: 'Started', time }),
+    state: 'running',
+    startedAt: time,
+    restartAt: undefined,
+  }
+}
+
+/** Its process is gone. Whether the task has thereby ended, or restarts, is yet to be said. */
+export function terminatedTask(task: TaskState, { code, signal = 0 }: Exit, time: number): TaskState {
+  return { ...withTaskEvents(task, { type: 'Terminated', code, signal, time }), plannedExit: undefined }
+}
+
+export function restartingTask(task: TaskState, time: number, delay: number, reason: string): TaskState {
+  const told = withTaskEvents(task, { type: 'Restarting', delay: Math.round(delay * 1e6), reason, time })
+  return { ...told, state: 'pending', restarts: (task.restarts ?? 0) + 1, lastRestart: time }
+}
+
+/** A task that is run again keeps the time of its first end. */
+export function endedTask(task: TaskState, time: number): TaskState {
+  return { ...task, state: 'dead', finishedAt: task.finishedAt ?? time, restartAt: undefined }
+}
+
+export function killedTask(state: TaskState, task: Task, time: number): TaskState {
+  const timeout = Math.min(Number(task.KillTimeout), LONGEST_KILL_TIMEOUT)
+  const told = withTaskEvents(state, { type: 'Killing', timeout, time })
+  if (state.state !== 'running') return endedTask(told, time)
+  return endedTask(withTaskEvents(terminatedTask(told, exitWhenKilled(task), time), { type: 'Killed', time }), time)
+}
+
+/** Nomad interrupts a task, and kills it if that does not end it. */
+export function exitWhenKilled(task: Task): Exit {
+  return exitOnSignal(task, 'SIGINT') ?? exitBy(SIGKILL)
+}
+
+/** The first process of a container ignores any signal that it does not handle, but for SIGKILL. */
+export function exitOnSignal({ Driver }: Task, signal: string): Exit | undefined {
+  if (signal === 'SIGKILL') return exitBy(SIGKILL)
+  if (Driver !== 'raw_exec') return undefined
+  if (signal === 'SIGTERM') return exitBy(SIGTERM)
+  // The driver sends an interrupt for a name that it does not know.
+  return signal === 'SIGINT' || !Object.hasOwn(constants.signals, signal) ? exitBy(SIGINT) : undefined
+}
+
+export function exitBy(signal: number): Exit {
+  return { code: signal && SIGNALLED_EXIT + signal, signal }
+}
+
+/** When one of these tasks next exits or restarts by itself. */
+export function nextTaskTime(tasks: readonly TaskState[]): number | undefined {
+  const times = tasks.flatMap(({ plannedExit, restartAt }) => plannedExit?.at ?? restartAt ?? [])
+  return times.length > 0 ? Math.min(...times) : undefined
+}
+
+/** After the clock has gone back, a task waits no longer than its whole run, or its whole delay. */
+export function withClockSetBack(task: TaskState, now: number): TaskState {
+  const { plannedExit, startedAt, restartAt, lastRestart = now } = task
+  if (plannedExit && startedAt !== null && startedAt > now) {
+    return { ...task, startedAt: now, plannedExit: { ...plannedExit, at: now + plannedExit.at - startedAt } }
+  }
+  if (restartAt === undefined || lastRestart <= now) return task
+  return { ...task, lastRestart: now, restartAt: now + restartAt - lastRestart }
 }
 
 /** A task whose volumes could not be had. */
@@ -64,44 +141,15 @@ export function taskWithOwnFailure(name: string, { type, message }: TaskFailure,
   ])
 }
 
-/** Nomad kills the rest of a group when one task fails. */
+/** Nomad kills the rest of a group when one task cannot start. */
 export function taskWithFailedSibling(task: Task, sibling: string, time: number): TaskState {
   const events: TaskEvent[] = [
     { type: 'Task Setup', time },
     { type: 'Sibling Task Failed', sibling, time },
   ]
-  return killed(withTaskEvents(received(task.Name, time), ...events), task, time)
-}
-
-function received(name: string, time: number): TaskState {
-  const events: TaskEvent[] = [{ type: 'Received', time }]
-  return { name, state: 'pending', failed: false, startedAt: null, finishedAt: null, events }
-}
-
-function started(task: TaskState, time: number): TaskState {
-  const launched = withTaskEvents(task, { type: 'Task Setup', time }, { type: 'Started', time })
-  return { ...launched, state: 'running', startedAt: time }
-}
-
-function ended(task: TaskState, time: number, events: TaskEvent[]): TaskState {
-  return { ...withTaskEvents(task, ...events), state: 'dead', finishedAt: time }
-}
-
-function ranToItsEnd(task: TaskState, time: number): TaskState {
-  return ended(started(task, time), time, [{ type: 'Terminated', signal: 0, time }])
-}
-
-function killed(task: TaskState, { Driver, KillTimeout }: Task, time: number): TaskState {
-  const killing: TaskEvent = { type: 'Killing', timeout: Math.min(Number(KillTimeout), LONGEST_KILL_TIMEOUT), time }
-  // The first process of a container ignores an interrupt unless it handles it, and so is killed in the end.
-  const signal = Driver === 'raw_exec' ? SIGINT : SIGKILL
-  const exit: TaskEvent[] = [
-    { type: 'Terminated', signal, time },
-    { type: 'Killed', time },
-  ]
-  return ended(task, time, task.state === 'running' ? [killing, ...exit] : [killing])
+  return killedTask(withTaskEvents(receivedTask(task.Name, time), ...events), task, time)
 }
 
 function failedTask(name: string, time: number, events: TaskEvent[]): TaskState {
-  return { ...ended(received(name, time), time, events), failed: true }
+  return { ...endedTask(withTaskEvents(receivedTask(name, time), ...events), time), failed: true }
 }

@@ -7,6 +7,7 @@ export type Trigger =
   | 'alloc-reschedule'
   | 'node-update'
   | 'node-drain'
+  | 'periodic-job'
 
 /** How the search for a node went. */
 export interface PlacementMetrics {

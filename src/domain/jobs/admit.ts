@@ -5,6 +5,7 @@ import type { Int64 } from '../../lang/int64.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import type { Namespace } from '../acl/records.ts'
 import * as refusals from '../refusals/jobs.ts'
+import { isParameterized } from './children.ts'
 import type { Job, Task } from './job.ts'
 import { pluginTasks } from './plugins.ts'
 import { simulationOptions } from './simulation.ts'
@@ -44,7 +45,7 @@ export function requireSameKind(job: Job, previous: Job): void {
     throw refusals.jobKindChanged(`job from type ${goQuote(previous.Type)} to ${goQuote(job.Type)}`)
   }
   requireSameTrait('periodic', previous.Periodic !== null, job.Periodic !== null)
-  requireSameTrait('parameterized', previous.ParameterizedJob !== null, job.ParameterizedJob !== null)
+  requireSameTrait('parameterized', isParameterized(previous), isParameterized(job))
 }
 
 function requireSameTrait(trait: string, had: boolean, has: boolean): void {

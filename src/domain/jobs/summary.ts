@@ -7,6 +7,8 @@ export interface JobSummary {
   namespace: string
   jobId: string
   groups: GroupSummary[]
+  /** How many jobs it has launched or dispatched, by their status. */
+  children?: Record<string, number>
   createIndex: number
   modifyIndex: number
 }

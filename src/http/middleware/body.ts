@@ -1,4 +1,5 @@
 import type { onRequestHookHandler, preHandlerHookHandler, preValidationHookHandler } from 'fastify'
+import { Refusal } from '../../domain/refusal.ts'
 import { decodeUtf8 } from '../../lang/go-text.ts'
 import type { Addressing } from '../../wire/addressing.ts'
 import type { OpenCall } from '../decorators.ts'
@@ -16,9 +17,10 @@ export const decodeBody: preValidationHookHandler = ({ call, body: bytes }, _rep
   const advise = (hint: string): void => void (call.bodyHint = hint)
   try {
     if (route?.body) call.body = scope.decode(route.body, bytes ? decodeUtf8(bytes as Buffer) : '', route, advise)
+    if (route?.takesBytes) call.body = bytes ?? Buffer.alloc(0)
     if (route?.addressing) readdress(call, route.addressing(call.body))
   } catch (error) {
-    call.bodyError = error
+    call.bodyError = error instanceof Refusal && route?.bodyRefusal ? route.bodyRefusal(error) : error
   }
   if (bytes) relocate(call)
   done()

@@ -5,6 +5,12 @@ const UNREADABLE_PAIR = /;|%(?![\da-f]{2})/i
 const ESCAPED_SLASH = /%2f/gi
 const PATH = /^[^?]*/
 const SCHEME_AND_HOST = /^(\w+:\/\/[^/?]*)?\/?/
+const JOB_PATH = '/v1/job/'
+/** All that Nomad serves below a job, emulated or not. */
+const JOB_ENDINGS = `action actions allocations deployment deployments dispatch dispatch/payload evaluate evaluations
+  periodic/force plan revert scale services stable submission summary tag versions`
+  .split(/\s+/)
+  .map((ending) => `/${ending}`)
 
 /** The decoded path, and the query, of a URL that `routableUrl` gave. */
 export function splitUrl(url: string): { path: string; search: string } {
@@ -34,17 +40,24 @@ export function hasBrokenEscape(url: string): boolean {
 export function routableUrl(target: string, routes: readonly Route[]): string {
   // A client names the server too when it takes it for a proxy.
   const url = target.startsWith('/') ? target : target.replace(SCHEME_AND_HOST, '/')
-  if (!url.includes('%')) return url
   if (hasBrokenEscape(url)) return url.replace(PATH, (path) => path.replaceAll('%', '%25'))
+  if (url.startsWith(JOB_PATH)) return url.replace(PATH, withJobIdEscaped)
   return isSplitAfterDecoding(url, routes) ? url.replace(PATH, (path) => path.replace(ESCAPED_SLASH, '/')) : url
+}
+
+/** A job's ID may hold slashes, escaped or not, as every child's does. It is whatever comes before a known ending. */
+function withJobIdEscaped(path: string): string {
+  const rest = path.slice(JOB_PATH.length).replace(ESCAPED_SLASH, '/')
+  const ending = JOB_ENDINGS.find((candidate) => rest.endsWith(candidate)) ?? ''
+  return JOB_PATH + rest.slice(0, rest.length - ending.length).replaceAll('/', '%2F') + ending
 }
 
 /**
  * Nomad finds a route by the fixed start of a path, and decodes the rest before it splits it. So there `%2F` divides
- * the path too. Only a job's ID can hold a slash.
+ * the path too.
  */
 function isSplitAfterDecoding(url: string, routes: readonly Route[]): boolean {
-  if (!/^\/v1\/(?!job\/)[^?]*%2f/i.test(url)) return false
+  if (!/^\/v1\/[^?]*%2f/i.test(url)) return false
   return routes.some((route) => route.url.includes(':') && url.startsWith(fixedPartOf(route)))
 }
 

@@ -22,6 +22,7 @@ import { page, PAGING_QUERY, uuidPrefixOf } from '../request/paging.ts'
 import { boolParameter, uuidOf } from '../request/parameters.ts'
 import { PUT_OR_POST, route, type Call, type Resource } from '../route.ts'
 import { watchList, watchRecord } from '../watch.ts'
+import { taskRoutes } from './tasks.ts'
 
 const listAllocations = route({
   method: 'GET',
@@ -98,7 +99,7 @@ const stop = route({
 export const allocations: Resource = {
   name: 'Allocations',
   description: "A job's groups, placed on nodes. They hold the claims on volumes.",
-  routes: [listAllocations, read, stop],
+  routes: [listAllocations, read, stop, ...taskRoutes],
   unmatched: {
     '/v1/allocation/'(_method, rest) {
       const [, action, ...more] = rest.split('/')

@@ -8,7 +8,7 @@ import { inNamespacesOf, node } from '../needs.ts'
 import { uuidOf } from '../request/parameters.ts'
 import { route, type Call, type Route } from '../route.ts'
 
-function requireAllocation({ cluster, param }: Call): Allocation {
+export function requireAllocation({ cluster, param }: Call): Allocation {
   const allocation = cluster.store.allocations.get(uuidOf('alloc', param('id')))
   if (!allocation) throw allocationUnknownToNodes(param('id'))
   return allocation

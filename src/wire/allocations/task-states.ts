@@ -1,4 +1,5 @@
-import type { TaskEvent, TaskState } from '../../domain/allocations/task-states.ts'
+import { WITHIN_POLICY } from '../../domain/allocations/restart.ts'
+import { exitBy, type TaskEvent, type TaskState } from '../../domain/allocations/task-states.ts'
 import { formatDuration } from '../../lang/duration.ts'
 import { goQuote } from '../../lang/go-text.ts'
 import {
@@ -82,14 +83,12 @@ const BLANK_EVENT: EventReply = {
   VaultError: '',
 }
 
-/** A process that a signal ends exits with this plus the signal's number. */
-const SIGNALLED_EXIT = 128
-
 export function taskStatesReply(tasks: readonly TaskState[]): Record<string, Of<typeof taskStateShape>> | null {
   return tasks.length === 0 ? null : Object.fromEntries(tasks.map((task) => [task.name, taskStateReply(task)]))
 }
 
-function taskStateReply({ events, failed, finishedAt, startedAt, state }: TaskState): Of<typeof taskStateShape> {
+function taskStateReply(task: TaskState): Of<typeof taskStateShape> {
+  const { events, failed, finishedAt, lastRestart, restarts = 0, startedAt, state } = task
   return {
     Events: events.map((event) => ({
       ...BLANK_EVENT,
@@ -99,9 +98,9 @@ function taskStateReply({ events, failed, finishedAt, startedAt, state }: TaskSt
     })),
     Failed: failed,
     FinishedAt: finishedAt === null ? null : formatTime(finishedAt),
-    LastRestart: null,
+    LastRestart: lastRestart === undefined ? null : formatTime(lastRestart),
     Paused: '',
-    Restarts: 0,
+    Restarts: restarts,
     StartedAt: startedAt === null ? null : formatTime(startedAt),
     State: state,
   }
@@ -140,11 +139,29 @@ function fieldsOf(event: TaskEvent): Partial<EventReply> {
       return { Details: { kill_timeout: timeout }, DisplayMessage, KillTimeout: event.timeout }
     }
     case 'Terminated': {
-      const [ExitCode, Signal] = [event.signal && SIGNALLED_EXIT + event.signal, event.signal]
+      const [ExitCode, Signal] = [event.code ?? exitBy(event.signal).code, event.signal]
       const Details = { exit_code: String(ExitCode), oom_killed: 'false', signal: String(Signal) }
       const DisplayMessage = `Exit Code: ${ExitCode}${Signal ? `, Signal: ${Signal}` : ''}`
       return { Details, DisplayMessage, ExitCode, Signal }
     }
+    case 'Restarting': {
+      const { delay, reason } = event
+      const announcement = `Task restarting in ${formatDuration(delay)}`
+      return {
+        Details: { restart_reason: reason, start_delay: String(delay) },
+        DisplayMessage: reason && reason !== WITHIN_POLICY ? `${reason} - ${announcement}` : announcement,
+        RestartReason: reason,
+        StartDelay: delay,
+      }
+    }
+    case 'Restart Signaled':
+      return { Details: { restart_reason: event.message }, DisplayMessage: event.message, RestartReason: event.message }
+    case 'Signaling':
+      return { Details: { signal: event.signal }, DisplayMessage: 'Task being sent a signal' }
+    case 'Leader Task Dead':
+      return { DisplayMessage: 'Leader Task in Group dead' }
+    case 'Main Tasks Dead':
+      return { DisplayMessage: 'Main tasks in the group died' }
     case 'Killed':
       return { DisplayMessage: 'Task successfully killed' }
   }

@@ -1,4 +1,5 @@
 import type { JobWrite } from '../../cluster/jobs/jobs.ts'
+import { isParameterized } from '../../domain/jobs/children.ts'
 import type { Job } from '../../domain/jobs/job.ts'
 import type { JobSummary } from '../../domain/jobs/summary.ts'
 import type { Problem } from '../../domain/jobs/validate/problem.ts'
@@ -52,8 +53,9 @@ export function jobSummaryReply(summary: JobSummary): Of<typeof jobSummaryShape>
     }
     return [group, { ...counts, Unknown: 0 }] as const
   })
+  const { dead = 0, pending = 0, running = 0 } = summary.children ?? {}
   return {
-    Children: { Dead: 0, Pending: 0, Running: 0 },
+    Children: { Dead: dead, Pending: pending, Running: running },
     CreateIndex: summary.createIndex,
     JobID: summary.jobId,
     ModifyIndex: summary.modifyIndex,
@@ -98,7 +100,7 @@ export function jobStub(job: Job, summary: JobSummary | undefined, withMeta: boo
     Name: job.Name,
     Namespace: job.Namespace,
     NodePool: job.NodePool,
-    ParameterizedJob: job.ParameterizedJob !== null,
+    ParameterizedJob: isParameterized(job),
     ParentID: job.ParentID,
     Periodic: job.Periodic !== null,
     Priority: job.Priority,

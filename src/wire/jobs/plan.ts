@@ -14,6 +14,7 @@ import {
   time,
   type Of,
 } from '../../lang/shape/shape.ts'
+import { formatTimeIn, loadTimeZone } from '../../lang/time-zone.ts'
 import { metricsShape } from '../allocations/placement-metrics.ts'
 import {
   annotationsShape,
@@ -44,7 +45,7 @@ export const planShape = struct('structs.JobPlanResponse', {
 type PlanReply = Omit<Of<typeof planShape>, 'Diff'> & { Diff: object | null }
 
 export function planReply(
-  { previous, job, outcomes, blocked }: DryRun,
+  { previous, job, outcomes, blocked, nextLaunch }: DryRun,
   { withDiff }: { withDiff: boolean },
 ): PlanReply {
   const updates = new Map(
@@ -58,7 +59,8 @@ export function planReply(
     FailedTGAllocs: failedAllocations(outcomes) ?? null,
     Index: index,
     JobModifyIndex: index,
-    NextPeriodicLaunch: null,
+    NextPeriodicLaunch:
+      job.Periodic && nextLaunch ? formatTimeIn(loadTimeZone(job.Periodic.TimeZone), nextLaunch) : null,
     Warnings: jobWarnings(job),
   }
 }

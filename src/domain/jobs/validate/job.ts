@@ -3,6 +3,7 @@ import { namespaceLimitFault } from '../../acl/namespace-limits.ts'
 import type { Namespace } from '../../acl/records.ts'
 import { NODE_POOLS } from '../../nodes/node.ts'
 import type { Job } from '../job.ts'
+import { parameterizedProblems, periodicProblems } from './children.ts'
 import { groupProblems } from './group.ts'
 import { constraintProblems, preferenceProblems } from './placement.ts'
 import { advised, collect, nested, numbered, type Problem, type Problems } from './problem.ts'
@@ -42,10 +43,11 @@ function* ownProblems(job: Job): Problems {
   for (const group of job.TaskGroups) {
     yield* nested(`Task group ${group.Name} validation failed: `, groupProblems(group, job))
   }
-  if (job.Type !== 'batch' && job.Type !== 'sysbatch') {
-    if (job.Periodic?.Enabled) yield 'Periodic can only be used with "batch" or "sysbatch" scheduler'
-    if (job.ParameterizedJob) yield 'Parameterized job can only be used with "batch" or "sysbatch" scheduler'
-  }
+  const isBatch = job.Type === 'batch' || job.Type === 'sysbatch'
+  if (job.Periodic?.Enabled && !isBatch) yield 'Periodic can only be used with "batch" or "sysbatch" scheduler'
+  yield* nested('', periodicProblems(job))
+  if (job.ParameterizedJob && !isBatch) yield 'Parameterized job can only be used with "batch" or "sysbatch" scheduler'
+  yield* nested('', parameterizedProblems(job))
 }
 
 function* nameProblems({ ID, Name }: Job): Problems {

@@ -1,3 +1,4 @@
+import { posix } from 'node:path'
 import { formatDuration } from '../../../lang/duration.ts'
 import type { Resources, Template } from '../blocks/task.ts'
 import { comparesAllocations } from '../distinct.ts'
@@ -25,6 +26,9 @@ export function* taskProblems(task: Task, group: TaskGroup, job: Job): Problems 
   yield* nested('', servicePortProblems(task, group))
   yield* numbered('Artifact', task.Artifacts, ({ GetterSource }) => (GetterSource ? [] : ['source must be specified']))
   yield* numbered('Template', task.Templates, templateProblems)
+  if (posix.join('task/local', task.DispatchPayload?.File ?? '').split('/')[0] === '..') {
+    yield 'Dispatch Payload validation failed: destination escapes allocation directory'
+  }
   if (task.Lifecycle && !LIFECYCLE_HOOKS.includes(task.Lifecycle.Hook)) {
     const { Hook } = task.Lifecycle
     yield `Lifecycle validation failed: ${Hook ? `invalid hook: ${Hook}` : 'no lifecycle hook provided'}`

@@ -1,17 +1,25 @@
 import { notEmulated } from '../../../domain/refusals/http.ts'
 import type { Resource } from '../../route.ts'
+import { childRoutes } from './children.ts'
 import { deploymentRoutes } from './deployments.ts'
 import { dryRunRoutes } from './dry-runs.ts'
 import { readRoutes } from './reads.ts'
 import { registerRoutes } from './register.ts'
 import { stopAndEvaluateRoutes } from './stop-and-evaluate.ts'
 
-const NOT_EMULATED = /\/(action|actions|dispatch|dispatch\/payload|periodic\/force|revert|scale|services|stable|tag)$/
+const NOT_EMULATED = /\/(action|actions|revert|scale|services|stable|tag)$/
 
 export const jobs: Resource = {
   name: 'Jobs',
   description: 'Jobs claim volumes and run plugins. They are placed on nodes, but no task is ever executed.',
-  routes: [...registerRoutes, ...readRoutes, ...stopAndEvaluateRoutes, ...dryRunRoutes, ...deploymentRoutes],
+  routes: [
+    ...registerRoutes,
+    ...readRoutes,
+    ...stopAndEvaluateRoutes,
+    ...childRoutes,
+    ...dryRunRoutes,
+    ...deploymentRoutes,
+  ],
   unmatched: {
     '/v1/job/': (method, rest) => (NOT_EMULATED.test(rest) ? notEmulated(`${method} /v1/job/${rest}`) : undefined),
   },

@@ -1,12 +1,10 @@
-import type { Cluster } from '../../../cluster/cluster.ts'
 import { submitJob } from '../../../cluster/jobs/submit.ts'
-import type { Job, VolumeRequest } from '../../../domain/jobs/job.ts'
+import type { VolumeRequest } from '../../../domain/jobs/job.ts'
 import { jobWarnings } from '../../../domain/jobs/validate/warnings.ts'
 import * as refusals from '../../../domain/refusals/jobs.ts'
 import { bool, int, nullable, struct, uint64, type Of } from '../../../lang/shape/shape.ts'
 import { registeredReply, registeredShape, submissionShape } from '../../../wire/jobs/job.ts'
 import { all, hostVolumes, plugin, when } from '../../needs.ts'
-import { hintHeader } from '../../reply/hint.ts'
 import { indexHeader } from '../../reply/meta.ts'
 import { PUT_OR_POST, route, type Answer, type Call, type Route } from '../../route.ts'
 import {
@@ -18,6 +16,7 @@ import {
   jobRequestFields,
   sentJob,
 } from './sent-job.ts'
+import { setbackHeader } from './setback.ts'
 
 const registerRequest = struct('api.JobRegisterRequest', {
   ...jobRequestFields,
@@ -69,17 +68,10 @@ async function handle(call: RegisterCall): Promise<Answer> {
     evalPriority: evalPriorityOf(body.EvalPriority),
     submission: body.Submission ?? undefined,
   })
-  await cluster.backgroundWork()
   return {
-    headers: { ...indexHeader(write.index), ...hintHeader(setbackOf(cluster, job, write.evalId)) },
+    headers: { ...indexHeader(write.index), ...(await setbackHeader(cluster, job, write.evalId)) },
     body: registeredReply(write, jobWarnings(job)),
   }
-}
-
-/** Why the job does not run although it was accepted, if it does not. */
-function setbackOf({ store }: Cluster, job: Job, evalId: string): string | undefined {
-  const failed = store.allocations.ofJob(job.Namespace, job.ID).find((each) => each.evalId === evalId && each.hint)
-  return failed?.hint ?? store.evaluations.get(evalId)?.hint
 }
 
 const registration = {

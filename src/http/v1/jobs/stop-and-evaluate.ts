@@ -1,4 +1,5 @@
 import { evaluateJob, stopJob } from '../../../cluster/jobs/jobs.ts'
+import { isParameterized } from '../../../domain/jobs/children.ts'
 import * as refusals from '../../../domain/refusals/jobs.ts'
 import { bool, string, struct } from '../../../lang/shape/shape.ts'
 import { addressingOf, writeRequestFields } from '../../../wire/addressing.ts'
@@ -60,7 +61,7 @@ export const stopAndEvaluateRoutes: Route[] = [
       const job = cluster.store.jobs.get(namespace, param('id'))
       if (!job) throw refusals.jobNotFound(namespace, param('id'), 500)
       if (job.Periodic) throw refusals.templateJobEvaluated('periodic')
-      if (job.ParameterizedJob) throw refusals.templateJobEvaluated('parameterized')
+      if (isParameterized(job)) throw refusals.templateJobEvaluated('parameterized')
       const write = evaluateJob(cluster, job, { forceReschedule: body.EvalOptions.ForceReschedule })
       return { headers: indexHeader(write.index), body: registeredReply(write, '') }
     },

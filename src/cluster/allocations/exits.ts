@@ -1,0 +1,63 @@
+// Tasks that exit and restart: when their time has come, or when they are told to.
+import { isLive, type Allocation } from '../../domain/allocations/allocation.ts'
+import { exitTasks, restartTasks, signalTasks, type RestartRequest } from '../../domain/allocations/commands.ts'
+import { advanceTasks } from '../../domain/allocations/lifecycle.ts'
+import { withClockSetBack } from '../../domain/allocations/task-states.ts'
+import * as refusals from '../../domain/refusals/tasks.ts'
+import type { Store } from '../../store/store.ts'
+import type { Cluster, Step } from '../cluster.ts'
+import { updateTasks, type TaskUpdate } from './tasks.ts'
+
+export const taskTimers: Step = {
+  run(cluster) {
+    const { store, clock } = cluster
+    const due = timedBy(store, clock.now())
+    if (due.length === 0) return false
+    store.ledger.write('AllocationUpdated', () => {
+      for (const { id } of due) store.taskTimers.set(id, undefined)
+      updateTasks(cluster, due.filter(isReachable), advanceTasks)
+    })
+    return true
+  },
+
+  nextDueTime: (store) => store.taskTimers.nextDueTime(),
+
+  recover(cluster) {
+    const timed = timedBy(cluster.store, Infinity).filter(isReachable)
+    const setBack: TaskUpdate = ({ time }, tasks) => tasks.map((task) => withClockSetBack(task, time))
+    if (timed.length > 0) updateTasks(cluster, timed, setBack)
+  },
+}
+
+export function exitAllocation(cluster: Cluster, allocation: Allocation, task: string | undefined, code: number): void {
+  command(cluster, allocation, (run, tasks) => exitTasks(run, tasks, task, code))
+}
+
+export function restartAllocation(cluster: Cluster, allocation: Allocation, request: RestartRequest): void {
+  command(cluster, allocation, (run, tasks) => {
+    if (request.task && request.allTasks) throw refusals.restartOfOneAndAll()
+    if (!request.task && !isLive(allocation)) throw refusals.restartOfEndedAllocation()
+    return restartTasks(run, tasks, request)
+  })
+}
+
+/** Without a task's name, those that run get the signal, even when the request fails for those that do not. */
+export function signalAllocation(cluster: Cluster, allocation: Allocation, task: string, signal: string): void {
+  command(cluster, allocation, (run, tasks) => signalTasks(run, tasks, task, signal))
+  const missed = allocation.tasks.filter(({ state }) => state !== 'running')
+  if (!task && missed.length > 0) throw refusals.signalNotDelivered(missed)
+}
+
+function command(cluster: Cluster, allocation: Allocation, update: TaskUpdate): void {
+  if (!isReachable(allocation)) throw refusals.allocationIsLost()
+  updateTasks(cluster, [allocation], update)
+}
+
+function timedBy({ taskTimers, allocations }: Store, time: number): Allocation[] {
+  return taskTimers.due(time).flatMap((id) => allocations.get(id) ?? [])
+}
+
+/** A lost allocation's node says nothing more, so its tasks stay as they were last seen. */
+function isReachable({ clientStatus }: Allocation): boolean {
+  return clientStatus !== 'lost'
+}

@@ -1,0 +1,79 @@
+// What can be done to the tasks of a running allocation from outside: end, restart and signal them.
+import type { Task } from '../jobs/job.ts'
+import type { Refusal } from '../refusal.ts'
+import * as refusals from '../refusals/tasks.ts'
+import { afterExit, changeTasks, phaseOf, type GroupRun } from './lifecycle.ts'
+import * as states from './task-states.ts'
+import type { TaskState } from './task-states.ts'
+
+export interface RestartRequest {
+  /** Empty for every task that runs. */
+  task: string
+  /** Also runs the hooks again that have finished. */
+  allTasks: boolean
+}
+
+const isRunning = ({ state }: TaskState): boolean => state === 'running'
+
+/** Without a name it ends the main tasks, or if none of them runs, whatever does. */
+export function exitTasks(
+  run: GroupRun,
+  tasks: readonly TaskState[],
+  name: string | undefined,
+  code: number,
+): TaskState[] {
+  const known = run.group.Tasks.map(({ Name }) => Name)
+  if (name !== undefined && !known.includes(name)) throw refusals.noTaskToEnd(name, known)
+  const running = new Set(tasks.filter(isRunning).map((state) => state.name))
+  const candidates = run.group.Tasks.filter(({ Name }) => running.has(Name) && (name ?? Name) === Name)
+  if (candidates.length === 0) throw refusals.nothingToEnd(tasks, name)
+
+  const main = candidates.filter((task) => phaseOf(task) === 'main')
+  const ending = new Set(main.length > 0 ? main : candidates)
+  return changeTasks(run, tasks, (state, task) => (ending.has(task) ? afterExit(run, task, state, { code }) : state))
+}
+
+/** Such a restart has no delay, and does not count against the `restart` block. */
+export function restartTasks(run: GroupRun, tasks: readonly TaskState[], request: RestartRequest): TaskState[] {
+  const { time } = run
+  const refusal = request.task ? whyUnreachable(run, tasks, request.task, refusals.noTaskToRestart) : undefined
+  if (refusal) throw refusal
+  const whom = request.task ? 'task' : request.allTasks ? 'all tasks' : 'running tasks'
+
+  return changeTasks(run, tasks, (state, task) => {
+    const runsAgain = request.allTasks && state.state === 'dead' && phaseOf(task) !== 'poststop'
+    if (!runsAgain && !(isRunning(state) && isNamed(task, request.task))) return state
+    const message = `User requested ${whom} to restart`
+    const signaled = states.withTaskEvents(state, { type: 'Restart Signaled', message, time })
+    const ended = runsAgain ? signaled : states.terminatedTask(signaled, states.exitWhenKilled(task), time)
+    return states.restartingTask(ended, time, 0, '')
+  })
+}
+
+/** Without a name, it goes to every task that runs. */
+export function signalTasks(run: GroupRun, tasks: readonly TaskState[], name: string, signal: string): TaskState[] {
+  const refusal = name ? whyUnreachable(run, tasks, name, refusals.noTaskToSignal) : undefined
+  if (refusal) throw refusal
+  return changeTasks(run, tasks, (state, task) => {
+    if (!isRunning(state) || !isNamed(task, name)) return state
+    const told = states.withTaskEvents(state, { type: 'Signaling', signal, time: run.time })
+    const exit = states.exitOnSignal(task, signal)
+    return exit ? afterExit(run, task, told, exit) : told
+  })
+}
+
+function isNamed({ Name }: Task, name: string): boolean {
+  return name === '' || name === Name
+}
+
+function whyUnreachable(
+  { group, time }: GroupRun,
+  tasks: readonly TaskState[],
+  name: string,
+  unknown: (name: string, known: string[]) => Refusal,
+): Refusal | undefined {
+  const known = group.Tasks.map(({ Name }) => Name)
+  if (!known.includes(name)) return unknown(name, known)
+  const state = tasks.find((candidate) => candidate.name === name) ?? states.receivedTask(name, time)
+  return isRunning(state) ? undefined : refusals.taskNotRunning(state)
+}

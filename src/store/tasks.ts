@@ -1,0 +1,50 @@
+// What decides when tasks end. Nomad's API shows none of it, so a change takes no index.
+import type { ExitRule, ExitRuleSpec } from '../domain/allocations/exit-rule.ts'
+import { Table } from './table.ts'
+
+const RULE_PREFIX = 'exit-'
+
+/** When one of an allocation's tasks next exits or restarts. */
+export class TaskTimerTable extends Table {
+  /** Gives the IDs of allocations. */
+  due(now: number): string[] {
+    return this.sql.column('SELECT allocation_id FROM task_timers WHERE due_at <= ? ORDER BY due_at, rowid', now)
+  }
+
+  nextDueTime(): number | undefined {
+    return this.sql.value('SELECT min(due_at) FROM task_timers')
+  }
+
+  set(allocationId: string, dueAt: number | undefined): void {
+    if (dueAt === undefined) this.sql.run('DELETE FROM task_timers WHERE allocation_id = ?', allocationId)
+    else this.sql.run('REPLACE INTO task_timers (allocation_id, due_at) VALUES (?, ?)', allocationId, dueAt)
+  }
+}
+
+export class ExitRuleTable extends Table {
+  /** Oldest first. */
+  all(): ExitRule[] {
+    const select = 'SELECT record FROM exit_rules WHERE record IS NOT NULL ORDER BY number'
+    return this.sql.column<string>(select).map((text) => JSON.parse(text) as ExitRule)
+  }
+
+  add(spec: ExitRuleSpec): ExitRule {
+    const number = (this.sql.value<number>('SELECT max(number) FROM exit_rules') ?? 0) + 1
+    const rule = { id: RULE_PREFIX + number, ...spec }
+    this.sql.run('DELETE FROM exit_rules WHERE record IS NULL')
+    this.sql.run('INSERT INTO exit_rules (number, record) VALUES (?, ?)', number, JSON.stringify(rule))
+    return rule
+  }
+
+  update(rule: ExitRule): void {
+    this.#set(rule, JSON.stringify(rule))
+  }
+
+  delete(rule: ExitRule): void {
+    this.#set(rule, null)
+  }
+
+  #set({ id }: ExitRule, record: string | null): void {
+    this.sql.run('UPDATE exit_rules SET record = ? WHERE number = ?', record, Number(id.slice(RULE_PREFIX.length)))
+  }
+}
