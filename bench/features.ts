@@ -98,6 +98,32 @@ async function library() {
   return { start, reset }
 }
 
+/** From the first `startMock` of a process to the last reset. Each test takes a volume through a job, and checks on it. */
+async function suite() {
+  const { startMock } = await import(new URL('../dist/index.js', import.meta.url).href)
+  return milliseconds(async () => {
+    const mock = await startMock({ acl: true })
+    for (let test = 0; test < 100; test++) {
+      await fill(mock, 0, 1)
+      await call(mock, 'PUT /v1/jobs', claimJob('web', 'v0'))
+      await call(mock, `GET ${READ}`)
+      await call(mock, 'PUT /v1/volumes/snapshot', { Snapshots: [{ SourceVolumeID: 'v0', Name: 'nightly' }] })
+      await call(mock, 'DELETE /v1/job/web')
+      await call(mock, `DELETE ${READ}/delete`)
+      await mock.reset()
+    }
+    await mock.close()
+  })
+}
+
+/** Creates the volumes of half of `count` jobs that are waiting for one each. Gives the time for each of those. */
+function blockedJobs(count: number) {
+  return withCommand([], async (server) => {
+    for (let job = 0; job < count; job++) await call(server, 'PUT /v1/jobs', claimJob(`job-${job}`, `v${job}`))
+    return medianOf(count / 2, (job) => milliseconds(() => fill(server, job, job + 1)))
+  })
+}
+
 function journalGrowth() {
   return withCommand([], async (server) => {
     await fill(server, 0, 1)
@@ -112,6 +138,7 @@ export async function features() {
   const row = table('Work', 'Measured', 'Goal')
   const timed = (work: string, ms: number, goal: number) => row(work, figure(ms, ' ms'), atMost(ms, goal, ' ms'))
 
+  row('A suite of 100 tests of six requests, with a reset after each', figure(await suite(), ' ms'), '')
   const { start, reset } = await library()
   timed('Start another instance in the same process', start, 20)
   timed('Reset the default world, over HTTP', reset, 2)
@@ -125,6 +152,9 @@ export async function features() {
       `${figure(ms, ' ms')}, ${figure((1000 * ms) / count, ' µs')} each`,
       'linear',
     )
+  }
+  for (const count of [100, 1_000]) {
+    row(`Wake one of ${figure(count)} blocked jobs with its volume`, figure(await blockedJobs(count), ' ms'), 'flat')
   }
   const { wake, idleCpu } = await waiters()
   timed(`Wake ${figure(WAITERS)} blocked reads with one write`, wake, 100)

@@ -1,9 +1,10 @@
 // Bundles the command, the library and the dashboard into dist/. Node starts much sooner from a few files than from
-// two hundred. Packages stay outside the bundle, and tsc writes the types.
+// two hundred. Packages stay outside the bundle but for Fastify, and tsc writes the types.
 import { build, type BuildOptions } from 'esbuild'
 import { execFileSync } from 'node:child_process'
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
+import { bundledFastify, bundleFastify } from './bundle-fastify.ts'
 
 rmSync('dist', { recursive: true, force: true })
 
@@ -23,7 +24,9 @@ await build({
   chunkNames: 'chunks/[name]-[hash]',
   splitting: true,
   format: 'esm',
+  plugins: [bundledFastify],
 })
+await bundleFastify()
 chmodSync('dist/cli/main.js', 0o755)
 
 // Only the controls are in it, and no package: the server is the same ES module.

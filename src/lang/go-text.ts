@@ -8,6 +8,8 @@ const ESCAPED = new Map([...NAMED_ESCAPES].map(([letter, character]) => [charact
 
 /** Go's `%q`. */
 export function goQuote(text: string): string {
+  // The pattern below takes V8 over 20 ms to compile, which the first request would have to wait for.
+  if (/^[ !#-[\]-~]*$/.test(text)) return `"${text}"`
   return `"${text.replace(/["\\]|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu, escapeCharacter)}"`
 }
 

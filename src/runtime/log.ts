@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isatty } from 'node:tty'
+import type * as Pino from 'pino'
+import { requirePackage } from './package-files.ts'
 
 export const LOG_LEVELS = ['silent', 'error', 'warn', 'info', 'debug'] as const
 
@@ -16,9 +18,19 @@ const PATIENCE_MS = 1000
 const ignore = (): void => {}
 
 /** Writes to standard error: plain lines on a terminal, JSON otherwise. */
-export async function createLog(level: LogLevel): Promise<Log> {
+export function createLog(level: LogLevel): Log {
   if (level === 'silent') return { level, error: ignore, warn: ignore, info: ignore, debug: ignore }
-  const { pino } = await import('pino')
+  let loaded: Log | undefined
+  // pino is loaded for the first line, which many a run never writes.
+  const logAt =
+    (at: Exclude<LogLevel, 'silent'>): Log['info'] =>
+    (fields, message) =>
+      (loaded ??= openPino(level))[at](fields, message)
+  return { level, error: logAt('error'), warn: logAt('warn'), info: logAt('info'), debug: logAt('debug') }
+}
+
+function openPino(level: LogLevel): Log {
+  const { pino } = requirePackage<typeof Pino>('pino')
   const options = { level, base: null, formatters: { level: (label: string) => ({ level: label }) } }
   // A worker thread's own stream never says that it is a terminal.
   return pino<never>(options, { write: isatty(STDERR) ? (json) => write(readable(json)) : write })

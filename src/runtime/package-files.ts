@@ -1,5 +1,8 @@
 import { readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { fileURLToPath } from 'node:url'
+
+const requireFromHere = createRequire(import.meta.url)
 
 /** The path of a file that ships with the package, such as `migrations`. */
 export function packageFile(name: string): string {
@@ -8,4 +11,9 @@ export function packageFile(name: string): string {
 
 export function packageVersion(): string {
   return (JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as { version: string }).version
+}
+
+/** Loads a dependency at its first use, where that cannot wait for `import()`. */
+export function requirePackage<Exports>(name: string): Exports {
+  return requireFromHere(name) as Exports
 }
