@@ -7,7 +7,7 @@ import { nearest } from '../lang/suggest.ts'
 import { checkOptions, type MockOptions } from '../world/options.ts'
 
 export interface Flag {
-  type: 'text' | 'number' | 'switch' | 'list'
+  type: 'text' | 'number' | 'switch' | 'list' | 'pairs'
   argument?: string
   help: string
 }
@@ -19,6 +19,8 @@ export const FLAGS: Readonly<Record<string, Flag & { option: keyof MockOptions }
   scenario: { option: 'scenario', type: 'text', argument: 'FILE', help: 'The starting world, in YAML or JSON' },
   nodes: { option: 'nodes', type: 'number', argument: 'N', help: 'Number of nodes (1)' },
   lag: { option: 'lag', type: 'text', argument: 'DURATION', help: 'How long background work takes (0s)' },
+  plugin: { option: 'plugins', type: 'pairs', argument: 'ID=PROFILE', help: 'Run another plugin; repeatable' },
+  'detect-profiles': { option: 'detectProfiles', type: 'switch', help: "Pick a plugin job's profile by its image" },
   acl: { option: 'acl', type: 'switch', help: 'Enforce ACLs; waits for "acl bootstrap" unless given a root token' },
   'root-token': { option: 'rootToken', type: 'text', argument: 'UUID', help: "The management token's secret" },
   quirk: { option: 'quirks', type: 'list', argument: 'NAME', help: 'Bring back a behaviour of Nomad; repeatable' },
@@ -62,8 +64,9 @@ export function readInvocation(argv: readonly string[], env: NodeJS.ProcessEnv):
   const sources = new Map<unknown, string>()
   for (const [name, flag] of Object.entries(FLAGS)) {
     const text = given.get(name) ?? (env[variableOf(name)] || undefined)
-    if (text !== undefined) values[flag.option] = valueOf(flag, text)
-    sources.set(flag.option, given.has(name) ? `--${name}` : variableOf(name))
+    const source = given.has(name) ? `--${name}` : variableOf(name)
+    if (text !== undefined) values[flag.option] = valueOf(flag, text, source)
+    sources.set(flag.option, source)
   }
   try {
     return { options: checkOptions(values), command }
@@ -96,7 +99,7 @@ export function readFlags(args: readonly string[], flags: Readonly<Record<string
     if (flag?.argument && (value === undefined || (!inlineValue && value.startsWith('--')))) {
       throw new InputError(`--${name} needs a value: --${name} ${flag.argument}`)
     }
-    const earlier = flag?.type === 'list' ? given.get(name) : undefined
+    const earlier = flag?.type === 'list' || flag?.type === 'pairs' ? given.get(name) : undefined
     given.set(name, earlier === undefined ? (value ?? 'true') : `${earlier},${value}`)
   }
   return given
@@ -109,8 +112,18 @@ function unknownFlag(argument: string, names: readonly string[]): InputError {
 }
 
 /** Text that is not of the flag's type is left as it is, for `checkOptions` to refuse. */
-function valueOf({ type }: Flag, text: string): unknown {
+function valueOf({ type, argument }: Flag, text: string, source: string): unknown {
   if (type === 'number') return /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text
   if (type === 'switch') return parseBool(text) ?? text
-  return type === 'list' ? text.split(',').map((item) => item.trim()) : text
+  const items = text.split(',').map((item) => item.trim())
+  if (type !== 'pairs') return type === 'list' ? items : text
+
+  const pairs = new Map<string, string>()
+  for (const item of items) {
+    const [, key, value] = /^([^=]+)=(.+)$/s.exec(item) ?? []
+    if (!key || !value) throw new InputError(`${source}: expected ${argument}, not ${JSON.stringify(item)}`)
+    if (pairs.has(key)) throw new InputError(`${source}: ${JSON.stringify(key)} is given twice`)
+    pairs.set(key, value)
+  }
+  return Object.fromEntries(pairs)
 }

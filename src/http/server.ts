@@ -48,7 +48,9 @@ export async function startServer({ wrapDriver, onCsiCall, ...unchecked }: Serve
   const onError = (error: unknown): void => log.error({ err: error }, 'background work failed')
 
   const scenario = options.scenario === undefined ? undefined : await loadScenario(options.scenario)
-  const blueprint = { acl, rootToken, nodes, lag, quirks, seed, scenario, wrapDriver, onCsiCall, onError }
+  const { plugins, detectProfiles } = options
+  const start = { acl, rootToken, nodes, lag, plugins, detectProfiles, quirks, seed, scenario }
+  const blueprint = { ...start, wrapDriver, onCsiCall, onError }
   const regions = new Regions(await openWorld(HOME_REGION, { ...blueprint, methodsServedAt }, { file: options.db }))
   const outbox = new Outbox(onError)
   const server = createServer(

@@ -17,11 +17,15 @@ export interface Controls {
   /** The smallest policy, in HCL, that allows what a token has asked for; without an accessor, what anyone has. */
   leastPrivilege(accessor?: string): Promise<T.LeastPrivilege>
   mounts(allocation: string): Promise<T.Mount[]>
+  /** What storage holds and Nomad does not know of. */
+  leaks(): Promise<T.Leak[]>
   /** The same controls, for a region that exists. */
   region(name: string): Controls
 
   plugins: {
     put(id: string, settings?: T.PluginSettings): Promise<void>
+    /** Puts a disk into the plugin's storage, for a tool to register. */
+    putVolume(id: string, externalId: string, disk?: T.Disk): Promise<void>
     remove(id: string): Promise<void>
   }
   nodes: {
@@ -112,9 +116,11 @@ export function controlsOf(transport: Transport, region = HOME_REGION): Controls
     reset: () => tell('POST', ['reset']),
     leastPrivilege: (accessor) => ask('GET', ['least-privilege'], undefined, accessor ? { accessor } : {}),
     mounts: (allocation) => ask('GET', ['allocations', allocation, 'mounts']),
+    leaks: () => ask('GET', ['leaks']),
     region: (name) => controlsOf(transport, name),
     plugins: {
       put: (id, settings) => tell('PUT', ['plugins', id], settings),
+      putVolume: (id, externalId, disk) => tell('PUT', ['plugins', id, 'volumes', externalId], disk),
       remove: (id) => tell('DELETE', ['plugins', id]),
     },
     nodes: {

@@ -1,31 +1,54 @@
 // What the controls take and give. These mirror the bodies of the /_mock routes.
 import type { Preset } from '../domain/acl/presets.ts'
+import type { ControllerCapability, NodeCapability } from '../domain/plugins/capabilities.ts'
 import type { FingerprintRpc, GrpcCode, Rpc } from '../domain/plugins/grpc.ts'
-import type { ControllerCapability } from '../domain/plugins/options.ts'
+import type { ProfileName } from '../domain/plugins/profiles/index.ts'
 import type { ACCESS_MODES, ATTACHMENT_MODES } from '../domain/volumes/volume.ts'
 
 export type { Quirk } from '../domain/quirks.ts'
 export type { ClaimReply as Claim } from '../wire/claims/claim.ts'
 export type { JournalCall } from '../world/calls.ts'
+export type { Leak } from '../world/disks.ts'
 export type { JournalEntry } from '../world/journal.ts'
 export type { QuirkSwitches } from '../world/quirk-switches.ts'
-export type { ControllerCapability, GrpcCode, Preset, Rpc }
+export type { ControllerCapability, GrpcCode, NodeCapability, Preset, ProfileName, Rpc }
 
 export interface PluginSettings {
   /** Default: `monolith`. */
   type?: 'monolith' | 'split' | 'node'
+  /** The driver to behave like. It sets the defaults of the options below. Default: `sim`. */
+  profile?: ProfileName
   provider?: string
   version?: string
-  /** Default: all. */
   capabilities?: ControllerCapability[]
+  nodeCapabilities?: NodeCapability[]
+  /** Whether `STAGE_UNSTAGE_VOLUME` is among those. */
+  stages?: boolean
   /** A call that carries secrets gets `PERMISSION_DENIED` unless these are among them. */
   requiredSecrets?: Record<string, string>
-  /** Volumes that one node can hold. Default: no limit. */
+  /** Volumes that one node can hold. 0 is no limit. */
   maxVolumes?: number
   /** The segments that each node reports. */
   topology?: Record<string, string>
+  /** The context that a created volume gets. */
+  context?: Record<string, string>
+  /** The size of the pool: bytes, or such as `100GiB`. Past it, `RESOURCE_EXHAUSTED`. */
+  capacity?: number | string
+  /** With `false`, no snapshot is ever ready. With `true`, each is at once. */
+  snapshotsReady?: boolean
+  /** How long a snapshot takes on the emulated clock, such as `5m`. */
+  snapshotsReadyAfter?: string
+  /** Whether a failed `NodeUnpublishVolume` leaves a mount behind. */
+  mounts?: boolean
   /** Calls that always fail. */
   fail?: Partial<Record<Rpc | FingerprintRpc, { code: GrpcCode; message?: string }>>
+}
+
+/** A disk that was made outside Nomad. */
+export interface Disk {
+  /** Bytes, or such as `10GiB`. */
+  capacity?: number | string
+  context?: Record<string, string>
 }
 
 export interface NodeSettings {

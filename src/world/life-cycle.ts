@@ -38,7 +38,7 @@ export async function openWorld(
   const faults = new Faults()
   const quirks = new Set<Quirk>()
   const { wrapDriver = (driver) => driver, onCsiCall } = blueprint
-  const faulty = withFaults(wrapDriver(simulatedDriver(store, clock)), faults)
+  const faulty = withFaults(wrapDriver(simulatedDriver(store, clock, blueprint)), faults)
   const driver = onCsiCall ? observed(faulty, onCsiCall) : faulty
   const state: ClusterState = {
     region,

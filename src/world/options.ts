@@ -1,5 +1,6 @@
 // What an instance can be told, by flag, by variable or through `startMock`.
 import { fileURLToPath } from 'node:url'
+import { PROFILE_NAMES, type ProfileName } from '../domain/plugins/profiles/index.ts'
 import type { Quirk } from '../domain/quirks.ts'
 import { InputError } from '../lang/input-error.ts'
 import { LIMITS } from '../lang/limits.ts'
@@ -14,9 +15,11 @@ import {
   object,
   oneOf,
   optional,
+  record,
   string,
   type Of,
 } from '../lang/shape/shape.ts'
+import { unknownName } from '../lang/suggest.ts'
 import { isUuid } from '../runtime/ids.ts'
 import { LOG_LEVELS, type LogLevel } from '../runtime/log.ts'
 import { parseLag } from './clock-change.ts'
@@ -36,6 +39,10 @@ export interface MockOptions {
   nodes?: number
   /** How long each piece of background work takes, such as `500ms`. Default: it is done by the reply. */
   lag?: string
+  /** Plugins beside `sim`, by ID, each with its profile: `{ aws: 'ebs' }`. */
+  plugins?: Record<string, ProfileName>
+  /** A plugin job's image picks its profile, unless its `CSI_SIM` names one. */
+  detectProfiles?: boolean
   /** Enforces ACLs. */
   acl?: boolean
   /** The secret of the management token. */
@@ -65,6 +72,17 @@ const lag = converted(string, (text) => {
   return text
 })
 
+const profile = converted(string, (name) => {
+  const known = PROFILE_NAMES.find((candidate) => candidate === name)
+  if (!known) throw new InputError(unknownName('profile', name, PROFILE_NAMES))
+  return known
+})
+
+const plugins = converted(record(profile), (byId) => {
+  if (Object.hasOwn(byId, '')) throw new InputError("a plugin's ID must not be empty")
+  return byId
+})
+
 const origin = converted(string, (text) => {
   if (text === '*') return text
   if (!/^https?:\/\//.test(text) || !URL.canParse(text))
@@ -87,6 +105,8 @@ const optionsShape = object({
   scenario: optional(scenario),
   nodes: optional(intBetween(1, LIMITS.nodes)),
   lag: optional(lag),
+  plugins: optional(plugins),
+  detectProfiles: optional(bool),
   acl: optional(bool),
   rootToken: optional(uuid),
   quirks: optional(startingQuirksShape),

@@ -1,6 +1,7 @@
 import type { BorrowedToken } from '../cluster/acl/state.ts'
 import type { Cluster } from '../cluster/cluster.ts'
 import type { Operations } from '../cluster/operations.ts'
+import type { ProfileName } from '../domain/plugins/profiles/index.ts'
 import type { Quirk } from '../domain/quirks.ts'
 import type { CsiCall, Driver, SavedStorage } from '../driver/driver.ts'
 import type { Image } from '../store/images.ts'
@@ -20,6 +21,8 @@ export interface Blueprint {
   borrowedToken?: BorrowedToken
   nodes: number | undefined
   lag: string | undefined
+  plugins: Record<string, ProfileName> | undefined
+  detectProfiles: boolean | undefined
   quirks: QuirkSwitches
   seed: number | undefined
   scenario: Scenario | undefined

@@ -2,10 +2,12 @@
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
 import { buildJob } from '../../domain/jobs/canonical.ts'
 import type { Job } from '../../domain/jobs/job.ts'
-import { pluginIdsOf, type PluginTask } from '../../domain/jobs/plugins.ts'
+import { pluginIdsOf, pluginTasks, type PluginTask } from '../../domain/jobs/plugins.ts'
+import { simulationOptions } from '../../domain/jobs/simulation.ts'
 import type { Node } from '../../domain/nodes/node.ts'
 import { pluginOptionFields } from '../../domain/plugins/options.ts'
 import type { PluginInstance } from '../../domain/plugins/plugin.ts'
+import type { ProfileName } from '../../domain/plugins/profiles/index.ts'
 import { emptyName, noSuch } from '../../domain/refusals/control.ts'
 import { bool, nullable, object, oneOf, optional, record, string, type Of } from '../../lang/shape/shape.ts'
 import type { Cluster } from '../cluster.ts'
@@ -59,6 +61,15 @@ export async function putPlugin(cluster: Cluster, id: string, spec: PluginSpec):
     ailing.map((instance) => ({ ...instance, healthy: true })),
   )
   for (const job of jobs) registerJob(cluster, job)
+}
+
+/** Runs the plugin with this profile. One that has it already keeps its other options. */
+export async function ensureProfile(cluster: Cluster, id: string, profile: ProfileName): Promise<void> {
+  const tasks = jobsRunning(cluster, id).flatMap(({ TaskGroups }) => TaskGroups.flatMap(pluginTasks))
+  const hasIt = tasks.some(
+    (plugin) => plugin.id === id && (simulationOptions(plugin.task).profile ?? 'sim') === profile,
+  )
+  if (!hasIt) await putPlugin(cluster, id, { profile })
 }
 
 /** Purges the jobs that run the plugin. Its storage stays. */

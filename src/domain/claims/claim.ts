@@ -48,7 +48,7 @@ export function volumeIdOf({ Source, PerAlloc }: VolumeRequest, index: number): 
 }
 
 /** How CSI calls name the volume. One that was registered without an external ID goes by its own. */
-export function storageIdOf({ externalId, id }: Volume): string {
+export function storageIdOf({ externalId, id }: Pick<Volume, 'externalId' | 'id'>): string {
   return externalId || id
 }
 

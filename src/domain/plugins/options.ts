@@ -1,5 +1,5 @@
 // What a simulated plugin can be told, whether by `CSI_SIM`, by `PUT /_mock/plugins/:id` or in a scenario.
-import { millisOf, parseDuration } from '../../lang/duration.ts'
+import { millisOf, parseDurationWithDays } from '../../lang/duration.ts'
 import { InputError } from '../../lang/input-error.ts'
 import {
   bool,
@@ -21,13 +21,11 @@ import { CONTROLLER_CAPABILITIES, NODE_CAPABILITIES } from './capabilities.ts'
 import { FINGERPRINT_RPCS, GRPC_CODE_NAMES, RPCS, type GrpcCode } from './grpc.ts'
 import { PROFILE_NAMES, type Program } from './profiles/index.ts'
 
-export type { ControllerCapability } from './capabilities.ts'
-
 const LONGEST_WAIT_MS = 365 * 24 * 3600 * 1000
 
 /** In milliseconds. */
 export function parseWait(text: string): number {
-  const wait = millisOf(parseDuration(text))
+  const wait = millisOf(parseDurationWithDays(text))
   if (wait < 0 || wait > LONGEST_WAIT_MS) throw new InputError('must lie between 0s and 365d')
   return wait
 }

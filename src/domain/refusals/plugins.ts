@@ -13,3 +13,8 @@ export const noHealthyController = (id: string): Refusal =>
     `failed to find instances of controller plugin ${goQuote(id)}`,
     `No controller of the plugin "${id}" is running and healthy. Start one.`,
   )
+
+export const notSimulated = (id: string): Refusal => {
+  const message = `the plugin "${id}" is a real driver, and only it can make its disks`
+  return new Refusal(409, message, message)
+}

@@ -16,7 +16,7 @@ import { seedDisk, withNodes } from './volumes.ts'
 export function simulatedDriver(
   { storage, storageImages }: Pick<Store, 'storage' | 'storageImages'>,
   clock: Clock,
-  { detectProfiles = false } = {},
+  { detectProfiles }: { detectProfiles?: boolean } = {},
 ): Driver {
   function running(endpoint: Endpoint): Simulation {
     const options = storage.options(endpoint.id)

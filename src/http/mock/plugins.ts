@@ -1,6 +1,9 @@
 import { deletePlugin, pluginSpecShape, putPlugin } from '../../cluster/plugins/managed.ts'
+import { diskSpecShape } from '../../domain/plugins/options.ts'
 import { noSuch } from '../../domain/refusals/control.ts'
-import { described, object, string } from '../../lang/shape/shape.ts'
+import { notSimulated } from '../../domain/refusals/plugins.ts'
+import { described, int64, list, object, record, string } from '../../lang/shape/shape.ts'
+import { findLeaks, leakShape, putDisk } from '../../world/disks.ts'
 import { management } from '../needs.ts'
 import { route, type Resource } from '../route.ts'
 
@@ -9,7 +12,7 @@ const { requiredSecrets: _neverEchoed, ...shownFields } = pluginSpecShape.fields
 
 export const pluginControls: Resource = {
   name: 'Control: plugins',
-  description: 'Start and remove simulated plugins without writing a job.',
+  description: 'Start and remove simulated plugins without writing a job, and look into their storage.',
   routes: [
     route({
       method: 'PUT',
@@ -38,6 +41,33 @@ export const pluginControls: Resource = {
         deletePlugin(cluster, param('id'))
         return { body: {} }
       },
+    }),
+    route({
+      method: 'PUT',
+      url: `${url}/volumes/:externalId`,
+      summary: 'Put a disk into storage',
+      description:
+        'As if it had been made outside Nomad, for a tool to register. Of a disk that is there already, what the body ' +
+        'leaves out stays as it was. Write a `/` or `#` in the ID as `%2F` or `%23`.',
+      needs: management,
+      body: described(diskSpecShape, 'The disk', { capacity: '10GiB' }),
+      reply: object({ plugin: string, id: string, capacity: int64, context: record(string) }),
+      refusals: () => [noSuch('running plugin', 'ebs', ['sim']), notSimulated('hostpath')],
+      async handle({ world, param, body }) {
+        const { id, bytes, context } = await putDisk(world, param('id'), param('externalId'), body)
+        return { body: { plugin: param('id'), id, capacity: bytes, context } }
+      },
+    }),
+    route({
+      method: 'GET',
+      url: '/_mock/leaks',
+      summary: 'List what storage holds and Nomad does not know of',
+      description:
+        'Disks that no volume names, and attachments that no claim accounts for, even of plugins that are gone. ' +
+        'A test can end by asserting that the list is empty.',
+      needs: management,
+      reply: list(leakShape),
+      handle: async ({ world }) => ({ body: await findLeaks(world) }),
     }),
   ],
 }
