@@ -157,6 +157,8 @@ export interface WrittenScenario {
     name: string
     volume: string
     namespace?: string
+    /** How long ago it was taken, such as 36h or 30d */
+    age?: string
     parameters?: Record<string, string>
     secrets?: Record<string, string>
   }>

@@ -28,7 +28,7 @@ export async function populate(world: World, cluster: Cluster): Promise<void> {
       images.restore(EMPTY_IMAGE)
     }
     await build(world, cluster)
-    world.start = await capture(world)
+    if (!countsFromNow(world)) world.start = await capture(world)
   }
   world.startingIndex = ledger.index
   restartIds(world, 'run')
@@ -38,6 +38,12 @@ export async function populate(world: World, cluster: Cluster): Promise<void> {
   await setGoing(world, cluster)
   // The starting world is a given, and its making no part of a test.
   world.calls.clear()
+}
+
+/** A snapshot's age counts from the reset, where a copy of the world would have grown older. */
+function countsFromNow({ blueprint: { seed, scenario } }: World): boolean {
+  const hasFixedDate = seed !== undefined || scenario?.clock?.set !== undefined
+  return !hasFixedDate && (scenario?.snapshots ?? []).some(({ age }) => age !== undefined)
 }
 
 /** For a store that was kept. Only what lives in memory comes from the scenario. */

@@ -1,6 +1,7 @@
 // Which write wakes which read is recorded in parity/scenarios/watch/blocking.ts.
 import { request } from 'node:http'
 import t from 'tap'
+import { volumeBody } from '../support/volumes.ts'
 import { startWatched } from '../support/watching.ts'
 
 const LIST = '/v1/volumes?type=csi'
@@ -93,4 +94,12 @@ t.test('a bad filter is refused without waiting', async (t) => {
   const { status, headers } = await nomad.send(`GET ${LIST}&index=99999&filter=PluginId==sim`)
   t.equal(status, 400)
   t.match(headers['x-mock-hint'], 'did you mean "PluginID"?')
+})
+
+t.test('a name that holds what looks like index or wait has a reply of its own', async (t) => {
+  const nomad = await startWatched(t)
+  const ids = ['a&wait=1', 'a&wait=2', 'b?wait=1', 'b?wait=2']
+  for (const id of ids) await nomad.call('PUT /v1/volume/csi/any/create', volumeBody(id))
+  for (const id of ids.slice(0, 2)) t.equal((await nomad.call(`GET /v1/volume/csi/${id}?index=1`)).ID, id)
+  for (const id of ids.slice(2)) t.strictSame(idsOf(await nomad.send(`GET ${LIST}&index=1&prefix=${id}`)), [id])
 })

@@ -83,6 +83,39 @@ t.test('a route answers with the chosen status, and does nothing', async (t) => 
   t.equal((await nomad.create('db')).status, 200, 'a delay alone changes nothing')
 })
 
+t.test('a fault lets its first matches pass, and counts its strikes', async (t) => {
+  const nomad = await startWorld(t)
+  await nomad.faults.add({ rpc: 'CreateVolume', plugin: 'typo' })
+  await nomad.faults.add({ rpc: 'CreateVolume', skip: 1, times: 1 })
+  await nomad.faults.add({ rpc: 'CreateVolume', skip: 3 })
+  for (const id of 'abcde') await nomad.create(id)
+  t.strictSame(await nomad.volumeIds(), ['a', 'c'])
+  t.has(await nomad.faults.list(), [{ struck: 0 }, { struck: 2, skip: 0 }])
+})
+
+t.test('a call that timed out may have made its disk', async (t) => {
+  const nomad = await startWorld(t)
+  await nomad.faults.add({ rpc: 'CreateVolume', code: 'DEADLINE_EXCEEDED', takesEffect: true, times: 1 })
+  t.match(await nomad.create('db'), { status: 500, text: /DeadlineExceeded/ })
+  t.strictSame([await nomad.volumeIds(), await nomad.storedIds()], [[], ['vol-db']])
+  t.has(await nomad.calls.list({ rpc: 'CreateVolume' }), { length: 1, 0: { code: 'DEADLINE_EXCEEDED' } })
+})
+
+t.test("a fault's reply has its headers", async (t) => {
+  const nomad = await startWorld(t)
+  await nomad.faults.add({ path: '/v1/jobs', status: 429, headers: { 'Retry-After': 2, 'content-type': 'text/html' } })
+  t.has(await nomad.send('GET /v1/jobs'), { status: 429, headers: { 'retry-after': '2', 'content-type': 'text/html' } })
+})
+
+t.test("a body's Region gets the faults of that region", async (t) => {
+  const nomad = await startWorld(t)
+  await nomad.faults.add({ path: '/v1/*', status: 502 })
+  await (await nomad.regions.add('eu')).faults.add({ path: '/v1/*', status: 503 })
+  const create = (options: object) => nomad.send('PUT /v1/volume/csi/db/create', options)
+  t.equal((await create({ body: { Region: 'eu' } })).status, 503)
+  t.equal((await create({ raw: '{"Region":' })).status, 502, 'a fault comes before the refusal of a body')
+})
+
 t.test('a connection drops before or after the write', async (t) => {
   const nomad = await startWorld(t)
   for (const drop of ['before', 'after'] as const) {
@@ -134,6 +167,11 @@ t.test('a mistake in a fault is named, with the valid choices', async (t) => {
     [{ rpc: 'CreateVolume', status: 500 }, /status: does not go with "rpc"/],
     [{ path: '/v1/*', drop: 'after', status: 500 }, /drop: does not go with/],
     [{ path: 'v1/jobs' }, /must start with/],
+    [{ rpc: 'ListVolumes', volume: 'db' }, /volume: does not go with ListVolumes/],
+    [{ path: '/v1/*', takesEffect: true }, /takesEffect: does not go with "path"/],
+    [{ path: '/v1/*', headers: { 'Retry After': '1' } }, /no valid name/],
+    [{ path: '/v1/*', headers: { 'Retry-After': '1\r\nX: y' } }, /must be one line/],
+    [{ path: '/v1/*', headers: { 'content-length': 1 } }, /frames the reply/],
     [{}, /either "rpc"/],
   ]
   for (const [fault, message] of mistakes)

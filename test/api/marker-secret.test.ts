@@ -86,19 +86,38 @@ t.test('a secret reaches no reply, header, event, journal, dashboard or log', as
     }
     await ask(`${method} ${path}`, { raw })
     if (/reset|journal/.test(route.url)) continue
-    await Promise.all(['journal', 'overview'].map((name) => ask(`GET /_mock/${name}`)))
+    await Promise.all(['journal', 'calls', 'overview'].map((name) => ask(`GET /_mock/${name}`)))
     await ask('DELETE /_mock/faults')
     if (raw.includes(MARKER)) await readAll()
     await ask('POST /_mock/checkpoints/start/restore')
   }
 
   for (const method of ['GET', 'DELETE']) await ask(`${method} /v1/acl/token/${ROOT_TOKEN}`)
-  const shown = (await ask('GET /_mock/journal')).text + (await ask('GET /_mock/overview')).text
+  await ask('POST /_mock/regions', { body: { name: 'other' } })
+  const tokenIn = async (query: string) =>
+    (await ask(`PUT /v1/acl/token${query}`, { body: { Type: 'management' } })).json.SecretID
+  const [foreign, saved] = [await tokenIn('?region=other'), await tokenIn('')]
+  await ask('PUT /_mock/checkpoints/saved')
+  await ask('POST /_mock/checkpoints/start/restore')
+  const secrets = [ROOT_TOKEN, TOKEN, foreign, saved]
+  for (const secret of secrets.flatMap((plain) => [plain, plain.toUpperCase(), plain.replaceAll('-', '%2D')])) {
+    const paths = [`job/${secret}/allocations?`, `acl/token/${secret}?`, `jobs?prefix=${secret}`, `var/${secret}?`]
+    for (const path of [...paths, `jobs?namespace=${secret}`, `event/stream?index=${secret}`]) {
+      await Promise.all(['global', 'other', secret].map((region) => ask(`GET /v1/${path}&region=${region}`)))
+    }
+  }
+  let shown = ''
+  for (const page of ['journal', 'journal?region=other', 'calls', 'overview'])
+    shown += (await ask(`GET /_mock/${page}`)).text
   const { stdout, stderr } = await server.stop()
   inspect('the event stream', events)
   inspect('the log', stdout + stderr)
   t.strictSame(leaks, [])
-  t.notMatch(shown + stdout + stderr + events, new RegExp(`${ROOT_TOKEN}|${TOKEN}`), "nor does a token's secret")
+  t.notMatch(
+    shown + stdout + stderr + events,
+    new RegExp(secrets.join('|'), 'i'),
+    "nor does a token's secret, of any region",
+  )
   t.ok(
     events.includes('CSIVolumeRegistered') && stderr.includes('/v1/volumes/snapshot'),
     'there was something to search',

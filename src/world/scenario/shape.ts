@@ -18,7 +18,7 @@ import {
   string,
   type Shape,
 } from '../../lang/shape/shape.ts'
-import { clockChangeShape } from '../clock-change.ts'
+import { clockChangeShape, durationShape } from '../clock-change.ts'
 import { faultShape } from '../fault-spec.ts'
 import { filled, uuid } from '../options.ts'
 import { startingQuirksShape } from '../quirk-switches.ts'
@@ -59,6 +59,7 @@ const snapshot = object({
   name: string,
   volume: string,
   namespace: optional(string),
+  age: optional(durationShape, 'How long ago it was taken, such as 36h or 30d'),
   parameters: optional(record(string)),
   secrets: optional(record(string)),
 })

@@ -57,8 +57,17 @@ function keyOfSource({ namespace = DEFAULT_NAMESPACE, volume }: VolumeUser): str
 }
 
 async function takeSnapshot(cluster: Cluster, { namespace, id }: Volume, entry: SnapshotEntry): Promise<void> {
-  const { name, parameters = {}, secrets = {} } = entry
-  await createSnapshots(cluster, [
-    { namespace, volumeId: id, name, pluginId: '', parameters, secrets: new Secrets(secrets) },
-  ])
+  const { name, age, parameters = {}, secrets = {} } = entry
+  const request = { namespace, volumeId: id, name, pluginId: '', parameters, secrets: new Secrets(secrets) }
+  if (age === undefined) return void (await createSnapshots(cluster, [request]))
+
+  const { clock } = cluster
+  const then = Math.floor(clock.now() - age)
+  if (age < 0 || then < 0) throw new ShapeError(['age'], 'must not be negative, nor reach back before 1970')
+  const undo = clock.save()
+  clock.set(then, true)
+  const [made] = await createSnapshots(cluster, [request]).finally(undo)
+  if (made?.createdSeconds !== Math.floor(then / 1000)) {
+    throw new ShapeError(['age'], 'cannot be set: the snapshot existed already, or its plugin is a real driver')
+  }
 }
