@@ -2,6 +2,7 @@ import { claimControls } from './mock/claims.ts'
 import { conditionControls } from './mock/conditions.ts'
 import { dashboard } from './mock/dashboard.ts'
 import { docControls } from './mock/docs.ts'
+import { exitControls } from './mock/exits.ts'
 import { faultControls } from './mock/faults.ts'
 import { journalControls } from './mock/journal.ts'
 import { mountControls } from './mock/mounts.ts'
@@ -51,6 +52,7 @@ export const RESOURCES: readonly Resource[] = [
   nodeControls,
   claimControls,
   mountControls,
+  exitControls,
   tokenControls,
   dashboard,
   docControls(() => RESOURCES),

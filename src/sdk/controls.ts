@@ -39,6 +39,15 @@ export interface Controls {
     /** `stuck` holds the claims that the plugin failed to unpublish. */
     release(allocation: string): Promise<{ stuck: T.Claim[] }>
   }
+  /** Ends an allocation's tasks now. `status` is its `ClientStatus` afterwards. */
+  exit(allocation: string, exit?: T.Exit): Promise<{ status: T.AllocationStatus }>
+  /** Rules for how tasks end that start from now on. */
+  exits: {
+    add(rule: T.ExitRule): Promise<{ id: string }>
+    list(): Promise<(T.ExitRule & { id: string })[]>
+    remove(id: string): Promise<void>
+    clear(): Promise<void>
+  }
   tokens: {
     add(request: T.TokenRequest): Promise<T.PresetToken>
   }
@@ -132,6 +141,13 @@ export function controlsOf(transport: Transport, region = HOME_REGION): Controls
       add: (claim) => ask('POST', ['claims'], claim),
       list: () => ask('GET', ['claims']),
       release: (allocation) => ask('DELETE', ['claims', allocation]),
+    },
+    exit: (allocation, exit) => ask('POST', ['allocations', allocation, 'exit'], exit),
+    exits: {
+      add: (rule) => ask('POST', ['exits'], rule),
+      list: () => ask('GET', ['exits']),
+      remove: (id) => tell('DELETE', ['exits', id]),
+      clear: () => tell('DELETE', ['exits']),
     },
     tokens: {
       add: (request) => ask('POST', ['tokens'], request),

@@ -5,6 +5,7 @@ import type { FingerprintRpc, GrpcCode, Rpc } from '../domain/plugins/grpc.ts'
 import type { ProfileName } from '../domain/plugins/profiles/index.ts'
 import type { ACCESS_MODES, ATTACHMENT_MODES } from '../domain/volumes/volume.ts'
 
+export type { ClientStatus as AllocationStatus } from '../domain/allocations/allocation.ts'
 export type { Quirk } from '../domain/quirks.ts'
 export type { ClaimReply as Claim } from '../wire/claims/claim.ts'
 export type { JournalCall } from '../world/calls.ts'
@@ -80,6 +81,24 @@ export interface Mount {
   destination: string
   /** Such as `ro,z`. */
   options: string
+}
+
+export interface Exit {
+  /** Default: the main tasks, which have no `lifecycle` block. */
+  task?: string
+  /** Default: 0. */
+  code?: number
+}
+
+export interface ExitRule extends Exit {
+  /** A job's ID, or that of its parent. `*` matches anything. */
+  job: string
+  /** Default: any. */
+  namespace?: string
+  /** How long the task runs, such as `90s`. Default: `0s`. */
+  after?: string
+  /** How many starts it ends before it is gone. Default: all. */
+  times?: number
 }
 
 export interface TokenRequest {

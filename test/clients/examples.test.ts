@@ -22,6 +22,11 @@ t.test('the tap test', async (t) => {
   t.match(await ending(child), { code: 0, stdout: /# \{ total: 5, pass: 5 \}/ })
 })
 
+t.test('the backup test', async (t) => {
+  const child = spawn(process.execPath, ['--test-reporter=tap', example('backup.test.js')], { env: {} })
+  t.match(await ending(child), { code: 0, stdout: /^# pass 2$/m })
+})
+
 t.test('the curl script', async (t) => {
   t.has(await runCommand(['--nodes', '2', '--', 'sh', example('claims.sh')]), {
     code: 0,

@@ -1,5 +1,5 @@
 // No task is ever executed, so a test says how tasks end: in advance with a rule, or at once.
-import { millisOf, parseDuration } from '../../lang/duration.ts'
+import { millisOf, parseDurationWithDays } from '../../lang/duration.ts'
 import { matchesGlob } from '../../lang/glob.ts'
 import { InputError } from '../../lang/input-error.ts'
 import { converted, described, intBetween, object, optional, string, type Of } from '../../lang/shape/shape.ts'
@@ -36,7 +36,7 @@ export type ExitRule = ExitRuleSpec & { id: string }
 
 /** In milliseconds. */
 export function runTimeOf({ after = '0s' }: { after?: string }): number {
-  return Math.ceil(millisOf(parseDuration(after)))
+  return Math.ceil(millisOf(parseDurationWithDays(after)))
 }
 
 /** A rule for a periodic or parameterized job is one for its children. One that names no task spares hooks and sidecars. */

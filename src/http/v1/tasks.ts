@@ -2,7 +2,7 @@
 import { restartAllocation, signalAllocation } from '../../cluster/allocations/exits.ts'
 import * as refusals from '../../domain/refusals/tasks.ts'
 import { Refusal } from '../../domain/refusal.ts'
-import { bool, counter, described, string, struct } from '../../lang/shape/shape.ts'
+import { bool, counter, described, goNamed, string, struct } from '../../lang/shape/shape.ts'
 import { all, inNamespacesOf, ownNode } from '../needs.ts'
 import { PUT_OR_POST, route, type Route } from '../route.ts'
 import { requireAllocation } from './usage.ts'
@@ -16,6 +16,11 @@ const command = {
   reply: struct('structs.GenericResponse', { Index: counter }),
 }
 
+const restartRequest = goNamed(
+  'struct { TaskName string; AllTasks bool }',
+  struct('', { TaskName: string, AllTasks: bool }),
+)
+
 const DONE = { body: { Index: 0 } }
 
 export const taskRoutes: Route[] = [
@@ -24,7 +29,7 @@ export const taskRoutes: Route[] = [
     url: '/v1/client/allocation/:id/restart',
     summary: "Restart an allocation's tasks",
     description: 'It keeps its volumes. Exit rules apply to the tasks as they start again.',
-    body: described(struct('', { TaskName: string, AllTasks: bool }), 'Without either, the tasks that run', {}),
+    body: described(restartRequest, 'Without either, the tasks that run', {}),
     bodyIsOptional: true,
     bodyRefusal: ({ message, hint }) => new Refusal(500, message, hint),
     refusals: () => [refusals.restartOfEndedAllocation()],

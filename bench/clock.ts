@@ -1,0 +1,45 @@
+// What a large move of the clock costs, when there is work at every step of the way.
+import { withCommand } from '../test/support/command.ts'
+import { call } from '../test/support/http.ts'
+import { claimJob } from '../test/support/jobs.ts'
+import { fill, milliseconds } from './load.ts'
+import { atMost, figure, table } from './report.ts'
+
+const MINUTES_A_DAY = 1440
+
+/** Each child claims a volume, and ends at once. */
+function everyMinute(days: number) {
+  return withCommand([], async (server) => {
+    const { Job } = claimJob('tick', 'v0')
+    delete Job.TaskGroups[0].Update
+    await fill(server, 0, 1)
+    await call(server, 'POST /_mock/clock', { frozen: true })
+    await call(server, 'POST /_mock/exits', { job: 'tick' })
+    await call(server, 'PUT /v1/jobs', { Job: { ...Job, Type: 'batch', Periodic: { Specs: ['* * * * *'] } } })
+    const time = await milliseconds(() => call(server, 'POST /_mock/clock', { advance: `${days}d` }))
+    const { Dead } = (await call(server, 'GET /v1/job/tick/summary')).Children
+    if (Dead !== days * MINUTES_A_DAY) throw new Error(`${Dead} children finished in ${days} days`)
+    return time
+  })
+}
+
+/** A service whose task fails, restarts and is rescheduled without end, each time claiming its volume. */
+function failingLoop() {
+  return withCommand([], async (server) => {
+    await fill(server, 0, 1)
+    await call(server, 'POST /_mock/exits', { job: 'crash', code: 1 })
+    await call(server, 'PUT /v1/jobs', claimJob('crash', 'v0'))
+    return milliseconds(() => call(server, 'POST /_mock/clock', { advance: '36500d' }))
+  })
+}
+
+export async function clock() {
+  const row = table('Move of the clock', 'Measured', 'Goal')
+  const [day, tenDays] = [await everyMinute(1), await everyMinute(10)]
+  const growth = tenDays / day / 10
+  const each = (ms: number, days: number) =>
+    `${figure(ms / 1000, ' s')}, ${figure(ms / days / MINUTES_A_DAY, ' ms')} a launch`
+  row('A day of a job that runs every minute', each(day, 1), '')
+  row('Ten such days', each(tenDays, 10), `linear, within ${atMost(growth, 1.5, '×')}`)
+  row('A century of a task that always fails', figure((await failingLoop()) / 1000, ' s'), 'bounded')
+}
