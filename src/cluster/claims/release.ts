@@ -49,8 +49,9 @@ export async function unpublishClaims(cluster: Cluster, taken: [Claim, ...Claim[
   const claims = taken.flatMap(({ allocationId, volumeId }) => store.claims.get(allocationId, volumeId) ?? [])
   const volume = store.volumes.get(taken[0].namespace, taken[0].volumeId)
   if (!volume || claims.length === 0) return []
-  // Nomad announces a release as it begins, and again as it ends.
-  store.ledger.write('CSIVolumeClaim', () => touch(store, volume))
+  // Nomad announces a release as it begins, and again as it ends, but not a retry that fails again.
+  const isRetry = claims.every(({ hasFailed }) => hasFailed)
+  if (!isRetry) store.ledger.write('CSIVolumeClaim', () => touch(store, volume))
 
   const results: (Unpublication & { claim: Claim })[] = []
   for (const onNode of groupBy(claims, ({ nodeId, externalNodeId }) => `${nodeId}/${externalNodeId}`).values()) {
@@ -60,11 +61,12 @@ export async function unpublishClaims(cluster: Cluster, taken: [Claim, ...Claim[
 
   store.ledger.write('CSIVolumeClaim', () => {
     const retryAt = Math.floor(cluster.clock.now()) + RETRY_DELAY_MS
+    const stuck = { state: 'stuck', hasFailed: true, retryAt } as const
     for (const { claim, unmounted, problem } of results) {
       if (!problem) store.claims.delete(claim)
-      else store.claims.update({ ...claim, state: 'stuck', mounted: !unmounted, problem: problem.message, retryAt })
+      else store.claims.update({ ...claim, ...stuck, mounted: !unmounted, problem: problem.message })
     }
-    touch(store, volume)
+    if (!isRetry || results.some(({ problem }) => !problem)) touch(store, volume)
   })
   const unmounted = results.filter((result) => result.unmounted).map(({ claim }) => claim)
   noteStorageEvents(

@@ -19,8 +19,10 @@ export function recountJob(cluster: Cluster, job: Job, { isRegistration = false 
     // A system job is listed from its first allocation on.
     const isListed = job.Type !== 'system' || before.length > 0
     const entries = entriesOf(cluster.store, id, job).filter(({ expected }) => isListed || expected > 0)
-    if (plugin && isDeepStrictEqual(before, entries)) continue
-    save(cluster, withEntries(plugin ?? newPlugin(id, cluster.clock.now()), job, entries), isRegistration)
+    const isSame = plugin !== undefined && isDeepStrictEqual(before, entries)
+    // Registering or stopping its job raises a plugin's index, even if no count changes.
+    if (isSame && !isRegistration && !job.Stop) continue
+    save(cluster, withEntries(plugin ?? newPlugin(id, cluster.clock.now()), job, entries), isRegistration || isSame)
   }
 }
 

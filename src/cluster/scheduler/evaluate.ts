@@ -56,12 +56,22 @@ function wake({ evaluations, ledger }: Store, ids: readonly string[], dueAt: num
 export function carryOut(cluster: Cluster, evaluation: Evaluation, job: Job | undefined, plan: Plan): void {
   const { store } = cluster
   const snapshotIndex = store.ledger.index
-  if (job && changesAnything(plan)) store.ledger.write('PlanResult', () => applyPlan(cluster, evaluation, job, plan))
+  const staysBlocked = evaluation.status === 'blocked' && leavesQueued(plan)
+  const earlier = store.evaluations.blockedOf(evaluation.namespace, evaluation.jobId)
+
+  // As on Nomad, the evaluation for what is left over is written before the plan.
+  const blocked = job && !staysBlocked ? blockedAfter(cluster, { ...evaluation, snapshotIndex }, job, plan) : undefined
+  if (blocked) store.ledger.write('EvaluationUpdated', () => store.evaluations.put(blocked))
+  if (job && changesAnything(plan)) {
+    store.ledger.write('PlanResult', () => {
+      applyPlan(cluster, evaluation, job, plan)
+      if (staysBlocked) store.evaluations.put(evaluation)
+    })
+  }
 
   store.ledger.write('EvaluationUpdated', () => {
-    const staysBlocked = evaluation.status === 'blocked' && leavesQueued(plan)
-    if (staysBlocked && job) block(cluster, evaluation, job, plan)
-    else complete(cluster, { ...evaluation, snapshotIndex }, job, plan)
+    if (job && leavesQueued(plan)) block(cluster, blocked ?? evaluation, job, plan)
+    if (!staysBlocked) complete(cluster, { ...evaluation, ...resultOf(plan), snapshotIndex }, blocked, earlier)
     const current = job && store.jobs.get(job.Namespace, job.ID)
     if (!current) return
     updateSummary(store, current, (groups) => {
@@ -88,15 +98,11 @@ function isJudgedNodeByNode(job: Job): boolean {
   return runsOnEveryNode(job) && distinctRules(job).length === 0
 }
 
-function complete(cluster: Cluster, evaluation: Evaluation, job: Job | undefined, plan: Plan): void {
-  const { store, clock } = cluster
-  const { id, namespace, jobId } = evaluation
-  const earlier = store.evaluations.blockedOf(namespace, jobId)
-  const blocked = job && blockedAfter(cluster, evaluation, job, plan)
-  if (blocked) block(cluster, store.evaluations.put(blocked), job, plan)
+/** `blocked` is the evaluation that now holds the job's place, and `earlier` the one that did. */
+function complete({ store, clock }: Cluster, evaluation: Evaluation, blocked?: Evaluation, earlier?: Evaluation): void {
+  const { id, jobId } = evaluation
   store.evaluations.put({
     ...evaluation,
-    ...resultOf(plan),
     status: 'complete',
     statusDescription: undefined,
     blockedEval: blocked?.id,

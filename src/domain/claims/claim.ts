@@ -34,6 +34,8 @@ export interface Claim {
   mounted: boolean
   /** What failed, for one that is stuck. */
   problem?: string
+  /** An attempt to unpublish it has failed. Unlike `problem`, this stays while the next is made. */
+  hasFailed?: boolean
   /** When one that is released or stuck is to be unpublished. */
   retryAt?: number
 }
