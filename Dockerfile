@@ -24,7 +24,8 @@ USER 1000:1000
 ENV NOMAD_CSI_MOCK_HOST=0.0.0.0 NOMAD_CSI_MOCK_PORT=4646 NOMAD_CSI_MOCK_DB=/data/world.db
 VOLUME /data
 EXPOSE 4646
+# Under TLS the server answers plain HTTP with a 400, which shows that it is up and needs no certificate.
 HEALTHCHECK --interval=10s --timeout=3s --start-period=5s CMD ["node", "-e", \
-  "fetch(`http://127.0.0.1:${process.env.NOMAD_CSI_MOCK_PORT}/_mock/health`).then(({ ok }) => process.exit(ok ? 0 : 1))"]
+  "fetch(`http://127.0.0.1:${process.env.NOMAD_CSI_MOCK_PORT}/_mock/health`).then(({ status }) => process.exit([200, 400].includes(status) ? 0 : 1))"]
 # No shell in between, so SIGTERM reaches the server.
 ENTRYPOINT ["node", "/app/dist/cli/main.js"]

@@ -1,13 +1,15 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+import type { TlsEnv } from './domain/tls.ts'
 import { controlsOf, type Controls } from './sdk/controls.ts'
 import { launch } from './sdk/launch.ts'
 import type { Inferred, Scenario } from './sdk/scenario.ts'
+import type { ClientTls } from './sdk/tls.ts'
 import { openTransport, type Transport } from './sdk/transport.ts'
 import { withRootToken, type MockOptions as Options } from './world/options.ts'
 
 export { MockError } from './sdk/transport.ts'
 export type * from './sdk/types.ts'
-export type { Controls, Scenario }
+export type { ClientTls, Controls, Scenario, TlsEnv }
 
 export interface MockOptions extends Omit<Options, 'scenario'> {
   /** The starting world: the path or URL of a YAML or JSON file, or its content. */
@@ -15,6 +17,8 @@ export interface MockOptions extends Omit<Options, 'scenario'> {
 }
 
 export interface Mock extends Controls, AsyncDisposable {
+  /** What a client in Node needs to connect: `https.get(url, nomad.tls)`. Empty without TLS. */
+  readonly tls: ClientTls
   /** Closes every connection, and stops the emulator if `startMock` started it. `await using` calls it. */
   close(): Promise<void>
 }
@@ -25,12 +29,12 @@ export function startMock(options?: MockOptions): Promise<Mock>
 export async function startMock(options: MockOptions = {}): Promise<Mock> {
   const settled = withRootToken(options)
   const server = await launch(settled)
-  return mockOf(openTransport(server.address, settled.rootToken), server.close)
+  return mockOf(openTransport(server.address, settled.rootToken, server.tlsEnv), server.close)
 }
 
-/** The same controls for an emulator that runs elsewhere, as in a container. */
-export function connectMock(address: string, token?: string): Mock {
-  return mockOf(openTransport(address, token))
+/** The same controls for an emulator that runs elsewhere, as in a container. `env` names the files for HTTPS. */
+export function connectMock(address: string, token?: string, env: TlsEnv = process.env): Mock {
+  return mockOf(openTransport(address, token, env))
 }
 
 function mockOf(transport: Transport, stopServer?: () => Promise<void>): Mock {
@@ -38,5 +42,5 @@ function mockOf(transport: Transport, stopServer?: () => Promise<void>): Mock {
     await stopServer?.()
     transport.close()
   }
-  return { ...controlsOf(transport), close, [Symbol.asyncDispose]: close }
+  return { ...controlsOf(transport), tls: transport.tls, close, [Symbol.asyncDispose]: close }
 }

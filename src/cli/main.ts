@@ -34,9 +34,10 @@ function nextSignal(): Promise<unknown> {
 }
 
 async function serveUntilSignal(options: MockOptions): Promise<number> {
-  const signalled = nextSignal()
-  const server = await startServer(options)
-  console.log(banner(server.address, options))
+  const stop = new AbortController()
+  const signalled = nextSignal().then(() => stop.abort())
+  const server = await startServer({ ...options, signal: stop.signal })
+  console.log(banner(server, options))
   await signalled
   await server.close()
   return 0
@@ -46,7 +47,7 @@ async function serveFor(command: string[], options: MockOptions): Promise<number
   const { runCommand } = await import('./run-command.ts')
   const server = await startServer(options)
   try {
-    return await runCommand(command, { ...process.env, ...clientEnv(server.address, options.rootToken) })
+    return await runCommand(command, { ...process.env, ...clientEnv({ ...server, token: options.rootToken }) })
   } finally {
     await server.close()
   }

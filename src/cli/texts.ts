@@ -1,4 +1,5 @@
 import { QUIRKS } from '../domain/quirks.ts'
+import type { Reach } from '../sdk/env.ts'
 import type { MockOptions } from '../world/options.ts'
 import { FLAGS, PLUGIN_FLAGS, variableOf, type Flag } from './flags.ts'
 
@@ -25,16 +26,21 @@ export function helpText(): string {
 }
 
 /** All of it can be pasted into a shell. The root token is left out: logs often capture this. */
-export function banner(address: string, { acl, rootToken }: MockOptions): string {
+export function banner({ address, tlsEnv = {} }: Reach, { acl, rootToken }: MockOptions): string {
   const tokenAdvice = rootToken
     ? 'set NOMAD_TOKEN to the root token'
     : 'if you have no token yet, run: nomad acl bootstrap'
   return [
     `export NOMAD_ADDR=${address}`,
+    ...Object.entries(tlsEnv).map(([name, value]) => `export ${name}=${shellWord(value)}`),
     ...(acl ? [`# ACLs are on; ${tokenAdvice}`] : []),
     `# Dashboard: ${address}/_mock/ui`,
     `# API docs:  ${address}/_mock/docs`,
   ].join('\n')
+}
+
+function shellWord(text: string): string {
+  return /^[\w./-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
 }
 
 export function warnings({ host = 'localhost', acl, rootToken }: MockOptions): string[] {

@@ -1,6 +1,7 @@
 // The line between Nomad and a storage plugin, shaped like the CSI specification's calls.
 import type { ControllerCapability, NodeCapability } from '../domain/plugins/capabilities.ts'
 import type { Rpc } from '../domain/plugins/grpc.ts'
+import type { PluginRole } from '../domain/plugins/plugin.ts'
 import type { AttachedVolume, ContentSource, Snapshot, StorageVolume } from '../domain/plugins/storage.ts'
 import type { Secrets } from '../domain/secrets.ts'
 import type { MountOptions } from '../domain/volumes/mount-options.ts'
@@ -11,6 +12,9 @@ import type { Int64 } from '../lang/int64.ts'
 export interface Endpoint {
   plugin: string
   id: string
+  /** Nomad's own ID of the node that it runs on. */
+  nodeId?: string
+  role?: PluginRole
 }
 
 /** What a plugin says of itself when Nomad first asks. */
@@ -29,6 +33,8 @@ export interface Fingerprint {
   topology: StringMap | null
   /** Whether it really mounts, so that a failed NodeUnpublishVolume leaves a folder that Nomad cannot remove. */
   mounts?: boolean
+  /** Why a real driver is unhealthy, as Nomad describes it. */
+  problem?: string
   /** Those of FINGERPRINT_RPCS that fail, with the error's text. */
   failures: Record<string, string>
 }

@@ -4,10 +4,10 @@ import type { DiskSpec, LaunchOptions } from '../domain/plugins/options.ts'
 import type { AttachedVolume, Snapshot } from '../domain/plugins/storage.ts'
 import type { CsiRequest, CsiResponse, Endpoint, Fingerprint } from './csi.ts'
 
-/** A driver that has no answer by then fails the call with `DEADLINE_EXCEEDED`. */
+/** A controller that has no answer by then fails the call with `DEADLINE_EXCEEDED`. */
 export const CALL_DEADLINE_MS = 120_000
 
-/** What Nomad asks of plugins. Each method may take until the deadline, so never call one inside a store write. */
+/** What Nomad asks of plugins. Each method may take minutes, so never call one inside a store write. */
 export interface CsiClient {
   /** Starts a copy of a plugin, or starts it again with other options. */
   launch(endpoint: Endpoint, options: LaunchOptions): Promise<Fingerprint>
@@ -29,12 +29,19 @@ export interface Driver extends CsiClient {
   save(): Promise<SavedStorage>
   /** Back to empty storage, with no plugin running. */
   reset(): Promise<void>
+  /** The slow part of `save` and of `reset`, which need hold nobody else up. They reject where those would. */
+  prepareSave?(): Promise<void>
+  prepareReset?(): Promise<void>
   /** Fails the calls that still wait for a remote plugin, so that none holds up a shutdown. */
   close(): Promise<void>
 }
 
 export interface SavedStorage {
   restore(): Promise<void>
+  /** The slow part of `restore`. */
+  prepare?(): Promise<void>
+  /** Real disks may have been written to since, so a reset does better to make them again. */
+  holdsDisposables?: boolean
 }
 
 /** A call that has had its answer. */

@@ -1,7 +1,8 @@
 import { once } from 'node:events'
-import { createServer } from 'node:http'
+import { createServer, type Server as HttpServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { HOME_REGION } from '../domain/region.ts'
+import type { TlsEnv } from '../domain/tls.ts'
 import { InputError } from '../lang/input-error.ts'
 import { lazily } from '../lang/lazily.ts'
 import { LIMITS } from '../lang/limits.ts'
@@ -9,17 +10,23 @@ import { createLog } from '../runtime/log.ts'
 import { openWorld } from '../world/life-cycle.ts'
 import { checkOptions, type MockOptions } from '../world/options.ts'
 import { Regions } from '../world/regions.ts'
+import { sortPlugins } from '../world/remote-plugins.ts'
 import type { Scenario } from '../world/scenario/load.ts'
 import type { Blueprint } from '../world/world.ts'
 import { buildApp } from './app.ts'
 import { GoResponse } from './reply/go-response.ts'
 import { Outbox } from './reply/outbox.ts'
 import { RESOURCES } from './resources.ts'
+import type { Https } from './tls/server.ts'
 
-export type ServerOptions = MockOptions & Pick<Blueprint, 'wrapDriver' | 'onCsiCall'>
+export interface ServerOptions extends MockOptions, Pick<Blueprint, 'wrapDriver' | 'onCsiCall'> {
+  /** Cuts short a start that waits for a real driver. */
+  signal?: AbortSignal
+}
 
 export interface Server {
   address: string
+  tlsEnv?: TlsEnv
   regions: Regions
   close(): Promise<void>
 }
@@ -32,49 +39,70 @@ const LISTEN_PROBLEMS: Record<string, string> = {
 }
 
 const IDLE_CONNECTION_MS = 72_000
+const HTTP_OPTIONS = {
+  maxHeaderSize: LIMITS.headBytes,
+  keepAliveTimeout: IDLE_CONNECTION_MS,
+  ServerResponse: GoResponse,
+}
 // Room for a thousand watchers that connect at once.
 const WAITING_CONNECTIONS = 4096
 
 // Adding the routes to Fastify would be half of an instance's start, so the instances in a process share one app.
 const sharedApp = lazily(() => buildApp(RESOURCES))
 
-/** Rejects with an `InputError` when the options, the scenario, the database or the port will not do. */
-export async function startServer({ wrapDriver, onCsiCall, ...unchecked }: ServerOptions = {}): Promise<Server> {
+/** Rejects with an `InputError` when the options, the scenario, a file, a driver or the port will not do. */
+export async function startServer({
+  wrapDriver,
+  onCsiCall,
+  signal,
+  ...unchecked
+}: ServerOptions = {}): Promise<Server> {
   const options = checkOptions(unchecked)
-  const { host = '127.0.0.1', port = 0, acl = false, rootToken, nodes, lag, quirks = {}, seed, cors = [] } = options
+  const { acl = false, rootToken, nodes, lag, detectProfiles, quirks = {}, seed, cors = [] } = options
   const app = await sharedApp()
   const { methodsServedAt } = app
   const log = await createLog(options.logLevel ?? 'silent')
   const onError = (error: unknown): void => log.error({ err: error }, 'background work failed')
 
   const scenario = options.scenario === undefined ? undefined : await loadScenario(options.scenario)
-  const { plugins, detectProfiles } = options
-  const start = { acl, rootToken, nodes, lag, plugins, detectProfiles, quirks, seed, scenario }
-  const blueprint = { ...start, wrapDriver, onCsiCall, onError }
-  const regions = new Regions(await openWorld(HOME_REGION, { ...blueprint, methodsServedAt }, { file: options.db }))
+  const { profiles: plugins, remote } = sortPlugins(options, scenario)
+  const stop = new AbortController()
+  signal?.addEventListener('abort', () => stop.abort())
+  const remotes = remote.length > 0 ? { plugins: remote, stopped: stop.signal, log } : undefined
+  const https = await httpsFor(options)
+  const start = { acl, rootToken, nodes, lag, plugins, remotes, detectProfiles, quirks, seed, scenario }
+  const blueprint = { ...start, tls: https?.agent, methodsServedAt, wrapDriver, onCsiCall, onError }
+
+  const server = https?.server ?? createServer(HTTP_OPTIONS)
   const outbox = new Outbox(onError)
-  const server = createServer(
-    { maxHeaderSize: LIMITS.headBytes, keepAliveTimeout: IDLE_CONNECTION_MS, ServerResponse: GoResponse },
-    app.listener({ regions, log, outbox, cors }),
-  )
-
-  try {
-    await once(server.listen({ host, port, backlog: WAITING_CONNECTIONS }), 'listening')
-  } catch (error) {
-    await regions.close()
-    const { code = '', message } = error as NodeJS.ErrnoException
-    throw new InputError(`cannot listen on ${host}:${port}: ${LISTEN_PROBLEMS[code] ?? message}`)
-  }
-  server.on('error', onError)
-
+  let regions: Regions | undefined
   const close = lazily(async () => {
     const closed = once(server.close(), 'close')
-    await regions.close()
+    stop.abort()
+    await regions?.close()
     outbox.flush()
     server.closeAllConnections()
+    https?.close()
     await closed
   })
-  return { address: addressOf(server.address() as AddressInfo), regions, close }
+
+  try {
+    regions = new Regions(await openWorld(HOME_REGION, blueprint, { file: options.db }))
+    server.on('request', app.listener({ regions, log, outbox, cors }))
+    const { host, port } = await listen(server, options)
+    server.on('error', onError)
+    const address = `${https ? 'https' : 'http'}://${host.includes(':') ? `[${host}]` : host}:${port}`
+    return { address, tlsEnv: https?.envFor(host), regions, close }
+  } catch (error) {
+    await close()
+    throw error
+  }
+}
+
+async function httpsFor({ tls, mtls = false }: MockOptions): Promise<Https | undefined> {
+  if (!tls && !mtls) return undefined
+  const { createHttps } = await import('./tls/server.ts')
+  return createHttps(typeof tls === 'string' ? tls : undefined, mtls, HTTP_OPTIONS)
 }
 
 /** The YAML parser is loaded only when there is a scenario. */
@@ -82,8 +110,17 @@ async function loadScenario(given: string | object): Promise<Scenario> {
   return (await import('../world/scenario/load.ts')).loadScenario(given)
 }
 
-/** An address that a client on this machine can use, even when the server listens on all of them. */
-function addressOf({ address, port }: AddressInfo): string {
-  const host = address === '0.0.0.0' || address === '::' ? '127.0.0.1' : address
-  return `http://${host.includes(':') ? `[${host}]` : host}:${port}`
+/** Gives a host that a client on this machine can use, even when the server listens on all of them. */
+async function listen(
+  server: HttpServer,
+  { host = '127.0.0.1', port = 0 }: MockOptions,
+): Promise<{ host: string; port: number }> {
+  try {
+    await once(server.listen({ host, port, backlog: WAITING_CONNECTIONS }), 'listening')
+  } catch (error) {
+    const { code = '', message } = error as NodeJS.ErrnoException
+    throw new InputError(`cannot listen on ${host}:${port}: ${LISTEN_PROBLEMS[code] ?? message}`)
+  }
+  const bound = server.address() as AddressInfo
+  return { host: ['0.0.0.0', '::'].includes(bound.address) ? '127.0.0.1' : bound.address, port: bound.port }
 }

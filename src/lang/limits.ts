@@ -42,4 +42,6 @@ export const LIMITS = {
   /** Secrets of deleted tokens that are still kept out of the journal and the log. */
   deletedSecretsRemembered: 10_000,
   replyCacheBytes: 32 * MIB,
+  /** Of the secrets last sent to a real driver, which are looked for in its errors. */
+  redactedCharacters: 256 * KIB,
 } as const

@@ -6,6 +6,11 @@ interface Alarm {
   ring: () => void
 }
 
+/** For what real programs check: a certificate's dates, and a call's deadline. */
+export function realTime(): number {
+  return Date.now()
+}
+
 /** The emulated time, in milliseconds since 1970. It runs with the real one until it is frozen or moved. */
 export class Clock {
   #offset = 0

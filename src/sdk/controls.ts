@@ -52,7 +52,7 @@ export interface Controls {
     add(request: T.TokenRequest): Promise<T.PresetToken>
   }
   faults: {
-    add(fault: T.Fault): Promise<{ id: string }>
+    add(fault: T.NewFault): Promise<{ id: string }>
     /** `struck` is how often each has struck. One whose `times` are used up is gone. */
     list(): Promise<(T.Fault & { id: string; struck: number })[]>
     remove(id: string): Promise<void>
@@ -120,7 +120,7 @@ export function controlsOf(transport: Transport, region = HOME_REGION): Controls
   return {
     address,
     token,
-    env: clientEnv(address, token, region),
+    env: clientEnv(transport, region),
     health: () => ask('GET', ['health']),
     reset: () => tell('POST', ['reset']),
     leastPrivilege: (accessor) => ask('GET', ['least-privilege'], undefined, accessor ? { accessor } : {}),

@@ -1,8 +1,15 @@
 import { HOME_REGION } from '../domain/region.ts'
+import type { TlsEnv } from '../domain/tls.ts'
 
-export type ClientEnv = Record<'NOMAD_ADDR' | 'NOMAD_TOKEN' | 'NOMAD_REGION', string>
+export type ClientEnv = Record<'NOMAD_ADDR' | 'NOMAD_TOKEN' | 'NOMAD_REGION', string> & TlsEnv
 
-/** All three are always set, so that a child process inherits no token or region that was meant for a real cluster. */
-export function clientEnv(address: string, token = '', region = HOME_REGION): ClientEnv {
-  return { NOMAD_ADDR: address, NOMAD_TOKEN: token, NOMAD_REGION: region }
+export interface Reach {
+  address: string
+  token?: string
+  tlsEnv?: TlsEnv
+}
+
+/** The first three are always set, so that a child process inherits no token or region that was meant for a real cluster. */
+export function clientEnv({ address, token = '', tlsEnv }: Reach, region = HOME_REGION): ClientEnv {
+  return { NOMAD_ADDR: address, NOMAD_TOKEN: token, NOMAD_REGION: region, ...tlsEnv }
 }

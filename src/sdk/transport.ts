@@ -1,6 +1,8 @@
 import http from 'node:http'
 import https from 'node:https'
 import { text } from 'node:stream/consumers'
+import type { TlsEnv } from '../domain/tls.ts'
+import { clientTls, tlsEnvIn, type ClientTls } from './tls.ts'
 
 /** A control that the emulator refused. */
 export class MockError extends Error {
@@ -23,17 +25,22 @@ export class MockError extends Error {
 export interface Transport {
   address: string
   token: string | undefined
+  /** Both are empty without TLS. */
+  tlsEnv: TlsEnv
+  tls: ClientTls
   /** `path` is what follows `/_mock/`. */
   send<Reply>(method: string, path: string, query: Record<string, string>, body?: unknown): Promise<Reply>
   close(): void
 }
 
 // It has connections of its own, unlike fetch, so that closing leaves none open.
-export function openTransport(address: string, token: string | undefined): Transport {
+export function openTransport(address: string, token: string | undefined, env: TlsEnv = {}): Transport {
   if (!/^https?:\/\//.test(address))
     throw new TypeError(`expected an address like http://127.0.0.1:4646, got "${address}"`)
   const client = address.startsWith('https:') ? https : http
-  const agent = new client.Agent({ keepAlive: true })
+  const tlsEnv = client === https ? tlsEnvIn(env) : {}
+  const tls = clientTls(tlsEnv)
+  const agent = new client.Agent({ ...tls, keepAlive: true })
   const base = address.replace(/\/+$/, '')
 
   async function send<Reply>(
@@ -58,5 +65,5 @@ export function openTransport(address: string, token: string | undefined): Trans
     throw new MockError(status, error, message, response.headers['x-mock-hint'] as string | undefined)
   }
 
-  return { address: base, token, send, close: () => agent.destroy() }
+  return { address: base, token, tlsEnv, tls, send, close: () => agent.destroy() }
 }

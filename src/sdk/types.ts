@@ -157,7 +157,13 @@ export interface RouteFault extends FaultTiming {
   drop?: 'before' | 'after'
 }
 
-export type Fault = CallFault | RouteFault
+type Without<Own, Other> = Own & { [Key in Exclude<keyof Other, keyof Own>]?: undefined }
+
+/** `'rpc' in fault` tells the two kinds apart. */
+export type Fault = Without<CallFault, Omit<RouteFault, 'path'>> | Without<RouteFault, Omit<CallFault, 'rpc'>>
+
+/** One kind or the other, with no key of both. */
+export type NewFault = Without<CallFault, RouteFault> | Without<RouteFault, CallFault>
 
 /** An answer for a route that is not emulated. */
 export interface Stub {

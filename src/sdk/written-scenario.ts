@@ -77,6 +77,12 @@ export interface WrittenScenario {
       code: 'CANCELLED' | 'UNKNOWN' | 'INVALID_ARGUMENT' | 'DEADLINE_EXCEEDED' | 'NOT_FOUND' | 'ALREADY_EXISTS' | 'PERMISSION_DENIED' | 'RESOURCE_EXHAUSTED' | 'FAILED_PRECONDITION' | 'ABORTED' | 'OUT_OF_RANGE' | 'UNIMPLEMENTED' | 'INTERNAL' | 'UNAVAILABLE' | 'DATA_LOSS' | 'UNAUTHENTICATED'
       message?: string
     }>>
+    /** The socket of a real driver's controller, such as unix:///tmp/csi.sock */
+    controller?: string
+    /** The socket of a real driver's node plugin, by the node's name */
+    nodes?: Record<string, string>
+    /** Lets a reset unmount and delete what the emulator made in a real driver */
+    disposable?: boolean
   }>
   namespaces?: Array<string | {
     name: string

@@ -32,7 +32,7 @@ abstract class Images extends Table {
 
 export class NomadImages extends Images {
   protected readonly tables = this.tablesWhere(
-    "name <> 'last_writes' AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'sim_*'",
+    "name NOT IN ('last_writes', 'remote_effects') AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'sim_*'",
   )
 
   restore(image: Image): void {

@@ -13,6 +13,7 @@ import { NodeTable } from './nodes.ts'
 import { openFile, openInMemory } from './open.ts'
 import { PluginInstanceTable, PluginTable } from './plugins.ts'
 import { ProbeTable } from './probes.ts'
+import { RemoteEffectTable } from './remote-effects.ts'
 import { Sql } from './sql.ts'
 import { StorageTables } from './storage.ts'
 import { ExitRuleTable, TaskTimerTable } from './tasks.ts'
@@ -37,6 +38,7 @@ const TABLES = {
   policies: PolicyTable,
   roles: RoleTable,
   tokens: TokenTable,
+  remoteEffects: RemoteEffectTable,
   storage: StorageTables,
   storageImages: StorageImages,
   images: NomadImages,

@@ -1,6 +1,7 @@
 // The one imaginary agent, which is the region's server and its first node.
 import { NODE_ADDRESS, NOMAD_VERSION } from '../domain/nodes/facts.ts'
 import { DEFAULT_DATACENTER } from '../domain/nodes/node.ts'
+import type { AgentTls } from '../domain/tls.ts'
 import { anything, bool, int, list, object, optional, record, string, struct, type Of } from '../lang/shape/shape.ts'
 import { httpAddress, type ServedAt } from './served-at.ts'
 
@@ -83,6 +84,7 @@ export interface Agent {
   index: number
   nodeId: string
   servedAt: ServedAt
+  tls: AgentTls | undefined
 }
 
 export function selfReply(agent: Agent): Of<typeof selfShape> {
@@ -101,7 +103,7 @@ export function selfReply(agent: Agent): Of<typeof selfShape> {
 }
 
 /** The part of an agent's configuration that clients read. */
-function configuration({ hasAcls, region, servedAt }: Agent): Of<typeof selfShape>['config'] {
+function configuration({ hasAcls, region, servedAt, tls }: Agent): Of<typeof selfShape>['config'] {
   const cacheLifetime = 30e9
   return {
     ACL: {
@@ -123,6 +125,15 @@ function configuration({ hasAcls, region, servedAt }: Agent): Of<typeof selfShap
     Ports: { HTTP: servedAt.port, ...PORTS },
     Region: region,
     Server: { BootstrapExpect: 1, EnableEventBroker: true, Enabled: true },
+    TLSConfig: {
+      CAFile: tls?.caFile ?? '',
+      CertFile: tls?.certFile ?? '',
+      EnableHTTP: tls !== undefined,
+      EnableRPC: false,
+      KeyFile: tls?.keyFile ?? '',
+      VerifyHTTPSClient: tls?.isMutual ?? false,
+      VerifyServerHostname: false,
+    },
     // With the web UI off, the CLI prints no links to it.
     UI: { Enabled: false, ShowCLIHints: false },
     Version: { Revision: REVISION, Version: NOMAD_VERSION, VersionMetadata: '', VersionPrerelease: '' },

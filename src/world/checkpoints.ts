@@ -1,3 +1,4 @@
+import type { Cluster } from '../cluster/cluster.ts'
 import { noSuch, tooMany } from '../domain/refusals/control.ts'
 import { LIMITS } from '../lang/limits.ts'
 import { continueIds } from './seeding.ts'
@@ -5,28 +6,37 @@ import type { Checkpoint, World } from './world.ts'
 
 /** Replaces any checkpoint of that name. It waits for the operations in flight, so that none is saved half done. */
 export function saveCheckpoint(world: World, name: string): Promise<void> {
-  const { checkpoints, faults, operations } = world
-  return faults.skipDelays(() =>
-    operations.exclusively(async () => {
-      if (!checkpoints.has(name) && checkpoints.size >= LIMITS.checkpoints)
-        throw tooMany('checkpoints', LIMITS.checkpoints)
-      checkpoints.set(name, await capture(world))
-    }),
-  )
+  const { checkpoints } = world
+  return alone(world, world.driver.prepareSave, async () => {
+    if (!checkpoints.has(name) && checkpoints.size >= LIMITS.checkpoints)
+      throw tooMany('checkpoints', LIMITS.checkpoints)
+    checkpoints.set(name, await capture(world))
+  })
 }
 
 /** Faults, quirks, the clock and the journal stay as they are. */
 export function restoreCheckpoint(world: World, name: string): Promise<void> {
-  const { checkpoints, faults, operations } = world
+  const { checkpoints, operations } = world
   const checkpoint = checkpoints.get(name)
   if (!checkpoint) throw noSuch('checkpoint', name, [...checkpoints.keys()])
-  return faults.skipDelays(() =>
-    operations.exclusively(async (cluster) => {
-      await restore(world, checkpoint)
-      continueIds(world)
-      await operations.recover(cluster)
-    }),
-  )
+  return alone(world, checkpoint.storage.prepare, async (cluster) => {
+    await restore(world, checkpoint)
+    continueIds(world)
+    await operations.recover(cluster)
+  })
+}
+
+/** Runs an exclusive operation. A real driver does its part first, so that one that hangs holds up only this caller. */
+export function alone(
+  { faults, operations }: World,
+  prepare: (() => Promise<void>) | undefined,
+  work: (cluster: Cluster) => Promise<void>,
+  afterwards?: (hasSucceeded: boolean) => void,
+): Promise<void> {
+  return faults.skipDelays(async () => {
+    if (prepare) await operations.run({ isControl: true }, prepare)
+    return operations.exclusively(work, afterwards)
+  })
 }
 
 export function deleteCheckpoint({ checkpoints }: World, name: string): void {

@@ -11,9 +11,11 @@ import { Clock } from '../runtime/clock.ts'
 import { Ids } from '../runtime/ids.ts'
 import { openStore } from '../store/store.ts'
 import { CallLog } from './calls.ts'
+import { alone } from './checkpoints.ts'
 import { Faults } from './faults.ts'
 import { Journal } from './journal.ts'
 import { readQuirks, setQuirks } from './quirk-switches.ts'
+import { connect } from './remote-plugins.ts'
 import { continueIds } from './seeding.ts'
 import { populate, reopen } from './starting-world.ts'
 import { Stubs } from './stubs.ts'
@@ -37,8 +39,13 @@ export async function openWorld(
   const clock = new Clock()
   const faults = new Faults()
   const quirks = new Set<Quirk>()
-  const { wrapDriver = (driver) => driver, onCsiCall } = blueprint
-  const faulty = withFaults(wrapDriver(simulatedDriver(store, clock, blueprint)), faults)
+  const { wrapDriver = (driver) => driver, onCsiCall, remotes } = blueprint
+  const simulated = simulatedDriver(store, clock, blueprint)
+  const connected = await (remotes && connect(remotes, simulated, store, file))?.catch((error: unknown) => {
+    store.close()
+    throw error
+  })
+  const faulty = withFaults(wrapDriver(connected?.driver ?? simulated), faults)
   const driver = onCsiCall ? observed(faulty, onCsiCall) : faulty
   const state: ClusterState = {
     region,
@@ -66,7 +73,7 @@ export async function openWorld(
   }
   try {
     const isKept = store.ledger.index > 0
-    if (isKept && blueprint.scenario) await rehearse(region, blueprint)
+    if (isKept && blueprint.scenario && !remotes) await rehearse(region, blueprint)
     await operations.exclusively(async (cluster) => {
       if (afterIndex) store.ledger.continueAfter(afterIndex)
       await (isKept ? reopen(world, cluster) : populate(world, cluster))
@@ -75,6 +82,7 @@ export async function openWorld(
     await closeWorld(world)
     throw error
   }
+  connected?.watch(operations)
   return world
 }
 
@@ -85,7 +93,7 @@ async function rehearse(region: string, blueprint: Blueprint): Promise<void> {
 
 /** Back to the starting world. Checkpoints stay. If it fails, so does everything else. */
 export function resetWorld(world: World): Promise<void> {
-  const { faults, operations } = world
+  const { driver, faults, start } = world
   let undo: (() => void)[] = []
   const reset = (cluster: Cluster): Promise<void> => {
     undo = [faults.reset(), world.stubs.reset(), cluster.clock.save(), saveSettings(world)]
@@ -93,7 +101,7 @@ export function resetWorld(world: World): Promise<void> {
   }
   const conclude = (hasSucceeded: boolean): void =>
     hasSucceeded ? forgetRequests(world) : undo.forEach((step) => step())
-  return faults.skipDelays(() => operations.exclusively(reset, conclude))
+  return alone(world, start ? start.storage.prepare : driver.prepareReset, reset, conclude)
 }
 
 function saveSettings(world: World): () => void {

@@ -1,6 +1,7 @@
 // What an instance can be told, by flag, by variable or through `startMock`.
 import { fileURLToPath } from 'node:url'
 import { PROFILE_NAMES, type ProfileName } from '../domain/plugins/profiles/index.ts'
+import { isSocketAddress, socketPath, type SocketAddress } from '../domain/plugins/socket.ts'
 import type { Quirk } from '../domain/quirks.ts'
 import { InputError } from '../lang/input-error.ts'
 import { LIMITS } from '../lang/limits.ts'
@@ -39,8 +40,8 @@ export interface MockOptions {
   nodes?: number
   /** How long each piece of background work takes, such as `500ms`. Default: it is done by the reply. */
   lag?: string
-  /** Plugins beside `sim`, by ID, each with its profile: `{ aws: 'ebs' }`. */
-  plugins?: Record<string, ProfileName>
+  /** Plugins beside `sim`, by ID, each with its profile or a real driver's socket: `{ aws: 'ebs' }`. */
+  plugins?: Record<string, ProfileName | SocketAddress>
   /** A plugin job's image picks its profile, unless its `CSI_SIM` names one. */
   detectProfiles?: boolean
   /** Enforces ACLs. */
@@ -50,6 +51,10 @@ export interface MockOptions {
   quirks?: Quirk[] | QuirkSwitches
   /** Makes generated IDs repeatable. */
   seed?: number
+  /** Serves HTTPS, with the certificates in this folder or in a temporary one. Missing ones are made. */
+  tls?: string | boolean
+  /** Also demands a client certificate. */
+  mtls?: boolean
   /** The origins of web pages that may call the emulator, or `*`. */
   cors?: string | string[]
   /** Default: `silent`. */
@@ -72,13 +77,15 @@ const lag = converted(string, (text) => {
   return text
 })
 
-const profile = converted(string, (name) => {
+const profileOrSocket = converted(string, (name): ProfileName | SocketAddress => {
+  if (isSocketAddress(name)) return `unix://${socketPath(name)}`
+  if (/[/:]/.test(name)) throw new InputError('expected a profile, or a Unix socket such as unix:///run/csi.sock')
   const known = PROFILE_NAMES.find((candidate) => candidate === name)
   if (!known) throw new InputError(unknownName('profile', name, PROFILE_NAMES))
   return known
 })
 
-const plugins = converted(record(profile), (byId) => {
+const plugins = converted(record(profileOrSocket), (byId) => {
   if (Object.hasOwn(byId, '')) throw new InputError("a plugin's ID must not be empty")
   return byId
 })
@@ -111,6 +118,14 @@ const optionsShape = object({
   rootToken: optional(uuid),
   quirks: optional(startingQuirksShape),
   seed: optional(intBetween(0, Number.MAX_SAFE_INTEGER)),
+  // A variable can only hold a text.
+  tls: optional(
+    either(
+      bool,
+      converted(filled, (text) => (text === 'true' || text === 'false' ? text === 'true' : text)),
+    ),
+  ),
+  mtls: optional(bool),
   cors: optional(
     either(
       list(origin),

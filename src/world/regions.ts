@@ -1,6 +1,7 @@
 import { identify } from '../cluster/acl/caller.ts'
 import type { BorrowedToken } from '../cluster/acl/state.ts'
 import { homeRegionStays, noSuch, regionExists, tooMany } from '../domain/refusals/control.ts'
+import { wouldShare } from '../domain/refusals/remote-plugins.ts'
 import { HOME_REGION } from '../domain/region.ts'
 import { LIMITS } from '../lang/limits.ts'
 import { closeWorld, openWorld } from './life-cycle.ts'
@@ -37,7 +38,9 @@ export class Regions {
     await Promise.allSettled([this.#changing.get(name)])
     if (this.#worlds.has(name) || this.#changing.has(name)) throw regionExists(name)
     if (this.#worlds.size + this.#changing.size > LIMITS.regions) throw tooMany('added regions', LIMITS.regions)
-    const { rootToken } = this.home.blueprint
+    const { rootToken, remotes } = this.home.blueprint
+    const precious = remotes?.plugins.find(({ disposable }) => !disposable)
+    if (precious) throw wouldShare(precious.id)
     const borrowedToken = adder && !rootToken ? this.#borrow(adder.world, adder.secret.toLowerCase()) : undefined
     const blueprint = { ...this.home.blueprint, rootToken: rootToken ?? borrowedToken?.secret, borrowedToken }
     const afterIndex = this.#lastIndexes.get(name) ?? this.#forgottenIndex
@@ -48,6 +51,9 @@ export class Regions {
     const world = this.#worlds.get(name)
     if (!world) throw noSuch('region', name, this.names())
     if (world === this.home) throw homeRegionStays(name)
+    const { prepareReset } = world.driver
+    if (prepareReset) await world.faults.skipDelays(() => world.operations.run({ isControl: true }, prepareReset))
+    if (this.#worlds.get(name) !== world) throw noSuch('region', name, this.names())
     this.#worlds.delete(name)
     await this.#change(name, async () => {
       await closeWorld(world)

@@ -2,11 +2,12 @@
 import { seedAcl } from '../cluster/acl/seed.ts'
 import type { Cluster } from '../cluster/cluster.ts'
 import { seedNodes } from '../cluster/nodes/seed.ts'
-import { putPlugin } from '../cluster/plugins/managed.ts'
+import { ensureProfile, putPlugin } from '../cluster/plugins/managed.ts'
 import { EMPTY_IMAGE } from '../store/images.ts'
 import { capture, restore } from './checkpoints.ts'
 import { parseLag, planMove } from './clock-change.ts'
 import { setQuirks } from './quirk-switches.ts'
+import { addRemotePlugins } from './remote-plugins.ts'
 import { addAccessRules, addTokens } from './scenario/access.ts'
 import { addNodesAndPlugins } from './scenario/nodes-and-plugins.ts'
 import { blamed, each } from './scenario/steps.ts'
@@ -28,7 +29,8 @@ export async function populate(world: World, cluster: Cluster): Promise<void> {
       images.restore(EMPTY_IMAGE)
     }
     await build(world, cluster)
-    if (!countsFromNow(world)) world.start = await capture(world)
+    const start = countsFromNow(world) ? undefined : await capture(world)
+    if (!start?.storage.holdsDisposables) world.start = start
   }
   world.startingIndex = ledger.index
   restartIds(world, 'run')
@@ -52,24 +54,35 @@ export async function reopen(world: World, cluster: Cluster): Promise<void> {
   continueIds(world)
   setStartingClock(world)
   seedAcl(cluster, world.blueprint.rootToken)
+  await addNamedPlugins(world, cluster)
   await setGoing(world, cluster)
 }
 
 async function build(world: World, cluster: Cluster): Promise<void> {
-  const { rootToken, nodes, seed, scenario } = world.blueprint
+  const { rootToken, nodes, seed, scenario, remotes } = world.blueprint
   restartIds(world, 'start')
   if (seed !== undefined && scenario?.clock?.set === undefined) cluster.clock.set(SEEDED_START, true)
   else setStartingClock(world)
 
   seedAcl(cluster, rootToken)
   seedNodes(cluster, nodes ?? (Array.isArray(scenario?.nodes) ? 0 : (scenario?.nodes ?? 1)))
-  await putPlugin(cluster, 'sim', {})
+  if (!remotes?.plugins.some(({ id }) => id === 'sim')) await putPlugin(cluster, 'sim', {})
   await cluster.backgroundWork()
+  if (scenario) await addNodesAndPlugins(cluster, scenario)
+  await addNamedPlugins(world, cluster)
   if (!scenario) return
-  await addNodesAndPlugins(cluster, scenario)
   await addAccessRules(cluster, scenario)
   await addTokens(cluster, world.blueprint, ({ ttl }) => !ttl)
   await addStorage(cluster, scenario)
+}
+
+/** Those of the options, and the real drivers. They count for a kept store too. */
+async function addNamedPlugins({ blueprint: { plugins = {}, remotes } }: World, cluster: Cluster): Promise<void> {
+  for (const [id, profile] of Object.entries(plugins)) {
+    await ensureProfile(cluster, id, profile)
+    await cluster.backgroundWork()
+  }
+  await addRemotePlugins(cluster, remotes)
 }
 
 /** The lag and the faults come last, so that they hold up nothing here. */

@@ -3,12 +3,14 @@ import type { Cluster } from '../cluster/cluster.ts'
 import type { Operations } from '../cluster/operations.ts'
 import type { ProfileName } from '../domain/plugins/profiles/index.ts'
 import type { Quirk } from '../domain/quirks.ts'
+import type { AgentTls } from '../domain/tls.ts'
 import type { CsiCall, Driver, SavedStorage } from '../driver/driver.ts'
 import type { Image } from '../store/images.ts'
 import type { CallLog } from './calls.ts'
 import type { Faults } from './faults.ts'
 import type { Journal } from './journal.ts'
 import type { QuirkSwitches } from './quirk-switches.ts'
+import type { Remotes } from './remote-plugins.ts'
 import type { Scenario } from './scenario/load.ts'
 import type { Stubs } from './stubs.ts'
 import type { Watchers } from './watchers.ts'
@@ -22,6 +24,9 @@ export interface Blueprint {
   nodes: number | undefined
   lag: string | undefined
   plugins: Record<string, ProfileName> | undefined
+  /** Set if any plugin is a real driver. */
+  remotes?: Remotes
+  tls?: AgentTls
   detectProfiles: boolean | undefined
   quirks: QuirkSwitches
   seed: number | undefined

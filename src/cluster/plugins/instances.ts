@@ -23,7 +23,7 @@ const INTRODUCTIONS: Record<PluginRole, string[]> = {
 }
 
 export function endpointOf({ pluginId, role, nodeId }: Pick<PluginInstance, 'pluginId' | 'role' | 'nodeId'>): Endpoint {
-  return { plugin: pluginId, id: `${nodeId}/${role}/${pluginId}` }
+  return { plugin: pluginId, id: `${nodeId}/${role}/${pluginId}`, nodeId, role }
 }
 
 /** Whether the plugin on the claim's node stages a volume before it publishes it. */
@@ -55,7 +55,7 @@ export async function launch(
       type,
       allocationId: allocation.id,
       running: true,
-      healthy: true,
+      healthy: !fingerprint.problem,
       externalNodeId: fingerprint.externalNodeId ?? node.name,
       directory: task.CSIPluginConfig?.StagePublishBaseDir ?? '',
       updateTime: cluster.clock.now(),

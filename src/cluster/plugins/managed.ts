@@ -45,6 +45,11 @@ export async function putPlugin(cluster: Cluster, id: string, spec: PluginSpec):
   if (!id) throw emptyName("plugin's ID")
   const { type = 'monolith', ...options } = spec
   const jobs = TASK_TYPES[type].map((taskType) => pluginJob(cluster, id, taskType, JSON.stringify(options)))
+  await runPlugin(cluster, id, jobs)
+}
+
+/** Has these jobs run the plugin, and no others. */
+export async function runPlugin(cluster: Cluster, id: string, jobs: readonly Job[]): Promise<void> {
   forgetLeftovers(cluster, id)
   const earlier = jobsRunning(cluster, id)
   const isKept = ({ Namespace, ID }: Job): boolean =>
@@ -104,7 +109,13 @@ function jobsRunning({ store }: Cluster, id: string): Job[] {
   return [...listed, ...store.jobs.systemJobs().filter((job) => pluginIdsOf(job).includes(id))]
 }
 
-function pluginJob({ region }: Cluster, id: string, type: PluginTask['type'], options: string): Job {
+export function pluginJob(
+  { region }: Cluster,
+  id: string,
+  type: PluginTask['type'],
+  options: string,
+  placement = {},
+): Job {
   const task = {
     Name: 'plugin',
     Driver: 'raw_exec',
@@ -114,6 +125,6 @@ function pluginJob({ region }: Cluster, id: string, type: PluginTask['type'], op
     Resources: { CPU: 20, MemoryMB: 256 },
   }
   const TaskGroups = [{ Name: 'csi', Tasks: [task] }]
-  const fields = { ID: `plugin-${id}-${type}`, Type: 'system', Datacenters: ['*'], TaskGroups }
+  const fields = { ID: `plugin-${id}-${type}`, Type: 'system', Datacenters: ['*'], TaskGroups, ...placement }
   return buildJob(fields, { namespace: DEFAULT_NAMESPACE, region })
 }

@@ -15,6 +15,8 @@ export interface PluginInstance {
   /** Once its task has stopped, the plugin forgets it, but its node goes on showing it as unhealthy. */
   running: boolean
   healthy: boolean
+  /** Why a real driver is unhealthy, as Nomad describes it. */
+  problem?: string
   /** Its health when its node went down. The node, which reports nothing more, goes on showing that. */
   healthyWhenLost?: boolean
   provider: string

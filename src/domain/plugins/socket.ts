@@ -5,7 +5,9 @@ const SCHEME = 'unix://'
 // The system would cut a longer one short, and so name another file.
 const LONGEST_PATH_BYTES = process.platform === 'linux' ? 107 : 103
 
-export const isSocketAddress = (text: string): boolean => text.startsWith(SCHEME)
+export type SocketAddress = `unix://${string}`
+
+export const isSocketAddress = (text: string): text is SocketAddress => text.startsWith(SCHEME)
 
 /** The absolute path in `unix://PATH`, or in a bare path. Throws an `InputError`. */
 export function socketPath(address: string, base = '.'): string {

@@ -1,7 +1,9 @@
 import { deletePlugin, pluginSpecShape, putPlugin } from '../../cluster/plugins/managed.ts'
+import { putRemotePlugin } from '../../cluster/plugins/remote.ts'
 import { diskSpecShape } from '../../domain/plugins/options.ts'
 import { noSuch } from '../../domain/refusals/control.ts'
 import { notSimulated } from '../../domain/refusals/plugins.ts'
+import { takesNoOptions } from '../../domain/refusals/remote-plugins.ts'
 import { described, int64, list, object, record, string } from '../../lang/shape/shape.ts'
 import { findLeaks, leakShape, putDisk } from '../../world/disks.ts'
 import { management } from '../needs.ts'
@@ -24,8 +26,11 @@ export const pluginControls: Resource = {
       needs: management,
       body: described(pluginSpecShape, 'The plugin', { type: 'split', maxVolumes: 2 }),
       reply: object({ id: string, ...shownFields }),
-      async handle({ cluster, param, body }) {
-        await putPlugin(cluster, param('id'), body)
+      refusals: () => [takesNoOptions('hostpath')],
+      async handle({ world, cluster, param, body }) {
+        const remote = world.blueprint.remotes?.plugins.find(({ id }) => id === param('id'))
+        if (remote && Object.keys(body).length > 0) throw takesNoOptions(remote.id)
+        await (remote ? putRemotePlugin(cluster, remote) : putPlugin(cluster, param('id'), body))
         return { body: { id: param('id'), type: 'monolith', ...body, requiredSecrets: undefined } }
       },
     }),

@@ -77,6 +77,7 @@ export const agent: Resource = {
             index: store.ledger.index,
             nodeId,
             servedAt: servedAt(call),
+            tls: call.world.blueprint.tls,
           }),
         }
       },

@@ -1,6 +1,7 @@
 // A plugin on one node, as both the plugin's and the node's replies show it.
 import type { ControllerCapability, NodeCapability } from '../../domain/plugins/capabilities.ts'
 import { nodeSupports, type PluginInstance } from '../../domain/plugins/plugin.ts'
+import { NOT_READY } from '../../domain/plugins/remote.ts'
 import { MAX_INT64 } from '../../lang/int64.ts'
 import {
   bool,
@@ -91,7 +92,7 @@ function instanceReply(instance: PluginInstance): InstanceReply {
   return {
     AllocID: instance.allocationId,
     ControllerInfo: role === 'controller' ? controllerInfo(instance) : undefined,
-    HealthDescription: running ? (healthy ? 'healthy' : 'unhealthy') : STOPPED,
+    HealthDescription: running ? (healthy ? 'healthy' : (instance.problem ?? NOT_READY)) : STOPPED,
     Healthy: healthy,
     NodeInfo: role === 'node' ? nodeInfo(instance) : undefined,
     PluginID: instance.pluginId,
@@ -103,14 +104,20 @@ function instanceReply(instance: PluginInstance): InstanceReply {
   }
 }
 
-function controllerInfo({ running, capabilities }: PluginInstance): Record<string, boolean> {
-  const has = (capability: ControllerCapability): boolean => running && capabilities.includes(capability)
+/** A plugin that cannot be asked shows no capabilities. */
+function answers({ running, problem = NOT_READY }: PluginInstance): boolean {
+  return running && problem === NOT_READY
+}
+
+function controllerInfo(instance: PluginInstance): Record<string, boolean> {
+  const has = (capability: ControllerCapability): boolean =>
+    answers(instance) && instance.capabilities.includes(capability)
   return Object.fromEntries(Object.entries(CONTROLLER_FLAGS).map(([flag, capability]) => [flag, has(capability)]))
 }
 
 function nodeInfo(instance: PluginInstance): Of<typeof nodeInfoShape> {
-  const { running, topology, externalNodeId, maxVolumes } = instance
-  const has = (capability: NodeCapability): boolean => running && nodeSupports(instance, capability)
+  const { topology, externalNodeId, maxVolumes } = instance
+  const has = (capability: NodeCapability): boolean => answers(instance) && nodeSupports(instance, capability)
   return {
     AccessibleTopology: topology && { Segments: topology },
     ID: externalNodeId,

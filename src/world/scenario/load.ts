@@ -1,11 +1,13 @@
 // Reads a scenario and the files that it points to. They are read once: a reset applies what was read at the start.
 import { dirname, isAbsolute, join } from 'node:path'
+import type { RemotePlugin } from '../../domain/plugins/remote.ts'
 import { HclError } from '../../lang/hcl/ast.ts'
 import { InputError } from '../../lang/input-error.ts'
 import { check, formatPath, ShapeError, type Path } from '../../lang/shape/check.ts'
 import type { Of } from '../../lang/shape/shape.ts'
 import { scenarioShape } from './shape.ts'
 import { explained } from './slips.ts'
+import { remotePluginOf } from './sockets.ts'
 import { readTextFile } from './text-file.ts'
 import type { VolumeEntry } from './volume-entry.ts'
 import { readVolumeSpec } from './volume-spec.ts'
@@ -15,6 +17,8 @@ type Written = Of<typeof scenarioShape>
 
 export interface Scenario extends Omit<Written, 'volumes'> {
   volumes?: VolumeEntry[]
+  /** Those of `plugins` that name sockets. */
+  remotePlugins: RemotePlugin[]
   /** An error that names the file, the line and the key. */
   mistake(path: Path, problem: string): InputError
 }
@@ -50,7 +54,11 @@ export function loadScenario(given: string | object): Scenario {
         throw new ShapeError(['policies', at], 'needs either "rules" or "file"')
       return file === undefined ? keys : { ...keys, file, rules: readBeside(['policies', at, 'file'], file, String) }
     })
-    return { ...written, volumes, policies, mistake }
+    const folder = isFile ? dirname(given) : '.'
+    const remotePlugins = (written.plugins ?? []).flatMap(
+      (plugin, at) => remotePluginOf(plugin, folder, ['plugins', at]) ?? [],
+    )
+    return { ...written, volumes, policies, remotePlugins, mistake }
   } catch (error) {
     throw error instanceof ShapeError ? mistake(error.path, error.problem) : error
   }

@@ -7,5 +7,12 @@ import { each } from './steps.ts'
 export async function addNodesAndPlugins(cluster: Cluster, scenario: Scenario): Promise<void> {
   const nodes = Array.isArray(scenario.nodes) ? scenario.nodes : []
   await each(cluster, scenario, 'nodes', nodes, ({ name, ...spec }) => putNode(cluster, name, spec))
-  await each(cluster, scenario, 'plugins', scenario.plugins, ({ id, ...spec }) => putPlugin(cluster, id, spec))
+  const isRemote = (id: string): boolean => scenario.remotePlugins.some((plugin) => plugin.id === id)
+  await each(
+    cluster,
+    scenario,
+    'plugins',
+    scenario.plugins,
+    ({ id, ...spec }) => isRemote(id) || putPlugin(cluster, id, spec),
+  )
 }

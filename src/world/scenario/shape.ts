@@ -23,6 +23,7 @@ import { faultShape } from '../fault-spec.ts'
 import { filled, uuid } from '../options.ts'
 import { startingQuirksShape } from '../quirk-switches.ts'
 import { stubShape } from '../stubs.ts'
+import { socketsShape } from './sockets.ts'
 import { volumeEntryShape } from './volume-entry.ts'
 
 /** An entry of a list, for which a text alone may stand. */
@@ -32,7 +33,7 @@ function entryOr<Entry>(shape: Shape<Entry>, ofText: (text: string) => NoInfer<E
 
 const namespace = object({ name: string, description: optional(string), meta: optional(record(string)) })
 const node = object({ name: filled, ...nodeSpecShape.fields })
-const plugin = object({ id: filled, ...pluginSpecShape.fields })
+const plugin = object({ id: filled, ...pluginSpecShape.fields, ...socketsShape.fields })
 
 const policy = object({
   name: string,

@@ -1,0 +1,95 @@
+// A gRPC client for one socket of a real driver.
+import { Client, credentials, status, type ClientUnaryCall, type ServiceError } from '@grpc/grpc-js'
+import { CsiError, GRPC_CODE_NAMES, type FingerprintRpc, type Rpc } from '../../domain/plugins/grpc.ts'
+import { realTime } from '../../runtime/clock.ts'
+import type { CsiRequest, CsiResponse } from '../csi.ts'
+import { CALL_DEADLINE_MS } from '../driver.ts'
+import { MESSAGES } from './messages.ts'
+import { METHODS } from './protocol.ts'
+import type { Redaction } from './redaction.ts'
+import { flawOf } from './replies.ts'
+
+const CHANNEL = {
+  // gRPC's own pauses between attempts grow to two minutes, long after a driver is back.
+  'grpc.initial_reconnect_backoff_ms': 100,
+  'grpc.max_reconnect_backoff_ms': 250,
+  'grpc.use_local_subchannel_pool': 1,
+  'grpc.enable_http_proxy': 0,
+  // Nomad sends each call once.
+  'grpc.enable_retries': 0,
+}
+
+/** Nomad waits for these without end, since formatting or checking a disk may take any time. */
+const WITHOUT_DEADLINE = ['NodeStageVolume', 'NodeUnstageVolume', 'NodePublishVolume', 'NodeUnpublishVolume']
+
+export class Connection {
+  readonly socket: string
+  readonly #client: Client
+  readonly #redaction: Redaction
+  readonly #calls = new Set<ClientUnaryCall>()
+  #isClosed = false
+
+  constructor(socket: string, redaction: Redaction) {
+    this.socket = socket
+    this.#redaction = redaction
+    this.#client = new Client(`unix:${socket}`, credentials.createInsecure(), CHANNEL)
+  }
+
+  /** Rejects with a `CsiError` that holds no secret. */
+  async call<R extends Rpc>(rpc: R, request: CsiRequest<R>, timeoutMs?: number): Promise<CsiResponse<R>> {
+    timeoutMs ??= WITHOUT_DEADLINE.includes(rpc) ? Infinity : CALL_DEADLINE_MS
+    this.#redaction.remember(request)
+    const redact = (text: string): string => this.#redaction.apply(text, request)
+    const response = MESSAGES[rpc].response.read(
+      await this.#send(rpc, MESSAGES[rpc].request.write(request), timeoutMs, redact),
+    )
+    const flaw = flawOf(rpc, response)
+    if (flaw) throw new CsiError('INTERNAL', `the reply to ${rpc} ${flaw}`, this.#hint('broke the CSI specification'))
+    return response && 'message' in response ? { ...response, message: redact(response.message ?? '') } : response
+  }
+
+  /** Gives the reply as protobuf has it. */
+  ask(rpc: FingerprintRpc, timeoutMs: number): Promise<unknown> {
+    return this.#send(rpc, {}, timeoutMs, (text) => this.#redaction.apply(text))
+  }
+
+  /** Fails the calls that still wait, and all later ones. */
+  close(): void {
+    this.#isClosed = true
+    for (const call of this.#calls) call.cancel()
+    this.#client.close()
+  }
+
+  #send(
+    rpc: keyof typeof METHODS,
+    wire: unknown,
+    timeoutMs: number,
+    redact: (text: string) => string,
+  ): Promise<unknown> {
+    const { path, requestSerialize, responseDeserialize } = METHODS[rpc]
+    return new Promise((resolve, reject) => {
+      if (this.#isClosed) throw new CsiError('CANCELLED', 'context canceled', 'The emulator is stopping.')
+      const answer = (error: ServiceError | null, reply: unknown): void => {
+        this.#calls.delete(call)
+        if (error) reject(this.#errorOf(error, redact))
+        else resolve(reply)
+      }
+      const options = { deadline: realTime() + timeoutMs }
+      const call = this.#client.makeUnaryRequest(path, requestSerialize, responseDeserialize, wire, options, answer)
+      this.#calls.add(call)
+    })
+  }
+
+  #errorOf({ code, details }: ServiceError, redact: (text: string) => string): CsiError {
+    const name = GRPC_CODE_NAMES.find((known) => status[known] === code) ?? 'UNKNOWN'
+    if (/^Deadline exceeded after/.test(details)) {
+      return new CsiError(name, 'context deadline exceeded', this.#hint('gave no answer in time'))
+    }
+    const what = name === 'UNAVAILABLE' ? 'is not running, or says that it is unavailable' : 'refused the call'
+    return new CsiError(name, redact(details), this.#hint(what))
+  }
+
+  #hint(what: string): string {
+    return `The real driver at ${this.socket} ${what}. Its own log may say more.`
+  }
+}

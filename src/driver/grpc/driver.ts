@@ -1,0 +1,88 @@
+// Puts real drivers in the simulated one's place, for the plugins that name a socket.
+import type { AttachedVolume } from '../../domain/plugins/storage.ts'
+import type { Store } from '../../store/store.ts'
+import type { Fingerprint } from '../csi.ts'
+import type { Driver } from '../driver.ts'
+import { undoingOf } from './effects.ts'
+import { listSnapshots, listVolumes } from './listings.ts'
+import type { RealDriver } from './real-driver.ts'
+import { rewind, untilAnswered, type Moment } from './rewind.ts'
+
+export { MountFolders } from './mount-folders.ts'
+export { RealDriver } from './real-driver.ts'
+
+const NO_SOCKET: Fingerprint = {
+  provider: '',
+  version: '',
+  capabilities: [],
+  nodeCapabilities: [],
+  requiresTopologies: false,
+  externalNodeId: '',
+  maxVolumes: 0,
+  topology: null,
+  failures: { Probe: 'no socket of this real driver was named for the node' },
+}
+
+export function withRealDrivers(simulated: Driver, drivers: readonly RealDriver[], store: Store): Driver {
+  const byId = new Map(drivers.map((driver) => [driver.plugin.id, driver]))
+  const approach = async (moment: Moment): Promise<void> => {
+    await untilAnswered(drivers)
+    await rewind(drivers, store, moment)
+  }
+  return {
+    isRemote: (plugin) => byId.has(plugin),
+
+    async launch(endpoint, ...settings) {
+      const driver = byId.get(endpoint.plugin)
+      return driver
+        ? (driver.fingerprint(endpoint) ?? structuredClone(NO_SOCKET))
+        : simulated.launch(endpoint, ...settings)
+    },
+    shutDown: (endpoint) => simulated.shutDown(endpoint),
+    call: (endpoint, rpc, request) => (byId.get(endpoint.plugin) ?? simulated).call(endpoint, rpc, request),
+
+    plugins: async () => [...new Set([...(await simulated.plugins()), ...byId.keys()])],
+    seed: simulated.seed,
+    async volumes(plugin) {
+      const driver = byId.get(plugin)
+      return driver ? ((await listVolumes(driver.controller)) ?? volumesMadeBy(driver)) : simulated.volumes(plugin)
+    },
+    async snapshots(plugin, limit) {
+      const driver = byId.get(plugin)
+      if (!driver) return simulated.snapshots(plugin, limit)
+      return ((await listSnapshots(driver.controller)) ?? []).filter((_, at) => limit < 0 || at < limit)
+    },
+
+    async save() {
+      const moment: Moment = new Map(drivers.map((driver) => [driver, driver.effects()]))
+      const saved = await simulated.save()
+      return {
+        holdsDisposables: [...moment].some(([{ plugin }, effects]) => plugin.disposable && effects.length > 0),
+        prepare: () => approach(moment),
+        restore: () => approach(moment).then(saved.restore),
+      }
+    },
+    prepareSave: () => untilAnswered(drivers),
+    prepareReset: () => approach(new Map()),
+    reset: () => approach(new Map()).then(simulated.reset),
+
+    close() {
+      for (const driver of drivers) driver.close()
+      return simulated.close()
+    },
+  }
+}
+
+/** For a driver that cannot list its volumes. Only their IDs and their nodes are known. */
+function volumesMadeBy(driver: RealDriver): AttachedVolume[] {
+  const volumes = new Map<string, AttachedVolume>()
+  for (const { request } of driver
+    .effects()
+    .filter(({ kind }) => kind === 'volume' || kind === 'attachment')
+    .map(undoingOf)) {
+    const { volumeId: id, nodeId } = request as { volumeId: string; nodeId?: string }
+    const nodes = [...(volumes.get(id)?.nodes ?? []), ...(nodeId ? [nodeId] : [])]
+    volumes.set(id, { id, bytes: 0, source: { snapshotId: '', volumeId: '' }, topologies: [], context: {}, nodes })
+  }
+  return [...volumes.values()]
+}

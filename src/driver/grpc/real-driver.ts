@@ -1,0 +1,137 @@
+// The real driver behind one plugin: its sockets, its folders, and the account of what it was asked to make.
+import { dirname } from 'node:path'
+import { CsiError, type Rpc } from '../../domain/plugins/grpc.ts'
+import type { PluginRole } from '../../domain/plugins/plugin.ts'
+import type { RemoteEffect, RemotePlugin } from '../../domain/plugins/remote.ts'
+import type { Store } from '../../store/store.ts'
+import type { CsiRequest, CsiResponse, Endpoint, Fingerprint } from '../csi.ts'
+import { Connection } from './connection.ts'
+import { keyOf, ONCE_ANSWERED, ONCE_SENT, undoingOf, undoneBy } from './effects.ts'
+import { listSnapshots, listVolumes } from './listings.ts'
+import type { MountFolders } from './mount-folders.ts'
+import { Redaction } from './redaction.ts'
+import { Service } from './service.ts'
+
+type Paths = Partial<Record<'stagingPath' | 'targetPath' | 'volumePath', string>>
+
+export class RealDriver {
+  readonly plugin: RemotePlugin
+  readonly services: readonly Service[]
+  readonly controller: Service | undefined
+  /** The calls that wait for an answer, by name. */
+  readonly unanswered = new Map<Promise<unknown>, Rpc>()
+  isClosed = false
+  readonly #store: Store
+  readonly #folders: MountFolders
+  /** What storage held at the start. To create one of these again is not to make it. */
+  readonly #foreign = new Set<string>()
+
+  constructor(plugin: RemotePlugin, store: Store, folders: MountFolders) {
+    this.plugin = plugin
+    this.#store = store
+    this.#folders = folders
+    const redaction = new Redaction()
+    const sockets = { controller: plugin.controller ? [plugin.controller] : [], node: Object.values(plugin.nodes) }
+    this.services = [...new Set([...sockets.controller, ...sockets.node])].map((socket) => {
+      const roles = (['controller', 'node'] as const).filter((role) => sockets[role].includes(socket))
+      return new Service(new Connection(socket, redaction), roles)
+    })
+    this.controller = this.#serviceOf('controller', '')
+  }
+
+  async meet(): Promise<void> {
+    await Promise.all(this.services.map((service) => service.meet()))
+    if (!this.plugin.disposable) return
+    for (const { id } of (await listVolumes(this.controller)) ?? [])
+      this.#foreign.add(keyOf({ kind: 'volume', name: id }))
+    for (const { id } of (await listSnapshots(this.controller)) ?? [])
+      this.#foreign.add(keyOf({ kind: 'snapshot', name: id }))
+  }
+
+  /** What the last probe found, so that no job waits for a driver that hangs. */
+  fingerprint({ role = 'node', nodeId = '' }: Endpoint): Fingerprint | undefined {
+    const service = this.#serviceOf(role, this.#nameOf(nodeId))
+    if (!service) return undefined
+    const capabilities = (service.hasController && this.controller?.fingerprint.capabilities) || []
+    return { ...service.fingerprint, capabilities, failures: { ...service.fingerprint.failures } }
+  }
+
+  effects(): RemoteEffect[] {
+    return this.#store.remoteEffects.list(this.plugin.id)
+  }
+
+  call<R extends Rpc>({ role, nodeId = '' }: Endpoint, rpc: R, request: CsiRequest<R>): Promise<CsiResponse<R>> {
+    const located: Paths = {}
+    for (const key of ['stagingPath', 'targetPath', 'volumePath'] as const) {
+      const path = (request as Paths)[key]
+      if (path) located[key] = this.#folders.locate(nodeId, path)
+    }
+    return this.#tracked(role === 'node' ? this.#nameOf(nodeId) : '', rpc, { ...request, ...located })
+  }
+
+  async undo(effect: RemoteEffect): Promise<void> {
+    const { rpc, request } = undoingOf(effect)
+    await this.#tracked(effect.node, rpc, request).catch((error: unknown) => {
+      if (!isGone(error)) throw error
+    })
+  }
+
+  close(): void {
+    this.isClosed = true
+    for (const { connection } of this.services) connection.close()
+  }
+
+  #tracked<R extends Rpc>(node: string, rpc: R, request: CsiRequest<R>): Promise<CsiResponse<R>> {
+    const answer = this.#send(node, rpc, request).finally(() => this.unanswered.delete(answer))
+    this.unanswered.set(answer, rpc)
+    return answer
+  }
+
+  async #send<R extends Rpc>(node: string, rpc: R, request: CsiRequest<R>): Promise<CsiResponse<R>> {
+    const service = this.#serviceOf(rpc.startsWith('Node') ? 'node' : 'controller', node)
+    if (!service)
+      throw new CsiError(
+        'UNAVAILABLE',
+        'the plugin is not running',
+        `No socket was named for ${node || 'its controller'}.`,
+      )
+    const { stagingPath = '', targetPath = '' } = request as Paths
+    // As the specification says, and Nomad does: the staging folder is ours to make, and the target the driver's.
+    if (rpc === 'NodeStageVolume') this.#folders.make(stagingPath)
+    if (rpc === 'NodePublishVolume') this.#folders.make(dirname(targetPath))
+
+    const { remoteEffects } = this.#store
+    const begun = ONCE_SENT[rpc]?.(request)
+    if (begun) remoteEffects.put(this.plugin.id, { ...begun, node })
+    const response = await service.connection.call(rpc, request).catch((error: unknown) => {
+      if (isGone(error)) this.#forget(rpc, request)
+      throw error
+    })
+    this.#forget(rpc, request)
+    const made = ONCE_ANSWERED[rpc]?.(request, response)
+    if (made && !this.#foreign.has(keyOf(made))) remoteEffects.put(this.plugin.id, { ...made, node })
+    return response
+  }
+
+  #forget(rpc: Rpc, request: CsiRequest<Rpc>): void {
+    const undone = undoneBy(rpc, request)
+    if (!undone) return
+    this.#store.remoteEffects.delete(this.plugin.id, undone)
+    this.#foreign.delete(keyOf(undone))
+    const { stagingPath, targetPath = stagingPath } = request as Paths
+    if (targetPath) this.#folders.prune(targetPath)
+  }
+
+  #nameOf(nodeId: string): string {
+    return this.#store.nodes.get(nodeId)?.name ?? nodeId
+  }
+
+  #serviceOf(role: PluginRole, node: string): Service | undefined {
+    const socket = role === 'controller' ? this.plugin.controller : this.plugin.nodes[node]
+    return this.services.find(({ connection }) => connection.socket === socket)
+  }
+}
+
+function isGone(error: unknown): boolean {
+  return error instanceof CsiError && error.code === 'NOT_FOUND'
+}
