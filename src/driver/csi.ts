@@ -17,6 +17,12 @@ export interface Endpoint {
   role?: PluginRole
 }
 
+/** Where a call goes. */
+export interface CallTarget extends Endpoint {
+  /** Nomad's ID of the volume that the call is about, which the plugin is never told. */
+  volume?: string
+}
+
 /** What a plugin says of itself when Nomad first asks. */
 export interface Fingerprint {
   provider: string

@@ -2,7 +2,7 @@
 import type { GrpcCode, Rpc } from '../domain/plugins/grpc.ts'
 import type { DiskSpec, LaunchOptions } from '../domain/plugins/options.ts'
 import type { AttachedVolume, Snapshot } from '../domain/plugins/storage.ts'
-import type { CsiRequest, CsiResponse, Endpoint, Fingerprint } from './csi.ts'
+import type { CallTarget, CsiRequest, CsiResponse, Endpoint, Fingerprint } from './csi.ts'
 
 /** A controller that has no answer by then fails the call with `DEADLINE_EXCEEDED`. */
 export const CALL_DEADLINE_MS = 120_000
@@ -13,7 +13,7 @@ export interface CsiClient {
   launch(endpoint: Endpoint, options: LaunchOptions): Promise<Fingerprint>
   shutDown(endpoint: Endpoint): Promise<void>
   /** Rejects with a `CsiError`. */
-  call<R extends Rpc>(endpoint: Endpoint, rpc: R, request: CsiRequest<R>): Promise<CsiResponse<R>>
+  call<R extends Rpc>(target: CallTarget, rpc: R, request: CsiRequest<R>): Promise<CsiResponse<R>>
 }
 
 export interface Driver extends CsiClient {
@@ -48,6 +48,7 @@ export interface SavedStorage {
 export interface CsiCall {
   rpc: Rpc
   plugin: string
+  volume: string | undefined
   request: CsiRequest<Rpc>
   code: GrpcCode | 'OK'
 }

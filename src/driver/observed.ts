@@ -3,10 +3,11 @@ import type { CsiCall, CsiClient } from './driver.ts'
 
 /** Tells `observer` of each call once it has its answer. */
 export function observed<Client extends CsiClient>(driver: Client, observer: (call: CsiCall) => void): Client {
-  const call: CsiClient['call'] = async (endpoint, rpc, request) => {
-    const report = (code: CsiCall['code']): void => observer({ rpc, plugin: endpoint.plugin, request, code })
+  const call: CsiClient['call'] = async (target, rpc, request) => {
+    const { plugin, volume } = target
+    const report = (code: CsiCall['code']): void => observer({ rpc, plugin, volume, request, code })
     try {
-      const response = await driver.call(endpoint, rpc, request)
+      const response = await driver.call(target, rpc, request)
       report('OK')
       return response
     } catch (error) {

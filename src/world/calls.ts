@@ -70,7 +70,7 @@ export class CallLog {
     this.#clock = clock
   }
 
-  add({ rpc, plugin, volume, code, request }: CsiCall & { volume?: string }, cause?: Cause): void {
+  add({ rpc, plugin, volume, code, request }: CsiCall, cause?: Cause): void {
     const secretKeys = 'secrets' in request ? request.secrets.keys() : []
     const shown = { ...request, secrets: undefined }
     const json = encodeJson({ rpc, plugin, volume: volume ?? null, code, secretKeys, request: shown })

@@ -15,11 +15,11 @@ export function withFaults(driver: Driver, faults: Faults): Driver {
       }
       return fingerprint
     },
-    async call(endpoint, rpc, request) {
-      const effect = faults.strikeCall(endpoint.plugin, rpc)
+    async call(target, rpc, request) {
+      const effect = faults.strikeCall(target.plugin, rpc, target.volume)
       const failure = effect && (await faults.undergo(effect))
-      if (!failure) return driver.call(endpoint, rpc, request)
-      if (failure.takesEffect) await driver.call(endpoint, rpc, request)
+      if (!failure) return driver.call(target, rpc, request)
+      if (failure.takesEffect) await driver.call(target, rpc, request)
       throw callErrorOf(failure)
     },
   }

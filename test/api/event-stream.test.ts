@@ -113,15 +113,15 @@ t.test('a reader that stalls is dropped past the limit, and one that reads is no
 
 t.test('a reader is not dropped for the size of what one request writes', async (t) => {
   const nomad = await startWatched(t)
-  const reader = await nomad.follow('topic=Allocation')
+  // Each event comes once for each key that names it, so a tenth of the allocations make the same lines.
+  const reader = await nomad.follow('topic=Allocation:big&'.repeat(10))
   // It is busy for a moment, as with parsing a long line.
   reader.response.pause()
-  const { Job } = claimJob('big', '', { count: 3000 })
+  const { Job } = claimJob('big', '', { count: 600 })
   Job.TaskGroups[0].Volumes = Job.TaskGroups[0].Tasks[0].VolumeMounts = null
   await nomad.call('PUT /v1/jobs', { Job })
   await nomad.addVolume('meanwhile')
   reader.response.resume()
-  const running = () => reader.events.filter(({ Payload }) => Payload.Allocation.JobID === 'big').length
-  await until('each to be placed and started', () => running() >= 6000 || nomad.watchers.count === 0, 100)
-  t.strictSame([running(), nomad.watchers.count], [6000, 1])
+  await until('each to be placed and started', () => reader.events.length >= 12_000 || nomad.watchers.count === 0, 100)
+  t.strictSame([reader.events.length, nomad.watchers.count], [12_000, 1])
 })

@@ -93,6 +93,14 @@ t.test('a fault lets its first matches pass, and counts its strikes', async (t) 
   t.has(await nomad.faults.list(), [{ struck: 0 }, { struck: 2, skip: 0 }])
 })
 
+t.test("a fault strikes one volume, by Nomad's ID", async (t) => {
+  const nomad = await startWorld(t)
+  await nomad.faults.add({ rpc: 'CreateVolume', volume: 'db-*' })
+  await nomad.create('db-1', { Name: 'logs' })
+  await nomad.create('logs', { Name: 'db-1' })
+  t.strictSame(await nomad.volumeIds(), ['logs'])
+})
+
 t.test('a call that timed out may have made its disk', async (t) => {
   const nomad = await startWorld(t)
   await nomad.faults.add({ rpc: 'CreateVolume', code: 'DEADLINE_EXCEEDED', takesEffect: true, times: 1 })

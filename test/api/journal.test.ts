@@ -1,7 +1,10 @@
 // What a test can learn of the program that it runs: the journal, the CSI calls, and hints. And what it can stub.
 import { request } from 'node:http'
 import t from 'tap'
+import { RPCS } from '../../src/domain/plugins/grpc.ts'
 import { LIMITS } from '../../src/lang/limits.ts'
+import { Clock } from '../../src/runtime/clock.ts'
+import { CallLog } from '../../src/world/calls.ts'
 import { open } from '../support/http.ts'
 import { claimJob } from '../support/jobs.ts'
 import { until } from '../support/until.ts'
@@ -31,6 +34,7 @@ t.test('a call shows what was sent, but for secrets and mount flags', async (t) 
       time: START,
       rpc: 'CreateVolume',
       plugin: 'sim',
+      volume: 'db',
       code: 'OK',
       secretKeys: ['password'],
       request: { name: 'data', range: { requiredBytes: 5e9 }, parameters: { tier: 'gold' } },
@@ -56,11 +60,27 @@ t.test('the calls include those that no request made, and can be filtered', asyn
   t.strictSame(await nomad.calls.list({ plugin: 'other' }), [])
 })
 
+t.test("every call about a volume names it by Nomad's ID", async (t) => {
+  const fields = { Name: 'other-name', RequestedCapacityMin: 2e9, MountOptions: { FSType: 'xfs' } }
+  await nomad.create('db', fields)
+  const { allocation } = await nomad.claims.add({ volume: 'db', mode: 'write' })
+  await nomad.call('PUT /v1/volume/csi/db', volumeBody('db', { ...fields, RequestedCapacityMin: 3e9 }))
+  await nomad.call('PUT /v1/volumes/snapshot', { Snapshots: [{ SourceVolumeID: 'db', Name: 'nightly' }] })
+  await nomad.claims.release(allocation)
+  await nomad.call('DELETE /v1/volume/csi/db/delete')
+  await nomad.storedIds()
+
+  const named = new Set((await nomad.calls.list({ volume: 'd*' })).map(({ rpc }) => rpc))
+  t.strictSame(RPCS.filter((rpc) => !named.has(rpc)).sort(), ['DeleteSnapshot', 'ListSnapshots', 'ListVolumes'])
+  t.has(await nomad.calls.list({ rpc: 'ListVolumes' }), [{ volume: null }])
+})
+
 t.test('the oldest calls go once they pass the limit', async (t) => {
-  const Parameters = { padding: 'x'.repeat(LIMITS.callLogBytes / 3.5) }
-  for (const id of ['a', 'b', 'c', 'd']) await nomad.create(id, { Parameters })
+  const calls = new CallLog(new Clock())
+  const request = { maxEntries: 0, startingToken: 'x'.repeat(LIMITS.callLogBytes / 3.5) }
+  for (const plugin of 'abcd') calls.add({ rpc: 'ListVolumes', plugin, volume: undefined, code: 'OK', request })
   t.strictSame(
-    (await nomad.calls.list()).map(({ request }) => request.name),
+    calls.list().map(({ plugin }) => plugin),
     ['b', 'c', 'd'],
   )
 })

@@ -6,7 +6,7 @@ import { Secrets } from '../../domain/secrets.ts'
 import type { Volume } from '../../domain/volumes/volume.ts'
 import type { CapacityRange } from '../../driver/csi.ts'
 import type { Cluster } from '../cluster.ts'
-import { endpointOf, isStaged } from '../plugins/instances.ts'
+import { nodePluginOf, isStaged } from '../plugins/instances.ts'
 
 /** Sends NodeExpandVolume wherever the volume is mounted. The caller holds the volume's lock. */
 export async function expandOnNodes({ store, driver }: Cluster, volume: Volume, range: CapacityRange): Promise<void> {
@@ -24,7 +24,7 @@ export async function expandOnNodes({ store, driver }: Cluster, volume: Volume, 
       secrets: Secrets.NONE,
     }
     try {
-      await driver.call(endpointOf({ ...claim, role: 'node' }), 'NodeExpandVolume', request)
+      await driver.call(nodePluginOf(claim), 'NodeExpandVolume', request)
     } catch (error) {
       if (!(error instanceof CsiError)) throw error
       if (error.code !== 'NOT_FOUND') failures.push(nodeExpandFailed(error, request.volumeId))

@@ -13,7 +13,7 @@ import { MountFlags, type MountOptions } from '../../domain/volumes/mount-option
 import { volumeKey, type StringMap, type Volume } from '../../domain/volumes/volume.ts'
 import type { VolumeCapability } from '../../driver/csi.ts'
 import type { Cluster } from '../cluster.ts'
-import { endpointOf, isStaged } from '../plugins/instances.ts'
+import { endpointOf, nodePluginOf, isStaged } from '../plugins/instances.ts'
 
 export type Publication = 'published' | 'retry' | Refusal
 
@@ -65,7 +65,8 @@ async function publishAll(cluster: Cluster, mounts: Mount[]): Promise<Publicatio
 
 async function attach({ store, driver }: Cluster, { request, claim, volume }: Mount): Promise<StringMap> {
   const controller = store.instances.best(claim.pluginId, 'controller') ?? { ...claim, role: 'controller' as const }
-  const { publishContext } = await driver.call(endpointOf(controller), 'ControllerPublishVolume', {
+  const target = { ...endpointOf(controller), volume: volume.id }
+  const { publishContext } = await driver.call(target, 'ControllerPublishVolume', {
     volumeId: storageIdOf(volume),
     nodeId: claim.externalNodeId,
     capability: capabilityOf(request, volume.mountOptions),
@@ -80,7 +81,7 @@ async function mountOnNode(
   { store, driver }: Cluster,
   { request, claim, volume, publishContext }: Mount,
 ): Promise<void> {
-  const endpoint = endpointOf({ ...claim, role: 'node' })
+  const endpoint = nodePluginOf(claim)
   const use = useOf(request)
   const staging = {
     volumeId: storageIdOf(volume),

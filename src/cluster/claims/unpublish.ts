@@ -8,7 +8,7 @@ import { failedCall } from '../../domain/refusals/controller-calls.ts'
 import { Secrets } from '../../domain/secrets.ts'
 import type { Volume } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
-import { endpointOf, isStaged } from '../plugins/instances.ts'
+import { endpointOf, nodePluginOf, isStaged } from '../plugins/instances.ts'
 
 export interface Unpublication {
   unmounted: boolean
@@ -44,7 +44,8 @@ export async function detachFrom(cluster: Cluster, volume: Volume, nodeId: strin
   if (!controller?.capabilities.includes('PUBLISH_UNPUBLISH_VOLUME')) return undefined
   const secrets = cluster.quirks.has('unpublish-without-secrets') ? Secrets.NONE : volume.secrets
   const request = { volumeId: storageIdOf(volume), nodeId, secrets }
-  const error = await failureOf(cluster.driver.call(endpointOf(controller), 'ControllerUnpublishVolume', request))
+  const target = { ...endpointOf(controller), volume: volume.id }
+  const error = await failureOf(cluster.driver.call(target, 'ControllerUnpublishVolume', request))
   return error && error.code !== 'NOT_FOUND' ? failedCall(DETACHING, error) : undefined
 }
 
@@ -55,13 +56,13 @@ async function unmount({ store, driver }: Cluster, volume: Volume, claims: reado
   for (const claim of claims) {
     for (const use of claim.uses) {
       const request = { volumeId, targetPath: targetPath(claim, use) }
-      await failureOf(driver.call(endpointOf({ ...claim, role: 'node' }), 'NodeUnpublishVolume', request))
+      await failureOf(driver.call(nodePluginOf(claim), 'NodeUnpublishVolume', request))
       if (isStaged(store, claim) && !store.claims.anyHeld(claim, use)) unused.set(stagingPath(claim, use), claim)
     }
   }
   for (const [path, claim] of unused) {
     const request = { volumeId, stagingPath: path }
-    await failureOf(driver.call(endpointOf({ ...claim, role: 'node' }), 'NodeUnstageVolume', request))
+    await failureOf(driver.call(nodePluginOf(claim), 'NodeUnstageVolume', request))
   }
 }
 

@@ -10,6 +10,8 @@ import { endpointOf } from './instances.ts'
 
 interface ControllerCall<R extends Rpc> {
   rpc: R
+  /** Nomad's ID of the volume that it is about. */
+  volume?: string
   request: CsiRequest<R>
   wording: CallWording
   /** What Nomad finds wrong with the request just before it would send it. */
@@ -26,12 +28,12 @@ export function existingPlugin({ store }: Cluster, id: string): Plugin {
 export async function callController<R extends Rpc>(
   { driver }: Cluster,
   plugin: Plugin,
-  { rpc, request, wording, flaw }: ControllerCall<R>,
+  { rpc, volume, request, wording, flaw }: ControllerCall<R>,
 ): Promise<CsiResponse<R>> {
   const endpoint = endpointFor(plugin, wording)
   if (flaw) throw flaw.prefixed(prefixOf(wording))
   try {
-    return await driver.call(endpoint, rpc, request)
+    return await driver.call({ ...endpoint, volume }, rpc, request)
   } catch (error) {
     throw error instanceof CsiError ? failedCall(wording, error) : error
   }

@@ -1,11 +1,12 @@
 // The copies of a plugin that tasks with a `csi_plugin` block run.
+import type { Claim } from '../../domain/claims/claim.ts'
 import type { Allocation } from '../../domain/allocations/allocation.ts'
 import type { PluginTask } from '../../domain/jobs/plugins.ts'
 import { launchOptions } from '../../domain/jobs/simulation.ts'
 import { nodeFacts } from '../../domain/nodes/facts.ts'
 import type { Node } from '../../domain/nodes/node.ts'
 import { nodeSupports, rolesOf, type PluginInstance, type PluginRole } from '../../domain/plugins/plugin.ts'
-import type { Endpoint } from '../../driver/csi.ts'
+import type { CallTarget, Endpoint } from '../../driver/csi.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { recountInstances } from './counts.ts'
@@ -24,6 +25,10 @@ const INTRODUCTIONS: Record<PluginRole, string[]> = {
 
 export function endpointOf({ pluginId, role, nodeId }: Pick<PluginInstance, 'pluginId' | 'role' | 'nodeId'>): Endpoint {
   return { plugin: pluginId, id: `${nodeId}/${role}/${pluginId}`, nodeId, role }
+}
+
+export function nodePluginOf({ pluginId, nodeId, volumeId }: Claim): CallTarget {
+  return { ...endpointOf({ pluginId, nodeId, role: 'node' }), volume: volumeId }
 }
 
 /** Whether the plugin on the claim's node stages a volume before it publishes it. */

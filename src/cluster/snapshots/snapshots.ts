@@ -47,6 +47,7 @@ async function createSnapshot(cluster: Cluster, request: SnapshotRequest): Promi
     : volume.secrets.with(request.secrets)
   return callController(cluster, plugin, {
     rpc: 'CreateSnapshot',
+    volume: volume.id,
     request: { volumeId: volume.externalId, name, parameters, secrets },
     wording: snapshotting(name, volume.externalId),
     flaw:

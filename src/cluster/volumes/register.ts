@@ -40,6 +40,7 @@ async function validate(cluster: Cluster, plugin: Plugin, volume: Volume): Promi
   const wording = validating(volumeId)
   const { confirmed } = await callController(cluster, plugin, {
     rpc: 'ValidateVolumeCapabilities',
+    volume: volume.id,
     request: {
       volumeId,
       capabilities: volume.capabilities.map((capability) => ({ ...capability, mountOptions: null })),

@@ -25,6 +25,7 @@ export function deleteVolume(cluster: Cluster, name: VolumeName, secrets: Secret
     if (!plugin) throw pluginGone(volume.pluginId)
     await callController(cluster, plugin, {
       rpc: 'DeleteVolume',
+      volume: volume.id,
       request: { volumeId: volume.externalId, secrets: volume.secrets.with(secrets) },
       wording: deleting(volume.externalId),
       flaw:
