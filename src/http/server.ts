@@ -64,7 +64,7 @@ export async function startServer({
   const log = await createLog(options.logLevel ?? 'silent')
   const onError = (error: unknown): void => log.error({ err: error }, 'background work failed')
 
-  const scenario = options.scenario === undefined ? undefined : await loadScenario(options.scenario)
+  const scenario = options.scenario === undefined ? undefined : await loadScenario(options.scenario, seed)
   const { profiles: plugins, remote } = sortPlugins(options, scenario)
   const stop = new AbortController()
   signal?.addEventListener('abort', () => stop.abort())
@@ -106,8 +106,8 @@ async function httpsFor({ tls, mtls = false }: MockOptions): Promise<Https | und
 }
 
 /** The YAML parser is loaded only when there is a scenario. */
-async function loadScenario(given: string | object): Promise<Scenario> {
-  return (await import('../world/scenario/load.ts')).loadScenario(given)
+async function loadScenario(given: string | object, seed: number | undefined): Promise<Scenario> {
+  return (await import('../world/scenario/load.ts')).loadScenario(given, seed)
 }
 
 /** Gives a host that a client on this machine can use, even when the server listens on all of them. */

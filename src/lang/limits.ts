@@ -9,6 +9,12 @@ export const LIMITS = {
   nesting: 64,
   /** Items of all the lists in one JSON text. Each may be decoded into a large record. */
   listItems: 100_000,
+  /** Of a request's `Budget`. */
+  workSteps: 10_000_000,
+  /** Of a number in HCL, written out. */
+  numberDigits: 1_000,
+  /** Characters of a regular expression, with its counted repetitions written out. */
+  regexpSize: 10_000,
   policyBytes: MIB,
   filterBytes: 8 * KIB,
   allocationsPerJob: 10_000,

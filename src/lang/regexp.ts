@@ -1,17 +1,86 @@
+// Regular expressions in Go's syntax. Matching takes time in proportion to the text and to the pattern's size.
 import { createRequire } from 'node:module'
 import type * as Re2 from 're2js'
+import { LimitError, type Budget } from './budget.ts'
+import { InputError } from './input-error.ts'
+import { LIMITS } from './limits.ts'
 
-export interface Pattern {
-  /** Whether the pattern matches anywhere in the text. */
-  test(text: string): boolean
+export type Pattern = Re2.RE2JS
+
+// A quotation, an escape, a class, a counted repetition, or any other character.
+const PIECE =
+  /\\Q[^]*?(?:\\E|$)|\\[pPx]\{\w*\}|\\[^]|\[\^?\]?(?:\[:\^?\w+:\]|\\[^]|[^\]])*\]?|\{(\d+)(?:,(\d*))?\}|[^]/g
+const REFERENCE = /\$(?:\$|\{(\w+)\}|(\w+))/g
+const MOST_REPEATS = 1000
+const STEPS_TO_COMPILE = { pattern: 300, piece: 30 }
+const STEPS_PER_SEARCH = 10
+const PIECES_PER_STEP = 10
+
+/** How many pieces the pattern has once its counted repetitions are written out: `(ab){3}` has nine. */
+function expandedSize(source: string): number {
+  const enclosing: number[] = []
+  let size = 0
+  let last = 0
+  for (const [piece, least, most] of source.matchAll(PIECE)) {
+    if (least !== undefined) {
+      const repeated = last * Math.max(1, Math.min(Number(most || least), MOST_REPEATS))
+      size += repeated - last
+      last = repeated
+    } else if (piece === '(') {
+      enclosing.push(size)
+    } else {
+      const own = piece.startsWith('\\Q') ? piece.length : 1
+      size += own
+      last = piece === ')' ? size - (enclosing.pop() ?? 0) : own
+    }
+  }
+  return size
 }
 
-/**
- * Compiles a regular expression in Go's syntax, which matches in linear time.
- * A bad one throws an error with Go's text, such as "error parsing regexp: missing closing ): `(`".
- */
-export function compileRegexp(source: string): Pattern {
+/** A bad one throws an `InputError` with Go's text, such as "error parsing regexp: missing closing ): `(`". */
+export function compileRegexp(source: string, budget?: Budget): Pattern {
+  const size = source.length > LIMITS.regexpSize ? source.length : expandedSize(source)
+  if (size > LIMITS.regexpSize) {
+    const limit = `the limit of ${LIMITS.regexpSize} characters`
+    throw new LimitError(`a regular expression, with its repetitions written out, is longer than ${limit}`)
+  }
+  budget?.spend(STEPS_TO_COMPILE.pattern + STEPS_TO_COMPILE.piece * (size + source.length))
   // Loaded here, so that start-up does not pay for it.
   const { RE2JS } = createRequire(import.meta.url)('re2js') as typeof Re2
-  return RE2JS.compile(source)
+  try {
+    return RE2JS.compile(source)
+  } catch (error) {
+    throw new InputError((error as Error).message)
+  }
+}
+
+/** The most that one search through `length` characters can take. */
+export function searchSteps(pattern: Pattern, length: number): number {
+  return STEPS_PER_SEARCH + (length * pattern.programSize()) / PIECES_PER_STEP
+}
+
+/** As Go's `ReplaceAllString`: `$1` and `${name}` stand for groups, and one that does not exist for nothing. */
+export function replaceMatches(pattern: Pattern, text: string, replacement: string, budget: Budget): string {
+  const matcher = pattern.matcher(text)
+  const names = new Map(Object.entries(pattern.namedGroups()))
+  function groupText(_: string, braced?: string, bare?: string): string {
+    const name = braced ?? bare
+    if (name === undefined) return '$'
+    const group = /^\d+$/.test(name) ? Number(name) : (names.get(name) ?? Infinity)
+    const found = (group <= pattern.groupCount() && matcher.group(group)) || ''
+    budget.spend(found.length)
+    return found
+  }
+
+  let result = ''
+  let done: number | undefined
+  // A search can read to the end of the text, however near its match is. Few do, so they pay a share of that.
+  budget.spend(searchSteps(pattern, text.length))
+  while (matcher.find()) {
+    budget.spend(searchSteps(pattern, (text.length - matcher.start()) / PIECES_PER_STEP) + replacement.length)
+    const isEmptyAfterMatch = matcher.end() === done
+    if (!isEmptyAfterMatch) result += text.slice(done, matcher.start()) + replacement.replace(REFERENCE, groupText)
+    done = matcher.end()
+  }
+  return result + text.slice(done)
 }

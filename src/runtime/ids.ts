@@ -16,9 +16,13 @@ export class Ids {
 
   uuid(): string {
     if (this.#seed === undefined) return randomUUID()
-    const hex = createHash('sha256').update(`${this.#seed}:${this.#drawn++}`).digest('hex')
-    return [hex.slice(0, 8), hex.slice(8, 12), hex.slice(12, 16), hex.slice(16, 20), hex.slice(20, 32)].join('-')
+    return formatUuid(createHash('sha256').update(`${this.#seed}:${this.#drawn++}`).digest('hex'))
   }
+}
+
+/** Takes the first 32 digits. */
+export function formatUuid(hex: string): string {
+  return [hex.slice(0, 8), hex.slice(8, 12), hex.slice(12, 16), hex.slice(16, 20), hex.slice(20, 32)].join('-')
 }
 
 export function isUuid(text: string): boolean {

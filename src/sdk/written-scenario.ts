@@ -180,6 +180,14 @@ export interface WrittenScenario {
     /** Default: likewise */
     attachmentMode?: 'file-system' | 'block-device'
   }>
+  /** Job files, in HCL or JSON. A text is a file */
+  jobs?: Array<string | {
+    file: string
+    /** Values for its variables, or the path of a variable file */
+    variables?: Record<string, unknown> | string
+    /** Replaces the job's own */
+    namespace?: string
+  }>
   stubs?: Array<{
     /** The path to answer, in which * matches anything */
     path: string

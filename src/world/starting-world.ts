@@ -9,6 +9,7 @@ import { parseLag, planMove } from './clock-change.ts'
 import { setQuirks } from './quirk-switches.ts'
 import { addRemotePlugins } from './remote-plugins.ts'
 import { addAccessRules, addTokens } from './scenario/access.ts'
+import { addJobs } from './scenario/jobs.ts'
 import { addNodesAndPlugins } from './scenario/nodes-and-plugins.ts'
 import { blamed, each } from './scenario/steps.ts'
 import { addStorage } from './scenario/storage.ts'
@@ -73,7 +74,9 @@ async function build(world: World, cluster: Cluster): Promise<void> {
   if (!scenario) return
   await addAccessRules(cluster, scenario)
   await addTokens(cluster, world.blueprint, ({ ttl }) => !ttl)
+  await addJobs(cluster, scenario, 'plugins')
   await addStorage(cluster, scenario)
+  await addJobs(cluster, scenario, 'others')
 }
 
 /** Those of the options, and the real drivers. They count for a kept store too. */

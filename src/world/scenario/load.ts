@@ -5,6 +5,7 @@ import { HclError } from '../../lang/hcl/ast.ts'
 import { InputError } from '../../lang/input-error.ts'
 import { check, formatPath, ShapeError, type Path } from '../../lang/shape/check.ts'
 import type { Of } from '../../lang/shape/shape.ts'
+import type { ScenarioJob } from './job-entry.ts'
 import { scenarioShape } from './shape.ts'
 import { explained } from './slips.ts'
 import { remotePluginOf } from './sockets.ts'
@@ -15,7 +16,8 @@ import { readYamlFile } from './yaml-file.ts'
 
 type Written = Of<typeof scenarioShape>
 
-export interface Scenario extends Omit<Written, 'volumes'> {
+export interface Scenario extends Omit<Written, 'volumes' | 'jobs'> {
+  jobs?: ScenarioJob[]
   volumes?: VolumeEntry[]
   /** Those of `plugins` that name sockets. */
   remotePlugins: RemotePlugin[]
@@ -24,7 +26,7 @@ export interface Scenario extends Omit<Written, 'volumes'> {
 }
 
 /** `given` is the path of a file, or a scenario's content, whose own paths are then relative to the working folder. */
-export function loadScenario(given: string | object): Scenario {
+export async function loadScenario(given: string | object, seed?: number): Promise<Scenario> {
   const isFile = typeof given === 'string'
   const { data, locate } = isFile ? readYamlFile(given) : { data: given, locate: () => 'scenario' }
   const mistake = (path: Path, problem: string): InputError =>
@@ -58,7 +60,8 @@ export function loadScenario(given: string | object): Scenario {
     const remotePlugins = (written.plugins ?? []).flatMap(
       (plugin, at) => remotePluginOf(plugin, folder, ['plugins', at]) ?? [],
     )
-    return { ...written, volumes, policies, remotePlugins, mistake }
+    const jobs = written.jobs && (await import('./job-file.ts')).readScenarioJobs(written.jobs, folder, seed)
+    return { ...written, volumes, policies, jobs, remotePlugins, mistake }
   } catch (error) {
     throw error instanceof ShapeError ? mistake(error.path, error.problem) : error
   }

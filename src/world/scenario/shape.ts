@@ -24,6 +24,7 @@ import { filled, uuid } from '../options.ts'
 import { startingQuirksShape } from '../quirk-switches.ts'
 import { stubShape } from '../stubs.ts'
 import { socketsShape } from './sockets.ts'
+import { jobEntryShape } from './job-entry.ts'
 import { volumeEntryShape } from './volume-entry.ts'
 
 /** An entry of a list, for which a text alone may stand. */
@@ -84,6 +85,7 @@ export const scenarioShape = object({
   volumes: optional(list(entryOr(volumeEntryShape, (file) => ({ file }))), 'Made in this order. A text is a file'),
   snapshots: optional(list(snapshot), 'Each is taken as soon as its volume is made'),
   claims: optional(list(claimSpecShape)),
+  jobs: optional(list(entryOr(jobEntryShape, (file) => ({ file }))), 'Job files, in HCL or JSON. A text is a file'),
   stubs: optional(list(stubShape)),
   faults: optional(list(faultShape), 'They strike once the rest is in place'),
 })

@@ -9,17 +9,21 @@ const PROBLEMS: Record<string, string> = {
   EACCES: 'permission denied',
 }
 
-/** A user's file as clean text, whatever byte order mark or line ends their editor gave it. */
-export function readTextFile(file: string): string {
+export function readBytes(file: string): Buffer {
   try {
     if (statSync(file).size > LIMITS.bodyBytes)
       throw new Error(`it is larger than the limit of ${LIMITS.bodyBytes / 2 ** 20} MiB`)
-    const text = legacyHookDecode(readFileSync(file))
-    // A name or a secret with a damaged letter would load without complaint.
-    if (/[\0\ufffd]/.test(text)) throw new Error('it is not UTF-8 text; save it as UTF-8')
-    return text.replace(/\r\n?/g, '\n')
+    return readFileSync(file)
   } catch (error) {
     const { code = '', message } = error as NodeJS.ErrnoException
     throw new InputError(`cannot read ${file}: ${PROBLEMS[code] ?? message}`)
   }
+}
+
+/** A user's file as clean text, whatever byte order mark or line ends their editor gave it. */
+export function readTextFile(file: string): string {
+  const text = legacyHookDecode(readBytes(file))
+  // A name or a secret with a damaged letter would load without complaint.
+  if (/[\0\ufffd]/.test(text)) throw new InputError(`cannot read ${file}: it is not UTF-8 text; save it as UTF-8`)
+  return text.replace(/\r\n?/g, '\n')
 }

@@ -10,6 +10,7 @@ import { planReply, planShape } from '../../../wire/jobs/plan.ts'
 import { inNamespacesOf } from '../../needs.ts'
 import { indexHeader } from '../../reply/meta.ts'
 import { PUT_OR_POST, route, type Call, type Route } from '../../route.ts'
+import { parseRoute } from './parse.ts'
 import {
   canonicalJobOf,
   checkSentJob,
@@ -26,6 +27,7 @@ function ownNamespace(call: Call<JobRequest>): string {
 }
 
 export const dryRunRoutes: Route[] = [
+  parseRoute,
   route({
     method: PUT_OR_POST,
     url: '/v1/job/:id/plan',

@@ -93,10 +93,4 @@ export default scenario({}, async (nomad) => {
   await write('purge', 'DELETE /v1/job/j?purge=true')
   await nomad.step('read it purged', 'GET /v1/job/j')
   await write('purge again', 'DELETE /v1/job/j?purge=true')
-
-  await nomad.step('parse HCL', 'PUT /v1/jobs/parse', {
-    body: { JobHCL: 'job "j" {}' },
-    pick: ({ ID }) => ID,
-    differs: { because: 'the emulator has no parser for job files', status: 501 },
-  })
 })

@@ -1,0 +1,18 @@
+import { positionOf, type Diagnostic } from '../../lang/hcl2/diagnostic.ts'
+import { Refusal } from '../refusal.ts'
+
+export const emptyJobFile = (): Refusal =>
+  new Refusal(400, 'Job spec is empty', 'Send the text of the job file as a string: {"JobHCL": "job ..."}.')
+
+/** The hint is logged, so it leaves out the details, which may quote the file. */
+export function unreadableJobFile(mistake: Diagnostic, variables: string): Refusal {
+  const { range, summary } = mistake
+  const field = range?.file.text === variables ? 'Variables' : 'JobHCL'
+  const place = range ? `Correct line ${positionOf(range.file, range.start).line} of ${field}.` : ''
+  const advice = mistake.message.includes('filesystem function disabled')
+    ? "This route reads no file: pass the file's text in Variables."
+    : summary.startsWith('Unset')
+      ? 'Variables takes the text of a variable file, such as: name = "value"'
+      : ''
+  return new Refusal(400, `Failed to parse job: ${mistake.describe()}`, `${summary}. ${place} ${advice}`)
+}

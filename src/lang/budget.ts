@@ -1,0 +1,25 @@
+import { InputError } from './input-error.ts'
+import { LIMITS } from './limits.ts'
+
+/** Input that is well formed, but past one of the limits. The message names that limit. */
+export class LimitError extends InputError {}
+
+/**
+ * The work that one request may cause, where a short input can ask for much: a loop in a job file, a filter over a
+ * long list. It is counted in steps and not timed, so that the same request always gets the same answer.
+ */
+export class Budget {
+  #left: number = LIMITS.workSteps
+  readonly #subject: string
+
+  /** `subject` starts the refusal, as in "the filter". */
+  constructor(subject: string) {
+    this.#subject = subject
+  }
+
+  /** A step is about the cost of copying one small value. Spend before the work, so that a refusal is quick. */
+  spend(steps: number): void {
+    this.#left -= steps
+    if (this.#left < 0) throw new LimitError(`${this.#subject} takes more than the limit of ${LIMITS.workSteps} steps`)
+  }
+}

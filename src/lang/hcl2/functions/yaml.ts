@@ -1,0 +1,102 @@
+import { parseDocument, visit } from 'yaml'
+import type { Budget } from '../../budget.ts'
+import { LIMITS } from '../../limits.ts'
+import { fromFloat, parseNumber } from '../numbers.ts'
+import { asString } from '../types.ts'
+import { isMapping, isSequence, mapping, sequence, sizeOf, sortedEntries, type Value } from '../values.ts'
+import { fail } from './define.ts'
+
+const STEPS_PER_CHARACTER = 50
+const STEPS_PER_VALUE = 10
+const LINE_WIDTH = 80
+
+/** YAML 1.1, so `yes` is true. But `010` is ten, and `1_000` and `12:30` are text. */
+export function decodeYaml(source: string, budget: Budget): Value {
+  budget.spend(source.length * STEPS_PER_CHARACTER)
+  const document = parseDocument(source, { version: '1.1', uniqueKeys: false })
+  const [mistake] = document.errors
+  if (mistake) fail(`the YAML is broken on its line ${mistake.linePos?.[0].line ?? 1}`)
+  if (!document.contents) fail('missing start of document')
+  visit(document, {
+    Scalar(_, scalar) {
+      const { value, source: written = '' } = scalar
+      if (value instanceof Date) scalar.value = value.toISOString().replace('.000', '')
+      else if (value instanceof Uint8Array || (typeof value === 'number' && /[_:]/.test(written)))
+        scalar.value = written
+      else if (typeof value === 'number' && /^[+-]?\d+$/.test(written)) scalar.value = BigInt(written)
+    },
+  })
+
+  function valueOf(data: unknown, depth: number): Value {
+    budget.spend(STEPS_PER_VALUE)
+    if (depth > LIMITS.nesting) fail(`it is nested deeper than the limit of ${LIMITS.nesting} levels`)
+    if (typeof data === 'number') return fromFloat(data)
+    if (typeof data === 'bigint') return parseNumber(String(data))
+    if (data === null || typeof data === 'string' || typeof data === 'boolean') return data
+    if (Array.isArray(data))
+      return sequence(
+        'tuple',
+        data.map((item) => valueOf(item, depth + 1)),
+      )
+    if (!(data instanceof Map)) fail('it has a tag that is not supported')
+    return mapping(
+      'object',
+      [...data].map(([key, item]) => [asString(valueOf(key, depth + 1)), valueOf(item, depth + 1)]),
+    )
+  }
+  let data: unknown
+  try {
+    data = document.toJS({ mapAsMap: true })
+  } catch {
+    fail('an alias has no anchor, or is used too often')
+  }
+  return valueOf(data, 0)
+}
+
+/** Nomad's style, which no library's options give: every string is quoted, or a block if it has several lines. */
+export function encodeYaml(value: Value, budget: Budget): string {
+  budget.spend(sizeOf(value) * STEPS_PER_VALUE)
+  const isBareWord = typeof value !== 'string' && !isSequence(value) && !isMapping(value)
+  return node(value, 0, 0) + (isBareWord ? '...\n' : '')
+}
+
+/** Starts at `column` of the current line, and ends that line. */
+function node(value: Value, indent: number, column: number): string {
+  const margin = ' '.repeat(indent)
+  if (typeof value === 'string') return scalar(value, indent || 2, column)
+  if (isSequence(value))
+    return value.items.map((item) => `- ${node(item, indent + 2, indent + 2)}`).join(margin) || '[]\n'
+  if (!isMapping(value)) return `${value === null ? 'null' : asString(value)}\n`
+  const members = sortedEntries(value).map(([key, item]) => {
+    const lead = `${quoted(key)}:`
+    if (isSequence(item) && item.items.length > 0) return `${lead}\n${margin}${node(item, indent, indent)}`
+    if (isMapping(item) && item.entries.size > 0) return `${lead}\n${margin}  ${node(item, indent + 2, indent + 2)}`
+    return `${lead} ${node(item, indent + 2, indent + lead.length + 1)}`
+  })
+  return members.join(margin) || '{}\n'
+}
+
+function scalar(text: string, indent: number, column: number): string {
+  const margin = ' '.repeat(indent)
+  const fitsBlock = text.includes('\n') && !/ \n| $|[^\n -~\u00a0-\ud7ff]/.test(text)
+  if (!fitsBlock) return `${folded(quoted(text), margin, column)}\n`
+  const chomping = !text.endsWith('\n') ? '-' : /(^|\n)\n$/.test(text) ? '+' : ''
+  const lines = text.replace(/\n$/, '').split('\n')
+  return `|${/^[ \n]/.test(text) ? '2' : ''}${chomping}\n${lines.map((line) => `${line && margin}${line}\n`).join('')}`
+}
+
+function quoted(text: string): string {
+  const escape = (character: string): string =>
+    `\\U${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(8, '0')}`
+  return JSON.stringify(text).replace(/[\u{10000}-\u{10ffff}]/gu, escape)
+}
+
+/** Breaks a quoted text at the first space past the line's width. */
+function folded(text: string, margin: string, column: number): string {
+  let lineStart = -column
+  return text.replace(/(?<=[^ ]) (?!"$)/g, (space, at: number) => {
+    if (at - lineStart <= LINE_WIDTH) return space
+    lineStart = at + 1 - margin.length
+    return `\n${margin}${text[at + 1] === ' ' ? '\\' : ''}`
+  })
+}

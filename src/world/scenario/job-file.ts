@@ -1,0 +1,102 @@
+// Reads a scenario's job as `nomad job run` would, run in the scenario's folder. Loaded only for a scenario with jobs.
+import { existsSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { isAbsolute, join, resolve } from 'node:path'
+import { globSync } from 'tinyglobby'
+import { readJobFile } from '../../domain/jobs/file/read.ts'
+import { submittedJob, type SubmittedJob } from '../../domain/jobs/job.ts'
+import { Diagnostic, positionOf, type SourceFile } from '../../lang/hcl2/diagnostic.ts'
+import type { Files } from '../../lang/hcl2/functions/files.ts'
+import { InputError } from '../../lang/input-error.ts'
+import { encodeJson } from '../../lang/json/encode.ts'
+import { parseJson, plainJson } from '../../lang/json/parse.ts'
+import { ShapeError } from '../../lang/shape/check.ts'
+import { decodeJson } from '../../lang/shape/decode.ts'
+import { unknownName } from '../../lang/suggest.ts'
+import { Ids } from '../../runtime/ids.ts'
+import type { JobEntry, ScenarioJob } from './job-entry.ts'
+import { readBytes, readTextFile } from './text-file.ts'
+
+/** Throws a `ShapeError`. The seed is for `uuidv4()`. */
+export function readScenarioJobs(entries: JobEntry[], folder: string, seed: number | undefined): ScenarioJob[] {
+  const ids = new Ids()
+  if (seed !== undefined) ids.restart(`${seed} job files`)
+  return entries.map((entry, at) => {
+    try {
+      return readEntry(entry, folder, ids)
+    } catch (error) {
+      throw error instanceof ShapeError ? new ShapeError(['jobs', at, ...error.path], error.problem) : error
+    }
+  })
+}
+
+function readEntry({ file, variables = {}, namespace }: JobEntry, folder: string, ids: Ids): ScenarioJob {
+  const source = (name: string): SourceFile => {
+    const path = isAbsolute(name) ? name : join(folder, name)
+    return { name: path, text: readTextFile(path) }
+  }
+  const placed = (job: SubmittedJob): SubmittedJob => ({ ...job, Namespace: namespace ?? job.Namespace })
+  const expectDeclared = (names: string[]): void => {
+    const stray =
+      typeof variables === 'string' ? undefined : Object.keys(variables).find((name) => !names.includes(name))
+    if (stray !== undefined) throw new ShapeError(['variables', stray], unknownName('variable', stray, names))
+  }
+
+  try {
+    const jobFile = source(file)
+    const sent = jobOfApiJson(jobFile)
+    if (sent) {
+      expectDeclared([])
+      return { job: placed(sent), submission: submissionOf('json', jobFile.text, '') }
+    }
+    const given = typeof variables === 'string' ? source(variables) : { name: '', text: encodeJson(variables) }
+    const host = { uuid: () => ids.uuid(), files: filesIn(folder) }
+    const { job, variableNames } = readJobFile(jobFile, { variables: given, ...host })
+    expectDeclared(variableNames)
+    const submission = submissionOf('hcl2', jobFile.text, given.text === '{}' ? '' : given.text)
+    return { job: placed(decodeJson(submittedJob, encodeJson(job))), submission }
+  } catch (error) {
+    if (error instanceof Diagnostic) throw located(error)
+    throw error instanceof InputError && !(error instanceof ShapeError)
+      ? new ShapeError(['file'], error.message)
+      : error
+  }
+}
+
+function submissionOf(Format: string, Source: string, Variables: string): object {
+  return { Format, Source, VariableFlags: null, Variables }
+}
+
+function located({ range, message, summary }: Diagnostic): ShapeError {
+  const problem = message.replace(/\s+/g, ' ')
+  if (!range) return new ShapeError([], summary.startsWith('Unset') ? `${summary}; set it under "variables"` : problem)
+  if (range.file.name === '') return new ShapeError(['variables'], problem)
+  return new ShapeError([], `${range.file.name}:${positionOf(range.file, range.start).line}: ${problem}`)
+}
+
+/** What `nomad job run -json` takes: a job as the API has it, with or without `{"Job": …}` around it. */
+function jobOfApiJson({ name, text }: SourceFile): SubmittedJob | undefined {
+  if (!text.trimStart().startsWith('{')) return undefined
+  try {
+    const data = plainJson(parseJson(text, { whole: true })) as Record<string, unknown>
+    const isApiJob = ['Job', 'ID', 'Name', 'TaskGroups'].some((key) => key in data)
+    return isApiJob ? decodeJson(submittedJob, encodeJson(data.Job ?? data)) : undefined
+  } catch (error) {
+    throw error instanceof InputError
+      ? new InputError(`${name}: ${error.message}. ${error.advice ?? ''}`.trim())
+      : error
+  }
+}
+
+function filesIn(folder: string): Files {
+  const expand = (path: string): string => path.replace(/^~(?=$|[/\\])/, homedir)
+  const absolute = (path: string): string => resolve(folder, expand(path))
+  return {
+    expand,
+    absolute,
+    exists: (path) => existsSync(absolute(path)),
+    text: (path) => readTextFile(absolute(path)),
+    bytes: (path) => readBytes(absolute(path)),
+    matching: (path, glob) => globSync(glob, { cwd: absolute(path), dot: true, expandDirectories: false }),
+  }
+}
