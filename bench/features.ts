@@ -9,6 +9,7 @@ import { claimJob } from '../test/support/jobs.ts'
 import { capability, volumeBody } from '../test/support/volumes.ts'
 import { cpuMilliseconds, fill, inTurns, medianOf, milliseconds, residentMegabytes, wrk } from './load.ts'
 import { atLeast, atMost, figure, table } from './report.ts'
+import { rollingUpdate } from './rollout.ts'
 
 const READ = '/v1/volume/csi/v0'
 const WAITERS = 1000
@@ -152,6 +153,11 @@ export async function features() {
       `${figure(ms, ' ms')}, ${figure((1000 * ms) / count, ' µs')} each`,
       'linear',
     )
+  }
+  for (const count of [1_000, 10_000]) {
+    const ms = await rollingUpdate(count)
+    const measured = `${figure(ms, ' ms')}, ${figure((1000 * ms) / count, ' µs')} each`
+    row(`Update ${figure(count)} allocations, one at a time`, measured, 'linear')
   }
   for (const count of [100, 1_000]) {
     row(`Wake one of ${figure(count)} blocked jobs with its volume`, figure(await blockedJobs(count), ' ms'), 'flat')

@@ -1,6 +1,7 @@
 // `nomad system gc`: forgets whatever has finished, and tries stuck claims again.
-import { hasEnded, isWanted } from '../domain/allocations/allocation.ts'
+import { hasEnded, isLive, isWanted } from '../domain/allocations/allocation.ts'
 import { isDirectClaim } from '../domain/claims/direct.ts'
+import { isActive } from '../domain/deployments/deployment.ts'
 import { isFinished } from '../domain/evaluations/evaluation.ts'
 import { isLongRunning, type Job } from '../domain/jobs/job.ts'
 import type { Store } from '../store/store.ts'
@@ -21,6 +22,7 @@ export async function collectGarbage(cluster: Cluster): Promise<void> {
       else collectAllocations(store, job)
     }
     collectEvaluations(store)
+    collectDeployments(store)
   })
   for (const node of store.nodes.all()) {
     if (node.status === 'down') removeNode(cluster, node)
@@ -47,5 +49,13 @@ function collectEvaluations(store: Store): void {
     const batch = evaluation.type === 'batch' ? store.jobs.get(evaluation.namespace, evaluation.jobId) : undefined
     const isOfCurrentRun = batch && evaluation.createIndex >= batch.JobModifyIndex
     if (!inUse.has(evaluation.id) && !isOfCurrentRun) store.evaluations.delete(evaluation)
+  }
+}
+
+function collectDeployments(store: Store): void {
+  const live = store.allocations.all().filter(isLive)
+  const inUse = new Set(live.map(({ deploymentId }) => deploymentId))
+  for (const deployment of store.deployments.all()) {
+    if (!isActive(deployment) && !inUse.has(deployment.id)) store.deployments.delete(deployment)
   }
 }

@@ -4,6 +4,8 @@ import { earlyStarts, newStarts, waitingStarts } from './allocations/start.ts'
 import { stops } from './allocations/stop.ts'
 import { releases } from './claims/release.ts'
 import type { Step } from './cluster.ts'
+import { verdicts } from './deployments/verdicts.ts'
+import { deploymentReviews } from './deployments/watcher.ts'
 import { launches } from './jobs/periodic.ts'
 import { drains } from './nodes/drain-progress.ts'
 import { probes } from './plugins/probe.ts'
@@ -20,6 +22,8 @@ export const STEPS: readonly Step[] = [
   newStarts,
   pendingEvaluations,
   blockedEvaluations,
+  verdicts,
+  deploymentReviews,
   drains,
   launches,
 ]

@@ -18,6 +18,7 @@ import { aclRoles } from './v1/acl/roles.ts'
 import { aclTokens } from './v1/acl/tokens.ts'
 import { agent } from './v1/agent.ts'
 import { allocations } from './v1/allocations.ts'
+import { deployments } from './v1/deployments/index.ts'
 import { evaluations } from './v1/evaluations.ts'
 import { events } from './v1/events.ts'
 import { jobs } from './v1/jobs/index.ts'
@@ -33,6 +34,7 @@ export const RESOURCES: readonly Resource[] = [
   snapshots,
   plugins,
   jobs,
+  deployments,
   allocations,
   evaluations,
   nodes,

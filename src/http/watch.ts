@@ -26,6 +26,15 @@ export function watchRecord(kind: Watch['kind'], param = 'id'): Watch {
   }
 }
 
+/** A read wakes for the records of the job that `:id` names. */
+export function watchRecordsOfJob(kind: 'allocation' | 'deployment' | 'evaluation'): Watch {
+  return {
+    kind,
+    concerns: ({ namespace, param }, change) =>
+      change.kind === kind && change.namespace === namespace && change.record.jobId === param('id'),
+  }
+}
+
 /** Whether something lies in the request's namespace. What has no namespace lies in all. */
 export function isInScope({ namespace }: Pick<Call, 'namespace'>, thing: { namespace: string }): boolean {
   return thing.namespace === namespace || thing.namespace === '' || namespace === '*'

@@ -1,4 +1,6 @@
 import { isLive, isWanted, type Allocation } from '../domain/allocations/allocation.ts'
+import type { Deployment } from '../domain/deployments/deployment.ts'
+import type { Job } from '../domain/jobs/job.ts'
 import { HistoryTable } from './history-table.ts'
 
 /**
@@ -31,6 +33,29 @@ export class AllocationTable extends HistoryTable<Allocation> {
 
   anyLive(namespace: string, jobId: string): boolean {
     return this.exists('WHERE namespace = ? AND job_id = ? AND is_wanted = 1 AND is_live = 1', namespace, jobId)
+  }
+
+  /** Oldest first. */
+  ofDeployment({ id, namespace, jobId }: Deployment): Allocation[] {
+    return this.ofJob(namespace, jobId).filter(({ deploymentId }) => deploymentId === id)
+  }
+
+  /** The first of a group's live ones, from an index on, that run another version of the job. */
+  outdated({ Namespace, ID, Version }: Job, group: string, from: number, limit: number): Allocation[] {
+    return this.select(
+      `INDEXED BY live_allocations WHERE namespace = ? AND job_id = ? AND task_group = ? AND is_live AND position >= ?
+       AND job_version <> ? ORDER BY position, rowid LIMIT ?`,
+      [Namespace, ID, group, from, Version, limit],
+    )
+  }
+
+  /** Those whose health is to be judged by this time. */
+  verdictsDue(time: number): Allocation[] {
+    return this.select('INDEXED BY due_verdicts WHERE verdict_at <= ? ORDER BY rowid', time)
+  }
+
+  nextVerdictTime(): number | undefined {
+    return this.sql.value('SELECT min(verdict_at) FROM allocations WHERE verdict_at IS NOT NULL')
   }
 
   withDuty(duty: Duty): Allocation[] {
@@ -68,8 +93,21 @@ export class AllocationTable extends HistoryTable<Allocation> {
     const record = this.stamped(allocation)
     const { id, namespace, jobId, group, nodeId, createIndex } = record
     this.save(
-      { id, namespace, job_id: jobId, task_group: group, node_id: nodeId, create_index: createIndex },
-      { job_version: record.jobVersion, is_wanted: Number(isWanted(record)), is_live: Number(isLive(record)) },
+      {
+        id,
+        namespace,
+        job_id: jobId,
+        task_group: group,
+        position: record.index,
+        node_id: nodeId,
+        create_index: createIndex,
+      },
+      {
+        job_version: record.jobVersion,
+        is_wanted: Number(isWanted(record)),
+        is_live: Number(isLive(record)),
+        verdict_at: record.healthWatch?.at ?? null,
+      },
       record,
     )
     this.ledger.changed({ kind: 'allocation', namespace, id, record })

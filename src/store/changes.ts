@@ -1,8 +1,10 @@
 import type { Namespace, Policy, Role, Token } from '../domain/acl/records.ts'
 import type { Allocation } from '../domain/allocations/allocation.ts'
 import type { Claim } from '../domain/claims/claim.ts'
+import type { Deployment } from '../domain/deployments/deployment.ts'
 import type { Evaluation } from '../domain/evaluations/evaluation.ts'
 import type { Job } from '../domain/jobs/job.ts'
+import type { ScalingEvent } from '../domain/jobs/scaling.ts'
 import type { JobSummary } from '../domain/jobs/summary.ts'
 import type { Node } from '../domain/nodes/node.ts'
 import type { Plugin, PluginInstance } from '../domain/plugins/plugin.ts'
@@ -25,6 +27,8 @@ export type Change =
   | (ChangeTo<'instance', PluginInstance> & { replaced: PluginInstance | undefined })
   | ChangeTo<'job', Job>
   | ChangeTo<'summary', JobSummary>
+  | ChangeTo<'scaling', ScalingEvent>
+  | ChangeTo<'deployment', Deployment>
   | ChangeTo<'evaluation', Evaluation>
   | ChangeTo<'allocation', Allocation>
   | ChangeTo<'node', Node>

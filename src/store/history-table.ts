@@ -2,7 +2,7 @@ import { rangeClause, type Range } from './range.ts'
 import { RecordTable } from './record-table.ts'
 import { prefixEnd } from './sql.ts'
 
-/** What allocations and evaluations share: a UUID, a job, and the way that they are listed. */
+/** What allocations, evaluations and deployments share: a UUID, a job, and the way that they are listed. */
 export abstract class HistoryTable<Stored> extends RecordTable<Stored> {
   get(id: string): Stored | undefined {
     return this.first('WHERE id = ?', id)

@@ -9,6 +9,9 @@ import { Table } from './table.ts'
 
 const SHOWN_VERSIONS = 6
 
+const MARKED_VERSIONS = `(SELECT namespace, job_id, version, submit_time,
+  iif(stability IS NULL, record, json_patch(record, stability)) AS record FROM job_versions)`
+
 export class JobTable extends Table {
   get(namespace: string, id: string): Job | undefined {
     return this.#select('jobs WHERE namespace = ? AND id = ?', namespace, id)[0]
@@ -39,10 +42,21 @@ export class JobTable extends Table {
     return this.#select('job_versions WHERE namespace = ? AND job_id = ? AND version = ?', namespace, id, version)[0]
   }
 
-  /** The versions that Nomad keeps, newest first. */
+  /** The versions that Nomad keeps, newest first: the latest stable one, and the newest of the others. */
   versions(namespace: string, id: string): Job[] {
-    const clauses = 'job_versions WHERE namespace = ? AND job_id = ? ORDER BY version DESC LIMIT ?'
-    return this.#select(clauses, namespace, id, SHOWN_VERSIONS)
+    const stored = this.#select(
+      `${MARKED_VERSIONS} WHERE namespace = ? AND job_id = ? ORDER BY version DESC`,
+      namespace,
+      id,
+    )
+    const stable = stored.find(({ Stable }) => Stable)
+    const shown = stored.slice(0, SHOWN_VERSIONS)
+    return !stable || shown.includes(stable) ? shown : [...shown.slice(0, -1), stable]
+  }
+
+  /** It is not the current one's, once an older version has been marked stable or unstable. */
+  highestVersion(namespace: string, id: string): number | undefined {
+    return this.sql.value('SELECT max(version) FROM job_versions WHERE namespace = ? AND job_id = ?', namespace, id)
   }
 
   /** What was stored with a version as its source, if anything. */
@@ -66,7 +80,7 @@ export class JobTable extends Table {
     return record
   }
 
-  /** Keeps a copy of a stored job. An old copy goes once no allocation was made from it. */
+  /** Keeps a copy of a stored job. An old copy goes once no allocation was made from it, but for the latest stable one. */
   putVersion(job: Job, submission?: unknown): void {
     const { Namespace: namespace, ID: id, Version, SubmitTime } = job
     this.sql.run(
@@ -76,9 +90,17 @@ export class JobTable extends Table {
     if (Version < SHOWN_VERSIONS) return
     this.sql.run(
       `DELETE FROM job_versions WHERE namespace = :namespace AND job_id = :id AND version <= :newestUnshown
-       AND version NOT IN (SELECT job_version FROM allocations WHERE namespace = :namespace AND job_id = :id)`,
+       AND version NOT IN (SELECT job_version FROM allocations WHERE namespace = :namespace AND job_id = :id)
+       AND version IS NOT (SELECT max(version) FROM job_versions WHERE namespace = :namespace AND job_id = :id
+         AND coalesce(stability, record) ->> '$.Stable')`,
       { namespace, id, newestUnshown: Version - SHOWN_VERSIONS },
     )
+  }
+
+  /** Notes with its version that a stored job has been marked stable or unstable. */
+  putStability({ Namespace, ID, Version, Stable, Status, ModifyIndex }: Job): void {
+    const update = 'UPDATE job_versions SET stability = ? WHERE namespace = ? AND job_id = ? AND version = ?'
+    this.sql.run(update, encodeJson({ Stable, Status, ModifyIndex }), Namespace, ID, Version)
   }
 
   /** Its versions and summary go with it. */

@@ -5,6 +5,7 @@ import { TokenTable } from './acl/tokens.ts'
 import { AllocationTable } from './allocations.ts'
 import { DispatchTokenTable, LaunchTable } from './children.ts'
 import { ClaimTable } from './claims.ts'
+import { DeploymentTable } from './deployments.ts'
 import { EvaluationTable } from './evaluations.ts'
 import { NomadImages, StorageImages } from './images.ts'
 import { JobSummaryTable, JobTable } from './jobs.ts'
@@ -14,6 +15,7 @@ import { openFile, openInMemory } from './open.ts'
 import { PluginInstanceTable, PluginTable } from './plugins.ts'
 import { ProbeTable } from './probes.ts'
 import { RemoteEffectTable } from './remote-effects.ts'
+import { ScalingEventTable } from './scaling-events.ts'
 import { Sql } from './sql.ts'
 import { StorageTables } from './storage.ts'
 import { ExitRuleTable, TaskTimerTable } from './tasks.ts'
@@ -27,6 +29,8 @@ const TABLES = {
   probes: ProbeTable,
   jobs: JobTable,
   summaries: JobSummaryTable,
+  scalingEvents: ScalingEventTable,
+  deployments: DeploymentTable,
   evaluations: EvaluationTable,
   allocations: AllocationTable,
   taskTimers: TaskTimerTable,

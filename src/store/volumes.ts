@@ -66,8 +66,12 @@ const asJson = (field: keyof Stored): string => (JSON_FIELDS.has(field) ? `json(
 
 const COLUMNS = FIELDS.map(columnOf).join()
 const SELECT_ONE = `SELECT json_object(${FIELDS.map((field) => `'${field}', ${asJson(field)}`).join()}) FROM volumes WHERE namespace = ? AND id = ?`
+// Setting the key, even to itself, would have SQLite look through all of the volume's claims.
+const CHANGING = FIELDS.filter((field) => field !== 'namespace' && field !== 'id')
+  .map(columnOf)
+  .join()
 const UPSERT = `INSERT INTO volumes (${COLUMNS}) VALUES (${COLUMNS.replace(/\w+/g, '?')})
-  ON CONFLICT DO UPDATE SET (${COLUMNS}) = (${COLUMNS.replace(/\w+/g, 'excluded.$&')})`
+  ON CONFLICT DO UPDATE SET (${CHANGING}) = (${CHANGING.replace(/\w+/g, 'excluded.$&')})`
 
 const claimCount = (mode: string): string =>
   `(SELECT count(*) FROM claims c WHERE c.namespace = v.namespace AND c.volume_id = v.id AND c.mode = '${mode}')`

@@ -3,6 +3,7 @@ import t, { type Test } from 'tap'
 import { startMock } from '../../src/index.ts'
 import { call } from '../support/http.ts'
 import { nomadCli } from '../support/nomad-cli.ts'
+import { until } from '../support/until.ts'
 import { volumeBody } from '../support/volumes.ts'
 
 const writer = (name: string, image = 'postgres:17') => `
@@ -74,13 +75,13 @@ async function setUp(t: Test) {
     const allocations: any[] = await call(mock, `GET /v1/job/${job}/allocations`)
     return allocations.find(({ ClientStatus }) => ClientStatus === 'running')
   }
-  return { nomad, runningAllocation }
+  return { mock, nomad, runningAllocation }
 }
 
 t.test('a volume passes from one job to the next', async (t) => {
   const { nomad, runningAllocation } = await setUp(t)
   t.match(await nomad('job validate -', writer('first')), 'Job validation successful')
-  t.match(await nomad('job run -', writer('first')), /Allocation "\w+" created[^]*finished with status "complete"/)
+  t.match(await nomad('job run -', writer('first')), /Allocation "\w+" created[^]*Deployment completed successfully/)
   t.match(await nomad('job status'), /first +service +50 +running/)
   t.match(await nomad('job status first'), /db +0 +0 +1 +0 +0 +0 +0/)
 
@@ -89,8 +90,9 @@ t.test('a volume passes from one job to the next', async (t) => {
   t.match(await nomad(`alloc status -verbose ${ID}`), /data +data +sim/)
   t.match(await nomad(`eval status ${EvalID.slice(0, 8)}`), /Status += complete/)
 
-  t.match(await nomad('job run -', writer('second'), 2), 'CSI volume data has exhausted its available writer claims')
-  t.match(await nomad('job status second'), 'Placement Failure')
+  // As on a cluster, the CLI would wait for this job's deployment without end.
+  await nomad('job run -detach -', writer('second'))
+  t.match(await nomad('job status second'), /Placement Failure[^]*exhausted its available writer claims/)
   t.match(await nomad('job stop first'), 'finished with status "complete"')
   t.ok(await runningAllocation('second'))
 
@@ -114,6 +116,20 @@ t.test('an update is planned, run and remembered', async (t) => {
     await nomad('job run -', updated.replace('single-node-writer', 'multi-node-reader-only'), 1),
     'must be read-only',
   )
+})
+
+t.test('job run follows a deployment to its failure, and then the rollback', async (t) => {
+  const { mock, nomad } = await setUp(t)
+  await nomad('job run -detach -', writer('db'))
+  const update = 'update {\n canary = 1\n auto_revert = true\n }\n network {'
+  const running = nomad('job run -', writer('db', 'postgres:18').replace('network {', update), 1)
+  await until('the CLI to follow it', async () =>
+    (await mock.journal.list()).some(({ path }) => path.includes('/deployment/')),
+  )
+  await mock.clock.advance('10m')
+  t.match(await running, /progress deadline - rolling back to job version 0[^]*completed successfully/)
+  t.match(await nomad('job scale db 0'), 'finished with status "complete"')
+  t.match(await nomad('deployment list'), /db +1 +failed/)
 })
 
 t.test('an allocation is stopped, and then drained off its node', async (t) => {
@@ -147,5 +163,4 @@ t.test('the cluster describes itself', async (t) => {
   t.match(await nomad('server members'), /node-1.global +127.0.0.1 +4648 +alive +true +3 +1.11.3 +dc1 +global/)
   t.match(await nomad('agent-info'), 'leader = true')
   t.match(await nomad('node status -self'), /Name += node-1/)
-  t.match(await nomad('deployment list'), 'No deployments found')
 })

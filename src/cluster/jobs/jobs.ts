@@ -109,6 +109,7 @@ export function removeJob(cluster: Cluster, job: Job): void {
   const allocations = store.allocations.ofJob(job.Namespace, job.ID)
   for (const allocation of allocations) store.allocations.delete(allocation)
   tearDown(cluster, allocations)
+  for (const deployment of store.deployments.ofJob(job.Namespace, job.ID)) store.deployments.delete(deployment)
   store.jobs.delete(job)
   countChild(store, job, job.Status, 'dead')
   forgetJob(cluster, job)
@@ -120,13 +121,14 @@ function withCountsOf(previous: Job, job: Job): Job {
   return { ...job, TaskGroups }
 }
 
-function addVersion(cluster: Cluster, job: Job, previous: Job | undefined, submission: unknown): Job {
+/** Runs inside a write. */
+export function addVersion(cluster: Cluster, job: Job, previous: Job | undefined, submission: unknown): Job {
   const { store, clock } = cluster
   const { index } = store.ledger
   const stored = store.jobs.put({
     ...job,
     Status: statusOf(store, job, true),
-    Version: previous ? previous.Version + 1 : 0,
+    Version: (store.jobs.highestVersion(job.Namespace, job.ID) ?? -1) + 1,
     SubmitTime: unixNanos(clock.now()),
     CreateIndex: previous?.CreateIndex ?? index,
     JobModifyIndex: index,

@@ -1,26 +1,23 @@
-// Keeps a job's summary, its status and its plugins' counts in step with its allocations. All of it runs inside a write.
+// Keeps a job's summary, status, deployments and plugins in step with its allocations. All of it runs inside a write.
 import { isDeepStrictEqual } from 'node:util'
-import type { Allocation } from '../../domain/allocations/allocation.ts'
+import type { AllocationChange } from '../../domain/allocations/allocation.ts'
 import { isTemplate } from '../../domain/jobs/children.ts'
 import type { Job } from '../../domain/jobs/job.ts'
 import { entryFor, type GroupSummary } from '../../domain/jobs/summary.ts'
 import { addTo, groupBy } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
+import { countInDeployments, judged } from '../deployments/progress.ts'
 import { recountJob } from '../plugins/counts.ts'
 import { jobKey, jobReader } from './versions.ts'
 
-export interface AllocationChange {
-  /** Absent for a new allocation. */
-  before?: Allocation
-  after: Allocation
-}
-
-export function saveAllocations(cluster: Cluster, changes: readonly AllocationChange[]): void {
+export function saveAllocations(cluster: Cluster, reported: readonly AllocationChange[]): void {
   const { store, clock } = cluster
   const modifyTime = clock.now()
   const readJob = jobReader(store)
+  const changes = reported.map((change) => judged(cluster, change, readJob))
   for (const { after } of changes) store.allocations.put({ ...after, modifyTime })
+  countInDeployments(cluster, changes)
 
   for (const ofOneJob of groupBy(changes, ({ after }) => jobKey(after)).values()) {
     const job = store.jobs.get(ofOneJob[0].after.namespace, ofOneJob[0].after.jobId)

@@ -42,15 +42,16 @@ export function submitJob(cluster: Cluster, sent: Job, options: SubmitOptions): 
 /** What registering the job would do. Nothing is stored. */
 export function dryRun(cluster: Cluster, sent: Job): DryRun {
   const previous = cluster.store.jobs.get(sent.Namespace, sent.ID)
-  const job = nextVersion(sent, previous)
+  const job = nextVersion(cluster, sent, previous)
   const plan = planJob(cluster, job)
   const evaluation = newEvaluation(cluster, job, 'job-register', { jobModifyIndex: previous?.JobModifyIndex })
   const blocked = blockedAfter(cluster, evaluation, job, plan)
   return { previous, job, outcomes: plan.outcomes, blocked, nextLaunch: nextLaunchTime(job, cluster.clock.now()) }
 }
 
-function nextVersion(sent: Job, previous: Job | undefined): Job {
+function nextVersion({ store }: Cluster, sent: Job, previous: Job | undefined): Job {
   if (!previous) return sent
   const job = { ...restoreSecrets(sent, previous), NomadTokenID: previous.NomadTokenID }
-  return jobChanged(previous, job) ? { ...job, Version: previous.Version + 1 } : previous
+  const Version = (store.jobs.highestVersion(job.Namespace, job.ID) ?? 0) + 1
+  return jobChanged(previous, job) ? { ...job, Version } : previous
 }

@@ -1,19 +1,22 @@
 // Turns a plan into allocations, and tells their nodes what to do. Runs inside a write.
-import { hasEnded, STOP_REASONS, type Allocation } from '../../domain/allocations/allocation.ts'
+import { hasEnded, STOP_REASONS, type Allocation, type AllocationChange } from '../../domain/allocations/allocation.ts'
 import { historyAfter } from '../../domain/allocations/reschedule.ts'
 import { volumeIdOf } from '../../domain/claims/claim.ts'
+import { isActive, isOfVersion, type Deployment } from '../../domain/deployments/deployment.ts'
 import type { Evaluation } from '../../domain/evaluations/evaluation.ts'
 import type { Job } from '../../domain/jobs/job.ts'
 import { csiVolumes } from '../../domain/jobs/plugins.ts'
 import { groupBy } from '../../lang/collections.ts'
 import { afterLag, type Cluster } from '../cluster.ts'
 import { enqueue } from '../evaluations/queue.ts'
-import { saveAllocations, type AllocationChange } from '../jobs/progress.ts'
+import { saveAllocations } from '../jobs/progress.ts'
+import { markStable } from '../jobs/stability.ts'
 import type { Placement, Plan } from './draft.ts'
 
 export function applyPlan(cluster: Cluster, evaluation: Evaluation, job: Job, plan: Plan): void {
   const { store } = cluster
   const allocModifyIndex = store.ledger.index
+  const deploymentId = saveDeployments(cluster, evaluation, job, plan)
   const changes = new Map<string, AllocationChange>()
   const amend = (before: Allocation, fields: Partial<Allocation>): void => {
     changes.set(before.id, { before, after: { ...(changes.get(before.id)?.after ?? before), ...fields } })
@@ -29,8 +32,11 @@ export function applyPlan(cluster: Cluster, evaluation: Evaluation, job: Job, pl
     })
     if (!hasEnded(allocation)) store.allocations.setDuty(allocation.id, 'stop', afterLag(cluster))
   }
-  for (const allocation of plan.inPlace)
-    amend(allocation, { jobVersion: job.Version, evalId: evaluation.id, allocModifyIndex })
+  // In a new deployment, an allocation that is updated in place is judged again.
+  const membership = deploymentId ? { deploymentId, deploymentStatus: undefined, healthWatch: undefined } : {}
+  for (const allocation of plan.inPlace) {
+    amend(allocation, { jobVersion: job.Version, evalId: evaluation.id, allocModifyIndex, ...membership })
+  }
   for (const [waitUntil, delayed] of groupBy(plan.delayed, ({ until }) => until)) {
     const { id } = enqueue(cluster, job, 'alloc-reschedule', {
       statusDescription: 'created for delayed rescheduling',
@@ -42,7 +48,7 @@ export function applyPlan(cluster: Cluster, evaluation: Evaluation, job: Job, pl
     for (const { allocation } of delayed) amend(allocation, { followupEvalId: id, allocModifyIndex })
   }
   const placed = plan.placements.map((placement) => {
-    const after = newAllocation(cluster, evaluation, job, placement)
+    const after = newAllocation(cluster, evaluation, job, placement, deploymentId)
     if (placement.previous) amend(placement.previous, { nextId: after.id })
     return { after }
   })
@@ -51,13 +57,29 @@ export function applyPlan(cluster: Cluster, evaluation: Evaluation, job: Job, pl
   for (const { after } of placed) store.allocations.setDuty(after.id, 'start', afterLag(cluster))
 }
 
+/** Gives the ID of the deployment that the plan's allocations join, if there is one. */
+function saveDeployments({ store, ids }: Cluster, { priority }: Evaluation, job: Job, plan: Plan): string | undefined {
+  const { deployments } = store
+  const before = deployments.latestOf(job.Namespace, job.ID)
+  if (plan.cancelled) deployments.put(plan.cancelled)
+  const named = (deployment: Deployment): Deployment =>
+    deployment.id ? deployment : { ...deployment, id: ids.uuid(), evalPriority: priority }
+  const after = plan.deployment ? deployments.put(named(plan.deployment)) : before
+  if (!after || !isOfVersion(after, job)) return undefined
+  const wasOver = after.id === before?.id && !isActive(before)
+  if (after.status === 'successful' && !wasOver) markStable(store, job, true)
+  return isActive(after) ? after.id : undefined
+}
+
 function newAllocation(
   { store, clock, ids }: Cluster,
   evaluation: Evaluation,
   job: Job,
   placement: Placement,
+  deploymentId: string | undefined,
 ): Allocation {
-  const { group, index, node, metrics, previous, isReschedule } = placement
+  const { group, index, node, metrics, previous, isReschedule, isCanary, keepsVersion } = placement
+  const kept = keepsVersion ? previous : undefined
   const now = clock.now()
   const policy = group.ReschedulePolicy
   return {
@@ -65,7 +87,7 @@ function newAllocation(
     namespace: job.Namespace,
     jobId: job.ID,
     jobType: job.Type,
-    jobVersion: job.Version,
+    jobVersion: kept?.jobVersion ?? job.Version,
     group: group.Name,
     index,
     nodeId: node.id,
@@ -78,6 +100,10 @@ function newAllocation(
     clientDescription: '',
     transition: {},
     tasks: [],
+    deploymentId: kept ? kept.deploymentId : deploymentId,
+    deploymentStatus: isCanary
+      ? { canary: true, healthy: null, time: null, modifyIndex: store.ledger.index }
+      : undefined,
     previousId: previous?.id ?? '',
     nextId: '',
     followupEvalId: '',

@@ -8,7 +8,7 @@ import { TOPICS } from '../waiters.ts'
 import type { Plan } from './draft.ts'
 
 export function leavesQueued({ outcomes }: Plan): boolean {
-  return outcomes.some(({ queued = 0 }) => queued > 0)
+  return outcomes.some(({ queued = 0, failure }) => queued > 0 && failure)
 }
 
 /** What an evaluation keeps of its plan. */

@@ -1,38 +1,99 @@
 // Plans one group of a service or batch job, which wants one allocation for each index below its count.
-import { isLive, isWanted, type Allocation, type StopReason } from '../../domain/allocations/allocation.ts'
-import { rescheduleTime } from '../../domain/allocations/reschedule.ts'
+import { isLive, isWanted, type Allocation } from '../../domain/allocations/allocation.ts'
 import { isDirectClaim } from '../../domain/claims/direct.ts'
-import { noUpdates, type GroupOutcome, type GroupUpdates } from '../../domain/evaluations/evaluation.ts'
+import { awaitsPromotion, groupIn, strategyOf } from '../../domain/deployments/deployment.ts'
+import { isCanary } from '../../domain/deployments/health.ts'
+import { noUpdates, type GroupUpdates } from '../../domain/evaluations/evaluation.ts'
 import type { TaskGroup } from '../../domain/jobs/job.ts'
-import { isOnLostNode, type Draft } from './draft.ts'
-import { nodePicker } from './node-picker.ts'
+import { LIMITS } from '../../lang/limits.ts'
+import type { Draft } from './draft.ts'
+import { fateOf, REPLACED, type Fate } from './fates.ts'
+import { allotIndexes } from './indexes.ts'
+import { hasRun, roomToRoll, type GroupRollout } from './rollout.ts'
+import { fill, type Vacancy } from './vacancies.ts'
 
-/** What is to become of an existing allocation. */
-interface Fate {
-  counts: (keyof GroupUpdates)[]
-  stop?: StopReason
-  /** With `first`, it is stopped only if its replacement finds a node. */
-  replace?: 'first' | 'after'
-  delayUntil?: number
-}
-
-interface Vacancy {
-  index: number
-  previous?: Allocation
-  /** How to stop `previous` once the vacancy is filled. */
-  stop?: StopReason
-}
-
-export function planCounted(draft: Draft, group: TaskGroup, allocations: readonly Allocation[]): void {
-  const { job, plan, occupancy } = draft
+export function planCounted(draft: Draft, group: TaskGroup, allocations: readonly Allocation[]): GroupRollout {
+  const { job, plan, deployment } = draft
   const isEarlierRun = (allocation: Allocation): boolean =>
     job.Type === 'batch' && allocation.jobVersion < job.Version && !isLive(allocation)
   const wanted = allocations.filter((allocation) => isWanted(allocation) && !isEarlierRun(allocation))
-  const updates = { ...noUpdates(), ignore: allocations.filter(isEarlierRun).length }
-  const vacancies: Vacancy[] = []
+  const indexes = allotIndexes(
+    group.Count,
+    wanted.filter((allocation) => !isCanary(allocation)),
+  )
+  const fates = new Map(wanted.map((each) => [each, fateOf(draft, group, each, indexes.surplus.has(each))]))
+  const those = (test: (fate: Fate) => unknown): Allocation[] => wanted.filter((each) => test(fates.get(each) as Fate))
+  const outdated = those(({ isOutdated }) => isOutdated).sort((a, b) => a.index - b.index)
+  const replacements = those(({ counts }) => counts.includes('place')).length
 
-  for (const allocation of wanted) {
-    const { counts, stop, replace, delayUntil } = fateOf(draft, group, allocation)
+  // Until its canaries are promoted a group stays as it is, and so it does while its deployment is paused or has failed.
+  const canaries = desiredCanaries(draft, group, outdated)
+  const isHalted = deployment !== undefined && deployment.status !== 'running'
+  const isHeld = canaries > 0 || isHalted
+  const missing = isHeld ? [] : indexes.missing
+  const staying = those(({ stop }) => !stop)
+  const strategy = strategyOf(group)
+  const room = strategy ? roomToRoll(draft, strategy, staying) - replacements - missing.length : Infinity
+  const batch = isHeld ? [] : outdated.slice(0, Math.max(0, room))
+  for (const allocation of batch) fates.set(allocation, REPLACED)
+
+  const updates = { ...noUpdates(), ignore: allocations.filter(isEarlierRun).length, place: missing.length }
+  const newCanaries = isHalted || outdated.length === 0 ? [] : canaryIndexes(canaries, staying, outdated)
+  updates.canary = newCanaries.length
+  const vacancies: Vacancy[] = [
+    ...enact(draft, fates, updates).map(({ previous, stop }) => ({
+      index: indexes.after(previous),
+      previous,
+      stop,
+      isCanary: isCanary(previous),
+      keepsVersion: canaries > 0 && !isCanary(previous),
+    })),
+    ...missing.map((index) => ({ index })),
+    ...newCanaries.map((index) => ({ index, isCanary: true })),
+  ]
+  const isSpent = isDirectClaim(job) && job.CreateIndex > 0
+  const filled = fill(draft, group, isSpent ? [] : vacancies)
+  plan.outcomes.push({ group: group.Name, updates, ...filled })
+
+  const rest = outdated.slice(batch.length)
+  const isOrderly = !isHeld && !filled.queued && rest.every((each) => isLive(each) && !indexes.doubled.has(each))
+  const changed = outdated.length + updates.inPlace
+  return {
+    group,
+    total: changed + replacements + indexes.missing.length,
+    canaries,
+    isNew: changed > 0 || !hasRun(draft, wanted),
+    isSettled: changed + vacancies.length + indexes.missing.length + updates.rescheduleLater === 0,
+    backlog: isOrderly && rest[0] ? { count: rest.length, from: rest[0].index } : undefined,
+  }
+}
+
+/** 0 once they are promoted. A group has canaries only if some of its allocations are to be replaced. */
+function desiredCanaries({ deployment }: Draft, group: TaskGroup, outdated: readonly Allocation[]): number {
+  const state = groupIn(deployment, group.Name)
+  if (state && awaitsPromotion(state)) return state.desiredCanaries
+  return state?.promoted || outdated.length === 0 ? 0 : (strategyOf(group)?.Canary ?? 0)
+}
+
+/** The canaries that are lacking take the names of the allocations that they are to replace, and then free ones. */
+function canaryIndexes(desired: number, staying: readonly Allocation[], outdated: readonly Allocation[]): number[] {
+  const canaries = staying.filter(isCanary)
+  const lacking = Math.min(desired, LIMITS.allocationsPerJob) - canaries.length
+  if (lacking <= 0) return []
+  const named = new Set(canaries.map(({ index }) => index))
+  const chosen = new Set(outdated.map(({ index }) => index).filter((index) => !named.has(index)))
+  const taken = new Set(staying.map(({ index }) => index))
+  for (let index = 0; chosen.size < lacking; index++) if (!taken.has(index)) chosen.add(index)
+  return [...chosen].slice(0, lacking)
+}
+
+/** Puts the fates into the plan and its counts, and gives the allocations that are to be replaced. */
+function enact(
+  { plan, occupancy }: Draft,
+  fates: ReadonlyMap<Allocation, Fate>,
+  updates: GroupUpdates,
+): { previous: Allocation; stop: Vacancy['stop'] }[] {
+  return [...fates].flatMap(([allocation, { counts, stop, replace, delayUntil }]) => {
     for (const count of counts) updates[count]++
     if (counts.includes('inPlace')) plan.inPlace.push(allocation)
     if (delayUntil !== undefined) plan.delayed.push({ allocation, until: delayUntil })
@@ -40,69 +101,6 @@ export function planCounted(draft: Draft, group: TaskGroup, allocations: readonl
       plan.stops.push({ allocation, reason: stop })
       occupancy.remove(allocation)
     }
-    if (replace)
-      vacancies.push({ index: allocation.index, previous: allocation, stop: replace === 'first' ? stop : undefined })
-  }
-
-  const taken = new Set(wanted.map(({ index }) => index))
-  for (let index = 0; index < group.Count; index++) {
-    if (taken.has(index)) continue
-    vacancies.push({ index })
-    updates.place++
-  }
-  const isSpent = isDirectClaim(job) && job.CreateIndex > 0
-  plan.outcomes.push({ group: group.Name, updates, ...fill(draft, group, isSpent ? [] : vacancies) })
-}
-
-function fateOf(draft: Draft, group: TaskGroup, allocation: Allocation): Fate {
-  const isSurplus = allocation.index >= group.Count
-  const isOutdated = allocation.jobVersion !== draft.job.Version
-  const hasFailed = allocation.clientStatus === 'failed'
-  if (allocation.clientStatus === 'complete' && !isOutdated) return { counts: ['ignore'] }
-  if (!hasFailed && isOnLostNode(draft, allocation)) {
-    return isSurplus
-      ? { counts: ['stop'], stop: 'lost' }
-      : { counts: ['stop', 'place'], stop: 'lost', replace: 'after' }
-  }
-  if (isSurplus) return { counts: ['stop'], stop: 'notNeeded' }
-  if (allocation.transition.migrate) {
-    return {
-      counts: ['migrate'],
-      stop: 'migrated',
-      replace: allocation.transition.withoutReplacement ? undefined : 'after',
-    }
-  }
-  if (isOutdated && draft.mustBeReplaced(allocation, group)) {
-    return { counts: ['destructive'], stop: 'updated', replace: 'first' }
-  }
-  if (hasFailed) return fateOfFailed(draft, group, allocation)
-  return { counts: [isOutdated ? 'inPlace' : 'ignore'] }
-}
-
-function fateOfFailed({ now }: Draft, group: TaskGroup, failed: Allocation): Fate {
-  const due = failed.transition.forceReschedule ? now : rescheduleTime(failed, group.ReschedulePolicy)
-  if (due !== undefined && due <= now) return { counts: ['stop', 'place'], stop: 'rescheduled', replace: 'first' }
-  if (due === undefined || failed.followupEvalId) return { counts: ['ignore'] }
-  return { counts: ['ignore', 'rescheduleLater'], delayUntil: due }
-}
-
-/** As in Nomad, the first vacancy that finds no node ends the search, and those after it are queued untried. */
-function fill(draft: Draft, group: TaskGroup, vacancies: readonly Vacancy[]): Pick<GroupOutcome, 'queued' | 'failure'> {
-  if (vacancies.length === 0) return { queued: 0 }
-  const { plan, occupancy } = draft
-  const pick = nodePicker(draft, group)
-  for (const [position, { index, previous, stop }] of vacancies.entries()) {
-    if (previous && stop) occupancy.remove(previous)
-    const { node, metrics, obstacles } = pick(index)
-    if (!node) {
-      if (previous && stop) occupancy.add(previous)
-      const queued = vacancies.length - position
-      plan.obstacles.push(...obstacles)
-      return { queued, failure: { ...metrics, coalesced: queued - 1 } }
-    }
-    if (previous && stop) plan.stops.push({ allocation: previous, reason: stop })
-    plan.placements.push({ group, index, node, metrics, previous, isReschedule: stop === 'rescheduled' })
-    occupancy.add({ group: group.Name, nodeId: node.id })
-  }
-  return { queued: 0 }
+    return replace ? { previous: allocation, stop: replace === 'first' ? stop : undefined } : []
+  })
 }

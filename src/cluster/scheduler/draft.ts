@@ -1,10 +1,11 @@
 // What the planners share: the plan that they fill in, and a view of the cluster that reads each thing once.
 import type { Allocation, StopReason } from '../../domain/allocations/allocation.ts'
+import { isOfVersion, type Deployment } from '../../domain/deployments/deployment.ts'
 import type { GroupOutcome, PlacementMetrics } from '../../domain/evaluations/evaluation.ts'
 import { needsReplacement } from '../../domain/jobs/changes.ts'
 import { isInScope, unmetConstraint } from '../../domain/jobs/constraints.ts'
 import { distinctRules } from '../../domain/jobs/distinct.ts'
-import type { Job, TaskGroup } from '../../domain/jobs/job.ts'
+import { isLongRunning, runsOnEveryNode, type Job, type TaskGroup } from '../../domain/jobs/job.ts'
 import { nodeFacts } from '../../domain/nodes/facts.ts'
 import type { Node, NodeIdentity } from '../../domain/nodes/node.ts'
 import type { Obstacle } from '../../domain/refusals/placement.ts'
@@ -21,6 +22,9 @@ export interface Placement {
   /** The allocation that it follows. */
   previous?: Allocation
   isReschedule?: boolean
+  isCanary?: boolean
+  /** It runs the version of `previous`, and joins its deployment. */
+  keepsVersion?: boolean
 }
 
 /** What should change so that a job's allocations match the job. Making one changes nothing. */
@@ -34,12 +38,19 @@ export interface Plan {
   outcomes: GroupOutcome[]
   /** Why the queued allocations found no node. */
   obstacles: Obstacle[]
+  /** The deployment of the job's version, if the plan starts or changes it. A new one has no ID yet. */
+  deployment?: Deployment
+  /** An earlier version's, which the plan ends. */
+  cancelled?: Deployment
 }
 
 export interface Draft {
   store: Store
   now: number
   job: Job
+  latestDeployment?: Deployment
+  /** The latest, if it still has a say in the plan. */
+  deployment?: Deployment
   plan: Plan
   occupancy: Occupancy
   /** The nodes that may be tried. */
@@ -73,10 +84,13 @@ export function startDraft({ store, clock }: Cluster, job: Job, onlyNodeId?: str
       (node: Node | undefined) => node && covers(node.datacenter) && !unmetConstraint(job, group, nodeFacts(node)),
     ),
   )
+  const latestDeployment = isLongRunning(job) ? store.deployments.latestOf(job.Namespace, job.ID) : undefined
   return {
     store,
     now: clock.now(),
     job,
+    latestDeployment,
+    deployment: latestDeployment && hasASay(latestDeployment, job) ? latestDeployment : undefined,
     plan: emptyPlan(),
     occupancy: trackOccupancy(distinctRules(job), nodeOf),
     candidates: onlyNodeId ? inScope.filter(({ id }) => id === onlyNodeId) : inScope,
@@ -84,6 +98,12 @@ export function startDraft({ store, clock }: Cluster, job: Job, onlyNodeId?: str
     nodeOf,
     mustBeReplaced: ({ jobVersion, nodeId }, group) => differs(group)(jobVersion) || !suits(group)(nodeOf(nodeId)),
   }
+}
+
+/** One that has failed goes on holding its version back. A system job's goes on counting nodes after its success. */
+function hasASay(deployment: Deployment, job: Job): boolean {
+  if (!isOfVersion(deployment, job) || deployment.status === 'cancelled') return false
+  return deployment.status !== 'successful' || runsOnEveryNode(job)
 }
 
 export function isOnLostNode(draft: Draft, { nodeId }: Allocation): boolean {

@@ -1,4 +1,5 @@
 // An evaluation's life: it is planned, the plan is applied, and what found no node goes to a blocked evaluation.
+import { isActive, isOfVersion, strategyOf } from '../../domain/deployments/deployment.ts'
 import type { Evaluation } from '../../domain/evaluations/evaluation.ts'
 import { distinctRules } from '../../domain/jobs/distinct.ts'
 import { runsOnEveryNode, type Job } from '../../domain/jobs/job.ts'
@@ -10,6 +11,7 @@ import { refreshStatus, updateSummary } from '../jobs/progress.ts'
 import { applyPlan } from './apply.ts'
 import { block, blockedAfter, leavesQueued, resultOf } from './blocked.ts'
 import { emptyPlan, type Plan } from './draft.ts'
+import { planNextBatch } from './next-batch.ts'
 import { planJob } from './plan.ts'
 
 export const pendingEvaluations: Step = {
@@ -62,7 +64,7 @@ export function carryOut(cluster: Cluster, evaluation: Evaluation, job: Job | un
   // As on Nomad, the evaluation for what is left over is written before the plan.
   const blocked = job && !staysBlocked ? blockedAfter(cluster, { ...evaluation, snapshotIndex }, job, plan) : undefined
   if (blocked) store.ledger.write('EvaluationUpdated', () => store.evaluations.put(blocked))
-  if (job && changesAnything(plan)) {
+  if (job && (changesAllocations(plan) || plan.deployment || plan.cancelled)) {
     store.ledger.write('PlanResult', () => {
       applyPlan(cluster, evaluation, job, plan)
       if (staysBlocked) store.evaluations.put(evaluation)
@@ -71,7 +73,8 @@ export function carryOut(cluster: Cluster, evaluation: Evaluation, job: Job | un
 
   store.ledger.write('EvaluationUpdated', () => {
     if (job && leavesQueued(plan)) block(cluster, blocked ?? evaluation, job, plan)
-    if (!staysBlocked) complete(cluster, { ...evaluation, ...resultOf(plan), snapshotIndex }, blocked, earlier)
+    const result = { ...resultOf(plan), snapshotIndex, deploymentId: job && deploymentNamedBy(store, job) }
+    if (!staysBlocked) complete(cluster, { ...evaluation, ...result }, blocked, earlier)
     const current = job && store.jobs.get(job.Namespace, job.ID)
     if (!current) return
     updateSummary(store, current, (groups) => {
@@ -84,8 +87,8 @@ export function carryOut(cluster: Cluster, evaluation: Evaluation, job: Job | un
 
 function evaluate(cluster: Cluster, evaluation: Evaluation): boolean {
   const job = cluster.store.jobs.get(evaluation.namespace, evaluation.jobId)
-  const plan = job ? planJob(cluster, job, isJudgedNodeByNode(job) ? evaluation.nodeId : undefined) : emptyPlan()
-  if (job && evaluation.status === 'blocked' && leavesQueued(plan) && !changesAnything(plan)) {
+  const plan = job ? planFor(cluster, evaluation, job) : emptyPlan()
+  if (job && evaluation.status === 'blocked' && leavesQueued(plan) && !changesAllocations(plan)) {
     block(cluster, evaluation, job, plan)
     return false
   }
@@ -93,9 +96,23 @@ function evaluate(cluster: Cluster, evaluation: Evaluation): boolean {
   return true
 }
 
+/** Reads no more of the job's allocations than the evaluation's cause can bear on. */
+function planFor(cluster: Cluster, { triggeredBy, nodeId }: Evaluation, job: Job): Plan {
+  const batch = triggeredBy === 'deployment-watcher' ? planNextBatch(cluster, job) : undefined
+  return batch ?? planJob(cluster, job, nodeId && isJudgedNodeByNode(cluster.store, job) ? nodeId : undefined)
+}
+
 /** Whether a change on one node cannot matter to the job's allocations on any other. */
-function isJudgedNodeByNode(job: Job): boolean {
-  return runsOnEveryNode(job) && distinctRules(job).length === 0
+function isJudgedNodeByNode({ deployments }: Store, job: Job): boolean {
+  if (!runsOnEveryNode(job) || distinctRules(job).length > 0) return false
+  const latest = deployments.latestOf(job.Namespace, job.ID)
+  return latest ? isOfVersion(latest, job) && !isActive(latest) : !job.TaskGroups.some(strategyOf)
+}
+
+/** The job's latest, whatever its version. For a system job that is not stopped, only that of its own version. */
+function deploymentNamedBy({ deployments }: Store, job: Job): string | undefined {
+  const latest = deployments.latestOf(job.Namespace, job.ID)
+  return latest && (job.Stop || !runsOnEveryNode(job) || isOfVersion(latest, job)) ? latest.id : undefined
 }
 
 /** `blocked` is the evaluation that now holds the job's place, and `earlier` the one that did. */
@@ -116,6 +133,6 @@ function complete({ store, clock }: Cluster, evaluation: Evaluation, blocked?: E
   store.evaluations.put({ ...earlier, status: 'canceled', statusDescription, modifyTime: clock.now() })
 }
 
-function changesAnything({ stops, inPlace, placements, delayed }: Plan): boolean {
+function changesAllocations({ stops, inPlace, placements, delayed }: Plan): boolean {
   return stops.length + inPlace.length + placements.length + delayed.length > 0
 }

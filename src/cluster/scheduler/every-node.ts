@@ -1,86 +1,153 @@
 // Plans one group of a system job, which wants one allocation on each node that suits it.
 import { isLive, isWanted, type Allocation, type StopReason } from '../../domain/allocations/allocation.ts'
+import { groupIn, strategyOf } from '../../domain/deployments/deployment.ts'
+import { isCanary } from '../../domain/deployments/health.ts'
 import { noUpdates, type GroupUpdates, type PlacementMetrics } from '../../domain/evaluations/evaluation.ts'
 import type { TaskGroup } from '../../domain/jobs/job.ts'
-import { takesAllocations } from '../../domain/nodes/node.ts'
+import { takesAllocations, type NodeIdentity } from '../../domain/nodes/node.ts'
 import type { Obstacle } from '../../domain/refusals/placement.ts'
+import { groupBy } from '../../lang/collections.ts'
 import { isOnLostNode, type Draft } from './draft.ts'
 import { feasibility, tally } from './feasibility.ts'
+import { hasRun, isMember, roomToRoll, type GroupRollout } from './rollout.ts'
 
-export function planEveryNode(draft: Draft, group: TaskGroup, allocations: readonly Allocation[]): void {
-  const { store, job, plan, available, occupancy } = draft
+/** Gives nothing for a group that has neither a node to try nor an allocation. */
+export function planEveryNode(
+  draft: Draft,
+  group: TaskGroup,
+  allocations: readonly Allocation[],
+): GroupRollout | undefined {
+  const { store, job, plan, available } = draft
   const wanted = allocations.filter(isWanted)
   if (wanted.length === 0 && Object.keys(available).length === 0) {
     plan.outcomes.push({ group: group.Name, queued: 0 })
-    return
+    return undefined
   }
 
   const updates = noUpdates()
   updates.ignore = store.allocations.countWanted(job.Namespace, job.ID, group.Name) - wanted.length
-  const served = new Set(
-    wanted.filter((allocation) => review(draft, group, allocation, updates)).map(({ nodeId }) => nodeId),
-  )
-  const latestOn = new Map(allocations.map((allocation) => [allocation.nodeId, allocation]))
+  const verdicts = groupBy(wanted, (allocation) => review(draft, group, allocation, updates))
+  const outdated = verdicts.get('outdated') ?? []
+  const { nodes, obstacles } = openNodes(draft, group, verdicts.get('served') ?? [])
+  // Here Nomad counts as placed all that will be running, and reports a failure only if that is nothing.
+  updates.place = nodes.length + updates.ignore + updates.inPlace
 
-  const obstacleOn = feasibility(draft, group)
-  const obstacles: Obstacle[] = []
+  // One whose node no longer suits the job has no replacement to wait for.
+  const nodeIds = new Set(nodes.map(({ id }) => id))
+  const replaceable = outdated.filter(({ nodeId }) => nodeIds.has(nodeId))
+  const { room, canaries } = paceOf(draft, group, wanted.filter(isLive), replaceable.length > 0 ? updates.place : 0)
+  const rest = new Set(replaceable.slice(room))
+  for (const allocation of outdated) if (!rest.has(allocation)) plan.stops.push({ allocation, reason: 'updated' })
+
+  const outdatedOn = new Map(replaceable.map((allocation) => [allocation.nodeId, allocation]))
+  const latestOn = new Map(allocations.map((allocation) => [allocation.nodeId, allocation]))
   const metrics: PlacementMetrics = { pool: '', available, evaluated: 1, filtered: {}, coalesced: 0 }
-  for (const node of draft.candidates.filter(({ id }) => !served.has(id))) {
-    const obstacle = obstacleOn(node, 0)
-    if (obstacle) {
-      obstacles.push(obstacle)
-      continue
-    }
+  for (const node of nodes) {
+    const replaced = outdatedOn.get(node.id)
+    if (replaced && rest.has(replaced)) continue
     const previous = latestOn.get(node.id)
-    plan.placements.push({ group, index: 0, node, metrics, previous })
-    occupancy.add({ group: group.Name, nodeId: node.id })
-    updates.place++
+    plan.placements.push({ group, index: 0, node, metrics, previous, isCanary: replaced && canaries > 0 })
   }
 
-  // Here Nomad counts as placed all that will be running, and reports a failure only if that is nothing.
-  updates.place += updates.ignore + updates.inPlace
+  updates.canary = canaries
   const hasFailed = updates.place === 0 && obstacles.length > 0
   const failure = { ...metrics, available: null, evaluated: obstacles.length, filtered: tally(obstacles) }
   if (hasFailed) plan.obstacles.push(...obstacles)
-  plan.outcomes.push({ group: group.Name, updates, queued: 0, failure: hasFailed ? failure : undefined })
+  const queued = canaries > 0 ? rest.size : 0
+  plan.outcomes.push({ group: group.Name, updates, queued, failure: hasFailed ? failure : undefined })
+  return {
+    group,
+    total: updates.place,
+    canaries,
+    isNew: outdated.length + updates.inPlace > 0 || !hasRun(draft, allocations),
+    isSettled: nodes.length + updates.inPlace === 0,
+    backlog: rest.size > 0 && canaries === 0 ? { count: rest.size, from: 0 } : undefined,
+  }
 }
 
-/** Decides on an existing allocation. Says whether its node is thereby dealt with, and needs no new one. */
-function review(draft: Draft, group: TaskGroup, allocation: Allocation, updates: GroupUpdates): boolean {
-  const stop = (reason: StopReason): void => {
+/** Decides on an existing allocation. Its node is `served` if it needs no new one. */
+function review(
+  draft: Draft,
+  group: TaskGroup,
+  allocation: Allocation,
+  updates: GroupUpdates,
+): 'served' | 'ended' | 'outdated' {
+  const stop = (reason: StopReason): 'served' => {
     draft.plan.stops.push({ allocation, reason })
     draft.occupancy.remove(allocation)
+    return 'served'
   }
   if (!isLive(allocation)) {
     draft.occupancy.remove(allocation)
     // A sysbatch job runs once on each node, however that ends, until its tasks are changed.
     const isDone = draft.job.Type === 'sysbatch' && !draft.mustBeReplaced(allocation, group)
     if (isDone) updates[allocation.jobVersion === draft.job.Version ? 'ignore' : 'inPlace']++
-    return isDone
+    return isDone ? 'served' : 'ended'
   }
-  if (isOnLostNode(draft, allocation)) {
-    stop('lost')
-    return true
-  }
+  if (isOnLostNode(draft, allocation)) return stop('lost')
   if (allocation.transition.migrate) {
-    stop('tainted')
     updates.migrate++
-    return true
+    return stop('tainted')
+  }
+  if (allocation.jobVersion === draft.job.Version) {
+    updates.ignore++
+    return 'served'
   }
 
   const node = draft.nodeOf(allocation.nodeId)
-  if (allocation.jobVersion === draft.job.Version) {
-    updates.ignore++
-  } else if (!node || !takesAllocations(node)) {
-    stop('notNeeded')
+  if (!node || !takesAllocations(node)) {
     updates.stop++
-  } else if (draft.mustBeReplaced(allocation, group)) {
-    stop('updated')
-    updates.destructive++
-    return false
-  } else {
-    draft.plan.inPlace.push(allocation)
-    updates.inPlace++
+    return stop('notNeeded')
   }
-  return true
+  if (draft.mustBeReplaced(allocation, group)) {
+    draft.occupancy.remove(allocation)
+    updates.destructive++
+    return 'outdated'
+  }
+  draft.plan.inPlace.push(allocation)
+  updates.inPlace++
+  return 'served'
+}
+
+/** The nodes that are to get an allocation of the job's version, now or later, and why the others are not. */
+function openNodes(
+  draft: Draft,
+  group: TaskGroup,
+  served: readonly Allocation[],
+): { nodes: NodeIdentity[]; obstacles: Obstacle[] } {
+  const taken = new Set(served.map(({ nodeId }) => nodeId))
+  const obstacleOn = feasibility(draft, group)
+  const nodes: NodeIdentity[] = []
+  const obstacles: Obstacle[] = []
+  for (const node of draft.candidates.filter(({ id }) => !taken.has(id))) {
+    const obstacle = obstacleOn(node, 0)
+    if (obstacle) {
+      obstacles.push(obstacle)
+    } else {
+      nodes.push(node)
+      draft.occupancy.add({ group: group.Name, nodeId: node.id })
+    }
+  }
+  return { nodes, obstacles }
+}
+
+/**
+ * How many allocations may be replaced now. Here `canary` is a percentage of the `total` that is being updated, and a
+ * canary replaces its node's allocation. As on Nomad, a pause does not hold a system job back.
+ */
+function paceOf(
+  draft: Draft,
+  group: TaskGroup,
+  live: readonly Allocation[],
+  total: number,
+): { room: number; canaries: number } {
+  const strategy = strategyOf(group)
+  if (!strategy) return { room: Infinity, canaries: 0 }
+  if (draft.deployment?.status === 'failed') return { room: 0, canaries: 0 }
+  const share = Math.min(Math.ceil((total * strategy.Canary) / 100), total, strategy.MaxParallel)
+  if (share === 0 || groupIn(draft.deployment, group.Name)?.promoted) {
+    return { room: roomToRoll(draft, strategy, live), canaries: 0 }
+  }
+  const placed = live.filter((allocation) => isCanary(allocation) && isMember(draft, allocation))
+  return { room: Math.max(0, share - placed.length), canaries: share }
 }

@@ -1,12 +1,13 @@
 import { hasEnded, isLive, isWanted, type Allocation } from '../../domain/allocations/allocation.ts'
 import { isDirectClaim } from '../../domain/claims/direct.ts'
 import { noUpdates } from '../../domain/evaluations/evaluation.ts'
-import { runsOnEveryNode, type Job } from '../../domain/jobs/job.ts'
+import { runsOnEveryNode, type Job, type TaskGroup } from '../../domain/jobs/job.ts'
 import { groupBy } from '../../lang/collections.ts'
 import type { Cluster } from '../cluster.ts'
 import { planCounted } from './counted.ts'
 import { isOnLostNode, startDraft, type Draft, type Plan } from './draft.ts'
 import { planEveryNode } from './every-node.ts'
+import { concludeRollout } from './rollout.ts'
 
 /** With `onlyNodeId`, places nothing anywhere else; a system job's other allocations are not even read. */
 export function planJob(cluster: Cluster, job: Job, onlyNodeId?: string): Plan {
@@ -15,17 +16,22 @@ export function planJob(cluster: Cluster, job: Job, onlyNodeId?: string): Plan {
   const byGroup = groupBy(allocations, ({ group }) => group)
 
   for (const [name, ofGroup] of byGroup) {
-    const isKept = !job.Stop && job.TaskGroups.some(({ Name }) => Name === name)
+    const isKept = job.TaskGroups.some((group) => group.Name === name && isToRun(job, group))
     if (isKept) for (const allocation of ofGroup.filter(isWanted)) draft.occupancy.add(allocation)
     else stopGroup(draft, name, ofGroup)
   }
-  for (const group of job.TaskGroups) {
-    const ofGroup = byGroup.get(group.Name) ?? []
-    if (job.Stop) keepInOutcomes(draft, group.Name)
-    else if (runsOnEveryNode(job)) planEveryNode(draft, group, ofGroup)
-    else planCounted(draft, group, ofGroup)
-  }
+  const rollouts = job.TaskGroups.flatMap((group) => {
+    const planGroup = runsOnEveryNode(job) ? planEveryNode : planCounted
+    if (isToRun(job, group)) return planGroup(draft, group, byGroup.get(group.Name) ?? []) ?? []
+    keepInOutcomes(draft, group.Name)
+    return []
+  })
+  concludeRollout(draft, rollouts)
   return draft.plan
+}
+
+function isToRun(job: Job, { Count }: TaskGroup): boolean {
+  return !job.Stop && (Count > 0 || !runsOnEveryNode(job))
 }
 
 /** A system job's new allocations follow its ended ones, and a batch job's plan counts them. */
@@ -49,9 +55,9 @@ function stopGroup(draft: Draft, group: string, allocations: readonly Allocation
   draft.plan.outcomes.push({ group, updates: { ...noUpdates(), stop: wanted.length } })
 }
 
-/** A stopped job's groups are still reported, with nothing queued. */
-function keepInOutcomes({ plan }: Draft, group: string): void {
+/** A group that is not to run is still reported, with nothing queued. */
+function keepInOutcomes({ job, plan }: Draft, group: string): void {
   const outcome = plan.outcomes.find((candidate) => candidate.group === group)
   if (outcome) outcome.queued = 0
-  else plan.outcomes.push({ group, updates: noUpdates(), queued: 0 })
+  else plan.outcomes.push({ group, updates: job.Stop ? noUpdates() : undefined, queued: 0 })
 }

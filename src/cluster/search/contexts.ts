@@ -90,7 +90,11 @@ export const SOURCES: Record<Context, Source> = {
     hasUuids: true,
     entries: (store, { namespace, prefix, limit }) => store.evaluations.page(namespace, prefix, first(limit, 'id')),
   },
-  deployment: { kind: 'job', hasUuids: true, entries: none },
+  deployment: {
+    kind: 'deployment',
+    hasUuids: true,
+    entries: (store, { namespace, prefix, limit }) => store.deployments.page(namespace, prefix, first(limit, 'id')),
+  },
   plugins: {
     hasTerms: true,
     entries: (store, { prefix }) => store.plugins.list(prefix).map(({ id }) => ({ id, terms: [{ text: id }] })),

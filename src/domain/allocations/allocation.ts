@@ -21,6 +21,21 @@ export interface Reschedule {
   previousNodeId: string
 }
 
+/** What a deployment knows of an allocation. `time` is that of the verdict. */
+export interface DeploymentStatus {
+  canary: boolean
+  healthy: boolean | null
+  time: number | null
+  modifyIndex: number
+}
+
+/** The verdict that an allocation gets `at` a time, unless its tasks change first. It has been watched `since`. */
+export interface HealthWatch {
+  since: number
+  at: number
+  healthy: boolean
+}
+
 export interface Allocation {
   id: string
   namespace: string
@@ -42,6 +57,12 @@ export interface Allocation {
   transition: Transition
   /** Empty until its node has its volumes, or has given up on them. */
   tasks: TaskState[]
+  /** What is shown meanwhile, once its node has reported it unhealthy. */
+  unstartedTasks?: TaskState[]
+  deploymentId?: string
+  /** A canary has it from the start, and any other from its verdict on. */
+  deploymentStatus?: DeploymentStatus
+  healthWatch?: HealthWatch
   previousId: string
   nextId: string
   followupEvalId: string
@@ -55,6 +76,12 @@ export interface Allocation {
   modifyIndex: number
   /** The last write by the scheduler, as opposed to the node. */
   allocModifyIndex: number
+}
+
+export interface AllocationChange {
+  /** Absent for a new allocation. */
+  before?: Allocation
+  after: Allocation
 }
 
 /** The scheduler's reasons for stopping an allocation. */

@@ -9,9 +9,14 @@ const KEPT_WHEN_UNLIMITED = 6
 export function rescheduleTime(failed: Allocation, policy: ReschedulePolicy | null): number | undefined {
   if (!policy) return undefined
   const failedAt = Math.max(...failed.tasks.map(({ finishedAt }) => finishedAt ?? 0))
-  const recent = failed.reschedules.filter(({ time }) => failedAt - time < millisOf(policy.Interval))
-  if (!policy.Unlimited && recent.length >= policy.Attempts) return undefined
+  if (!hasAttemptsLeft(failed, policy, failedAt)) return undefined
   return failedAt + millisOf(nextDelay(failed.reschedules, policy))
+}
+
+export function hasAttemptsLeft({ reschedules }: Allocation, policy: ReschedulePolicy | null, now: number): boolean {
+  if (!policy) return false
+  const recent = reschedules.filter(({ time }) => now - time < millisOf(policy.Interval))
+  return policy.Unlimited || recent.length < policy.Attempts
 }
 
 /** The history that the replacement carries on. */

@@ -4,7 +4,7 @@ import type { Task } from '../jobs/job.ts'
 
 export type TaskEvent = { time: number } & (
   | { type: 'Received' | 'Task Setup' | 'Started' | 'Killed' | 'Leader Task Dead' | 'Main Tasks Dead' }
-  | { type: 'Plugin became healthy' | 'Plugin became unhealthy'; message: string }
+  | { type: 'Plugin became healthy' | 'Plugin became unhealthy' | 'Alloc Unhealthy'; message: string }
   | { type: 'Setup Failure' | TaskFailure['type'] | 'Not Restarting' | 'Restart Signaled'; message: string }
   | { type: 'Sibling Task Failed'; sibling: string }
   | { type: 'Killing'; timeout: number }

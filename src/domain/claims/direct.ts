@@ -50,6 +50,7 @@ export function directClaimJob(id: string, volumeId: string, use: Use, home: Job
     Name: 'claim',
     Volumes: { data: { Name: 'data', Type: 'csi', Source: volumeId, ...modes } },
     ReschedulePolicy: { Attempts: 0, Unlimited: false },
+    Update: { MaxParallel: 0 },
     Tasks: [task],
   }
   return buildJob({ ID: id, Datacenters: ['*'], Meta: { [MARK]: 'true' }, TaskGroups: [group] }, home)

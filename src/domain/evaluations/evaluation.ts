@@ -1,6 +1,8 @@
 export type Trigger =
   | 'job-register'
   | 'job-deregister'
+  | 'job-scaling'
+  | 'deployment-watcher'
   | 'queued-allocs'
   | 'alloc-stop'
   | 'alloc-failure'
@@ -28,6 +30,7 @@ export interface GroupUpdates {
   migrate: number
   inPlace: number
   destructive: number
+  canary: number
   ignore: number
   rescheduleLater: number
 }
@@ -51,6 +54,8 @@ export interface Evaluation {
   status: 'pending' | 'blocked' | 'complete' | 'canceled'
   statusDescription?: string
   jobModifyIndex?: number
+  /** The job's deployment, as of its last run. */
+  deploymentId?: string
   nodeId?: string
   nodeModifyIndex?: number
   previousEval?: string
@@ -74,5 +79,5 @@ export function isFinished({ status }: Evaluation): boolean {
 }
 
 export function noUpdates(): GroupUpdates {
-  return { place: 0, stop: 0, migrate: 0, inPlace: 0, destructive: 0, ignore: 0, rescheduleLater: 0 }
+  return { place: 0, stop: 0, migrate: 0, inPlace: 0, destructive: 0, canary: 0, ignore: 0, rescheduleLater: 0 }
 }

@@ -49,7 +49,7 @@ const listAllocations = route({
       isVisible: ({ namespace }) => may(call.caller, namespace, 'read-job'),
       stored: { shape: storedAllocationShape, of: (allocation) => allocationReply(allocation, readJob(allocation)) },
       stub(allocation): AllocationStub {
-        const stub = allocationStub(withTasks ? allocation : { ...allocation, tasks: [] })
+        const stub = allocationStub(withTasks ? allocation : { ...allocation, tasks: [], unstartedTasks: [] })
         if (!withResources) return stub
         return { AllocatedResources: allocatedResources(groupOf(readJob(allocation), allocation)), ...stub }
       },

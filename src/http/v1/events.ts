@@ -76,7 +76,7 @@ const TOPIC_NEEDS = new Map<string, Need>([
 ])
 
 const needs = depending(
-  `for \`CSIVolume\`: ${READS_VOLUMES.words}; for \`CSIPlugin\`, \`Job\`, \`Allocation\` and \`Evaluation\`: ` +
+  `for \`CSIVolume\`: ${READS_VOLUMES.words}; for \`CSIPlugin\`, \`Job\`, \`Deployment\`, \`Allocation\` and \`Evaluation\`: ` +
     `${READS_JOBS.words}; for \`Node\`: node \`read\`; for other topics and \`*\`: ${management.words}`,
   (call) => all(...subscriptionsOf(call).map(({ topic }) => TOPIC_NEEDS.get(topic) ?? management)),
 )
@@ -118,6 +118,7 @@ const stream = route({
 
 export const events: Resource = {
   name: 'Events',
-  description: 'A stream of the writes to volumes, plugins, jobs, allocations, evaluations, nodes and ACLs.',
+  description:
+    'A stream of the writes to volumes, plugins, jobs, deployments, allocations, evaluations, nodes and ACLs.',
   routes: [stream],
 }

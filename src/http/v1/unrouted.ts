@@ -9,7 +9,7 @@ import type { Answer, Call, Resource } from '../route.ts'
 /** Paths that Nomad serves and the emulator does not. One that ends in a slash stands for all below it. */
 const NOT_EMULATED = `
   acl/auth-method acl/auth-method/ acl/auth-methods acl/binding-rule acl/binding-rule/ acl/binding-rules acl/identity/
-  acl/login acl/oidc/ agent/ client/ deployment/ deployments jobs/parse
+  acl/login acl/oidc/ agent/ client/ jobs/parse
   jobs/statuses metrics operator/ quota quota/ quotas quota-usages recommendation
   recommendation/ recommendations recommendations/ scaling/ sentinel/ service/ services
   var/ vars volume/host/ volumes/claim/ volumes/claims`

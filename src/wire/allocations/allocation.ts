@@ -16,9 +16,10 @@ import {
   slice,
   string,
   struct,
+  time,
   type Of,
 } from '../../lang/shape/shape.ts'
-import { unixNanos } from '../../lang/time.ts'
+import { formatTime, unixNanos } from '../../lang/time.ts'
 import { metricsReply, metricsShape } from './placement-metrics.ts'
 import * as resources from './resources.ts'
 import { taskStateShape, taskStatesReply } from './task-states.ts'
@@ -36,6 +37,13 @@ const trackerShape = struct('structs.RescheduleTracker', {
     struct('structs.RescheduleEvent', { Delay: int, PrevAllocID: string, PrevNodeID: string, RescheduleTime: int64 }),
   ),
   LastReschedule: string,
+})
+
+const deploymentStatusShape = struct('structs.AllocDeploymentStatus', {
+  Canary: bool,
+  Healthy: nullable(bool),
+  ModifyIndex: counter,
+  Timestamp: nullable(time),
 })
 
 const commonFields = {
@@ -59,7 +67,7 @@ export const allocationStubShape = struct('structs.AllocListStub', {
   ...commonFields,
   AllocatedResources: optional(resources.allocatedResourcesShape),
   ClientDescription: string,
-  DeploymentStatus: anything,
+  DeploymentStatus: nullable(deploymentStatusShape),
   DesiredDescription: string,
   DesiredTransition: transitionShape,
   FollowupEvalID: string,
@@ -80,6 +88,7 @@ export const allocationShape = struct('structs.Allocation', {
   AllocatedResources: optional(resources.allocatedResourcesShape),
   ClientDescription: optional(string),
   DeploymentID: optional(string),
+  DeploymentStatus: optional(deploymentStatusShape),
   DesiredDescription: optional(string),
   DesiredTransition: optional(transitionShape),
   FollowupEvalID: optional(string),
@@ -107,7 +116,7 @@ export const allocationShape = struct('structs.Allocation', {
 export const storedAllocationShape = struct('structs.Allocation', {
   ...allocationShape.fields,
   AllocStates: slice(anything),
-  DeploymentStatus: anything,
+  DeploymentStatus: nullable(deploymentStatusShape),
   PreemptedAllocations: slice(string),
   PreemptedByAllocation: string,
   RescheduleTracker: nullable(trackerShape),
@@ -124,7 +133,7 @@ export function allocationStub(allocation: Allocation): AllocationStub {
     ClientStatus: allocation.clientStatus,
     CreateIndex: allocation.createIndex,
     CreateTime: unixNanos(allocation.createTime),
-    DeploymentStatus: null,
+    DeploymentStatus: deploymentStatusReply(allocation) ?? null,
     DesiredDescription: allocation.desiredDescription,
     DesiredStatus: allocation.desiredStatus,
     DesiredTransition: transitionReply(allocation),
@@ -145,7 +154,7 @@ export function allocationStub(allocation: Allocation): AllocationStub {
     PreemptedByAllocation: '',
     RescheduleTracker: trackerReply(allocation) ?? null,
     TaskGroup: allocation.group,
-    TaskStates: taskStatesReply(allocation.tasks),
+    TaskStates: taskStatesReply(shownTasks(allocation)),
   }
 }
 
@@ -159,6 +168,8 @@ export function allocationReply(allocation: Allocation, job: Job | undefined): O
     ClientStatus: allocation.clientStatus,
     CreateIndex: allocation.createIndex,
     CreateTime: unixNanos(allocation.createTime),
+    DeploymentID: allocation.deploymentId,
+    DeploymentStatus: deploymentStatusReply(allocation),
     DesiredDescription: allocation.desiredDescription || undefined,
     DesiredStatus: allocation.desiredStatus,
     DesiredTransition: Object.keys(allocation.transition).length > 0 ? transitionReply(allocation) : undefined,
@@ -172,7 +183,7 @@ export function allocationReply(allocation: Allocation, job: Job | undefined): O
     ModifyTime: unixNanos(allocation.modifyTime),
     Name: allocationName(allocation),
     Namespace: allocation.namespace,
-    NetworkStatus: allocation.tasks.length > 0 ? NO_NETWORK : undefined,
+    NetworkStatus: shownTasks(allocation).length > 0 ? NO_NETWORK : undefined,
     NextAllocation: allocation.nextId || undefined,
     NodeID: allocation.nodeId,
     NodeName: allocation.nodeName,
@@ -183,7 +194,22 @@ export function allocationReply(allocation: Allocation, job: Job | undefined): O
     SigningKeyID: SIGNING_KEY_ID,
     TaskGroup: allocation.group,
     TaskResources: group && resources.taskResources(group),
-    TaskStates: taskStatesReply(allocation.tasks) ?? undefined,
+    TaskStates: taskStatesReply(shownTasks(allocation)) ?? undefined,
+  }
+}
+
+function shownTasks({ tasks, unstartedTasks = [] }: Allocation): Allocation['tasks'] {
+  return tasks.length > 0 ? tasks : unstartedTasks
+}
+
+function deploymentStatusReply({ deploymentStatus }: Allocation): Of<typeof deploymentStatusShape> | undefined {
+  if (!deploymentStatus) return undefined
+  const { canary, healthy, modifyIndex, time } = deploymentStatus
+  return {
+    Canary: canary,
+    Healthy: healthy,
+    ModifyIndex: modifyIndex,
+    Timestamp: time === null ? null : formatTime(time),
   }
 }
 

@@ -116,6 +116,7 @@ function fieldsOf(event: TaskEvent): Partial<EventReply> {
       return { DisplayMessage: 'Task started by client' }
     case 'Plugin became healthy':
     case 'Plugin became unhealthy':
+    case 'Alloc Unhealthy':
     case 'Task hook failed':
       return saying(event.message)
     case 'Setup Failure': {

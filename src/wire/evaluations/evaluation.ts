@@ -108,6 +108,7 @@ export function evaluationReply(
     ClassEligibility: escapesClass === false ? { [COMPUTED_CLASS]: true } : undefined,
     CreateIndex: evaluation.createIndex,
     CreateTime: unixNanos(evaluation.createTime),
+    DeploymentID: evaluation.deploymentId,
     EscapedComputedClass: escapesClass || undefined,
     FailedTGAllocs: failedAllocations(outcomes),
     ID: evaluation.id,
@@ -157,7 +158,7 @@ function byGroup<T>(
 
 function updatesReply(updates: GroupUpdates): Of<typeof updatesShape> {
   return {
-    Canary: 0,
+    Canary: updates.canary,
     DestructiveUpdate: updates.destructive,
     Disconnect: 0,
     Ignore: updates.ignore,
@@ -178,7 +179,7 @@ function evaluationStub(evaluation: Evaluation): Of<typeof stubShape> {
     BlockedEval: whole.BlockedEval ?? '',
     CreateIndex: whole.CreateIndex,
     CreateTime: whole.CreateTime,
-    DeploymentID: '',
+    DeploymentID: whole.DeploymentID ?? '',
     ID: whole.ID,
     JobID: whole.JobID,
     ModifyIndex: whole.ModifyIndex,

@@ -8,6 +8,7 @@ import { policyStub } from '../acl/policy.ts'
 import { roleReply } from '../acl/role.ts'
 import { tokenReply } from '../acl/token.ts'
 import { allocationReply } from '../allocations/allocation.ts'
+import { deploymentReply } from '../deployments/deployment.ts'
 import { evaluationReply } from '../evaluations/evaluation.ts'
 import { nodeReply } from '../nodes/node.ts'
 import { pluginReply } from '../plugins/plugin.ts'
@@ -24,11 +25,11 @@ export interface Subject {
   payload(context: EventContext, servedAt: ServedAt): object
 }
 
-const NO_DEPLOYMENT = ''
+const SILENTLY_DELETED: readonly string[] = ['allocation', 'deployment', 'evaluation', 'plugin']
 
 /** Undefined for a change that Nomad sends no event for. */
 export function subjectOf({ kind, id, record, deleted }: Change): Subject | undefined {
-  if (deleted && (kind === 'allocation' || kind === 'evaluation' || kind === 'plugin')) return undefined
+  if (deleted && SILENTLY_DELETED.includes(kind)) return undefined
   switch (kind) {
     case 'volume':
       return {
@@ -47,7 +48,7 @@ export function subjectOf({ kind, id, record, deleted }: Change): Subject | unde
     case 'allocation':
       return {
         topic: 'Allocation',
-        filterKeys: [record.jobId, NO_DEPLOYMENT],
+        filterKeys: [record.jobId, record.deploymentId ?? ''],
         payload: (context) => ({
           Allocation: { ...allocationReply(record, context.jobAsOf(record)), Job: undefined },
         }),
@@ -55,8 +56,14 @@ export function subjectOf({ kind, id, record, deleted }: Change): Subject | unde
     case 'evaluation':
       return {
         topic: 'Evaluation',
-        filterKeys: [record.jobId, NO_DEPLOYMENT],
+        filterKeys: [record.jobId, record.deploymentId ?? ''],
         payload: () => ({ Evaluation: evaluationReply(record) }),
+      }
+    case 'deployment':
+      return {
+        topic: 'Deployment',
+        filterKeys: [record.jobId],
+        payload: () => ({ Deployment: deploymentReply(record) }),
       }
     case 'node':
       return {

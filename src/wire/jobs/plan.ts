@@ -65,8 +65,17 @@ export function planReply(
   }
 }
 
-function updatesInWords({ place, destructive, stop, ignore, inPlace, migrate }: GroupUpdates): Record<string, number> {
+function updatesInWords({
+  canary,
+  place,
+  destructive,
+  stop,
+  ignore,
+  inPlace,
+  migrate,
+}: GroupUpdates): Record<string, number> {
   const counts = {
+    canary,
     create: place,
     'create/destroy update': destructive,
     destroy: stop,

@@ -14,7 +14,7 @@ import { setbackHeader } from './setback.ts'
 async function dispatch({ cluster, namespace, param, query }: Call, sent: Dispatch): Promise<Answer> {
   const idempotencyToken = query.get('idempotency_token') || sent.idempotencyToken
   const { child, evaluation, index } = dispatchJob(cluster, namespace, param('id'), { ...sent, idempotencyToken })
-  const headers = { ...indexHeader(index), ...(await setbackHeader(cluster, child, evaluation?.id)) }
+  const headers = { ...indexHeader(index), ...(await setbackHeader(cluster, evaluation?.id)) }
   return { headers, body: wire.dispatchedReply(child, evaluation, index) }
 }
 
@@ -58,7 +58,7 @@ export const childRoutes: Route[] = [
       const job = cluster.store.jobs.get(namespace, param('id'))
       if (!job) throw jobNotFound(namespace, param('id'), 500)
       const { child, evaluation, index } = forceLaunch(cluster, job)
-      const headers = { ...indexHeader(index), ...(await setbackHeader(cluster, child, evaluation?.id)) }
+      const headers = { ...indexHeader(index), ...(await setbackHeader(cluster, evaluation?.id)) }
       return { headers, body: wire.launchedReply(evaluation, index) }
     },
   }),

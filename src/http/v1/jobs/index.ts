@@ -1,13 +1,14 @@
 import { notEmulated } from '../../../domain/refusals/http.ts'
 import type { Resource } from '../../route.ts'
 import { childRoutes } from './children.ts'
-import { deploymentRoutes } from './deployments.ts'
 import { dryRunRoutes } from './dry-runs.ts'
 import { readRoutes } from './reads.ts'
 import { registerRoutes } from './register.ts'
+import { revertRoutes } from './revert.ts'
+import { scaleRoutes } from './scale.ts'
 import { stopAndEvaluateRoutes } from './stop-and-evaluate.ts'
 
-const NOT_EMULATED = /\/(action|actions|revert|scale|services|stable|tag)$/
+const NOT_EMULATED = /\/(action|actions|services|tag)$/
 
 export const jobs: Resource = {
   name: 'Jobs',
@@ -18,7 +19,8 @@ export const jobs: Resource = {
     ...stopAndEvaluateRoutes,
     ...childRoutes,
     ...dryRunRoutes,
-    ...deploymentRoutes,
+    ...scaleRoutes,
+    ...revertRoutes,
   ],
   unmatched: {
     '/v1/job/': (method, rest) => (NOT_EMULATED.test(rest) ? notEmulated(`${method} /v1/job/${rest}`) : undefined),

@@ -21,18 +21,10 @@ import { indexHeader, queryMetaFields, withQueryMeta } from '../../reply/meta.ts
 import { page, PAGING_QUERY } from '../../request/paging.ts'
 import { boolParameter } from '../../request/parameters.ts'
 import { route, type Call, type Route } from '../../route.ts'
-import { watchList, watchRecord, type Watch } from '../../watch.ts'
+import { watchList, watchRecord, watchRecordsOfJob } from '../../watch.ts'
 
 const needs = inNamespace('read-job')
 const missing = (): Refusal[] => [refusals.jobNotFound('default', 'db')]
-
-function watchRecordsOfJob(kind: 'allocation' | 'evaluation'): Watch {
-  return {
-    kind,
-    concerns: ({ namespace, param }, change) =>
-      change.kind === kind && change.namespace === namespace && change.record.jobId === param('id'),
-  }
-}
 
 function submissionVersion({ query }: Call): number {
   const text = query.get('version') ?? ''
@@ -133,8 +125,10 @@ export const readRoutes: Route[] = [
     handle({ cluster, namespace, param, query }) {
       const current = cluster.store.jobs.get(namespace, param('id'))
       if (!current) throw refusals.jobVersionsNotFound(namespace, param('id'))
-      // The newest copy was made at registration, and the job's status has moved on since.
-      const versions = [current, ...cluster.store.jobs.versions(namespace, current.ID).slice(1)]
+      // The current version's copy was made at registration, and the job's status has moved on since.
+      const versions = cluster.store.jobs
+        .versions(namespace, current.ID)
+        .map((copy) => (copy.Version === current.Version ? current : copy))
       const { headers, body } = withQueryMeta({ Versions: versions.map(redactJob) }, { index: current.ModifyIndex })
       return {
         headers,

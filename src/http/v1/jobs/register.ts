@@ -1,10 +1,9 @@
 import { submitJob } from '../../../cluster/jobs/submit.ts'
-import type { VolumeRequest } from '../../../domain/jobs/job.ts'
 import { jobWarnings } from '../../../domain/jobs/validate/warnings.ts'
 import * as refusals from '../../../domain/refusals/jobs.ts'
 import { bool, int, nullable, struct, uint64, type Of } from '../../../lang/shape/shape.ts'
 import { registeredReply, registeredShape, submissionShape } from '../../../wire/jobs/job.ts'
-import { all, hostVolumes, plugin, when } from '../../needs.ts'
+import { all } from '../../needs.ts'
 import { indexHeader } from '../../reply/meta.ts'
 import { PUT_OR_POST, route, type Answer, type Call, type Route } from '../../route.ts'
 import {
@@ -17,6 +16,7 @@ import {
   sentJob,
 } from './sent-job.ts'
 import { setbackHeader } from './setback.ts'
+import { storageRights } from './storage-rights.ts'
 
 const registerRequest = struct('api.JobRegisterRequest', {
   ...jobRequestFields,
@@ -29,26 +29,9 @@ const registerRequest = struct('api.JobRegisterRequest', {
 type RegisterRequest = Of<typeof registerRequest>
 type RegisterCall = Call<RegisterRequest>
 
-function volumesOfType(type: string, { body }: RegisterCall): VolumeRequest[] {
-  const volumes = (body.Job?.TaskGroups ?? []).flatMap(({ Volumes }) => Object.values(Volumes ?? {}))
-  return volumes.filter(({ Type }) => Type === type)
-}
-
-function runsPlugin({ body }: RegisterCall): boolean {
-  return (body.Job?.TaskGroups ?? []).some(({ Tasks }) => Tasks?.some((task) => task.CSIPluginConfig))
-}
-
 const needs = all<RegisterRequest>(
   inJobNamespace('register-job', 'submit-job'),
-  when(
-    'with a CSI volume',
-    (call) => volumesOfType('csi', call).length > 0,
-    all<RegisterRequest>(inJobNamespace('csi-mount-volume'), plugin('read')),
-  ),
-  when('with a `csi_plugin`', runsPlugin, inJobNamespace('csi-register-plugin')),
-  hostVolumes((call) =>
-    volumesOfType('host', call).map((volume) => ({ source: volume.Source, readOnly: volume.ReadOnly })),
-  ),
+  storageRights<RegisterRequest>(({ body }) => body.Job, inJobNamespace),
 )
 
 function beforeAuth(call: RegisterCall): void {
@@ -69,7 +52,7 @@ async function handle(call: RegisterCall): Promise<Answer> {
     submission: body.Submission ?? undefined,
   })
   return {
-    headers: { ...indexHeader(write.index), ...(await setbackHeader(cluster, job, write.evalId)) },
+    headers: { ...indexHeader(write.index), ...(await setbackHeader(cluster, write.evalId)) },
     body: registeredReply(write, jobWarnings(job)),
   }
 }

@@ -1,0 +1,40 @@
+import type { Allocation } from '../../domain/allocations/allocation.ts'
+import { withVerdict } from '../../domain/deployments/health.ts'
+import type { Cluster, Step } from '../cluster.ts'
+import { saveAllocations } from '../jobs/progress.ts'
+import { groupOf, jobReader } from '../jobs/versions.ts'
+
+/** Judges the allocations that have been up for `min_healthy_time`, or have reached their `healthy_deadline`. */
+export const verdicts: Step = {
+  run(cluster) {
+    const { store, clock } = cluster
+    const now = clock.now()
+    const due = store.allocations.verdictsDue(now)
+    if (due.length === 0) return false
+    const readJob = jobReader(store)
+    store.ledger.write('AllocationUpdated', (index) => {
+      const judged = (allocation: Allocation): Allocation => {
+        const group = groupOf(readJob(allocation), allocation)
+        return withVerdict(allocation, allocation.healthWatch?.healthy === true, group, { now, index })
+      }
+      saveAllocations(
+        cluster,
+        due.map((before) => ({ before, after: judged(before) })),
+      )
+    })
+    return true
+  },
+
+  nextDueTime: (store) => store.allocations.nextVerdictTime(),
+
+  recover: restartWatchesFromTheFuture,
+}
+
+function restartWatchesFromTheFuture(cluster: Cluster): void {
+  const { store, clock } = cluster
+  const watched = store.allocations.verdictsDue(Infinity)
+  const ahead = watched.filter(({ healthWatch }) => healthWatch && healthWatch.since > clock.now())
+  if (ahead.length === 0) return
+  const changes = ahead.map((before) => ({ before, after: { ...before, healthWatch: undefined } }))
+  store.ledger.write('AllocationUpdated', () => saveAllocations(cluster, changes))
+}

@@ -1,0 +1,48 @@
+// Finds nodes for the allocations that a service or batch job lacks.
+import type { Allocation, StopReason } from '../../domain/allocations/allocation.ts'
+import type { GroupOutcome } from '../../domain/evaluations/evaluation.ts'
+import type { TaskGroup } from '../../domain/jobs/job.ts'
+import { memoised } from '../../lang/collections.ts'
+import { groupOf, jobReader } from '../jobs/versions.ts'
+import type { Draft } from './draft.ts'
+import { nodePicker } from './node-picker.ts'
+
+export interface Vacancy {
+  index: number
+  previous?: Allocation
+  /** How to stop `previous` once the vacancy is filled. */
+  stop?: StopReason
+  isCanary?: boolean
+  /** It is filled with the version of `previous`, since the job's own has not been promoted. */
+  keepsVersion?: boolean
+}
+
+/** As in Nomad, the first vacancy that finds no node ends the search, and those after it are queued untried. */
+export function fill(
+  draft: Draft,
+  currentGroup: TaskGroup,
+  vacancies: readonly Vacancy[],
+): Pick<GroupOutcome, 'queued' | 'failure'> {
+  const { store, plan, occupancy } = draft
+  const readJob = jobReader(store)
+  const pickerOf = memoised((job: Draft['job']) => memoised((group: TaskGroup) => nodePicker({ ...draft, job }, group)))
+
+  for (const [position, { index, previous, stop, isCanary, keepsVersion }] of vacancies.entries()) {
+    const job = previous && keepsVersion ? readJob(previous) : draft.job
+    const group = previous && keepsVersion ? groupOf(job, previous) : currentGroup
+    const pick = pickerOf(job)(group)
+    if (previous && stop) occupancy.remove(previous)
+    const { node, metrics, obstacles } = pick(index)
+    if (!node) {
+      if (previous && stop) occupancy.add(previous)
+      const queued = vacancies.length - position
+      plan.obstacles.push(...obstacles)
+      return { queued, failure: { ...metrics, coalesced: queued - 1 } }
+    }
+    if (previous && stop) plan.stops.push({ allocation: previous, reason: stop })
+    const isReschedule = stop === 'rescheduled'
+    plan.placements.push({ group, index, node, metrics, previous, isReschedule, isCanary, keepsVersion })
+    occupancy.add({ group: group.Name, nodeId: node.id })
+  }
+  return { queued: 0 }
+}
