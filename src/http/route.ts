@@ -57,6 +57,8 @@ export interface Need<Body = unknown> {
   words: string
   /** All that this request asks of its caller. */
   demands(call: Call<Body>): Demand[]
+  /** Where Nomad starts work before it has checked all of those: the ones that come first. The handler checks the rest. */
+  demandsAtFirst?(call: Call<Body>): Demand[]
   /** Whose rights count, where they are not those of the request's own region. */
   callerOf?(call: Call<Body>): Caller
   /** Where Nomad refuses with something other than a 403. */

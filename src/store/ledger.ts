@@ -10,6 +10,7 @@ export class StoreFailure extends Error {}
 
 // The index of the last reset or restore, which counts as a write to every kind.
 const EVERY_KIND = '*'
+const NO_KIND = ''
 
 export class Ledger {
   readonly tracker: Tracker
@@ -72,6 +73,11 @@ export class Ledger {
     } finally {
       this.#current = undefined
     }
+  }
+
+  /** A write that changes nothing and wakes nobody, yet takes an index. With a `kind`, its lists show that index. */
+  writeNothing(kind?: Kind): void {
+    this.atomically(() => this.#takeIndex([kind ?? NO_KIND]))
   }
 
   /** Tables call this for each record that they store or delete. */
@@ -138,13 +144,17 @@ export class Ledger {
   }
 
   #stamp(kinds: Iterable<string>, notice: Notice): void {
+    this.#takeIndex(kinds)
+    this.#uncommitted.push(notice)
+    for (const observer of this.#observers) observer(notice)
+  }
+
+  #takeIndex(kinds: Iterable<string>): void {
     this.#index++
     for (const kind of kinds) {
       this.#sql.run('REPLACE INTO last_writes (kind, write_index) VALUES (?, ?)', kind, this.#index)
       this.#lastWrites.set(kind, this.#index)
     }
-    this.#uncommitted.push(notice)
-    for (const observer of this.#observers) observer(notice)
   }
 
   #abandon(error: Error): StoreFailure {

@@ -3,6 +3,7 @@
 import { parseArgs } from 'node:util'
 import { differences } from '../parity/harness/compare.ts'
 import { loadScenario, readRecording, scenarioNames, writeRecording } from '../parity/harness/files.ts'
+import { IndexOrder } from '../parity/harness/index-order.ts'
 import { withoutIndexes } from '../parity/harness/indexes.ts'
 import { Session, type Step } from '../parity/harness/session.ts'
 import { startCluster } from './cluster.ts'
@@ -27,11 +28,12 @@ async function play(name: string): Promise<Step[]> {
 
 function check(name: string, steps: Step[]): void {
   const recorded = readRecording(name)
-  const changes = steps.flatMap(({ entry }, at) =>
-    differences(withoutIndexes({ ...recorded[at], request: entry.request }), withoutIndexes(entry)).map(
-      (change) => `${entry.step}: ${change}`,
-    ),
-  )
+  const order = new IndexOrder()
+  const changes = steps.flatMap((step, at) => {
+    const { entry } = step
+    const found = differences(withoutIndexes({ ...recorded[at], request: entry.request }), withoutIndexes(entry))
+    return [...found, ...order.faults(recorded[at] ?? {}, step)].map((change) => `${entry.step}: ${change}`)
+  })
   if (changes.length) throw new Error(`the recording is not steady:\n${changes.join('\n')}`)
 }
 

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import t from 'tap'
 import { differences, faults } from '../parity/harness/compare.ts'
+import { IndexOrder } from '../parity/harness/index-order.ts'
 import { withoutIndexes } from '../parity/harness/indexes.ts'
 import { Normaliser } from '../parity/harness/normalise.ts'
 import { shrink } from '../reference/histories/shrink.ts'
@@ -36,6 +37,32 @@ t.test('a refusal needs a hint, and a deliberate difference must be the stated o
   t.same(faults(recorded, { entry: { ...recorded, status: 400 }, options, hint: 'why' }), [])
   t.match(faults(recorded, { entry: { ...recorded, status: 404 }, options, hint: 'why' }), [/expected 400/])
   t.match(faults(recorded, { entry: recorded, options, hint: 'why' }), [/should differ/])
+})
+
+t.test('indexes must be in the same order, but for what Nomad leaves to chance', async (t) => {
+  const reply = (request: string, body: unknown, header: number) => {
+    const headers = { 'x-nomad-index': `<index:${header}>` }
+    return { step: 'read', request, body: new Normaliser().normalise(body), headers }
+  }
+  type Pair = [nomad: ReturnType<typeof reply>, ours: ReturnType<typeof reply>]
+  const agree = (...steps: Pair[]) => {
+    const order = new IndexOrder()
+    return steps.flatMap(([recorded, entry]) => order.faults(recorded, { entry, options: {} })).length === 0
+  }
+  const volumes = (CreateIndex: number, ModifyIndex: number, header: number) =>
+    reply('GET /v1/volumes', [{ ID: 'db', PluginID: 'sim', CreateIndex, ModifyIndex }], header)
+  const allocation = (ModifyIndex: number, ClientStatus: string, header = ModifyIndex) =>
+    reply('GET /v1/allocation/a', { ID: 'a', JobID: 'db', ClientStatus, CreateIndex: 1, ModifyIndex }, header)
+
+  t.ok(agree([volumes(20, 25, 25), volumes(3, 4, 4)]))
+  t.notOk(agree([volumes(20, 25, 25), volumes(4, 4, 4)]), 'within a record')
+  t.notOk(agree([volumes(20, 25, 25), volumes(3, 4, 5)]), 'against the header')
+  t.notOk(agree([volumes(20, 25, 25), volumes(3, 4, 4)], [volumes(20, 26, 26), volumes(3, 4, 4)]), 'since it was seen')
+  t.notOk(agree([allocation(9, 'running'), allocation(3, 'running', 1)]), "an allocation's header")
+
+  const running: Pair = [allocation(9, 'running'), allocation(3, 'running')]
+  t.ok(agree(running, [allocation(12, 'running'), allocation(3, 'running')]), 'a node may report the same again')
+  t.notOk(agree(running, [allocation(12, 'complete'), allocation(3, 'complete')]), 'but a change must show')
 })
 
 t.test('a history that differs is cut down to the operations and members that matter', async (t) => {

@@ -13,4 +13,5 @@ export function putPolicy({ store }: Cluster, draft: Draft<Policy>): Policy {
 export function deletePolicy({ store }: Cluster, name: string): void {
   const policy = store.policies.get(name)
   if (policy) store.ledger.write('ACLPolicyDeleted', () => store.policies.delete(policy))
+  else store.ledger.writeNothing('policy')
 }

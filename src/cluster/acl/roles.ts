@@ -19,7 +19,10 @@ export function putRole({ store, ids }: Cluster, request: Draft<Role>): Role {
   if (namesake && namesake.id !== request.id) throw refuse.roleRenamedToTaken(request.name)
 
   const draft = { ...request, id: request.id || ids.uuid(), policies }
-  if (earlier && isDeepStrictEqual(earlier, { ...earlier, ...draft })) return earlier
+  if (earlier && isDeepStrictEqual(earlier, { ...earlier, ...draft })) {
+    store.ledger.writeNothing()
+    return earlier
+  }
   return store.ledger.write('ACLRoleUpserted', () => store.roles.put(draft))
 }
 

@@ -10,10 +10,14 @@ import { callController } from '../plugins/controller.ts'
 import { admit, storeBatch, tryEach, withBatch, type StoredBatch } from './batch.ts'
 import { updateAndExpand } from './update.ts'
 
-/** Has the plugin make volumes, and registers them. Once any call is made, all are tried and the good ones stored. */
-export function createVolumes(cluster: Cluster, batch: readonly Volume[]): Promise<StoredBatch> {
+/**
+ * Has the plugin make volumes, and registers them. Once any call is made, all are tried and the good ones stored.
+ * `denial` is that of a further volume, which is met once these have been checked.
+ */
+export function createVolumes(cluster: Cluster, batch: readonly Volume[], denial?: Refusal): Promise<StoredBatch> {
   return withBatch(cluster, batch, async () => {
     const admitted = batch.map((definition) => admitForCreation(cluster, definition))
+    if (denial) throw denial
     const { results, refusals } = await tryEach(admitted, ({ volume, plugin }) => {
       const known = cluster.store.volumes.get(volume.namespace, volume.id)
       return known ? updateAndExpand(cluster, plugin, known, volume) : provision(cluster, plugin, volume)

@@ -1,6 +1,6 @@
 import { storageIdOf } from '../../domain/claims/claim.ts'
 import type { Plugin } from '../../domain/plugins/plugin.ts'
-import { asRefusal } from '../../domain/refusal.ts'
+import { asRefusal, type Refusal } from '../../domain/refusal.ts'
 import { prefixOf, validating } from '../../domain/refusals/controller-calls.ts'
 import { unconfirmed, unknownMode } from '../../domain/volumes/checks.ts'
 import type { Volume } from '../../domain/volumes/volume.ts'
@@ -9,11 +9,15 @@ import { callController } from '../plugins/controller.ts'
 import { admit, storeBatch, withBatch, type StoredBatch } from './batch.ts'
 import { updateAndExpand } from './update.ts'
 
-/** Tells Nomad of volumes that exist in storage. The first refusal ends it, and nothing is stored. */
-export function registerVolumes(cluster: Cluster, batch: readonly Volume[]): Promise<StoredBatch> {
+/**
+ * Tells Nomad of volumes that exist in storage. The first refusal ends it, and nothing is stored.
+ * `denial` is that of a further volume, which is met only once the plugin has been asked about these.
+ */
+export function registerVolumes(cluster: Cluster, batch: readonly Volume[], denial?: Refusal): Promise<StoredBatch> {
   return withBatch(cluster, batch, async () => {
     const volumes: Volume[] = []
     for (const definition of batch) volumes.push(await prepare(cluster, definition))
+    if (denial) throw denial
     return storeBatch(cluster, volumes)
   })
 }

@@ -27,7 +27,7 @@ export function createVolume(simulation: Simulation, request: Request): StorageV
 
   // A repeated request gets its answer even when the source has gone since.
   const isRepeat = known && !profile.isLenient && isDeepStrictEqual(known.source, source)
-  const bytes = sizeFor(simulation, range, { name }, isRepeat ? undefined : sizeOfSource(simulation, request))
+  const bytes = sizeFor(simulation, range, { name }, isRepeat ? undefined : (sizeOfSource(simulation, request) ?? 0))
   const capabilities = request.capabilities.map(({ accessMode, attachmentMode }) => ({ accessMode, attachmentMode }))
   const wanted = { name, bytes, source, topologies, parameters, capabilities }
   if (known) {

@@ -23,7 +23,8 @@ export function sizeFor(simulation: Simulation, range: CapacityRange, facts: Fac
   const known = { ...facts, bytes, sourceBytes }
   if (bytes > MAX_INT64) throw refusal(simulation, 'tooLarge', known)
   if (sourceBytes && bytes < sourceBytes) enforce(simulation, 'smallerThanSource', known)
-  if (sourceBytes && limit && limit < sourceBytes) enforce(simulation, 'limitBelowSource', known)
+  const isBelowSource = sourceBytes !== undefined && range.limitBytes !== 0 && range.limitBytes < sourceBytes
+  if (isBelowSource) enforce(simulation, 'limitBelowSource', known)
   if (limit && (sizes.roundsPastLimit ? wanted : bytes) > limit) enforce(simulation, 'limitTooLow', known)
   return larger(bytes, sourceBytes ?? 0)
 }

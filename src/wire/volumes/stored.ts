@@ -47,7 +47,7 @@ export function storedVolume(listed: ListedVolume, readWhole: () => StoredVolume
 
 export function wholeStoredVolume(volume: Volume, claims: readonly Claim[]): StoredVolume {
   const reply = volumeReply(volume, volume.health, holdersBy(claims))
-  // Nomad changes a copy of a volume, and in a copy no map is nil.
+  // Nomad changes a copy of a volume, and in a copy no map is nil, nor `Topologies`.
   const isCopy = volume.modifyIndex > volume.createIndex
   const onceCopied = <T>(entries: T): T | null => (isCopy ? entries : null)
   // A filter may call this for every volume, and spreading so many fields is several times slower.
@@ -59,6 +59,7 @@ export function wholeStoredVolume(volume: Volume, claims: readonly Claim[]): Sto
     ReadAllocs: onceCopied(reply.ReadAllocs),
     ReadClaims: onceCopied(storedClaims(claims, 'read')),
     ResourceExhausted: volume.resourceExhausted ?? ZERO_TIME,
+    Topologies: volume.topologies ? reply.Topologies : onceCopied([]),
     WriteAllocs: onceCopied(reply.WriteAllocs),
     WriteClaims: onceCopied(storedClaims(claims, 'write')),
   })

@@ -20,6 +20,8 @@ export interface Difference extends Pick<Entry, 'status' | 'calls'> {
 
 export interface NoteOptions extends NormaliseOptions {
   differs?: Difference
+  /** Writes race for the indexes that this shows, so only those within one record are held to Nomad's order. */
+  races?: boolean
 }
 
 export interface StepOptions extends RequestOptions, NoteOptions {

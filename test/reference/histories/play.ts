@@ -1,4 +1,5 @@
 import { faults } from '../../parity/harness/compare.ts'
+import { IndexOrder } from '../../parity/harness/index-order.ts'
 import { Session } from '../../parity/harness/session.ts'
 import type { Target } from '../../parity/harness/target.ts'
 import type { OperationSet, Player } from './history.ts'
@@ -22,6 +23,7 @@ export async function play<Operation>(
     targets.map(async (target) => ({ nomad: await Session.open(target, set.needs), scope, memory: new Map() })),
   )
   const [real, emulated] = players
+  const order = new IndexOrder()
 
   async function faultsOf(operation: Operation): Promise<string[]> {
     const [nomads, ours] = await Promise.allSettled(players.map((player) => set.perform(player, operation)))
@@ -32,7 +34,9 @@ export async function play<Operation>(
     const [expected, actual] = [real.nomad.steps.splice(0), emulated.nomad.steps.splice(0)]
     const found = expected
       .slice(0, actual.length)
-      .flatMap(({ entry }, at) => faults(entry, actual[at]).map((fault) => `${entry.step}: ${fault}`))
+      .flatMap(({ entry }, at) =>
+        [...faults(entry, actual[at]), ...order.faults(entry, actual[at])].map((fault) => `${entry.step}: ${fault}`),
+      )
     return expected.length === actual.length
       ? found
       : [...found, `expected ${expected.length} steps, got ${actual.length}`]

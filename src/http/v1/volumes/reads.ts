@@ -25,18 +25,23 @@ const PLUGIN_BYTES = 2048
 const hasNoType = ({ query }: Call): boolean => !query.has('type')
 const isOfCsi = ({ query }: Call): boolean => query.get('type') === 'csi'
 
-/** Undefined where Nomad finds nothing: it looks a plugin's volumes up in the namespace that is named `*`. */
-function selectionOf({ query, namespace }: Call): VolumeQuery | undefined {
+interface Selection extends VolumeQuery {
+  /** Leaves out the IDs that start so. */
+  excluded?: string
+}
+
+/** With `plugin_id`, Nomad ignores `prefix` in one namespace, and under `*` lists the volumes that do not have it. */
+function selectionOf({ query, namespace }: Call): Selection {
   const prefix = query.get('prefix') ?? ''
   const pluginId = query.get('plugin_id') || undefined
   const nodeId = query.get('node_id')?.toLowerCase()
   if (nodeId) return { namespace, prefix, pluginId, nodeId }
-  if (pluginId) return namespace === '*' ? undefined : { namespace, pluginId }
+  if (pluginId) return { namespace, pluginId, excluded: namespace === '*' ? prefix : undefined }
   return { namespace, prefix }
 }
 
 function wakesList(call: Call, change: Change, foundNothing: boolean): boolean {
-  const { nodeId, pluginId } = selectionOf(call) ?? { pluginId: '' }
+  const { nodeId, pluginId } = selectionOf(call)
   // On Nomad no write wakes a list by plugin, not even one to that plugin's volumes.
   if (!isOfCsi(call) || (pluginId !== undefined && !nodeId)) return false
   if (!nodeId) return watchList('volume').concerns(call, change, foundNothing)
@@ -54,7 +59,7 @@ const listVolumes = route({
   query: {
     ...PAGING_QUERY,
     type: '`csi`. Without it, or with `host`, the list is empty',
-    plugin_id: 'Only the volumes of this plugin. It overrides `prefix`',
+    plugin_id: 'Only the volumes of this plugin. It overrides `prefix`, or under `namespace=*` turns it round',
     node_id: "Only the volumes that this node's allocations ask for",
   },
   reply: list(volumeStubShape),
@@ -71,15 +76,16 @@ const listVolumes = route({
   },
 })
 
-function pageOfVolumes(call: Call, selection: VolumeQuery | undefined): Answer {
+function pageOfVolumes(call: Call, selection: Selection | undefined): Answer {
   const { store } = call.cluster
   const isVisible = namespacesWith(LISTS_VOLUMES, call)
+  const isExcluded = (id: string): boolean => selection?.excluded !== undefined && id.startsWith(selection.excluded)
   const { body: stubs, headers } = page(call, {
     order: 'namespace',
     ignoresReverse: true,
     rows: (range) => (selection ? store.volumes.keys(selection, range).map((key) => entryOf(store, key)) : []),
     position: ({ listed }) => listed,
-    isVisible: ({ listed }) => isVisible(listed.namespace),
+    isVisible: ({ listed }) => isVisible(listed.namespace) && !isExcluded(listed.id),
     stored: { shape: storedVolumeShape, of: ({ listed }) => filterable(store, listed) },
     stub: ({ stub }) => stub,
   })

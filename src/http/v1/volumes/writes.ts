@@ -2,7 +2,7 @@ import type { StoredBatch } from '../../../cluster/volumes/batch.ts'
 import { createVolumes } from '../../../cluster/volumes/create.ts'
 import { registerVolumes } from '../../../cluster/volumes/register.ts'
 import { deleteVolume, deregisterVolume } from '../../../cluster/volumes/remove.ts'
-import { combined } from '../../../domain/refusal.ts'
+import { combined, type Refusal } from '../../../domain/refusal.ts'
 import {
   fixedField,
   invalidFields,
@@ -20,8 +20,9 @@ import { present, volumeOfDefinition } from '../../../wire/volumes/definition.ts
 import { holdersBy } from '../../../wire/volumes/holders.ts'
 import { volumeReply } from '../../../wire/volumes/replies.ts'
 import { volumeDefinitionShape, volumeShape } from '../../../wire/volumes/shapes.ts'
-import { all, inNamespace, inNamespacesOf, plugin } from '../../needs.ts'
+import { all, inNamespace, inNamespacesOf, plugin, type Need } from '../../needs.ts'
 import { queryHeaders, queryMetaFields, withQueryMeta } from '../../reply/meta.ts'
+import { lacking, namespacesWith } from '../../rights.ts'
 import { PUT_OR_POST, route, type Answer, type Call } from '../../route.ts'
 import { CHANGES_STORAGE, headerSecrets, heldByNoOtherNode, SECRETS_HEADER } from './requests.ts'
 
@@ -44,8 +45,15 @@ function batchShape(name: string) {
 
 type BatchCall = Call<Of<ReturnType<typeof batchShape>>>
 
-function batchOf({ body, namespace }: BatchCall): Volume[] {
-  return (body.Volumes ?? []).map((sent) => volumeOfDefinition(present(sent, 'Volumes'), namespace))
+/** The volumes before the first that the token may not write, and the refusal that is then due. */
+function batchOf(call: BatchCall): [Volume[], Refusal?] {
+  const volumes = (call.body.Volumes ?? []).map((sent) => volumeOfDefinition(present(sent, 'Volumes'), call.namespace))
+  const denial = lacking(WRITES_BATCH, call)
+  if (!denial) return [volumes]
+  const mayWrite = namespacesWith(inNamespace('csi-write-volume'), call)
+  const forbidden = volumes.findIndex(({ namespace }) => !mayWrite(namespace))
+  if (forbidden <= 0) throw denial
+  return [volumes.slice(0, forbidden), denial]
 }
 
 function namedInBody(call: BatchCall): VolumeName[] {
@@ -60,6 +68,13 @@ function namedInPath({ namespace, param }: Call): VolumeName {
 }
 
 const namespacesOf = (call: BatchCall): string[] => namedInBody(call).map(({ namespace }) => namespace)
+const writingIn = (where: typeof namespacesOf): Need<BatchCall['body']> =>
+  all(inNamespacesOf(where, 'csi-write-volume'), plugin('read'), heldByNoOtherNode(namedInBody))
+/** Nomad checks the right to write a volume only when that volume's turn comes. */
+const WRITES_BATCH: Need<BatchCall['body']> = {
+  ...writingIn(namespacesOf),
+  demandsAtFirst: writingIn((call) => namespacesOf(call).slice(0, 1)).demands,
+}
 const NOT_HELD_ELSEWHERE = heldByNoOtherNode((call) => [namedInPath(call)])
 
 function batchAnswer({ cluster }: Call, { index, volumes }: StoredBatch): Answer {
@@ -70,7 +85,7 @@ function batchAnswer({ cluster }: Call, { index, volumes }: StoredBatch): Answer
 }
 
 const writesBatch = {
-  needs: all(inNamespacesOf(namespacesOf, 'csi-write-volume'), plugin('read'), heldByNoOtherNode(namedInBody)),
+  needs: WRITES_BATCH,
   addressing: addressingOf,
   reply: struct('structs.CSIVolumeRegisterResponse', {
     ...queryMetaFields,
@@ -87,7 +102,7 @@ const register = route({
   description: 'A known ID is updated, and grown if its minimum capacity rises.',
   body: batchShape('structs.CSIVolumeRegisterRequest'),
   refusals: () => [invalidFields(['missing plugin id']), noPluginNamed('ebs')],
-  handle: async (call) => batchAnswer(call, await registerVolumes(call.cluster, batchOf(call))),
+  handle: async (call) => batchAnswer(call, await registerVolumes(call.cluster, ...batchOf(call))),
 })
 
 const create = route({
@@ -98,7 +113,7 @@ const create = route({
   description: 'With `CloneID` it copies a volume, and with `SnapshotID` it restores one. A known ID is updated.',
   body: batchShape('structs.CSIVolumeCreateRequest'),
   refusals: () => [noController('nfs'), combined([combined([fixedField('name')])])],
-  handle: async (call) => batchAnswer(call, await createVolumes(call.cluster, batchOf(call))),
+  handle: async (call) => batchAnswer(call, await createVolumes(call.cluster, ...batchOf(call))),
 })
 
 function isForced({ query }: Call): boolean {

@@ -56,7 +56,9 @@ export default scenario({ nodes: 2 }, async (nomad) => {
       for (const [id, change] of changes) {
         const plugins = histories[id].flatMap((version) => (typeof version === 'string' ? [] : (version.plugin ?? id)))
         for (const plugin of new Set(plugins)) {
-          await nomad.step(`${id}: ${JSON.stringify(change)}`, `GET /v1/plugin/csi/${plugin}`, { pick: counts })
+          // Under its old name, the plugin may be deleted and come back with its node's next report.
+          const options = { pick: counts, races: plugin === 'renamed' }
+          await nomad.step(`${id}: ${JSON.stringify(change)}`, `GET /v1/plugin/csi/${plugin}`, options)
         }
       }
     }

@@ -70,15 +70,20 @@ const filter = fc.oneof(
   anyOf('any Topologies as t { t is nil }', 'all Topologies as t { t.Segments.zone == a }', 'AccessMode is empty'),
 )
 
-const listQuery = fc.record({
-  type: fc.constant('csi'),
-  namespace: sometimes(mostly(fc.constant('*'), namespaceName, 1), 1),
-  plugin_id: sometimes(plugin, 2),
-  prefix: sometimes(anyOf('d', 'db', 'DB', 'db[', 'db[0]', 'db-', 'logs', 'l', 'b', 'db[0]x'), 1),
-  per_page: sometimes(anyOf('1', '2')),
-  next_token: sometimes(anyOf('default.db', 'default.e', 'team.db', 'team'), 6),
-  filter: sometimes(filter, 1),
-})
+const listQuery = fc
+  .record({
+    type: fc.constant('csi'),
+    namespace: sometimes(mostly(fc.constant('*'), namespaceName, 1), 1),
+    plugin_id: sometimes(plugin, 2),
+    prefix: sometimes(anyOf('d', 'db', 'DB', 'db[', 'db[0]', 'db-', 'logs', 'l', 'b', 'db[0]x'), 1),
+    per_page: sometimes(anyOf('1', '2')),
+    next_token: sometimes(anyOf('default.db', 'default.e', 'team.db', 'team'), 6),
+    filter: sometimes(filter, 1),
+  })
+  // A listed difference: there Nomad also runs the filter on other namespaces' volumes, and reports what fails.
+  .map((query) =>
+    query.plugin_id && query.prefix && query.namespace !== '*' ? { ...query, filter: undefined } : query,
+  )
 
 const storageQuery = fc.record({
   plugin_id: plugin,

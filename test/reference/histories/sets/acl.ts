@@ -78,13 +78,15 @@ const caller = mostly(
   fc.constant(null),
   8,
 )
+/** A listed difference: Nomad shows a token that may list some namespace the volumes of all. */
+const listsAllNamespaces = ({ line, query }: Request) => line === 'GET /v1/volumes' && query?.namespace === '*'
 const operation = weighted<Request>(
   [2, fc.tuple(aclRequest, sometimes(caller, 6)).map(([request, token]) => ({ ...request, token }))],
   [
     3,
     fc
       .tuple(storageRequest, mostly(caller, fc.constant(undefined), 2))
-      .map(([request, token]) => ({ ...request, token })),
+      .map(([request, token]) => (listsAllNamespaces(request) ? request : { ...request, token })),
   ],
 )
 
