@@ -142,6 +142,8 @@ function snapshotHandlers({ volumes, snapshots }: Storage, { snapshotsReady = tr
 function nodeHandlers(hostDir: string, { mounts = false }: SimOptions): Handlers {
   // Nomad sends paths as a container would see them; under raw_exec they lie beside the socket's folder.
   function onHost(path: string) {
+    // The emulator sends them as they are, below the temporary folder that it shares with this plugin.
+    if (process.env.CSI_MOUNT_ROOT && path.startsWith(`${process.env.CSI_MOUNT_ROOT}/`)) return path
     // A volume's ID with enough `..` in it leads out of that folder.
     if (!path.startsWith('/local/csi/')) refuse('INVALID_ARGUMENT', `${path} is not in the plugin's folder`)
     return path.replace('/local/csi', hostDir)

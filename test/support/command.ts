@@ -27,10 +27,14 @@ export function ending(child: ChildProcess): Promise<Ending> {
   return once(child, 'close').then(([code]) => ({ code, ...output }))
 }
 
+export function spawnCommand(args: string[], env: NodeJS.ProcessEnv = {}) {
+  const [program, ...rest] = [...COMMAND, ...args]
+  return spawn(program, rest, { env: { PATH: process.env.PATH, ...env }, timeout: 60_000 })
+}
+
 /** For an invocation that ends by itself. */
 export function runCommand(args: string[], env: NodeJS.ProcessEnv = {}): Promise<Ending> {
-  const [program, ...rest] = [...COMMAND, ...args]
-  return ending(spawn(program, rest, { env: { PATH: process.env.PATH, ...env }, timeout: 60_000 }))
+  return ending(spawnCommand(args, env))
 }
 
 /** Resolves once it has printed its address. `through` is a command to start it with, such as a shell. */

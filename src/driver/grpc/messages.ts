@@ -54,6 +54,16 @@ const capability: Codec<VolumeCapability> = {
   }),
 }
 
+// Nomad sends an empty one for none.
+const topologyRequest: Codec<CsiRequest<'CreateVolume'>['topologies']> = converted(
+  message<Record<'required' | 'preferred', StringMap[]>>({
+    required: ['requisite', list(topology)],
+    preferred: ['preferred', list(topology)],
+  }),
+  (request) => (request.required.length + request.preferred.length > 0 ? request : null),
+  (request) => request ?? { required: [], preferred: [] },
+)
+
 const volumeFields: Fields<StorageVolume> = {
   id: ['volume.volume_id', text],
   bytes: ['volume.capacity_bytes', int64],
@@ -128,10 +138,7 @@ export const MESSAGES: { [R in Rpc]: { request: Codec<CsiRequest<R>>; response: 
       parameters,
       secrets,
       source: ['volume_content_source', source],
-      topologies: [
-        'accessibility_requirements',
-        maybe(message({ required: ['requisite', list(topology)], preferred: ['preferred', list(topology)] }), null),
-      ],
+      topologies: ['accessibility_requirements', topologyRequest],
     }),
     response: message(volumeFields),
   },

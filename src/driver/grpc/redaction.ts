@@ -5,8 +5,9 @@ import { LIMITS } from '../../lang/limits.ts'
 import type { Rpc } from '../../domain/plugins/grpc.ts'
 import type { CsiRequest } from '../csi.ts'
 
-// A value as short as the mount flag "ro" is hidden only where it stands alone, and not in "error".
-const SHORTEST_WITHIN_A_WORD = 6
+// A shorter value, such as the mount flag "ro", turns up by chance. It is hidden only in the answer to its own call,
+// and only where it stands alone: not in "error".
+const DISTINCTIVE_LENGTH = 6
 
 export class Redaction {
   /** The most recently sent comes last. */
@@ -14,7 +15,7 @@ export class Redaction {
   #length = 0
 
   remember(request: CsiRequest<Rpc>): void {
-    for (const value of secretsIn(request)) {
+    for (const value of secretsIn(request).filter(({ length }) => length >= DISTINCTIVE_LENGTH)) {
       if (!this.#values.delete(value)) this.#length += value.length
       this.#values.add(value)
     }
@@ -34,7 +35,7 @@ export class Redaction {
       for (let at = text.indexOf(spelling); at >= 0; at = text.indexOf(spelling, at + 1)) {
         const end = at + spelling.length
         const standsAlone = !/[a-z\d]/i.test(text.charAt(at - 1) + text.charAt(end))
-        if (standsAlone || spelling.length >= SHORTEST_WITHIN_A_WORD) isHidden.fill(true, at, end)
+        if (standsAlone || spelling.length >= DISTINCTIVE_LENGTH) isHidden.fill(true, at, end)
       }
     }
     return isHidden.map((hidden, at) => (!hidden ? text[at] : isHidden[at - 1] ? '' : REDACTED)).join('')

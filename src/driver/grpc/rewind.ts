@@ -1,10 +1,11 @@
 // Taking a real driver's storage back to an earlier moment, as far as that is possible and allowed.
 import { setTimeout as sleep } from 'node:timers/promises'
+import { storageIdOf } from '../../domain/claims/claim.ts'
 import { CsiError } from '../../domain/plugins/grpc.ts'
 import type { RemoteEffect } from '../../domain/plugins/remote.ts'
 import { cannotBringBack, cannotUndo, stillBusy, wouldOrphan } from '../../domain/refusals/remote-plugins.ts'
 import type { Store } from '../../store/store.ts'
-import { keyOf } from './effects.ts'
+import { keyOf, undoingOf } from './effects.ts'
 import type { RealDriver } from './real-driver.ts'
 
 const PATIENCE_MS = 5000
@@ -35,7 +36,7 @@ export async function rewind(drivers: readonly RealDriver[], store: Store, momen
   }
 }
 
-function toUndo(driver: RealDriver, { volumes }: Store, then: readonly RemoteEffect[]): RemoteEffect[] {
+function toUndo(driver: RealDriver, { volumes, claims }: Store, then: readonly RemoteEffect[]): RemoteEffect[] {
   const { id, disposable } = driver.plugin
   const now = driver.effects()
   const [gone, added] = [without(then, now), without(now, then)]
@@ -44,8 +45,12 @@ function toUndo(driver: RealDriver, { volumes }: Store, then: readonly RemoteEff
 
   // What Nomad does not know of now, it cannot forget.
   const registered = volumes.list({ namespace: '*', pluginId: id }, { order: 'namespace', reverse: false, limit: -1 })
-  const known = new Set(registered.map(({ externalId }) => externalId))
-  const orphans = added.filter(({ kind, name }) => (kind === 'volume' ? known.has(name) : kind !== 'snapshot'))
+  const known = new Set(registered.map(storageIdOf))
+  const claimed = new Set(registered.filter((volume) => claims.isClaimed(volume.namespace, volume.id)).map(storageIdOf))
+  const orphans = added.filter((effect) => {
+    const { request } = undoingOf(effect)
+    return 'volumeId' in request && (effect.kind === 'volume' ? known : claimed).has(request.volumeId ?? '')
+  })
   if (orphans.length > 0) throw wouldOrphan(id, orphans.toReversed())
   return []
 }

@@ -78,6 +78,7 @@ export class Service {
         ? await attempt('ControllerGetCapabilities', INTRODUCTIONS.ControllerGetCapabilities)
         : [],
       nodeCapabilities: isNode ? await attempt('NodeGetCapabilities', INTRODUCTIONS.NodeGetCapabilities) : [],
+      mounts: true,
       problem: isReady ? undefined : NOT_READY,
       failures,
     }
