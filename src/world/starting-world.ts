@@ -6,6 +6,7 @@ import { ensureProfile, putPlugin } from '../cluster/plugins/managed.ts'
 import { EMPTY_IMAGE } from '../store/images.ts'
 import { capture, restore } from './checkpoints.ts'
 import { parseLag, planMove } from './clock-change.ts'
+import { putDisk } from './disks.ts'
 import { setQuirks } from './quirk-switches.ts'
 import { addRemotePlugins } from './remote-plugins.ts'
 import { addAccessRules, addTokens } from './scenario/access.ts'
@@ -75,6 +76,7 @@ async function build(world: World, cluster: Cluster): Promise<void> {
   await addAccessRules(cluster, scenario)
   await addTokens(cluster, world.blueprint, ({ ttl }) => !ttl)
   await addJobs(cluster, scenario, 'plugins')
+  await each(cluster, scenario, 'disks', scenario.disks, ({ plugin = 'sim', id, ...disk }) => putDisk(world, plugin, id, disk))
   await addStorage(cluster, scenario)
   await addJobs(cluster, scenario, 'others')
 }

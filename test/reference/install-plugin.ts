@@ -23,8 +23,13 @@ export async function installPlugin(dir: string): Promise<Pick<Target, 'calls' |
   copyFileSync(beside('csi.proto'), `${dir}/bin/csi.proto`)
   writeFileSync(callLog, '')
   writeFileSync(faultFile, '[]')
-  const command = `CSI_CALLS='${callLog}' CSI_FAULTS='${faultFile}' exec '${process.execPath}' '${dir}/bin/plugin.mjs'`
-  writeFileSync(`${dir}/bin/${PLUGIN_COMMAND}`, `#!/bin/sh\n${command}\n`, { mode: 0o755 })
+  const script = [
+    '#!/bin/sh',
+    `export CSI_CALLS='${callLog}' CSI_FAULTS='${faultFile}'`,
+    `case "$CSI_SIM" in *'"profile"'*) cd '${beside('.')}' && exec '${process.execPath}' --import=tsx profile-plugin.ts ;; esac`,
+    `exec '${process.execPath}' '${dir}/bin/plugin.mjs'`,
+  ]
+  writeFileSync(`${dir}/bin/${PLUGIN_COMMAND}`, `${script.join('\n')}\n`, { mode: 0o755 })
 
   return {
     calls: callReader(callLog),

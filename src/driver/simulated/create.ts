@@ -6,7 +6,7 @@ import type { StringMap } from '../../domain/volumes/volume.ts'
 import type { Int64 } from '../../lang/int64.ts'
 import type { CsiRequest } from '../csi.ts'
 import { isMultiNode } from './attachments.ts'
-import { existingDisk, idTemplate, newSeed } from './lookups.ts'
+import { existingDisk, idTemplate, withSeed } from './lookups.ts'
 import { checkName, checkParameters, effectiveParameters, folded, reader, unsupportedMode } from './requests.ts'
 import { enforce, refusal, zoneIn, type Simulation } from './simulation.ts'
 import { checkPool, sizeFor } from './sizes.ts'
@@ -25,23 +25,29 @@ export function createVolume(simulation: Simulation, request: Request): StorageV
   const template = idTemplate(simulation, 'volume', facts.parameter)
   const known = isOpaque(template) ? storage.diskNamed(plugin, name) : storage.disk(plugin, fill(template, facts))
 
-  // A repeated request gets its answer even when the source has gone since.
-  const isRepeat = known && !profile.isLenient && isDeepStrictEqual(known.source, source)
-  const bytes = sizeFor(simulation, range, { name }, isRepeat ? undefined : (sizeOfSource(simulation, request) ?? 0))
   const capabilities = request.capabilities.map(({ accessMode, attachmentMode }) => ({ accessMode, attachmentMode }))
-  const wanted = { name, bytes, source, topologies, parameters, capabilities }
+  const wanted = { name, source, topologies, parameters, capabilities }
   if (known) {
-    const aspect = profile.repeatMustMatch.find((candidate) => !FITS[candidate](known, wanted, request, simulation))
-    if (!aspect) return reported(simulation, known)
-    throw refusal(simulation, 'repeatedName', { name, volume: known.id, key: ASPECT_WORDS[aspect] ?? aspect })
+    checkRepeat(simulation, known, { ...wanted, bytes: sizeFor(simulation, range, { name }) }, request)
+    // Other plugins answer a repeated request even when its source has gone since.
+    if (!profile.isLenient) return reported(simulation, known)
   }
+  const bytes = sizeFor(simulation, range, { name }, sizeOfSource(simulation, request))
+  if (known) return reported(simulation, known)
 
   checkPool(simulation, bytes)
-  const seeded = { ...facts, seed: isOpaque(template) ? newSeed(simulation, name) : name }
+  const seeded = withSeed(simulation, template, facts, (id) => storage.disk(plugin, id) !== undefined)
   const context = options.context ?? contextFor(simulation, parameters, seeded)
-  const disk = { ...wanted, id: fill(template, seeded), context }
+  const disk = { ...wanted, id: fill(template, seeded), bytes, context }
   storage.putDisk(plugin, disk)
   return reported(simulation, disk)
+}
+
+function checkRepeat(simulation: Simulation, known: Disk, wanted: Wanted, request: Request): void {
+  const { repeatMustMatch } = simulation.profile
+  const aspect = repeatMustMatch.find((candidate) => !FITS[candidate](known, wanted, request, simulation))
+  if (!aspect) return
+  throw refusal(simulation, 'repeatedName', { name: wanted.name, volume: known.id, key: ASPECT_WORDS[aspect] ?? aspect })
 }
 
 function checkRequest(simulation: Simulation, { name, parameters, capabilities, source }: Request): void {
@@ -57,9 +63,9 @@ function idOf({ snapshotId, volumeId }: ContentSource): string {
   return snapshotId || volumeId
 }
 
-function sizeOfSource(simulation: Simulation, { name, source: { snapshotId, volumeId } }: Request): Int64 | undefined {
+function sizeOfSource(simulation: Simulation, { name, source: { snapshotId, volumeId } }: Request): Int64 {
   if (snapshotId) return restorableSnapshot(simulation, snapshotId, name).bytes
-  return volumeId ? existingDisk(simulation, volumeId).bytes : undefined
+  return volumeId ? existingDisk(simulation, volumeId).bytes : 0
 }
 
 /** Where a new disk can be reached from: the first topology that is asked for, or else the plugin's own. */

@@ -4,7 +4,7 @@ import type { Disk } from '../../domain/plugins/storage.ts'
 import type { Page, PageRequest } from '../csi.ts'
 import { reader } from './requests.ts'
 import { enforce, refusal, type Simulation } from './simulation.ts'
-import { formOf, type Facts } from './templates.ts'
+import { fill, formOf, isOpaque, type Facts } from './templates.ts'
 
 /** A profile without snapshots can be given the capability. */
 const ANY_SNAPSHOT = 'snap-{hex:16}'
@@ -18,9 +18,11 @@ export function idTemplate(
   return (variant ?? ids)[kind] ?? ANY_SNAPSHOT
 }
 
-/** For an opaque ID. It is new even where the name is not, as on a real provider. */
-export function newSeed({ storage, plugin }: Simulation, name: string): string {
-  return `${storage.nextSerial(plugin)} ${name}`
+/** The facts for a new ID. An opaque one is new even where the name is not, as on a real provider. */
+export function withSeed(simulation: Simulation, template: string, facts: Facts, isTaken: (id: string) => boolean): Facts {
+  if (!isOpaque(template)) return facts
+  const seeded = { ...facts, seed: `${simulation.storage.nextSerial(simulation.plugin)} ${facts.name}` }
+  return isTaken(fill(template, seeded)) ? withSeed(simulation, template, facts, isTaken) : seeded
 }
 
 export function existingDisk(simulation: Simulation, id: string): Disk {

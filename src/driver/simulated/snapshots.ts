@@ -1,7 +1,7 @@
 import { parseWait } from '../../domain/plugins/options.ts'
 import type { Snapshot, StoredSnapshot } from '../../domain/plugins/storage.ts'
 import type { CsiRequest, CsiResponse } from '../csi.ts'
-import { existingDisk, idTemplate, newSeed, page } from './lookups.ts'
+import { existingDisk, idTemplate, page, withSeed } from './lookups.ts'
 import { checkKnownParameters, checkName, reader } from './requests.ts'
 import { enforce, refusal, type Simulation } from './simulation.ts'
 import { fill, formOf, isOpaque } from './templates.ts'
@@ -25,7 +25,7 @@ export function createSnapshot(
   }
   if (known) return reported(simulation, known)
 
-  const id = fill(template, { ...facts, seed: isOpaque(template) ? newSeed(simulation, name) : name })
+  const id = fill(template, withSeed(simulation, template, facts, (taken) => storage.snapshot(plugin, taken) !== undefined))
   const [now, delay] = [clock.now(), parseWait(options.snapshotsReadyAfter ?? '0')]
   const readyAt = delay > 0 ? Math.floor(now + delay) : 0
   const snapshot = { id, name, volumeId, bytes: disk.bytes, createdSeconds: Math.floor(now / 1000), readyAt }

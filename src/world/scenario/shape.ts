@@ -4,6 +4,7 @@ import { nodeSpecShape } from '../../cluster/nodes/nodes.ts'
 import { pluginSpecShape } from '../../cluster/plugins/managed.ts'
 import { PRESETS } from '../../domain/acl/presets.ts'
 import { claimSpecShape } from '../../domain/claims/direct.ts'
+import { diskSpecShape } from '../../domain/plugins/options.ts'
 import { parseDurationWithDays } from '../../lang/duration.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import {
@@ -35,6 +36,8 @@ function entryOr<Entry>(shape: Shape<Entry>, ofText: (text: string) => NoInfer<E
 const namespace = object({ name: string, description: optional(string), meta: optional(record(string)) })
 const node = object({ name: filled, ...nodeSpecShape.fields })
 const plugin = object({ id: filled, ...pluginSpecShape.fields, ...socketsShape.fields })
+
+const disk = object({ id: filled, plugin: optional(string, 'Default: sim'), ...diskSpecShape.fields })
 
 const policy = object({
   name: string,
@@ -82,6 +85,7 @@ export const scenarioShape = object({
   ),
   roles: optional(list(role)),
   tokens: optional(list(token)),
+  disks: optional(list(disk), 'What storage holds before Nomad hears of it'),
   volumes: optional(list(entryOr(volumeEntryShape, (file) => ({ file }))), 'Made in this order. A text is a file'),
   snapshots: optional(list(snapshot), 'Each is taken as soon as its volume is made'),
   claims: optional(list(claimSpecShape)),

@@ -5,6 +5,8 @@ import { createSnapshots } from '../../cluster/snapshots/snapshots.ts'
 import { createVolumes } from '../../cluster/volumes/create.ts'
 import { registerVolumes } from '../../cluster/volumes/register.ts'
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
+import { storageIdOf } from '../../domain/claims/claim.ts'
+import type { Snapshot } from '../../domain/plugins/storage.ts'
 import { Secrets } from '../../domain/secrets.ts'
 import { volumeKey, type Volume } from '../../domain/volumes/volume.ts'
 import { groupBy, memoised } from '../../lang/collections.ts'
@@ -36,30 +38,49 @@ export async function addStorage(cluster: Cluster, scenario: Scenario): Promise<
   await each(cluster, scenario, 'claims', scenario.claims, expectVolume)
 
   const snapshots = groupBy([...(scenario.snapshots ?? []).entries()], ([, snapshot]) => keyOfSource(snapshot))
+  const sources = { snapshots: new Aliases(), volumes: new Aliases() }
   for (const [position, { entry, volume }] of declared.entries()) {
-    await step(cluster, scenario, ['volumes', position], () => {
+    await step(cluster, scenario, ['volumes', position], async () => {
       if (!volume.id) throw new ShapeError([], 'missing key "id"')
       if (volume.capabilities.length === 0) throw new ShapeError(['capabilities'], 'must not be empty')
       expectKnown('namespace', volume.namespace, ['namespace'], namespaces)
       expectKnown('plugin', volume.pluginId, ['plugin'], plugins)
       const add = (entry.register ?? Boolean(entry.externalId)) ? registerVolumes : createVolumes
-      return add(cluster, [volume])
+      const snapshotId = sources.snapshots.resolve(volume.pluginId, volume.snapshotId)
+      const cloneId = sources.volumes.resolve(volume.pluginId, volume.cloneId)
+      const { volumes } = await add(cluster, [{ ...volume, snapshotId, cloneId }])
+      for (const made of volumes) sources.volumes.add(volume.pluginId, made.id, storageIdOf(made))
     })
     for (const [at, snapshot] of snapshots.get(volumeKey(volume)) ?? []) {
-      await step(cluster, scenario, ['snapshots', at], () => takeSnapshot(cluster, volume, snapshot))
+      await step(cluster, scenario, ['snapshots', at], async () => {
+        for (const { id } of await takeSnapshot(cluster, volume, snapshot)) sources.snapshots.add(volume.pluginId, snapshot.name, id)
+      })
     }
   }
   await each(cluster, scenario, 'claims', scenario.claims, (claim) => claimVolume(cluster, claim))
+}
+
+/** Where a plugin's IDs cannot be foretold, a scenario names a source as it declared it. An ID beats a name. */
+class Aliases {
+  readonly #idsIn = memoised((_plugin: string) => new Map<string, string>())
+
+  add(plugin: string, name: string, id: string): void {
+    this.#idsIn(plugin).set(name, this.#idsIn(plugin).get(name) ?? id).set(id, id)
+  }
+
+  resolve(plugin: string, nameOrId: string): string {
+    return this.#idsIn(plugin).get(nameOrId) ?? nameOrId
+  }
 }
 
 function keyOfSource({ namespace = DEFAULT_NAMESPACE, volume }: VolumeUser): string {
   return volumeKey({ namespace, id: volume })
 }
 
-async function takeSnapshot(cluster: Cluster, { namespace, id }: Volume, entry: SnapshotEntry): Promise<void> {
+async function takeSnapshot(cluster: Cluster, { namespace, id }: Volume, entry: SnapshotEntry): Promise<Snapshot[]> {
   const { name, age, parameters = {}, secrets = {} } = entry
   const request = { namespace, volumeId: id, name, pluginId: '', parameters, secrets: new Secrets(secrets) }
-  if (age === undefined) return void (await createSnapshots(cluster, [request]))
+  if (age === undefined) return createSnapshots(cluster, [request])
 
   const { clock } = cluster
   const then = Math.floor(clock.now() - age)
@@ -70,4 +91,5 @@ async function takeSnapshot(cluster: Cluster, { namespace, id }: Volume, entry: 
   if (made?.createdSeconds !== Math.floor(then / 1000)) {
     throw new ShapeError(['age'], 'cannot be set: the snapshot existed already, or its plugin is a real driver')
   }
+  return [made]
 }

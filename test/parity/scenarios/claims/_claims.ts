@@ -101,8 +101,8 @@ export function noteVolume(nomad: Session, title: string, id: string) {
 }
 
 /** The calls that name a volume, after its creation. Nomad often sends one twice in a row, which counts once here. */
-export function callsOn(nomad: Session, id: string): any[] {
-  const calls = nomad.target.calls().filter(({ request }) => (request.id ?? request.volumeId) === `vol-${id}`)
+export function callsOn(nomad: Session, id: string, externalId = `vol-${id}`): any[] {
+  const calls = nomad.target.calls().filter(({ request }) => (request.id ?? request.volumeId) === externalId)
   const texts = calls.map((call) => JSON.stringify(call))
   return calls.filter((_, at) => texts[at] !== texts[at - 1]).map(withoutZeroValues)
 }
