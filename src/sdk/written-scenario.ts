@@ -119,6 +119,16 @@ export interface WrittenScenario {
     /** Such as 1h */
     ttl?: string
   }>
+  /** What storage holds before Nomad hears of it */
+  disks?: Array<{
+    id: string
+    /** Default: sim */
+    plugin?: string
+    /** Bytes, or a size such as 10GiB. Default: that of the profile's new volumes */
+    capacity?: number | string
+    /** What the list of external volumes shows as its VolumeContext */
+    context?: Record<string, string>
+  }>
   /** Made in this order. A text is a file */
   volumes?: Array<string | {
     /** A volume spec in HCL, relative to the scenario. Keys beside it replace what it says */
@@ -150,9 +160,9 @@ export interface WrittenScenario {
       required?: Array<Record<string, string>>
       preferred?: Array<Record<string, string>>
     }
-    /** A snapshot to restore, such as snap-nightly */
+    /** A snapshot to restore: its ID, such as snap-nightly, or its name in this scenario */
     snapshotId?: string
-    /** The external ID of a volume to copy, such as vol-db */
+    /** A volume to copy: its external ID, such as vol-db, or its ID in this scenario */
     cloneId?: string
     parameters?: Record<string, string>
     context?: Record<string, string>

@@ -76,7 +76,9 @@ async function build(world: World, cluster: Cluster): Promise<void> {
   await addAccessRules(cluster, scenario)
   await addTokens(cluster, world.blueprint, ({ ttl }) => !ttl)
   await addJobs(cluster, scenario, 'plugins')
-  await each(cluster, scenario, 'disks', scenario.disks, ({ plugin = 'sim', id, ...disk }) => putDisk(world, plugin, id, disk))
+  await each(cluster, scenario, 'disks', scenario.disks, ({ plugin = 'sim', id, ...disk }) =>
+    putDisk(world, plugin, id, disk),
+  )
   await addStorage(cluster, scenario)
   await addJobs(cluster, scenario, 'others')
 }

@@ -114,7 +114,8 @@ t.test('strict takes a repeated name only with a request that fits', async (t) =
     { RequestedTopologies: { Required: [{ Segments: { zone: 'b' } }] } },
     { CloneID: await externalId('db') },
   ]
-  for (const misfit of misfits) t.match(await create('spec', 'other', { ...asked, ...misfit }), refusedBy('repeatedName'))
+  for (const misfit of misfits)
+    t.match(await create('spec', 'other', { ...asked, ...misfit }), refusedBy('repeatedName'))
 })
 
 t.test('democratic-nfs deletes the snapshots of a volume with it, unless they have clones', async (t) => {
@@ -138,7 +139,9 @@ t.test('options override a profile', async (t) => {
     AccessibleTopology: { Segments: { rack: 'node-2' } },
   })
   const { json } = await create('aws', 'db')
-  t.match(json.Volumes, [{ Capacity: 100 * GIB, Context: { a: 'b' }, Topologies: [null, { Segments: { rack: /node/ } }] }])
+  t.match(json.Volumes, [
+    { Capacity: 100 * GIB, Context: { a: 'b' }, Topologies: [null, { Segments: { rack: /node/ } }] },
+  ])
   t.match(await snapshot('db'), { IsReady: true })
 })
 
@@ -155,7 +158,10 @@ t.test('snapshotsReadyAfter follows the clock on any profile', async (t) => {
 t.test('capacity bounds creating and growing, and a delete gives room back', async (t) => {
   await nomad.plugins.put('sim', { capacity: '3GiB' })
   await create('sim', 'db', { RequestedCapacityMin: 2 * GIB })
-  t.match(await create('sim', 'big', { RequestedCapacityMin: 2 * GIB }), { ...refusedBy('poolFull'), text: /ResourceExhausted/ })
+  t.match(await create('sim', 'big', { RequestedCapacityMin: 2 * GIB }), {
+    ...refusedBy('poolFull'),
+    text: /ResourceExhausted/,
+  })
   t.match(await create('sim', 'db', { RequestedCapacityMin: 4 * GIB }), refusedBy('poolFull'))
   t.match(await create('sim', 'db', { RequestedCapacityMin: 3 * GIB }), { status: 200 })
   await nomad.call('DELETE /v1/volume/csi/db/delete')

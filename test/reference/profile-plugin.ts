@@ -27,7 +27,11 @@ for (const name of ['Identity', 'Controller', 'Node']) {
 }
 
 // The copies on all nodes share one file, as those of a real driver share a cloud.
-const served = servePlugin(['--endpoint', ownSocket, '--db', `${CSI_CALLS}.${plugin}.db`], process.env, new Promise(() => {}))
+const served = servePlugin(
+  ['--endpoint', ownSocket, '--db', `${CSI_CALLS}.${plugin}.db`],
+  process.env,
+  new Promise(() => {}),
+)
 client.waitForReady(Infinity, () =>
   relay.bindAsync(CSI_ENDPOINT, ServerCredentials.createInsecure(), (error) => {
     if (error) throw error

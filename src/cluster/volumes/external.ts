@@ -15,12 +15,14 @@ export async function listExternalVolumes(
 ): Promise<Page<AttachedVolume>> {
   const plugin = existingPlugin(cluster, pluginId)
   if (!controllerSupports(plugin, 'LIST_VOLUMES')) throw cannotList(pluginId)
-  return callController(cluster, plugin, {
+  const { entries, nextToken } = await callController(cluster, plugin, {
     rpc: 'ListVolumes',
     request: page,
     wording: listingVolumes(page.startingToken),
     flaw: page.maxEntries < 0 && negativePageSize(),
   })
+  // Nomad cuts a page that is too long. If the plugin gave no token, the rest cannot be had page by page.
+  return { entries: page.maxEntries > 0 ? entries.slice(0, page.maxEntries) : entries, nextToken }
 }
 
 export async function listSnapshots(

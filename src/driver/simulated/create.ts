@@ -47,7 +47,11 @@ function checkRepeat(simulation: Simulation, known: Disk, wanted: Wanted, reques
   const { repeatMustMatch } = simulation.profile
   const aspect = repeatMustMatch.find((candidate) => !FITS[candidate](known, wanted, request, simulation))
   if (!aspect) return
-  throw refusal(simulation, 'repeatedName', { name: wanted.name, volume: known.id, key: ASPECT_WORDS[aspect] ?? aspect })
+  throw refusal(simulation, 'repeatedName', {
+    name: wanted.name,
+    volume: known.id,
+    key: ASPECT_WORDS[aspect] ?? aspect,
+  })
 }
 
 function checkRequest(simulation: Simulation, { name, parameters, capabilities, source }: Request): void {

@@ -19,7 +19,12 @@ export function idTemplate(
 }
 
 /** The facts for a new ID. An opaque one is new even where the name is not, as on a real provider. */
-export function withSeed(simulation: Simulation, template: string, facts: Facts, isTaken: (id: string) => boolean): Facts {
+export function withSeed(
+  simulation: Simulation,
+  template: string,
+  facts: Facts,
+  isTaken: (id: string) => boolean,
+): Facts {
   if (!isOpaque(template)) return facts
   const seeded = { ...facts, seed: `${simulation.storage.nextSerial(simulation.plugin)} ${facts.name}` }
   return isTaken(fill(template, seeded)) ? withSeed(simulation, template, facts, isTaken) : seeded

@@ -25,7 +25,10 @@ export function createSnapshot(
   }
   if (known) return reported(simulation, known)
 
-  const id = fill(template, withSeed(simulation, template, facts, (taken) => storage.snapshot(plugin, taken) !== undefined))
+  const id = fill(
+    template,
+    withSeed(simulation, template, facts, (taken) => storage.snapshot(plugin, taken) !== undefined),
+  )
   const [now, delay] = [clock.now(), parseWait(options.snapshotsReadyAfter ?? '0')]
   const readyAt = delay > 0 ? Math.floor(now + delay) : 0
   const snapshot = { id, name, volumeId, bytes: disk.bytes, createdSeconds: Math.floor(now / 1000), readyAt }

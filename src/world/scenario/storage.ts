@@ -53,7 +53,8 @@ export async function addStorage(cluster: Cluster, scenario: Scenario): Promise<
     })
     for (const [at, snapshot] of snapshots.get(volumeKey(volume)) ?? []) {
       await step(cluster, scenario, ['snapshots', at], async () => {
-        for (const { id } of await takeSnapshot(cluster, volume, snapshot)) sources.snapshots.add(volume.pluginId, snapshot.name, id)
+        for (const { id } of await takeSnapshot(cluster, volume, snapshot))
+          sources.snapshots.add(volume.pluginId, snapshot.name, id)
       })
     }
   }
@@ -65,7 +66,9 @@ class Aliases {
   readonly #idsIn = memoised((_plugin: string) => new Map<string, string>())
 
   add(plugin: string, name: string, id: string): void {
-    this.#idsIn(plugin).set(name, this.#idsIn(plugin).get(name) ?? id).set(id, id)
+    this.#idsIn(plugin)
+      .set(name, this.#idsIn(plugin).get(name) ?? id)
+      .set(id, id)
   }
 
   resolve(plugin: string, nameOrId: string): string {

@@ -82,7 +82,8 @@ export function tourOf({ profile, fields, unknownId, creates }: Tour) {
     await claim(nomad, 'a mount without the context', 'contextless')
     await claim(nomad, 'a reader', 'plain', steps.READER)
     await claim(nomad, 'a mode that the volume lacks', 'odd', steps.MULTI)
-    if ((await nomad.send('GET /v1/volume/csi/unknown')).status === 200) await claim(nomad, 'an unknown disk', 'unknown')
+    if ((await nomad.send('GET /v1/volume/csi/unknown')).status === 200)
+      await claim(nomad, 'an unknown disk', 'unknown')
     // Last, since Nomad may go on trying it.
     await claim(nomad, 'the same disk on a second node', 'again', { node: 'node-2' })
 

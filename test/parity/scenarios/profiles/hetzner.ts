@@ -1,5 +1,7 @@
 import { tourOf } from './_profile.ts'
 
 export default tourOf({
- profile: 'hetzner', unknownId: '4711',
-  creates: { located: { RequestedTopologies: { Required: [{ Segments: { 'csi.hetzner.cloud/location': 'nbg1' } }] } } } })
+  profile: 'hetzner',
+  unknownId: '4711',
+  creates: { located: { RequestedTopologies: { Required: [{ Segments: { 'csi.hetzner.cloud/location': 'nbg1' } }] } } },
+})
