@@ -49,3 +49,15 @@ export function parseBool(text: string): boolean | undefined {
   if (['0', 'f', 'F', 'false', 'FALSE', 'False'].includes(text)) return false
   return undefined
 }
+
+/** Go's `%e`, which writes two digits of an exponent at least. */
+export function goExponential(value: number, places?: number): string {
+  return value.toExponential(places).replace(/(?<=e[+-])\d$/, '0$&')
+}
+
+/** Go's `%g` and `%v`, which turn to an exponent for what is small or large: a million is `1e+06`. */
+export function goFloat(value: number, digits?: number): string {
+  const rounded = digits === undefined ? value : Number(value.toPrecision(digits || 1))
+  const exponent = Number(rounded.toExponential().split('e')[1])
+  return exponent < -4 || exponent >= (digits ?? 6) ? goExponential(rounded) : String(rounded)
+}

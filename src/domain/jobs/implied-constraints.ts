@@ -9,11 +9,16 @@ const CONSUL = attribute('consul.version', 'semver', '>= 1.8.0')
 const IDENTITIES = attribute('nomad.version', 'semver', '>= 1.7.0-a')
 
 export function withImpliedConstraints(group: TaskGroup): TaskGroup {
-  const Tasks = group.Tasks.map((task) => constrained(task, usesConsul(task.Services) ? [CONSUL] : []))
+  const Tasks = group.Tasks.map((task) => constrained(task, [...impliedByTask(task)]))
   const implied = constrained({ ...group, Tasks }, [...impliedByGroup(group)])
   if (!Tasks.some(({ Identities }) => Identities?.length)) return implied
   // Nomad adds this one even where it is already there.
   return { ...implied, Constraints: [...(implied.Constraints ?? []), IDENTITIES] }
+}
+
+function* impliedByTask({ Consul, Services }: Task): Iterable<Constraint> {
+  if (usesConsul(Services)) yield CONSUL
+  if (Consul?.Partition) yield attribute('consul.partition', '=', Consul.Partition)
 }
 
 function* impliedByGroup(group: TaskGroup): Iterable<Constraint> {

@@ -34,6 +34,8 @@ export function formatRange({ file, start, end }: Range): string {
 export class Diagnostic extends InputError {
   readonly range: Range | undefined
   readonly summary: string
+  /** What Nomad puts before the place. */
+  lead = ''
 
   constructor(range: Range | undefined, summary: string, detail: string) {
     super(`${summary}; ${detail}`)
@@ -43,7 +45,7 @@ export class Diagnostic extends InputError {
 
   /** As Nomad words it. */
   describe(): string {
-    return `${this.range ? formatRange(this.range) : '<nil>'}: ${this.message}`
+    return `${this.lead}${this.range ? formatRange(this.range) : '<nil>'}: ${this.message}`
   }
 }
 

@@ -1,6 +1,9 @@
 // The differences between two values of a job's block, in the form that `nomad job plan` prints.
+// diff-layout.ts says, in these words, what Nomad shows of each block.
 import { isDeepStrictEqual } from 'node:util'
-import { compareBytes } from '../../lang/go-text.ts'
+import type { Budget } from '../../lang/budget.ts'
+import { groupBy } from '../../lang/collections.ts'
+import { compareBytes, goFloat } from '../../lang/go-text.ts'
 
 export type DiffType = 'Added' | 'Deleted' | 'Edited' | 'None'
 
@@ -19,8 +22,35 @@ export interface ObjectDiff {
   Type: DiffType
 }
 
+type Block = Record<string, unknown>
+
 /** A block before and after; missing on the side where it does not exist. */
 export type Pair<T = object> = [before: T | null | undefined, after: T | null | undefined]
+
+/** Gives the differences in one field of the block that holds it. */
+export type Part = (owner: Pair, budget: Budget) => ObjectDiff[]
+
+/** What is shown of a block: its plain fields, changed or not, and those of its parts that changed. */
+export interface Layout {
+  /** Plain fields that are left out. */
+  without?: readonly string[]
+  /** Maps whose entries count among its fields, as `Meta[key]`. */
+  maps?: readonly string[]
+  /** Rewrites the block, where Nomad shows it otherwise than the API has it. */
+  view?(block: Block): Block
+  onlyChanges?: boolean
+  /** It counts as edited even if all that changed is left out. */
+  tellsHiddenChanges?: boolean
+  parts?: readonly Part[]
+}
+
+/** Tells which of a list's blocks before is which after. */
+export type Matching = (before: Block[], after: Block[], budget: Budget) => Pair<Block>[]
+
+const TYPES_IN_ORDER: DiffType[] = ['Edited', 'Added', 'Deleted', 'None']
+const STEPS_PER_FIELD = 10
+const CHARACTERS_PER_STEP = 4
+const LONGEST_ORDERED_LIST = 12
 
 export function diffType([before, after]: Pair<unknown>): DiffType {
   if (isDeepStrictEqual(before ?? '', after ?? '')) return 'None'
@@ -36,72 +66,151 @@ export function isChange({ Type }: { Type: DiffType }): boolean {
   return Type !== 'None'
 }
 
-export function fieldOf<T = object>([before, after]: Pair, name: string): Pair<T> {
-  return [before, after].map((block) => (block as Record<string, unknown> | null | undefined)?.[name]) as Pair<T>
+function both<From, To>([before, after]: Pair<From>, change: (side: NonNullable<From>) => To): Pair<To> {
+  return [before ? change(before) : undefined, after ? change(after) : undefined]
 }
 
-/** The block's plain fields, changed or not, and the entries of its `Meta` and `Env`. */
-export function fieldDiffs(pair: Pair, without: readonly string[] = []): FieldDiff[] {
-  const fieldsOf = (block: Pair[0]): [string, string][] =>
-    Object.entries(block ?? {}).flatMap(([name, value]) => {
-      if (without.includes(name)) return []
-      return typeof value !== 'object' || name === 'Meta' || name === 'Env' ? leaves(value, name) : []
-    })
-  return compareFields(fieldsOf(pair[0]), fieldsOf(pair[1]))
+function fieldOf<T = object>(pair: Pair, name: string): Pair<T> {
+  return both(pair, (block) => (block as Block)[name] as T)
 }
 
-/** Nothing if the block did not change. Otherwise all of its fields, and the blocks within it that changed. */
-export function objectDiffs(Name: string, pair: Pair, without: readonly string[] = []): ObjectDiff[] {
-  const fields = fieldDiffs(pair, without)
-  const inner = Object.keys({ ...pair[0], ...pair[1] })
-    .filter((name) => !without.includes(name) && name !== 'Meta' && name !== 'Env')
-    .flatMap((name) => blockDiffs(name, fieldOf(pair, name)))
-  if (!fields.some(isChange) && inner.length === 0) return []
-  return [{ Fields: orNull(fields), Name, Objects: orNull(inner), Type: diffType(pair) }]
+export function fieldDiffs(pair: Pair, { without = [], maps = [], onlyChanges }: Layout, budget: Budget): FieldDiff[] {
+  const [before, after] = both(pair, (block) => {
+    const shown = Object.entries(block).filter(
+      ([name, value]) => maps.includes(name) || (typeof value !== 'object' && !without.includes(name)),
+    )
+    return leavesOf(shown, budget)
+  })
+  const fields = compareFields(before, after)
+  return onlyChanges ? fields.filter(isChange) : fields
 }
 
-/** A field that holds one block, a list of blocks, or a list of texts. */
-export function blockDiffs(name: string, pair: Pair<unknown>): ObjectDiff[] {
-  const sample = pair[0] ?? pair[1]
-  if (typeof sample !== 'object' || diffType(pair) === 'None') return []
-  if (!Array.isArray(sample)) return objectDiffs(name, pair as Pair)
-  const [before = [], after = []] = pair.map((items) => (Array.isArray(items) ? (items as unknown[]) : []))
-  if ([...before, ...after].every((item) => typeof item !== 'object')) return setDiffs(name, before, after)
-  const length = Math.max(before.length, after.length)
-  return Array.from({ length }, (_, at) => objectDiffs(name, [before[at], after[at]] as Pair)).flat()
+export function partDiffs(pair: Pair, { parts = [] }: Layout, budget: Budget): ObjectDiff[] {
+  return parts.flatMap((part) => part(pair, budget))
 }
 
-/** A driver's config has no fixed fields, so every value in it is named by its path: `args[0]`. */
-export function configDiffs(pair: Pair): ObjectDiff[] {
-  if (diffType(pair) === 'None') return []
-  const [before = [], after = []] = pair.map((config) =>
-    Object.entries(config ?? {}).flatMap(([name, value]) => leaves(value, name)),
-  )
-  return [{ Fields: orNull(compareFields(before, after)), Name: 'Config', Objects: null, Type: diffType(pair) }]
+function objectDiffs(Name: string, given: Pair, layout: Layout, budget: Budget): ObjectDiff[] {
+  const pair = both(given, (block) => layout.view?.(block as Block) ?? block)
+  const Type = diffType(pair)
+  if (Type === 'None') return []
+  const [fields, inner] = [fieldDiffs(pair, layout, budget), partDiffs(pair, layout, budget)]
+  if (Type === 'Edited' && !layout.tellsHiddenChanges && ![...fields, ...inner].some(isChange)) return []
+  return [{ Fields: orNull(fields), Name, Objects: orNull(inner), Type }]
 }
 
-function setDiffs(Name: string, before: unknown[], after: unknown[]): ObjectDiff[] {
-  const [old, current] = [new Set(before.map(String)), new Set(after.map(String))]
-  const added = [...current].filter((item) => !old.has(item)).map((item) => fieldDiff(Name, '', item))
-  const others = [...old].map((item) => fieldDiff(Name, item, current.has(item) ? item : ''))
-  const isShrunk = others.some(isChange)
-  if (added.length === 0 && !isShrunk) return []
-  const Type = !isShrunk ? 'Added' : added.length > 0 ? 'Edited' : 'Deleted'
-  return [{ Fields: [...added, ...others], Name, Objects: null, Type }]
+/** A field that holds one block. */
+export function block(field: string, layout: Layout = {}, name = field): Part {
+  return (owner, budget) => objectDiffs(name, fieldOf(owner, field), layout, budget)
 }
 
-function leaves(value: unknown, path: string): [string, string][] {
-  if (value === null || value === undefined) return []
-  if (typeof value !== 'object') return [[path, String(value)]]
-  return Object.entries(value).flatMap(([key, item]) => leaves(item, `${path}[${key}]`))
+/** A field that holds a list or a map of blocks. */
+export function blocks(field: string, name: string, match: Matching, layout: Layout = {}): Part {
+  return (owner, budget) => {
+    const [before, after] = both(fieldOf<Block>(owner, field), (all) => Object.values(all).filter(Boolean) as Block[])
+    const pairs = match(before ?? [], after ?? [], budget)
+    return inNomadsOrder(pairs.flatMap((pair) => objectDiffs(name, pair, layout, budget)))
+  }
 }
 
-function compareFields(before: [string, string][], after: [string, string][]): FieldDiff[] {
-  const [old, current] = [new Map(before), new Map(after)]
-  const names = [...new Set([...old.keys(), ...current.keys()])].sort(compareBytes)
-  return names.map((name) => fieldDiff(name, old.get(name) ?? '', current.get(name) ?? ''))
+/** A field that holds a list of texts, whose order and repetitions do not count. */
+export function texts(field: string, { evenUnchanged = false } = {}): Part {
+  return (owner, budget) => {
+    const [before, after] = both(fieldOf<unknown>(owner, field), (items) => new Set([items].flat().map(String)))
+    const [old, current] = [before ?? new Set<string>(), after ?? new Set<string>()]
+    budget.spend((old.size + current.size) * STEPS_PER_FIELD)
+    const added = [...current]
+      .filter((item) => !old.has(item))
+      .sort(compareBytes)
+      .map((item) => fieldDiff(field, '', item))
+    const others = [...old].sort(compareBytes).map((item) => fieldDiff(field, item, current.has(item) ? item : ''))
+    const [grew, shrank] = [added.length > 0, others.some(isChange)]
+    if (!grew && !shrank && !(evenUnchanged && old.size > 0)) return []
+    const Type = grew && shrank ? 'Edited' : grew ? 'Added' : shrank ? 'Deleted' : 'None'
+    return [{ Fields: [...added, ...others], Name: field, Objects: null, Type }]
+  }
+}
+
+/** A field whose keys are the user's own, as a driver's config. Every value in it is named by its path: `args[0]`. */
+export function freeForm(field: string, { name = field, onlyChanges = false } = {}): Part {
+  return (owner, budget) => {
+    const pair = both(fieldOf(owner, field), (map) => (Object.keys(map).length > 0 ? map : undefined))
+    const Type = diffType(pair)
+    if (Type === 'None') return []
+    const [before, after] = both(pair, (map) => leavesOf(Object.entries(map), budget, goFloat))
+    const fields = compareFields(before, after).filter((each) => !onlyChanges || isChange(each))
+    return [{ Fields: orNull(fields), Name: name, Objects: null, Type }]
+  }
+}
+
+export const byPosition: Matching = (before, after) =>
+  Array.from({ length: Math.max(before.length, after.length) }, (_, at) => [before[at], after[at]])
+
+export function byKey(keyOf: (block: Block) => unknown): Matching {
+  return (before, after) => {
+    const [old, current] = [groupBy(before, keyOf), groupBy(after, keyOf)]
+    return [...new Set([...old.keys(), ...current.keys()])].map((key) => [
+      old.get(key)?.at(-1),
+      current.get(key)?.at(-1),
+    ])
+  }
+}
+
+/** Every value below the entries, by its path. A path repeats the keys above it, so this can be far more than the job. */
+function leavesOf(
+  entries: [string, unknown][],
+  budget: Budget,
+  spell: (value: number) => string = String,
+): Map<string, string> {
+  const leaves = new Map<string, string>()
+  function add(path: string, value: unknown): void {
+    if (value === null || value === undefined) return
+    const text = typeof value === 'object' ? '' : typeof value === 'number' ? spell(value) : String(value)
+    budget.spend(STEPS_PER_FIELD + (path.length + text.length) / CHARACTERS_PER_STEP)
+    if (typeof value !== 'object') leaves.set(path, text)
+    else for (const [key, item] of Object.entries(value)) add(`${path}[${key}]`, item)
+  }
+  for (const [name, value] of entries) add(name, value)
+  return leaves
+}
+
+function compareFields(...[old, current]: Pair<Map<string, string>>): FieldDiff[] {
+  const names = [...new Set([...(old?.keys() ?? []), ...(current?.keys() ?? [])])].sort(compareBytes)
+  return names.map((name) => fieldDiff(name, old?.get(name) ?? '', current?.get(name) ?? ''))
 }
 
 function fieldDiff(Name: string, Old: string, New: string): FieldDiff {
   return { Annotations: null, Name, New, Old, Type: diffType([Old, New]) }
+}
+
+/**
+ * Nomad moves a block ahead of its neighbour if any of its fields is less. So two blocks can each belong before the
+ * other, and then they swap places. Its order of a long list is left to chance, and here that is by type alone.
+ */
+function inNomadsOrder(diffs: ObjectDiff[]): ObjectDiff[] {
+  if (diffs.length > LONGEST_ORDERED_LIST) return diffs.sort((a, b) => rankOf(a) - rankOf(b))
+  const ordered: ObjectDiff[] = []
+  for (const diff of diffs) ordered.splice(ordered.findLastIndex((other) => !goesBefore(diff, other)) + 1, 0, diff)
+  return ordered
+}
+
+function rankOf({ Type }: { Type: DiffType }): number {
+  return TYPES_IN_ORDER.indexOf(Type)
+}
+
+function goesBefore(a: ObjectDiff, b: ObjectDiff): boolean {
+  if (a.Name !== b.Name || a.Type !== b.Type) return (compareBytes(a.Name, b.Name) || rankOf(a) - rankOf(b)) < 0
+  const isLess = (x: FieldDiff, y: FieldDiff): boolean =>
+    (compareBytes(x.Name, y.Name) || compareBytes(x.Old, y.Old) || compareBytes(x.New, y.New)) < 0
+  const byFields = hasLess(a.Fields, b.Fields, isLess)
+  if (byFields !== undefined) return byFields
+  // To compare what is inside them Nomad sorts that too, and so `Check` then comes before `Tags`.
+  if (a.Objects?.length === b.Objects?.length) for (const diff of [a, b]) diff.Objects &&= inNomadsOrder(diff.Objects)
+  return hasLess(a.Objects, b.Objects, goesBefore) ?? false
+}
+
+/** The shorter list is less. Undefined if they are as long, and no item of the first is less than its counterpart. */
+function hasLess<T>(first: T[] | null, second: T[] | null, isLess: (a: T, b: T) => boolean): boolean | undefined {
+  const [a, b] = [first ?? [], second ?? []]
+  if (a.length !== b.length) return a.length < b.length
+  return a.some((item, at) => isLess(item, b[at] ?? item)) || undefined
 }

@@ -1,82 +1,90 @@
 // The differences between two versions of a job: for a plan, and for its history.
-import { needsReplacement } from '../../domain/jobs/changes.ts'
-import { jobStateFields, type Job, type Task, type TaskGroup } from '../../domain/jobs/job.ts'
+import type { Job, Task, TaskGroup } from '../../domain/jobs/job.ts'
 import { redactSimulation } from '../../domain/jobs/redact.ts'
+import { Budget } from '../../lang/budget.ts'
 import { compareBytes } from '../../lang/go-text.ts'
 import {
-  blockDiffs,
-  configDiffs,
   diffType,
   fieldDiffs,
-  fieldOf,
   isChange,
-  objectDiffs,
   orNull,
+  partDiffs,
   type DiffType,
   type FieldDiff,
   type ObjectDiff,
   type Pair,
 } from './block-diff.ts'
+import { GROUP_LAYOUT, JOB_LAYOUT, TASK_LAYOUT } from './diff-layout.ts'
 
-const NOT_COMPARED = [...Object.keys(jobStateFields), 'ID', 'NomadTokenID']
+const CHANGED_IN_PLACE = ['KillTimeout', 'Service', 'Constraint', 'Affinity']
 
-// The blocks that are compared, in Nomad's order. A repeated one is shown under its name in the singular.
-const PLACEMENT = ['Constraints', 'Affinities', 'Spreads']
-const JOB_BLOCKS = ['Datacenters', ...PLACEMENT, 'Periodic', 'ParameterizedJob', 'UI']
-const GROUP_POLICIES = ['RestartPolicy', 'Migrate', 'ReschedulePolicy', 'EphemeralDisk', 'Consul']
-const TASK_BLOCKS = ['Resources', 'LogConfig', 'Artifacts', 'Services', 'Vault', 'Templates', 'Identity', 'Identities']
+type Updates = Record<string, number>
 
 /** By group, how many allocations a plan would create, destroy and so on. */
-export type PlannedUpdates = (group: string) => Record<string, number>
+export type PlannedUpdates = (group: string) => Updates
 
-export function jobDiff(before: Job | undefined, after: Job, planned?: PlannedUpdates): object {
-  const fields = fieldDiffs([before, after], NOT_COMPARED).filter(isChange)
-  const objects = namedBlocks([before, after], JOB_BLOCKS)
-  const groups = byName(before?.TaskGroups, after.TaskGroups).map(([name, pair]) => {
-    const isReplaced = before !== undefined && needsReplacement(before, after, name)
-    return groupDiff(name, pair, planned && { updates: planned(name), isReplaced })
-  })
+export function jobDiff(
+  before: Job | undefined,
+  after: Job,
+  planned?: PlannedUpdates,
+  budget = new Budget('the diff'),
+): object {
+  const fields = fieldDiffs([before, after], JOB_LAYOUT, budget)
+  const objects = partDiffs([before, after], JOB_LAYOUT, budget)
+  const groups = byName(before?.TaskGroups, after.TaskGroups).map(([name, pair]) =>
+    groupDiff(name, pair, planned?.(name), budget),
+  )
   const Type = typeOf([before, after], [...fields, ...objects, ...groups])
   return { Fields: orNull(fields), ID: after.ID, Objects: orNull(objects), TaskGroups: orNull(groups), Type }
 }
 
-interface GroupPlan {
-  updates: Record<string, number>
-  isReplaced: boolean
-}
-
-function groupDiff(Name: string, pair: Pair<TaskGroup>, plan: GroupPlan | undefined) {
-  const fields = fieldDiffs(pair, ['Name']).filter(isChange)
-  const volumes = fieldOf(pair, 'Volumes')
-  const objects = [
-    ...namedBlocks(pair, [...PLACEMENT, ...GROUP_POLICIES]),
-    ...objectDiffs('Update', fieldOf(pair, 'Update'), ['Stagger']),
-    ...namedBlocks(pair, ['Disconnect', 'Networks', 'Scaling', 'Services']),
-    ...Object.keys({ ...volumes[0], ...volumes[1] }).flatMap((key) => objectDiffs('Volume', fieldOf(volumes, key))),
+/** Only a plan has `updates`, and only a plan tells what each change forces. */
+function groupDiff(Name: string, [before, after]: Pair<TaskGroup>, updates: Updates | undefined, budget: Budget) {
+  // The plan of a changed job makes up a new ID for a scaling policy, which therefore counts as edited.
+  const pair: Pair<TaskGroup> = [
+    withScalingId(before, 'stored'),
+    withScalingId(after, updates && before !== after ? 'planned' : 'stored'),
   ]
-  const tasks = byName(pair[0]?.Tasks, pair[1]?.Tasks).map(([name, task]) => taskDiff(name, task, plan))
+  const fields = fieldDiffs(pair, GROUP_LAYOUT, budget).filter(
+    (field) => field.Name !== 'ShutdownDelay' || (before && after),
+  )
+  const objects = partDiffs(pair, GROUP_LAYOUT, budget)
+  const tasks = byName(before?.Tasks, after?.Tasks).map(([name, task]) => taskDiff(name, task, budget))
+  const Type = diffType(pair)
   return {
-    Fields: orNull(plan ? fields.map(withCountEffect) : fields),
+    Fields: orNull(updates ? fields.map(withCountEffect) : fields),
     Name,
     Objects: orNull(objects),
-    Tasks: orNull(tasks),
-    Type: typeOf(pair, [...fields, ...objects, ...tasks]),
-    Updates: plan && Object.keys(plan.updates).length > 0 ? plan.updates : null,
+    Tasks: orNull(updates ? tasks.map((task) => withTaskEffect(task, Type)) : tasks),
+    Type,
+    Updates: updates && Object.keys(updates).length > 0 ? updates : null,
   }
 }
 
-function taskDiff(Name: string, pair: Pair<Task>, plan: GroupPlan | undefined) {
-  const fields = fieldDiffs(pair, ['Name']).filter(isChange).map(withoutSecrets)
-  const objects = [
-    ...namedBlocks(pair, PLACEMENT),
-    ...configDiffs(fieldOf(pair, 'Config')),
-    ...namedBlocks(pair, [...TASK_BLOCKS, 'Actions', 'VolumeMounts']),
-  ]
-  const Type = typeOf(pair, [...fields, ...objects])
-  const edit = plan?.isReplaced ? 'create/destroy update' : 'in-place update'
-  const effect = { Added: 'create', Deleted: 'destroy', Edited: edit, None: '' }[Type]
-  const Annotations = plan && effect ? [`forces ${effect}`] : null
-  return { Annotations, Fields: orNull(fields), Name, Objects: orNull(objects), Type }
+function withScalingId(group: Pair<TaskGroup>[0], ID: string): Pair<TaskGroup>[0] {
+  if (!group?.Scaling) return group
+  return { ...group, Scaling: { ...group.Scaling, ID, Min: group.Scaling.Min ?? group.Count } }
+}
+
+interface TaskDiff extends ObjectDiff {
+  Annotations: string[] | null
+}
+
+function taskDiff(Name: string, pair: Pair<Task>, budget: Budget): TaskDiff {
+  const fields = fieldDiffs(pair, TASK_LAYOUT, budget).map(withoutSecrets)
+  const objects = partDiffs(pair, TASK_LAYOUT, budget)
+  return { Annotations: null, Fields: orNull(fields), Name, Objects: orNull(objects), Type: diffType(pair) }
+}
+
+/** Nomad goes by what the diff shows. The scheduler has its own rules, and may do otherwise. */
+function withTaskEffect(task: TaskDiff, ofGroup: DiffType): TaskDiff {
+  if (task.Type === 'None') return task
+  const isInPlace = [...(task.Fields ?? []), ...(task.Objects ?? [])].every(({ Name }) =>
+    CHANGED_IN_PLACE.includes(Name),
+  )
+  const edit = isInPlace ? 'in-place update' : 'create/destroy update'
+  const effect = ofGroup === 'Added' ? 'create' : ofGroup === 'Deleted' ? 'destroy' : edit
+  return { ...task, Annotations: [`forces ${effect}`] }
 }
 
 /** A changed secret shows as a change, but not what it was or is. */
@@ -88,12 +96,6 @@ function withoutSecrets(field: FieldDiff): FieldDiff {
 function withCountEffect(field: FieldDiff): FieldDiff {
   if (field.Name !== 'Count') return field
   return { ...field, Annotations: [Number(field.New) > Number(field.Old) ? 'forces create' : 'forces destroy'] }
-}
-
-function namedBlocks(pair: Pair, names: string[]): ObjectDiff[] {
-  const singular = (name: string): string =>
-    name === 'Datacenters' || name === 'Resources' ? name : name.replace(/ies$/, 'y').replace(/s$/, '')
-  return names.flatMap((name) => blockDiffs(singular(name), fieldOf(pair, name)))
 }
 
 function byName<T extends { Name: string }>(before: T[] = [], after: T[] = []): [string, Pair<T>][] {
@@ -109,5 +111,6 @@ function typeOf(pair: Pair, parts: { Type: DiffType }[]): DiffType {
 
 /** For versions that are newest first: how each differs from the one before it. */
 export function versionDiffs(versions: Job[]): object[] | null {
-  return orNull(versions.slice(0, -1).map((job, at) => jobDiff(versions[at + 1], job)))
+  const budget = new Budget('the diff')
+  return orNull(versions.slice(0, -1).map((job, at) => jobDiff(versions[at + 1], job, undefined, budget)))
 }

@@ -5,6 +5,7 @@ import { Diagnostic, limitedAt, type SourceFile } from '../../../lang/hcl2/diagn
 import { standardFunctions, type Host } from '../../../lang/hcl2/functions/index.ts'
 import { parseHcl2 } from '../../../lang/hcl2/parse.ts'
 import { withName, type Scope } from '../../../lang/hcl2/scope.ts'
+import type { Body } from '../../../lang/hcl2/syntax.ts'
 import { job } from './blocks/job.ts'
 import { decodeBlock } from './decode.ts'
 import { fillInherited } from './inheritance.ts'
@@ -45,8 +46,17 @@ export function readJobFile(file: SourceFile, { variables, canonical = false, ..
   return { job: decoded, variableNames: declared.map(({ name }) => name.text) }
 }
 
+function parseVariables(file: SourceFile, { budget }: Scope): Body {
+  try {
+    return parseHcl2(file, budget)
+  } catch (error) {
+    if (error instanceof Diagnostic) error.lead = 'unable to parse var content: '
+    throw error
+  }
+}
+
 function givenIn(file: SourceFile, scope: Scope): Given {
-  const expressions = new Map(attributesOf(parseHcl2(file, scope.budget)).map(({ name, value }) => [name.text, value]))
+  const expressions = new Map(attributesOf(parseVariables(file, scope)).map(({ name, value }) => [name.text, value]))
   return ({ name }) => {
     const expression = expressions.get(name.text)
     return expression && assignmentOf(expression, scope)

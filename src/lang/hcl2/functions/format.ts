@@ -1,5 +1,6 @@
 // `format` and `formatlist`, with the verbs of Go's printf.
 import type { Budget } from '../../budget.ts'
+import { goExponential, goFloat } from '../../go-text.ts'
 import { formatFixed, isWhole, toFloat, type HclNumber } from '../numbers.ts'
 import { asBool, asNumber, asString } from '../types.ts'
 import { isNumber, isSequence, sizeOf, type Value } from '../values.ts'
@@ -64,7 +65,7 @@ function formatValue(value: Value, verb: Verb, budget: Budget): string {
   switch (letter) {
     case 'v':
       if (flags.includes('#')) return padded(jsonOf(value))
-      if (isNumber(value)) return padded(shortest(value, undefined))
+      if (isNumber(value)) return padded(goFloat(toFloat(value)))
       return padded(typeof value === 'string' ? value : jsonOf(value))
     case 't':
       return String(asBool(value))
@@ -101,18 +102,7 @@ function unsigned(value: HclNumber, { letter, precision }: Verb): string {
   }
   if (precision && precision > MOST_PLACES) fail(`the precision is beyond the limit of ${MOST_PLACES}`)
   if (letter === 'f') return formatFixed(value, precision ?? 6)
-  return cased(letter.toLowerCase() === 'g' ? shortest(value, precision) : exponential(toFloat(value), precision ?? 6))
-}
-
-/** Go writes two digits of an exponent at least. */
-function exponential(value: number, places?: number): string {
-  return value.toExponential(places).replace(/(?<=e[+-])\d$/, '0$&')
-}
-
-/** `%g`, which turns to an exponent for what is very small or large. */
-function shortest(value: HclNumber, digits: number | undefined): string {
-  const float = digits === undefined ? toFloat(value) : Number(toFloat(value).toPrecision(digits || 1))
-  const exponent = Number(float.toExponential().split('e')[1])
-  if (exponent < -4 || exponent >= (digits ?? 6)) return exponential(float)
-  return digits === undefined ? asString(value) : String(float)
+  return cased(
+    letter.toLowerCase() === 'g' ? goFloat(toFloat(value), precision) : goExponential(toFloat(value), precision ?? 6),
+  )
 }

@@ -10,20 +10,33 @@ const STEPS_PER_CHARACTER = 50
 const STEPS_PER_VALUE = 10
 const LINE_WIDTH = 80
 
-/** YAML 1.1, so `yes` is true. But `010` is ten, and `1_000` and `12:30` are text. */
+/** Nomad's mix of YAML's versions: `yes` is true, as in 1.1, but `010` is ten, and `1_000` and `12:30` are text. */
+const PLAIN_SCALARS: [RegExp, (written: string) => unknown][] = [
+  [/^(~|null|Null|NULL|)$/, () => null],
+  [/^(y|Y|yes|Yes|YES|on|On|ON|true|True|TRUE)$/, () => true],
+  [/^(n|N|no|No|NO|off|Off|OFF|false|False|FALSE)$/, () => false],
+  [/^([+-]?\d{1,99}|0x[\da-fA-F]{1,99}|0o[0-7]{1,99})$/, BigInt],
+  [/^[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?$/, Number],
+  [/^\d{4}-\d\d-\d\d$/, (date) => `${date}T00:00:00Z`],
+]
+
 export function decodeYaml(source: string, budget: Budget): Value {
   budget.spend(source.length * STEPS_PER_CHARACTER)
-  const document = parseDocument(source, { version: '1.1', uniqueKeys: false })
+  const document = parseDocument(source, {
+    schema: 'failsafe',
+    merge: true,
+    resolveKnownTags: false,
+    uniqueKeys: false,
+  })
   const [mistake] = document.errors
   if (mistake) fail(`the YAML is broken on its line ${mistake.linePos?.[0].line ?? 1}`)
   if (!document.contents) fail('missing start of document')
   visit(document, {
     Scalar(_, scalar) {
-      const { value, source: written = '' } = scalar
-      if (value instanceof Date) scalar.value = value.toISOString().replace('.000', '')
-      else if (value instanceof Uint8Array || (typeof value === 'number' && /[_:]/.test(written)))
-        scalar.value = written
-      else if (typeof value === 'number' && /^[+-]?\d+$/.test(written)) scalar.value = BigInt(written)
+      const { type, tag, value } = scalar
+      if (type !== 'PLAIN' || tag?.endsWith(':str') || typeof value !== 'string') return
+      const [, resolve = String] = PLAIN_SCALARS.find(([pattern]) => pattern.test(value)) ?? []
+      scalar.value = resolve(value)
     },
   })
 
