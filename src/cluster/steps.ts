@@ -11,17 +11,21 @@ import { drains } from './nodes/drain-progress.ts'
 import { probes } from './plugins/probe.ts'
 import { blockedEvaluations, pendingEvaluations } from './scheduler/evaluate.ts'
 
-/** The first that has work does it, and then the search starts again. So this order decides who gets a volume next. */
+/**
+ * The first that has work does it, and then the search starts again. So this order decides who gets a volume next: an
+ * allocation that has yet to ask for it, then a job that was blocked, and last those that have asked in vain. On Nomad
+ * these pause before they ask again.
+ */
 export const STEPS: readonly Step[] = [
   stops,
   taskTimers,
   probes,
   earlyStarts,
   releases,
-  waitingStarts,
   newStarts,
-  pendingEvaluations,
   blockedEvaluations,
+  pendingEvaluations,
+  waitingStarts,
   verdicts,
   deploymentReviews,
   drains,

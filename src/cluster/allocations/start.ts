@@ -2,12 +2,12 @@
 import { isLive, type Allocation } from '../../domain/allocations/allocation.ts'
 import type { Job, TaskGroup } from '../../domain/jobs/job.ts'
 import { Refusal } from '../../domain/refusal.ts'
-import { memoised } from '../../lang/collections.ts'
+import { groupBy, memoised } from '../../lang/collections.ts'
 import { admit } from '../claims/admit.ts'
 import { publish, type Publication } from '../claims/publish.ts'
 import { releases, RETRY_DELAY_MS } from '../claims/release.ts'
 import { noteStorageEvents } from '../claims/storage-events.ts'
-import { earliest, lagFromNow, type Cluster, type Step } from '../cluster.ts'
+import { afterLag, earliest, lagFromNow, type Cluster, type Step } from '../cluster.ts'
 import { groupOf, jobReader } from '../jobs/versions.ts'
 import { TOPICS } from '../waiters.ts'
 import { reportTasks, type TaskReport } from './report.ts'
@@ -41,9 +41,28 @@ export const waitingStarts: Step = {
   run(cluster) {
     const { allocations } = cluster.store
     const woken = cluster.waiters.allocations.takeWoken()
-    if (woken === 'all') return startAll(cluster, allocations.withDuty('wait'))
-    return woken.length > 0 && startAll(cluster, allocations.withDutyAmong('wait', woken))
+    if (woken.length === 0) return false
+    const waiting = woken === 'all' ? allocations.withDuty('wait') : allocations.withDutyAmong('wait', woken)
+    return startAll(cluster, inTheirTurn(cluster, waiting))
   },
+}
+
+/**
+ * On Nomad the pause between two tries grows, so the latest replacement asks again before those that have waited long.
+ * With lag, all of them put it off while an allocation that wants the same volume is about to start.
+ */
+function inTheirTurn(cluster: Cluster, waiting: readonly Allocation[]): Allocation[] {
+  const { allocations, ledger } = cluster.store
+  if (waiting.length === 0) return []
+  const volumesOf = ({ namespace, volumeIds }: Allocation): string[] => volumeIds.map((id) => `${namespace}.${id}`)
+  const spokenFor = new Set(allocations.withDuty('start').flatMap(volumesOf))
+  const turns = groupBy(waiting, (allocation) => {
+    if (cluster.lag > 0 && volumesOf(allocation).some((volume) => spokenFor.has(volume))) return 'later'
+    return allocation.previousId ? 'first' : 'second'
+  })
+  for (const { id } of turns.get('later') ?? [])
+    ledger.atomically(() => allocations.setDuty(id, 'retry', afterLag(cluster)))
+  return [...(turns.get('first') ?? []).toReversed(), ...(turns.get('second') ?? [])]
 }
 
 /** Starts new allocations, and those whose retry is due. */
