@@ -4,6 +4,7 @@ import { regionClosed } from '../domain/refusals/control.ts'
 import type { Driver } from '../driver/driver.ts'
 import { LIMITS } from '../lang/limits.ts'
 import { Locks } from '../runtime/locks.ts'
+import type { Derived } from '../store/tracker.ts'
 import { earliest, type Cluster, type ClusterState } from './cluster.ts'
 import { Operation, type Stage, type Terms } from './operation.ts'
 import { STEPS } from './steps.ts'
@@ -47,6 +48,7 @@ export class Operations {
   #onIdle: (() => void) | undefined
   #exclusive: Promise<void> | undefined
   #isClosed = false
+  #dueTime: Derived<number | undefined> | undefined
   #alarm: { at: number; cancel(): void } | undefined
   #recovery: NodeJS.Timeout | undefined
   #recoveryPause = RECOVERY_PAUSE_MS.first
@@ -188,7 +190,10 @@ export class Operations {
   }
 
   #nextDueTime(): number | undefined {
-    return earliest(STEPS.map((step) => step.nextDueTime?.(this.#stage.state.store)))
+    const { store } = this.#stage.state
+    const askSteps = (): number | undefined => earliest(STEPS.map((step) => step.nextDueTime?.(store)))
+    this.#dueTime = store.ledger.tracker.derive(this.#dueTime, askSteps)
+    return this.#dueTime.value
   }
 
   #setAlarm(at: number | undefined): void {

@@ -61,7 +61,7 @@ export async function startServer({
   const { acl = false, rootToken, nodes, lag, detectProfiles, quirks = {}, seed, cors = [] } = options
   const app = await sharedApp()
   const { methodsServedAt } = app
-  const log = await createLog(options.logLevel ?? 'silent')
+  const log = createLog(options.logLevel ?? 'silent')
   const onError = (error: unknown): void => log.error({ err: error }, 'background work failed')
 
   const scenario = options.scenario === undefined ? undefined : await loadScenario(options.scenario, seed)

@@ -1,12 +1,11 @@
 // Moving the clock, as `POST /_mock/clock` and scenarios ask for it.
-import type { ClockMove } from '../cluster/operations.ts'
+import type { ClockMove, Operations } from '../cluster/operations.ts'
 import { formatDuration, millisOf, parseDurationWithDays } from '../lang/duration.ts'
 import { InputError } from '../lang/input-error.ts'
 import { ShapeError } from '../lang/shape/check.ts'
 import { bool, converted, described, object, optional, string, time, type Of } from '../lang/shape/shape.ts'
 import { formatTime, parseTime } from '../lang/time.ts'
-import { isAtSeededStart, SEEDED_START } from './seeding.ts'
-import type { World } from './world.ts'
+import { isAtSeededStart, SEEDED_START, type Seeded } from './seeding.ts'
 
 // Nomad's times are nanoseconds since 1970 in 64 bits.
 const LATEST_TIME = '2262-01-01T00:00:00Z'
@@ -39,12 +38,13 @@ export const clockReadingShape = object({
   lag: optional(string, 'Left out while there is none'),
 })
 
-export function readClock({ cluster: { clock }, operations: { lag } }: World): Of<typeof clockReadingShape> {
+export function readClock({ operations: { view, lag } }: { operations: Operations }): Of<typeof clockReadingShape> {
+  const { clock } = view
   return { now: formatTime(clock.now()), frozen: clock.frozen, lag: lag > 0 ? formatDuration(lag * 1e6) : undefined }
 }
 
 /** Where the change takes the clock from where it is now. */
-export function planMove(world: World, { set, advance = 0, frozen, lag }: Of<typeof clockChangeShape>): ClockMove {
+export function planMove(world: Seeded, { set, advance = 0, frozen, lag }: Of<typeof clockChangeShape>): ClockMove {
   if (advance < 0) throw new ShapeError(['advance'], 'must not be negative; "set" can go back')
   const { clock } = world.cluster
   const now = frozen && isAtSeededStart(world) ? SEEDED_START : clock.now()

@@ -1,6 +1,5 @@
 import { CSI_DIRECTORY } from '../jobs/mounts.ts'
 import type { PluginTask } from '../jobs/plugins.ts'
-import type { StringMap, Volume } from '../volumes/volume.ts'
 import type { ControllerCapability, NodeCapability } from './capabilities.ts'
 
 export type PluginRole = 'controller' | 'node'
@@ -29,7 +28,7 @@ export interface PluginInstance {
   /** Whether a failed NodeUnpublishVolume leaves a mount behind. */
   mounts?: boolean
   externalNodeId: string
-  topology: StringMap | null
+  topology: Record<string, string> | null
   /** 0 is no limit. */
   maxVolumes: number
   /** Where it stages and publishes volumes, as it sees the file system. */
@@ -73,13 +72,6 @@ export function rolesOf(type: PluginTask['type']): PluginRole[] {
 /** The directory on the node that is mounted into the plugin's task. */
 export function directoryOnNode({ type, pluginId }: Pick<PluginInstance, 'type' | 'pluginId'>): string {
   return `${CSI_DIRECTORY}/${type}/${pluginId}`
-}
-
-/** A volume with topologies can be reached from a node that has all the segments of any one of them. */
-export function canReach({ topology }: PluginInstance, { topologies }: Volume): boolean {
-  if (!topologies?.length) return true
-  const isMet = (segments: StringMap): boolean => Object.entries(segments).every(([k, v]) => topology?.[k] === v)
-  return topology !== null && topologies.some((wanted) => wanted?.segments && isMet(wanted.segments))
 }
 
 export function nodeSupports({ nodeCapabilities }: PluginInstance, capability: NodeCapability): boolean {

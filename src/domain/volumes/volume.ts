@@ -1,5 +1,5 @@
 import type { Int64 } from '../../lang/int64.ts'
-import type { Plugin } from '../plugins/plugin.ts'
+import type { Plugin, PluginInstance } from '../plugins/plugin.ts'
 import type { Secrets } from '../secrets.ts'
 import type { MountOptions } from './mount-options.ts'
 
@@ -98,6 +98,13 @@ export type VolumeName = Pick<Volume, 'namespace' | 'id'>
 /** Names a volume among all namespaces, as locks and page tokens do. A namespace cannot hold a dot. */
 export function volumeKey({ namespace, id }: VolumeName): string {
   return `${namespace}.${id}`
+}
+
+/** A volume with topologies can be reached from a node that has all the segments of any one of them. */
+export function canReach({ topology }: PluginInstance, { topologies }: Volume): boolean {
+  if (!topologies?.length) return true
+  const isMet = (segments: StringMap): boolean => Object.entries(segments).every(([k, v]) => topology?.[k] === v)
+  return topology !== null && topologies.some((wanted) => wanted?.segments && isMet(wanted.segments))
 }
 
 export function isEmptyMap(map: StringMap | null): boolean {
