@@ -30,7 +30,7 @@ const sharedFields = {
 
 export const writeRequestFields = embedded('WriteRequest', { ...sharedFields, IdempotencyToken: string })
 
-/** For a read that has a body. Those of its own have no effect. */
+/** For a read that has a body. Those of its own have no effect, but for `Prefix` in a fuzzy search. */
 export const queryOptionFields = embedded('QueryOptions', {
   ...sharedFields,
   AllowStale: bool,

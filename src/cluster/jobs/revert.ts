@@ -37,7 +37,8 @@ export function revertJob(
 /** Gives the index of the write. */
 export function setStability({ store }: Cluster, name: VersionName, isStable: boolean): number {
   const version = requireVersion(store, name)
-  store.ledger.write('JobRegistered', () => markStable(store, version, isStable))
+  if (version.Stable === isStable) store.ledger.writeNothing()
+  else store.ledger.write('JobRegistered', () => markStable(store, version, isStable))
   return store.ledger.index
 }
 

@@ -44,7 +44,9 @@ export function dryRun(cluster: Cluster, sent: Job): DryRun {
   const previous = cluster.store.jobs.get(sent.Namespace, sent.ID)
   const job = nextVersion(cluster, sent, previous)
   const plan = planJob(cluster, job)
-  const evaluation = newEvaluation(cluster, job, 'job-register', { jobModifyIndex: previous?.JobModifyIndex })
+  // Nomad gives the changed job the index after its present one.
+  const jobModifyIndex = previous && previous.JobModifyIndex + Number(job !== previous)
+  const evaluation = newEvaluation(cluster, job, 'job-register', { jobModifyIndex })
   const blocked = blockedAfter(cluster, evaluation, job, plan)
   return { previous, job, outcomes: plan.outcomes, blocked, nextLaunch: nextLaunchTime(job, cluster.clock.now()) }
 }

@@ -53,9 +53,12 @@ function startOfCandidates(context: Context, prefix: string): string | undefined
   }
 }
 
-export function searchByText(search: Search, text: string): Found<FuzzyMatch[]>[] {
+/** `prefix` narrows the candidates, but only in a context whose IDs are what is matched. */
+export function searchByText(search: Search, text: string, prefix: string): Found<FuzzyMatch[]>[] {
   const { context } = search
-  const { entries, hasMore } = candidates(search, '')
+  const start = SOURCES[context].hasTerms ? '' : startOfCandidates(context, prefix)
+  if (start === undefined) return []
+  const { entries, hasMore } = candidates(search, start)
   if (!SOURCES[context].hasTerms) {
     const matches = entries.filter(({ id }) => id.startsWith(text)).map(({ id }) => ({ ID: id }))
     return [{ heading: context, matches, isTruncated: hasMore }]

@@ -123,6 +123,7 @@ const fuzzy = route<Of<typeof fuzzyRequestShape>>({
   beforeAuth: checkReadOptions,
   handle(call) {
     const { Text } = call.body
+    const prefix = call.query.get('prefix') || call.body.Prefix
     if (Buffer.byteLength(Text) < SHORTEST_TEXT) throw textTooShort(Buffer.byteLength(Text), SHORTEST_TEXT)
     // Across namespaces, Nomad names each context with terms even to a token that may not search it.
     const isEverywhere = call.namespace === '*'
@@ -132,7 +133,9 @@ const fuzzy = route<Of<typeof fuzzyRequestShape>>({
       (context) => isAllowed(context) || (isEverywhere && SOURCES[context].hasTerms),
     )
     const found = contexts.flatMap((context) =>
-      isAllowed(context) ? searchByText(searchOf(call, context), Text) : [{ heading: context, isTruncated: false }],
+      isAllowed(context)
+        ? searchByText(searchOf(call, context), Text, prefix)
+        : [{ heading: context, isTruncated: false }],
     )
     return answerOf(call, contexts, found)
   },

@@ -18,7 +18,7 @@ const SHOWS_CLAIMS = /"(Read|Write)Allocs":\{"|"Current(Read|Writ)ers":[1-9]|"al
 /** These copy the state's index at some moment, whichever write that was. */
 const MOMENTS = ['SnapshotIndex', 'LastAllocUpdateIndex']
 /** The header of these reads is that of the last write to any record of the kind. */
-const SHARES_HEADER = /^GET \/v1\/(volume|plugin)\/csi\//
+const SHARES_HEADER = /^GET \/v1\/((volume|plugin)\/csi\/|job\/[^?]*\/deployment)/
 const ASKS_IN_BODY = /^\w+ \/v1\/(search|job\/.*\/plan)/
 const LAST_WRITE = 'the last write'
 

@@ -16,6 +16,8 @@ const QUERIES = [
 ]
 
 export default scenario({}, async (nomad) => {
+  // The end of its deployment raises the index of the plugin's job.
+  await nomad.until('a stable plugin', async () => (await nomad.call('GET /v1/job/plugin-sim-monolith')).Stable)
   await nomad.call('PUT /v1/namespace', { Name: 'other' })
   await register(nomad, idleJob('b2', { job: { Priority: 60 } }))
   await register(nomad, idleJob('a', { job: { Meta: { team: 'db' } }, group: { Count: 2 } }))

@@ -37,6 +37,17 @@ export default scenario({}, async (nomad) => {
     await nomad.step(`an ID's start ${title}`, 'PUT /v1/search?namespace=team', { body: { Context: 'allocs', Prefix } })
   }
 
+  for (const [Context, Text] of Object.entries({ volumes: 'web', jobs: 'web', plugins: 'sim', evals: 'zz' })) {
+    for (const prefix of ['we', 'wz', 'w', 'x', 'web-x']) {
+      const path = 'POST /v1/search/fuzzy?namespace=team'
+      await nomad.step(`${Context} with the Prefix ${prefix}`, path, { body: { Context, Text, Prefix: prefix } })
+      await nomad.step('and in the query', `${path}&prefix=${prefix}`, { body: { Context, Text } })
+    }
+  }
+  await nomad.step('with both', 'POST /v1/search/fuzzy?namespace=team&prefix=zz', {
+    body: { Context: 'volumes', Text: 'web', Prefix: 'we' },
+  })
+
   const jobs = { Context: 'jobs', Prefix: '', Text: 'web' }
   for (const path of ['/v1/search', '/v1/search/fuzzy']) {
     await nomad.step("the body's namespace", `POST ${path}`, { body: { ...jobs, Namespace: 'team' } })

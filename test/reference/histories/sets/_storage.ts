@@ -15,7 +15,7 @@ const externalId = id.map((name) => `vol-${name}`)
 const snapshotId = id.map((name) => `snap-${name}`)
 const namespaceName = mostly(fc.constant('team'), anyOf('default', 'team-b', 'a_b'), 3)
 const namespace = sometimes(mostly(namespaceName, anyOf('', '*')))
-const plugin = mostly(fc.constant('sim'), anyOf('', 'zz'), 30)
+const plugin = mostly(fc.constant('sim'), anyOf('', 'zz', 'bare', 'bare'), 12)
 const size = mostly(anyOf(0, 500, 1000, 2000, 5000, 2 ** 31), anyOf(-1, -2000))
 const textMap = anyOf({}, { a: '1' }, { a: '2' }, { a: '' }, { b: '' }, { a: '1', b: '2' })
 const topologies = few(mostly(anyOf({ Segments: { zone: 'a' } }, { Segments: { zone: 'b' } }), fc.constant({})))
@@ -78,9 +78,12 @@ const listQuery = fc
     prefix: sometimes(anyOf('d', 'db', 'DB', 'db[', 'db[0]', 'db-', 'logs', 'l', 'b', 'db[0]x'), 1),
     per_page: sometimes(anyOf('1', '2')),
     next_token: sometimes(anyOf('default.db', 'default.e', 'team.db', 'team'), 6),
+    reverse: sometimes(fc.constant('true'), 8),
     filter: sometimes(filter, 1),
   })
-  // A listed difference: there Nomad also runs the filter on other namespaces' volumes, and reports what fails.
+  // A listed difference: with both, Nomad's pages never end.
+  .map((query) => (query.reverse ? { ...query, next_token: undefined } : query))
+  // Another: there Nomad also runs the filter on other namespaces' volumes, and reports what fails.
   .map((query) =>
     query.plugin_id && query.prefix && query.namespace !== '*' ? { ...query, filter: undefined } : query,
   )
@@ -94,7 +97,12 @@ const storageQuery = fc.record({
 
 const query = fc.record({ namespace })
 const writing = (request: string) =>
-  fc.record({ line: line(request, id), query, body: fc.record({ Volumes: few(volume) }), headers })
+  fc.record({
+    line: line(request, id),
+    query,
+    body: fc.record({ Volumes: few(volume), Namespace: sometimes(namespaceName, 10) }),
+    headers,
+  })
 
 const namespaceRequest = weighted<Request>(
   [
@@ -113,12 +121,26 @@ const namespaceRequest = weighted<Request>(
   [1, fc.record({ line: fc.constant('GET /v1/namespaces'), query: fc.record({ prefix: sometimes(anyOf('t', 'T')) }) })],
 )
 
+const searched = anyOf('d', 'db', 'DB', 'db[', 'og', 'te', 'team-', 'si')
+const search = fc.record({
+  line: anyOf('POST /v1/search', 'POST /v1/search/fuzzy'),
+  query,
+  body: fc.record({ Context: anyOf('volumes', 'volumes', 'namespaces', 'plugins'), Prefix: searched, Text: searched }),
+})
+
 export const storageRequest = weighted<Request>(
   [6, writing('PUT /v1/volume/csi/$/create')],
-  [4, writing('PUT /v1/volume/csi/$')],
+  [3, writing('PUT /v1/volume/csi/$')],
+  [1, writing('PUT /v1/volumes')],
   [2, fc.record({ line: line('GET /v1/volume/csi/$', id), query })],
   [5, fc.record({ line: fc.constant('GET /v1/volumes'), query: listQuery })],
-  [1, fc.record({ line: line('DELETE /v1/volume/csi/$', id), query })],
+  [
+    1,
+    fc.record({
+      line: line('DELETE /v1/volume/csi/$', id),
+      query: fc.record({ namespace, force: sometimes(anyOf('true', 'false')) }),
+    }),
+  ],
   [1, fc.record({ line: line('DELETE /v1/volume/csi/$/delete', id), query, headers })],
   [
     2,
@@ -139,6 +161,7 @@ export const storageRequest = weighted<Request>(
   ],
   [1, fc.record({ line: anyOf('GET /v1/volumes/external', 'GET /v1/volumes/snapshot'), query: storageQuery, headers })],
   [3, namespaceRequest],
+  [1, search],
 )
 
 /** Sends a request, and after a write compares what the plugin's storage holds. */
@@ -146,6 +169,11 @@ export async function sendAndInspect(player: Player, request: Request, options?:
   await send(player, request, options)
   if (!/^(PUT|DELETE) \/v1\/volume/.test(request.line)) return
   await player.nomad.step('the storage', request.line.endsWith('snapshot') ? STORED_SNAPSHOTS : STORED_VOLUMES)
+}
+
+/** Beside sim there is a plugin without a controller. It outlives the history. */
+export async function startBarePlugin({ nomad }: Player): Promise<void> {
+  if ((await nomad.send('GET /v1/plugin/csi/bare')).status === 404) await nomad.startPlugin('bare', { type: 'node' })
 }
 
 export async function emptyStorage({ nomad }: Player): Promise<void> {

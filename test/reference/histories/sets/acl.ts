@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import { anyOf, few, line, mostly, sometimes, weighted } from '../choices.ts'
 import { operationSet } from '../history.ts'
 import type { Request } from '../requests.ts'
-import { emptyStorage, sendAndInspect, storageRequest } from './_storage.ts'
+import { emptyStorage, sendAndInspect, startBarePlugin, storageRequest } from './_storage.ts'
 
 const policyName = mostly(anyOf('p', 'q'), anyOf('anonymous', 'a_b'))
 const roleName = anyOf('ops', 'dev')
@@ -48,6 +48,7 @@ const token = {
   Roles: sometimes(
     few(fc.oneof(fc.record({ Name: roleName }), fc.record({ ID: roleName.map((name) => `@${name}.ID`) }))),
   ),
+  ExpirationTTL: sometimes(anyOf('1h', '2h', '1s', '48h'), 8),
   Global: sometimes(fc.constant(true), 12),
 }
 const putToken = tokenName.chain((name) =>
@@ -63,7 +64,10 @@ const record = fc.oneof(
   roleName.map((name) => `role/@${name}.ID`),
   tokenName.map((name) => `token/@${name}.AccessorID`),
 )
-const others = anyOf('policies', 'policies?prefix=p', 'policy/self', 'roles', 'role/name/ops', 'tokens', 'token/self')
+const others = anyOf(
+  ...['policies', 'policies?prefix=p', 'policy/self', 'roles', 'role/name/ops'],
+  ...['tokens', 'tokens?reverse=true', 'tokens?per_page=2', 'tokens?global=true', 'token/self'],
+)
 
 const aclRequest = weighted<Request>(
   [4, putPolicy],
@@ -79,7 +83,8 @@ const caller = mostly(
   8,
 )
 /** A listed difference: Nomad shows a token that may list some namespace the volumes of all. */
-const listsAllNamespaces = ({ line, query }: Request) => line === 'GET /v1/volumes' && query?.namespace === '*'
+const listsAllNamespaces = ({ line, query }: Request) =>
+  /^(GET \/v1\/volumes|POST \/v1\/search.*)$/.test(line) && query?.namespace === '*'
 const operation = weighted<Request>(
   [2, fc.tuple(aclRequest, sometimes(caller, 6)).map(([request, token]) => ({ ...request, token }))],
   [
@@ -95,7 +100,9 @@ export default operationSet({
   length: 60,
   operation,
 
-  async begin({ nomad, memory }) {
+  async begin(player) {
+    const { nomad, memory } = player
+    await startBarePlugin(player)
     const Rules = 'namespace "default" { policy = "write" }\nplugin { policy = "read" }'
     await nomad.call('PUT /v1/acl/policy/p', { Name: 'p', Rules })
     for (const Name of ['ci', 'app']) {
