@@ -4,7 +4,7 @@ import { build, type BuildOptions } from 'esbuild'
 import { execFileSync } from 'node:child_process'
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { bundledFastify, bundleFastify } from './bundle-fastify.ts'
+import { bundledFastify, bundleFastify, noticeOf } from './bundle-fastify.ts'
 
 rmSync('dist', { recursive: true, force: true })
 
@@ -47,12 +47,13 @@ await build({
 })
 
 await build({
-  entryPoints: ['src/dashboard/main.ts', 'src/dashboard/style.css', 'src/dashboard/index.html'],
+  entryPoints: ['src/dashboard/main.tsx', 'src/dashboard/style.css', 'src/dashboard/index.html'],
   outdir: 'dist/dashboard',
   loader: { '.html': 'copy' },
   bundle: true,
   format: 'esm',
 })
+writeFileSync('dist/dashboard/LICENSES.txt', noticeOf('node_modules/preact'))
 
 // One set of types serves both entries, since an ES module can import CommonJS.
 mkdirSync('dist/types')

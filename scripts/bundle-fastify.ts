@@ -37,7 +37,7 @@ export async function bundleFastify(): Promise<void> {
   writeFileSync(`${FOLDER}/LICENSES.txt`, [...new Set(packages)].sort().map(noticeOf).join('\n\n'))
 }
 
-function noticeOf(folder: string): string {
+export function noticeOf(folder: string): string {
   const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'))
   const texts = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file))
   return [`== ${name} ${version} (${license})`, ...texts.map((file) => readFileSync(`${folder}/${file}`, 'utf8'))].join(

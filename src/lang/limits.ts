@@ -26,12 +26,19 @@ export const LIMITS = {
   deletedRegionsRemembered: 10_000,
   checkpoints: 256,
   faults: 256,
+  exitRules: 256,
+  /** Restarts of one task in one interval, after which each waits at least a second. */
+  quickRestarts: 100,
+  cronsPerJob: 100,
+  cronBytes: KIB,
   journalEntries: 10_000,
   /** Of the CSI calls that are kept, for the journal too. */
   callLogBytes: 16 * MIB,
   stubs: 256,
   /** Of the replies of all stubs. */
   stubBytes: 32 * MIB,
+  /** Of each list on the dashboard. */
+  dashboardRows: 3_200,
   eventWrites: 100,
   /** Of one event, for a reader that names it by several keys. */
   eventCopies: 10,

@@ -190,6 +190,21 @@ export interface WrittenScenario {
     /** Default: likewise */
     attachmentMode?: 'file-system' | 'block-device'
   }>
+  /** They apply to the scenario's own jobs too */
+  exits?: Array<{
+    /** A job's ID, or that of its parent. * matches anything */
+    job: string
+    /** Default: any */
+    namespace?: string
+    /** A task's name. Default: the main tasks, which have no `lifecycle` block */
+    task?: string
+    /** How long the task runs, such as 90s. Default: 0s */
+    after?: string
+    /** The exit code. Default: 0 */
+    code?: number
+    /** How many starts it ends before it is gone. Default: all */
+    times?: number
+  }>
   /** Job files, in HCL or JSON. A text is a file */
   jobs?: Array<string | {
     file: string

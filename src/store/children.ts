@@ -21,6 +21,10 @@ export class LaunchTable extends Table {
     return this.sql.all(`${LAUNCHES} WHERE due_at <= ? ORDER BY due_at`, now)
   }
 
+  dueTimeOf({ Namespace, ID }: Job): number | undefined {
+    return this.sql.value('SELECT due_at FROM launches WHERE namespace = ? AND job_id = ?', Namespace, ID)
+  }
+
   nextDueTime(): number | undefined {
     return this.sql.value('SELECT min(due_at) FROM launches WHERE due_at IS NOT NULL')
   }

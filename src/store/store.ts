@@ -12,6 +12,7 @@ import { JobSummaryTable, JobTable } from './jobs.ts'
 import { Ledger } from './ledger.ts'
 import { NodeTable } from './nodes.ts'
 import { openFile, openInMemory } from './open.ts'
+import { OverviewQueries } from './overview.ts'
 import { PluginInstanceTable, PluginTable } from './plugins.ts'
 import { ProbeTable } from './probes.ts'
 import { RemoteEffectTable } from './remote-effects.ts'
@@ -43,6 +44,7 @@ const TABLES = {
   roles: RoleTable,
   tokens: TokenTable,
   remoteEffects: RemoteEffectTable,
+  overview: OverviewQueries,
   storage: StorageTables,
   storageImages: StorageImages,
   images: NomadImages,

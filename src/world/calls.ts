@@ -49,7 +49,10 @@ type CallFilter = Of<typeof callFilterShape>
 /** Whose calls they are: a request, which the journal asks for them by. */
 export type Cause = symbol
 
-interface Kept {
+export interface KeptCall {
+  /** Rises with each call. */
+  number: number
+  failed: boolean
   at: number
   cause: Cause | undefined
   /** As a text its size is known, and it keeps no part of a request's body alive. */
@@ -62,7 +65,8 @@ const OVERHEAD_BYTES = 100
 /** The latest calls, up to a size. */
 export class CallLog {
   readonly #clock: Clock
-  #kept: Kept[] = []
+  #kept: KeptCall[] = []
+  #added = 0
   #bytes = 0
   #cleared = 0
 
@@ -74,7 +78,7 @@ export class CallLog {
     const secretKeys = 'secrets' in request ? request.secrets.keys() : []
     const shown = { ...request, secrets: undefined }
     const json = encodeJson({ rpc, plugin, volume: volume ?? null, code, secretKeys, request: shown })
-    this.#kept.push({ at: this.#clock.now(), cause, json })
+    this.#kept.push({ number: this.#added++, failed: code !== 'OK', at: this.#clock.now(), cause, json })
     this.#bytes += json.length + OVERHEAD_BYTES
     if (this.#bytes > LIMITS.callLogBytes) this.#makeRoom()
   }
@@ -91,6 +95,11 @@ export class CallLog {
       .filter(({ at }) => at >= since)
       .map(shownCall)
       .filter(passes)
+  }
+
+  /** Oldest first, and not yet decoded. */
+  kept(): readonly KeptCall[] {
+    return this.#kept
   }
 
   byCause(causes: ReadonlySet<Cause | undefined>): Map<Cause | undefined, JournalCall[]> {
@@ -124,6 +133,6 @@ export class CallLog {
   }
 }
 
-function shownCall({ at, json }: Kept): JournalCall {
+export function shownCall({ at, json }: KeptCall): JournalCall {
   return { time: formatTime(at), ...decodeOwnJson<Omit<JournalCall, 'time'>>(json) }
 }

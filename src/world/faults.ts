@@ -162,3 +162,16 @@ export function callErrorOf(fault: Fault): CsiError {
 export function replyOf(fault: Fault): { status: number; body: Json; hint: string } {
   return { status: fault.status ?? 500, body: fault.body ?? DEFAULT_TEXT, hint: hintOf(fault, 'gave this reply') }
 }
+
+/** All that a fault does, its defaults included. */
+export function effectInWords(fault: Fault): string {
+  const wait = fault.delayMs ? [`waits ${fault.delayMs} ms`] : []
+  if (isOnlyDelay(fault)) return wait[0] ?? 'does nothing'
+  return [...wait, ...(fault.takesEffect ? ['takes effect'] : []), failureInWords(fault)].join(', then ')
+}
+
+function failureInWords(fault: Fault): string {
+  if (fault.drop) return `drops the connection ${fault.drop} the request takes effect`
+  if (fault.rpc) return `fails with ${callErrorOf(fault).code}${fault.message ? `: ${fault.message}` : ''}`
+  return `answers ${replyOf(fault).status}${typeof fault.body === 'string' ? `: ${fault.body.slice(0, 200)}` : ''}`
+}

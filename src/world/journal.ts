@@ -65,7 +65,7 @@ export function isUnderTest(path: string): boolean {
 export class Journal {
   readonly #calls: CallLog
   #ring: Noted[] = []
-  #next = 0
+  #added = 0
 
   constructor(calls: CallLog) {
     this.#calls = calls
@@ -78,32 +78,45 @@ export class Journal {
       entry.search = shortCopy(entry.search)
     }
     entry.error &&= shortCopy(entry.error)
-    this.#ring[this.#next] = entry
-    this.#next = (this.#next + 1) % LIMITS.journalEntries
+    this.#ring[this.#added++ % LIMITS.journalEntries] = entry
+  }
+
+  /** All that it holds, oldest first, and how many have made room for them. */
+  noted(): { entries: Noted[]; firstNumber: number } {
+    const oldest = this.#added % LIMITS.journalEntries
+    const entries = [...this.#ring.slice(oldest), ...this.#ring.slice(0, oldest)]
+    return { entries, firstNumber: this.#added - entries.length }
   }
 
   /** The last `count` that pass the filter, oldest first. */
   list(filter: JournalFilter = {}, count: number = LIMITS.journalEntries): JournalEntry[] {
-    const oldestFirst = [...this.#ring.slice(this.#next), ...this.#ring.slice(0, this.#next)]
-    const wanted = oldestFirst.filter((entry) => passes(entry, filter))
+    const wanted = this.noted().entries.filter((entry) => passes(entry, filter))
     const shown = wanted.slice(Math.max(0, wanted.length - count))
     const calls = this.#calls.byCause(new Set(shown.map(({ cause }) => cause)))
     return shown.map(({ at, method, path, search, cause, ...rest }) => {
-      const query = Object.fromEntries([...new URLSearchParams(search)].filter(([name]) => SHOWN_PARAMETERS.has(name)))
+      const query = shownQuery(search)
       return { time: formatTime(at), method, path, query, ...rest, calls: calls.get(cause) ?? [] }
     })
   }
 
   clear(): void {
     this.#ring = []
-    this.#next = 0
+    this.#added = 0
   }
+}
+
+export function shownQuery(search: string): Record<string, string> {
+  return Object.fromEntries([...new URLSearchParams(search)].filter(([name]) => SHOWN_PARAMETERS.has(name)))
+}
+
+export function hasFailed({ status }: Noted): boolean {
+  return status === NO_REPLY || status >= 400
 }
 
 function passes(entry: Noted, { failed, method, path, since = 0 }: JournalFilter): boolean {
   return (
     entry.at >= since &&
-    (failed === undefined || failed === (entry.status === NO_REPLY || entry.status >= 400)) &&
+    (failed === undefined || failed === hasFailed(entry)) &&
     (method === undefined || method.toUpperCase() === entry.method) &&
     (path === undefined || matchesGlob(path, entry.path))
   )

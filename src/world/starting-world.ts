@@ -1,5 +1,6 @@
 // Builds what a world starts with, and starts with again on reset: the default world, and the scenario on top of it.
 import { seedAcl } from '../cluster/acl/seed.ts'
+import { addExitRule } from '../cluster/allocations/exit-rules.ts'
 import type { Cluster } from '../cluster/cluster.ts'
 import { seedNodes } from '../cluster/nodes/seed.ts'
 import { ensureProfile, putPlugin } from '../cluster/plugins/managed.ts'
@@ -75,6 +76,7 @@ async function build(world: World, cluster: Cluster): Promise<void> {
   if (!scenario) return
   await addAccessRules(cluster, scenario)
   await addTokens(cluster, world.blueprint, ({ ttl }) => !ttl)
+  await each(cluster, scenario, 'exits', scenario.exits, (rule) => addExitRule(cluster, rule))
   await addJobs(cluster, scenario, 'plugins')
   await each(cluster, scenario, 'disks', scenario.disks, ({ plugin = 'sim', id, ...disk }) =>
     putDisk(world, plugin, id, disk),

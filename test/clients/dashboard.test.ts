@@ -1,8 +1,11 @@
 // Set SCREENSHOTS to a folder to keep pictures of the page.
+import { AxeBuilder } from '@axe-core/playwright'
 import { execFileSync } from 'node:child_process'
 import { chromium, type Page } from 'playwright-core'
 import t, { type Test } from 'tap'
 import { packageFile } from '../../src/runtime/package-files.ts'
+import { withCommand } from '../support/command.ts'
+import { call } from '../support/http.ts'
 import { claimJob } from '../support/jobs.ts'
 import { startWorld } from '../support/world.ts'
 
@@ -11,11 +14,14 @@ const browser = await chromium.launch({
   args: ['--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'],
 })
 t.teardown(() => browser.close())
+t.setTimeout(600_000)
 
 /** The test fails if the page throws, or asks for anything from elsewhere. */
 async function visit(t: Test, address: string, path = 'ui'): Promise<Page> {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } })
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 } })
+  const page = await context.newPage()
   page.on('pageerror', (error) => t.fail(`the page threw ${error}`))
+  page.on('dialog', (dialog) => dialog.accept())
   await page.route(
     (url) => url.origin !== address,
     (route) => {
@@ -23,7 +29,7 @@ async function visit(t: Test, address: string, path = 'ui'): Promise<Page> {
       return route.abort()
     },
   )
-  t.teardown(() => page.close())
+  t.teardown(() => context.close())
   await page.goto(`${address}/_mock/${path}`)
   return page
 }
@@ -32,84 +38,272 @@ async function screenshot(page: Page, name: string) {
   if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage: true })
 }
 
-const shows = (page: Page, part: string, text: string) => page.locator(part, { hasText: text }).waitFor()
+const shows = (page: Page, part: string, text: string | RegExp) =>
+  page.locator(part, { hasText: text }).first().waitFor()
+const gone = (page: Page, part: string) => page.locator(part).waitFor({ state: 'detached' })
+const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name }).first()
+
+async function violations(page: Page): Promise<string[]> {
+  const found = await new AxeBuilder({ page }).analyze()
+  return found.violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
+}
+
+/** What is wider than the window or its box, and each short word that is broken across lines. */
+function layoutFaults(page: Page): Promise<string[]> {
+  return page.evaluate(`{
+    const boxes = [document.documentElement, ...document.querySelectorAll('section, .scrolls')]
+    const faults = boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => 'too wide: ' + box.outerHTML.slice(0, 80))
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT)
+    for (let text; (text = texts.nextNode()); ) {
+      if (text.parentElement.closest('.long, pre')) continue
+      for (const word of text.data.matchAll(/\\p{L}{2,}/gu)) {
+        const range = new Range()
+        range.setStart(text, word.index)
+        range.setEnd(text, word.index + word[0].length)
+        if (range.getClientRects().length > 1) faults.push('broken: ' + word[0])
+      }
+    }
+    faults
+  }`)
+}
+
+async function withClaims(t: Test, ...volumes: string[]) {
+  const scenario = {
+    volumes: volumes.map((id) => ({ id })),
+    claims: volumes.map((volume) => ({ volume, mode: 'write' })),
+  }
+  const nomad = await startWorld(t, { scenario })
+  return { nomad, page: await visit(t, nomad.address) }
+}
 
 t.test('it follows the world live, and its buttons work', async (t) => {
-  const nomad = await startWorld(t)
-  const page = await visit(t, nomad.address)
+  const { nomad, page } = await withClaims(t)
   await shows(page, '#plugins', '1 of 1 healthy')
-  await shows(page, '#volumes', 'No volumes yet')
+  await shows(page, '#problems', 'Nothing is blocked')
   await screenshot(page, 'empty')
+  t.same(await violations(page), [])
 
   await nomad.create('db')
   await nomad.claims.add({ volume: 'db', mode: 'write' })
-  await shows(page, '#claims', 'node-1')
-  await page.getByRole('button', { name: /^Release/ }).click()
+  await button(page, /^Release/).click()
   await shows(page, '#claims', 'No volume is claimed')
   t.strictSame(await nomad.claims.list(), [])
 
   await page.getByLabel('Fails with').selectOption('ABORTED')
   await page.getByLabel('Times').fill('2')
-  await page.getByRole('button', { name: 'Add fault' }).click()
-  await shows(page, '#faults', 'ABORTED')
+  await button(page, 'Add fault').click()
+  await shows(page, '#faults li', 'ABORTED')
   t.match((await nomad.create('other')).text, 'Aborted')
   await shows(page, '#journal', 'The injected fault fault-1 failed this call')
+  await shows(page, '#faults', 'Struck once. 1 left.')
 
-  page.once('dialog', (dialog) => dialog.accept())
-  await page.getByRole('button', { name: 'Reset' }).click()
+  await button(page, 'Reset').click()
   await shows(page, '#volumes', 'No volumes yet')
   t.strictSame([await nomad.volumeIds(), await nomad.faults.list()], [[], []])
 })
 
+t.test('a double click acts once, and the keyboard keeps its place', async (t) => {
+  const { nomad, page } = await withClaims(t, 'a', 'b', 'c')
+  /** The second click comes only when the first has had its effect. */
+  async function slowDoubleClick(name: RegExp, notice: string) {
+    await button(page, name).click()
+    await shows(page, '#notice', notice)
+    await page.waitForTimeout(300)
+    await page.mouse.down({ clickCount: 2 })
+    await page.mouse.up({ clickCount: 2 })
+  }
+  await slowDoubleClick(/^Release/, 'Released "a"')
+  await button(page, 'Add fault').dblclick()
+  await shows(page, '#notice', 'Added fault-1')
+  await nomad.faults.add({ rpc: 'DeleteVolume' })
+  await shows(page, '#faults', 'fault-2')
+  await slowDoubleClick(/^Remove/, 'Removed fault-1')
+  t.has(await nomad.faults.list(), [{ id: 'fault-2', rpc: 'DeleteVolume' }])
+  t.equal((await nomad.claims.list()).length, 2)
+
+  await button(page, /^Release/).press('Enter')
+  await gone(page, '#claims code:text-is("b")')
+  t.equal(await page.locator(':focus').getAttribute('id'), 'claims-title')
+})
+
+t.test('the region is kept in the URL, and one that is gone is never mistaken for global', async (t) => {
+  const { nomad, page } = await withClaims(t)
+  await nomad.regions.add('worker')
+  await nomad.region('worker').faults.add({ rpc: 'ListVolumes' })
+  await page.getByLabel('Region').first().selectOption('worker')
+  await page.reload()
+  await shows(page, '#faults li', 'ListVolumes')
+  await page.goBack()
+  await shows(page, '#faults', 'Nothing is set to fail')
+  await page.goForward()
+  await shows(page, '#faults li', 'ListVolumes')
+
+  await nomad.regions.remove('worker')
+  await shows(page, '#problem', 'There is no region "worker"')
+  await page.reload()
+  await shows(page, '#problem', 'There is no region "worker"')
+  t.equal(await page.getByRole('button', { name: /Reset|Add fault/ }).count(), 0)
+  await button(page, 'Go to global').click()
+  await shows(page, '#plugins', 'sim')
+})
+
+t.test('a release tells how it went', async (t) => {
+  const { nomad, page } = await withClaims(t, 'db')
+  await nomad.faults.add({ rpc: 'ControllerUnpublishVolume', code: 'INTERNAL', message: 'busy', times: 1 })
+  await button(page, /^Release/).click()
+  await shows(page, '#notice', /"db" is not released.*busy/)
+  await shows(page, '#problems', /stuck claim.*db.*busy.*Retry/)
+
+  await nomad.faults.add({ rpc: 'ControllerUnpublishVolume', delayMs: 60_000 })
+  await button(page, /^Retry/).click()
+  await shows(page, '#notice', 'Releasing')
+  await shows(page, '#claims', /Working….*unpublishing/)
+  await nomad.faults.clear()
+  await shows(page, '#notice', 'Released "db"')
+
+  await nomad.call('PUT /v1/jobs', claimJob('web', 'db'))
+  await button(page, /^Release web/).click()
+  await shows(page, '#notice', 'the job "web" took it again')
+  t.same(await violations(page), [])
+})
+
+t.test('a fault shows its ID and all that it does', async (t) => {
+  const { nomad, page } = await withClaims(t)
+  await nomad.faults.add({ rpc: 'CreateVolume', message: 'pool is full', delayMs: 20 })
+  await nomad.faults.add({ rpc: 'DeleteVolume', delayMs: 0 })
+  await nomad.faults.add({ path: '/v1/jobs', status: 429, skip: 2 })
+  await shows(page, '#faults', 'fault-3')
+  t.match(await page.locator('#faults li').allTextContents(), [
+    /fault-1CreateVolume waits 20 ms, then fails with UNAVAILABLE: pool is full/,
+    /fault-2DeleteVolume does nothing/,
+    /fault-3.v1.jobs answers 429.*Skips 2 more/,
+  ])
+})
+
+t.test('a long list says that it is cut short, and search finds the rest', async (t) => {
+  const { page } = await withClaims(t, ...Array.from({ length: 230 }, (_, number) => `data-${1000 + number}`))
+  await shows(page, '#claims', 'Showing 200 of 230 claims')
+  await page.getByLabel('Find a volume').fill('DATA-1229')
+  await shows(page, '#claims-title', /^Claims 1$/)
+  await shows(page, '#claims', 'data-1229')
+  await page.getByLabel('Find a volume').fill('')
+  await page.locator('#claims').getByRole('button', { name: 'Show more' }).click()
+  await shows(page, '#claims', /data-1000.*data-1229/)
+  t.equal(await page.locator('#claims li').count(), 230)
+})
+
+t.test('old data is marked, and the mark goes when the emulator is back', async (t) => {
+  const first = await startWorld(t)
+  const page = await visit(t, first.address)
+  await shows(page, '#plugins', 'sim')
+  await first.faults.add({ path: '/_mock/overview', delayMs: 60_000 })
+  await shows(page, '#problem', /slow to answer.*out of date/)
+  await first.close()
+  await shows(page, '#problem', 'does not answer')
+  await button(page, 'Add fault').click()
+  await shows(page, '#notice', 'Adding the fault failed')
+
+  await startWorld(t, { port: Number(new URL(first.address).port) })
+  await gone(page, '#problem')
+  await gone(page, '#notice p')
+  t.pass('both warnings have cleared')
+})
+
+t.test('with ACLs on it asks for a token, signs out, and explains a reset that takes the token', async (t) => {
+  await withCommand(['--acl'], async ({ address }) => {
+    const root = { address, token: (await call({ address }, 'PUT /v1/acl/bootstrap')).SecretID }
+    const page = await visit(t, address)
+    const signIn = async (token: string) => {
+      await page.getByLabel('Token').fill(token)
+      await button(page, 'Sign in').click()
+    }
+    await signIn((await call(root, 'POST /_mock/tokens', { preset: 'csi-viewer' })).secret)
+    await shows(page, '#problem', 'management')
+    t.same(await violations(page), [])
+    await signIn(root.token)
+    await shows(page, '#plugins', 'sim.csi.example.com')
+    await button(page, 'Sign out').click()
+    await gone(page, '#plugins')
+
+    await signIn(root.token)
+    await button(page, 'Reset').click()
+    await shows(page, '#sign-in', /removed your token.*nomad acl bootstrap/)
+    await signIn((await call({ address }, 'PUT /v1/acl/bootstrap')).SecretID)
+    await shows(page, '#plugins', 'sim.csi.example.com')
+  })
+})
+
+t.test('the whole journal can be searched, and a selection outlasts new requests', async (t) => {
+  const { nomad, page } = await withClaims(t)
+  await nomad.send(`GET /v1/job/${encodeURIComponent('données')}`)
+  await shows(page, '#journal .hint', 'has no job "données"')
+  await page.locator('#journal .hint').selectText()
+  for (let number = 0; number < 120; number++) await nomad.create(`data-${number}`)
+  await shows(page, '#volumes', 'data-119')
+  await shows(page, '#journal', 'Paused while text is selected')
+  t.match(await page.evaluate('String(getSelection())'), 'has no job "données"')
+
+  await page.evaluate('getSelection().empty()')
+  await shows(page, '#journal', 'Showing 100 of')
+  await page.getByLabel('Search the journal').fill('données')
+  await shows(page, '#journal-title', /^Journal 1$/)
+  await page.getByLabel('Search the journal').fill('data-7/')
+  await page.locator('#journal summary', { hasText: /CreateVolume data-7 $/ }).click()
+  t.match(await page.locator('#journal details[open]').innerText(), '"name": "data-7"')
+})
+
 t.test('names are text, and secrets stay away', async (t) => {
-  const nomad = await startWorld(t)
-  const name = '<script>alert(1)<img src=x onerror=alert(1)>'
+  const { nomad, page } = await withClaims(t)
+  const name = '<script>alert(1)<img\tsrc=x\tonerror=alert(1)>'
   await nomad.create(name, { Secrets: { password: 'hunter2' } })
   await nomad.nodes.put(name)
   await nomad.claims.add({ volume: name, mode: 'write', node: name })
+  await nomad.call('PUT /v1/jobs', claimJob(name, name))
   await nomad.call('PUT /v1/volumes/snapshot', { Snapshots: [{ SourceVolumeID: name, Name: name }] })
-  const page = await visit(t, nomad.address)
-  for (const part of ['#volumes', '#claims', '#snapshots', '#journal']) await shows(page, part, '<script>alert(1)')
+  for (const part of ['problems', 'jobs', 'volumes', 'claims', 'snapshots', 'journal']) {
+    await shows(page, `#${part}`, '<script>alert(1)')
+  }
   t.equal(await page.locator('main script, main img').count(), 0)
   t.notMatch(await page.content(), 'hunter2')
 })
 
-t.test('with ACLs on it asks for a token', async (t) => {
-  const nomad = await startWorld(t, { acl: true })
-  const page = await visit(t, nomad.address)
-  const signIn = async (token: string) => {
-    await page.getByLabel('Token').fill(token)
-    await page.getByRole('button', { name: 'Sign in' }).click()
-  }
-  await signIn((await nomad.tokens.add({ preset: 'csi-viewer' })).secret)
-  await shows(page, '#problem', 'management')
-  t.notOk(await page.locator('main').isVisible())
-  await signIn(nomad.token!)
-  await shows(page, '#plugins', 'sim.csi.example.com')
-  t.notOk(await page.locator('#sign-in').isVisible())
-})
-
-t.test('a busy world', async (t) => {
+t.test('a busy world is readable on a laptop and on a phone', async (t) => {
   const nomad = await startWorld(t, { seed: 1, scenario: packageFile('examples/scenario/world.yaml') })
+  await nomad.clock.freeze()
+  const { Job: backup } = claimJob('backup', 'uploads', { AccessMode: 'multi-node-multi-writer' })
+  backup.TaskGroups[0].Update = null
   await nomad.call('PUT /v1/jobs', claimJob('web', 'uploads', { count: 2, AccessMode: 'multi-node-multi-writer' }))
-  await nomad.faults.add({ rpc: 'CreateVolume', code: 'RESOURCE_EXHAUSTED', times: 3 })
+  await nomad.call('PUT /v1/jobs', { Job: { ...backup, Type: 'batch', Periodic: { Specs: ['0 3 * * *'] } } })
+  await nomad.call('PUT /v1/jobs', claimJob('report', 'postgres'))
+  await nomad.faults.add({ rpc: 'CreateVolume', code: 'DEADLINE_EXCEEDED', takesEffect: true, times: 3 })
   await nomad.create('cache')
-  await nomad.send('POST /_mock/claims', { body: { volume: 'postgres', mode: 'write', node: 'node-2' } })
-  await nomad.send('DELETE /v1/volume/csi/postgres')
-  await nomad.send('GET /v1/volumes?type=csi')
+  for (let poll = 0; poll < 14; poll++) await nomad.send('GET /v1/job/report/allocations')
   const page = await visit(t, nomad.address)
-  await shows(page, '#claims', 'web.app[1]')
-  t.equal(await page.locator('#claims path').count(), 5)
+  await shows(page, '#journal', '14 times')
+  await shows(page, '#problems', /blocked job.*report.*leak.*vol-cache/)
   await screenshot(page, 'dashboard')
 
   await nomad.faults.clear()
-  for (let n = 3; n < 200; n++) await nomad.create(`data-${n}`)
-  for (let n = 3; n < 30; n++) await nomad.claims.add({ volume: `data-${n}`, mode: 'write' })
-  await shows(page, '#claims', 'data-29')
-  t.equal(await page.locator('#volumes tbody tr').count(), 200)
-  await screenshot(page, 'many')
-  await page.getByLabel('Find a volume').fill('data-19')
-  await shows(page, '#volume-count', '11 of 200')
+  const [input, output] = ['input', 'output'].map((end) => `customer-facing-analytics-warehouse-production-eu-${end}`)
+  for (const id of [input, output]) await nomad.create(id)
+  const body = claimJob('customer-facing-analytics-warehouse-nightly-transformation', input, { ReadOnly: true })
+  const { Volumes } = body.Job.TaskGroups[0]
+  Volumes.out = { ...Volumes.data, Name: 'out', Source: output, ReadOnly: false }
+  await nomad.call('PUT /v1/jobs', body)
+  await nomad.exits.add({ job: 'backup', after: '90s' })
+  await shows(page, '#claims', /eu-input.*reads.*eu-output.*writes/)
+  await shows(page, '#rules', 'exits with 0 after 90s')
+
+  for (const [width, colorScheme] of [
+    [1280, 'dark'],
+    [768, 'light'],
+    [360, 'light'],
+  ] as const) {
+    await page.setViewportSize({ width, height: 800 })
+    await page.emulateMedia({ colorScheme })
+    await screenshot(page, `${width}-${colorScheme}`)
+    t.same([...(await layoutFaults(page)), ...(await violations(page))], [], `${width} px wide, ${colorScheme}`)
+  }
 })
 
 t.test('Swagger UI shows the routes', async (t) => {

@@ -7,7 +7,7 @@ import { LIMITS } from '../../lang/limits.ts'
 import type { Cluster } from '../cluster.ts'
 
 export function addExitRule({ store: { exitRules, ledger } }: Cluster, spec: ExitRuleSpec): ExitRule {
-  if (exitRules.all().length >= LIMITS.faults) throw tooMany('exit rules', LIMITS.faults)
+  if (exitRules.all().length >= LIMITS.exitRules) throw tooMany('exit rules', LIMITS.exitRules)
   return ledger.atomically(() => exitRules.add(spec))
 }
 

@@ -10,6 +10,8 @@ import { csiVolumes } from '../../domain/jobs/plugins.ts'
 import { controllerSupports, directoryOnNode } from '../../domain/plugins/plugin.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import * as refusals from '../../domain/refusals/claims.ts'
+import type { Obstacle } from '../../domain/refusals/placement.ts'
+import { heldByRival, pluginNotReady } from '../../domain/refusals/problems.ts'
 import { healthOf, type Volume } from '../../domain/volumes/volume.ts'
 import { groupBy } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
@@ -22,6 +24,9 @@ interface Grant {
   volume: Volume
 }
 
+/** An obstacle makes the allocation wait, and a refusal fails it. */
+type Verdict = Grant | Obstacle | Refusal
+
 /** Gives the allocation all of its claims or none. Runs inside a write. */
 export function admit(cluster: Cluster, allocation: Allocation, job: Job): 'admitted' | 'wait' | Refusal {
   const { store } = cluster
@@ -32,15 +37,19 @@ export function admit(cluster: Cluster, allocation: Allocation, job: Job): 'admi
   if (isDeniedAsAnonymous(cluster, job)) return refusals.anonymousMayNotClaim()
 
   const grants: Grant[] = []
-  for (const [volumeId, blocks] of groupBy(requests, (request) => volumeIdOf(request, allocation.index))) {
-    // A start that was interrupted, or is being retried, has its claims already.
-    if (store.claims.get(allocation.id, volumeId)) continue
-    const verdict = judge(store, allocation, volumeId, blocks)
-    if (verdict === 'wait' || verdict instanceof Refusal) return verdict
+  for (const verdict of verdictsOn(store, allocation, requests)) {
+    if (verdict instanceof Refusal) return verdict
+    if ('text' in verdict) return 'wait'
     grants.push(verdict)
   }
   for (const grant of grants) take(store, grant)
   return 'admitted'
+}
+
+/** What keeps an allocation from its claims now, if it has to wait. */
+export function waitOf(store: Store, allocation: Allocation, job: Job): Obstacle | undefined {
+  const verdicts = verdictsOn(store, allocation, csiVolumes(groupOf(job, allocation)))
+  return verdicts.find((verdict) => 'text' in verdict)
 }
 
 /** A claim that must go before the volume takes one of this kind. */
@@ -55,17 +64,25 @@ function isDeniedAsAnonymous(cluster: Cluster, job: Job): boolean {
   return !may(anonymous, job.Namespace, 'csi-mount-volume') || !meets(anonymous, { block: 'plugin', level: 'read' })
 }
 
+/** Leaves out the claims that it has already, as after a start that was interrupted or is being retried. */
+function verdictsOn(store: Store, allocation: Allocation, requests: readonly VolumeRequest[]): Verdict[] {
+  return [...groupBy(requests, (request) => volumeIdOf(request, allocation.index))]
+    .filter(([volumeId]) => !store.claims.get(allocation.id, volumeId))
+    .map(([volumeId, blocks]) => judge(store, allocation, volumeId, blocks))
+}
+
 function judge(
   store: Store,
   { id, namespace, nodeId, nodeName }: Allocation,
   volumeId: string,
   [firstBlock, ...otherBlocks]: [VolumeRequest, ...VolumeRequest[]],
-): Grant | 'wait' | Refusal {
+): Verdict {
   const volume = store.volumes.get(namespace, volumeId)
   if (!volume) return refusals.whileClaiming(volumeId, refusals.volumeGone(volumeId))
   const uses: [Use, ...Use[]] = [useOf(firstBlock), ...otherBlocks.map(useOf)]
   const mode = uses.every(({ readOnly }) => readOnly) ? 'read' : 'write'
-  if (rivalClaim(store, volume, mode)) return 'wait'
+  const rival = rivalClaim(store, volume, mode)
+  if (rival) return heldByRival(rival)
   if (volume.attachmentMode && uses.some(({ attachmentMode }) => attachmentMode !== volume.attachmentMode)) {
     return refusals.whileClaiming(volumeId, refusals.attachmentModeInUse(id, volumeId, volume.attachmentMode))
   }
@@ -73,7 +90,7 @@ function judge(
   const plugin = store.plugins.get(volume.pluginId)
   const instance = store.instances.get(volume.pluginId, 'node', nodeId)
   const health = healthOf(plugin)
-  if (!plugin || !health.schedulable || !instance?.running) return 'wait'
+  if (!plugin || !health.schedulable || !instance?.running) return pluginNotReady(volume, nodeName)
   const claim: Claim = {
     namespace,
     volumeId,

@@ -1,5 +1,5 @@
 // Plans one group of a system job, which wants one allocation on each node that suits it.
-import { isLive, isWanted, type Allocation, type StopReason } from '../../domain/allocations/allocation.ts'
+import { hasEnded, isLive, isWanted, type Allocation, type StopReason } from '../../domain/allocations/allocation.ts'
 import { groupIn, strategyOf } from '../../domain/deployments/deployment.ts'
 import { isCanary } from '../../domain/deployments/health.ts'
 import { noUpdates, type GroupUpdates, type PlacementMetrics } from '../../domain/evaluations/evaluation.ts'
@@ -51,6 +51,8 @@ export function planEveryNode(
 
   updates.canary = canaries
   const hasFailed = updates.place === 0 && obstacles.length > 0
+  // It leaves out a sysbatch job's allocations that have ended, even those that it runs again.
+  if (job.Type === 'sysbatch') updates.place = Math.max(0, updates.place - wanted.filter(hasEnded).length)
   const failure = { ...metrics, available: null, evaluated: obstacles.length, filtered: tally(obstacles) }
   if (hasFailed) plan.obstacles.push(...obstacles)
   const queued = canaries > 0 ? rest.size : 0
@@ -79,10 +81,11 @@ function review(
   }
   if (!isLive(allocation)) {
     draft.occupancy.remove(allocation)
+    if (draft.job.Type !== 'sysbatch') return 'ended'
     // A sysbatch job runs once on each node, however that ends, until its tasks are changed.
-    const isDone = draft.job.Type === 'sysbatch' && !draft.mustBeReplaced(allocation, group)
-    if (isDone) updates[allocation.jobVersion === draft.job.Version ? 'ignore' : 'inPlace']++
-    return isDone ? 'served' : 'ended'
+    const runsAgain = draft.mustBeReplaced(allocation, group)
+    updates[runsAgain ? 'destructive' : allocation.jobVersion === draft.job.Version ? 'ignore' : 'inPlace']++
+    return runsAgain ? 'outdated' : 'served'
   }
   if (isOnLostNode(draft, allocation)) return stop('lost')
   if (allocation.transition.migrate) {

@@ -44,13 +44,15 @@ export function fateOf(draft: Draft, group: TaskGroup, allocation: Allocation, i
 }
 
 function fateOfFailed(draft: Draft, group: TaskGroup, failed: Allocation): Fate {
-  const { now, deployment } = draft
+  const { store, now, deployment } = draft
   const { reschedule, forceReschedule } = failed.transition
   const status = isMember(draft, failed) ? deployment?.status : undefined
   // A deployment that is under way decides for itself whether its allocation gets another try.
   if (status && status !== 'failed' && !reschedule) return IGNORED
 
-  const due = forceReschedule ? now : rescheduleTime(failed, group.ReschedulePolicy)
+  // Its follow-up may be brought forward, when the clock has been set back.
+  const isFollowedUp = failed.followupEvalId !== '' && store.evaluations.nextPending(now)?.id === failed.followupEvalId
+  const due = forceReschedule || isFollowedUp ? now : rescheduleTime(failed, group.ReschedulePolicy)
   if (due !== undefined && due <= now) {
     return status === 'failed' ? { counts: [] } : { counts: ['stop', 'place'], stop: 'rescheduled', replace: 'first' }
   }

@@ -45,7 +45,7 @@ function allocationsToConsider({ store, job }: Draft, onlyNodeId: string | undef
 
 function stopGroup(draft: Draft, group: string, allocations: readonly Allocation[]): void {
   // A failed allocation that is left wanted keeps its place, and its delay, should the job be run again.
-  const leavesFailed = !runsOnEveryNode(draft.job) && !isDirectClaim(draft.job)
+  const leavesFailed = draft.job.Type !== 'system' && !isDirectClaim(draft.job)
   const wanted = allocations.filter(leavesFailed ? isLive : isWanted)
   if (wanted.length === 0) return
   for (const allocation of wanted) {

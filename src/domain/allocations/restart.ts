@@ -1,12 +1,12 @@
 // Whether a task that has exited is started again, by its `restart` block.
 import { formatDuration, millisOf } from '../../lang/duration.ts'
 import { goQuote } from '../../lang/go-text.ts'
+import { LIMITS } from '../../lang/limits.ts'
 import type { RestartPolicy } from '../jobs/blocks/policies.ts'
 import { endedTask, restartingTask, withTaskEvents, type TaskState } from './task-states.ts'
 
 export const WITHIN_POLICY = 'Restart within policy'
 
-const QUICK_RESTARTS = 100
 /** The least wait once a task has had its quick restarts, so that a loop without a delay still takes time. */
 const SLOWED_DELAY_MS = 1000
 
@@ -23,7 +23,7 @@ export function restartedOrFailed(task: TaskState, policy: RestartPolicy, time: 
   })
 
   if (attempts.count <= policy.Attempts) {
-    const least = attempts.count > QUICK_RESTARTS ? SLOWED_DELAY_MS : 0
+    const least = attempts.count > LIMITS.quickRestarts ? SLOWED_DELAY_MS : 0
     return restartIn(Math.max(millisOf(policy.Delay), least), WITHIN_POLICY)
   }
   if (policy.Mode === 'delay') {

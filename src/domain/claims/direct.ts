@@ -16,11 +16,11 @@ export const claimSpecShape = object({
 })
 export type ClaimSpec = Of<typeof claimSpecShape>
 
-const MARK = 'nomad-csi-mock.direct-claim'
+export const DIRECT_CLAIM_MARK = 'nomad-csi-mock.direct-claim'
 
 /** Such a job's allocation is never replaced: a claim that is drained, lost or stopped is simply gone. */
 export function isDirectClaim({ Meta }: Job): boolean {
-  return Meta?.[MARK] === 'true'
+  return Meta?.[DIRECT_CLAIM_MARK] === 'true'
 }
 
 export function useFor({ mode, accessMode, attachmentMode }: ClaimSpec, volume: Volume): Use {
@@ -53,5 +53,5 @@ export function directClaimJob(id: string, volumeId: string, use: Use, home: Job
     Update: { MaxParallel: 0 },
     Tasks: [task],
   }
-  return buildJob({ ID: id, Datacenters: ['*'], Meta: { [MARK]: 'true' }, TaskGroups: [group] }, home)
+  return buildJob({ ID: id, Datacenters: ['*'], Meta: { [DIRECT_CLAIM_MARK]: 'true' }, TaskGroups: [group] }, home)
 }

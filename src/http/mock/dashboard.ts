@@ -1,10 +1,15 @@
 import { readFile } from 'node:fs/promises'
 import { unknownPath } from '../../domain/refusals/http.ts'
+import { LIMITS } from '../../lang/limits.ts'
+import { bool, described, int } from '../../lang/shape/shape.ts'
 import { packageFile } from '../../runtime/package-files.ts'
-import { overviewShape } from '../../world/overview-shape.ts'
-import { overviewOf } from '../../world/overview.ts'
+import { activityOf } from '../../world/overview/activity.ts'
+import { overviewOf } from '../../world/overview/overview.ts'
+import type { Selection } from '../../world/overview/selection.ts'
+import { activityShape, overviewShape } from '../../world/overview/shape.ts'
 import { management, open } from '../needs.ts'
-import { route, type Resource } from '../route.ts'
+import { boolParameter, intParameter } from '../request/parameters.ts'
+import { route, type Call, type Resource } from '../route.ts'
 
 const TYPES = new Map([
   ['index.html', 'text/html'],
@@ -21,6 +26,8 @@ const page = route({
   aliases: ['/_mock/ui/:file'],
   summary: 'Open the dashboard',
   needs: open,
+  // The page itself says that its region is gone.
+  anyRegion: true,
   async handle({ param }) {
     const file = param('file') || 'index.html'
     const type = TYPES.get(file)
@@ -32,21 +39,51 @@ const page = route({
   },
 })
 
+const USUAL_ROWS = 500
+
+const SELECTION_QUERY = {
+  search: 'Only rows that hold this text, in any case',
+  limit: described(int, `The most rows of each list, up to ${LIMITS.dashboardRows}. Default: ${USUAL_ROWS}`),
+}
+
+function selectionOf({ query }: Call): Selection {
+  const limit = intParameter(query, 'limit') ?? USUAL_ROWS
+  return { search: query.get('search') ?? '', limit: Math.min(Math.max(limit, 0), LIMITS.dashboardRows) }
+}
+
 const overview = route({
   method: 'GET',
   url: '/_mock/overview',
   summary: 'Read what the dashboard shows',
-  description: 'Long lists are cut short.',
+  description: '`problems` holds what needs attention, each with its reason and the way out. Long lists are cut short.',
   needs: management,
-  query: { prefix: 'Only volumes whose ID starts with this' },
+  query: {
+    ...SELECTION_QUERY,
+    prefix: 'Only volumes whose ID starts with this',
+    journal: described(bool, '`false` leaves out the last 100 requests'),
+  },
   reply: overviewShape,
-  handle: async ({ world, regions, query }) => ({
-    body: await overviewOf(world, regions.names(), query.get('prefix') ?? ''),
-  }),
+  async handle(call) {
+    const { world, regions, query } = call
+    const withJournal = !query.has('journal') || boolParameter(query, 'journal')
+    const request = { ...selectionOf(call), prefix: query.get('prefix') ?? '', withJournal }
+    return { body: await overviewOf(world, regions.names(), request) }
+  },
+})
+
+const activity = route({
+  method: 'GET',
+  url: '/_mock/overview/activity',
+  summary: 'Search the journal as the dashboard does',
+  description: 'Repeats are folded, and CSI calls that no request caused have rows of their own.',
+  needs: management,
+  query: { ...SELECTION_QUERY, failed: described(bool, '`true` leaves only what failed, or has a call that failed') },
+  reply: activityShape,
+  handle: (call) => ({ body: activityOf(call.world, selectionOf(call), boolParameter(call.query, 'failed')) }),
 })
 
 export const dashboard: Resource = {
   name: 'Control: pages',
   description: 'The dashboard and the documentation.',
-  routes: [page, overview],
+  routes: [page, overview, activity],
 }

@@ -45,7 +45,7 @@ export const exitControls: Resource = {
       body: described(exitRuleShape, 'The rule', { job: 'backup', after: '90s' }),
       reply: object({ id: string }),
       replyStatus: 201,
-      refusals: () => [tooMany('exit rules', LIMITS.faults)],
+      refusals: () => [tooMany('exit rules', LIMITS.exitRules)],
       handle: ({ cluster, body }) => ({ status: 201, body: { id: addExitRule(cluster, body).id } }),
     }),
     route({

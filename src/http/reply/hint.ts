@@ -1,6 +1,7 @@
 // Replies that say why.
 import { STATUS_CODES } from 'node:http'
 import type { Refusal } from '../../domain/refusal.ts'
+import { toAscii } from '../../lang/ascii.ts'
 import type { Answer, Headers } from '../route.ts'
 
 export const HINT_HEADER = 'X-Mock-Hint'
@@ -10,12 +11,12 @@ const LONGEST_HINT = 3000
 
 /** The hint as one line of ASCII, the same in the header, the log and the journal. */
 function oneLine(hint: string): string {
-  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
-  const line = hint
-    .slice(0, 2 * LONGEST_HINT)
-    .replace(/\s+/g, ' ')
-    .trim()
-    .replace(/[^ -~]/g, escape)
+  const line = toAscii(
+    hint
+      .slice(0, 2 * LONGEST_HINT)
+      .replace(/\s+/g, ' ')
+      .trim(),
+  )
   return line.length > LONGEST_HINT ? `${line.slice(0, LONGEST_HINT)}...` : line
 }
 

@@ -1,6 +1,7 @@
 // Cron expressions as Nomad reads them. They differ from what cron libraries take: a sixth field is the year and not
 // the second, a range that runs backward is empty, and a step may not pass its field's largest value.
 import { InputError } from '../input-error.ts'
+import { LIMITS } from '../limits.ts'
 
 export interface Cron {
   seconds: number[]
@@ -57,6 +58,7 @@ const MACROS = new Map([
 const RANGE = /^(?:\*|(\w+)(?:-(\w+))?)(?:\/(\d+))?$/
 
 export function parseCron(text: string): Cron {
+  if (text.length > LIMITS.cronBytes) throw new InputError(`the limit is ${LIMITS.cronBytes} characters`)
   const written = text
     .replace(/@\w+/g, (name) => MACROS.get(name) ?? name)
     .trim()

@@ -3,6 +3,7 @@ import { parse as parsePath } from 'node:path'
 import { nodeSpecShape } from '../../cluster/nodes/nodes.ts'
 import { pluginSpecShape } from '../../cluster/plugins/managed.ts'
 import { PRESETS } from '../../domain/acl/presets.ts'
+import { exitRuleShape } from '../../domain/allocations/exit-rule.ts'
 import { claimSpecShape } from '../../domain/claims/direct.ts'
 import { diskSpecShape } from '../../domain/plugins/options.ts'
 import { parseDurationWithDays } from '../../lang/duration.ts'
@@ -89,6 +90,7 @@ export const scenarioShape = object({
   volumes: optional(list(entryOr(volumeEntryShape, (file) => ({ file }))), 'Made in this order. A text is a file'),
   snapshots: optional(list(snapshot), 'Each is taken as soon as its volume is made'),
   claims: optional(list(claimSpecShape)),
+  exits: optional(list(exitRuleShape), "They apply to the scenario's own jobs too"),
   jobs: optional(list(entryOr(jobEntryShape, (file) => ({ file }))), 'Job files, in HCL or JSON. A text is a file'),
   stubs: optional(list(stubShape)),
   faults: optional(list(faultShape), 'They strike once the rest is in place'),

@@ -2,6 +2,7 @@
 import { parseCron } from '../../../lang/cron/parse.ts'
 import { goQuote } from '../../../lang/go-text.ts'
 import { InputError } from '../../../lang/input-error.ts'
+import { LIMITS } from '../../../lang/limits.ts'
 import { loadTimeZone } from '../../../lang/time-zone.ts'
 import { cronsOf } from '../children.ts'
 import type { Job } from '../job.ts'
@@ -19,6 +20,8 @@ export function* periodicProblems(job: Job): Problems {
   if (!Spec && Specs.length === 0) yield advised('Must specify a spec', 'Give the `periodic` block its `crons`.')
   yield* unreadable('time zone', TimeZone, loadTimeZone, ZONE_ADVICE)
   if (SpecType !== 'cron') yield `Unknown periodic specification type ${goQuote(SpecType)}`
+  else if (Specs.length > LIMITS.cronsPerJob)
+    yield `job has ${Specs.length} crons, and the limit is ${LIMITS.cronsPerJob}`
   else for (const text of cronsOf(job)) yield* unreadable('cron spec', text, parseCron, CRON_ADVICE)
 }
 
