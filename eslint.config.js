@@ -76,6 +76,11 @@ export default defineConfig(
     },
   },
   { files: ['{test,bench,scripts,examples}/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
+  {
+    files: ['**/*.cjs'],
+    languageOptions: { sourceType: 'commonjs' },
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
   { files: ['examples/**'], languageOptions: { globals: { fetch: 'readonly' } } },
   LAYERS.map(layerRules),
 )

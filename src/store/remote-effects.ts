@@ -3,6 +3,10 @@ import type { RemoteEffect } from '../domain/plugins/remote.ts'
 import { Table } from './table.ts'
 
 export class RemoteEffectTable extends Table {
+  plugins(): string[] {
+    return this.sql.column('SELECT DISTINCT plugin FROM remote_effects')
+  }
+
   /** Newest first, which is an order in which they can be undone. */
   list(plugin: string): RemoteEffect[] {
     return this.sql.all(

@@ -15,7 +15,7 @@ import { alone } from './checkpoints.ts'
 import { Faults } from './faults.ts'
 import { Journal } from './journal.ts'
 import { readQuirks, setQuirks } from './quirk-switches.ts'
-import { connect } from './remote-plugins.ts'
+import { connect, expectNoneOutOfReach } from './remote-plugins.ts'
 import { continueIds } from './seeding.ts'
 import { populate, reopen } from './starting-world.ts'
 import { Stubs } from './stubs.ts'
@@ -96,6 +96,7 @@ export function resetWorld(world: World): Promise<void> {
   const { driver, faults, start } = world
   let undo: (() => void)[] = []
   const reset = (cluster: Cluster): Promise<void> => {
+    if (!start) expectNoneOutOfReach(cluster.store, world.blueprint.remotes)
     undo = [faults.reset(), world.stubs.reset(), cluster.clock.save(), saveSettings(world)]
     return populate(world, cluster)
   }

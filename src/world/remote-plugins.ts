@@ -7,12 +7,14 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Cluster } from '../cluster/cluster.ts'
 import type { Operations } from '../cluster/operations.ts'
-import { putRemotePlugin, refreshInstances } from '../cluster/plugins/remote.ts'
+import { putRemotePlugin, refreshInstances, removeOtherRemotePlugins } from '../cluster/plugins/remote.ts'
 import type { ProfileName } from '../domain/plugins/profiles/index.ts'
 import type { RemotePlugin } from '../domain/plugins/remote.ts'
 import { isSocketAddress, socketPath } from '../domain/plugins/socket.ts'
+import { outOfReach } from '../domain/refusals/remote-plugins.ts'
 import type { Driver } from '../driver/driver.ts'
 import type { RealDriver } from '../driver/grpc/real-driver.ts'
+import { knownToNomad } from '../driver/orphans.ts'
 import { InputError } from '../lang/input-error.ts'
 import { unknownName } from '../lang/suggest.ts'
 import { Ids } from '../runtime/ids.ts'
@@ -49,14 +51,26 @@ export function sortPlugins(
   return { profiles: Object.fromEntries(profiles), remote }
 }
 
-/** Once the nodes are there. A kept store that runs them already stays as it is. */
+/** Once the nodes are there. Makes these the only real drivers that the cluster runs. */
 export async function addRemotePlugins(cluster: Cluster, remotes: Remotes | undefined): Promise<void> {
-  for (const plugin of remotes?.plugins ?? []) {
+  const plugins = remotes?.plugins ?? []
+  removeOtherRemotePlugins(cluster, plugins)
+  await cluster.backgroundWork()
+  for (const plugin of plugins) {
     const known = cluster.store.nodes.all().map(({ name }) => name)
     const unknown = Object.keys(plugin.nodes).find((name) => !known.includes(name))
     if (unknown !== undefined) throw new InputError(`plugin ${plugin.id}: ${unknownName('node', unknown, known)}`)
     await putRemotePlugin(cluster, plugin)
     await cluster.backgroundWork()
+  }
+}
+
+/** For a reset of a kept store, which may hold the volumes of a driver that this start has not named. */
+export function expectNoneOutOfReach(store: Store, remotes: Remotes | undefined): void {
+  const others = store.remoteEffects.plugins().filter((plugin) => !remotes?.plugins.some(({ id }) => id === plugin))
+  for (const plugin of others) {
+    const orphans = knownToNomad(store, plugin, store.remoteEffects.list(plugin))
+    if (orphans.length > 0) throw outOfReach(plugin, orphans)
   }
 }
 

@@ -252,3 +252,16 @@ t.test(
     t.same(await driver.disks(), ['vol-same-name', 'vol-seed', 'vol-theirs'], 'so does deleting a region')
   },
 )
+
+t.test('a kept world that starts without the socket has lost the plugin, and orphans nothing', async (t) => {
+  const db = scratch(t)('world.db')
+  const { nomad: first, create } = await start(t, { db } as object)
+  await create('db')
+  await first.close()
+
+  const nomad = await startWorld(t, { db })
+  t.has(await nomad.send('GET /v1/plugin/csi/real'), { status: 404 })
+  await t.rejects(nomad.reset(), { status: 409, message: /would orphan its volume vol-db\. Start with its socket/ })
+  await nomad.call('DELETE /v1/volume/csi/db')
+  await nomad.reset()
+})

@@ -37,6 +37,9 @@ export class CsiError extends Error {
   }
 }
 
+/** A `NodeUnpublishVolume` that failed, and yet left no folder behind. */
+export class NothingMounted extends CsiError {}
+
 /** The calls that act on volumes and snapshots. */
 export const RPCS = [
   'CreateVolume',

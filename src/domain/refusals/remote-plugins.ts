@@ -17,6 +17,9 @@ function listed(effects: readonly RemoteEffect[]): string {
 export const wouldOrphan = (plugin: string, effects: readonly RemoteEffect[]): Refusal =>
   conflict(`${real(plugin)}, and this would orphan its ${listed(effects)}. Release and delete these, or ${DECLARE}`)
 
+export const outOfReach = (plugin: string, effects: readonly RemoteEffect[]): Refusal =>
+  conflict(`${real(plugin)}, and this would orphan its ${listed(effects)}. Start with its socket, or deregister them`)
+
 export const cannotBringBack = (plugin: string, effects: readonly RemoteEffect[]): Refusal =>
   conflict(`${real(plugin)}, and cannot bring back its ${listed(effects)}, which it has since let go`)
 

@@ -40,16 +40,17 @@ export class MountFolders {
     }
   }
 
-  /** Removes the folder and those above it, as far as they are empty. */
-  prune(folder: string): void {
-    if (!this.#isOurs()) return
+  /** Removes the folder and those above it, as far as they are empty. Says whether it is gone itself. */
+  prune(folder: string): boolean {
+    if (!this.#isOurs()) return true
     for (let path = folder; path.startsWith(this.#root); path = dirname(path)) {
       try {
         rmdirSync(path)
       } catch (error) {
-        if ((error as NodeJS.ErrnoException).code !== 'ENOENT') return
+        if ((error as NodeJS.ErrnoException).code !== 'ENOENT') return path !== folder
       }
     }
+    return true
   }
 
   #isOurs(): boolean {

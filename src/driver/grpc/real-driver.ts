@@ -1,6 +1,6 @@
 // The real driver behind one plugin: its sockets, its folders, and the account of what it was asked to make.
 import { dirname } from 'node:path'
-import { CsiError, type Rpc } from '../../domain/plugins/grpc.ts'
+import { CsiError, NothingMounted, type Rpc } from '../../domain/plugins/grpc.ts'
 import type { PluginRole } from '../../domain/plugins/plugin.ts'
 import type { RemoteEffect, RemotePlugin } from '../../domain/plugins/remote.ts'
 import type { Store } from '../../store/store.ts'
@@ -105,12 +105,18 @@ export class RealDriver {
     if (begun) remoteEffects.put(this.plugin.id, { ...begun, node })
     const response = await service.connection.call(rpc, request).catch((error: unknown) => {
       if (isGone(error)) this.#forget(rpc, request)
-      throw error
+      throw rpc === 'NodeUnpublishVolume' ? this.#afterRemoving(targetPath, error) : error
     })
     this.#forget(rpc, request)
     const made = ONCE_ANSWERED[rpc]?.(request, response)
     if (made && !this.#foreign.has(keyOf(made))) remoteEffects.put(this.plugin.id, { ...made, node })
     return response
+  }
+
+  /** Nomad tries to remove the target itself. If it can, nothing was mounted. */
+  #afterRemoving(targetPath: string, error: unknown): unknown {
+    if (!(error instanceof CsiError)) return error
+    return this.#folders.prune(targetPath) ? new NothingMounted(error.code, error.description, error.hint) : error
   }
 
   #forget(rpc: Rpc, request: CsiRequest<Rpc>): void {

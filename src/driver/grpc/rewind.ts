@@ -1,11 +1,11 @@
 // Taking a real driver's storage back to an earlier moment, as far as that is possible and allowed.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { storageIdOf } from '../../domain/claims/claim.ts'
 import { CsiError } from '../../domain/plugins/grpc.ts'
 import type { RemoteEffect } from '../../domain/plugins/remote.ts'
 import { cannotBringBack, cannotUndo, stillBusy, wouldOrphan } from '../../domain/refusals/remote-plugins.ts'
 import type { Store } from '../../store/store.ts'
-import { keyOf, undoingOf } from './effects.ts'
+import { knownToNomad } from '../orphans.ts'
+import { keyOf } from './effects.ts'
 import type { RealDriver } from './real-driver.ts'
 
 const PATIENCE_MS = 5000
@@ -36,22 +36,14 @@ export async function rewind(drivers: readonly RealDriver[], store: Store, momen
   }
 }
 
-function toUndo(driver: RealDriver, { volumes, claims }: Store, then: readonly RemoteEffect[]): RemoteEffect[] {
+function toUndo(driver: RealDriver, store: Store, then: readonly RemoteEffect[]): RemoteEffect[] {
   const { id, disposable } = driver.plugin
   const now = driver.effects()
   const [gone, added] = [without(then, now), without(now, then)]
   if (gone.length > 0) throw cannotBringBack(id, gone)
   if (disposable) return added
-
-  // What Nomad does not know of now, it cannot forget.
-  const registered = volumes.list({ namespace: '*', pluginId: id }, { order: 'namespace', reverse: false, limit: -1 })
-  const known = new Set(registered.map(storageIdOf))
-  const claimed = new Set(registered.filter((volume) => claims.isClaimed(volume.namespace, volume.id)).map(storageIdOf))
-  const orphans = added.filter((effect) => {
-    const { request } = undoingOf(effect)
-    return 'volumeId' in request && (effect.kind === 'volume' ? known : claimed).has(request.volumeId ?? '')
-  })
-  if (orphans.length > 0) throw wouldOrphan(id, orphans.toReversed())
+  const orphans = knownToNomad(store, id, added)
+  if (orphans.length > 0) throw wouldOrphan(id, orphans)
   return []
 }
 
