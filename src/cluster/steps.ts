@@ -8,6 +8,7 @@ import { verdicts } from './deployments/verdicts.ts'
 import { deploymentReviews } from './deployments/watcher.ts'
 import { launches } from './jobs/periodic.ts'
 import { drains } from './nodes/drain-progress.ts'
+import { nodeReports } from './nodes/reports.ts'
 import { probes } from './plugins/probe.ts'
 import { blockedEvaluations, pendingEvaluations } from './scheduler/evaluate.ts'
 
@@ -20,6 +21,7 @@ export const STEPS: readonly Step[] = [
   stops,
   taskTimers,
   probes,
+  nodeReports,
   earlyStarts,
   releases,
   newStarts,

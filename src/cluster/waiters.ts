@@ -105,6 +105,9 @@ export class Waiters {
       case 'plugin':
       case 'instance':
         return [TOPICS.plugins]
+      case 'hostVolume':
+      case 'nodeVolume':
+        return [TOPICS.hostVolumes]
       case 'node':
         return this.#hasChanged(change.record, deleted) ? [TOPICS.nodes, TOPICS.node(id)] : []
       case 'allocation': {

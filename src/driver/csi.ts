@@ -21,6 +21,8 @@ export interface Endpoint {
 export interface CallTarget extends Endpoint {
   /** Nomad's ID of the volume that the call is about, which the plugin is never told. */
   volume?: string
+  /** Set for a host volume plugin, with the size that it reports if that is fixed. */
+  host?: { capacity?: number }
 }
 
 /** What a plugin says of itself when Nomad first asks. */

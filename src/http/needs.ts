@@ -85,6 +85,24 @@ export function hostVolumes<Body>(of: (call: Call<Body>) => { source: string; re
   }
 }
 
+type PoolCapability = 'read' | 'write' | 'delete'
+
+export function inNodePool<Body>(nameOf: (call: Call<Body>) => string, capability: PoolCapability): Need<Body> {
+  return {
+    words: `node_pool \`${capability}\``,
+    demands: (call) => [{ block: 'node_pool', label: nameOf(call), anyOf: [capability] }],
+  }
+}
+
+export function inAnyNodePool(...anyOf: PoolCapability[]): Need {
+  return always(`node_pool ${listed(anyOf)}`, { block: 'node_pool', label: '*', anyOf, anywhere: true })
+}
+
+/** For a list that leaves out whatever `need` does not cover, and refuses only for the lack of `required`. */
+export function toShowAnything(need: Need, required: Need = goodToken): Need {
+  return { words: `${required.words}; to show anything: ${need.words}`, demands: required.demands, wants: need.demands }
+}
+
 function level(block: Area, level: Level): Need {
   return always(`${block} \`${level}\``, { block, level })
 }
@@ -130,7 +148,7 @@ export function when<Body>(condition: string, holds: (call: Call<Body>) => boole
 
 /** A need that depends on the request in more ways than `when` can say well. */
 export function depending<Body>(words: string, choose: (call: Call<Body>) => Need<Body>): Need<Body> {
-  return { words, demands: (call) => choose(call).demands(call) }
+  return { words, demands: (call) => choose(call).demands(call), wants: (call) => choose(call).wants?.(call) ?? [] }
 }
 
 /** How a good token that lacks the right is refused. For a route's whole need; `denial` is the 403, with the hint. */

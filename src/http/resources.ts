@@ -21,7 +21,9 @@ import { allocations } from './v1/allocations.ts'
 import { deployments } from './v1/deployments/index.ts'
 import { evaluations } from './v1/evaluations.ts'
 import { events } from './v1/events.ts'
+import { hostVolumes } from './v1/host-volumes/index.ts'
 import { jobs } from './v1/jobs/index.ts'
+import { nodePools } from './v1/node-pools.ts'
 import { nodes } from './v1/nodes.ts'
 import { plugins } from './v1/plugins.ts'
 import { search } from './v1/search.ts'
@@ -32,11 +34,13 @@ import { volumes } from './v1/volumes/index.ts'
 export const RESOURCES: readonly Resource[] = [
   volumes,
   snapshots,
+  hostVolumes,
   plugins,
   jobs,
   deployments,
   allocations,
   evaluations,
+  nodePools,
   nodes,
   aclTokens,
   aclPolicies,

@@ -59,6 +59,8 @@ export interface Need<Body = unknown> {
   demands(call: Call<Body>): Demand[]
   /** Where Nomad starts work before it has checked all of those: the ones that come first. The handler checks the rest. */
   demandsAtFirst?(call: Call<Body>): Demand[]
+  /** What a list needs in order to show anything. Nobody is refused for it, but a least-privilege policy has it. */
+  wants?(call: Call<Body>): Demand[]
   /** Whose rights count, where they are not those of the request's own region. */
   callerOf?(call: Call<Body>): Caller
   /** Where Nomad refuses with something other than a 403. */
@@ -68,7 +70,7 @@ export interface Need<Body = unknown> {
 /** What a blocking query waits for. watch.ts has the usual ones. */
 export interface Watch {
   /** The reply's index is that of the last write to these, unless the handler gives its own with `indexHeader`. */
-  kind: Kind | readonly Kind[]
+  kind: Kind | readonly Kind[] | ((call: Call) => readonly Kind[])
   /**
    * Whether a change of those kinds wakes this read. Without it, each one does.
    * `foundNothing` says that the read now gives a 404 or an empty list.

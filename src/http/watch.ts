@@ -45,6 +45,7 @@ function hasPrefix(id: string, prefix: string): boolean {
   return id.startsWith(prefix) || (isUuid(id) && digitsOf(id).startsWith(digitsOf(prefix)))
 }
 
-export function kindsOf({ kind }: Watch): readonly Kind[] {
+export function kindsOf({ kind }: Watch, call: Call): readonly Kind[] {
+  if (typeof kind === 'function') return kind(call)
   return typeof kind === 'string' ? [kind] : kind
 }

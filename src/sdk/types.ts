@@ -56,6 +56,15 @@ export interface NodeSettings {
   datacenter?: string
   status?: 'ready' | 'down'
   selinux?: { label: string }
+  class?: string
+  /** The pool is made if it does not exist. Default: `default`. */
+  pool?: string
+  /** All of the node's static meta. */
+  meta?: Record<string, string>
+  /** All of its static host volumes, by name. */
+  hostVolumes?: Record<string, { path?: string; readOnly?: boolean }>
+  /** All of its host volume plugins beside `mkdir`, by ID. `capacity` is the size that one reports, such as `10GiB`. */
+  hostPlugins?: Record<string, { capacity?: number | string; version?: string }>
 }
 
 /** What a node says of its copy of a plugin. */

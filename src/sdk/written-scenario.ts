@@ -38,6 +38,25 @@ export interface WrittenScenario {
     selinux?: {
       label: string
     } | null
+    /** What jobs know as ${node.class} */
+    class?: string
+    /** Its node pool, which is made if it does not exist. Default: default */
+    pool?: string
+    /** All of its static meta, which jobs know as ${meta.KEY} */
+    meta?: Record<string, string>
+    /** All of its static host volumes, by name */
+    hostVolumes?: Record<string, {
+      /** Only shown, never touched. Default: /srv/NAME */
+      path?: string
+      readOnly?: boolean
+    }>
+    /** All of its host volume plugins beside mkdir, by ID */
+    hostPlugins?: Record<string, {
+      /** The size that it reports, in bytes or as 10GiB. Default: the minimum that is asked for */
+      capacity?: number | string
+      /** Default: 1.0.0 */
+      version?: string
+    }>
   }>
   /** Beside sim, unless one is called that */
   plugins?: Array<string | {
@@ -133,22 +152,24 @@ export interface WrittenScenario {
   volumes?: Array<string | {
     /** A volume spec in HCL, relative to the scenario. Keys beside it replace what it says */
     file?: string
+    /** Default: csi */
+    type?: 'csi' | 'host'
     id?: string
-    /** Default: the ID */
+    /** Default: the ID. A host volume has a name only */
     name?: string
     namespace?: string
-    /** Default: sim */
+    /** Default: sim, or mkdir for a host volume */
     plugin?: string
     /** Its ID in storage */
     externalId?: string
-    /** Register it instead of creating it. Default: whether it has an externalId */
+    /** Register it instead of creating it. Default: whether it has an externalId or a hostPath */
     register?: boolean
     /** Bytes, or a size such as 5G or 10GiB */
     capacityMin?: number | bigint | string
     capacityMax?: number | bigint | string
     /** Default: single-node-writer */
     capabilities?: Array<{
-      accessMode: 'single-node-reader-only' | 'single-node-writer' | 'multi-node-reader-only' | 'multi-node-single-writer' | 'multi-node-multi-writer'
+      accessMode: 'single-node-reader-only' | 'single-node-writer' | 'multi-node-reader-only' | 'multi-node-single-writer' | 'multi-node-multi-writer' | 'single-node-single-writer' | 'single-node-multi-writer'
       /** Default: file-system */
       attachmentMode?: 'file-system' | 'block-device'
     }>
@@ -167,6 +188,19 @@ export interface WrittenScenario {
     parameters?: Record<string, string>
     context?: Record<string, string>
     secrets?: Record<string, string>
+    /** A host volume's node, by name. Default: the first that fits */
+    node?: string
+    /** Only nodes in this pool get the host volume */
+    pool?: string
+    /** Only nodes that meet these get the host volume */
+    constraints?: Array<{
+      attribute: string
+      /** Default: = */
+      operator?: string
+      value?: string
+    }>
+    /** A path on the node, to register as a host volume */
+    hostPath?: string
   }>
   /** Each is taken as soon as its volume is made */
   snapshots?: Array<{

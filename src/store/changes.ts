@@ -3,10 +3,12 @@ import type { Allocation } from '../domain/allocations/allocation.ts'
 import type { Claim } from '../domain/claims/claim.ts'
 import type { Deployment } from '../domain/deployments/deployment.ts'
 import type { Evaluation } from '../domain/evaluations/evaluation.ts'
+import type { HostVolume, StickyClaim } from '../domain/host-volumes/host-volume.ts'
 import type { Job } from '../domain/jobs/job.ts'
 import type { ScalingEvent } from '../domain/jobs/scaling.ts'
 import type { JobSummary } from '../domain/jobs/summary.ts'
-import type { Node } from '../domain/nodes/node.ts'
+import type { Node, NodeVolume } from '../domain/nodes/node.ts'
+import type { NodePool } from '../domain/nodes/pool.ts'
 import type { Plugin, PluginInstance } from '../domain/plugins/plugin.ts'
 import type { Volume } from '../domain/volumes/volume.ts'
 
@@ -32,6 +34,10 @@ export type Change =
   | ChangeTo<'evaluation', Evaluation>
   | ChangeTo<'allocation', Allocation>
   | ChangeTo<'node', Node>
+  | ChangeTo<'nodePool', NodePool>
+  | (ChangeTo<'nodeVolume', NodeVolume> & { replaced: NodeVolume | undefined })
+  | ChangeTo<'hostVolume', HostVolume>
+  | ChangeTo<'stickyClaim', StickyClaim>
   | ChangeTo<'namespace', Namespace>
   | ChangeTo<'policy', Policy>
   | ChangeTo<'role', Role>

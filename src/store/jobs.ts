@@ -37,6 +37,13 @@ export class JobTable extends Table {
     return this.sql.get("SELECT 1 FROM jobs WHERE namespace = ? AND status <> 'dead' LIMIT 1", namespace) !== undefined
   }
 
+  anyLiveInPool(pool: string): boolean {
+    return (
+      this.sql.get("SELECT 1 FROM jobs WHERE status <> 'dead' AND record ->> 'NodePool' = ? LIMIT 1", pool) !==
+      undefined
+    )
+  }
+
   /** The job as it was when that version was registered. */
   version(namespace: string, id: string, version: number): Job | undefined {
     return this.#select('job_versions WHERE namespace = ? AND job_id = ? AND version = ?', namespace, id, version)[0]

@@ -1,4 +1,11 @@
-import { takesAllocations, type Node, type NodeIdentity } from '../domain/nodes/node.ts'
+import {
+  takesAllocations,
+  type Node,
+  type NodeIdentity,
+  type NodeTraits,
+  type NodeVolume,
+} from '../domain/nodes/node.ts'
+import { memoised } from '../lang/collections.ts'
 import { rangeClause, type Range } from './range.ts'
 import { RecordTable } from './record-table.ts'
 import { prefixEnd } from './sql.ts'
@@ -30,7 +37,20 @@ export class NodeTable extends RecordTable<Node> {
 
   /** The nodes that take new allocations, node-2 before node-10. */
   open(): NodeIdentity[] {
-    return this.sql.all('SELECT id, name, datacenter FROM nodes WHERE takes_allocations ORDER BY length(name), name')
+    return this.#identities('WHERE takes_allocations ORDER BY length(name), name')
+  }
+
+  /** Whether or not they take allocations. */
+  inOrderOfId(): NodeIdentity[] {
+    return this.#identities('ORDER BY id')
+  }
+
+  anyIn(pool: string): boolean {
+    return this.exists("WHERE traits ->> 'pool' = ?", pool)
+  }
+
+  anyOutside(pool: string): boolean {
+    return this.exists("WHERE traits ->> 'pool' <> ?", pool)
   }
 
   draining(): Node[] {
@@ -53,15 +73,54 @@ export class NodeTable extends RecordTable<Node> {
 
   put(node: Node): Node {
     const record = this.stamped(node)
+    this.update(record)
+    this.ledger.changed({ kind: 'node', namespace: '', id: record.id, record })
+    return record
+  }
+
+  /** For what only the node itself knows so far, which takes no index. */
+  update(record: Node): void {
     const { id, name, datacenter, drain } = record
     const flags = { takes_allocations: Number(takesAllocations(record)), is_draining: Number(drain !== null) }
-    this.save({ id, name }, { datacenter, ...flags }, record)
-    this.ledger.changed({ kind: 'node', namespace: '', id, record })
-    return record
+    this.save({ id, name }, { datacenter, traits: JSON.stringify(record.traits), ...flags }, record)
   }
 
   delete(record: Node): void {
     this.sql.run('DELETE FROM nodes WHERE id = ?', record.id)
     this.ledger.changed({ kind: 'node', namespace: '', id: record.id, record, deleted: true })
+  }
+
+  /** Most nodes have the same traits, which are thus parsed once. */
+  #identities(clauses: string): NodeIdentity[] {
+    const rows = this.sql.all<Record<keyof NodeIdentity, string>>(
+      `SELECT id, name, datacenter, traits FROM nodes ${clauses}`,
+    )
+    const parsed = memoised((text: string) => JSON.parse(text) as NodeTraits)
+    return rows.map(({ id, name, datacenter, traits }) => ({ id, name, datacenter, traits: parsed(traits) }))
+  }
+}
+
+/** A node's host volumes are part of it: whoever changes one writes the node too. */
+export class NodeVolumeTable extends RecordTable<NodeVolume> {
+  protected readonly name = 'node_volumes'
+
+  get(nodeId: string, name: string): NodeVolume | undefined {
+    return this.first('WHERE node_id = ? AND name = ?', nodeId, name)
+  }
+
+  onNode(nodeId: string): NodeVolume[] {
+    return this.select('WHERE node_id = ? ORDER BY name', nodeId)
+  }
+
+  put(record: NodeVolume): void {
+    const { nodeId, name } = record
+    this.ledger.changed({ kind: 'nodeVolume', namespace: '', id: nodeId, record, replaced: this.get(nodeId, name) })
+    this.save({ node_id: nodeId, name }, {}, record)
+  }
+
+  delete(record: NodeVolume): void {
+    const { nodeId, name } = record
+    this.ledger.changed({ kind: 'nodeVolume', namespace: '', id: nodeId, record, replaced: record, deleted: true })
+    this.sql.run('DELETE FROM node_volumes WHERE node_id = ? AND name = ?', nodeId, name)
   }
 }

@@ -8,9 +8,12 @@ import { ClaimTable } from './claims.ts'
 import { DeploymentTable } from './deployments.ts'
 import { EvaluationTable } from './evaluations.ts'
 import { NomadImages, StorageImages } from './images.ts'
+import { HostVolumeTable, HostVolumeUseTable, StickyClaimTable } from './host-volumes.ts'
 import { JobSummaryTable, JobTable } from './jobs.ts'
 import { Ledger } from './ledger.ts'
-import { NodeTable } from './nodes.ts'
+import { NodePoolTable } from './node-pools.ts'
+import { NodeReportTable } from './node-reports.ts'
+import { NodeTable, NodeVolumeTable } from './nodes.ts'
 import { openFile, openInMemory } from './open.ts'
 import { OverviewQueries } from './overview.ts'
 import { PluginInstanceTable, PluginTable } from './plugins.ts'
@@ -39,6 +42,12 @@ const TABLES = {
   launches: LaunchTable,
   dispatchTokens: DispatchTokenTable,
   nodes: NodeTable,
+  nodePools: NodePoolTable,
+  nodeReports: NodeReportTable,
+  nodeVolumes: NodeVolumeTable,
+  hostVolumes: HostVolumeTable,
+  hostVolumeUses: HostVolumeUseTable,
+  stickyClaims: StickyClaimTable,
   namespaces: NamespaceTable,
   policies: PolicyTable,
   roles: RoleTable,

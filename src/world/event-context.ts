@@ -4,6 +4,7 @@ import type { Role, Token } from '../domain/acl/records.ts'
 import type { Allocation } from '../domain/allocations/allocation.ts'
 import type { Claim } from '../domain/claims/claim.ts'
 import type { Job } from '../domain/jobs/job.ts'
+import type { NodeVolume } from '../domain/nodes/node.ts'
 import type { PluginInstance } from '../domain/plugins/plugin.ts'
 import type { VolumeName } from '../domain/volumes/volume.ts'
 import type { Change, Kind, Write } from '../store/changes.ts'
@@ -40,6 +41,16 @@ export class EventContext {
   instancesOnNodeAsOf(nodeId: string): PluginInstance[] {
     const later = this.#laterChanges('instance').filter(({ record }) => record.nodeId === nodeId)
     return undone(this.#store.instances.onNode(nodeId), later)
+  }
+
+  volumesOnNodeAsOf(nodeId: string): NodeVolume[] {
+    const volumes = new Map(this.#store.nodeVolumes.onNode(nodeId).map((volume) => [volume.name, volume]))
+    for (const { id, record, replaced } of this.#laterChanges('nodeVolume').reverse()) {
+      if (id !== nodeId) continue
+      if (replaced) volumes.set(record.name, replaced)
+      else volumes.delete(record.name)
+    }
+    return [...volumes.values()]
   }
 
   /** After a purge the job is left only in the notice of that. */

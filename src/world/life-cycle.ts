@@ -5,6 +5,7 @@ import type { Cluster, ClusterState } from '../cluster/cluster.ts'
 import { Operations } from '../cluster/operations.ts'
 import { Waiters } from '../cluster/waiters.ts'
 import type { Quirk } from '../domain/quirks.ts'
+import { withHostPlugins } from '../driver/host-plugins.ts'
 import { observed } from '../driver/observed.ts'
 import { simulatedDriver } from '../driver/simulated/driver.ts'
 import { Clock } from '../runtime/clock.ts'
@@ -45,7 +46,7 @@ export async function openWorld(
     store.close()
     throw error
   })
-  const faulty = withFaults(wrapDriver(connected?.driver ?? simulated), faults)
+  const faulty = withFaults(withHostPlugins(wrapDriver(connected?.driver ?? simulated)), faults)
   const driver = onCsiCall ? observed(faulty, onCsiCall) : faulty
   const state: ClusterState = {
     region,

@@ -1,4 +1,5 @@
 // The real CLI drives every `nomad volume` and `nomad plugin` command that the emulator serves.
+import { hostJob } from '../support/host-volumes.ts'
 import t, { type Test } from 'tap'
 import { claimJob } from '../support/jobs.ts'
 import { nomadCli, succeeding, volumeSpec } from '../support/nomad-cli.ts'
@@ -88,4 +89,22 @@ t.test("refusals come out in Nomad's words", async (t) => {
   })
   t.match(await nomad('volume snapshot create db nightly'), { code: 1, stderr: 'no such volume "db"' })
   t.match(await nomad('volume status -type csi db'), { code: 1, stderr: 'prefix or ID "db"' })
+})
+
+t.test('host volumes and their claims', async (t) => {
+  const { mock, run } = await start(t)
+  const [{ ID: node }] = await mock.call('GET /v1/nodes')
+  const spec = (lines: string) => ({ input: `type = "host"\n${lines}` })
+  t.match(await run('volume create -', spec('name = "db"\nplugin_id = "mkdir"')), 'Volume "db" ready')
+  t.match(
+    await run('volume register -', spec(`name = "media"\nnode_id = "${node}"\nhost_path = "/srv"`)),
+    'Registered host volume media',
+  )
+
+  await mock.call('PUT /v1/jobs', hostJob('app', 'db', { Sticky: true }))
+  t.match(await run('volume status db'), /^State += ready$.*^Allocations$.* running /ms)
+  const [, claim] = /^([\da-f]{8}) +default +app /m.exec(await run('volume claim list')) ?? []
+  t.match(await run(`volume claim delete -y ${claim}`), 'successfully deleted')
+  t.match(await run('volume delete -type host media'), 'Successfully deleted volume')
+  t.notMatch(await run('volume status -type host'), 'media')
 })

@@ -1,6 +1,7 @@
 // A well-formed request for every route, against a world that has one of everything. Fuzzing starts from these.
 import { RESOURCES } from '../../src/http/resources.ts'
 import type { Route } from '../../src/http/route.ts'
+import { hostVolumeBody } from './host-volumes.ts'
 import { claimJob, pluginJob } from './jobs.ts'
 import { volumeBody } from './volumes.ts'
 import type { startWorld } from './world.ts'
@@ -37,9 +38,13 @@ export async function furnish(nomad: World, secret: string): Promise<Sample[]> {
   const { EvalID } = await nomad.call('PUT /v1/jobs', job)
   const [allocation] = await nomad.call('GET /v1/job/app/allocations')
   await nomad.call('POST /_mock/claims', { volume: 'direct', mode: 'write' })
+  await nomad.call('PUT /v1/node/pools', { Name: 'one' })
+  const { Volume: hostVolume } = await nomad.call('PUT /v1/volume/host/create', hostVolumeBody('scratch'))
 
   const parameters: [RegExp, string][] = [
     [/^\/v1\/volume\/csi\/:id\/detach/, 'held'],
+    [/^\/v1\/volume\/host\//, hostVolume.ID],
+    [/^\/v1\/node\/pool\//, 'one'],
     [/^\/v1\/volume\//, 'db'],
     [/^\/(v1\/plugin|_mock\/plugins)\//, 'other'],
     [/^\/v1\/job\//, 'app'],
@@ -52,6 +57,12 @@ export async function furnish(nomad: World, secret: string): Promise<Sample[]> {
   ]
   const bodies: [RegExp, unknown][] = [
     [/snapshot$/, { Snapshots: [{ SourceVolumeID: 'db', Name: 'two', Secrets }] }],
+    [
+      /^\/v1\/volume\/host/,
+      hostVolumeBody('new', { NodeID: allocation.NodeID, HostPath: '/srv', Parameters: { mode: '0755' } }),
+    ],
+    [/^\/v1\/node\/pool/, { Name: 'one', Meta: { team: 'a' }, NodeIdentityTTL: '1h' }],
+    [/metadata$/, { Meta: { rack: 'r1', zone: null } }],
     [/^\/v1\/volume.*create$/, volume('new')],
     [/^\/v1\/volume/, volume('db')],
     [/\/evaluate$/, { JobID: 'app' }],

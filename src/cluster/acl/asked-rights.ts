@@ -1,5 +1,5 @@
-import { LABEL } from '../../domain/acl/parse-rules.ts'
-import type { Right } from '../../domain/acl/rights.ts'
+import { LABEL, NODE_POOL_LABEL } from '../../domain/acl/parse-rules.ts'
+import type { CapabilityRight, Right } from '../../domain/acl/rights.ts'
 import { LIMITS } from '../../lang/limits.ts'
 
 /** A right, or a route such as `PUT /v1/system/gc` that only a management token may call. */
@@ -33,7 +33,7 @@ export class AskedRights {
     const own = this.#byAccessor.get(accessor) ?? new Set()
     if (own.has(shared)) return
     // No policy can name such a namespace, and none can exist.
-    if (typeof asked !== 'string' && 'label' in asked && !LABEL.test(asked.label)) return
+    if (typeof asked !== 'string' && 'label' in asked && !isNameable(asked)) return
     if (Math.max(this.#pairs, this.#byAnyone.size) === LIMITS.askedRights) {
       this.#overflowed = true
       return
@@ -66,6 +66,10 @@ export class AskedRights {
     this.#pairs = 0
     this.#overflowed = false
   }
+}
+
+function isNameable({ block, label }: CapabilityRight): boolean {
+  return (block === 'node_pool' ? NODE_POOL_LABEL : LABEL).test(label)
 }
 
 function keyOf(asked: Asked): string {

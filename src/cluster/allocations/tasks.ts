@@ -66,7 +66,7 @@ function groupRun(cluster: Cluster, allocation: Allocation, job: Job): GroupRun 
 function taskFailures({ quirks }: Cluster, group: TaskGroup, node: Node): (states.TaskFailure | undefined)[] {
   const host = { label: node.selinuxLabel, quirks }
   return group.Tasks.map((task) =>
-    task.VolumeMounts?.length && !canMount(task) ? taskCannotMount(task) : driverFailure(task, group, host),
+    task.VolumeMounts?.length && !canMount(task) ? taskCannotMount(task, group) : driverFailure(task, group, host),
   )
 }
 

@@ -8,6 +8,7 @@ import { tearDown } from '../allocations/tear-down.ts'
 import { requestTransition } from '../allocations/transitions.ts'
 import type { Cluster } from '../cluster.ts'
 import { enqueue } from '../evaluations/queue.ts'
+import { forgetStickyClaims } from '../host-volumes/claims.ts'
 import { forgetJob, recountJob } from '../plugins/counts.ts'
 import { countChild, statusOf, updateSummary } from './progress.ts'
 
@@ -110,6 +111,7 @@ export function removeJob(cluster: Cluster, job: Job): void {
   for (const allocation of allocations) store.allocations.delete(allocation)
   tearDown(cluster, allocations)
   for (const deployment of store.deployments.ofJob(job.Namespace, job.ID)) store.deployments.delete(deployment)
+  forgetStickyClaims(store, job)
   store.jobs.delete(job)
   countChild(store, job, job.Status, 'dead')
   forgetJob(cluster, job)

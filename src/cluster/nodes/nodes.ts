@@ -1,16 +1,20 @@
+import { isDeepStrictEqual } from 'node:util'
 import { isLive } from '../../domain/allocations/allocation.ts'
 import { isInScope } from '../../domain/jobs/constraints.ts'
-import { nodeFacts } from '../../domain/nodes/facts.ts'
+import { ownMeta } from '../../domain/nodes/meta.ts'
 import { DEFAULT_DATACENTER, withEvents, type Node, type NodeEvent } from '../../domain/nodes/node.ts'
+import { DEFAULT_POOL, impliedPool } from '../../domain/nodes/pool.ts'
+import { configured, staticVolumesOf, type NodeSpec } from '../../domain/nodes/spec.ts'
 import { emptyName, noSuch, tooMany } from '../../domain/refusals/control.ts'
 import { groupBy } from '../../lang/collections.ts'
 import { LIMITS } from '../../lang/limits.ts'
-import { nullable, object, oneOf, optional, string, type Of } from '../../lang/shape/shape.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { enqueue, jobsBehind } from '../evaluations/queue.ts'
+import { listVolume, replaceStaticVolumes } from '../host-volumes/listings.ts'
 import { jobKey } from '../jobs/versions.ts'
 import { forgetInstances, loseInstances } from '../plugins/instances.ts'
+import { spreadPlugins } from '../plugins/managed.ts'
 
 /** All zeros when nothing had to change. */
 export interface NodeWrite {
@@ -18,15 +22,6 @@ export interface NodeWrite {
   evalIndex: number
   index: number
 }
-
-export const nodeSpecShape = object({
-  datacenter: optional(string, `Default: ${DEFAULT_DATACENTER}`),
-  status: optional(oneOf(['ready', 'down']), 'A node that goes down loses its allocations. Default: ready'),
-  selinux: optional(nullable(object({ label: string })), 'The label that docker and podman put on mounts, such as z'),
-})
-
-/** What is left out stays as it was. */
-export type NodeSpec = Of<typeof nodeSpecShape>
 
 const NO_WRITE: NodeWrite = { evalIds: [], evalIndex: 0, index: 0 }
 
@@ -36,16 +31,26 @@ export function putNode(cluster: Cluster, name: string, spec: NodeSpec): Node {
   const known = findNode(store, name)
   if (!known && store.nodes.size() >= LIMITS.nodes) throw tooMany('nodes', LIMITS.nodes)
   const before = known ?? newNode(cluster, name)
-  const { datacenter, status = before.status, selinux } = spec
-  const selinuxLabel = selinux === undefined ? before.selinuxLabel : selinux?.label || undefined
-  const changed = { ...before, datacenter: datacenter || before.datacenter, selinuxLabel }
+  const { status = before.status } = spec
 
   const isStatusChange = known && status !== before.status
-  const node = store.ledger.write(isStatusChange ? 'NodeStreamEvent' : 'NodeRegistration', () =>
-    store.nodes.put(withStatus(cluster, changed, status)),
-  )
-  if (!known || isStatusChange || node.datacenter !== before.datacenter) evaluateNode(cluster, node)
+  const node = store.ledger.write(isStatusChange ? 'NodeStreamEvent' : 'NodeRegistration', () => {
+    const registered = register(cluster, withStatus(cluster, configured(before, spec), status))
+    if (spec.hostVolumes) replaceStaticVolumes(store, before.id, staticVolumesOf(before.id, spec.hostVolumes))
+    return registered
+  })
+  if (node.traits.pool !== DEFAULT_POOL) spreadPlugins(cluster)
+  const isOtherwisePlaced = node.datacenter !== before.datacenter || !isDeepStrictEqual(node.traits, before.traits)
+  if (!known || isStatusChange || isOtherwisePlaced || spec.hostVolumes) evaluateNode(cluster, node)
   return node
+}
+
+/** Stores the node as it describes itself, with all that it had yet to report. Runs inside a write. */
+export function register({ store }: Cluster, node: Node): Node {
+  const { traits } = node
+  if (!store.nodePools.get(traits.pool)) store.nodePools.put(impliedPool(traits.pool))
+  for (const change of store.nodeReports.take(node.id)) listVolume(store, change)
+  return store.nodes.put({ ...node, traits: { ...traits, meta: ownMeta(node) } })
 }
 
 export function setEligibility(cluster: Cluster, node: Node, eligible: boolean): NodeWrite {
@@ -74,6 +79,8 @@ export function removeNode(cluster: Cluster, node: Node): void {
   const { store } = cluster
   store.ledger.write('NodeDeregistration', () => {
     forgetInstances(cluster, node.id)
+    store.nodeReports.take(node.id)
+    for (const volume of store.nodeVolumes.onNode(node.id)) store.nodeVolumes.delete(volume)
     store.nodes.delete(node)
   })
 }
@@ -81,10 +88,9 @@ export function removeNode(cluster: Cluster, node: Node): void {
 /** Asks the scheduler to look at each job that runs on the node, or might. */
 export function evaluateNode(cluster: Cluster, node: Node): NodeWrite {
   const { store } = cluster
-  const facts = nodeFacts(node)
   const jobs = [
     ...jobsBehind(store, store.allocations.onNode(node.id).filter(isLive)),
-    ...store.jobs.systemJobs().filter((job) => !job.Stop && isInScope(job, facts)),
+    ...store.jobs.systemJobs().filter((job) => !job.Stop && isInScope(job, node)),
   ]
   const distinct = [...groupBy(jobs, (job) => jobKey({ namespace: job.Namespace, jobId: job.ID })).values()]
   return store.ledger.write('EvaluationUpdated', (index) => {
@@ -99,6 +105,9 @@ export function newNode(cluster: Cluster, name: string): Node {
     id: cluster.ids.uuid(),
     name,
     datacenter: DEFAULT_DATACENTER,
+    traits: { class: '', pool: DEFAULT_POOL, meta: {}, hostPlugins: {} },
+    staticMeta: {},
+    dynamicMeta: {},
     status: 'ready',
     statusUpdatedAt: cluster.clock.now(),
     eligible: true,

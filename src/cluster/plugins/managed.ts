@@ -5,6 +5,7 @@ import type { Job } from '../../domain/jobs/job.ts'
 import { pluginIdsOf, pluginTasks, type PluginTask } from '../../domain/jobs/plugins.ts'
 import { simulationOptions } from '../../domain/jobs/simulation.ts'
 import type { Node } from '../../domain/nodes/node.ts'
+import { ALL_POOLS, DEFAULT_POOL } from '../../domain/nodes/pool.ts'
 import { pluginOptionFields } from '../../domain/plugins/options.ts'
 import type { PluginInstance } from '../../domain/plugins/plugin.ts'
 import type { ProfileName } from '../../domain/plugins/profiles/index.ts'
@@ -14,6 +15,9 @@ import type { Cluster } from '../cluster.ts'
 import { registerJob, stopJob } from '../jobs/jobs.ts'
 import { forgetLeftovers } from './counts.ts'
 import { saveInstances } from './instances.ts'
+
+const COMMAND = 'csi-sim'
+const jobIdOf = (id: string, type: PluginTask['type']): string => `plugin-${id}-${type}`
 
 const TASK_TYPES = {
   monolith: ['monolith'],
@@ -77,6 +81,19 @@ export async function ensureProfile(cluster: Cluster, id: string, profile: Profi
   if (!hasIt) await putPlugin(cluster, id, { profile })
 }
 
+/** Keeps the plugins on every node, once there is one outside the default pool. */
+export function spreadPlugins(cluster: Cluster): void {
+  const isManaged = (job: Job): boolean =>
+    job.Namespace === DEFAULT_NAMESPACE &&
+    job.TaskGroups.flatMap(pluginTasks).some(
+      ({ id, type, task }) => job.ID === jobIdOf(id, type) && task.Config?.command === COMMAND,
+    )
+  for (const job of cluster.store.jobs.systemJobs()) {
+    if (job.NodePool === DEFAULT_POOL && !job.Stop && isManaged(job))
+      registerJob(cluster, { ...job, NodePool: ALL_POOLS })
+  }
+}
+
 /** Purges the jobs that run the plugin. Its storage stays. */
 export function deletePlugin(cluster: Cluster, id: string): void {
   const known = cluster.store.plugins.list().map((plugin) => plugin.id)
@@ -110,7 +127,7 @@ function jobsRunning({ store }: Cluster, id: string): Job[] {
 }
 
 export function pluginJob(
-  { region }: Cluster,
+  { region, store }: Cluster,
   id: string,
   type: PluginTask['type'],
   options: string,
@@ -119,12 +136,13 @@ export function pluginJob(
   const task = {
     Name: 'plugin',
     Driver: 'raw_exec',
-    Config: { command: 'csi-sim' },
+    Config: { command: COMMAND },
     Env: { CSI_SIM: options, CSI_NODE: '${node.unique.name}', CSI_DIR: `${type}/${id}` },
     CSIPluginConfig: { ID: id, Type: type },
     Resources: { CPU: 20, MemoryMB: 256 },
   }
   const TaskGroups = [{ Name: 'csi', Tasks: [task] }]
-  const fields = { ID: `plugin-${id}-${type}`, Type: 'system', Datacenters: ['*'], TaskGroups, ...placement }
+  const NodePool = store.nodes.anyOutside(DEFAULT_POOL) ? ALL_POOLS : DEFAULT_POOL
+  const fields = { ID: jobIdOf(id, type), Type: 'system', NodePool, Datacenters: ['*'], TaskGroups, ...placement }
   return buildJob(fields, { namespace: DEFAULT_NAMESPACE, region })
 }

@@ -9,6 +9,7 @@ import { csiVolumes } from '../../domain/jobs/plugins.ts'
 import { groupBy } from '../../lang/collections.ts'
 import { afterLag, type Cluster } from '../cluster.ts'
 import { enqueue } from '../evaluations/queue.ts'
+import { claimHostVolumes } from '../host-volumes/claims.ts'
 import { saveAllocations } from '../jobs/progress.ts'
 import { markStable } from '../jobs/stability.ts'
 import type { Placement, Plan } from './draft.ts'
@@ -50,10 +51,11 @@ export function applyPlan(cluster: Cluster, evaluation: Evaluation, job: Job, pl
   const placed = plan.placements.map((placement) => {
     const after = newAllocation(cluster, evaluation, job, placement, deploymentId)
     if (placement.previous) amend(placement.previous, { nextId: after.id })
-    return { after }
+    return { after, group: placement.group }
   })
 
   saveAllocations(cluster, [...changes.values(), ...placed])
+  claimHostVolumes(cluster, placed)
   for (const { after } of placed) store.allocations.setDuty(after.id, 'start', afterLag(cluster))
 }
 

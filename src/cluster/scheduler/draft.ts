@@ -67,8 +67,7 @@ export function emptyPlan(): Plan {
 }
 
 export function startDraft({ store, clock }: Cluster, job: Job, onlyNodeId?: string): Draft {
-  const covers = memoised((datacenter: string) => isInScope(job, nodeFacts({ id: '', name: '', datacenter })))
-  const inScope = store.nodes.open().filter(({ datacenter }) => covers(datacenter))
+  const inScope = store.nodes.open().filter((node) => isInScope(job, node))
   const available = new Map<string, number>()
   for (const { datacenter } of inScope) addTo(available, datacenter)
 
@@ -80,9 +79,7 @@ export function startDraft({ store, clock }: Cluster, job: Job, onlyNodeId?: str
     }),
   )
   const suits = memoised((group: TaskGroup) =>
-    memoised(
-      (node: Node | undefined) => node && covers(node.datacenter) && !unmetConstraint(job, group, nodeFacts(node)),
-    ),
+    memoised((node: Node | undefined) => node && isInScope(job, node) && !unmetConstraint(job, group, nodeFacts(node))),
   )
   const latestDeployment = isLongRunning(job) ? store.deployments.latestOf(job.Namespace, job.ID) : undefined
   return {

@@ -53,7 +53,7 @@ export function planEveryNode(
   const hasFailed = updates.place === 0 && obstacles.length > 0
   // It leaves out a sysbatch job's allocations that have ended, even those that it runs again.
   if (job.Type === 'sysbatch') updates.place = Math.max(0, updates.place - wanted.filter(hasEnded).length)
-  const failure = { ...metrics, available: null, evaluated: obstacles.length, filtered: tally(obstacles) }
+  const failure = { ...metrics, available: null, evaluated: obstacles.length, ...tally(obstacles) }
   if (hasFailed) plan.obstacles.push(...obstacles)
   const queued = canaries > 0 ? rest.size : 0
   plan.outcomes.push({ group: group.Name, updates, queued, failure: hasFailed ? failure : undefined })

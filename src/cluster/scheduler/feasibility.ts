@@ -1,6 +1,7 @@
 // Whether a node can take an allocation. The checks come in Nomad's order, since only the first that fails is named.
 import { acceptsWriters } from '../../domain/claims/access-modes.ts'
 import { volumeIdOf } from '../../domain/claims/claim.ts'
+import type { PlacementMetrics } from '../../domain/evaluations/evaluation.ts'
 import { unmetConstraint } from '../../domain/jobs/constraints.ts'
 import type { TaskGroup } from '../../domain/jobs/job.ts'
 import { csiVolumes } from '../../domain/jobs/plugins.ts'
@@ -13,6 +14,7 @@ import { canReach, healthOf, type Volume } from '../../domain/volumes/volume.ts'
 import { addTo, memoised } from '../../lang/collections.ts'
 import { rivalClaim } from '../claims/admit.ts'
 import type { Draft } from './draft.ts'
+import { hostVolumeChecks } from './host-volumes.ts'
 
 type Check = (node: NodeIdentity, index: number) => Obstacle | undefined
 
@@ -39,15 +41,29 @@ export function feasibility(draft: Draft, group: TaskGroup): Check {
       return canReach(instance, volume) ? obstacle : obstacles.outsideTopology(volume.id)
     }
   })
-  const checks: Check[] = [constraintOn, ...volumeChecks, ({ id }) => occupancy.obstacleOn(id, group.Name)]
-  return (node, index) => checks.reduce<Obstacle | undefined>((found, check) => found ?? check(node, index), undefined)
+  const checks: Check[] = [
+    constraintOn,
+    ...hostVolumeChecks(draft, group),
+    ...volumeChecks,
+    ({ id }) => occupancy.obstacleOn(id, group.Name),
+  ]
+  return (node, index) => {
+    const obstacle = checks.reduce<Obstacle | undefined>((found, check) => found ?? check(node, index), undefined)
+    return obstacle && node.traits.class ? { ...obstacle, nodeClass: node.traits.class } : obstacle
+  }
 }
 
-/** How many nodes each reason ruled out. */
-export function tally(found: readonly Obstacle[]): Record<string, number> {
-  const counts = new Map<string, number>()
-  for (const { text } of found) addTo(counts, text)
-  return Object.fromEntries(counts)
+/** How many nodes were ruled out, by reason and by class. */
+export function tally(found: readonly Obstacle[]): Pick<PlacementMetrics, 'filtered' | 'filteredClasses'> {
+  const [reasons, classes] = [new Map<string, number>(), new Map<string, number>()]
+  for (const { text, nodeClass } of found) {
+    addTo(reasons, text)
+    if (nodeClass) addTo(classes, nodeClass)
+  }
+  return {
+    filtered: Object.fromEntries(reasons),
+    filteredClasses: classes.size > 0 ? Object.fromEntries(classes) : undefined,
+  }
 }
 
 /** The node's plugin, if it can take one more volume. */

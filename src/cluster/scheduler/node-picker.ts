@@ -39,7 +39,7 @@ export function nodePicker(draft: Draft, group: TaskGroup): (index: number) => C
     const [chosen] = suitable
     const counted = chosen === undefined ? obstacles : obstacles.slice(0, KEPT_OBSTACLES)
     const evaluated = counted.length + suitable.length
-    const metrics = { pool: job.NodePool, available, evaluated, filtered: tally(counted), coalesced: 0 }
+    const metrics = { pool: job.NodePool, available, evaluated, ...tally(counted), coalesced: 0 }
     if (chosen === undefined) return { metrics, obstacles: ring.length > 0 ? obstacles : [noNodes()] }
     start = chosen + 1
     return { node: ring[chosen], metrics, obstacles: [] }

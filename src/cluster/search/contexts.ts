@@ -1,6 +1,5 @@
 // What a search can look through. Nomad's other contexts are here too, and empty, so that replies have every key.
 import { allocationName } from '../../domain/allocations/allocation.ts'
-import { NODE_POOLS } from '../../domain/nodes/node.ts'
 import type { Kind } from '../../store/changes.ts'
 import type { Order, Range } from '../../store/range.ts'
 import type { Store } from '../../store/store.ts'
@@ -26,7 +25,7 @@ export type Context = (typeof CONTEXTS)[number]
 
 export interface Entry {
   id: string
-  /** Whose rights decide whether the caller sees it; undefined if the context's own right is enough. */
+  /** The namespace or node pool whose rights decide who sees it; undefined if the context's own right is enough. */
   namespace?: string
   terms?: Term[]
 }
@@ -80,10 +79,12 @@ export const SOURCES: Record<Context, Source> = {
         .map(({ id, name }) => ({ id, terms: [{ text: name, scope: [id] }] })),
   },
   node_pools: {
-    kind: 'node',
+    kind: 'nodePool',
     hasTerms: true,
-    entries: (_store, { prefix }) =>
-      NODE_POOLS.filter((id) => id.startsWith(prefix)).map((id) => ({ id, terms: [{ text: id, scope: [id] }] })),
+    entries: (store, { prefix }) =>
+      store.nodePools
+        .list(prefix)
+        .map(({ name }) => ({ id: name, namespace: name, terms: [{ text: name, scope: [name] }] })),
   },
   evals: {
     kind: 'evaluation',
@@ -111,5 +112,9 @@ export const SOURCES: Record<Context, Source> = {
     entries: (store, { prefix }) =>
       store.namespaces.list(prefix).map(({ name }) => ({ id: name, namespace: name, terms: [{ text: name }] })),
   },
-  host_volumes: { entries: none },
+  host_volumes: {
+    kind: 'hostVolume',
+    entries: (store, { namespace, prefix, limit }) =>
+      store.hostVolumes.list({ namespace, idPrefix: prefix }, first(limit, 'namespace')),
+  },
 }

@@ -13,6 +13,7 @@ export type ByLabel = ReadonlyMap<string, ReadonlySet<string>>
 export interface Grants {
   namespaces: ByLabel
   hostVolumes: ByLabel
+  nodePools: ByLabel
   levels: Record<Area, string | undefined>
 }
 
@@ -31,6 +32,7 @@ export function mergeRules(policies: readonly Rules[]): Grants {
   return {
     namespaces: unite(policies.flatMap(({ Namespaces }) => Namespaces ?? [])),
     hostVolumes: unite(policies.flatMap(({ HostVolumes }) => HostVolumes ?? [])),
+    nodePools: unite(policies.flatMap(({ NodePools }) => NodePools ?? [])),
     levels: { agent: strongest('Agent'), node: strongest('Node'), plugin: strongest('Plugin') },
   }
 }

@@ -14,6 +14,7 @@ export function leastPrivilege(rights: readonly Right[]): Clause[] {
   return [
     ...labelledClauses(placed(inBlock('namespace'))),
     ...labelledClauses(inBlock('host_volume')),
+    ...labelledClauses(inBlock('node_pool')),
     ...strongest(levels),
   ]
 }

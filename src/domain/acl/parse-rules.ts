@@ -18,7 +18,7 @@ const KINDS = {
 type Kind = keyof typeof KINDS
 
 export const LABEL = /^[a-zA-Z0-9*-]{1,128}$/
-const NODE_POOL_LABEL = /^[\w*-]{1,128}$/
+export const NODE_POOL_LABEL = /^[\w*-]{1,128}$/
 
 /** Throws a `Refusal` with Nomad's text when the rules are not valid. Empty rules are valid, and grant nothing. */
 export function parseRules(text: string): Rules {

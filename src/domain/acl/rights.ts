@@ -1,12 +1,12 @@
 // The rights that a request may need, and the HCL that grants them.
-import { allowsIn, allowsLevel, allowsSomewhere, type Area, type Grants, type Level } from './grants.ts'
+import { allowsIn, allowsLevel, allowsSomewhere, type Area, type ByLabel, type Grants, type Level } from './grants.ts'
 
-/** Any one of the capabilities for a namespace or host volume, the narrowest first. With none listed, any will do. */
+/** Any one of the capabilities for a namespace, host volume or node pool, the narrowest first. With none listed, any will do. */
 export interface CapabilityRight {
-  block: 'namespace' | 'host_volume'
+  block: 'namespace' | 'host_volume' | 'node_pool'
   label: string
   anyOf: readonly string[]
-  /** With the label `*`: the request named no namespace, so the right in any one of them is all that it wants. */
+  /** With the label `*`: the request named none, so the right in any one is all that it wants. */
   anywhere?: boolean
 }
 
@@ -29,9 +29,13 @@ const MILDEST_CAPABILITY = 'csi-list-volume'
 export function isGranted(grants: Grants, right: Right): boolean {
   if ('level' in right) return allowsLevel(grants, right.block, right.level)
   const { block, label, anyOf } = right
-  if (block === 'host_volume') return allowsIn(grants.hostVolumes, label, anyOf)
-  if (label === ALL_NAMESPACES) return allowsSomewhere(grants.namespaces, anyOf)
-  return allowsIn(grants.namespaces, label, anyOf)
+  const isAnywhere = right.anywhere || (block === 'namespace' && label === ALL_NAMESPACES)
+  const byLabel = grantsOf(grants, block)
+  return isAnywhere ? allowsSomewhere(byLabel, anyOf) : allowsIn(byLabel, label, anyOf)
+}
+
+export function grantsOf({ namespaces, hostVolumes, nodePools }: Grants, block: CapabilityRight['block']): ByLabel {
+  return block === 'namespace' ? namespaces : block === 'host_volume' ? hostVolumes : nodePools
 }
 
 /** The capability that grants the right and least besides. */

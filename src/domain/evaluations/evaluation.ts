@@ -19,6 +19,8 @@ export interface PlacementMetrics {
   evaluated: number
   /** For each reason, the number of nodes that it ruled out. */
   filtered: Record<string, number>
+  /** The same nodes by class, as far as they have one. */
+  filteredClasses?: Record<string, number>
   /** Further allocations of the group, which were not tried. */
   coalesced: number
 }

@@ -3,16 +3,15 @@ import { goQuote } from '../../lang/go-text.ts'
 import { InputError } from '../../lang/input-error.ts'
 import type { Int64 } from '../../lang/int64.ts'
 import { LIMITS } from '../../lang/limits.ts'
-import type { Namespace } from '../acl/records.ts'
 import * as refusals from '../refusals/jobs.ts'
 import { isParameterized } from './children.ts'
 import type { Job, Task } from './job.ts'
 import { pluginTasks } from './plugins.ts'
 import { simulationOptions } from './simulation.ts'
-import { jobProblems } from './validate/job.ts'
+import { jobProblems, type JobHome } from './validate/job.ts'
 
-export function requireValidJob(job: Job, namespace: Namespace | undefined): void {
-  const problems = jobProblems(job, namespace)
+export function requireValidJob(job: Job, home: JobHome): void {
+  const problems = jobProblems(job, home)
   if (problems.length > 0) throw refusals.invalidJob(problems)
   requireEmulable(job)
 }

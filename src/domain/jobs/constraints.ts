@@ -1,9 +1,11 @@
-// Which nodes suit a job, leaving its CSI volumes aside.
+// Which nodes suit a job, leaving its volumes aside.
 import { matchesGlob } from '../../lang/glob.ts'
 import { compareBytes } from '../../lang/go-text.ts'
 import { compileRegexp } from '../../lang/regexp.ts'
 import { meetsRequirement } from '../../lang/version.ts'
 import { resolveTarget, type NodeFacts } from '../nodes/facts.ts'
+import type { NodeIdentity } from '../nodes/node.ts'
+import { poolIncludes } from '../nodes/pool.ts'
 import { constraintText } from './blocks/placement.ts'
 import type { Constraint, Job, TaskGroup } from './job.ts'
 
@@ -39,9 +41,8 @@ export function isNodeTest(operand: string): boolean {
 }
 
 /** A node outside the job's datacenters or pool is not even counted as evaluated. */
-export function isInScope(job: Job, node: NodeFacts): boolean {
-  const isInPool = job.NodePool === 'all' || job.NodePool === node.NodePool
-  return isInPool && job.Datacenters.some((glob) => matchesGlob(glob, node.Datacenter))
+export function isInScope(job: Job, { datacenter, traits }: NodeIdentity): boolean {
+  return poolIncludes(job.NodePool, traits.pool) && job.Datacenters.some((glob) => matchesGlob(glob, datacenter))
 }
 
 /** The first reason why the group cannot run on the node, as a key of `ConstraintFiltered`. */
@@ -53,9 +54,11 @@ export function unmetConstraint(job: Job, group: TaskGroup, node: NodeFacts): st
   if (ofJob) return constraintText(ofJob)
   if (group.Tasks.some(({ Driver }) => node.Attributes[`driver.${Driver}`] !== '1')) return 'missing drivers'
   const ofGroup = [group, ...group.Tasks].map(firstUnmet).find(Boolean)
-  if (ofGroup) return constraintText(ofGroup)
-  if (Object.values(group.Volumes ?? {}).some(({ Type }) => Type === 'host')) return 'missing compatible host volumes'
-  return undefined
+  return ofGroup && constraintText(ofGroup)
+}
+
+export function holdsOn(node: NodeFacts): (constraint: Constraint) => boolean {
+  return (constraint) => holds(constraint, node)
 }
 
 function holds({ LTarget, Operand, RTarget }: Constraint, node: NodeFacts): boolean {

@@ -1,5 +1,7 @@
 // What a node says about itself. Every node is the same imaginary machine, with all that users' jobs commonly ask for.
 import { BRIDGE_PLUGINS } from '../jobs/implied-constraints.ts'
+import { metaWith } from './meta.ts'
+import { MKDIR, type NodeIdentity } from './node.ts'
 
 export const NOMAD_VERSION = '1.11.3'
 export const NODE_ADDRESS = '127.0.0.1'
@@ -34,21 +36,13 @@ const ATTRIBUTES = {
   'os.name': 'debian',
   'os.signals': SIGNALS.map((name) => `SIG${name}`).join(','),
   'os.version': '12.11',
+  [hostPluginAttribute(MKDIR)]: '0.0.1',
   'plugins.secrets.nomad.version': '1.0.0',
   'plugins.secrets.vault.version': '1.0.0',
   'unique.network.ip-address': NODE_ADDRESS,
   'vault.version': '1.20.0',
   ...Object.fromEntries(DRIVERS.map((name) => [`driver.${name}`, '1'])),
   ...Object.fromEntries(BRIDGE_PLUGINS.map((name) => [`plugins.cni.version.${name}`, 'v1.7.1'])),
-}
-
-const META = {
-  'connect.gateway_image': 'docker.io/envoyproxy/envoy:v${NOMAD_envoy_version}',
-  'connect.log_level': 'info',
-  'connect.proxy_concurrency': '1',
-  'connect.sidecar_image': 'docker.io/envoyproxy/envoy:v${NOMAD_envoy_version}',
-  'connect.transparent_proxy.default_outbound_port': '15001',
-  'connect.transparent_proxy.default_uid': '101',
 }
 
 /** The names that follow `${node.` in a job. */
@@ -60,15 +54,23 @@ export const NODE_VARIABLES = new Map<string, 'ID' | 'Name' | 'Datacenter' | 'No
   ['node.pool', 'NodePool'],
 ])
 
-export function nodeFacts({ id, name, datacenter }: { id: string; name: string; datacenter: string }): NodeFacts {
+export function hostPluginAttribute(id: string): string {
+  return `plugins.host_volume.${id}.version`
+}
+
+export function nodeFacts({ id, name, datacenter, traits }: NodeIdentity): NodeFacts {
+  const Attributes: Record<string, string> = { ...ATTRIBUTES, 'unique.hostname': name }
+  for (const [plugin, { version }] of Object.entries(traits.hostPlugins)) {
+    Attributes[hostPluginAttribute(plugin)] = version
+  }
   return {
     ID: id,
     Name: name,
     Datacenter: datacenter,
-    NodeClass: '',
-    NodePool: 'default',
-    Attributes: { ...ATTRIBUTES, 'unique.hostname': name },
-    Meta: META,
+    NodeClass: traits.class,
+    NodePool: traits.pool,
+    Attributes,
+    Meta: metaWith(traits.meta),
   }
 }
 

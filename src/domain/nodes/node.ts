@@ -30,11 +30,32 @@ export interface LastDrain {
   updatedAt: number
 }
 
+/** Keys to set, and with `null` to take away. */
+export type MetaChanges = Record<string, string | null>
+
+/** A program that makes host volumes. */
+export interface HostPlugin {
+  version: string
+  /** The size that it reports of every volume. Without one, it reports the minimum that was asked for. */
+  capacity?: number
+}
+
+/** What sets a node apart from the machine that they all are. */
+export interface NodeTraits {
+  class: string
+  pool: string
+  /** As the node last reported it. */
+  meta: MetaChanges
+  /** Beside `mkdir`. */
+  hostPlugins: Record<string, HostPlugin>
+}
+
 /** What constraints can ask of a node. */
 export interface NodeIdentity {
   id: string
   name: string
   datacenter: string
+  traits: NodeTraits
 }
 
 export interface Node extends NodeIdentity {
@@ -42,6 +63,10 @@ export interface Node extends NodeIdentity {
   statusUpdatedAt: number
   eligible: boolean
   selinuxLabel?: string
+  /** From the node's configuration. */
+  staticMeta: StringMap
+  /** Set through the API. Like the configuration, it counts once the node has reported it. */
+  dynamicMeta: MetaChanges
   drain: Drain | null
   lastDrain: LastDrain | null
   events: NodeEvent[]
@@ -49,8 +74,26 @@ export interface Node extends NodeIdentity {
   modifyIndex: number
 }
 
+/** A host volume as its node lists it. */
+export interface NodeVolume {
+  nodeId: string
+  name: string
+  /** Empty for a static one. */
+  volumeId: string
+  path: string
+  readOnly: boolean
+}
+
+/** A change on a node that is yet to reach the servers: to a host volume, or else to its meta. */
+export interface NodeChange {
+  nodeId: string
+  volume?: NodeVolume
+  isRemoved?: boolean
+}
+
+/** The host volume plugin that every node has. */
+export const MKDIR = 'mkdir'
 export const DEFAULT_DATACENTER = 'dc1'
-export const NODE_POOLS = ['all', 'default']
 
 const KEPT_EVENTS = 10
 

@@ -2,7 +2,7 @@
 import { goQuote } from '../../lang/go-text.ts'
 import type { TaskFailure } from '../allocations/task-states.ts'
 import type { Claim } from '../claims/claim.ts'
-import type { Task } from '../jobs/job.ts'
+import type { Task, TaskGroup } from '../jobs/job.ts'
 import { Refusal } from '../refusal.ts'
 import { hintsOf, howToFree, type Obstacle } from './placement.ts'
 
@@ -35,11 +35,14 @@ const DRIVER_ADVICE = 'raw_exec cannot mount a volume. Use the driver exec, dock
 
 export const noTaskCanMount = (): Refusal => new Refusal(409, 'no task supports CSI', DRIVER_ADVICE)
 
-export const taskCannotMount = ({ Driver, Name }: Task): TaskFailure => ({
-  type: 'Task hook failed',
-  message: `volumes: task driver ${goQuote(Driver)} for ${goQuote(Name)} does not support CSI`,
-  hint: DRIVER_ADVICE,
-})
+export function taskCannotMount({ Driver, Name, VolumeMounts }: Task, { Volumes }: TaskGroup): TaskFailure {
+  const kind = VolumeMounts?.some(({ Volume }) => Volumes?.[Volume]?.Type === 'host') ? 'host volumes' : 'CSI'
+  return {
+    type: 'Task hook failed',
+    message: `volumes: task driver ${goQuote(Driver)} for ${goQuote(Name)} does not support ${kind}`,
+    hint: DRIVER_ADVICE,
+  }
+}
 
 export const anonymousMayNotClaim = (): Refusal =>
   new Refusal(

@@ -21,7 +21,25 @@ export const eligibleWhileDraining = (): Refusal =>
     'End the drain first: `nomad node drain -disable`.',
   )
 
-export const unknownNode = (id: string): Refusal => new Refusal(404, `Unknown node ${id}`, FIND_IT)
+export const unknownNode = (id: string, status: 404 | 500 = 404): Refusal =>
+  new Refusal(status, `Unknown node ${id}`, FIND_IT)
 
 export const allocationUnknownToNodes = (id: string): Refusal =>
   new Refusal(404, `Unknown allocation ${goQuote(id)}`, 'GET /v1/allocations?namespace=* lists the allocations.')
+
+export const noPathToNode = (status: 404 | 500 = 500): Refusal =>
+  new Refusal(
+    status,
+    'No path to node',
+    'The node is down. PUT /_mock/nodes/NAME with {"status": "ready"} brings it back.',
+  )
+
+export const missingMeta = (): Refusal =>
+  new Refusal(400, 'missing required Meta object', 'Send {"Meta": {"KEY": "value"}}. A value of null takes a key away.')
+
+const KEY_ADVICE = 'A key is names joined by dots, each starting with a letter or _, as in storage.tier.'
+
+export const emptyMetaKey = (): Refusal => new Refusal(400, 'metadata keys must not be empty', KEY_ADVICE)
+
+export const badMetaKey = (key: string): Refusal =>
+  new Refusal(400, `${goQuote(key)} is invalid; metadata keys must be valid dotted hcl identifiers`, KEY_ADVICE)

@@ -2,7 +2,7 @@
 import { isBeyondOwnNode, type BadToken, type Caller, type Demand } from '../acl/caller.ts'
 import { decidingLabel, type Grants } from '../acl/grants.ts'
 import { ANONYMOUS_POLICY } from '../acl/records.ts'
-import { clauseOnOneLine, narrowest, type CapabilityRight, type LevelRight } from '../acl/rights.ts'
+import { clauseOnOneLine, grantsOf, narrowest, type CapabilityRight, type LevelRight } from '../acl/rights.ts'
 import { Refusal } from '../refusal.ts'
 import { HOME_REGION } from '../region.ts'
 
@@ -75,7 +75,7 @@ function levelRemedy({ levels }: Grants, right: LevelRight): string {
 
 function capabilityRemedy(grants: Grants, right: CapabilityRight): string {
   const { block, label, anyOf } = right
-  const byLabel = block === 'namespace' ? grants.namespaces : grants.hostVolumes
+  const byLabel = grantsOf(grants, block)
   const wanted = anyOf.length > 0 ? anyOf.join(' or ') : 'any capability'
   const lack = `It lacks ${wanted} in ${block} "${label}"`
   // A new block with a closer label would displace the one that decides now, and take its rights away.

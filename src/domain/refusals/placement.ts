@@ -1,11 +1,14 @@
 // Why a node cannot take an allocation. There is one for each node that is tried, so they are plain data.
 import type { Claim } from '../claims/claim.ts'
 import type { NodeIdentity } from '../nodes/node.ts'
+import type { Capability } from '../volumes/volume.ts'
 
 export interface Obstacle {
   /** A key of Nomad's `ConstraintFiltered`. */
   text: string
   hint: string
+  /** Of the node that it rules out, if that has one. */
+  nodeClass?: string
   /** The release of any volume may lift it, and not only of those that the job asks for. */
   isNodeFull?: boolean
 }
@@ -20,7 +23,7 @@ export const unmet = (constraint: string): Obstacle => ({
 
 export const noNodes = (): Obstacle => ({
   text: 'No nodes were eligible for evaluation',
-  hint: "A node must be ready, eligible, not draining, and in one of the job's datacenters.",
+  hint: "A node must be ready, eligible, not draining, in the job's node pool, and in one of its datacenters.",
 })
 
 export const missingVolume = (id: string, namespace: string): Obstacle => ({
@@ -75,3 +78,32 @@ export function howToFree({ allocationId, volumeId, nodeName, state, problem }: 
   if (state !== 'stuck') return `${holds}. Stop its job, or DELETE /_mock/claims/${allocationId}.`
   return `${holds}, and its release is stuck (${problem}). Mend that, then detach the volume or run system gc.`
 }
+
+/** Nomad gives every problem with a host volume the same words. */
+const hostVolume = (hint: string): Obstacle => ({ text: 'missing compatible host volumes', hint })
+
+export const missingHostVolume = (name: string): Obstacle =>
+  hostVolume(
+    `Create or register a host volume named "${name}", or give a node a static one with PUT /_mock/nodes/NAME.`,
+  )
+
+export const readOnlyHostVolume = (name: string): Obstacle =>
+  hostVolume(`The static volume "${name}" is read-only. Set read_only on the group's volume, not just on the mount.`)
+
+export const foreignHostVolume = (name: string, namespace: string): Obstacle =>
+  hostVolume(`The node's host volume "${name}" is not one of the namespace "${namespace}".`)
+
+export const pendingHostVolume = (name: string): Obstacle =>
+  hostVolume(`The host volume "${name}" is pending. The job runs once it is ready.`)
+
+export const missingHostCapability = (name: string, { accessMode, attachmentMode }: Capability): Obstacle =>
+  hostVolume(`The host volume "${name}" needs a capability of ${accessMode} and ${attachmentMode}.`)
+
+export const readOnlyWriter = (name: string): Obstacle =>
+  hostVolume(`Nomad never places "${name}" as single-node-writer with read_only. Ask for single-node-reader-only.`)
+
+export const hostVolumeHasWriter = (name: string): Obstacle =>
+  hostVolume(`"${name}" is asked for as single-node-single-writer, and another allocation writes to it. Stop that one.`)
+
+export const claimedElsewhere = (name: string): Obstacle =>
+  hostVolume(`"${name}" is sticky, and the group has claimed another volume. \`nomad volume claim delete\` frees it.`)

@@ -31,6 +31,7 @@ export function authorise(route: Route, call: OpenCall): void {
   const { needs } = route
   const demands = needs.demands(call)
   for (const demand of demands) noteAsked(demand, route, call)
+  for (const wanted of needs.wants?.(call) ?? []) noteAsked(wanted, route, call)
   const denial = denialOf(needs.demandsAtFirst?.(call) ?? demands, needs.callerOf?.(call) ?? call.caller)
   if (denial) throw needs.refusal?.(call, denial) ?? denial
 }

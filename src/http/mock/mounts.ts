@@ -1,4 +1,5 @@
 import { pathOnNode } from '../../cluster/claims/paths.ts'
+import { hostPathOf } from '../../cluster/host-volumes/claims.ts'
 import { jobOf } from '../../cluster/jobs/versions.ts'
 import { labelledMounts } from '../../domain/jobs/selinux.ts'
 import { allocationNotFound } from '../../domain/refusals/allocations.ts'
@@ -23,7 +24,7 @@ export const mountControls: Resource = {
       url: '/_mock/allocations/:id/mounts',
       summary: "List the mounts of an allocation's tasks",
       description:
-        "Binds from the driver's config, CSI volumes, and a plugin's own mounts, with the node's SELinux label.",
+        "Binds from the driver's config, CSI and host volumes, and a plugin's own mounts, with the node's SELinux label.",
       needs: management,
       reply: list(mountShape),
       handle({ cluster, param }) {
@@ -33,7 +34,9 @@ export const mountControls: Resource = {
         const host = { label: store.nodes.get(allocation.nodeId)?.selinuxLabel, quirks }
         const group = jobOf(store, allocation).TaskGroups.find(({ Name }) => Name === allocation.group)
         const mounts = group?.Tasks.flatMap((task) =>
-          labelledMounts(task, group, host, (volume) => pathOnNode(cluster, allocation, volume)),
+          labelledMounts(task, group, host, (volume) =>
+            volume.Type === 'host' ? hostPathOf(store, allocation, volume) : pathOnNode(cluster, allocation, volume),
+          ),
         )
         return { headers: hintHeader(allocation.hint), body: mounts ?? [] }
       },

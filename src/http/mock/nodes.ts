@@ -1,5 +1,6 @@
-import { findNode, nodeSpecShape, purgeNode, putNode, requireNode } from '../../cluster/nodes/nodes.ts'
+import { findNode, purgeNode, putNode, requireNode } from '../../cluster/nodes/nodes.ts'
 import { nodeReportShape, reportPlugin, type NodeReport } from '../../cluster/plugins/managed.ts'
+import { nodeSpecShape } from '../../domain/nodes/spec.ts'
 import { noSuch, tooMany } from '../../domain/refusals/control.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import { described, object, string } from '../../lang/shape/shape.ts'
@@ -24,7 +25,8 @@ export const nodeControls: Resource = {
       refusals: () => [tooMany('nodes', LIMITS.nodes)],
       handle({ cluster, param, body }) {
         const { id, name, datacenter, status, selinuxLabel } = putNode(cluster, param('name'), body)
-        return { body: { id, name, datacenter, status, selinux: selinuxLabel ? { label: selinuxLabel } : null } }
+        const selinux = selinuxLabel ? { label: selinuxLabel } : null
+        return { body: { id, name, ...body, datacenter, status, selinux } }
       },
     }),
     route({

@@ -14,7 +14,7 @@ export class BlockingQuery {
 
   constructor(watch: Watch, call: Call, waitMs: number) {
     const { world, response } = call
-    const kinds = kindsOf(watch)
+    const kinds = kindsOf(watch, call)
     const concerns = (change: Change): boolean => {
       if (!this.#sleeper || !kinds.includes(change.kind)) return false
       return watch.concerns?.(call, change, this.#sleeper.foundNothing) ?? true

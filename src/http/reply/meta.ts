@@ -1,6 +1,7 @@
 // Nomad's index, as it stands in headers and in the bodies of some replies.
 import { bool, int, string } from '../../lang/shape/shape.ts'
-import type { Answer, Headers } from '../route.ts'
+import type { Kind } from '../../store/changes.ts'
+import type { Answer, Call, Headers } from '../route.ts'
 
 export const queryMetaFields = { Index: int, KnownLeader: bool, LastContact: int, NextToken: string }
 
@@ -8,6 +9,11 @@ export const INDEX_HEADER = 'X-Nomad-Index'
 
 export function indexHeader(index: number): Headers {
   return { [INDEX_HEADER]: String(index) }
+}
+
+/** For the reads whose index on Nomad is 1, and not 0, until something of their kind is written. */
+export function withIndexOf(kind: Kind, { cluster }: Pick<Call, 'cluster'>, answer: Answer): Answer {
+  return { ...answer, headers: { ...answer.headers, ...indexHeader(Math.max(1, cluster.store.ledger.indexOf(kind))) } }
 }
 
 export function queryHeaders(index: number, knownLeader = true): Headers {

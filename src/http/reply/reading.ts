@@ -27,7 +27,7 @@ export function readNow(route: Route, watch: Watch, call: Call): Reading {
   const kept = ledger.memo.get(call.caller, memoKey(call), () => keep(answerOf(route, call), watch, call), bytesOf)
   if (kept.hasOwnIndex) return kept.reading
   let index = 0
-  for (const kind of kindsOf(watch)) index = Math.max(index, ledger.indexOf(kind))
+  for (const kind of kindsOf(watch, call)) index = Math.max(index, ledger.indexOf(kind))
   if (index !== kept.reading.index) kept.reading = withIndex(kept.reading, index)
   return kept.reading
 }

@@ -1,7 +1,7 @@
 import type { Cluster } from '../../cluster/cluster.ts'
 import { jobOf } from '../../cluster/jobs/versions.ts'
 import { drainNode } from '../../cluster/nodes/drain.ts'
-import { purgeNode, setEligibility } from '../../cluster/nodes/nodes.ts'
+import { evaluateNode, purgeNode, setEligibility } from '../../cluster/nodes/nodes.ts'
 import { may } from '../../domain/acl/caller.ts'
 import { duration } from '../../domain/jobs/blocks/fields.ts'
 import type { Node } from '../../domain/nodes/node.ts'
@@ -13,14 +13,21 @@ import { bool, list, map, nullable, string, struct } from '../../lang/shape/shap
 import { addressingOf, writeRequestFields } from '../../wire/addressing.ts'
 import { allocationReply, allocationShape } from '../../wire/allocations/allocation.ts'
 import { nodeReply, nodeShape, nodeStub, nodeStubShape, storedNodeShape } from '../../wire/nodes/node.ts'
-import { nodePurgeReply, nodePurgeShape, nodeWriteReply, nodeWriteShape } from '../../wire/nodes/writes.ts'
+import {
+  nodeEvaluationReply,
+  nodePurgeReply,
+  nodePurgeShape,
+  nodeWriteReply,
+  nodeWriteShape,
+} from '../../wire/nodes/writes.ts'
 import { node as nodeRight } from '../needs.ts'
 import { indexHeader } from '../reply/meta.ts'
 import { page, PAGING_QUERY, uuidPrefixOf } from '../request/paging.ts'
 import { boolParameter, uuidOf } from '../request/parameters.ts'
 import { servedAt } from '../request/served-at.ts'
-import { PUT_OR_POST, route, type Call, type Resource } from '../route.ts'
+import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../route.ts'
 import { watchList, watchRecord } from '../watch.ts'
+import { metaRoutes } from './node-meta.ts'
 import { usageRoutes } from './usage.ts'
 
 function nodeWithId({ store }: Cluster, id: string, statusIfMissing: 404 | 500): Node {
@@ -30,7 +37,12 @@ function nodeWithId({ store }: Cluster, id: string, statusIfMissing: 404 | 500):
   return node
 }
 
-function listExtras({ query }: Call): { os: boolean; resources: boolean } {
+export const NODE_LIST_QUERY = {
+  resources: "`true` adds each node's resources",
+  os: '`true` adds the name of its system',
+}
+
+export function listExtras({ query }: Call): { os: boolean; resources: boolean } {
   try {
     return { resources: boolParameter(query, 'resources'), os: boolParameter(query, 'os') }
   } catch (error) {
@@ -39,12 +51,31 @@ function listExtras({ query }: Call): { os: boolean; resources: boolean } {
 }
 
 const wholeNode = (call: Call, node: Node): object =>
-  nodeReply(node, call.cluster.store.instances.onNode(node.id), servedAt(call))
+  nodeReply(
+    node,
+    call.cluster.store.instances.onNode(node.id),
+    call.cluster.store.nodeVolumes.onNode(node.id),
+    servedAt(call),
+  )
+
+export function pageOfNodes(call: Call, isVisible?: (node: Node) => boolean): Answer {
+  const { prefix } = uuidPrefixOf(call, 'node')
+  const extras = listExtras(call)
+  return page(call, {
+    order: 'id',
+    ignoresReverse: true,
+    rows: (range) => call.cluster.store.nodes.page(prefix, range),
+    position: ({ id }) => ({ id }),
+    isVisible,
+    stored: { shape: storedNodeShape, of: (node) => wholeNode(call, node) },
+    stub: (node) => nodeStub(node, call.cluster.store.nodeVolumes.onNode(node.id), extras, servedAt(call)),
+  })
+}
 
 /** Nomad takes whatever follows `/v1/node/` for an ID, unless it ends in one of its actions. */
 function refuseUnmatched(method: string, rest: string): Refusal | undefined {
-  if (/\/(evaluate|identity)$/.test(rest)) return notEmulated(`${method} /v1/node/${rest}`)
-  const isId = method === 'GET' && !/\/(drain|eligibility|purge)$/.test(rest)
+  if (rest.endsWith('/identity')) return notEmulated(`${method} /v1/node/${rest}`)
+  const isId = method === 'GET' && !/\/(drain|eligibility|evaluate|purge)$/.test(rest)
   return isId ? notAUuid('node') : undefined
 }
 
@@ -57,26 +88,11 @@ export const nodes: Resource = {
       url: '/v1/nodes',
       summary: 'List nodes',
       needs: nodeRight('read'),
-      query: {
-        ...PAGING_QUERY,
-        resources: "`true` adds each node's resources",
-        os: '`true` adds the name of its system',
-      },
+      query: { ...PAGING_QUERY, ...NODE_LIST_QUERY },
       reply: list(nodeStubShape),
       watch: watchList('node'),
       beforeAuth: listExtras,
-      handle(call) {
-        const { prefix } = uuidPrefixOf(call, 'node')
-        const extras = listExtras(call)
-        return page(call, {
-          order: 'id',
-          ignoresReverse: true,
-          rows: (range) => call.cluster.store.nodes.page(prefix, range),
-          position: ({ id }) => ({ id }),
-          stored: { shape: storedNodeShape, of: (node) => wholeNode(call, node) },
-          stub: (node) => nodeStub(node, extras, servedAt(call)),
-        })
-      },
+      handle: (call) => pageOfNodes(call),
     }),
     route({
       method: 'GET',
@@ -168,6 +184,24 @@ export const nodes: Resource = {
         return { headers: indexHeader(write.index), body: nodePurgeReply(write) }
       },
     }),
+    route({
+      method: PUT_OR_POST,
+      url: '/v1/node/:id/evaluate',
+      summary: 'Evaluate the jobs of a node',
+      description: 'Those that run on it, and the system jobs that might.',
+      needs: nodeRight('write'),
+      reply: nodePurgeShape,
+      refusals: () => [refusals.nodeNotFound(500)],
+      handle({ cluster, param }) {
+        const node = nodeWithId(cluster, param('id'), 500)
+        const write = evaluateNode(cluster, node)
+        return {
+          headers: indexHeader(write.evalIndex),
+          body: nodeEvaluationReply(write, node, cluster.store.nodes.size()),
+        }
+      },
+    }),
+    ...metaRoutes,
     ...usageRoutes,
   ],
   unmatched: { '/v1/node/': refuseUnmatched },

@@ -14,7 +14,17 @@ import {
   type Of,
 } from '../../lang/shape/shape.ts'
 import { addressingOf, queryOptionFields } from '../../wire/addressing.ts'
-import { depending, goodToken, inNamespace, management, node, plugin, type Need } from '../needs.ts'
+import {
+  depending,
+  goodToken,
+  inAnyNodePool,
+  inNamespace,
+  inNodePool,
+  management,
+  node,
+  plugin,
+  type Need,
+} from '../needs.ts'
 import { queryHeaders, queryMetaFields } from '../reply/meta.ts'
 import { checkReadOptions } from '../request/read-options.ts'
 import { lacking, namespacesWith } from '../rights.ts'
@@ -30,7 +40,7 @@ const NEEDS: Record<Context, Need> = {
   allocs: READS_JOBS,
   jobs: READS_JOBS,
   nodes: node('read'),
-  node_pools: management,
+  node_pools: inAnyNodePool('read', 'write', 'delete'),
   evals: READS_JOBS,
   deployment: READS_JOBS,
   plugins: plugin('list'),
@@ -60,13 +70,18 @@ function contextsOf({ body: { Context } }: SearchCall): Context[] {
 
 function searchOf(call: SearchCall, context: Context): Search {
   const { cluster, namespace, caller } = call
-  const sees = caller.unrestricted ? undefined : namespacesWith(NEEDS[context], call)
+  const need = context === 'node_pools' ? inNodePool(({ namespace: pool }) => pool, 'read') : NEEDS[context]
+  const sees = caller.unrestricted ? undefined : namespacesWith(need, call)
   return { store: cluster.store, context, namespace, sees }
 }
 
 function answerOf({ cluster }: Call, contexts: Context[], found: Found<unknown>[]): Answer {
   const kinds = contexts.flatMap((context) => SOURCES[context].kind ?? [])
-  const index = Math.max(0, ...kinds.map((kind) => cluster.store.ledger.indexOf(kind)))
+  // The built-in node pools count as the first write.
+  const index = Math.max(
+    contexts.includes('node_pools') ? 1 : 0,
+    ...kinds.map((kind) => cluster.store.ledger.indexOf(kind)),
+  )
   const Matches = Object.fromEntries(found.map(({ heading, matches }) => [heading, matches]))
   const Truncations = Object.fromEntries(found.map(({ heading, isTruncated }) => [heading, isTruncated]))
   return {

@@ -12,14 +12,17 @@ const NOT_EMULATED = `
   acl/login acl/oidc/ agent/ client/ jobs/parse
   jobs/statuses metrics operator/ quota quota/ quotas quota-usages recommendation
   recommendation/ recommendations recommendations/ scaling/ sentinel/ service/ services
-  var/ vars volume/host/ volumes/claim/ volumes/claims`
+  var/ vars`
   .trim()
   .split(/\s+/)
   .map((path) => `/v1/${path}`)
   .concat('/ui', '/ui/', '/.well-known/', '/debug/pprof/')
 
-/** Not emulated either, though a route such as /v1/node/:id would take them. */
-export const RESERVED_PATHS = ['/v1/acl/token/onetime', '/v1/acl/token/onetime/*', '/v1/node/pool/*', '/v1/node/pools']
+/** Not emulated either, though a route such as /v1/acl/token/:accessor would take them. */
+const SHADOWED = ['/v1/acl/token/onetime', '/v1/acl/token/onetime/*']
+
+/** What no route may take. The last is no node's ID, and leads on to /v1/node/pool/. */
+export const RESERVED_PATHS = [...SHADOWED, '/v1/node/pool']
 
 /** Of paths that are emulated for other methods. */
 const METHODS_NOT_EMULATED = ['PUT /v1/agent/servers', 'POST /v1/agent/servers']
@@ -40,7 +43,7 @@ export function unrouted(call: Call, resources: readonly Resource[], allowed: re
 function isNotEmulated({ method, path }: Call, allowed: readonly string[]): boolean {
   if (allowed.length > 0) return METHODS_NOT_EMULATED.includes(`${method} ${path}`)
   const isListed = NOT_EMULATED.some((known) => (known.endsWith('/') ? path.startsWith(known) : path === known))
-  return isListed || RESERVED_PATHS.some((pattern) => matchesGlob(pattern, path))
+  return isListed || SHADOWED.some((pattern) => matchesGlob(pattern, path))
 }
 
 function subjectsRefusal({ method, path }: Call, resources: readonly Resource[]): Refusal | undefined {

@@ -29,7 +29,7 @@ export function metricsReply(metrics: PlacementMetrics, chosenNodeId?: string): 
   return {
     AllocationTime: NOMINAL_NANOSECONDS,
     ClassExhausted: null,
-    ClassFiltered: !available && metrics.evaluated > 1 ? {} : null,
+    ClassFiltered: metrics.filteredClasses ?? (!available && metrics.evaluated > 1 ? {} : null),
     CoalescedFailures: metrics.coalesced,
     ConstraintFiltered: nodesFiltered > 0 ? filtered : null,
     DimensionExhausted: null,

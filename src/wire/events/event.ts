@@ -48,7 +48,7 @@ function eventsOf({ changes }: Write): Event[] {
   for (const change of changes) latest.set(`${change.kind} ${change.namespace} ${change.id}`, change)
   return [...latest.values()].flatMap((change) => {
     const subject = subjectOf(change)
-    return subject ? { ...subject, key: change.id, namespace: change.namespace } : []
+    return subject ? { ...subject, key: subject.key ?? change.id, namespace: change.namespace } : []
   })
 }
 

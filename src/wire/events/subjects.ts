@@ -10,7 +10,9 @@ import { tokenReply } from '../acl/token.ts'
 import { allocationReply } from '../allocations/allocation.ts'
 import { deploymentReply } from '../deployments/deployment.ts'
 import { evaluationReply } from '../evaluations/evaluation.ts'
+import { hostVolumeReply } from '../host-volumes/host-volume.ts'
 import { nodeReply } from '../nodes/node.ts'
+import { nodePoolReply } from '../nodes/pool.ts'
 import { pluginReply } from '../plugins/plugin.ts'
 import type { ServedAt } from '../served-at.ts'
 import { holdersBy } from '../volumes/holders.ts'
@@ -18,6 +20,8 @@ import { volumeReply } from '../volumes/replies.ts'
 
 export interface Subject {
   topic: string
+  /** Where it is not the record's ID. */
+  key?: string
   /** Besides the record's ID, the keys that a subscription can name. */
   filterKeys?: string[]
   /** It shows `servedAt`, so readers cannot share one encoding. */
@@ -36,6 +40,13 @@ export function subjectOf({ kind, id, record, deleted }: Change): Subject | unde
         topic: 'CSIVolume',
         filterKeys: [id, record.name, record.pluginId],
         payload: (context) => ({ Volume: volumeAsOf(record, context) }),
+      }
+    case 'hostVolume':
+      return {
+        topic: 'HostVolume',
+        key: deleted ? '' : id,
+        filterKeys: [id, record.name, record.pluginId],
+        payload: () => ({ Volume: hostVolumeReply(record) }),
       }
     case 'plugin':
       return {
@@ -69,8 +80,12 @@ export function subjectOf({ kind, id, record, deleted }: Change): Subject | unde
       return {
         topic: 'Node',
         differsByReader: true,
-        payload: (context, servedAt) => ({ Node: nodeReply(record, context.instancesOnNodeAsOf(id), servedAt) }),
+        payload: (context, servedAt) => ({
+          Node: nodeReply(record, context.instancesOnNodeAsOf(id), context.volumesOnNodeAsOf(id), servedAt),
+        }),
       }
+    case 'nodePool':
+      return { topic: 'NodePool', payload: () => ({ NodePool: nodePoolReply(record) }) }
     case 'token':
       return { topic: 'ACLToken', payload: (context) => ({ ACLToken: tokenWithoutSecret(record, context) }) }
     case 'policy':

@@ -1,5 +1,5 @@
 import { nodeFacts, NOMAD_VERSION } from '../../domain/nodes/facts.ts'
-import type { Drain, LastDrain, Node, NodeEvent } from '../../domain/nodes/node.ts'
+import type { Drain, LastDrain, Node, NodeEvent, NodeVolume } from '../../domain/nodes/node.ts'
 import type { PluginInstance } from '../../domain/plugins/plugin.ts'
 import {
   anything,
@@ -74,12 +74,18 @@ function eventReply(event: NodeEvent): Of<typeof eventShape> {
   return { CreateIndex, Details, Message, Subsystem, Timestamp: formatTime(event.time) }
 }
 
+const volumeShape = struct('structs.ClientHostVolumeConfig', { ID: string, Name: string, Path: string, ReadOnly: bool })
+
+function volumeReply({ volumeId, name, path, readOnly }: NodeVolume): Of<typeof volumeShape> {
+  return { ID: volumeId, Name: name, Path: path, ReadOnly: readOnly }
+}
+
 const sharedFields = {
   CreateIndex: counter,
   Datacenter: string,
   Drain: bool,
   Drivers: driversShape,
-  HostVolumes: record(anything),
+  HostVolumes: record(volumeShape),
   ID: string,
   LastDrain: nullable(lastDrainShape),
   ModifyIndex: counter,
@@ -91,20 +97,19 @@ const sharedFields = {
   StatusDescription: string,
 }
 
-function sharedPart(node: Node): StructOf<typeof sharedFields> {
-  const { NodeClass, NodePool } = nodeFacts(node)
+function sharedPart(node: Node, volumes: readonly NodeVolume[]): StructOf<typeof sharedFields> {
   return {
     CreateIndex: node.createIndex,
     Datacenter: node.datacenter,
     Drain: node.drain !== null,
     Drivers: drivers(formatTime(node.statusUpdatedAt)),
-    HostVolumes: {},
+    HostVolumes: Object.fromEntries(volumes.map((volume) => [volume.name, volumeReply(volume)])),
     ID: node.id,
     LastDrain: node.lastDrain && lastDrainReply(node.lastDrain),
     ModifyIndex: node.modifyIndex,
     Name: node.name,
-    NodeClass,
-    NodePool,
+    NodeClass: node.traits.class,
+    NodePool: node.traits.pool,
     SchedulingEligibility: node.eligible ? 'eligible' : 'ineligible',
     Status: node.status,
     StatusDescription: '',
@@ -122,11 +127,12 @@ export const nodeStubShape = struct('structs.NodeListStub', {
 
 export function nodeStub(
   node: Node,
+  volumes: readonly NodeVolume[],
   extras: { os: boolean; resources: boolean },
   servedAt: ServedAt,
 ): Of<typeof nodeStubShape> {
   return inFieldOrder({
-    ...sharedPart(node),
+    ...sharedPart(node, volumes),
     Address: bareHost(servedAt),
     Version: NOMAD_VERSION,
     ...(extras.os && { Attributes: { 'os.name': nodeFacts(node).Attributes['os.name'] ?? '' } }),
@@ -163,10 +169,15 @@ const { Drain: _derived, ...storedFields } = nodeShape.fields
 /** What a filter sees. `Drain` exists only in replies. */
 export const storedNodeShape = struct('structs.Node', storedFields)
 
-export function nodeReply(node: Node, plugins: PluginInstance[], servedAt: ServedAt): Of<typeof nodeShape> {
+export function nodeReply(
+  node: Node,
+  plugins: PluginInstance[],
+  volumes: readonly NodeVolume[],
+  servedAt: ServedAt,
+): Of<typeof nodeShape> {
   const { Attributes, Meta } = nodeFacts(node)
   return inFieldOrder({
-    ...sharedPart(node),
+    ...sharedPart(node, volumes),
     ...nodePlugins(plugins),
     Attributes,
     CgroupParent: 'nomad.slice',

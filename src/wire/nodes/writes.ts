@@ -1,6 +1,8 @@
+import { DEFAULT_DATACENTER, type Node } from '../../domain/nodes/node.ts'
 import type { NodeWrite } from '../../cluster/nodes/nodes.ts'
 import { anything, bool, int, nullable, slice, string, struct, type Of } from '../../lang/shape/shape.ts'
 import { zeroOf } from '../../lang/shape/types.ts'
+import { RPC_ADDRESS } from '../agent.ts'
 
 export const nodeWriteShape = struct('structs.NodeDrainUpdateResponse', {
   EvalCreateIndex: int,
@@ -14,7 +16,7 @@ export function nodeWriteReply({ evalIndex, evalIds, index }: NodeWrite): Of<typ
   return { EvalCreateIndex: evalIndex, EvalIDs, Index: index, NodeModifyIndex: index }
 }
 
-/** Nomad answers a purge in the form of a heartbeat, with most of it left empty. */
+/** Nomad answers a purge and an evaluation in the form of a heartbeat, with most of it left empty. */
 export const nodePurgeShape = struct('structs.NodeUpdateResponse', {
   ...nodeWriteShape.fields,
   Features: int,
@@ -31,4 +33,18 @@ export const nodePurgeShape = struct('structs.NodeUpdateResponse', {
 
 export function nodePurgeReply(write: NodeWrite): Of<typeof nodePurgeShape> {
   return { ...zeroOf(nodePurgeShape), ...nodeWriteReply(write) }
+}
+
+export function nodeEvaluationReply(write: NodeWrite, node: Node, nodeCount: number): Of<typeof nodePurgeShape> {
+  return {
+    ...nodePurgeReply(write),
+    Index: write.evalIndex,
+    LeaderRPCAddr: RPC_ADDRESS,
+    NodeModifyIndex: 0,
+    NumNodes: nodeCount,
+    SchedulingEligibility: node.eligible ? 'eligible' : 'ineligible',
+    Servers: [
+      { Datacenter: DEFAULT_DATACENTER, RPCAdvertiseAddr: RPC_ADDRESS, RPCMajorVersion: 0, RPCMinorVersion: 0 },
+    ],
+  }
 }

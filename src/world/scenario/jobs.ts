@@ -1,5 +1,6 @@
 // A scenario's jobs.
 import type { Cluster } from '../../cluster/cluster.ts'
+import { homeOf } from '../../cluster/jobs/home.ts'
 import { submitJob } from '../../cluster/jobs/submit.ts'
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
 import { requireValidJob } from '../../domain/jobs/admit.ts'
@@ -14,7 +15,7 @@ export async function addJobs(cluster: Cluster, scenario: Scenario, which: 'plug
     if (runsPlugin !== (which === 'plugins')) continue
     await step(cluster, scenario, ['jobs', at], () => {
       const job = canonicalJob(sent, { namespace: sent.Namespace || DEFAULT_NAMESPACE, region: cluster.region })
-      requireValidJob(job, cluster.store.namespaces.get(job.Namespace))
+      requireValidJob(job, homeOf(cluster.store, job))
       submitJob(cluster, job, { preserveCounts: false, submission })
     })
   }

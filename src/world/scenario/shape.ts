@@ -1,11 +1,11 @@
 // A scenario as users write it. Its entries are the bodies of the control routes, with the name from the path inside.
 import { parse as parsePath } from 'node:path'
-import { nodeSpecShape } from '../../cluster/nodes/nodes.ts'
 import { pluginSpecShape } from '../../cluster/plugins/managed.ts'
 import { PRESETS } from '../../domain/acl/presets.ts'
 import { exitRuleShape } from '../../domain/allocations/exit-rule.ts'
 import { claimSpecShape } from '../../domain/claims/direct.ts'
 import { diskSpecShape } from '../../domain/plugins/options.ts'
+import { nodeSpecShape } from '../../domain/nodes/spec.ts'
 import { parseDurationWithDays } from '../../lang/duration.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import {

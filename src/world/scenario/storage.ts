@@ -1,6 +1,8 @@
 // A scenario's volumes, snapshots and claims.
 import { claimVolume } from '../../cluster/claims/direct.ts'
 import type { Cluster } from '../../cluster/cluster.ts'
+import { createHostVolume, registerHostVolume } from '../../cluster/host-volumes/create.ts'
+import { requireNode } from '../../cluster/nodes/nodes.ts'
 import { createSnapshots } from '../../cluster/snapshots/snapshots.ts'
 import { createVolumes } from '../../cluster/volumes/create.ts'
 import { registerVolumes } from '../../cluster/volumes/register.ts'
@@ -13,7 +15,13 @@ import { groupBy, memoised } from '../../lang/collections.ts'
 import { ShapeError } from '../../lang/shape/check.ts'
 import type { Scenario } from './load.ts'
 import { each, expectKnown, step } from './steps.ts'
-import { volumeOfEntry } from './volume-entry.ts'
+import {
+  hostVolumeOfEntry,
+  isRegistration,
+  requireKeysOfItsType,
+  volumeOfEntry,
+  type VolumeEntry,
+} from './volume-entry.ts'
 
 type SnapshotEntry = NonNullable<Scenario['snapshots']>[number]
 
@@ -27,7 +35,10 @@ export async function addStorage(cluster: Cluster, scenario: Scenario): Promise<
   const plugins = new Set(cluster.store.plugins.list().map(({ id }) => id))
   const namespaces = new Set(cluster.store.namespaces.list().map(({ name }) => name))
   const declared = (scenario.volumes ?? []).map((entry) => ({ entry, volume: volumeOfEntry(entry) }))
-  const byNamespace = groupBy(declared, ({ volume }) => volume.namespace)
+  const byNamespace = groupBy(
+    declared.filter(({ entry }) => entry.type !== 'host'),
+    ({ volume }) => volume.namespace,
+  )
   const idsIn = memoised((namespace: string) => new Set(byNamespace.get(namespace)?.map(({ volume }) => volume.id)))
 
   function expectVolume({ namespace = DEFAULT_NAMESPACE, volume: id }: VolumeUser): void {
@@ -41,11 +52,13 @@ export async function addStorage(cluster: Cluster, scenario: Scenario): Promise<
   const sources = { snapshots: new Aliases(), volumes: new Aliases() }
   for (const [position, { entry, volume }] of declared.entries()) {
     await step(cluster, scenario, ['volumes', position], async () => {
+      requireKeysOfItsType(entry)
+      expectKnown('namespace', volume.namespace, ['namespace'], namespaces)
+      if (entry.type === 'host') return addHostVolume(cluster, entry)
       if (!volume.id) throw new ShapeError([], 'missing key "id"')
       if (volume.capabilities.length === 0) throw new ShapeError(['capabilities'], 'must not be empty')
-      expectKnown('namespace', volume.namespace, ['namespace'], namespaces)
       expectKnown('plugin', volume.pluginId, ['plugin'], plugins)
-      const add = (entry.register ?? Boolean(entry.externalId)) ? registerVolumes : createVolumes
+      const add = isRegistration(entry) ? registerVolumes : createVolumes
       const snapshotId = sources.snapshots.resolve(volume.pluginId, volume.snapshotId)
       const cloneId = sources.volumes.resolve(volume.pluginId, volume.cloneId)
       const { volumes } = await add(cluster, [{ ...volume, snapshotId, cloneId }])
@@ -74,6 +87,14 @@ class Aliases {
   resolve(plugin: string, nameOrId: string): string {
     return this.#idsIn(plugin).get(nameOrId) ?? nameOrId
   }
+}
+
+/** No file can know the ID of a node, so its name will do. */
+function addHostVolume(cluster: Cluster, entry: VolumeEntry): Promise<unknown> {
+  const request = hostVolumeOfEntry(entry, entry.node ? requireNode(cluster.store, entry.node).id : '')
+  if (!isRegistration(entry)) return createHostVolume(cluster, request)
+  if (!entry.node) throw new ShapeError([], 'missing key "node"')
+  return registerHostVolume(cluster, request)
 }
 
 function keyOfSource({ namespace = DEFAULT_NAMESPACE, volume }: VolumeUser): string {

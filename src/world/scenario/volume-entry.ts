@@ -1,5 +1,7 @@
 // A volume as a scenario declares it.
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
+import { HOST_ACCESS_MODES, type HostVolumeRequest } from '../../domain/host-volumes/host-volume.ts'
+import { MKDIR } from '../../domain/nodes/node.ts'
 import { Secrets } from '../../domain/secrets.ts'
 import { MountFlags } from '../../domain/volumes/mount-options.ts'
 import {
@@ -12,6 +14,7 @@ import {
   type Volume,
 } from '../../domain/volumes/volume.ts'
 import type { Int64 } from '../../lang/int64.ts'
+import { ShapeError } from '../../lang/shape/check.ts'
 import {
   bool,
   converted,
@@ -32,18 +35,19 @@ const topologies = optional(list(record(string)))
 
 export const volumeEntryShape = object({
   file: optional(string, 'A volume spec in HCL, relative to the scenario. Keys beside it replace what it says'),
+  type: optional(oneOf(['csi', 'host']), 'Default: csi'),
   id: optional(string),
-  name: optional(string, 'Default: the ID'),
+  name: optional(string, 'Default: the ID. A host volume has a name only'),
   namespace: optional(string),
-  plugin: optional(string, 'Default: sim'),
+  plugin: optional(string, 'Default: sim, or mkdir for a host volume'),
   externalId: optional(string, 'Its ID in storage'),
-  register: optional(bool, 'Register it instead of creating it. Default: whether it has an externalId'),
+  register: optional(bool, 'Register it instead of creating it. Default: whether it has an externalId or a hostPath'),
   capacityMin: optional(size, 'Bytes, or a size such as 5G or 10GiB'),
   capacityMax: optional(size),
   capabilities: optional(
     list(
       object({
-        accessMode: oneOf(ACCESS_MODES),
+        accessMode: oneOf([...new Set([...ACCESS_MODES, ...HOST_ACCESS_MODES])]),
         attachmentMode: optional(oneOf(ATTACHMENT_MODES), 'Default: file-system'),
       }),
     ),
@@ -56,6 +60,13 @@ export const volumeEntryShape = object({
   parameters: optional(record(string)),
   context: optional(record(string)),
   secrets: optional(record(string)),
+  node: optional(string, "A host volume's node, by name. Default: the first that fits"),
+  pool: optional(string, 'Only nodes in this pool get the host volume'),
+  constraints: optional(
+    list(object({ attribute: string, operator: optional(string, 'Default: ='), value: optional(string) })),
+    'Only nodes that meet these get the host volume',
+  ),
+  hostPath: optional(string, 'A path on the node, to register as a host volume'),
 })
 
 export interface VolumeEntry extends Omit<Of<typeof volumeEntryShape>, 'capabilities'> {
@@ -63,6 +74,50 @@ export interface VolumeEntry extends Omit<Of<typeof volumeEntryShape>, 'capabili
   capabilities?: Partial<Capability>[]
   /** Only a spec file can state it, and only a registered volume keeps it. */
   capacity?: Int64
+}
+
+const KEYS_OF_ONE_TYPE = {
+  csi: ['externalId', 'mountOptions', 'topologyRequest', 'snapshotId', 'cloneId', 'context', 'secrets'],
+  host: ['node', 'pool', 'constraints', 'hostPath'],
+} as const
+
+export function requireKeysOfItsType(entry: VolumeEntry): void {
+  const other = entry.type === 'host' ? 'csi' : 'host'
+  const stray = KEYS_OF_ONE_TYPE[other].find((key) => entry[key] !== undefined)
+  if (stray) throw new ShapeError([stray], `goes with type "${other}" only`)
+}
+
+export function isRegistration({ register, externalId, hostPath }: VolumeEntry): boolean {
+  return register ?? Boolean(externalId || hostPath)
+}
+
+export function hostVolumeOfEntry(entry: VolumeEntry, nodeId: string): HostVolumeRequest {
+  const { capabilities = [], constraints = [] } = entry
+  return {
+    namespace: entry.namespace || DEFAULT_NAMESPACE,
+    id: entry.id ?? '',
+    name: entry.name ?? '',
+    pluginId: entry.plugin ?? (isRegistration(entry) ? '' : MKDIR),
+    nodeId,
+    pool: entry.pool ?? '',
+    hostPath: entry.hostPath ?? '',
+    capacity: entry.capacity ?? 0,
+    requestedMin: entry.capacityMin ?? 0,
+    requestedMax: entry.capacityMax ?? 0,
+    capabilities: capabilities.map(capabilityOf),
+    parameters: entry.parameters ?? null,
+    constraints: constraints.map(({ attribute, operator, value = '' }) => ({
+      LTarget: attribute,
+      Operand: operator || '=',
+      RTarget: value,
+    })),
+    createIndex: 0,
+    modifyIndex: 0,
+  }
+}
+
+function capabilityOf({ accessMode = '', attachmentMode = 'file-system' }: Partial<Capability>): Capability {
+  return { accessMode, attachmentMode }
 }
 
 export function volumeOfEntry(entry: VolumeEntry): Volume {
@@ -78,10 +133,7 @@ export function volumeOfEntry(entry: VolumeEntry): Volume {
     capacity: entry.capacity ?? 0,
     requestedMin: entry.capacityMin ?? 0,
     requestedMax: entry.capacityMax ?? 0,
-    capabilities: capabilities.map(({ accessMode = '', attachmentMode = 'file-system' }) => ({
-      accessMode,
-      attachmentMode,
-    })),
+    capabilities: capabilities.map(capabilityOf),
     mountOptions: mount
       ? { fsType: mount.fsType ?? '', flags: mount.mountFlags ? new MountFlags(mount.mountFlags) : null }
       : null,

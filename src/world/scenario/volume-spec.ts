@@ -1,7 +1,7 @@
 // Reads a volume spec as `nomad volume create` does, oddities included, so that a file gives the same volume either way.
 // Unknown keys are ignored at the top, and refused in the blocks that have fixed keys.
 import type { StringMap } from '../../domain/volumes/volume.ts'
-import { compareBytes } from '../../lang/go-text.ts'
+import { compareBytes, parseBool } from '../../lang/go-text.ts'
 import { HclError, select, type HclItem } from '../../lang/hcl/ast.ts'
 import { parseHcl } from '../../lang/hcl/parse.ts'
 import * as hcl from '../../lang/hcl/values.ts'
@@ -17,9 +17,9 @@ const TOP = { line: 1, column: 1 }
 export function readVolumeSpec(source: string, beside: VolumeEntry = {}): VolumeEntry {
   const items = parseHcl(source)
   const type = select(items, 'type').at(-1)
-  if (!type || hcl.writtenText({ name: 'type', value: type.value }).toLowerCase() !== 'csi') {
-    throw new HclError(type?.at ?? TOP, 'a volume spec needs type = "csi"')
-  }
+  const kind = type && hcl.writtenText({ name: 'type', value: type.value }).toLowerCase()
+  if (kind === 'host') return { ...hostVolumeOf(items), ...beside }
+  if (kind !== 'csi') throw new HclError(type?.at ?? TOP, 'a volume spec needs type = "csi" or type = "host"')
   const entry = { ...csiVolumeOf(items), ...beside }
   requireEssentials(entry, items)
   return entry
@@ -56,6 +56,26 @@ function csiVolumeOf(items: HclItem[]): VolumeEntry {
     parameters: read(fields, 'parameters', stringMap),
     context: read(fields, 'context', stringMap),
     secrets: read(fields, 'secrets', stringMap),
+  }
+}
+
+function hostVolumeOf(items: HclItem[]): VolumeEntry {
+  const fields = hcl.merged(items)
+  return {
+    type: 'host',
+    id: text(fields, 'id'),
+    name: text(fields, 'name'),
+    namespace: text(fields, 'Namespace'),
+    plugin: text(fields, 'plugin_id'),
+    node: text(fields, 'node_id'),
+    pool: text(fields, 'node_pool'),
+    hostPath: text(fields, 'host_path'),
+    capacity: size(items, 'capacity'),
+    capacityMin: size(items, 'capacity_min'),
+    capacityMax: size(items, 'capacity_max'),
+    capabilities: unlabelled(items, 'capability').map(capabilityOf),
+    constraints: unlabelled(items, 'constraint').flatMap(constraintOf),
+    parameters: read(fields, 'parameters', stringMap),
   }
 }
 
@@ -103,6 +123,19 @@ function fieldsOfBlock({ value, at }: HclItem, name: string, allowed: string[]):
 function capabilityOf(block: HclItem): { accessMode: string; attachmentMode: string } {
   const fields = fieldsOfBlock(block, 'capability', ['access_mode', 'attachment_mode'])
   return { accessMode: text(fields, 'access_mode'), attachmentMode: text(fields, 'attachment_mode') }
+}
+
+/** Of several shorthands in one block, the last in this list wins. */
+const OPERATOR_KEYS = ['version', 'semver', 'regexp', 'set_contains']
+
+function constraintOf(block: HclItem): NonNullable<VolumeEntry['constraints']> {
+  const allowed = ['attribute', 'operator', 'value', 'distinct_hosts', 'distinct_property', ...OPERATOR_KEYS]
+  const fields = fieldsOfBlock(block, 'constraint', allowed)
+  const has = (key: string): boolean => hcl.fieldOf(fields, key) !== undefined
+  if (has('distinct_hosts') && parseBool(text(fields, 'distinct_hosts')) === false) return []
+  const shorthand = OPERATOR_KEYS.findLast(has)
+  const operator = ['distinct_property', 'distinct_hosts'].find(has) ?? shorthand ?? text(fields, 'operator')
+  return [{ attribute: text(fields, 'attribute'), operator, value: text(fields, shorthand ?? 'value') }]
 }
 
 function mountOptionsOf(block: HclItem): VolumeEntry['mountOptions'] {

@@ -1,7 +1,7 @@
 import { goQuote } from '../../../lang/go-text.ts'
 import { namespaceLimitFault } from '../../acl/namespace-limits.ts'
 import type { Namespace } from '../../acl/records.ts'
-import { NODE_POOLS } from '../../nodes/node.ts'
+import type { NodePool } from '../../nodes/pool.ts'
 import type { Job } from '../job.ts'
 import { parameterizedProblems, periodicProblems } from './children.ts'
 import { groupProblems } from './group.ts'
@@ -10,12 +10,18 @@ import { advised, collect, nested, numbered, type Problem, type Problems } from 
 
 const JOB_TYPES = ['service', 'batch', 'system', 'sysbatch']
 
-/** All that Nomad finds wrong with a job, in its order. `namespace` is the job's, if that exists. */
-export function jobProblems(job: Job, namespace: Namespace | undefined): Problem[] {
-  return collect([...homeProblems(job, namespace), ...ownProblems(job), ...policyProblems(job)])
+/** A job's namespace and node pool, as far as they exist. */
+export interface JobHome {
+  namespace: Namespace | undefined
+  pool: NodePool | undefined
 }
 
-function* homeProblems(job: Job, namespace: Namespace | undefined): Problems {
+/** All that Nomad finds wrong with a job, in its order. */
+export function jobProblems(job: Job, home: JobHome): Problem[] {
+  return collect([...homeProblems(job, home), ...ownProblems(job), ...policyProblems(job)])
+}
+
+function* homeProblems(job: Job, { namespace, pool }: JobHome): Problems {
   const { ID, Namespace, NodePool } = job
   const fault = namespace && namespaceLimitFault(namespace, job)
   if (fault) yield advised(fault.message, fault.hint)
@@ -23,9 +29,9 @@ function* homeProblems(job: Job, namespace: Namespace | undefined): Problems {
     const text = `job ${goQuote(ID)} is in nonexistent namespace ${goQuote(Namespace)}`
     yield advised(text, `Create the namespace ${goQuote(Namespace)} first, with \`nomad namespace apply\`.`)
   }
-  if (!NODE_POOLS.includes(NodePool)) {
+  if (!pool) {
     const text = `job ${goQuote(ID)} is in nonexistent node pool ${goQuote(NodePool)}`
-    yield advised(text, 'Only the node pools "default" and "all" exist here.')
+    yield advised(text, 'Create it with `nomad node pool apply`, or put a node in it with PUT /_mock/nodes/NAME.')
   }
 }
 

@@ -1,3 +1,4 @@
+import { homeOf } from '../../../cluster/jobs/home.ts'
 import { dryRun } from '../../../cluster/jobs/submit.ts'
 import { DEFAULT_NAMESPACE } from '../../../domain/acl/records.ts'
 import { requireEmulable } from '../../../domain/jobs/admit.ts'
@@ -61,7 +62,7 @@ export const dryRunRoutes: Route[] = [
     handle(call) {
       const job = { ...canonicalJobOf(call), Namespace: ownNamespace(call) }
       requireEmulable(job)
-      const problems = jobProblems(job, call.cluster.store.namespaces.get(job.Namespace))
+      const problems = jobProblems(job, homeOf(call.cluster.store, job))
       return { body: validationReply(problems, jobWarnings(job)) }
     },
   }),

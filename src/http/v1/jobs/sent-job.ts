@@ -1,4 +1,5 @@
 // What the routes that take a job in their body have in common.
+import { homeOf } from '../../../cluster/jobs/home.ts'
 import type { Capability } from '../../../domain/acl/capabilities.ts'
 import { DEFAULT_NAMESPACE } from '../../../domain/acl/records.ts'
 import { requireValidJob } from '../../../domain/jobs/admit.ts'
@@ -60,7 +61,7 @@ export function checkSentJob(call: Call<JobRequest>): void {
   requireOwnRegion(call)
   if (call.caller.problem) return
   const job = canonicalJobOf(call)
-  requireValidJob(job, call.cluster.store.namespaces.get(job.Namespace))
+  requireValidJob(job, homeOf(call.cluster.store, job))
 }
 
 function requireOwnRegion({ query, body, regions }: Call<JobRequest>): void {

@@ -1,9 +1,10 @@
+import { hostVolumeStubShape } from '../../../wire/host-volumes/host-volume.ts'
 import { listExternalVolumes } from '../../../cluster/volumes/external.ts'
 import { invalidMethod, resourceNotFound } from '../../../domain/refusals/http.ts'
 import { cannotList, missingVolumeId, noSuchPlugin, volumeNotFound } from '../../../domain/refusals/volumes.ts'
 import { healthOf, shownHealth, type VolumeHealth } from '../../../domain/volumes/volume.ts'
 import { EncodedJson, encodeJson } from '../../../lang/json/encode.ts'
-import { list, struct } from '../../../lang/shape/shape.ts'
+import { either, list, struct } from '../../../lang/shape/shape.ts'
 import type { Change } from '../../../store/changes.ts'
 import type { Store } from '../../../store/store.ts'
 import type { ListedVolume, VolumeQuery } from '../../../store/volumes.ts'
@@ -11,13 +12,14 @@ import { holdersBy } from '../../../wire/volumes/holders.ts'
 import { externalVolumeReply, volumeReply, volumeStub } from '../../../wire/volumes/replies.ts'
 import { externalVolumeShape, volumeShape, volumeStubShape } from '../../../wire/volumes/shapes.ts'
 import { storedVolume, storedVolumeShape, wholeStoredVolume } from '../../../wire/volumes/stored.ts'
-import { depending, goodToken, inNamespace } from '../../needs.ts'
+import { depending, inNamespace, toShowAnything } from '../../needs.ts'
 import { indexHeader, queryMetaFields, withQueryMeta } from '../../reply/meta.ts'
 import { page, PAGING_QUERY } from '../../request/paging.ts'
 import { checkReadOptions } from '../../request/read-options.ts'
 import { namespacesWith } from '../../rights.ts'
 import { route, type Answer, type Call } from '../../route.ts'
 import { isInScope, watchList, watchRecord } from '../../watch.ts'
+import { pageOfHostVolumes, READS_HOST_VOLUMES } from '../host-volumes/reads.ts'
 import { LISTS_VOLUMES, PLUGIN_PAGE_QUERY, pluginPage } from './requests.ts'
 
 const PLUGIN_BYTES = 2048
@@ -41,49 +43,57 @@ function selectionOf({ query, namespace }: Call): Selection {
 }
 
 function wakesList(call: Call, change: Change, foundNothing: boolean): boolean {
+  if (!isOfCsi(call)) return isInScope(call, change)
   const { nodeId, pluginId } = selectionOf(call)
   // On Nomad no write wakes a list by plugin, not even one to that plugin's volumes.
-  if (!isOfCsi(call) || (pluginId !== undefined && !nodeId)) return false
+  if (pluginId !== undefined && !nodeId) return false
   if (!nodeId) return watchList('volume').concerns(call, change, foundNothing)
   if (!isInScope(call, change)) return false
   if (change.kind === 'claim') return change.record.nodeId.startsWith(nodeId)
   return call.cluster.store.claims.ofVolumeOnNode(change.namespace, change.id, nodeId).length > 0
 }
 
+const LISTS_HOST_VOLUMES = toShowAnything(READS_HOST_VOLUMES)
+
 const listVolumes = route({
   method: 'GET',
   url: '/v1/volumes',
   takesHead: true,
   summary: 'List volumes',
-  needs: depending(LISTS_VOLUMES.words, (call) => (isOfCsi(call) ? LISTS_VOLUMES : goodToken)),
+  needs: depending(`for \`csi\`: ${LISTS_VOLUMES.words}; for \`host\`: ${LISTS_HOST_VOLUMES.words}`, (call) =>
+    isOfCsi(call) ? LISTS_VOLUMES : LISTS_HOST_VOLUMES,
+  ),
   query: {
     ...PAGING_QUERY,
-    type: '`csi`. Without it, or with `host`, the list is empty',
-    plugin_id: 'Only the volumes of this plugin. It overrides `prefix`, or under `namespace=*` turns it round',
-    node_id: "Only the volumes that this node's allocations ask for",
+    type: '`csi` or `host`. Without it, the list is empty',
+    plugin_id: 'Only the CSI volumes of this plugin. It overrides `prefix`, or under `namespace=*` turns it round',
+    node_id: "Only the CSI volumes that this node's allocations ask for, or the host volumes on it",
+    node_pool: 'Only the host volumes in this pool',
   },
-  reply: list(volumeStubShape),
-  watch: { kind: ['volume', 'claim'], concerns: wakesList, unless: hasNoType },
+  reply: either(list(volumeStubShape), list(hostVolumeStubShape)),
+  watch: {
+    kind: (call) => (isOfCsi(call) ? ['volume', 'claim'] : ['hostVolume']),
+    concerns: wakesList,
+    unless: hasNoType,
+  },
   beforeBody(call) {
     if (call.method === 'HEAD' && isOfCsi(call)) throw invalidMethod(['GET', 'PUT', 'POST'])
     if (!['csi', 'host', null].includes(call.query.get('type'))) throw resourceNotFound('type is csi or host.')
   },
   handle(call) {
     if (hasNoType(call)) return { body: [] }
-    // There are never any host volumes.
-    if (!isOfCsi(call)) return { ...pageOfVolumes(call, undefined), headers: indexHeader(1) }
-    return pageOfVolumes(call, selectionOf(call))
+    return isOfCsi(call) ? pageOfVolumes(call, selectionOf(call)) : pageOfHostVolumes(call)
   },
 })
 
-function pageOfVolumes(call: Call, selection: Selection | undefined): Answer {
+function pageOfVolumes(call: Call, selection: Selection): Answer {
   const { store } = call.cluster
   const isVisible = namespacesWith(LISTS_VOLUMES, call)
-  const isExcluded = (id: string): boolean => selection?.excluded !== undefined && id.startsWith(selection.excluded)
+  const isExcluded = (id: string): boolean => selection.excluded !== undefined && id.startsWith(selection.excluded)
   const { body: stubs, headers } = page(call, {
     order: 'namespace',
     ignoresReverse: true,
-    rows: (range) => (selection ? store.volumes.keys(selection, range).map((key) => entryOf(store, key)) : []),
+    rows: (range) => store.volumes.keys(selection, range).map((key) => entryOf(store, key)),
     position: ({ listed }) => listed,
     isVisible: ({ listed }) => isVisible(listed.namespace) && !isExcluded(listed.id),
     stored: { shape: storedVolumeShape, of: ({ listed }) => filterable(store, listed) },

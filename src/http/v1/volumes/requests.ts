@@ -1,4 +1,6 @@
 // What the volume and snapshot routes read from a request, and need of its token.
+import { invalidForce } from '../../../domain/refusals/volumes.ts'
+import { parseBool } from '../../../lang/go-text.ts'
 import { Secrets } from '../../../domain/secrets.ts'
 import type { VolumeName } from '../../../domain/volumes/volume.ts'
 import type { PageRequest } from '../../../driver/csi.ts'
@@ -37,4 +39,10 @@ export function headerSecrets({ response }: Call): Secrets {
 
 export function pluginPage({ query }: Call): PageRequest {
   return { maxEntries: readOptionsOf(query).perPage, startingToken: query.get('next_token') ?? '' }
+}
+
+export function isForced({ query }: Call): boolean {
+  const force = parseBool(query.get('force') || 'false')
+  if (force === undefined) throw invalidForce()
+  return force
 }

@@ -13,7 +13,6 @@ import {
   volumeInUse,
 } from '../../../domain/refusals/volumes.ts'
 import type { Volume, VolumeName } from '../../../domain/volumes/volume.ts'
-import { parseBool } from '../../../lang/go-text.ts'
 import { bool, described, int64, list, nullable, slice, string, struct, type Of } from '../../../lang/shape/shape.ts'
 import { addressingOf, writeRequestFields } from '../../../wire/addressing.ts'
 import { present, volumeOfDefinition } from '../../../wire/volumes/definition.ts'
@@ -24,7 +23,7 @@ import { all, inNamespace, inNamespacesOf, plugin, type Need } from '../../needs
 import { queryHeaders, queryMetaFields, withQueryMeta } from '../../reply/meta.ts'
 import { lacking, namespacesWith } from '../../rights.ts'
 import { PUT_OR_POST, route, type Answer, type Call } from '../../route.ts'
-import { CHANGES_STORAGE, headerSecrets, heldByNoOtherNode, SECRETS_HEADER } from './requests.ts'
+import { CHANGES_STORAGE, headerSecrets, heldByNoOtherNode, isForced, SECRETS_HEADER } from './requests.ts'
 
 const EXAMPLE = {
   ID: 'db',
@@ -115,12 +114,6 @@ const create = route({
   refusals: () => [noController('nfs'), combined([combined([fixedField('name')])])],
   handle: async (call) => batchAnswer(call, await createVolumes(call.cluster, ...batchOf(call))),
 })
-
-function isForced({ query }: Call): boolean {
-  const force = parseBool(query.get('force') || 'false')
-  if (force === undefined) throw invalidForce()
-  return force
-}
 
 const deregister = route({
   method: 'DELETE',

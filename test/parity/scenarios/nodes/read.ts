@@ -60,7 +60,6 @@ export default scenario({ nodes: 2 }, async (nomad) => {
   }
   await nomad.step('node pools', 'GET /v1/node/pools', {
     pick: names,
-    differs: { because: 'node pools are not emulated', status: 501 },
   })
   for (const path of ['nodes', `node/${ID}`]) await nomad.step('a wrong method', `PUT /v1/${path}`)
 })
