@@ -7,6 +7,8 @@ import { nomadBinary } from '../support/nomad-cli.ts'
 import { agentConfig, type AgentSettings } from './agent-config.ts'
 import { installHostVolumes } from './host-volumes.ts'
 
+const SHUTDOWN_MS = 15_000
+
 export async function freePort(): Promise<number> {
   const server = createServer().listen(0, '127.0.0.1')
   await once(server, 'listening')
@@ -33,7 +35,10 @@ export async function stopAgent(agent: ChildProcess, signal: 'SIGINT' | 'SIGKILL
   const descendants = descendantsOf([String(agent.pid)])
   agent.kill(signal)
   agent.kill('SIGCONT')
+  // An agent does not end while one of its allocations waits for a volume.
+  const impatience = setTimeout(() => agent.kill('SIGKILL'), SHUTDOWN_MS)
   await once(agent, 'exit')
+  clearTimeout(impatience)
   if (descendants.length > 0) spawnSync('kill', ['-KILL', ...descendants])
 }
 
