@@ -110,7 +110,7 @@ export class JobTable extends Table {
     this.sql.run(update, encodeJson({ Stable, Status, ModifyIndex }), Namespace, ID, Version)
   }
 
-  /** Its versions and summary go with it. */
+  /** Its versions go with it. */
   delete(record: Job): void {
     this.sql.run('DELETE FROM jobs WHERE namespace = ? AND id = ?', record.Namespace, record.ID)
     this.ledger.changed({ kind: 'job', namespace: record.Namespace, id: record.ID, record, deleted: true })
@@ -140,5 +140,11 @@ export class JobSummaryTable extends RecordTable<JobSummary> {
     const record = this.stamped(summary)
     this.save({ namespace: record.namespace, job_id: record.jobId }, {}, record)
     this.ledger.changed({ kind: 'summary', namespace: record.namespace, id: record.jobId, record })
+  }
+
+  delete(record: JobSummary): void {
+    const { namespace, jobId } = record
+    this.sql.run('DELETE FROM job_summaries WHERE namespace = ? AND job_id = ?', namespace, jobId)
+    this.ledger.changed({ kind: 'summary', namespace, id: jobId, record, deleted: true })
   }
 }

@@ -112,6 +112,8 @@ export function removeJob(cluster: Cluster, job: Job): void {
   tearDown(cluster, allocations)
   for (const deployment of store.deployments.ofJob(job.Namespace, job.ID)) store.deployments.delete(deployment)
   forgetStickyClaims(store, job)
+  const summary = store.summaries.get(job.Namespace, job.ID)
+  if (summary) store.summaries.delete(summary)
   store.jobs.delete(job)
   countChild(store, job, job.Status, 'dead')
   forgetJob(cluster, job)
