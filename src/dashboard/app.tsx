@@ -11,7 +11,7 @@ import { Journal } from './sections/journal.tsx'
 import { Problems } from './sections/problems.tsx'
 import { SignIn } from './sections/sign-in.tsx'
 import { Connection, Notices } from './sections/status.tsx'
-import { Jobs, Plugins, Snapshots, Volumes } from './sections/tables.tsx'
+import { HostVolumes, Jobs, Plugins, Snapshots, Volumes } from './sections/tables.tsx'
 import { useActions } from './use-actions.ts'
 import { usePolled } from './use-polled.ts'
 import { useSession } from './use-session.ts'
@@ -75,6 +75,7 @@ export function App(): JSX.Element {
                 <Claims world={world} />
                 <Jobs world={world} />
                 <Volumes world={world} />
+                <HostVolumes world={world} />
                 <Snapshots world={world} />
                 <Plugins world={world} />
               </div>

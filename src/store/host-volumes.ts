@@ -45,10 +45,6 @@ export class HostVolumeTable extends Table {
     return this.#select(where, { ...values, ...bounds, namespace, nodeId, pool })
   }
 
-  size(): number {
-    return this.sql.value<number>('SELECT count(*) FROM host_volumes') ?? 0
-  }
-
   put(volume: HostVolume): HostVolume {
     const { namespace, id, name, nodeId, pool } = volume
     const record = stamped(volume, this.get(namespace, id), this.ledger.index)
@@ -83,6 +79,12 @@ export class HostVolumeUseTable extends Table {
     const select = `SELECT allocation_id FROM host_volume_uses WHERE node_id = ? AND source = ?
       ${onlyWriters ? 'AND NOT is_read_only' : ''} AND ${IS_UNFINISHED} ORDER BY allocation_id`
     return this.sql.column(select, nodeId, name)
+  }
+
+  jobsUsing(nodeId: string, source: string): string[] {
+    const select = `SELECT DISTINCT (SELECT job_id FROM allocations WHERE id = allocation_id) FROM host_volume_uses
+      WHERE node_id = ? AND source = ? AND ${IS_UNFINISHED} ORDER BY 1`
+    return this.sql.column(select, nodeId, source)
   }
 
   add(nodeId: string, source: string, allocationId: string, isReadOnly: boolean): void {
@@ -152,6 +154,11 @@ export class StickyClaimTable extends RecordTable<StickyClaim> {
     const record = stamped(claim, this.onVolume(claim), this.ledger.index)
     this.save({ namespace, job_id: jobId, task_group: group, volume_id: volumeId }, { id }, record)
     this.ledger.changed({ kind: 'stickyClaim', namespace, id, record })
+  }
+
+  /** As on Nomad, this leaves the index of the claims as it was, and so wakes no blocking read. */
+  deleteOfJob(namespace: string, jobId: string): void {
+    this.sql.run('DELETE FROM sticky_claims WHERE namespace = ? AND job_id = ?', namespace, jobId)
   }
 
   delete(record: StickyClaim): void {

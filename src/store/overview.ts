@@ -17,6 +17,13 @@ export class OverviewQueries extends Table {
     return this.#find('namespace, id', source, 'namespace, id', { search, prefix, limit })
   }
 
+  /** By node ID and name, dynamic and static ones alike. */
+  hostVolumes(search: string, limit: number): Found {
+    const dynamic = `SELECT node_id, name FROM host_volumes WHERE ${holds('namespace', 'id', 'name', "(record ->> 'pluginId')")}`
+    const configured = `SELECT node_id, name FROM node_volumes WHERE ${holds('name')} AND record ->> 'volumeId' = ''`
+    return this.#find('node_id, name', `(${dynamic} UNION ${configured})`, 'name, node_id', { search, limit })
+  }
+
   /** By namespace and ID. Those that are not dead come first, and of the others the newest. */
   jobs(search: string, limit: number): Found {
     const source = `jobs WHERE ${holds('namespace', 'id', 'type', 'status')} AND ${NOT_DIRECT_CLAIM}`

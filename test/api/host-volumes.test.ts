@@ -156,6 +156,17 @@ await t.test('plugins follow a node into another pool, and stay as they are on t
   await t.rejects(nomad.nodes.put('ssd', { pool: 'all' }), /pool: no node is in the pool "all"/)
 })
 
+await t.test('the overview has dynamic and static volumes, with their jobs', async (t) => {
+  await nomad.nodes.put('node-1', { hostVolumes: { logs: {} } })
+  const { ID } = await create('db')
+  await nomad.call('PUT /v1/jobs', hostJob('app', 'logs', { count: 2 }))
+  t.match((await nomad.call('GET /_mock/overview')).hostVolumes, [
+    { id: ID, name: 'db', node: 'node-1', plugin: 'mkdir', state: 'ready' },
+    { id: null, name: 'logs', path: '/srv/logs', state: 'static', jobs: ['app'] },
+  ])
+  t.equal((await nomad.call('GET /_mock/overview?search=MKDIR')).totals.hostVolumes, 1)
+})
+
 await t.test('a least-privilege policy covers the lists that would otherwise be empty', async (t) => {
   await nomad.call('PUT /v1/node/pools', { Name: 'ssd_1' })
   await nomad.call('GET /v1/volumes?type=host')

@@ -47,7 +47,7 @@ export function deleteStickyClaim({ store }: Cluster, id: string): number {
 
 /** For a job that is being purged. Runs inside a write. */
 export function forgetStickyClaims({ stickyClaims }: Store, job: Job): void {
-  for (const claim of stickyClaims.ofJob(job.Namespace, job.ID)) stickyClaims.delete(claim)
+  stickyClaims.deleteOfJob(job.Namespace, job.ID)
 }
 
 export function hostPathOf(store: Store, { nodeId, index }: Allocation, request: VolumeRequest): string {

@@ -81,6 +81,33 @@ export function Volumes({ world: { volumes, totals } }: Props): JSX.Element {
   )
 }
 
+export function HostVolumes({ world: { hostVolumes, totals } }: Props): JSX.Element {
+  return (
+    <List
+      id="host-volumes"
+      title="Host volumes"
+      what="host volumes"
+      shown={hostVolumes.length}
+      total={totals.hostVolumes}
+      none="No host volumes."
+    >
+      <Table
+        rows={hostVolumes}
+        keyOf={({ node, name }) => JSON.stringify([node, name])}
+        columns={{
+          Name: ({ name, namespace }) => <Name text={name} namespace={namespace} />,
+          Node: ({ node }) => <Name text={node} />,
+          State: ({ state }) => state,
+          Plugin: ({ plugin }) => plugin && <Name text={plugin} />,
+          Size: ({ bytes }) => bytes > 0 && <Size bytes={bytes} />,
+          Path: ({ path }) => <Name text={path} />,
+          'Used by': ({ jobs }) => names(jobs),
+        }}
+      />
+    </List>
+  )
+}
+
 export function Snapshots({ world: { snapshots, totals } }: Props): JSX.Element {
   return (
     <List

@@ -31,6 +31,7 @@ export async function overviewOf(world: World, regions: string[], request: Overv
   const snapshots = await snapshotsOf(store, driver, request)
   const problems = await problemsOf(world, request)
   const [jobs, volumes, claims] = [jobsOf(store, request), volumesOf(store, request), claimsOf(store, request)]
+  const hostVolumes = hostVolumesOf(store, request)
   return {
     regions,
     clock: readClock(world),
@@ -39,6 +40,7 @@ export async function overviewOf(world: World, regions: string[], request: Overv
       problems: problems.total,
       jobs: jobs.total,
       volumes: volumes.total,
+      hostVolumes: hostVolumes.total,
       claims: claims.total,
       snapshots: snapshots.total,
     },
@@ -47,6 +49,7 @@ export async function overviewOf(world: World, regions: string[], request: Overv
     plugins: pluginsOf(store),
     volumeCount: store.volumes.size(),
     volumes: volumes.rows,
+    hostVolumes: hostVolumes.rows,
     claims: claims.rows,
     snapshots: snapshots.rows,
     faults: faults.list().map((fault) => ({ ...fault, effect: effectInWords(fault) })),
@@ -106,6 +109,25 @@ function volumesOf(store: Store, { search, prefix, limit }: OverviewRequest): Li
       accessMode,
       secretKeys: secrets.keys(),
     }))
+  return { total, rows }
+}
+
+function hostVolumesOf(store: Store, { search, limit }: Selection): Listed<'hostVolumes'> {
+  const { total, keys } = store.overview.hostVolumes(search, limit)
+  const rows = keys.map(([nodeId, name]) => {
+    const dynamic = store.hostVolumes.named(nodeId, name)
+    return {
+      id: dynamic?.id ?? null,
+      name,
+      namespace: dynamic?.namespace ?? null,
+      node: store.nodes.get(nodeId)?.name ?? nodeId,
+      path: dynamic?.hostPath ?? store.nodeVolumes.get(nodeId, name)?.path ?? '',
+      plugin: dynamic?.pluginId ?? '',
+      bytes: Number(dynamic?.capacity ?? 0),
+      state: dynamic?.state ?? ('static' as const),
+      jobs: store.hostVolumeUses.jobsUsing(nodeId, name),
+    }
+  })
   return { total, rows }
 }
 

@@ -57,6 +57,18 @@ const volume = object({
   secretKeys: list(string),
 })
 
+const hostVolume = object({
+  id: described(nullable(string), 'Null for a static one'),
+  name: string,
+  namespace: nullable(string),
+  node: described(string, 'Its name, or its ID once it has been purged'),
+  path: string,
+  plugin: string,
+  bytes: int,
+  state: oneOf(['pending', 'ready', 'static']),
+  jobs: described(list(string), 'Those that use it'),
+})
+
 const claim = object({
   allocation: string,
   name: described(string, "The allocation's name"),
@@ -74,7 +86,7 @@ export const overviewShape = object({
   clock: clockReadingShape,
   quirks: list(string),
   totals: described(
-    object({ problems: int, jobs: int, volumes: int, claims: int, snapshots: int }),
+    object({ problems: int, jobs: int, volumes: int, hostVolumes: int, claims: int, snapshots: int }),
     'How many match the search, listed or not',
   ),
   problems: list(problem),
@@ -82,6 +94,7 @@ export const overviewShape = object({
   plugins: list(plugin),
   volumeCount: described(int, 'Of all volumes, listed here or not'),
   volumes: list(volume),
+  hostVolumes: list(hostVolume),
   claims: list(claim),
   snapshots: list(object({ id: string, volume: string, plugin: string, bytes: int, created: string })),
   faults: list(object({ ...listedFaultShape.fields, effect: described(string, 'What it does, in words') })),

@@ -21,6 +21,7 @@ const REQUESTS: [source: string, request: object][] = [
 export default scenario({ setups }, async (nomad) => {
   await nomad.call('PUT /v1/namespace', { Name: 'team' })
   const plain = await create(nomad, 'plain', { RequestedCapabilities: null })
+  await untilReported(nomad) // or chance decides whether the two turn ready in one write
   const disk = await create(nomad, 'disk[0]')
   await create(nomad, 'foreign', { Namespace: 'team' })
   for (const name of ['shared', 'single', 'disk[1]']) await create(nomad, name)
