@@ -41,3 +41,14 @@ ALTER TABLE sim_snapshots ADD COLUMN name TEXT NOT NULL DEFAULT '';
 ALTER TABLE sim_snapshots ADD COLUMN ready_at INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX sim_snapshots_by_name ON sim_snapshots (plugin, name);
 CREATE INDEX sim_snapshots_by_volume ON sim_snapshots (plugin, volume);
+
+-- Nomad's own: the unmounts that a node goes on trying after their claim has gone. One that is being tried has no time.
+CREATE TABLE unmounts (
+  allocation_id TEXT NOT NULL,
+  volume_id TEXT NOT NULL,
+  due_at INTEGER,
+  record TEXT NOT NULL,
+  UNIQUE (allocation_id, volume_id)
+) STRICT;
+
+CREATE INDEX due_unmounts ON unmounts (due_at);

@@ -3,6 +3,7 @@ import { taskTimers } from './allocations/exits.ts'
 import { earlyStarts, newStarts, waitingStarts } from './allocations/start.ts'
 import { stops } from './allocations/stop.ts'
 import { releases } from './claims/release.ts'
+import { unmountRetries } from './claims/unmount.ts'
 import type { Step } from './cluster.ts'
 import { verdicts } from './deployments/verdicts.ts'
 import { deploymentReviews } from './deployments/watcher.ts'
@@ -24,6 +25,7 @@ export const STEPS: readonly Step[] = [
   nodeReports,
   earlyStarts,
   releases,
+  unmountRetries,
   newStarts,
   blockedEvaluations,
   pendingEvaluations,

@@ -23,11 +23,13 @@ import { ScalingEventTable } from './scaling-events.ts'
 import { Sql } from './sql.ts'
 import { StorageTables } from './storage.ts'
 import { ExitRuleTable, TaskTimerTable } from './tasks.ts'
+import { UnmountTable } from './unmounts.ts'
 import { VolumeTable } from './volumes.ts'
 
 const TABLES = {
   volumes: VolumeTable,
   claims: ClaimTable,
+  unmounts: UnmountTable,
   plugins: PluginTable,
   instances: PluginInstanceTable,
   probes: ProbeTable,

@@ -84,6 +84,18 @@ t.test('a disk that is held by its mount is free once that node is down', async 
   await t.resolves(claim('twin', 'node-2'))
 })
 
+t.test('a failed unmount keeps such a disk from other nodes, until a retry succeeds', async (t) => {
+  await nomad.plugins.put('ceph', { profile: 'ceph-rbd' })
+  await create('ceph', 'db', CEPH)
+  const { allocation } = await claim('db', 'node-1')
+  await nomad.faults.add({ rpc: 'NodeUnpublishVolume', times: 4 })
+  t.strictSame(await nomad.claims.release(allocation), { stuck: [] })
+  await nomad.clock.advance('13s')
+  await t.rejects(claim('db', 'node-2'), { message: /still being used/ }, 'tried twice, and after 2 s and 6 s')
+  await nomad.clock.advance('1s')
+  await t.resolves(claim('db', 'node-2'))
+})
+
 t.test('an opaque ID never comes back, and device names do', async (t) => {
   await create('aws', 'db')
   const first = await externalId('db')
@@ -178,6 +190,7 @@ t.test('a seeded disk has its size and context, which strict wants back', async 
   await register('spec', 'db', id, { Context: { share: '/a' } })
   await t.resolves(claim('db', 'node-1'))
 
+  t.match(await nomad.call('PUT /_mock/plugins/spec/volumes/zones/a/disks/b'), { id: 'zones/a/disks/b' })
   await t.rejects(nomad.plugins.putVolume('spce', 'a'), { status: 404, message: /did you mean "spec"/ })
   await t.rejects(nomad.plugins.putVolume('spec', 'a', { capacity: 'big' }), { status: 400, message: /not a size/ })
 })

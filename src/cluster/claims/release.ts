@@ -68,7 +68,9 @@ export async function unpublishClaims(cluster: Cluster, taken: [Claim, ...Claim[
     }
     if (!isRetry || results.some(({ problem }) => !problem)) touch(store, volume)
   })
-  const unmounted = results.filter((result) => result.unmounted).map(({ claim }) => claim)
+  const unmounted = results
+    .filter((result) => result.unmounted && !store.unmounts.has(result.claim))
+    .map(({ claim }) => claim)
   noteStorageEvents(
     cluster,
     'Unmount volume',

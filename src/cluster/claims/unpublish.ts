@@ -1,6 +1,5 @@
 // The CSI calls that take a volume off a node. The caller holds the volume's lock.
-import { stagingPath, storageIdOf, targetPath, type Claim } from '../../domain/claims/claim.ts'
-import { CsiError } from '../../domain/plugins/grpc.ts'
+import { storageIdOf, type Claim } from '../../domain/claims/claim.ts'
 import type { Refusal } from '../../domain/refusal.ts'
 import { DETACHING } from '../../domain/refusals/claim-calls.ts'
 import { pluginNotRunning } from '../../domain/refusals/claims.ts'
@@ -8,7 +7,8 @@ import { failedCall } from '../../domain/refusals/controller-calls.ts'
 import { Secrets } from '../../domain/secrets.ts'
 import type { Volume } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
-import { endpointOf, nodePluginOf, isStaged } from '../plugins/instances.ts'
+import { endpointOf } from '../plugins/instances.ts'
+import { failureOf, unmount } from './unmount.ts'
 
 export interface Unpublication {
   unmounted: boolean
@@ -29,7 +29,7 @@ export async function unpublishFromNode(
   if (mounted.length > 0 && store.nodes.get(nodeId)?.status === 'ready') {
     const isServed = store.instances.get(pluginId, 'node', nodeId)?.running
     if (!isServed) return { unmounted: false, problem: pluginNotRunning(pluginId, nodeName) }
-    await unmount(cluster, volume, mounted)
+    await unmount(cluster, storageIdOf(volume), mounted)
   }
   const isLastOnNode = claims.some(({ attached }) => attached) && !store.claims.anyHeld(claims[0])
   return { unmounted: true, problem: isLastOnNode ? await detachFrom(cluster, volume, externalNodeId) : undefined }
@@ -46,32 +46,5 @@ export async function detachFrom(cluster: Cluster, volume: Volume, nodeId: strin
   const request = { volumeId: storageIdOf(volume), nodeId, secrets }
   const target = { ...endpointOf(controller), volume: volume.id }
   const error = await failureOf(cluster.driver.call(target, 'ControllerUnpublishVolume', request))
-  return error && error.code !== 'NOT_FOUND' ? failedCall(DETACHING, error) : undefined
-}
-
-/** Nomad passes over the node plugin's errors when it finds nothing left mounted, and here nothing ever is. */
-async function unmount({ store, driver }: Cluster, volume: Volume, claims: readonly Claim[]): Promise<void> {
-  const volumeId = storageIdOf(volume)
-  const unused = new Map<string, Claim>()
-  for (const claim of claims) {
-    for (const use of claim.uses) {
-      const request = { volumeId, targetPath: targetPath(claim, use) }
-      await failureOf(driver.call(nodePluginOf(claim), 'NodeUnpublishVolume', request))
-      if (isStaged(store, claim) && !store.claims.anyHeld(claim, use)) unused.set(stagingPath(claim, use), claim)
-    }
-  }
-  for (const [path, claim] of unused) {
-    const request = { volumeId, stagingPath: path }
-    await failureOf(driver.call(nodePluginOf(claim), 'NodeUnstageVolume', request))
-  }
-}
-
-async function failureOf(call: Promise<unknown>): Promise<CsiError | undefined> {
-  try {
-    await call
-    return undefined
-  } catch (error) {
-    if (error instanceof CsiError) return error
-    throw error
-  }
+  return error && failedCall(DETACHING, error)
 }

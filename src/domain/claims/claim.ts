@@ -40,6 +40,14 @@ export interface Claim {
   retryAt?: number
 }
 
+/** What a node has yet to unmount. It outlives the claim, and even the volume. */
+export interface FailedUnmount {
+  claim: Claim
+  storageId: string
+  /** How long it last waited, in milliseconds. */
+  pause: number
+}
+
 export function useOf({ AccessMode, AttachmentMode, ReadOnly }: VolumeRequest): Use {
   return { accessMode: AccessMode, attachmentMode: AttachmentMode, readOnly: ReadOnly }
 }

@@ -1,7 +1,7 @@
 // Nomad's words for a CSI call that fails while a volume is published, unpublished or grown on a node.
 import { goQuote } from '../../lang/go-text.ts'
 import type { CsiError } from '../plugins/grpc.ts'
-import { Refusal } from '../refusal.ts'
+import { combined, Refusal } from '../refusal.ts'
 import type { CallWording } from './controller-calls.ts'
 
 const INTERNAL = 'node plugin returned an internal error, check the plugin allocation logs for more information'
@@ -33,6 +33,17 @@ export function stageFailed(error: CsiError, externalId: string, path: string): 
 
 export function publishFailed(error: CsiError, externalId: string, path: string): Refusal {
   return mountFailed(error, externalId, `is already published at target path ${goQuote(path)} ${INCOMPATIBLE}`)
+}
+
+export function stillMounted(error: CsiError, pathOnNode: string): Refusal {
+  return combined([
+    nodeFailed(error, {}),
+    new Refusal(500, `remove ${pathOnNode}: device or resource busy`, error.hint),
+  ])
+}
+
+export function unstageFailed(error: CsiError): Refusal {
+  return nodeFailed(error, {})
 }
 
 export function nodeExpandFailed(error: CsiError, externalId: string): Refusal {

@@ -50,16 +50,18 @@ export const pluginControls: Resource = {
     route({
       method: 'PUT',
       url: `${url}/volumes/:externalId`,
+      aliases: [`${url}/volumes/:externalId/*`],
       summary: 'Put a disk into storage',
       description:
         'As if it had been made outside Nomad, for a tool to register. Of a disk that is there already, what the body ' +
-        'leaves out stays as it was. Write a `/` or `#` in the ID as `%2F` or `%23`.',
+        'leaves out stays as it was. The ID may hold slashes. Write a `#` as `%23`.',
       needs: management,
       body: described(diskSpecShape, 'The disk', { capacity: '10GiB' }),
       reply: object({ plugin: string, id: string, capacity: int64, context: record(string) }),
       refusals: () => [noSuch('running plugin', 'ebs', ['sim']), notSimulated('hostpath')],
       async handle({ world, param, body }) {
-        const { id, bytes, context } = await putDisk(world, param('id'), param('externalId'), body)
+        const externalId = param('*') ? `${param('externalId')}/${param('*')}` : param('externalId')
+        const { id, bytes, context } = await putDisk(world, param('id'), externalId, body)
         return { body: { plugin: param('id'), id, capacity: bytes, context } }
       },
     }),

@@ -1,0 +1,106 @@
+// The node's part of a release. If it fails, Nomad frees the claim all the same, and the node goes on trying by itself.
+import {
+  perAllocationPath,
+  stagingPath,
+  targetPath,
+  type Claim,
+  type FailedUnmount,
+} from '../../domain/claims/claim.ts'
+import { CsiError } from '../../domain/plugins/grpc.ts'
+import type { Refusal } from '../../domain/refusal.ts'
+import { stillMounted, unstageFailed } from '../../domain/refusals/claim-calls.ts'
+import { volumeKey } from '../../domain/volumes/volume.ts'
+import type { Cluster, Step } from '../cluster.ts'
+import { isStaged, nodePluginOf } from '../plugins/instances.ts'
+import { noteStorageEvents } from './storage-events.ts'
+
+/** Each pause is twice the last. */
+const PAUSE_MS = { first: 2_000, longest: 60_000 }
+
+/** For claims on one volume and one node. The caller holds the volume's lock. */
+export async function unmount(cluster: Cluster, storageId: string, claims: readonly Claim[]): Promise<void> {
+  const failed = await attempt(cluster, storageId, claims)
+  // The server has the node try once more before it detaches the volume.
+  const failedAgain = await attempt(cluster, storageId, [...failed.keys()])
+  for (const claim of failedAgain.keys()) tryAgainLater(cluster, { claim, storageId, pause: PAUSE_MS.first })
+}
+
+export const unmountRetries: Step = {
+  run(cluster) {
+    const due = cluster.store.unmounts.due(cluster.clock.now())
+    for (const failed of due) {
+      cluster.store.unmounts.put(failed, null)
+      const key = volumeKey({ namespace: failed.claim.namespace, id: failed.claim.volumeId })
+      cluster.startTask({
+        rows: [rowOf(failed)],
+        run: () => cluster.locks.holding([key], () => retry(cluster, failed)),
+      })
+    }
+    return due.length > 0
+  },
+
+  nextDueTime: (store) => store.unmounts.nextDueTime(),
+
+  recover({ store: { unmounts }, clock }, isInFlight) {
+    for (const failed of unmounts.taken()) if (!isInFlight(rowOf(failed))) unmounts.put(failed, 0)
+    unmounts.bringForward(Math.floor(clock.now()) + PAUSE_MS.longest)
+  },
+}
+
+function rowOf({ claim }: FailedUnmount): string {
+  return `unmount of ${claim.allocationId}/${claim.volumeId}`
+}
+
+function tryAgainLater({ store, clock }: Cluster, failed: FailedUnmount): void {
+  store.unmounts.put(failed, Math.floor(clock.now()) + failed.pause)
+}
+
+async function retry(cluster: Cluster, { claim, storageId, pause }: FailedUnmount): Promise<void> {
+  const { store } = cluster
+  const instance = store.instances.get(claim.pluginId, 'node', claim.nodeId)
+  // A node that has gone down has lost its mounts.
+  if (!instance || store.nodes.get(claim.nodeId)?.status !== 'ready') return store.unmounts.delete(claim)
+  if (!instance.running || (await attempt(cluster, storageId, [claim])).size > 0) {
+    return tryAgainLater(cluster, { claim, storageId, pause: Math.min(2 * pause, PAUSE_MS.longest) })
+  }
+  store.unmounts.delete(claim)
+  noteStorageEvents(cluster, 'Unmount volume', [claim])
+}
+
+/** Gives the claims that failed, which it also notes in their node's events. What other claims still use stays staged. */
+async function attempt(cluster: Cluster, volumeId: string, claims: readonly Claim[]): Promise<Map<Claim, Refusal>> {
+  const { store, driver } = cluster
+  const failures = new Map<Claim, Refusal>()
+  const unused = new Map<string, Claim>()
+  for (const claim of claims) {
+    for (const use of claim.uses) {
+      const request = { volumeId, targetPath: targetPath(claim, use) }
+      const error = await failureOf(driver.call(nodePluginOf(claim), 'NodeUnpublishVolume', request))
+      // Nomad passes over the error if it can remove the folder.
+      if (error && store.instances.get(claim.pluginId, 'node', claim.nodeId)?.mounts) {
+        failures.set(claim, stillMounted(error, perAllocationPath(claim.directory.onNode, claim, use)))
+      } else if (isStaged(store, claim) && !store.claims.anyHeld(claim, use)) {
+        unused.set(stagingPath(claim, use), claim)
+      }
+    }
+  }
+  for (const [path, claim] of unused) {
+    const request = { volumeId, stagingPath: path }
+    const error = await failureOf(driver.call(nodePluginOf(claim), 'NodeUnstageVolume', request))
+    if (error) failures.set(claim, unstageFailed(error))
+  }
+  const events = [...failures].map(([claim, { message }]) => ({ ...claim, error: message }))
+  noteStorageEvents(cluster, 'Unmount volume', events)
+  return failures
+}
+
+/** For a call that undoes something. What is not found is as good as undone. */
+export async function failureOf(call: Promise<unknown>): Promise<CsiError | undefined> {
+  try {
+    await call
+    return undefined
+  } catch (error) {
+    if (error instanceof CsiError) return error.code === 'NOT_FOUND' ? undefined : error
+    throw error
+  }
+}
