@@ -6,6 +6,7 @@ import { startMock, type MockOptions } from '../../src/index.ts'
 import { pluginJob } from '../support/jobs.ts'
 import { startDriver } from '../support/real-driver.ts'
 import { until } from '../support/until.ts'
+import { volumeBody } from '../support/volumes.ts'
 import { scratch, startWorld } from '../support/world.ts'
 
 const never = () => new Promise(() => {})
@@ -264,4 +265,23 @@ t.test('a kept world that starts without the socket has lost the plugin, and orp
   await t.rejects(nomad.reset(), { status: 409, message: /would orphan its volume vol-db\. Start with its socket/ })
   await nomad.call('DELETE /v1/volume/csi/db')
   await nomad.reset()
+})
+
+t.test("what a driver confirms is held against what was asked, in Nomad's words", async (t) => {
+  const { nomad, driver } = await start(t)
+  const mount = (mode: number, options = {}) => ({ mount: options, access_mode: { mode } })
+  const register = async (...volume_capabilities: object[]) => {
+    driver.overrides.ValidateVolumeCapabilities = () => ({ confirmed: { volume_capabilities } })
+    return nomad.send('PUT /v1/volume/csi/db', { body: volumeBody('db', { PluginID: 'real', ExternalID: 'x' }) })
+  }
+  t.equal(
+    (await register(mount(7), { block: {}, access_mode: { mode: 1 } }, mount(1, { fs_type: 'xfs' }))).text,
+    'controller validate volume: CSI.ControllerValidateVolume: volume capability validation failed: 3 errors occurred:\n' +
+      '\t* requested access mode SINGLE_NODE_WRITER, got SINGLE_NODE_MULTI_WRITER\n' +
+      "\t* 'block-device' access type was not requested but was validated by the controller\n" +
+      '\t* requested filesystem type , got xfs\n\n',
+  )
+  for (const confirmed of [[], [mount(5), mount(1)], [{ mount: {} }], [mount(1, { mount_flags: ['a'] })]]) {
+    t.has(await register(...confirmed), { status: 200 })
+  }
 })

@@ -113,5 +113,10 @@ export const limitBelowRequired = (): Refusal =>
     'RequestedCapacityMax must be 0, or at least RequestedCapacityMin.',
   )
 export const negativePageSize = (): Refusal => refuse('MaxEntries cannot be negative', 'per_page must be 0 or more.')
+export const otherCapabilityConfirmed = (problem: string): Refusal =>
+  refuse(
+    problem,
+    'The plugin answered ValidateVolumeCapabilities with other capabilities than those it was asked about.',
+  )
 export const capabilityMismatch = (problem: string): Refusal =>
   refuse(problem, 'Nomad cannot register a block-device capability beside another one. Register with just one.')

@@ -1,6 +1,13 @@
 // What Nomad checks of a volume's definition, before and after it asks the plugin.
 import { combined, type Refusal } from '../refusal.ts'
-import { capabilityMismatch, invalidFields, unknownAccessMode, unknownAttachmentMode } from '../refusals/volumes.ts'
+import {
+  capabilityMismatch,
+  invalidFields,
+  otherCapabilityConfirmed,
+  unknownAccessMode,
+  unknownAttachmentMode,
+} from '../refusals/volumes.ts'
+import type { MountOptions } from './mount-options.ts'
 import { ACCESS_MODES, ATTACHMENT_MODES, isEmptyMap, type Capability, type Topology, type Volume } from './volume.ts'
 
 export function checkFields({ id, pluginId, snapshotId, cloneId, capabilities, requestedTopologies }: Volume): void {
@@ -27,20 +34,32 @@ export function unknownMode(capabilities: readonly Capability[]): Refusal | unde
   return undefined
 }
 
-/** Nomad holds a block-device capability against all that the plugin confirms, and stops at the first to fail. */
-export function unconfirmed(requested: readonly Capability[], confirmed: readonly Capability[]): Refusal | undefined {
-  const problems = requested
-    .filter(({ attachmentMode }) => attachmentMode === 'block-device')
-    .map((block) => confirmed.flatMap((other) => differenceOf(block, other) ?? []))
-    .find((found) => found.length > 0)
-  return problems && combined(problems.map(capabilityMismatch)).prefixed('volume capability validation failed: ')
+type Confirmed = Capability & { mountOptions: MountOptions | null }
+
+/**
+ * A file-system capability needs one match among those that the plugin confirms. Nomad holds a block-device one against
+ * all of them. It stops at the first to fail.
+ */
+export function unconfirmed(requested: readonly Capability[], confirmed: readonly Confirmed[]): Refusal | undefined {
+  for (const capability of requested) {
+    const problems = confirmed.flatMap((other) => differenceOf(capability, other) ?? [])
+    const isBlock = capability.attachmentMode === 'block-device'
+    if (problems.length === 0 || (!isBlock && problems.length < confirmed.length)) continue
+    const refusals = problems.map(isBlock && requested.length > 1 ? capabilityMismatch : otherCapabilityConfirmed)
+    return combined(refusals).prefixed('volume capability validation failed: ')
+  }
+  return undefined
 }
 
-function differenceOf(requested: Capability, confirmed: Capability): string | undefined {
+function differenceOf(requested: Capability, confirmed: Confirmed): string | undefined {
   const spelled = ({ accessMode }: Capability): string => accessMode.toUpperCase().replaceAll('-', '_')
-  if (requested.accessMode !== confirmed.accessMode) {
+  if (confirmed.accessMode && requested.accessMode !== confirmed.accessMode) {
     return `requested access mode ${spelled(requested)}, got ${spelled(confirmed)}`
   }
-  if (confirmed.attachmentMode === 'block-device') return undefined
-  return "'file-system' access type was not requested but was validated by the controller"
+  if (requested.attachmentMode !== confirmed.attachmentMode) {
+    return `'${confirmed.attachmentMode}' access type was not requested but was validated by the controller`
+  }
+  // Nomad asks for no type.
+  const fsType = confirmed.mountOptions?.fsType
+  return fsType ? `requested filesystem type , got ${fsType}` : undefined
 }

@@ -46,7 +46,7 @@ const capability: Codec<VolumeCapability> = {
   }),
   read: (wire) => ({
     // A mode that the specification has added since arrives as its number.
-    accessMode: String(at(wire, 'access_mode.mode') ?? 'UNKNOWN')
+    accessMode: String(at(wire, 'access_mode.mode') ?? '')
       .toLowerCase()
       .replaceAll('_', '-'),
     attachmentMode: at(wire, 'block') ? 'block-device' : 'file-system',
