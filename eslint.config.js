@@ -31,6 +31,22 @@ const REVEAL = {
   message: 'Only store/ and driver/ may see secret values.',
 }
 
+// A route may read the store. It writes only through cluster/ or world/, and has wire/ shape what Nomad would send.
+const callOn = (name, steps, methods) =>
+  `CallExpression[callee.property.name=/^(${methods})/]:matches([${steps}.name='${name}'], [${steps}.property.name='${name}'])`
+const STORE_WRITES = [
+  callOn('ledger', 'callee.object', 'write|atomically|commit|rollBack|replaceEverything|continueAfter'),
+  callOn('store', 'callee.object.object', 'put|add|update|delete|clear|restore'),
+].map((selector) => ({ selector, message: 'A route writes only through cluster/ or world/.' }))
+const SHAPED_REPLY = {
+  selector: "Property[key.name='body'] > ObjectExpression",
+  message: "Only wire/ shapes the replies of Nomad's routes.",
+}
+const READS_FROM_WIRE = [
+  { regex: '/(store/store|cluster/cluster|world/world)\\.ts$' },
+  { regex: '^(\\.\\./)+(store|cluster|world)/', allowTypeImports: true },
+].map((pattern) => ({ ...pattern, message: 'wire/ reads nothing: it shapes the records that it is given.' }))
+
 function layerRules(layer, position) {
   const above = LAYERS.slice(0, position).map((name) => ({
     regex: `^(\\.\\./)+${name}/`,
@@ -42,14 +58,23 @@ function layerRules(layer, position) {
   const syntax = [
     ...(layer === 'runtime' ? [] : CLOCK_AND_CHANCE),
     ...(['store', 'driver'].includes(layer) ? [] : [REVEAL]),
+    ...(layer === 'http' ? STORE_WRITES : []),
   ]
-  return {
+  const general = {
     files: [`src/${layer}/**`],
     rules: {
-      'no-restricted-imports': ['error', { patterns: [...above, ...foreign] }],
+      'no-restricted-imports': [
+        'error',
+        { patterns: [...above, ...foreign, ...(layer === 'wire' ? READS_FROM_WIRE : [])] },
+      ],
       'no-restricted-syntax': ['error', ...syntax],
     },
   }
+  const nomadRoutes = {
+    files: ['src/http/v1/**'],
+    rules: { 'no-restricted-syntax': ['error', ...syntax, SHAPED_REPLY] },
+  }
+  return layer === 'http' ? [general, nomadRoutes] : general
 }
 
 export default defineConfig(

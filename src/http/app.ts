@@ -48,7 +48,7 @@ function addSteps(app: FastifyInstance, scope: Scope): void {
 
 function addRoute(app: FastifyInstance, route: Route): void {
   if (!route.needs) throw new Error(`the route ${route.url} does not say what rights it needs`)
-  const method = route.takesHead ? [route.method, 'HEAD'].flat() : route.method
+  const method = route.takesAnyMethod ? app.supportedMethods : [route.method, route.takesHead ? 'HEAD' : []].flat()
   for (const url of [route.url, ...(route.aliases ?? [])]) {
     app.route({ method, url: url.slice(app.prefix.length), config: { route }, handler: runOperation(route) })
   }

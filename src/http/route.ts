@@ -89,10 +89,16 @@ export interface Route<Body = unknown> {
   aliases?: string[]
   /** `HEAD` reaches it too, which elsewhere is an invalid method. The spec leaves that out. */
   takesHead?: boolean
+  /** Nomad does not look at the method. The spec shows the usual one. */
+  takesAnyMethod?: boolean
+  /** Its operationId, which a generated client names its method for. */
+  name?: string
   summary: string
   description?: string
   needs: Need<NoInfer<Body>>
-  /** For the spec: query parameters of its own, each with a described shape, or the description of a string. */
+  /** For the spec: those parameters of its path that are not as openapi/examples.ts has them. */
+  params?: Record<string, Shape>
+  /** For the spec: query parameters of its own, each with a described shape, or the description of an optional string. */
   query?: Record<string, Shape | string>
   /** Request headers that it reads, each with its description. */
   requestHeaders?: Record<string, string>

@@ -23,15 +23,18 @@ import {
 import { formatTime, parseTime } from '../lang/time.ts'
 import type { Clock } from '../runtime/clock.ts'
 
-export const callShape = object({
-  time: described(time, 'When it was answered, by the emulated clock'),
-  rpc: oneOf(RPCS),
-  plugin: string,
-  volume: described(nullable(string), "Nomad's ID of the volume, for a call that is about one"),
-  code: oneOf(['OK', ...GRPC_CODE_NAMES]),
-  secretKeys: list(string),
-  request: described(record(anything), "The call's fields, less its secrets and mount flags"),
-})
+export const callShape = object(
+  {
+    time: described(time, 'When it was answered, by the emulated clock'),
+    rpc: oneOf(RPCS),
+    plugin: string,
+    volume: described(nullable(string), "Nomad's ID of the volume, for a call that is about one"),
+    code: oneOf(['OK', ...GRPC_CODE_NAMES]),
+    secretKeys: list(string),
+    request: described(record(anything), "The call's fields, less its secrets and mount flags"),
+  },
+  'CsiCall',
+)
 
 export const sinceFilter = optional(converted(time, parseTime), 'Only from this time on, by the emulated clock')
 

@@ -32,11 +32,14 @@ export const clockChangeShape = object({
   ),
 })
 
-export const clockReadingShape = object({
-  now: described(time, 'The emulated time'),
-  frozen: bool,
-  lag: optional(string, 'Left out while there is none'),
-})
+export const clockReadingShape = object(
+  {
+    now: described(time, 'The emulated time'),
+    frozen: bool,
+    lag: optional(string, 'Left out while there is none'),
+  },
+  'ClockReading',
+)
 
 export function readClock({ operations: { view, lag } }: { operations: Operations }): Of<typeof clockReadingShape> {
   const { clock } = view

@@ -50,11 +50,14 @@ const faultFields = {
 
 const unchecked = object(faultFields)
 
-export const listedFaultShape = object({
-  id: string,
-  ...faultFields,
-  struck: described(int, 'How often it has struck'),
-})
+export const listedFaultShape = object(
+  {
+    id: string,
+    ...faultFields,
+    struck: described(int, 'How often it has struck'),
+  },
+  'Fault',
+)
 
 export type FaultSpec = Of<typeof unchecked>
 

@@ -20,17 +20,20 @@ import { pathPattern } from './route-spec.ts'
 /** The status of a request that got no reply: its client gave up, or a fault dropped the connection. */
 export const NO_REPLY = 0
 
-export const journalEntryShape = object({
-  time: described(time, 'When it was answered, by the emulated clock'),
-  method: string,
-  path: string,
-  query: described(record(string), "Nomad's own parameters, less filter, which could spell out a secret"),
-  status: described(int, '0 when the client gave up, or the connection was dropped'),
-  error: described(nullable(string), 'The text of a refusal, or why there was no reply'),
-  accessor: nullable(string),
-  hint: nullable(string),
-  calls: list(callShape),
-})
+export const journalEntryShape = object(
+  {
+    time: described(time, 'When it was answered, by the emulated clock'),
+    method: string,
+    path: string,
+    query: described(record(string), "Nomad's own parameters, less filter, which could spell out a secret"),
+    status: described(int, '0 when the client gave up, or the connection was dropped'),
+    error: described(nullable(string), 'The text of a refusal, or why there was no reply'),
+    accessor: nullable(string),
+    hint: nullable(string),
+    calls: list(callShape),
+  },
+  'JournalEntry',
+)
 
 export const journalFilterShape = object({
   failed: optional(bool, 'Only those that were refused or got no reply, or with `false` only the others'),

@@ -5,6 +5,7 @@ export type QuirkSwitches = Partial<Record<Quirk, boolean>>
 
 export const quirkSwitchesShape: Shape<QuirkSwitches> = object(
   Object.fromEntries(QUIRK_NAMES.map((name) => [name, optional(bool, QUIRKS[name])])),
+  'QuirkSwitches',
 )
 
 /** Where quirks are given at the start, a list of names will do as well. */

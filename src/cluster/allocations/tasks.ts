@@ -1,5 +1,6 @@
 // How an allocation's tasks fare once the question of its volumes is settled.
 import type { Allocation } from '../../domain/allocations/allocation.ts'
+import { groupOf } from '../../domain/allocations/group.ts'
 import { startTasks, type GroupRun } from '../../domain/allocations/lifecycle.ts'
 import * as states from '../../domain/allocations/task-states.ts'
 import type { TaskState } from '../../domain/allocations/task-states.ts'
@@ -11,7 +12,7 @@ import type { Refusal } from '../../domain/refusal.ts'
 import { SETUP_FAILED, taskCannotMount } from '../../domain/refusals/claims.ts'
 import { taskFailure } from '../../domain/refusals/tasks.ts'
 import type { Cluster } from '../cluster.ts'
-import { groupOf, jobReader } from '../jobs/versions.ts'
+import { jobReader } from '../jobs/versions.ts'
 import { planExit } from './exit-rules.ts'
 import { reportTasks } from './report.ts'
 

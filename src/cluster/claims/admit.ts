@@ -1,6 +1,7 @@
 // The moment at which a claim is decided. Nothing here awaits, so of any number of rivals exactly one is first.
 import { may, meets } from '../../domain/acl/caller.ts'
 import type { Allocation } from '../../domain/allocations/allocation.ts'
+import { groupOf } from '../../domain/allocations/group.ts'
 import { rivalsOf } from '../../domain/claims/access-modes.ts'
 import { useOf, volumeIdOf, type Claim, type Use } from '../../domain/claims/claim.ts'
 import { isDirectClaim } from '../../domain/claims/direct.ts'
@@ -17,7 +18,6 @@ import { groupBy } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
 import { identify } from '../acl/caller.ts'
 import type { Cluster } from '../cluster.ts'
-import { groupOf } from '../jobs/versions.ts'
 
 interface Grant {
   claim: Claim

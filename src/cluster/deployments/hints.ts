@@ -1,11 +1,12 @@
 // Why a deployment does not get on, and what to do about it. Nomad itself only ever says that it is running.
 import { allocationName, isLive, type Allocation } from '../../domain/allocations/allocation.ts'
+import { groupOf } from '../../domain/allocations/group.ts'
 import { awaitsPromotion, isActive, promotesItself, type Deployment } from '../../domain/deployments/deployment.ts'
 import { healthOf, isCanary } from '../../domain/deployments/health.ts'
 import { howToFree } from '../../domain/refusals/placement.ts'
 import type { Store } from '../../store/store.ts'
 import { rivalClaim } from '../claims/admit.ts'
-import { groupOf, jobOf } from '../jobs/versions.ts'
+import { jobOf } from '../jobs/versions.ts'
 
 /** Nothing for one that has succeeded, or that only needs time. */
 export function deploymentHint(store: Store, deployment: Deployment): string | undefined {

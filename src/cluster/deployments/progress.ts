@@ -1,11 +1,11 @@
 // Keeps deployments in step with their allocations, as those are saved. All of it runs inside a write.
 import type { Allocation, AllocationChange } from '../../domain/allocations/allocation.ts'
+import { groupOf } from '../../domain/allocations/group.ts'
 import { strategyOf, withProgress, type DeploymentGroup } from '../../domain/deployments/deployment.ts'
 import { healthOf, isCanary, outlookOf, withVerdict } from '../../domain/deployments/health.ts'
 import type { Job } from '../../domain/jobs/job.ts'
 import { groupBy } from '../../lang/collections.ts'
 import type { Cluster } from '../cluster.ts'
-import { groupOf } from '../jobs/versions.ts'
 
 /** The change with the allocation's verdict, if that is due, and otherwise with the time when it will be. */
 export function judged(

@@ -1,8 +1,9 @@
 import type { Allocation } from '../../domain/allocations/allocation.ts'
+import { groupOf } from '../../domain/allocations/group.ts'
 import { withVerdict } from '../../domain/deployments/health.ts'
 import type { Cluster, Step } from '../cluster.ts'
 import { saveAllocations } from '../jobs/progress.ts'
-import { groupOf, jobReader } from '../jobs/versions.ts'
+import { jobReader } from '../jobs/versions.ts'
 
 /** Judges the allocations that have been up for `min_healthy_time`, or have reached their `healthy_deadline`. */
 export const verdicts: Step = {

@@ -1,5 +1,6 @@
 // Nomad's deployment watcher: it acts on each verdict, and on a progress deadline that has passed.
 import type { Allocation } from '../../domain/allocations/allocation.ts'
+import { groupOf } from '../../domain/allocations/group.ts'
 import { hasAttemptsLeft } from '../../domain/allocations/reschedule.ts'
 import {
   awaitsPromotion,
@@ -14,7 +15,7 @@ import { healthOf } from '../../domain/deployments/health.ts'
 import type { Store } from '../../store/store.ts'
 import { requestTransition } from '../allocations/transitions.ts'
 import type { Cluster, Step } from '../cluster.ts'
-import { groupOf, jobReader } from '../jobs/versions.ts'
+import { jobReader } from '../jobs/versions.ts'
 import { evaluateDeployment, failDeployment, obstacleToPromotion, promoteDeployment } from './actions.ts'
 
 export const deploymentReviews: Step = {

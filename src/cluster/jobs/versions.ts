@@ -1,5 +1,5 @@
 import type { Allocation } from '../../domain/allocations/allocation.ts'
-import type { Job, TaskGroup } from '../../domain/jobs/job.ts'
+import type { Job } from '../../domain/jobs/job.ts'
 import type { Store } from '../../store/store.ts'
 
 /** The version of its job that an allocation runs. The store keeps it for as long as the allocation. */
@@ -18,12 +18,6 @@ export function jobReader(store: Store): (allocation: Allocation) => Job {
     known.set(key, job)
     return job
   }
-}
-
-export function groupOf(job: Job, { id, group }: Allocation): TaskGroup {
-  const found = job.TaskGroups.find(({ Name }) => Name === group)
-  if (!found) throw new Error(`allocation ${id} has lost its group`)
-  return found
 }
 
 /** Names a job among all namespaces. A namespace cannot hold a dot. */

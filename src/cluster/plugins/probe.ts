@@ -1,12 +1,13 @@
 // A plugin's task runs first. Then its node probes it, and only if it answers does Nomad list it.
 import { isLive, type Allocation, type AllocationChange } from '../../domain/allocations/allocation.ts'
+import { groupOf } from '../../domain/allocations/group.ts'
 import { withTaskEvents, type TaskEvent, type TaskState } from '../../domain/allocations/task-states.ts'
 import { pluginTasks } from '../../domain/jobs/plugins.ts'
 import type { PluginInstance } from '../../domain/plugins/plugin.ts'
 import type { Store } from '../../store/store.ts'
 import { afterLag, lagFromNow, type Cluster, type Step } from '../cluster.ts'
 import { saveAllocations } from '../jobs/progress.ts'
-import { groupOf, jobReader } from '../jobs/versions.ts'
+import { jobReader } from '../jobs/versions.ts'
 import { launch, saveInstances, type Launch } from './instances.ts'
 
 interface Probe {

@@ -1,9 +1,10 @@
 // Finds nodes for the allocations that a service or batch job lacks.
 import type { Allocation, StopReason } from '../../domain/allocations/allocation.ts'
+import { groupOf } from '../../domain/allocations/group.ts'
 import type { GroupOutcome } from '../../domain/evaluations/evaluation.ts'
 import type { TaskGroup } from '../../domain/jobs/job.ts'
 import { memoised } from '../../lang/collections.ts'
-import { groupOf, jobReader } from '../jobs/versions.ts'
+import { jobReader } from '../jobs/versions.ts'
 import type { Draft } from './draft.ts'
 import { nodePicker } from './node-picker.ts'
 

@@ -15,6 +15,7 @@ const url = '/_mock/claims'
 const claim = route({
   method: 'POST',
   url,
+  name: 'claimVolume',
   summary: 'Claim a volume',
   description:
     'Places an allocation that holds the volume until it is released, drained or lost. ' +
@@ -34,6 +35,7 @@ const claim = route({
 const listClaims = route({
   method: 'GET',
   url,
+  name: 'listClaims',
   summary: 'List claims, those of jobs included',
   description: 'It shows those that the token could make: in its namespaces, and on its node if it is bound to one.',
   needs: all(somewhere('csi-mount-volume'), plugin('read')),
@@ -51,6 +53,7 @@ const listClaims = route({
 const release = route({
   method: 'DELETE',
   url: `${url}/:allocation`,
+  name: 'releaseClaims',
   summary: "Release an allocation's claims",
   description:
     "A job's allocation is stopped, and the job gets another. " +

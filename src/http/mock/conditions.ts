@@ -10,6 +10,7 @@ const clock = [
   route({
     method: 'GET',
     url: '/_mock/clock',
+    name: 'readClock',
     summary: 'Read the clock',
     needs: management,
     reply: clockReadingShape,
@@ -18,6 +19,7 @@ const clock = [
   route({
     method: 'POST',
     url: '/_mock/clock',
+    name: 'changeClock',
     summary: 'Set, advance or freeze the clock, or set the lag',
     description: 'Token expiry, timestamps and retries follow it. Whatever becomes due has happened by the reply.',
     needs: management,
@@ -35,6 +37,7 @@ const quirks = [
   route({
     method: 'GET',
     url: '/_mock/quirks',
+    name: 'readQuirks',
     summary: 'Read which quirks are on',
     needs: management,
     reply: quirkSwitchesShape,
@@ -43,6 +46,7 @@ const quirks = [
   route({
     method: 'PUT',
     url: '/_mock/quirks',
+    name: 'setQuirks',
     summary: 'Switch quirks on or off',
     description: 'Those that the body leaves out stay as they are.',
     needs: management,

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { unknownPath } from '../../domain/refusals/http.ts'
 import { LIMITS } from '../../lang/limits.ts'
-import { bool, described, int } from '../../lang/shape/shape.ts'
+import { bool, int, optional } from '../../lang/shape/shape.ts'
 import { packageFile } from '../../runtime/package-files.ts'
 import { activityOf } from '../../world/overview/activity.ts'
 import { overviewOf } from '../../world/overview/overview.ts'
@@ -24,6 +24,7 @@ const page = route({
   method: 'GET',
   url: '/_mock/ui',
   aliases: ['/_mock/ui/:file'],
+  name: 'openDashboard',
   summary: 'Open the dashboard',
   needs: open,
   // The page itself says that its region is gone.
@@ -43,7 +44,7 @@ const USUAL_ROWS = 500
 
 const SELECTION_QUERY = {
   search: 'Only rows that hold this text, in any case',
-  limit: described(int, `The most rows of each list, up to ${LIMITS.dashboardRows}. Default: ${USUAL_ROWS}`),
+  limit: optional(int, `The most rows of each list, up to ${LIMITS.dashboardRows}. Default: ${USUAL_ROWS}`),
 }
 
 function selectionOf({ query }: Call): Selection {
@@ -54,13 +55,14 @@ function selectionOf({ query }: Call): Selection {
 const overview = route({
   method: 'GET',
   url: '/_mock/overview',
+  name: 'readOverview',
   summary: 'Read what the dashboard shows',
   description: '`problems` holds what needs attention, each with its reason and the way out. Long lists are cut short.',
   needs: management,
   query: {
     ...SELECTION_QUERY,
     prefix: 'Only volumes whose ID starts with this',
-    journal: described(bool, '`false` leaves out the last 100 requests'),
+    journal: optional(bool, '`false` leaves out the last 100 requests'),
   },
   reply: overviewShape,
   async handle(call) {
@@ -74,10 +76,11 @@ const overview = route({
 const activity = route({
   method: 'GET',
   url: '/_mock/overview/activity',
+  name: 'readActivity',
   summary: 'Search the journal as the dashboard does',
   description: 'Repeats are folded, and CSI calls that no request caused have rows of their own.',
   needs: management,
-  query: { ...SELECTION_QUERY, failed: described(bool, '`true` leaves only what failed, or has a call that failed') },
+  query: { ...SELECTION_QUERY, failed: optional(bool, '`true` leaves only what failed, or has a call that failed') },
   reply: activityShape,
   handle: (call) => ({ body: activityOf(call.world, selectionOf(call), boolParameter(call.query, 'failed')) }),
 })

@@ -13,6 +13,7 @@ export function docControls(resources: () => readonly Resource[]): Resource {
   const spec = route({
     method: 'GET',
     url: '/_mock/openapi.json',
+    name: 'readSpec',
     summary: 'Read this specification',
     needs: open,
     reply: described(anything, 'An OpenAPI 3.1 document'),
@@ -23,6 +24,7 @@ export function docControls(resources: () => readonly Resource[]): Resource {
     method: 'GET',
     url: '/_mock/docs',
     aliases: ['/_mock/docs/*'],
+    name: 'openApiPage',
     summary: 'Browse this specification in Swagger UI',
     needs: open,
     async handle({ path, response }) {

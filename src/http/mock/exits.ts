@@ -19,6 +19,7 @@ export const exitControls: Resource = {
     route({
       method: 'POST',
       url: '/_mock/allocations/:id/exit',
+      name: 'exitAllocation',
       summary: "End an allocation's tasks now",
       description: "A batch job's task that exits with 0 is done. Any other restarts or fails, by its `restart` block.",
       needs: management,
@@ -39,6 +40,7 @@ export const exitControls: Resource = {
     route({
       method: 'POST',
       url,
+      name: 'addExitRule',
       summary: 'Add an exit rule',
       description: 'Tasks that start or restart from now on end so. Of the rules that apply, the oldest counts.',
       needs: management,
@@ -51,14 +53,16 @@ export const exitControls: Resource = {
     route({
       method: 'GET',
       url,
+      name: 'listExitRules',
       summary: 'List the exit rules',
       needs: management,
-      reply: list(object({ id: string, ...exitRuleShape.fields })),
+      reply: list(object({ id: string, ...exitRuleShape.fields }, 'ExitRule')),
       handle: ({ cluster }) => ({ body: cluster.store.exitRules.all() }),
     }),
     route({
       method: 'DELETE',
       url,
+      name: 'clearExitRules',
       summary: 'Remove all exit rules',
       needs: management,
       reply: object({}),
@@ -70,6 +74,7 @@ export const exitControls: Resource = {
     route({
       method: 'DELETE',
       url: `${url}/:id`,
+      name: 'removeExitRule',
       summary: 'Remove an exit rule',
       description: 'A task that has started keeps the end that it was given.',
       needs: management,

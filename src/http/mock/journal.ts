@@ -29,6 +29,7 @@ export const journalControls: Resource = {
     route({
       method: 'GET',
       url: '/_mock/journal',
+      name: 'readJournal',
       summary: 'List requests',
       description:
         'The latest requests to `/v1` and `/_mock/claims`, oldest first, each with the CSI calls that it caused.',
@@ -40,6 +41,7 @@ export const journalControls: Resource = {
     route({
       method: 'DELETE',
       url: '/_mock/journal',
+      name: 'clearJournal',
       summary: 'Empty the journal',
       description: 'The calls and least-privilege policies start afresh too.',
       needs: management,
@@ -52,6 +54,7 @@ export const journalControls: Resource = {
     route({
       method: 'GET',
       url: '/_mock/calls',
+      name: 'listCalls',
       summary: 'List CSI calls',
       description: 'The latest, oldest first, whatever caused them. Of secrets it keeps the keys only.',
       needs: management,
@@ -62,6 +65,7 @@ export const journalControls: Resource = {
     route({
       method: 'DELETE',
       url: '/_mock/calls',
+      name: 'clearCalls',
       summary: 'Empty the list of CSI calls',
       description: "The journal's entries keep theirs.",
       needs: management,

@@ -8,12 +8,15 @@ import { management } from '../needs.ts'
 import { hintHeader } from '../reply/hint.ts'
 import { route, type Resource } from '../route.ts'
 
-const mountShape = object({
-  task: string,
-  source: string,
-  destination: string,
-  options: described(string, 'Empty for a writable mount without a label', 'ro,z'),
-})
+const mountShape = object(
+  {
+    task: string,
+    source: string,
+    destination: string,
+    options: described(string, 'Empty for a writable mount without a label', 'ro,z'),
+  },
+  'Mount',
+)
 
 export const mountControls: Resource = {
   name: 'Control: mounts',
@@ -22,6 +25,7 @@ export const mountControls: Resource = {
     route({
       method: 'GET',
       url: '/_mock/allocations/:id/mounts',
+      name: 'listMounts',
       summary: "List the mounts of an allocation's tasks",
       description:
         "Binds from the driver's config, CSI and host volumes, and a plugin's own mounts, with the node's SELinux label.",

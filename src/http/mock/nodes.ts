@@ -8,6 +8,7 @@ import { all, inNamespacesOf, management, ownNode } from '../needs.ts'
 import { route, type Resource } from '../route.ts'
 
 const url = '/_mock/nodes/:name'
+const params = { name: described(string, "The node's name", 'node-2') }
 
 export const nodeControls: Resource = {
   name: 'Control: nodes',
@@ -16,6 +17,8 @@ export const nodeControls: Resource = {
     route({
       method: 'PUT',
       url,
+      params,
+      name: 'putNode',
       summary: 'Add or change a node',
       description:
         'What the body leaves out stays as it was. System jobs, and so plugins, start on a new node at once.',
@@ -32,6 +35,8 @@ export const nodeControls: Resource = {
     route({
       method: 'DELETE',
       url,
+      params,
+      name: 'removeNode',
       summary: 'Remove a node',
       description: 'Its allocations are lost, and its volumes are detached.',
       needs: management,
@@ -45,6 +50,7 @@ export const nodeControls: Resource = {
     route({
       method: 'PUT',
       url: `${url}/plugins/:id`,
+      name: 'reportPluginHealth',
       summary: "Report a plugin's health on one node",
       description: 'It holds until the next report, or until the plugin starts again on that node.',
       needs: all<NodeReport>(

@@ -10,6 +10,7 @@ import { management } from '../needs.ts'
 import { route, type Resource } from '../route.ts'
 
 const url = '/_mock/plugins/:id'
+const params = { id: described(string, "The plugin's ID", 'other') }
 const { requiredSecrets: _neverEchoed, ...shownFields } = pluginSpecShape.fields
 
 export const pluginControls: Resource = {
@@ -19,6 +20,8 @@ export const pluginControls: Resource = {
     route({
       method: 'PUT',
       url,
+      params,
+      name: 'putPlugin',
       summary: 'Start a plugin, or start it again with other options',
       description:
         'It is healthy at once on every node, and on those added later. System jobs named `plugin-ID-TYPE` run it, ' +
@@ -37,6 +40,8 @@ export const pluginControls: Resource = {
     route({
       method: 'DELETE',
       url,
+      params,
+      name: 'removePlugin',
       summary: 'Remove a plugin',
       description: 'Purges the jobs that run it. Its volumes stay, and turn unschedulable.',
       needs: management,
@@ -51,6 +56,7 @@ export const pluginControls: Resource = {
       method: 'PUT',
       url: `${url}/volumes/:externalId`,
       aliases: [`${url}/volumes/:externalId/*`],
+      name: 'putDisk',
       summary: 'Put a disk into storage',
       description:
         'As if it had been made outside Nomad, for a tool to register. Of a disk that is there already, what the body ' +
@@ -68,6 +74,7 @@ export const pluginControls: Resource = {
     route({
       method: 'GET',
       url: '/_mock/leaks',
+      name: 'listLeaks',
       summary: 'List what storage holds and Nomad does not know of',
       description:
         'Disks that no volume names, and attachments that no claim accounts for, even of plugins that are gone. ' +

@@ -17,10 +17,11 @@ export const tokenControls: Resource = {
     route({
       method: 'POST',
       url: '/_mock/tokens',
+      name: 'createPresetToken',
       summary: 'Create a token from a preset',
       needs: management,
       body: object({
-        preset: oneOf(PRESETS),
+        preset: described(oneOf(PRESETS), 'Its duty', 'csi-provisioner'),
         namespace: optional(string, 'Default: `default`'),
         node: optional(string, 'The name of the one node for which the token may claim, release, detach and report'),
       }),
@@ -38,6 +39,7 @@ export const tokenControls: Resource = {
     route({
       method: 'GET',
       url: '/_mock/least-privilege',
+      name: 'readLeastPrivilege',
       summary: 'Get the smallest policy that allows what was asked for',
       description: 'It covers every request, granted or not, since the start, a reset, or `DELETE /_mock/journal`.',
       needs: management,

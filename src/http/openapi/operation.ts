@@ -1,90 +1,105 @@
 // Turns a route's definition into the schema that @fastify/swagger reads.
 import type { Refusal } from '../../domain/refusal.ts'
-import { emptyBody,malformedInput } from '../../domain/refusals/http.ts'
-import { jsonSchemaOf,type JsonSchema,type SchemaStyle } from '../../lang/shape/json-schema.ts'
-import type { Shape } from '../../lang/shape/shape.ts'
+import { emptyBody, malformedInput } from '../../domain/refusals/http.ts'
+import { groupBy } from '../../lang/collections.ts'
+import { jsonSchemaOf, type JsonSchema } from '../../lang/shape/json-schema.ts'
+import { bool, counter, described, object, optional, string, type Shape } from '../../lang/shape/shape.ts'
 import { open } from '../needs.ts'
-import { controlError,HINT_HEADER } from '../reply/hint.ts'
-import type { Route } from '../route.ts'
+import { HINT_HEADER } from '../reply/hint.ts'
+import type { Method, Resource, Route } from '../route.ts'
 import { scopeOf } from '../scopes.ts'
-
-export interface Styles {
-  request: SchemaStyle
-  reply: SchemaStyle
-}
+import type { Components } from './components.ts'
+import { pathParametersOf } from './examples.ts'
 
 const REGION_QUERY = { region: 'The world to act on. Default: `global`' }
-const NOMAD_QUERY = { namespace: 'Default: `default`. On a list, `*` spans all', pretty: 'Indents the reply' }
+const NOMAD_QUERY = {
+  namespace: 'Default: `default`. On a list, `*` spans all',
+  pretty: optional(bool, 'Indents the reply. As on Nomad, so does `false`'),
+}
 const BLOCKING_QUERY = {
-  index: "Waits until the reply's X-Nomad-Index is past this one",
+  index: optional(counter, "Waits until the reply's X-Nomad-Index is past this one"),
   wait: 'The longest wait, such as `10s`. Default: 5 minutes',
-  stale: 'Accepted, with no effect',
+  stale: optional(bool, 'Accepted, with no effect'),
 }
 
-const CONTROL_ERROR = {
-  type: 'object',
-  properties: { error: { type: 'string' }, message: { type: 'string' } },
-  required: ['error', 'message'],
+const INDEX_HEADER = { 'X-Nomad-Index': { type: 'integer', description: 'Pass it as `index` to wait for a change' } }
+const PAGING_HEADER = {
+  'X-Nomad-Nexttoken': { type: 'string', description: 'Set while more remain. Pass it as `next_token`' },
 }
 
-export function operationOf(route: Route, tag: string, styles: Styles): JsonSchema {
+const controlErrorShape = object({ error: described(string, 'Such as `NOT_FOUND`'), message: string }, 'MockError')
+
+/** Gives the schema of a body. */
+type Describe = (shape: Shape, role: 'Request' | 'Response') => JsonSchema
+
+export function operationOf(route: Route, method: Method, { name: tag }: Resource, components: Components): JsonSchema {
   const { isControl } = scopeOf(route)
-  const query = { ...route.query, ...(route.watch && BLOCKING_QUERY), ...(!isControl && NOMAD_QUERY), ...REGION_QUERY }
+  const name = route.name ?? pascalCase(route.summary)
+  const isUsualMethod = method === [route.method].flat()[0]
+  const where = { subject: pascalCase(tag.replace(/^Control: |s$/g, '')), operation: pascalCase(name) }
+  const describe: Describe = (shape, role) =>
+    components.schemaOf(shape, { ...where, role, isLenient: role === 'Request' && !isControl })
+  const usualQuery = { ...(route.watch && BLOCKING_QUERY), ...(!isControl && NOMAD_QUERY), ...REGION_QUERY }
   return {
     tags: [tag],
+    operationId: isUsualMethod ? name : `${name}By${pascalCase(method.toLowerCase())}`,
     summary: route.summary,
     description: [route.description, `**Needs:** ${route.needs.words}`].filter(Boolean).join('\n\n'),
     ...(route.needs === open && { security: [] }),
-    querystring: parameters(query),
+    params: parameters(pathParametersOf(route)),
+    // The route's own come first, and have the last word.
+    querystring: parameters({ ...route.query, ...usualQuery, ...route.query }),
     ...(route.requestHeaders && { headers: parameters(route.requestHeaders) }),
-    ...(route.body && { body: bodySchema(route.body, isControl ? {} : styles.request) }),
-    response: { [route.replyStatus ?? 200]: success(route, styles.reply), ...failures(route, isControl) },
+    ...(route.body && { body: describe(route.body, 'Request') }),
+    ...(route.takesBytes && { body: { type: 'string', contentEncoding: 'binary' }, consumes: ['application/octet-stream'] }),
+    response: { [route.replyStatus ?? 200]: success(route, describe), ...failures(route, describe) },
   }
 }
 
-// Beside a $ref the body's example would be lost, so the outermost struct is written in place.
-function bodySchema(body: Shape, style: SchemaStyle): JsonSchema {
-  return jsonSchemaOf(body.kind === 'struct' ? { ...body, name: '' } : body, style)
+function pascalCase(words: string): string {
+  return words.replace(/(?:^|\W+)(\w)/g, (_, first: string) => first.toUpperCase())
 }
 
-function parameters(descriptions: Record<string, Shape | string>): JsonSchema {
-  const properties = Object.entries(descriptions).map(([name, description]) => [name, typeof description === 'string' ? { type: 'string', description } : jsonSchemaOf(description)])
-  return { type: 'object', properties: Object.fromEntries(properties) as JsonSchema }
+/** A description alone stands for a string that may be left out. */
+function parameters(given: Record<string, Shape | string>): JsonSchema {
+  const shapeOf = (each: Shape | string): Shape => (typeof each === 'string' ? optional(string, each) : each)
+  const fields = Object.fromEntries(Object.entries(given).map(([name, each]) => [name, shapeOf(each)]))
+  const { additionalProperties: _othersAreIgnored, ...schema } = jsonSchemaOf(object(fields))
+  return schema
 }
 
-function success({ reply, watch }: Route, style: SchemaStyle): JsonSchema {
+function success({ reply, watch, query = {} }: Route, describe: Describe): JsonSchema {
   if (!reply) return { description: 'Done', type: 'null' }
   return {
     description: reply.description ?? 'Done',
-    ...(watch && { headers: { 'X-Nomad-Index': { type: 'integer', description: 'Pass it as `index` to wait for a change' } } }),
-    content: { 'application/json': { schema: jsonSchemaOf(reply, style) } },
+    ...(watch && { headers: { ...INDEX_HEADER, ...('next_token' in query && PAGING_HEADER) } }),
+    content: { 'application/json': { schema: describe(reply, 'Response') } },
   }
 }
 
-function failures(route: Route, isControl: boolean): JsonSchema {
+function failures(route: Route, describe: Describe): JsonSchema {
+  const { isControl, refuse } = scopeOf(route)
   const refusals = [
     ...(route.refusals?.() ?? []),
     ...(route.body && !route.bodyIsOptional && !isControl ? [emptyBody()] : []),
     ...(route.body && isControl ? [malformedInput('unknown key "nmae"; did you mean "name"?')] : []),
   ]
-  const statuses = new Set(refusals.map(({ status }) => status))
-  const withStatus = (wanted: number): Refusal[] => refusals.filter(({ status }) => status === wanted)
-  return {
-    ...Object.fromEntries([...statuses].map((status) => [status, failure('Refused', withStatus(status), isControl)])),
-    ...(route.needs !== open && { 403: failure('The token lacks a right. The hint names it', [], isControl) }),
-    default: failure('Any other refusal', [], isControl),
-  }
-}
 
-function failure(description: string, refusals: readonly Refusal[], isControl: boolean): JsonSchema {
-  const examples = refusals.map((refusal) => (isControl ? controlError(refusal).body : refusal.message))
-  const schema = {
-    ...(isControl ? CONTROL_ERROR : { type: 'string' }),
-    ...(examples.length > 0 && { examples }),
+  function failure(description: string, typical: readonly Refusal[] = []): JsonSchema {
+    const schema = describe(isControl ? controlErrorShape : string, 'Response')
+    const examples = typical.map(refuse).map(({ body, text }, at) => [`Example ${at + 1}`, { value: body ?? text }] as const)
+    const media = { schema, ...(examples.length > 0 && { examples: Object.fromEntries(examples) }) }
+    return {
+      description,
+      headers: { [HINT_HEADER]: { type: 'string', description: 'The cause, and the fix' } },
+      content: { [isControl ? 'application/json' : 'text/plain']: media },
+    }
   }
+
+  const byStatus = [...groupBy(refusals, ({ status }) => status)]
   return {
-    description,
-    headers: { [HINT_HEADER]: { type: 'string', description: 'The cause, and the fix' } },
-    content: { [isControl ? 'application/json' : 'text/plain']: { schema } },
+    ...Object.fromEntries(byStatus.map(([status, typical]) => [status, failure('Refused', typical)])),
+    ...(route.needs !== open && { 403: failure('The token lacks a right. The hint names it') }),
+    default: failure('Any other refusal'),
   }
 }

@@ -2,19 +2,25 @@
 // server's start nothing.
 import swagger from '@fastify/swagger'
 import Fastify, { type FastifyInstance } from 'fastify'
-import type { JsonSchema, SchemaStyle } from '../../lang/shape/json-schema.ts'
+import type { Shape } from '../../lang/shape/shape.ts'
 import { packageVersion } from '../../runtime/package-files.ts'
-import type { Resource } from '../route.ts'
+import type { Resource, Route } from '../route.ts'
+import { scopeOf } from '../scopes.ts'
+import { Components } from './components.ts'
+import { exampleOf } from './examples.ts'
 import { operationOf } from './operation.ts'
 
 export type Spec = ReturnType<FastifyInstance['swagger']>
 
-const DESCRIPTION = `An emulator of the CSI storage API of HashiCorp Nomad 1.11.3.
+const DESCRIPTION = `An emulator of the CSI storage API of HashiCorp Nomad 1.11.3. [Open the dashboard](/_mock/ui).
 
 Routes under \`/v1\` answer as Nomad does: bodies are JSON whatever their content type, keys match in any letter case,
 errors are plain text, and most mistakes of a client get the status 500. Every refusal has an \`X-Mock-Hint\` header.
 
-Routes under \`/_mock\` are the emulator's own. They refuse unknown keys, and report errors as JSON.`
+Routes under \`/_mock\` are the emulator's own. They refuse unknown keys, and report errors as JSON.
+
+The examples work as given. They tell one story, so create the volume \`db\` first, and then register the job \`db\`.
+The routes of ACLs need \`--acl\`.`
 
 export async function buildSpec(resources: readonly Resource[]): Promise<Spec> {
   const app = Fastify({ exposeHeadRoutes: false })
@@ -36,28 +42,44 @@ export async function buildSpec(resources: readonly Resource[]): Promise<Spec> {
     refResolver: { buildLocalReference: (schema) => String(schema.$id) },
   })
 
-  const styles = { request: { lenient: true, share: sharing(app, 'Input') }, reply: { share: sharing(app, '') } }
-  for (const { name, routes } of resources) {
-    for (const route of routes) {
-      app.route({ method: route.method, url: route.url, schema: operationOf(route, name, styles), handler() {} })
+  const components = new Components(app)
+  for (const resource of resources) {
+    for (const route of resource.routes) {
+      for (const method of [route.method].flat()) {
+        app.route({ method, url: route.url, schema: operationOf(route, method, resource, components), handler() {} })
+      }
     }
   }
   await app.ready()
-  return app.swagger()
+  const spec = app.swagger()
+  const { paths } = spec as { paths: Paths }
+  for (const route of resources.flatMap(({ routes }) => routes)) completeRequestBodies(paths, route)
+  return spec
 }
 
-/** Gives each Go struct one entry among the spec's components. Different structs of one name are numbered. */
-function sharing(app: FastifyInstance, suffix: string): SchemaStyle['share'] {
-  const variants = new Map<string, string[]>()
-  return (shape, schema): JsonSchema => {
-    const name = shape.name.replace(/^.*\./, '').replace(/\W/g, '') + suffix
-    const text = JSON.stringify(schema)
-    const known = variants.get(name) ?? []
-    const isNew = !known.includes(text)
-    if (isNew) variants.set(name, [...known, text])
-    const position = isNew ? known.length : known.indexOf(text)
-    const $id = position === 0 ? name : `${name}${position + 1}`
-    if (isNew) app.addSchema({ $id, ...schema })
-    return { $ref: `${$id}#` }
+type Paths = Record<string, Record<string, { requestBody?: RequestBody }>>
+
+interface RequestBody {
+  required: boolean
+  description?: string
+  content: Record<string, object>
+}
+
+/** @fastify/swagger calls every body required, and drops the words and the example beside a `$ref`. */
+function completeRequestBodies(paths: Paths, route: Route): void {
+  const operations = paths[route.url.replace(/:(\w+)/g, '{$1}')] ?? {}
+  for (const method of [route.method].flat()) {
+    const requestBody = operations[method.toLowerCase()]?.requestBody
+    if (!requestBody) continue
+    const { body, bodyIsOptional, takesBytes } = route
+    const mayBeEmpty = body && scopeOf(route).isControl ? isAllOptional(body) : Boolean(bodyIsOptional ?? takesBytes)
+    const example = body && (exampleOf(body) ?? (mayBeEmpty ? {} : undefined))
+    requestBody.required = !mayBeEmpty
+    if (body?.description) requestBody.description = body.description
+    if (example) requestBody.content['application/json'] = { ...requestBody.content['application/json'], example }
   }
+}
+
+function isAllOptional(shape: Shape): boolean {
+  return shape.kind === 'struct' && Object.values(shape.fields).every(({ optional }) => optional)
 }

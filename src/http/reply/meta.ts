@@ -1,9 +1,7 @@
-// Nomad's index, as it stands in headers and in the bodies of some replies.
-import { bool, int, string } from '../../lang/shape/shape.ts'
+// Nomad's index, as it stands in headers.
 import type { Kind } from '../../store/changes.ts'
+import type { QueryMeta } from '../../wire/query-meta.ts'
 import type { Answer, Call, Headers } from '../route.ts'
-
-export const queryMetaFields = { Index: int, KnownLeader: bool, LastContact: int, NextToken: string }
 
 export const INDEX_HEADER = 'X-Nomad-Index'
 
@@ -20,11 +18,7 @@ export function queryHeaders(index: number, knownLeader = true): Headers {
   return { [INDEX_HEADER]: String(index), 'X-Nomad-Knownleader': String(knownLeader), 'X-Nomad-Lastcontact': '0' }
 }
 
-/** For fields that sort after `NextToken`. Without an index, it is a reply that came straight from a plugin. */
-export function withQueryMeta(fields: object, { index = 0, nextToken = '' } = {}): Answer {
-  const knownLeader = index > 0
-  return {
-    headers: queryHeaders(index, knownLeader),
-    body: { Index: index, KnownLeader: knownLeader, LastContact: 0, NextToken: nextToken, ...fields },
-  }
+/** For a body that repeats what the headers say. */
+export function withQueryHeaders(body: QueryMeta): Answer {
+  return { headers: queryHeaders(body.Index, body.KnownLeader), body }
 }

@@ -4,6 +4,7 @@ import { inapplicableFilter, unreadableFilter } from '../../domain/refusals/quer
 import { compileFilter } from '../../lang/filter/filter.ts'
 import { compareBytes } from '../../lang/go-text.ts'
 import type { Shape } from '../../lang/shape/shape.ts'
+import { bool, int, optional } from '../../lang/shape/shape.ts'
 import type { Order, Position, Range } from '../../store/range.ts'
 import type { Answer, Call } from '../route.ts'
 import { uuidStartOf } from './parameters.ts'
@@ -14,9 +15,9 @@ const BATCH_ROWS = 1000
 /** For a paged route's `query`. */
 export const PAGING_QUERY = {
   prefix: 'Only IDs that start with this',
-  per_page: 'At most this many entries; 0 is all',
+  per_page: optional(int, 'At most this many entries; 0 is all'),
   next_token: 'Continues a list: the X-Nomad-Nexttoken of the page before',
-  reverse: '`true` turns the order round, except for volumes and nodes',
+  reverse: optional(bool, '`true` turns the order round, except for volumes and nodes'),
   filter: 'Only records for which this expression holds, such as `Name matches "^db"`',
 }
 

@@ -1,6 +1,6 @@
 import { deleteExpiredTokens } from '../../cluster/acl/tokens.ts'
 import { collectGarbage } from '../../cluster/gc.ts'
-import { list, string } from '../../lang/shape/shape.ts'
+import { list, oneOf, optional, string } from '../../lang/shape/shape.ts'
 import {
   AGENT_NAME,
   healthReply,
@@ -14,7 +14,7 @@ import {
 import { agent as agentRight, explainingBadTokens, management, node, open } from '../needs.ts'
 import { checkReadOptions } from '../request/read-options.ts'
 import { servedAt } from '../request/served-at.ts'
-import { PUT_OR_POST, route, type Resource } from '../route.ts'
+import { route, type Resource } from '../route.ts'
 
 export const agent: Resource = {
   name: 'Cluster',
@@ -23,6 +23,7 @@ export const agent: Resource = {
     route({
       method: 'GET',
       url: '/v1/status/leader',
+      name: 'readLeader',
       summary: "Read the leader's address",
       description: 'Nothing listens at this address: the emulator speaks HTTP only.',
       needs: open,
@@ -33,6 +34,7 @@ export const agent: Resource = {
     route({
       method: 'GET',
       url: '/v1/status/peers',
+      name: 'listPeers',
       summary: "List the servers' addresses",
       needs: open,
       reply: list(string),
@@ -43,6 +45,7 @@ export const agent: Resource = {
       method: 'GET',
       url: '/v1/regions',
       anyRegion: true,
+      name: 'listRegions',
       summary: 'List the regions',
       needs: open,
       reply: list(string),
@@ -52,9 +55,10 @@ export const agent: Resource = {
     route({
       method: 'GET',
       url: '/v1/agent/health',
+      name: 'readAgentHealth',
       summary: "Read the agent's health",
       needs: open,
-      query: { type: '`client` or `server`; repeatable. Default: both' },
+      query: { type: optional(list(oneOf(['client', 'server'])), 'Default: both') },
       reply: healthShape,
       beforeAuth: checkReadOptions,
       handle: ({ query }) => ({ body: healthReply(query.getAll('type')) }),
@@ -63,6 +67,7 @@ export const agent: Resource = {
       method: 'GET',
       url: '/v1/agent/self',
       anyRegion: true,
+      name: 'readAgent',
       summary: "Read the agent's configuration and version",
       description: 'Holds the part of the configuration and statistics that clients read.',
       needs: agentRight('read'),
@@ -86,6 +91,7 @@ export const agent: Resource = {
       method: 'GET',
       url: '/v1/agent/members',
       anyRegion: true,
+      name: 'listMembers',
       summary: 'List the servers',
       needs: node('read'),
       reply: membersShape,
@@ -96,14 +102,16 @@ export const agent: Resource = {
       method: 'GET',
       url: '/v1/agent/servers',
       anyRegion: true,
+      name: 'listAgentServers',
       summary: 'List the servers that the agent knows as a node',
       needs: explainingBadTokens(agentRight('read'), { malformed: 'rpc error: ' }),
       reply: list(string),
       handle: () => ({ body: [RPC_ADDRESS] }),
     }),
     route({
-      method: PUT_OR_POST,
+      method: 'PUT',
       url: '/v1/system/gc',
+      name: 'collectGarbage',
       summary: 'Collect garbage',
       description:
         'Forgets dead jobs, what has ended and expired tokens, and tries again to release claims that are stuck.',
@@ -115,8 +123,9 @@ export const agent: Resource = {
       },
     }),
     route({
-      method: PUT_OR_POST,
+      method: 'PUT',
       url: '/v1/system/reconcile/summaries',
+      name: 'reconcileSummaries',
       summary: "Recount the jobs' summaries",
       description: 'Changes nothing, since summaries are written together with their allocations.',
       needs: management,

@@ -1,14 +1,17 @@
 import { stopAllocation } from '../../cluster/allocations/transitions.ts'
-import { groupOf, jobOf, jobReader } from '../../cluster/jobs/versions.ts'
+import { jobOf, jobReader } from '../../cluster/jobs/versions.ts'
 import { may } from '../../domain/acl/caller.ts'
 import type { Capability } from '../../domain/acl/capabilities.ts'
 import type { Allocation } from '../../domain/allocations/allocation.ts'
+import { groupOf } from '../../domain/allocations/group.ts'
 import { allocationNotFound, noAllocationToStop, unknownAllocation } from '../../domain/refusals/allocations.ts'
 import { invalidMethod, notEmulated, resourceNotFound } from '../../domain/refusals/http.ts'
-import { int, list, string, struct } from '../../lang/shape/shape.ts'
+import { bool, list, optional } from '../../lang/shape/shape.ts'
 import {
   allocationReply,
   allocationShape,
+  allocationStopReply,
+  allocationStopShape,
   allocationStub,
   allocationStubShape,
   storedAllocationShape,
@@ -27,12 +30,13 @@ import { taskRoutes } from './tasks.ts'
 const listAllocations = route({
   method: 'GET',
   url: '/v1/allocations',
+  name: 'listAllocations',
   summary: 'List allocations',
   needs: inNamespace('read-job'),
   query: {
     ...PAGING_QUERY,
-    resources: '`true` adds `AllocatedResources`',
-    task_states: '`false` leaves out `TaskStates`',
+    resources: optional(bool, '`true` adds `AllocatedResources`'),
+    task_states: optional(bool, '`false` leaves out `TaskStates`'),
   },
   reply: list(allocationStubShape),
   watch: watchList('allocation'),
@@ -60,6 +64,7 @@ const listAllocations = route({
 const read = route({
   method: 'GET',
   url: '/v1/allocation/:id',
+  name: 'readAllocation',
   summary: 'Read an allocation',
   description: 'If it has failed, `X-Mock-Hint` says why.',
   needs: refusedAs(({ param }, denial) => unknownAllocation(param('id'), denial), inItsNamespace('read-job')),
@@ -77,14 +82,18 @@ const read = route({
 const stop = route({
   method: PUT_OR_POST,
   url: '/v1/allocation/:id/stop',
+  name: 'stopAllocation',
   summary: 'Stop an allocation',
   description: 'Its claims are released. A service or batch job gets another allocation in its place.',
   needs: all(
     inItsNamespace('alloc-lifecycle'),
     ownNode((call) => allocationOf(call)?.nodeName),
   ),
-  query: { no_shutdown_delay: 'Shown in `DesiredTransition`', reschedule: 'Shown in `DesiredTransition`' },
-  reply: struct('structs.AllocStopResponse', { EvalID: string, Index: int }),
+  query: {
+    no_shutdown_delay: optional(bool, 'Shown in `DesiredTransition`'),
+    reschedule: optional(bool, 'Shown in `DesiredTransition`'),
+  },
+  reply: allocationStopShape,
   refusals: () => [noAllocationToStop()],
   handle(call) {
     const noShutdownDelay = boolParameter(call.query, 'no_shutdown_delay')
@@ -92,7 +101,7 @@ const stop = route({
     const allocation = allocationOf(call)
     if (!allocation) throw noAllocationToStop()
     const { evalId, index } = stopAllocation(call.cluster, allocation, { noShutdownDelay, reschedule })
-    return { body: { EvalID: evalId, Index: index }, headers: indexHeader(index) }
+    return { body: allocationStopReply(evalId, index), headers: indexHeader(index) }
   },
 })
 

@@ -4,12 +4,18 @@ import type { Evaluation } from '../../domain/evaluations/evaluation.ts'
 import { asRefusal, type Refusal } from '../../domain/refusal.ts'
 import { evaluationNotFound, filterWithOthers } from '../../domain/refusals/evaluations.ts'
 import { invalidMethod, notEmulated } from '../../domain/refusals/http.ts'
-import { int, list, struct } from '../../lang/shape/shape.ts'
+import { bool, list, optional } from '../../lang/shape/shape.ts'
 import { allocationStub, allocationStubShape } from '../../wire/allocations/allocation.ts'
-import { evaluationReply, evaluationShape, storedEvaluationShape } from '../../wire/evaluations/evaluation.ts'
+import {
+  evaluationCountReply,
+  evaluationCountShape,
+  evaluationReply,
+  evaluationShape,
+  storedEvaluationShape,
+} from '../../wire/evaluations/evaluation.ts'
 import { inNamespace, inNamespacesOf } from '../needs.ts'
 import { hintHeader } from '../reply/hint.ts'
-import { indexHeader, queryMetaFields, withQueryMeta } from '../reply/meta.ts'
+import { indexHeader, withQueryHeaders } from '../reply/meta.ts'
 import { page, PAGING_QUERY, uuidPrefixOf, type Listing } from '../request/paging.ts'
 import { uuidOf } from '../request/parameters.ts'
 import { route, type Call, type Resource } from '../route.ts'
@@ -27,6 +33,7 @@ const READS_EVALUATION = inNamespacesOf(
 const listEvaluations = route({
   method: 'GET',
   url: '/v1/evaluations',
+  name: 'listEvaluations',
   summary: 'List evaluations',
   needs: inNamespace('read-job'),
   query: { ...PAGING_QUERY, job: 'Only those of this job', status: 'Only those with this status, such as `blocked`' },
@@ -44,26 +51,27 @@ const listEvaluations = route({
 const count = route({
   method: 'GET',
   url: '/v1/evaluations/count',
+  name: 'countEvaluations',
   summary: 'Count evaluations',
   needs: inNamespace('read-job'),
   query: { prefix: PAGING_QUERY.prefix, filter: PAGING_QUERY.filter },
-  reply: struct('structs.EvalCountResponse', { Count: int, ...queryMetaFields }),
+  reply: evaluationCountShape,
   watch: watchList('evaluation'),
   handle(call) {
     const query = new URLSearchParams({ filter: call.query.get('filter') ?? '' })
     const matches = page({ query }, { ...listing(call), stub: () => null }).body as null[]
-    const { headers, body } = withQueryMeta({}, { index: call.cluster.store.ledger.indexOf('evaluation') })
-    return { headers, body: { Count: matches.length, ...(body as object) } }
+    return withQueryHeaders(evaluationCountReply(matches.length, call.cluster.store.ledger.indexOf('evaluation')))
   },
 })
 
 const read = route({
   method: 'GET',
   url: '/v1/evaluation/:id',
+  name: 'readEvaluation',
   summary: 'Read an evaluation',
   description: '`FailedTGAllocs` says why allocations found no node, and `X-Mock-Hint` what to do about it.',
   needs: READS_EVALUATION,
-  query: { related: '`true` adds the evaluations before and after it' },
+  query: { related: optional(bool, '`true` adds the evaluations before and after it') },
   reply: evaluationShape,
   refusals: () => [evaluationNotFound()],
   watch: watchRecord('evaluation'),
@@ -79,6 +87,7 @@ const read = route({
 const listAllocations = route({
   method: 'GET',
   url: '/v1/evaluation/:id/allocations',
+  name: 'listEvaluationAllocations',
   summary: 'List the allocations that an evaluation placed or updated',
   needs: READS_EVALUATION,
   reply: list(allocationStubShape),

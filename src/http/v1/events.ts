@@ -3,6 +3,7 @@ import { badStreamIndex, badTopic } from '../../domain/refusals/queries.ts'
 import { memoised } from '../../lang/collections.ts'
 import { parseInteger } from '../../lang/int64.ts'
 import { LIMITS } from '../../lang/limits.ts'
+import { int, list, optional, string } from '../../lang/shape/shape.ts'
 import { eventLineShape, type Event } from '../../wire/events/event.ts'
 import { all, depending, inNamespacesOf, management, node, type Need } from '../needs.ts'
 import { hintHeader } from '../reply/hint.ts'
@@ -90,13 +91,17 @@ function mayRead(call: Call, { topic, namespace }: Event): boolean {
 const stream = route({
   method: 'GET',
   url: '/v1/event/stream',
+  name: 'streamEvents',
   summary: 'Follow changes as they happen',
   description:
     'Each line is one write, or the heartbeat `{}`. A token that lacks a right gets a 200 with no body, as on Nomad.',
   needs,
   query: {
-    topic: '`TOPIC` or `TOPIC:KEY`, such as `CSIVolume:db`. Repeat it for more; without it, all topics',
-    index: 'Replays from this write on. Without it, all of the last 100 writes',
+    topic: optional(
+      list(string),
+      '`TOPIC` or `TOPIC:KEY`, such as `CSIVolume:db`. Repeat it for more; without it, all topics',
+    ),
+    index: optional(int, 'Replays from this write on. Without it, all of the last 100 writes'),
     namespace: 'Whose events to send; `*` is all',
   },
   reply: eventLineShape,

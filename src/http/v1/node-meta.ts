@@ -27,6 +27,7 @@ export const metaRoutes: Route[] = [
   route({
     ...shared,
     method: 'GET',
+    name: 'readNodeMeta',
     summary: "Read a node's meta",
     needs: node('read'),
     handle: (call) => ({ body: nodeMetaReply(askedNode(call)) }),
@@ -34,6 +35,7 @@ export const metaRoutes: Route[] = [
   route({
     ...shared,
     method: 'POST',
+    name: 'changeNodeMeta',
     summary: "Change a node's meta",
     description: 'Under lag, the scheduler and reads of the node see the change only later.',
     needs: node('write'),

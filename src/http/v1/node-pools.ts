@@ -52,6 +52,7 @@ export const nodePools: Resource = {
     route({
       method: 'GET',
       url: '/v1/node/pools',
+      name: 'listNodePools',
       summary: 'List node pools',
       needs: toShowAnything(inAnyNodePool('read')),
       query: PAGING_QUERY,
@@ -77,6 +78,7 @@ export const nodePools: Resource = {
       method: 'GET',
       url,
       aliases: [`${url}/*`],
+      name: 'readNodePool',
       summary: 'Read a node pool',
       needs: READS_POOL,
       reply: nodePoolShape,
@@ -91,6 +93,7 @@ export const nodePools: Resource = {
     route({
       method: 'GET',
       url: `${url}/nodes`,
+      name: 'listNodePoolNodes',
       summary: "List a pool's nodes",
       needs: all(READS_POOL, node('read')),
       query: { ...MEMBER_QUERY, ...NODE_LIST_QUERY },
@@ -105,6 +108,7 @@ export const nodePools: Resource = {
     route({
       method: 'GET',
       url: `${url}/jobs`,
+      name: 'listNodePoolJobs',
       summary: "List a pool's jobs",
       needs: toShowAnything(inNamespace('list-jobs'), READS_POOL),
       query: MEMBER_QUERY,
@@ -125,10 +129,11 @@ export const nodePools: Resource = {
         )
       },
     }),
-    route({ ...writing, url: '/v1/node/pools', summary: 'Create or replace a node pool' }),
+    route({ ...writing, url: '/v1/node/pools', name: 'putNodePool', summary: 'Create or replace a node pool' }),
     route({
       ...writing,
       url,
+      name: 'updateNodePool',
       summary: 'Create or replace the node pool that the path names',
       beforeAuth(call: WriteCall) {
         if (nameOf(call) !== '' && nameOf(call) !== call.body.Name) throw refuse.poolNameMismatch()
@@ -137,6 +142,7 @@ export const nodePools: Resource = {
     route({
       method: 'DELETE',
       url,
+      name: 'deleteNodePool',
       summary: 'Delete a node pool',
       description: 'It must hold no node, and no job that is not dead.',
       needs: inNodePool(nameOf, 'delete'),

@@ -9,11 +9,12 @@ import { asRefusal, type Refusal } from '../../domain/refusal.ts'
 import { notEmulated } from '../../domain/refusals/http.ts'
 import * as refusals from '../../domain/refusals/nodes.ts'
 import { notAUuid } from '../../domain/refusals/parameters.ts'
-import { bool, list, map, nullable, string, struct } from '../../lang/shape/shape.ts'
+import { bool, described, list, map, nullable, optional, string, struct } from '../../lang/shape/shape.ts'
 import { addressingOf, writeRequestFields } from '../../wire/addressing.ts'
 import { allocationReply, allocationShape } from '../../wire/allocations/allocation.ts'
 import { nodeReply, nodeShape, nodeStub, nodeStubShape, storedNodeShape } from '../../wire/nodes/node.ts'
 import {
+  eligibilityReply,
   nodeEvaluationReply,
   nodePurgeReply,
   nodePurgeShape,
@@ -38,8 +39,8 @@ function nodeWithId({ store }: Cluster, id: string, statusIfMissing: 404 | 500):
 }
 
 export const NODE_LIST_QUERY = {
-  resources: "`true` adds each node's resources",
-  os: '`true` adds the name of its system',
+  resources: optional(bool, "`true` adds each node's resources"),
+  os: optional(bool, '`true` adds the name of its system'),
 }
 
 export function listExtras({ query }: Call): { os: boolean; resources: boolean } {
@@ -86,6 +87,7 @@ export const nodes: Resource = {
     route({
       method: 'GET',
       url: '/v1/nodes',
+      name: 'listNodes',
       summary: 'List nodes',
       needs: nodeRight('read'),
       query: { ...PAGING_QUERY, ...NODE_LIST_QUERY },
@@ -97,6 +99,7 @@ export const nodes: Resource = {
     route({
       method: 'GET',
       url: '/v1/node/:id',
+      name: 'readNode',
       summary: 'Read a node, with the plugins on it',
       needs: nodeRight('read'),
       reply: nodeShape,
@@ -110,6 +113,7 @@ export const nodes: Resource = {
     route({
       method: 'GET',
       url: '/v1/node/:id/allocations',
+      name: 'listNodeAllocations',
       summary: "List a node's allocations",
       description: 'Only those in namespaces where the token has `read-job`.',
       needs: nodeRight('read'),
@@ -131,13 +135,19 @@ export const nodes: Resource = {
     route({
       method: PUT_OR_POST,
       url: '/v1/node/:id/drain',
+      name: 'drainNode',
       summary: 'Start or end a drain',
       description: 'Allocations and their claims move to other nodes before the reply. A `DrainSpec` of null ends it.',
       needs: nodeRight('write'),
       body: struct('api.NodeUpdateDrainRequest', {
-        DrainSpec: nullable(struct('api.DrainSpec', { Deadline: duration, IgnoreSystemJobs: bool })),
+        DrainSpec: described(
+          nullable(struct('api.DrainSpec', { Deadline: duration, IgnoreSystemJobs: bool })),
+          'With null, the drain ends',
+          { Deadline: 3600e9 },
+        ),
         MarkEligible: bool,
         Meta: map(string),
+        NodeID: described(string, 'The path counts in its place'),
       }),
       reply: nodeWriteShape,
       refusals: () => [refusals.nodeNotFound(500)],
@@ -152,11 +162,12 @@ export const nodes: Resource = {
     route({
       method: PUT_OR_POST,
       url: '/v1/node/:id/eligibility',
+      name: 'setNodeEligibility',
       summary: 'Let a node take new allocations, or not',
       needs: nodeRight('write'),
       body: struct('structs.NodeUpdateEligibilityRequest', {
         ...writeRequestFields,
-        Eligibility: string,
+        Eligibility: described(string, '`eligible` or `ineligible`', 'ineligible'),
         NodeID: string,
       }),
       addressing: addressingOf,
@@ -168,12 +179,13 @@ export const nodes: Resource = {
         const node = nodeWithId(cluster, NodeID || param('id'), 500)
         if (eligible && node.drain) throw refusals.eligibleWhileDraining()
         const write = setEligibility(cluster, node, eligible)
-        return { headers: indexHeader(write.index), body: { ...nodeWriteReply(write), NodeModifyIndex: 0 } }
+        return { headers: indexHeader(write.index), body: eligibilityReply(write) }
       },
     }),
     route({
       method: PUT_OR_POST,
       url: '/v1/node/:id/purge',
+      name: 'purgeNode',
       summary: 'Forget a node',
       description: 'Its allocations are lost. Unlike a real client, it does not register again.',
       needs: nodeRight('write'),
@@ -187,6 +199,7 @@ export const nodes: Resource = {
     route({
       method: PUT_OR_POST,
       url: '/v1/node/:id/evaluate',
+      name: 'evaluateNode',
       summary: 'Evaluate the jobs of a node',
       description: 'Those that run on it, and the system jobs that might.',
       needs: nodeRight('write'),

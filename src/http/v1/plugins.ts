@@ -1,7 +1,7 @@
 import { may } from '../../domain/acl/caller.ts'
 import { invalidMethod, resourceNotFound } from '../../domain/refusals/http.ts'
 import { missingPluginId, pluginNotFound } from '../../domain/refusals/plugins.ts'
-import { list } from '../../lang/shape/shape.ts'
+import { described, list, oneOf } from '../../lang/shape/shape.ts'
 import { pluginReply, pluginShape, pluginStub, pluginStubShape } from '../../wire/plugins/plugin.ts'
 import { plugin } from '../needs.ts'
 import { route, type Resource } from '../route.ts'
@@ -14,9 +14,13 @@ export const plugins: Resource = {
     route({
       method: 'GET',
       url: '/v1/plugins',
+      name: 'listPlugins',
       summary: 'List plugins',
       needs: plugin('list'),
-      query: { type: '`csi`. Without it the list is empty', prefix: 'Only IDs that start with this' },
+      query: {
+        type: described(oneOf(['csi']), '`csi`. Without it the list is empty', 'csi'),
+        prefix: 'Only IDs that start with this',
+      },
       reply: list(pluginStubShape),
       watch: { ...watchList('plugin'), unless: ({ query }) => query.get('type') !== 'csi' },
       handle({ cluster: { store }, query }) {
@@ -29,6 +33,7 @@ export const plugins: Resource = {
       method: 'GET',
       url: '/v1/plugin/csi/:id',
       aliases: ['/v1/plugin/csi/:id/:ignored'],
+      name: 'readPlugin',
       summary: 'Read a plugin',
       description: "`Allocations` holds those in the request's namespace whose jobs the token may read.",
       needs: plugin('read'),

@@ -7,6 +7,8 @@ import type { Scope } from '../route.ts'
 import { RESERVED_PATHS, unrouted } from './unrouted.ts'
 
 const MOST_IGNORED_KEYS = 5
+// A client that sends back what it has read includes these, and means nothing by it.
+const SET_BY_SERVER = /^((Create|Modify)(Index|Time)|Hash|RulesJSON|SecretID)$/
 
 /** Bodies are decoded as Go would, and errors are plain text. */
 export const nomadScope: Scope = {
@@ -19,8 +21,8 @@ export const nomadScope: Scope = {
     const ignored = new Map<string, string>()
     const body = refusing(refuse, () =>
       decodeJson(shape, text || '{}', (key, path, { fields }) => {
-        if (ignored.size < MOST_IGNORED_KEYS && !ignored.has(key))
-          ignored.set(key, ignoredKey(key, path, Object.keys(fields)))
+        if (ignored.size === MOST_IGNORED_KEYS || ignored.has(key) || SET_BY_SERVER.test(key)) return
+        ignored.set(key, ignoredKey(key, path, Object.keys(fields)))
       }),
     )
     if (ignored.size > 0) advise([...ignored.values()].join(' '))

@@ -1,19 +1,9 @@
 import { CONTEXTS, SOURCES, type Context } from '../../cluster/search/contexts.ts'
 import { searchByPrefix, searchByText, type Found, type Search } from '../../cluster/search/search.ts'
 import { textTooShort, unknownContext } from '../../domain/refusals/queries.ts'
-import {
-  bool,
-  described,
-  goNamed,
-  list,
-  optional,
-  record,
-  slice,
-  string,
-  struct,
-  type Of,
-} from '../../lang/shape/shape.ts'
+import { described, goNamed, string, struct, type Of } from '../../lang/shape/shape.ts'
 import { addressingOf, queryOptionFields } from '../../wire/addressing.ts'
+import { fuzzySearchShape, prefixSearchShape, searchReply } from '../../wire/search.ts'
 import {
   depending,
   goodToken,
@@ -25,7 +15,7 @@ import {
   plugin,
   type Need,
 } from '../needs.ts'
-import { queryHeaders, queryMetaFields } from '../reply/meta.ts'
+import { withQueryHeaders } from '../reply/meta.ts'
 import { checkReadOptions } from '../request/read-options.ts'
 import { lacking, namespacesWith } from '../rights.ts'
 import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../route.ts'
@@ -82,12 +72,7 @@ function answerOf({ cluster }: Call, contexts: Context[], found: Found<unknown>[
     contexts.includes('node_pools') ? 1 : 0,
     ...kinds.map((kind) => cluster.store.ledger.indexOf(kind)),
   )
-  const Matches = Object.fromEntries(found.map(({ heading, matches }) => [heading, matches]))
-  const Truncations = Object.fromEntries(found.map(({ heading, isTruncated }) => [heading, isTruncated]))
-  return {
-    headers: queryHeaders(index),
-    body: { Index: index, KnownLeader: true, LastContact: 0, Matches, NextToken: '', Truncations },
-  }
+  return withQueryHeaders(searchReply(found, index))
 }
 
 const requestFields = {
@@ -102,17 +87,17 @@ const fuzzyRequestShape = struct('structs.FuzzySearchRequest', {
   ...requestFields,
   Text: described(string, 'Part of a name', 'db'),
 })
-const replyFields = { ...queryMetaFields, Truncations: described(record(bool), 'Whether there may be more') }
 
 const byPrefix = route<Of<typeof prefixRequestShape>>({
   method: PUT_OR_POST,
   url: '/v1/search',
+  name: 'searchByPrefix',
   summary: 'Find IDs by their start',
   description: 'It gives at most 20 for each context. The context `all` gives those that the token may search.',
   needs: depending(NEEDS_IN_WORDS, needOfContext),
   body: prefixRequestShape,
   addressing: addressingOf,
-  reply: struct('structs.SearchResponse', { ...replyFields, Matches: record(slice(string)) }),
+  reply: prefixSearchShape,
   refusals: () => [unknownContext('volume', CONTEXTS)],
   beforeAuth: checkReadOptions,
   handle(call) {
@@ -122,18 +107,17 @@ const byPrefix = route<Of<typeof prefixRequestShape>>({
   },
 })
 
-const fuzzyMatchShape = struct('structs.FuzzyMatch', { ID: string, Scope: optional(list(string)) })
-
 const fuzzy = route<Of<typeof fuzzyRequestShape>>({
   method: PUT_OR_POST,
   url: '/v1/search/fuzzy',
+  name: 'fuzzySearch',
   summary: 'Find names by any part',
   description:
     'Volumes and evaluations match by the start of their ID. Only the first 20 of each context are searched.',
   needs: depending(NEEDS_IN_WORDS, (call) => (call.namespace === '*' ? goodToken : needOfContext(call))),
   body: fuzzyRequestShape,
   addressing: addressingOf,
-  reply: struct('structs.FuzzySearchResponse', { ...replyFields, Matches: record(list(fuzzyMatchShape)) }),
+  reply: fuzzySearchShape,
   refusals: () => [textTooShort(1, SHORTEST_TEXT), unknownContext('volume', CONTEXTS)],
   beforeAuth: checkReadOptions,
   handle(call) {

@@ -3,10 +3,15 @@ import { listSnapshots } from '../../cluster/volumes/external.ts'
 import { combined } from '../../domain/refusal.ts'
 import { cannotListSnapshots, noSuchPlugin, noSuchSnapshotSource, nullSnapshot } from '../../domain/refusals/volumes.ts'
 import { Secrets } from '../../domain/secrets.ts'
-import { described, nullable, slice, struct, type Of } from '../../lang/shape/shape.ts'
+import { described, nullable, slice, string, struct, type Of } from '../../lang/shape/shape.ts'
 import { addressingOf, writeRequestFields } from '../../wire/addressing.ts'
-import { snapshotReply, snapshotShape } from '../../wire/snapshots/snapshot.ts'
-import { queryHeaders, queryMetaFields, withQueryMeta } from '../reply/meta.ts'
+import {
+  createdSnapshotsReply,
+  listedSnapshotsReply,
+  snapshotListShape,
+  snapshotShape,
+} from '../../wire/snapshots/snapshot.ts'
+import { queryHeaders, withQueryHeaders } from '../reply/meta.ts'
 import { checkReadOptions } from '../request/read-options.ts'
 import { PUT_OR_POST, route, type Resource } from '../route.ts'
 import {
@@ -19,7 +24,6 @@ import {
 } from './volumes/requests.ts'
 
 const url = '/v1/volumes/snapshot'
-const reply = struct('structs.CSISnapshotResponse', { ...queryMetaFields, Snapshots: slice(snapshotShape) })
 
 function requestOf(sent: Of<typeof snapshotShape> | null, namespace: string): SnapshotRequest {
   if (!sent) throw nullSnapshot()
@@ -36,6 +40,7 @@ function requestOf(sent: Of<typeof snapshotShape> | null, namespace: string): Sn
 const create = route({
   method: PUT_OR_POST,
   url,
+  name: 'createSnapshots',
   summary: 'Snapshot volumes',
   description: "The plugin gets the volume's stored secrets together with those in the body.",
   needs: CHANGES_STORAGE,
@@ -44,39 +49,44 @@ const create = route({
     'The snapshots to take',
     { Snapshots: [{ SourceVolumeID: 'db', Name: 'nightly' }] },
   ),
-  reply,
+  reply: snapshotListShape,
   refusals: () => [combined([noSuchSnapshotSource('default', 'db')])],
   addressing: addressingOf,
   async handle(call) {
     const requests = (call.body.Snapshots ?? []).map((sent) => requestOf(sent, call.namespace))
     const made = await createSnapshots(call.cluster, requests)
-    return withQueryMeta({ Snapshots: made.length > 0 ? made.map((snapshot) => snapshotReply(snapshot)) : null })
+    return withQueryHeaders(createdSnapshotsReply(made))
   },
 })
 
 const list = route({
   method: 'GET',
   url,
+  name: 'listSnapshots',
   summary: "List a plugin's snapshots",
   needs: LISTS_VOLUMES,
   query: PLUGIN_PAGE_QUERY,
   requestHeaders: SECRETS_HEADER,
-  reply,
+  reply: snapshotListShape,
   refusals: () => [noSuchPlugin('ebs'), cannotListSnapshots('sim')],
   beforeAuth: checkReadOptions,
   async handle(call) {
     const pluginId = call.query.get('plugin_id') ?? ''
-    const { entries, nextToken } = await listSnapshots(call.cluster, pluginId, pluginPage(call), headerSecrets(call))
-    return withQueryMeta({ Snapshots: entries.map((snapshot) => snapshotReply(snapshot, pluginId)) }, { nextToken })
+    const page = await listSnapshots(call.cluster, pluginId, pluginPage(call), headerSecrets(call))
+    return withQueryHeaders(listedSnapshotsReply(page.entries, pluginId, page.nextToken))
   },
 })
 
 const remove = route({
   method: 'DELETE',
   url,
+  name: 'deleteSnapshot',
   summary: 'Delete a snapshot',
   needs: CHANGES_STORAGE,
-  query: { plugin_id: 'The plugin that holds it', snapshot_id: 'Its ID' },
+  query: {
+    plugin_id: described(string, 'The plugin that holds it', 'sim'),
+    snapshot_id: described(string, 'Its ID', 'snap-nightly'),
+  },
   requestHeaders: SECRETS_HEADER,
   refusals: () => [combined([noSuchPlugin('ebs')])],
   async handle(call) {

@@ -2,7 +2,8 @@
 import { restartAllocation, signalAllocation } from '../../cluster/allocations/exits.ts'
 import * as refusals from '../../domain/refusals/tasks.ts'
 import { Refusal } from '../../domain/refusal.ts'
-import { bool, counter, described, goNamed, string, struct } from '../../lang/shape/shape.ts'
+import { bool, described, goNamed, string, struct } from '../../lang/shape/shape.ts'
+import { indexReply, indexShape } from '../../wire/query-meta.ts'
 import { all, inNamespacesOf, ownNode } from '../needs.ts'
 import { PUT_OR_POST, route, type Route } from '../route.ts'
 import { requireAllocation } from './usage.ts'
@@ -13,7 +14,7 @@ const command = {
     inNamespacesOf((call) => [requireAllocation(call).namespace], 'alloc-lifecycle'),
     ownNode((call) => requireAllocation(call).nodeName),
   ),
-  reply: struct('structs.GenericResponse', { Index: counter }),
+  reply: indexShape('structs.GenericResponse'),
 }
 
 const restartRequest = goNamed(
@@ -21,12 +22,13 @@ const restartRequest = goNamed(
   struct('', { TaskName: string, AllTasks: bool }),
 )
 
-const DONE = { body: { Index: 0 } }
+const DONE = { body: indexReply(0) }
 
 export const taskRoutes: Route[] = [
   route({
     ...command,
     url: '/v1/client/allocation/:id/restart',
+    name: 'restartAllocation',
     summary: "Restart an allocation's tasks",
     description: 'It keeps its volumes. Exit rules apply to the tasks as they start again.',
     body: described(restartRequest, 'Without either, the tasks that run', {}),
@@ -44,6 +46,7 @@ export const taskRoutes: Route[] = [
   route({
     ...command,
     url: '/v1/client/allocation/:id/signal',
+    name: 'signalAllocation',
     summary: "Signal an allocation's tasks",
     description:
       '`SIGKILL` ends any task, and `SIGINT` and `SIGTERM` one of `raw_exec`. Otherwise only an event is added.',

@@ -20,6 +20,8 @@ export const usageRoutes: Route[] = [
   route({
     method: 'GET',
     url: '/v1/client/stats',
+    takesAnyMethod: true,
+    name: 'readNodeStats',
     summary: "Read a node's resource usage: idle",
     needs: node('read'),
     query: { node_id: "The node's ID. Default: node-1" },
@@ -34,6 +36,8 @@ export const usageRoutes: Route[] = [
   route({
     method: 'GET',
     url: '/v1/client/allocation/:id/stats',
+    takesAnyMethod: true,
+    name: 'readAllocationStats',
     summary: "Read an allocation's resource usage: idle",
     needs: readJob,
     reply: record(anything),
@@ -42,6 +46,8 @@ export const usageRoutes: Route[] = [
   route({
     method: 'GET',
     url: '/v1/client/allocation/:id/checks',
+    takesAnyMethod: true,
+    name: 'readAllocationChecks',
     summary: "Read the results of an allocation's checks: `null`, since none is run",
     needs: readJob,
     reply: map(anything),

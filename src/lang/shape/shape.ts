@@ -102,9 +102,9 @@ export function embedded<F extends Fields>(name: string, fields: F): F {
   return Object.fromEntries(Object.entries(fields).map(([key, field]) => [key, within(field)])) as F
 }
 
-/** A struct of our own, for the control routes and scenarios. Fields keep their order. */
-export function object<F extends Fields>(fields: F): StructShape<StructOf<F>> & { fields: F } {
-  return { kind: 'struct', name: '', fields }
+/** A struct of our own, for the control routes and scenarios. Fields keep their order. `name` is for the spec. */
+export function object<F extends Fields>(fields: F, name = ''): StructShape<StructOf<F>> & { fields: F } {
+  return { kind: 'struct', name, fields }
 }
 
 /** The first option that is of the value's JSON type. */

@@ -4,7 +4,7 @@ import { described, nullable, string, struct, type Of } from '../../lang/shape/s
 import { inKeyOrder, stampFields, stampOf } from './stamp.ts'
 
 const summaryFields = {
-  Name: described(string, 'Up to 128 letters, digits and hyphens', 'csi-admin'),
+  Name: described(string, 'Up to 128 letters, digits and hyphens', 'storage'),
   Description: string,
   JobACL: nullable(struct('structs.JobACL', { Namespace: string, JobID: string, Group: string, Task: string })),
 }

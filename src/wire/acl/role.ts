@@ -6,7 +6,9 @@ export const roleRequestShape = struct('structs.ACLRole', {
   ID: described(string, 'Empty for a new role'),
   Name: described(string, 'Up to 128 letters, digits and hyphens', 'storage'),
   Description: string,
-  Policies: slice(nullable(struct('structs.ACLRolePolicyLink', { Name: string }))),
+  Policies: described(slice(nullable(struct('structs.ACLRolePolicyLink', { Name: string }))), 'By name', [
+    { Name: 'storage' },
+  ]),
 })
 export const roleShape = struct('structs.ACLRole', { ...roleRequestShape.fields, ...stampFields })
 

@@ -30,7 +30,7 @@ const chosenFields = {
   AccessorID: described(string, 'Names the token, and is no secret. Empty for a new token'),
   Name: string,
   Type: described(string, '`client` or `management`', 'client'),
-  Policies: described(slice(string), 'By name', ['csi-admin']),
+  Policies: described(slice(string), 'By name', ['storage']),
   Roles: slice(nullable(struct('structs.ACLTokenRoleLink', { ID: string, Name: string }))),
   Global: bool,
   ExpirationTime: nullable(time),

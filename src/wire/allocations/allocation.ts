@@ -1,5 +1,5 @@
-import { groupOf } from '../../cluster/jobs/versions.ts'
 import { allocationName, type Allocation } from '../../domain/allocations/allocation.ts'
+import { groupOf } from '../../domain/allocations/group.ts'
 import { jobShape, type Job } from '../../domain/jobs/job.ts'
 import { redactJob } from '../../domain/jobs/redact.ts'
 import {
@@ -232,4 +232,10 @@ function trackerReply({ reschedules }: Allocation): Of<typeof trackerShape> | un
     RescheduleTime: unixNanos(time),
   }))
   return { Events, LastReschedule: 'ok' }
+}
+
+export const allocationStopShape = struct('structs.AllocStopResponse', { EvalID: string, Index: int })
+
+export function allocationStopReply(evalId: string, index: number): Of<typeof allocationStopShape> {
+  return { EvalID: evalId, Index: index }
 }

@@ -1,19 +1,22 @@
 import { perAllocationPath, type Claim } from '../../domain/claims/claim.ts'
 import { described, object, oneOf, optional, string, type Of } from '../../lang/shape/shape.ts'
 
-export const claimShape = object({
-  allocation: string,
-  node: described(string, "The node's name"),
-  path: described(string, 'Where the volume is published on the node'),
-  volume: string,
-  namespace: string,
-  mode: oneOf(['read', 'write']),
-  accessMode: string,
-  attachmentMode: string,
-  nodeId: string,
-  state: oneOf(['held', 'released', 'unpublishing', 'stuck']),
-  problem: optional(string, 'Why the release is stuck'),
-})
+export const claimShape = object(
+  {
+    allocation: string,
+    node: described(string, "The node's name"),
+    path: described(string, 'Where the volume is published on the node'),
+    volume: string,
+    namespace: string,
+    mode: oneOf(['read', 'write']),
+    accessMode: string,
+    attachmentMode: string,
+    nodeId: string,
+    state: oneOf(['held', 'released', 'unpublishing', 'stuck']),
+    problem: optional(string, 'Why the release is stuck'),
+  },
+  'Claim',
+)
 
 export type ClaimReply = Of<typeof claimShape>
 

@@ -17,6 +17,7 @@ import {
 } from '../../lang/shape/shape.ts'
 import { formatTime, unixNanos } from '../../lang/time.ts'
 import { metricsReply, metricsShape } from '../allocations/placement-metrics.ts'
+import { queryMeta, queryMetaFields } from '../query-meta.ts'
 
 const updatesShape = struct('structs.DesiredUpdates', {
   Canary: counter,
@@ -195,4 +196,10 @@ function evaluationStub(evaluation: Evaluation): Of<typeof stubShape> {
     Type: whole.Type,
     WaitUntil: whole.WaitUntil ?? null,
   }
+}
+
+export const evaluationCountShape = struct('structs.EvalCountResponse', { Count: int, ...queryMetaFields })
+
+export function evaluationCountReply(count: number, index: number): Of<typeof evaluationCountShape> {
+  return { Count: count, ...queryMeta({ index }) }
 }

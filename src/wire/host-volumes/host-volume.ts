@@ -146,3 +146,7 @@ export function storedHostVolume(volume: HostVolume): Of<typeof storedHostVolume
     Parameters: volume.parameters,
   }
 }
+
+export function hostVolumeWriteReply(volume: HostVolume, index: number): Of<typeof hostVolumeWriteShape> {
+  return { Index: index, Volume: hostVolumeReply(volume), Warnings: '' }
+}

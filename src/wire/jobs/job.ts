@@ -157,6 +157,10 @@ export function registeredReply(write: JobWrite, Warnings: string): Of<typeof re
   return { ...writeReply(write), Warnings }
 }
 
+export function scaledReply(write: JobWrite): Of<typeof registeredShape> {
+  return { ...registeredReply(write, ''), KnownLeader: true }
+}
+
 export function stoppedReply(write: JobWrite): Of<typeof stoppedShape> {
   return { ...writeReply(write), VolumeEvalID: '', VolumeEvalIndex: 0 }
 }

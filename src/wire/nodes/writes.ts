@@ -16,6 +16,10 @@ export function nodeWriteReply({ evalIndex, evalIds, index }: NodeWrite): Of<typ
   return { EvalCreateIndex: evalIndex, EvalIDs, Index: index, NodeModifyIndex: index }
 }
 
+export function eligibilityReply(write: NodeWrite): Of<typeof nodeWriteShape> {
+  return { ...nodeWriteReply(write), NodeModifyIndex: 0 }
+}
+
 /** Nomad answers a purge and an evaluation in the form of a heartbeat, with most of it left empty. */
 export const nodePurgeShape = struct('structs.NodeUpdateResponse', {
   ...nodeWriteShape.fields,

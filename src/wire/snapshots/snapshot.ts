@@ -1,5 +1,6 @@
 import type { Snapshot } from '../../domain/plugins/storage.ts'
-import { bool, described, int64, map, string, struct, type Of } from '../../lang/shape/shape.ts'
+import { bool, described, int64, map, slice, string, struct, type Of } from '../../lang/shape/shape.ts'
+import { queryMeta, queryMetaFields } from '../query-meta.ts'
 import { secretsShape } from '../volumes/shapes.ts'
 
 export const snapshotShape = struct('structs.CSISnapshot', {
@@ -15,7 +16,7 @@ export const snapshotShape = struct('structs.CSISnapshot', {
   SourceVolumeID: described(string, "Nomad's ID for the volume. Empty in replies", 'db'),
 })
 
-export function snapshotReply(snapshot: Snapshot, pluginId = ''): Of<typeof snapshotShape> {
+function snapshotReply(snapshot: Snapshot, pluginId = ''): Of<typeof snapshotShape> {
   return {
     CreateTime: snapshot.createdSeconds,
     ExternalSourceVolumeID: snapshot.volumeId,
@@ -28,4 +29,21 @@ export function snapshotReply(snapshot: Snapshot, pluginId = ''): Of<typeof snap
     SizeBytes: snapshot.bytes,
     SourceVolumeID: '',
   }
+}
+
+export const snapshotListShape = struct('structs.CSISnapshotResponse', {
+  ...queryMetaFields,
+  Snapshots: slice(snapshotShape),
+})
+
+export function createdSnapshotsReply(made: Snapshot[]): Of<typeof snapshotListShape> {
+  return { ...queryMeta(), Snapshots: made.length > 0 ? made.map((snapshot) => snapshotReply(snapshot)) : null }
+}
+
+export function listedSnapshotsReply(
+  page: Snapshot[],
+  pluginId: string,
+  nextToken: string,
+): Of<typeof snapshotListShape> {
+  return { ...queryMeta({ nextToken }), Snapshots: page.map((snapshot) => snapshotReply(snapshot, pluginId)) }
 }

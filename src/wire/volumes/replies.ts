@@ -3,8 +3,15 @@ import type { AttachedVolume } from '../../domain/plugins/storage.ts'
 import { isEmptyMap, type Topology, type Volume, type VolumeHealth } from '../../domain/volumes/volume.ts'
 import type { Of } from '../../lang/shape/shape.ts'
 import type { ListedVolume } from '../../store/volumes.ts'
+import { queryMeta } from '../query-meta.ts'
 import type { Holders } from './holders.ts'
-import type { externalVolumeShape, volumeShape, volumeStubShape } from './shapes.ts'
+import {
+  type externalListShape,
+  type externalVolumeShape,
+  type volumeBatchShape,
+  type volumeShape,
+  type volumeStubShape,
+} from './shapes.ts'
 
 type VolumeReply = Of<typeof volumeShape>
 
@@ -82,7 +89,7 @@ export function volumeStub(volume: ListedVolume, health: VolumeHealth): Of<typeo
   }
 }
 
-export function externalVolumeReply(volume: AttachedVolume): Of<typeof externalVolumeShape> {
+function externalVolumeReply(volume: AttachedVolume): Of<typeof externalVolumeShape> {
   const { id, bytes, source, nodes, context, condition } = volume
   return {
     CapacityBytes: bytes,
@@ -98,4 +105,12 @@ export function externalVolumeReply(volume: AttachedVolume): Of<typeof externalV
 
 function topologiesReply(topologies: (Topology | null)[] | null): VolumeReply['Topologies'] {
   return topologies && topologies.map((topology) => topology && { Segments: topology.segments })
+}
+
+export function externalListReply(page: AttachedVolume[], nextToken: string): Of<typeof externalListShape> {
+  return { ...queryMeta({ nextToken }), Volumes: page.map(externalVolumeReply) }
+}
+
+export function volumeBatchReply(index: number, Volumes: Of<typeof volumeShape>[]): Of<typeof volumeBatchShape> {
+  return { ...queryMeta({ index }), Volumes, Warnings: '' }
 }

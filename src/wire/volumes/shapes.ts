@@ -5,6 +5,7 @@ import {
   goNamed,
   int,
   int64,
+  list,
   map,
   nullable,
   slice,
@@ -12,6 +13,7 @@ import {
   struct,
   time,
 } from '../../lang/shape/shape.ts'
+import { queryMetaFields } from '../query-meta.ts'
 import { holderFields } from './holders.ts'
 
 const accessMode = goNamed('structs.VolumeAccessMode', string)
@@ -101,4 +103,15 @@ export const externalVolumeShape = struct('structs.CSIVolumeExternalStub', {
   SnapshotID: string,
   Status: string,
   VolumeContext: map(string),
+})
+
+export const volumeBatchShape = struct('structs.CSIVolumeRegisterResponse', {
+  ...queryMetaFields,
+  Volumes: list(volumeShape),
+  Warnings: string,
+})
+
+export const externalListShape = struct('structs.CSIVolumeExternalListResponse', {
+  ...queryMetaFields,
+  Volumes: list(externalVolumeShape),
 })

@@ -37,6 +37,7 @@ export const namespaces: Resource = {
     route({
       method: 'GET',
       url: '/v1/namespaces',
+      name: 'listNamespaces',
       summary: 'List namespaces',
       description: 'Only those in which the token has some capability.',
       needs: goodToken,
@@ -51,6 +52,7 @@ export const namespaces: Resource = {
     route({
       method: 'GET',
       ...oneNamespace,
+      name: 'readNamespace',
       summary: 'Read a namespace',
       needs: inNamespacesOf((call) => [nameOf(call)]),
       reply: wire.namespaceShape,
@@ -62,10 +64,17 @@ export const namespaces: Resource = {
         return found(namespace, wire.namespaceReply(namespace))
       },
     }),
-    route({ method: PUT_OR_POST, url: '/v1/namespace', summary: 'Create or replace a namespace', ...writing }),
+    route({
+      method: PUT_OR_POST,
+      url: '/v1/namespace',
+      name: 'putNamespace',
+      summary: 'Create or replace a namespace',
+      ...writing,
+    }),
     route({
       method: PUT_OR_POST,
       ...oneNamespace,
+      name: 'updateNamespace',
       summary: 'Create or replace the namespace that the path names',
       ...writing,
       beforeAuth(call) {
@@ -75,6 +84,7 @@ export const namespaces: Resource = {
     route({
       method: 'DELETE',
       ...oneNamespace,
+      name: 'deleteNamespace',
       summary: 'Delete a namespace',
       description: 'It must hold no volume, and no job that is not dead.',
       needs: management,

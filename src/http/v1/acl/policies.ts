@@ -42,6 +42,7 @@ export const aclPolicies: Resource = {
     route({
       method: 'GET',
       url: '/v1/acl/policies',
+      name: 'listPolicies',
       summary: 'List policies',
       description: 'A client token sees only its own, those of its roles included.',
       needs: goodToken,
@@ -55,6 +56,7 @@ export const aclPolicies: Resource = {
     route({
       method: 'GET',
       url: `${PREFIX}self`,
+      name: 'listOwnPolicies',
       summary: "List the token's own policies",
       needs: { ...goodToken, words: 'a valid token' },
       reply: slice(wire.policyStubShape),
@@ -67,6 +69,7 @@ export const aclPolicies: Resource = {
     route({
       method: 'GET',
       ...onePolicy,
+      name: 'readPolicy',
       summary: 'Read a policy',
       needs: ownOrManagement('a token that has the policy (any, for `anonymous`)', (call) =>
         [ANONYMOUS_POLICY, ...call.caller.policies].includes(nameOf(call)),
@@ -83,6 +86,7 @@ export const aclPolicies: Resource = {
     route({
       method: PUT_OR_POST,
       ...onePolicy,
+      name: 'putPolicy',
       summary: 'Create or replace a policy',
       needs: management,
       body: wire.policyRequestShape,
@@ -99,6 +103,7 @@ export const aclPolicies: Resource = {
     route({
       method: 'DELETE',
       ...onePolicy,
+      name: 'deletePolicy',
       summary: 'Delete a policy',
       description: 'Succeeds even if there is no such policy.',
       needs: management,

@@ -2,7 +2,7 @@ import { deleteRole, putRole } from '../../../cluster/acl/roles.ts'
 import type { Role } from '../../../domain/acl/records.ts'
 import type { Refusal } from '../../../domain/refusal.ts'
 import * as refuse from '../../../domain/refusals/acl.ts'
-import { list, type Of } from '../../../lang/shape/shape.ts'
+import { described, list, type Of } from '../../../lang/shape/shape.ts'
 import { roleDraftOf, roleReply, roleRequestShape, roleShape } from '../../../wire/acl/role.ts'
 import { goodToken, management } from '../../needs.ts'
 import { indexHeader } from '../../reply/meta.ts'
@@ -60,6 +60,7 @@ export const aclRoles: Resource = {
     route({
       method: 'GET',
       url: '/v1/acl/roles',
+      name: 'listRoles',
       summary: 'List roles',
       description: 'A client token sees only its own.',
       needs: goodToken,
@@ -79,6 +80,7 @@ export const aclRoles: Resource = {
     route({
       method: 'GET',
       url: `${PREFIX}:id`,
+      name: 'readRole',
       summary: 'Read a role',
       watch: watchRecord('role'),
       ...reading(({ cluster, param }) => cluster.store.roles.get(param('id'))),
@@ -86,16 +88,26 @@ export const aclRoles: Resource = {
     route({
       method: 'GET',
       url: `${PREFIX}name/:name`,
+      name: 'readRoleByName',
       summary: 'Read a role by its name',
       watch: { kind: 'role' },
       ...reading(({ cluster, param }) => cluster.store.roles.named(param('name'))),
     }),
-    route({ method: PUT_OR_POST, url: '/v1/acl/role', summary: 'Create a role', beforeAuth: requireAcls, ...writing }),
+    route({
+      method: PUT_OR_POST,
+      url: '/v1/acl/role',
+      name: 'createRole',
+      summary: 'Create a role',
+      beforeAuth: requireAcls,
+      ...writing,
+    }),
     route({
       method: PUT_OR_POST,
       url: `${PREFIX}:id`,
+      name: 'updateRole',
       summary: 'Update a role',
       ...writing,
+      body: described(roleRequestShape, 'The role as it was read, with the changes', null),
       beforeBody,
       beforeAuth(call) {
         if (call.body.ID !== call.param('id')) throw refuse.pathMismatch('ACL role ID', 'ID')
@@ -105,6 +117,7 @@ export const aclRoles: Resource = {
     route({
       method: 'DELETE',
       url: `${PREFIX}:id`,
+      name: 'deleteRole',
       summary: 'Delete a role',
       needs: management,
       refusals: () => [refuse.notFound('role', 500)],

@@ -65,6 +65,7 @@ export const aclTokens: Resource = {
     route({
       method: PUT_OR_POST,
       url: '/v1/acl/bootstrap',
+      name: 'bootstrapAcls',
       summary: 'Create the first management token',
       needs: open,
       body: struct('structs.ACLTokenBootstrapRequest', {
@@ -80,6 +81,7 @@ export const aclTokens: Resource = {
     route({
       method: 'GET',
       url: '/v1/acl/tokens',
+      name: 'listTokens',
       summary: 'List tokens, without their secrets',
       needs: management,
       query: PAGING_QUERY,
@@ -100,6 +102,7 @@ export const aclTokens: Resource = {
     route({
       method: 'GET',
       url: `${PREFIX}self`,
+      name: 'readOwnToken',
       summary: 'Read the token that the request carries',
       needs: explainingBadTokens(goodToken),
       reply: wire.tokenShape,
@@ -114,6 +117,7 @@ export const aclTokens: Resource = {
     route({
       method: 'GET',
       ...oneToken,
+      name: 'readToken',
       summary: 'Read a token, with its secret',
       needs: ownOrManagement('the token itself', (call) => accessorOf(call).toLowerCase() === call.caller.accessor),
       reply: wire.tokenShape,
@@ -132,6 +136,7 @@ export const aclTokens: Resource = {
     route({
       method: PUT_OR_POST,
       url: '/v1/acl/token',
+      name: 'createToken',
       summary: 'Create a token',
       beforeAuth: requireAcls,
       ...writing,
@@ -139,8 +144,10 @@ export const aclTokens: Resource = {
     route({
       method: PUT_OR_POST,
       ...oneToken,
+      name: 'updateToken',
       summary: 'Update a token',
       ...writing,
+      body: described(wire.tokenRequestShape, 'The token as it was read, with the changes', null),
       beforeAuth(call) {
         if (call.body.AccessorID !== accessorOf(call)) throw refuse.pathMismatch('ACL token accessor', 'AccessorID')
         requireAcls(call)
@@ -149,6 +156,7 @@ export const aclTokens: Resource = {
     route({
       method: 'DELETE',
       ...oneToken,
+      name: 'deleteToken',
       summary: 'Delete a token',
       needs: management,
       refusals: () => [refuse.noTokenToDelete('00000000-0000-4000-8000-000000000002')],

@@ -22,6 +22,7 @@ export const readRoutes: Route[] = [
   route({
     method: 'GET',
     url: '/v1/deployments',
+    name: 'listDeployments',
     summary: 'List deployments',
     needs: inNamespace('read-job'),
     query: PAGING_QUERY,
@@ -42,6 +43,7 @@ export const readRoutes: Route[] = [
   route({
     method: 'GET',
     url: '/v1/deployment/:id',
+    name: 'readDeployment',
     summary: 'Read a deployment',
     description: SAYS_WHY,
     needs: inNamespace('read-job'),
@@ -58,6 +60,7 @@ export const readRoutes: Route[] = [
   route({
     method: 'GET',
     url: '/v1/deployment/allocations/:id',
+    name: 'listDeploymentAllocations',
     summary: "List a deployment's allocations",
     needs: inNamespace('read-job'),
     reply: list(allocationStubShape),
@@ -75,6 +78,7 @@ export const readRoutes: Route[] = [
   route({
     method: 'GET',
     url: '/v1/job/:id/deployments',
+    name: 'listJobDeployments',
     summary: "List a job's deployments",
     needs: inNamespace('read-job'),
     reply: list(deploymentShape),
@@ -87,6 +91,7 @@ export const readRoutes: Route[] = [
   route({
     method: 'GET',
     url: '/v1/job/:id/deployment',
+    name: 'readLatestDeployment',
     summary: "Read a job's latest deployment",
     description: `\`null\` if it has none. ${SAYS_WHY}`,
     needs: inNamespace('read-job'),

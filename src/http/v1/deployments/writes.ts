@@ -32,6 +32,7 @@ export const writeRoutes: Route[] = [
   route({
     ...writeWithBody,
     url: '/v1/deployment/promote/:id',
+    name: 'promoteDeployment',
     summary: "Promote a deployment's canaries",
     needs: inItsNamespace('promote-deployment', 'submit-job'),
     body: struct('structs.DeploymentPromoteRequest', { ...requestFields, All: bool, Groups: slice(string) }),
@@ -46,6 +47,7 @@ export const writeRoutes: Route[] = [
   route({
     ...write,
     url: '/v1/deployment/fail/:id',
+    name: 'failDeployment',
     summary: 'Fail a deployment',
     description: 'With `auto_revert`, the job goes back to its latest stable version.',
     needs: inItsNamespace('fail-deployment', 'submit-job'),
@@ -55,6 +57,7 @@ export const writeRoutes: Route[] = [
   route({
     ...writeWithBody,
     url: '/v1/deployment/pause/:id',
+    name: 'pauseDeployment',
     summary: 'Pause or resume a deployment',
     needs: inItsNamespace('pause-deployment', 'submit-job'),
     body: struct('structs.DeploymentPauseRequest', { ...requestFields, Pause: bool }),
@@ -64,6 +67,7 @@ export const writeRoutes: Route[] = [
   route({
     ...writeWithBody,
     url: '/v1/deployment/allocation-health/:id',
+    name: 'setDeploymentHealth',
     summary: "Set the health of a deployment's allocations",
     description: 'An unhealthy one fails the deployment.',
     needs: inItsNamespace('set-alloc-health-deployment', 'submit-job'),
@@ -91,6 +95,7 @@ export const writeRoutes: Route[] = [
   route({
     ...writeWithBody,
     url: '/v1/deployment/unblock/:id',
+    name: 'unblockDeployment',
     summary: 'Unblock a deployment',
     description: 'Only a deployment across regions is ever blocked, so this changes nothing.',
     needs: inItsNamespace('unblock-deployment', 'submit-job'),

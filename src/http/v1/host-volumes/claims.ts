@@ -7,14 +7,16 @@ import { inNamespace } from '../../needs.ts'
 import { indexHeader, withIndexOf } from '../../reply/meta.ts'
 import { page, PAGING_QUERY } from '../../request/paging.ts'
 import { namespacesWith } from '../../rights.ts'
-import { METHODS, route } from '../../route.ts'
+import { route } from '../../route.ts'
 import { isInScope } from '../../watch.ts'
 import { READS_HOST_VOLUMES } from './reads.ts'
 
 export const claimRoutes = [
   route({
-    method: [...METHODS],
+    method: 'GET',
     url: '/v1/volumes/claims',
+    takesAnyMethod: true,
+    name: 'listHostVolumeClaims',
     summary: 'List the claims on sticky host volumes',
     description: 'Nomad answers with the list whatever the method.',
     needs: READS_HOST_VOLUMES,
@@ -53,6 +55,7 @@ export const claimRoutes = [
     method: 'DELETE',
     url: '/v1/volumes/claim/:id',
     aliases: ['/v1/volumes/claim/:id/*'],
+    name: 'deleteHostVolumeClaim',
     summary: 'Delete a claim on a sticky host volume',
     description: 'The group may then take any volume of that name, from its next evaluation on.',
     needs: inNamespace('host-volume-delete'),

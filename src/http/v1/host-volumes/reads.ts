@@ -42,6 +42,7 @@ export const readRoutes = [
   route({
     ...oneVolume,
     method: 'GET',
+    name: 'readHostVolume',
     summary: 'Read a host volume',
     needs: READS_HOST_VOLUMES,
     reply: hostVolumeShape,

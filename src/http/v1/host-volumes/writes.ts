@@ -4,14 +4,15 @@ import type { Capability } from '../../../domain/acl/capabilities.ts'
 import * as refuse from '../../../domain/refusals/host-volumes.ts'
 import { resourceNotFound } from '../../../domain/refusals/http.ts'
 import { invalidForce } from '../../../domain/refusals/volumes.ts'
-import { bool, counter, described, nullable, struct, type Of } from '../../../lang/shape/shape.ts'
+import { bool, described, nullable, optional, struct, type Of } from '../../../lang/shape/shape.ts'
 import { addressingOf, writeRequestFields } from '../../../wire/addressing.ts'
 import {
-  hostVolumeReply,
   hostVolumeRequestOf,
+  hostVolumeWriteReply,
   hostVolumeWriteShape,
   storedHostVolumeShape,
 } from '../../../wire/host-volumes/host-volume.ts'
+import { indexReply, indexShape } from '../../../wire/query-meta.ts'
 import { inNamespace, inNamespacesOf } from '../../needs.ts'
 import { indexHeader } from '../../reply/meta.ts'
 import { PUT_OR_POST, route, type Answer, type Call } from '../../route.ts'
@@ -28,7 +29,7 @@ export const oneVolume = {
   },
 }
 
-function requestShape(name: string, example: object) {
+function requestShape(name: string, example?: object) {
   const Volume = described(nullable(storedHostVolumeShape), 'The volume', example)
   return struct(name, { ...writeRequestFields, PolicyOverride: bool, Volume })
 }
@@ -48,7 +49,7 @@ function writing(action: 'create' | 'register', capability: Capability, write: t
     async handle({ cluster, body, namespace }: WriteCall): Promise<Answer> {
       if (!body.Volume) throw refuse.missingDefinition()
       const { volume, index } = await write(cluster, hostVolumeRequestOf(body.Volume, namespace))
-      return { headers: indexHeader(index), body: { Index: index, Volume: hostVolumeReply(volume), Warnings: '' } }
+      return { headers: indexHeader(index), body: hostVolumeWriteReply(volume, index) }
     },
   }
 }
@@ -56,6 +57,7 @@ function writing(action: 'create' | 'register', capability: Capability, write: t
 export const writeRoutes = [
   route({
     ...writing('create', 'host-volume-create', createHostVolume),
+    name: 'createHostVolume',
     summary: 'Create a host volume',
     description:
       'Without a `NodeID` it goes to the first node that fits and has no volume of that name. With an `ID` it is an ' +
@@ -65,25 +67,27 @@ export const writeRoutes = [
   }),
   route({
     ...writing('register', 'host-volume-register', registerHostVolume),
+    name: 'registerHostVolume',
     summary: 'Register a path on a node as a host volume',
     description:
-      'It needs a `NodeID` from `GET /v1/nodes`. The path counts as existing, unless a fault says otherwise.',
-    body: requestShape('structs.HostVolumeRegisterRequest', { Name: 'media', NodeID: '', HostPath: '/srv/media' }),
+      'The volume needs a `Name`, a `HostPath`, and a `NodeID` from `GET /v1/nodes`. The path counts as existing, unless a fault says otherwise.',
+    body: requestShape('structs.HostVolumeRegisterRequest'),
     refusals: () => [refuse.registrationLacks('node ID')],
   }),
   route({
     ...oneVolume,
     method: 'DELETE',
+    name: 'deleteHostVolume',
     summary: 'Delete a host volume',
     needs: inNamespace('host-volume-delete'),
-    query: { force: 'Forget a volume whose node is down, or has been purged' },
-    reply: struct('structs.HostVolumeDeleteResponse', { Index: counter }),
+    query: { force: optional(bool, 'Forget a volume whose node is down, or has been purged') },
+    reply: indexShape('structs.HostVolumeDeleteResponse'),
     refusals: () => [refuse.noVolumeToDelete('scratch'), refuse.nodeIsGone(), invalidForce()],
     beforeAuth: isForced,
     async handle(call) {
       const { cluster, namespace, param } = call
       const index = await deleteHostVolume(cluster, { namespace, id: param('id') }, isForced(call))
-      return { headers: indexHeader(index), body: { Index: index } }
+      return { headers: indexHeader(index), body: indexReply(index) }
     },
   }),
 ]

@@ -3,7 +3,7 @@ import { forceLaunch } from '../../../cluster/jobs/periodic.ts'
 import type { Dispatch } from '../../../domain/jobs/children.ts'
 import * as refusals from '../../../domain/refusals/children.ts'
 import { jobNotFound } from '../../../domain/refusals/jobs.ts'
-import { described } from '../../../lang/shape/shape.ts'
+import { described, string } from '../../../lang/shape/shape.ts'
 import { addressingOf } from '../../../wire/addressing.ts'
 import * as wire from '../../../wire/jobs/children.ts'
 import { inNamespace } from '../../needs.ts'
@@ -21,6 +21,7 @@ async function dispatch({ cluster, namespace, param, query }: Call, sent: Dispat
 const dispatching = {
   method: PUT_OR_POST,
   needs: inNamespace('dispatch-job'),
+  params: { id: described(string, "A parameterized job's ID") },
   query: { idempotency_token: 'A dispatch that repeats it gives the same child, and no evaluation' },
   reply: wire.dispatchedShape,
   refusals: () => [refusals.notParameterized('db'), refusals.metaMissing(['volume'])],
@@ -30,6 +31,7 @@ export const childRoutes: Route[] = [
   route({
     ...dispatching,
     url: '/v1/job/:id/dispatch',
+    name: 'dispatchJob',
     summary: 'Dispatch a parameterized job',
     description: 'The child runs until an exit rule or `POST /_mock/allocations/{id}/exit` ends its tasks.',
     body: described(wire.dispatchRequestShape, 'What the child is given', { Meta: { volume: 'db' } }),
@@ -42,6 +44,7 @@ export const childRoutes: Route[] = [
   route<Buffer>({
     ...dispatching,
     url: '/v1/job/:id/dispatch/payload',
+    name: 'dispatchJobPayload',
     summary: 'Dispatch a job with the body as its payload',
     takesBytes: true,
     handle: (call) => dispatch(call, { meta: {}, payload: call.body, prefix: '', priority: 0, idempotencyToken: '' }),
@@ -49,6 +52,8 @@ export const childRoutes: Route[] = [
   route({
     method: PUT_OR_POST,
     url: '/v1/job/:id/periodic/force',
+    params: { id: described(string, "A periodic job's ID") },
+    name: 'forcePeriodicJob',
     summary: 'Launch a periodic job now',
     description: 'It passes over `prohibit_overlap`, and leaves the time of the next launch as it is.',
     needs: inNamespace('force-periodic-job', 'dispatch-job', 'submit-job'),
@@ -57,7 +62,7 @@ export const childRoutes: Route[] = [
     async handle({ cluster, namespace, param }) {
       const job = cluster.store.jobs.get(namespace, param('id'))
       if (!job) throw jobNotFound(namespace, param('id'), 500)
-      const { child, evaluation, index } = forceLaunch(cluster, job)
+      const { evaluation, index } = forceLaunch(cluster, job)
       const headers = { ...indexHeader(index), ...(await setbackHeader(cluster, evaluation?.id)) }
       return { headers, body: wire.launchedReply(evaluation, index) }
     },

@@ -32,6 +32,7 @@ export const dryRunRoutes: Route[] = [
   route({
     method: PUT_OR_POST,
     url: '/v1/job/:id/plan',
+    name: 'planJob',
     summary: 'Tell what registering a job would do',
     needs: inJobNamespace('plan-job', 'submit-job'),
     body: struct('api.JobPlanRequest', { ...jobRequestFields, Diff: bool }),
@@ -52,6 +53,7 @@ export const dryRunRoutes: Route[] = [
   route({
     method: PUT_OR_POST,
     url: '/v1/validate/job',
+    name: 'validateJob',
     summary: 'Check a job without registering it',
     description: 'An invalid job gets 200, with `Error` and `ValidationErrors` set.',
     needs: inNamespacesOf<JobRequest>((call) => [ownNamespace(call)], 'read-job'),

@@ -24,6 +24,7 @@ job "db" {
 export const parseRoute: Route = route({
   method: PUT_OR_POST,
   url: '/v1/jobs/parse',
+  name: 'parseJob',
   summary: 'Turn a job file into JSON',
   description: 'The job is neither validated nor stored. Functions that would read a file are refused.',
   needs: inNamespace('parse-job', 'submit-job'),

@@ -3,10 +3,9 @@ import { jobShape } from '../../../domain/jobs/job.ts'
 import { redactJob } from '../../../domain/jobs/redact.ts'
 import type { Refusal } from '../../../domain/refusal.ts'
 import * as refusals from '../../../domain/refusals/jobs.ts'
-import { anything, list, slice, struct } from '../../../lang/shape/shape.ts'
+import { bool, described, int, list, optional } from '../../../lang/shape/shape.ts'
 import { allocationStub, allocationStubShape } from '../../../wire/allocations/allocation.ts'
 import { evaluationReply, evaluationShape } from '../../../wire/evaluations/evaluation.ts'
-import { versionDiffs } from '../../../wire/jobs/job-diff.ts'
 import {
   jobStub,
   jobStubShape,
@@ -16,8 +15,9 @@ import {
   submissionReply,
   type Submission,
 } from '../../../wire/jobs/job.ts'
+import { jobVersionsReply, jobVersionsShape } from '../../../wire/jobs/versions.ts'
 import { inNamespace } from '../../needs.ts'
-import { indexHeader, queryMetaFields, withQueryMeta } from '../../reply/meta.ts'
+import { indexHeader, withQueryHeaders } from '../../reply/meta.ts'
 import { page, PAGING_QUERY } from '../../request/paging.ts'
 import { boolParameter } from '../../request/parameters.ts'
 import { route, type Call, type Route } from '../../route.ts'
@@ -36,9 +36,10 @@ export const readRoutes: Route[] = [
   route({
     method: 'GET',
     url: '/v1/jobs',
+    name: 'listJobs',
     summary: 'List jobs',
     needs: inNamespace('list-jobs'),
-    query: { ...PAGING_QUERY, meta: "`true` adds each job's `Meta`" },
+    query: { ...PAGING_QUERY, meta: optional(bool, "`true` adds each job's `Meta`") },
     reply: list(jobStubShape),
     watch: watchList(['job', 'summary']),
     beforeAuth: ({ query }) => boolParameter(query, 'meta'),
@@ -61,6 +62,7 @@ export const readRoutes: Route[] = [
   route({
     method: 'GET',
     url: '/v1/job/:id',
+    name: 'readJob',
     summary: 'Read a job',
     description: "The values of `requiredSecrets` in a task's `CSI_SIM` are redacted.",
     needs,
@@ -76,6 +78,8 @@ export const readRoutes: Route[] = [
   route({
     method: 'GET',
     url: '/v1/job/:id/summary',
+    takesAnyMethod: true,
+    name: 'readJobSummary',
     summary: "Count a job's allocations by group and status",
     needs,
     reply: jobSummaryShape,
@@ -90,6 +94,7 @@ export const readRoutes: Route[] = [
   route({
     method: 'GET',
     url: '/v1/job/:id/allocations',
+    name: 'listJobAllocations',
     summary: "List a job's allocations",
     needs,
     reply: list(allocationStubShape),
@@ -101,6 +106,7 @@ export const readRoutes: Route[] = [
   route({
     method: 'GET',
     url: '/v1/job/:id/evaluations',
+    name: 'listJobEvaluations',
     summary: "List a job's evaluations",
     needs,
     reply: list(evaluationShape),
@@ -112,14 +118,12 @@ export const readRoutes: Route[] = [
   route({
     method: 'GET',
     url: '/v1/job/:id/versions',
+    takesAnyMethod: true,
+    name: 'listJobVersions',
     summary: "List a job's last six versions, newest first",
     needs,
-    query: { diffs: '`true` adds how each version differs from the one before' },
-    reply: struct('structs.JobVersionsResponse', {
-      ...queryMetaFields,
-      Diffs: slice(anything),
-      Versions: list(jobShape),
-    }),
+    query: { diffs: optional(bool, '`true` adds how each version differs from the one before') },
+    reply: jobVersionsShape,
     watch: watchRecord('job'),
     beforeAuth: ({ query }) => boolParameter(query, 'diffs'),
     handle({ cluster, namespace, param, query }) {
@@ -129,19 +133,16 @@ export const readRoutes: Route[] = [
       const versions = cluster.store.jobs
         .versions(namespace, current.ID)
         .map((copy) => (copy.Version === current.Version ? current : copy))
-      const { headers, body } = withQueryMeta({ Versions: versions.map(redactJob) }, { index: current.ModifyIndex })
-      return {
-        headers,
-        body: { Diffs: boolParameter(query, 'diffs') ? versionDiffs(versions) : null, ...(body as object) },
-      }
+      return withQueryHeaders(jobVersionsReply(versions, current.ModifyIndex, boolParameter(query, 'diffs')))
     },
   }),
   route({
     method: 'GET',
     url: '/v1/job/:id/submission',
+    name: 'readJobSubmission',
     summary: 'Read the source of a version of a job',
     needs,
-    query: { version: "The job's version. Required" },
+    query: { version: described(int, "The job's version", 0) },
     reply: storedSubmissionShape,
     refusals: () => [refusals.badSubmissionVersion(), refusals.jobSourceNotFound()],
     watch: { ...watchRecord('job'), missingHasNoIndex: true },

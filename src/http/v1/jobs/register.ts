@@ -1,7 +1,7 @@
 import { submitJob } from '../../../cluster/jobs/submit.ts'
 import { jobWarnings } from '../../../domain/jobs/validate/warnings.ts'
 import * as refusals from '../../../domain/refusals/jobs.ts'
-import { bool, int, nullable, struct, uint64, type Of } from '../../../lang/shape/shape.ts'
+import { bool, described, int, nullable, struct, uint64, type Of } from '../../../lang/shape/shape.ts'
 import { registeredReply, registeredShape, submissionShape } from '../../../wire/jobs/job.ts'
 import { all } from '../../needs.ts'
 import { indexHeader } from '../../reply/meta.ts'
@@ -24,7 +24,10 @@ const registerRequest = struct('api.JobRegisterRequest', {
   EvalPriority: int,
   JobModifyIndex: uint64,
   PreserveCounts: bool,
-  Submission: nullable(submissionShape),
+  Submission: described(nullable(submissionShape), 'The file that the job came from, which is only kept', {
+    Format: 'hcl2',
+    Source: '# db.nomad.hcl',
+  }),
 })
 type RegisterRequest = Of<typeof registerRequest>
 type RegisterCall = Call<RegisterRequest>
@@ -72,6 +75,6 @@ const registration = {
 }
 
 export const registerRoutes: Route[] = [
-  route({ ...registration, url: '/v1/jobs', summary: 'Register or update a job' }),
-  route({ ...registration, url: '/v1/job/:id', summary: 'Register or update the job with this ID' }),
+  route({ ...registration, url: '/v1/jobs', name: 'registerJob', summary: 'Register or update a job' }),
+  route({ ...registration, url: '/v1/job/:id', name: 'updateJob', summary: 'Register or update the job with this ID' }),
 ]

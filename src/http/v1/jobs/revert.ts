@@ -3,6 +3,7 @@ import * as refusals from '../../../domain/refusals/jobs.ts'
 import { bool, counter, described, nullable, string, struct, type StructOf } from '../../../lang/shape/shape.ts'
 import { addressingOf, writeRequestFields } from '../../../wire/addressing.ts'
 import { registeredReply, registeredShape } from '../../../wire/jobs/job.ts'
+import { indexReply, indexShape } from '../../../wire/query-meta.ts'
 import { all, inNamespace } from '../../needs.ts'
 import { indexHeader, queryHeaders } from '../../reply/meta.ts'
 import { PUT_OR_POST, route, type Call, type Route } from '../../route.ts'
@@ -34,6 +35,7 @@ export const revertRoutes: Route[] = [
   route({
     ...onVersion,
     url: '/v1/job/:id/revert',
+    name: 'revertJob',
     summary: 'Register an earlier version of a job anew',
     needs: all<VersionCall['body']>(
       inNamespace('revert-job', 'submit-job'),
@@ -55,14 +57,15 @@ export const revertRoutes: Route[] = [
   route({
     ...onVersion,
     url: '/v1/job/:id/stable',
+    name: 'setJobStability',
     summary: 'Mark a version of a job stable or unstable',
     description: 'As on Nomad, an old version that this changes becomes the current job, with no evaluation.',
     needs: inNamespace('stable-job', 'submit-job'),
     body: struct('structs.JobStabilityRequest', { ...versionFields, Stable: bool }),
-    reply: struct('structs.JobStabilityResponse', { Index: counter }),
+    reply: indexShape('structs.JobStabilityResponse'),
     handle(call) {
       const index = setStability(call.cluster, versionOf(call), call.body.Stable)
-      return { headers: indexHeader(index), body: { Index: index } }
+      return { headers: indexHeader(index), body: indexReply(index) }
     },
   }),
 ]

@@ -14,7 +14,7 @@ import {
   uint64,
   type Of,
 } from '../../../lang/shape/shape.ts'
-import { registeredReply, registeredShape } from '../../../wire/jobs/job.ts'
+import { registeredShape, scaledReply } from '../../../wire/jobs/job.ts'
 import { scaleStatusReply, scaleStatusShape } from '../../../wire/jobs/scale.ts'
 import { inNamespace } from '../../needs.ts'
 import { indexHeader } from '../../reply/meta.ts'
@@ -39,6 +39,7 @@ export const scaleRoutes: Route[] = [
   route({
     method: PUT_OR_POST,
     url: '/v1/job/:id/scale',
+    name: 'scaleJob',
     summary: "Change a group's count",
     needs: inNamespace('scale-job', 'submit-job'),
     body: scaleRequest,
@@ -59,12 +60,13 @@ export const scaleRoutes: Route[] = [
       if (!job) throw namedJobNotFound(namespace, param('id'), 404)
       const write = scaleJob(cluster, job, action, body.JobModifyIndex)
       const headers = { ...indexHeader(write.index), ...(await setbackHeader(cluster, write.evalId)) }
-      return { headers, body: { ...registeredReply(write, ''), KnownLeader: true } }
+      return { headers, body: scaledReply(write) }
     },
   }),
   route({
     method: 'GET',
     url: '/v1/job/:id/scale',
+    name: 'readJobScale',
     summary: "Read a job's counts and scaling events",
     needs: inNamespace('read-job-scaling', 'read-job'),
     reply: scaleStatusShape,

@@ -1,7 +1,7 @@
 import { evaluateJob, stopJob } from '../../../cluster/jobs/jobs.ts'
 import { isParameterized } from '../../../domain/jobs/children.ts'
 import * as refusals from '../../../domain/refusals/jobs.ts'
-import { bool, string, struct } from '../../../lang/shape/shape.ts'
+import { bool, described, int, optional, string, struct } from '../../../lang/shape/shape.ts'
 import { addressingOf, writeRequestFields } from '../../../wire/addressing.ts'
 import { registeredReply, registeredShape, stoppedReply, stoppedShape } from '../../../wire/jobs/job.ts'
 import { depending, inNamespace } from '../../needs.ts'
@@ -22,6 +22,7 @@ export const stopAndEvaluateRoutes: Route[] = [
   route({
     method: 'DELETE',
     url: '/v1/job/:id',
+    name: 'stopJob',
     summary: 'Stop or purge a job',
     description: 'Its claims are released before the reply. A job that does not exist gets 200 with an empty `EvalID`.',
     needs: depending('`submit-job` or `purge-job`; without `purge` also `deregister-job`', (call) =>
@@ -29,7 +30,10 @@ export const stopAndEvaluateRoutes: Route[] = [
         ? inNamespace('purge-job', 'submit-job')
         : inNamespace('deregister-job', 'purge-job', 'submit-job'),
     ),
-    query: { purge: '`true` also forgets the job', eval_priority: 'The priority of the evaluation, from 1 to 100' },
+    query: {
+      purge: optional(bool, '`true` also forgets the job'),
+      eval_priority: optional(int, 'The priority of the evaluation, from 1 to 100'),
+    },
     reply: stoppedShape,
     beforeAuth: stopOptions,
     handle(call) {
@@ -41,11 +45,12 @@ export const stopAndEvaluateRoutes: Route[] = [
   route({
     method: PUT_OR_POST,
     url: '/v1/job/:id/evaluate',
+    name: 'evaluateJob',
     summary: 'Have the scheduler look at a job again',
     needs: inNamespace('evaluate-job', 'submit-job'),
     body: struct('structs.JobEvaluateRequest', {
       ...writeRequestFields,
-      JobID: string,
+      JobID: described(string, 'The same as in the path', 'db'),
       EvalOptions: struct('structs.EvalOptions', { ForceReschedule: bool }),
     }),
     bodyIsOptional: true,

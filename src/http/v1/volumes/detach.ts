@@ -1,5 +1,6 @@
 import { detachVolume } from '../../../cluster/claims/detach.ts'
 import { detachIsBroken, detachNeedsNode, noVolumeToDetach } from '../../../domain/refusals/claims.ts'
+import { described, string } from '../../../lang/shape/shape.ts'
 import { all, inNamespace, ownNode, plugin } from '../../needs.ts'
 import { queryHeaders } from '../../reply/meta.ts'
 import { route, type Call } from '../../route.ts'
@@ -7,10 +8,11 @@ import { route, type Call } from '../../route.ts'
 export const detach = route({
   method: 'DELETE',
   url: '/v1/volume/csi/:id/detach',
+  name: 'detachVolume',
   summary: 'Detach a volume from a node',
   description: "Clears the volume's stuck and direct claims there. It is refused while a job uses the volume there.",
   needs: all(inNamespace('csi-mount-volume'), plugin('read'), ownNode(nodeNameOf)),
-  query: { node: "The node's ID" },
+  query: { node: described(string, "The node's ID, from `GET /v1/nodes`") },
   refusals: () => [detachNeedsNode(), noVolumeToDetach('default'), detachIsBroken()],
   beforeAuth({ query }) {
     if (!query.get('node')) throw detachNeedsNode()

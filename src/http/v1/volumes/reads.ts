@@ -4,16 +4,16 @@ import { invalidMethod, resourceNotFound } from '../../../domain/refusals/http.t
 import { cannotList, missingVolumeId, noSuchPlugin, volumeNotFound } from '../../../domain/refusals/volumes.ts'
 import { healthOf, shownHealth, type VolumeHealth } from '../../../domain/volumes/volume.ts'
 import { EncodedJson, encodeJson } from '../../../lang/json/encode.ts'
-import { either, list, struct } from '../../../lang/shape/shape.ts'
+import { described, either, list, oneOf } from '../../../lang/shape/shape.ts'
 import type { Change } from '../../../store/changes.ts'
 import type { Store } from '../../../store/store.ts'
 import type { ListedVolume, VolumeQuery } from '../../../store/volumes.ts'
 import { holdersBy } from '../../../wire/volumes/holders.ts'
-import { externalVolumeReply, volumeReply, volumeStub } from '../../../wire/volumes/replies.ts'
-import { externalVolumeShape, volumeShape, volumeStubShape } from '../../../wire/volumes/shapes.ts'
+import { externalListReply, volumeReply, volumeStub } from '../../../wire/volumes/replies.ts'
+import { externalListShape, volumeShape, volumeStubShape } from '../../../wire/volumes/shapes.ts'
 import { storedVolume, storedVolumeShape, wholeStoredVolume } from '../../../wire/volumes/stored.ts'
 import { depending, inNamespace, toShowAnything } from '../../needs.ts'
-import { indexHeader, queryMetaFields, withQueryMeta } from '../../reply/meta.ts'
+import { withQueryHeaders } from '../../reply/meta.ts'
 import { page, PAGING_QUERY } from '../../request/paging.ts'
 import { checkReadOptions } from '../../request/read-options.ts'
 import { namespacesWith } from '../../rights.ts'
@@ -59,13 +59,14 @@ const listVolumes = route({
   method: 'GET',
   url: '/v1/volumes',
   takesHead: true,
+  name: 'listVolumes',
   summary: 'List volumes',
   needs: depending(`for \`csi\`: ${LISTS_VOLUMES.words}; for \`host\`: ${LISTS_HOST_VOLUMES.words}`, (call) =>
     isOfCsi(call) ? LISTS_VOLUMES : LISTS_HOST_VOLUMES,
   ),
   query: {
     ...PAGING_QUERY,
-    type: '`csi` or `host`. Without it, the list is empty',
+    type: described(oneOf(['csi', 'host']), '`csi` or `host`. Without it, the list is empty', 'csi'),
     plugin_id: 'Only the CSI volumes of this plugin. It overrides `prefix`, or under `namespace=*` turns it round',
     node_id: "Only the CSI volumes that this node's allocations ask for, or the host volumes on it",
     node_pool: 'Only the host volumes in this pool',
@@ -105,6 +106,7 @@ function pageOfVolumes(call: Call, selection: Selection): Answer {
 const readVolume = route({
   method: 'GET',
   url: '/v1/volume/csi/:id',
+  name: 'readVolume',
   summary: 'Read a volume',
   needs: inNamespace('csi-read-volume', 'csi-mount-volume', 'read-job'),
   reply: volumeShape,
@@ -124,11 +126,12 @@ const readVolume = route({
 const listExternal = route({
   method: 'GET',
   url: '/v1/volumes/external',
+  name: 'listExternalVolumes',
   summary: "List the volumes in a plugin's storage",
   description: 'It includes those that Nomad has not registered.',
   needs: LISTS_VOLUMES,
   query: PLUGIN_PAGE_QUERY,
-  reply: struct('structs.CSIVolumeExternalListResponse', { ...queryMetaFields, Volumes: list(externalVolumeShape) }),
+  reply: externalListShape,
   refusals: () => [noSuchPlugin('ebs'), cannotList('sim')],
   beforeAuth: checkReadOptions,
   async handle(call) {
@@ -137,7 +140,7 @@ const listExternal = route({
       call.query.get('plugin_id') ?? '',
       pluginPage(call),
     )
-    return withQueryMeta({ Volumes: entries.map(externalVolumeReply) }, { nextToken })
+    return withQueryHeaders(externalListReply(entries, nextToken))
   },
 })
 

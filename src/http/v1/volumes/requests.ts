@@ -4,6 +4,7 @@ import { parseBool } from '../../../lang/go-text.ts'
 import { Secrets } from '../../../domain/secrets.ts'
 import type { VolumeName } from '../../../domain/volumes/volume.ts'
 import type { PageRequest } from '../../../driver/csi.ts'
+import { described, int, optional, string } from '../../../lang/shape/shape.ts'
 import { all, inNamespace, ownNode, plugin, type Need } from '../../needs.ts'
 import { readOptionsOf } from '../../request/read-options.ts'
 import type { Call } from '../../route.ts'
@@ -22,8 +23,8 @@ export function heldByNoOtherNode<Body>(volumesOf: (call: Call<Body>) => VolumeN
 export const SECRETS_HEADER = { 'X-Nomad-CSI-Secrets': 'Secrets for the plugin, as `key=value,key=value`' }
 
 export const PLUGIN_PAGE_QUERY = {
-  plugin_id: 'The plugin to ask',
-  per_page: 'Passed to the plugin; 0 is all',
+  plugin_id: described(string, 'The plugin to ask', 'sim'),
+  per_page: optional(int, 'Passed to the plugin; 0 is all'),
   next_token: 'The `NextToken` of the page before',
 }
 

@@ -13,14 +13,24 @@ import {
   volumeInUse,
 } from '../../../domain/refusals/volumes.ts'
 import type { Volume, VolumeName } from '../../../domain/volumes/volume.ts'
-import { bool, described, int64, list, nullable, slice, string, struct, type Of } from '../../../lang/shape/shape.ts'
+import {
+  bool,
+  described,
+  int64,
+  nullable,
+  optional,
+  slice,
+  string,
+  struct,
+  type Of,
+} from '../../../lang/shape/shape.ts'
 import { addressingOf, writeRequestFields } from '../../../wire/addressing.ts'
 import { present, volumeOfDefinition } from '../../../wire/volumes/definition.ts'
 import { holdersBy } from '../../../wire/volumes/holders.ts'
-import { volumeReply } from '../../../wire/volumes/replies.ts'
-import { volumeDefinitionShape, volumeShape } from '../../../wire/volumes/shapes.ts'
+import { volumeBatchReply, volumeReply } from '../../../wire/volumes/replies.ts'
+import { volumeBatchShape, volumeDefinitionShape } from '../../../wire/volumes/shapes.ts'
 import { all, inNamespace, inNamespacesOf, plugin, type Need } from '../../needs.ts'
-import { queryHeaders, queryMetaFields, withQueryMeta } from '../../reply/meta.ts'
+import { queryHeaders, withQueryHeaders } from '../../reply/meta.ts'
 import { lacking, namespacesWith } from '../../rights.ts'
 import { PUT_OR_POST, route, type Answer, type Call } from '../../route.ts'
 import { CHANGES_STORAGE, headerSecrets, heldByNoOtherNode, isForced, SECRETS_HEADER } from './requests.ts'
@@ -32,14 +42,14 @@ const EXAMPLE = {
   RequestedCapabilities: [{ AccessMode: 'single-node-writer', AttachmentMode: 'file-system' }],
 }
 
-function batchShape(name: string) {
+function batchShape(name: string, example: object) {
   const shape = struct(name, {
     ...writeRequestFields,
     PolicyOverride: bool,
     Timestamp: int64,
     Volumes: slice(nullable(volumeDefinitionShape)),
   })
-  return described(shape, 'The volumes. The ID in the path is ignored', { Volumes: [EXAMPLE] })
+  return described(shape, 'The volumes. The ID in the path is ignored', { Volumes: [example] })
 }
 
 type BatchCall = Call<Of<ReturnType<typeof batchShape>>>
@@ -80,26 +90,29 @@ function batchAnswer({ cluster }: Call, { index, volumes }: StoredBatch): Answer
   const replies = volumes.map((volume) =>
     volumeReply(volume, volume.health, holdersBy(cluster.store.claims.ofVolume(volume.namespace, volume.id))),
   )
-  return withQueryMeta({ Volumes: replies, Warnings: '' }, { index })
+  return withQueryHeaders(volumeBatchReply(index, replies))
 }
 
 const writesBatch = {
   needs: WRITES_BATCH,
   addressing: addressingOf,
-  reply: struct('structs.CSIVolumeRegisterResponse', {
-    ...queryMetaFields,
-    Volumes: list(volumeShape),
-    Warnings: string,
-  }),
+  reply: volumeBatchShape,
 }
 
 const register = route({
   ...writesBatch,
   method: 'PUT',
   url: '/v1/volume/csi/:id',
+  name: 'registerVolumes',
   summary: 'Register volumes that exist in storage',
   description: 'A known ID is updated, and grown if its minimum capacity rises.',
-  body: batchShape('structs.CSIVolumeRegisterRequest'),
+  params: { id: described(string, 'Ignored', 'imported') },
+  body: batchShape('structs.CSIVolumeRegisterRequest', {
+    ...EXAMPLE,
+    ID: 'imported',
+    Name: 'imported',
+    ExternalID: 'vol-imported',
+  }),
   refusals: () => [invalidFields(['missing plugin id']), noPluginNamed('ebs')],
   handle: async (call) => batchAnswer(call, await registerVolumes(call.cluster, ...batchOf(call))),
 })
@@ -108,9 +121,10 @@ const create = route({
   ...writesBatch,
   method: 'PUT',
   url: '/v1/volume/csi/:id/create',
+  name: 'createVolumes',
   summary: 'Create volumes in storage, and register them',
   description: 'With `CloneID` it copies a volume, and with `SnapshotID` it restores one. A known ID is updated.',
-  body: batchShape('structs.CSIVolumeCreateRequest'),
+  body: batchShape('structs.CSIVolumeCreateRequest', EXAMPLE),
   refusals: () => [noController('nfs'), combined([combined([fixedField('name')])])],
   handle: async (call) => batchAnswer(call, await createVolumes(call.cluster, ...batchOf(call))),
 })
@@ -118,9 +132,10 @@ const create = route({
 const deregister = route({
   method: 'DELETE',
   url: '/v1/volume/csi/:id',
+  name: 'deregisterVolume',
   summary: 'Deregister a volume, and leave it in storage',
   needs: all(inNamespace('csi-write-volume'), NOT_HELD_ELSEWHERE),
-  query: { force: 'Drop the claims of allocations that have stopped' },
+  query: { force: optional(bool, 'Drop the claims of allocations that have stopped') },
   refusals: () => [noVolumeToRemove('default', 'db'), volumeInUse('db'), invalidForce()],
   beforeAuth: isForced,
   async handle(call) {
@@ -131,6 +146,7 @@ const deregister = route({
 const remove = route({
   method: 'DELETE',
   url: '/v1/volume/csi/:id/delete',
+  name: 'deleteVolume',
   summary: 'Delete a volume from storage, and deregister it',
   needs: all(CHANGES_STORAGE, NOT_HELD_ELSEWHERE),
   requestHeaders: SECRETS_HEADER,
@@ -142,7 +158,7 @@ const remove = route({
 
 export const writeRoutes = [
   register,
-  { ...register, method: PUT_OR_POST, url: '/v1/volumes' },
+  { ...register, name: 'registerVolumeBatch', method: PUT_OR_POST, url: '/v1/volumes' },
   create,
   deregister,
   remove,
