@@ -50,7 +50,7 @@ export class HostVolumeTable extends Table {
     const record = stamped(volume, this.get(namespace, id), this.ledger.index)
     this.sql.run(
       `INSERT INTO host_volumes (namespace, id, name, node_id, pool, record) VALUES (?, ?, ?, ?, ?, ?)
-       ON CONFLICT (namespace, id) DO UPDATE SET (name, record) = (excluded.name, excluded.record)`,
+       ON CONFLICT (namespace, id) DO UPDATE SET (name, pool, record) = (excluded.name, excluded.pool, excluded.record)`,
       [namespace, id, name, nodeId, pool, encodeJson(record)],
     )
     this.ledger.changed({ kind: 'hostVolume', namespace, id, record })

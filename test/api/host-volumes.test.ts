@@ -156,6 +156,13 @@ await t.test('plugins follow a node into another pool, and stay as they are on t
   await t.rejects(nomad.nodes.put('ssd', { pool: 'all' }), /pool: no node is in the pool "all"/)
 })
 
+await t.test('a volume follows its node into another pool', async (t) => {
+  const { ID } = await create('db')
+  await nomad.nodes.put('node-1', { pool: 'fast' })
+  t.match(await nomad.call('GET /v1/volumes?type=host&node_pool=fast'), [{ ID, NodePool: 'fast' }])
+  t.equal((await create('db', { ID })).NodePool, 'fast')
+})
+
 await t.test('the overview has dynamic and static volumes, with their jobs', async (t) => {
   await nomad.nodes.put('node-1', { hostVolumes: { logs: {} } })
   const { ID } = await create('db')

@@ -16,3 +16,9 @@ export function replaceStaticVolumes({ nodeVolumes }: Store, nodeId: string, vol
   for (const earlier of nodeVolumes.onNode(nodeId)) if (!earlier.volumeId) nodeVolumes.delete(earlier)
   for (const volume of volumes) if (!nodeVolumes.get(nodeId, volume.name)) nodeVolumes.put(volume)
 }
+
+/** A volume is in the pool of its node. */
+export function followIntoPool({ hostVolumes }: Store, nodeId: string, pool: string): void {
+  const volumes = hostVolumes.list({ namespace: '*', nodeId }, { order: 'namespace', reverse: false, limit: -1 })
+  for (const volume of volumes) hostVolumes.put({ ...volume, pool })
+}

@@ -11,7 +11,7 @@ import { LIMITS } from '../../lang/limits.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { enqueue, jobsBehind } from '../evaluations/queue.ts'
-import { listVolume, replaceStaticVolumes } from '../host-volumes/listings.ts'
+import { followIntoPool, listVolume, replaceStaticVolumes } from '../host-volumes/listings.ts'
 import { jobKey } from '../jobs/versions.ts'
 import { forgetInstances, loseInstances } from '../plugins/instances.ts'
 import { spreadPlugins } from '../plugins/managed.ts'
@@ -37,6 +37,7 @@ export function putNode(cluster: Cluster, name: string, spec: NodeSpec): Node {
   const node = store.ledger.write(isStatusChange ? 'NodeStreamEvent' : 'NodeRegistration', () => {
     const registered = register(cluster, withStatus(cluster, configured(before, spec), status))
     if (spec.hostVolumes) replaceStaticVolumes(store, before.id, staticVolumesOf(before.id, spec.hostVolumes))
+    if (spec.pool && spec.pool !== before.traits.pool) followIntoPool(store, before.id, spec.pool)
     return registered
   })
   if (node.traits.pool !== DEFAULT_POOL) spreadPlugins(cluster)

@@ -1,13 +1,13 @@
 // `per_page`, `next_token`, `reverse` and `filter`, for every list that Nomad pages.
 import { refusing } from '../../domain/refusal.ts'
 import { inapplicableFilter, unreadableFilter } from '../../domain/refusals/queries.ts'
+import { uuidStartOf } from '../../domain/uuids.ts'
 import { compileFilter } from '../../lang/filter/filter.ts'
 import { compareBytes } from '../../lang/go-text.ts'
 import type { Shape } from '../../lang/shape/shape.ts'
 import { bool, int, optional } from '../../lang/shape/shape.ts'
 import type { Order, Position, Range } from '../../store/range.ts'
 import type { Answer, Call } from '../route.ts'
-import { uuidStartOf } from './parameters.ts'
 import { readOptionsOf } from './read-options.ts'
 
 const BATCH_ROWS = 1000

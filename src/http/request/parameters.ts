@@ -18,5 +18,3 @@ export function intParameter(query: URLSearchParams, name: string): number | und
   if (value === undefined) throw notAnInteger(name, text)
   return Number(value)
 }
-
-export { uuidOf, uuidStartOf } from '../../domain/uuids.ts'

@@ -6,6 +6,7 @@ import type { Allocation } from '../../domain/allocations/allocation.ts'
 import { groupOf } from '../../domain/allocations/group.ts'
 import { allocationNotFound, noAllocationToStop, unknownAllocation } from '../../domain/refusals/allocations.ts'
 import { invalidMethod, notEmulated, resourceNotFound } from '../../domain/refusals/http.ts'
+import { uuidOf } from '../../domain/uuids.ts'
 import { bool, list, optional } from '../../lang/shape/shape.ts'
 import {
   allocationReply,
@@ -22,7 +23,7 @@ import { all, inNamespace, inNamespacesOf, ownNode, refusedAs, type Need } from 
 import { hintHeader } from '../reply/hint.ts'
 import { indexHeader } from '../reply/meta.ts'
 import { page, PAGING_QUERY, uuidPrefixOf } from '../request/paging.ts'
-import { boolParameter, uuidOf } from '../request/parameters.ts'
+import { boolParameter } from '../request/parameters.ts'
 import { PUT_OR_POST, route, type Call, type Resource } from '../route.ts'
 import { watchList, watchRecord } from '../watch.ts'
 import { taskRoutes } from './tasks.ts'

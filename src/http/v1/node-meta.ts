@@ -1,11 +1,11 @@
 import { applyMeta } from '../../cluster/nodes/reports.ts'
 import type { Node } from '../../domain/nodes/node.ts'
 import { badMetaKey, missingMeta, noPathToNode, unknownNode } from '../../domain/refusals/nodes.ts'
+import { uuidOf } from '../../domain/uuids.ts'
 import { addressingOf } from '../../wire/addressing.ts'
 import { AGENT_NAME } from '../../wire/agent.ts'
 import { metaRequestShape, nodeMetaReply, nodeMetaShape } from '../../wire/nodes/meta.ts'
 import { node } from '../needs.ts'
-import { uuidOf } from '../request/parameters.ts'
 import { route, type Call, type Route } from '../route.ts'
 
 const shared = {

@@ -1,11 +1,11 @@
 // `nomad node status` and `alloc status` ask a node for these, and print an error if it cannot answer.
 import type { Allocation } from '../../domain/allocations/allocation.ts'
 import { allocationUnknownToNodes, unknownNode } from '../../domain/refusals/nodes.ts'
+import { uuidOf } from '../../domain/uuids.ts'
 import { anything, map, record } from '../../lang/shape/shape.ts'
 import { AGENT_NAME } from '../../wire/agent.ts'
 import { allocationUsage, nodeUsage } from '../../wire/nodes/usage.ts'
 import { inNamespacesOf, node } from '../needs.ts'
-import { uuidOf } from '../request/parameters.ts'
 import { route, type Call, type Route } from '../route.ts'
 
 export function requireAllocation({ cluster, param }: Call): Allocation {

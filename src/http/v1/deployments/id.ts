@@ -2,8 +2,8 @@
 import type { Capability } from '../../../domain/acl/capabilities.ts'
 import type { Deployment } from '../../../domain/deployments/deployment.ts'
 import { deploymentNotFound, noIdInPath } from '../../../domain/refusals/deployments.ts'
+import { uuidOf } from '../../../domain/uuids.ts'
 import { inNamespacesOf } from '../../needs.ts'
-import { uuidOf } from '../../request/parameters.ts'
 import type { Call, Need } from '../../route.ts'
 
 function findDeployment({ cluster, param }: Call): Deployment | undefined {

@@ -1,12 +1,12 @@
 import * as actions from '../../../cluster/deployments/actions.ts'
 import type { DeploymentWrite } from '../../../domain/deployments/deployment.ts'
 import * as refusals from '../../../domain/refusals/deployments.ts'
+import { uuidOf } from '../../../domain/uuids.ts'
 import { goQuote } from '../../../lang/go-text.ts'
 import { bool, described, slice, string, struct, type StructOf } from '../../../lang/shape/shape.ts'
 import { addressingOf, writeRequestFields } from '../../../wire/addressing.ts'
 import { deploymentWriteReply, deploymentWriteShape } from '../../../wire/deployments/deployment.ts'
 import { indexHeader } from '../../reply/meta.ts'
-import { uuidOf } from '../../request/parameters.ts'
 import { PUT_OR_POST, route, type Answer, type Call, type Route } from '../../route.ts'
 import { inItsNamespace, requireDeployment } from './id.ts'
 

@@ -11,7 +11,7 @@ export const SETUP = { hostVolumes: { logs: {} }, hostPlugins: { lvm: {}, fixed:
 
 /** A node never gives up the old name of a renamed volume, so each history has names of its own. */
 export const volumeName = anyOf('@names.db', '@names.db', '@names.cache')
-export const accessMode = anyOf('writer', 'reader-only', 'single-writer', 'multi-writer')
+const accessMode = anyOf('writer', 'reader-only', 'single-writer', 'multi-writer')
 
 const slot = anyOf('a', 'b', 'c')
 const id = slot.map((name) => `@${name}.ID`)

@@ -2,38 +2,35 @@
 import fc from 'fast-check'
 import { outcome, PATHS, purge, untilReported } from '../../../parity/scenarios/host-volumes/_host-volumes.ts'
 import { EVERY_MODE, hostJob, hostVolumeBody } from '../../../support/host-volumes.ts'
-import {
-  accessMode,
-  deleteVolumes,
-  hostVolumeRequest,
-  meetNodes,
-  sendToVolumes,
-  SETUP,
-  volumeName,
-} from './_host-volumes.ts'
+import { deleteVolumes, hostVolumeRequest, meetNodes, sendToVolumes, SETUP, volumeName } from './_host-volumes.ts'
 import { anyOf, mostly, sometimes, weighted } from '../choices.ts'
 import { operationSet, type Player } from '../history.ts'
 import type { Request } from '../requests.ts'
 
-const JOBS = ['one', 'two']
+const SHARERS = ['one', 'two']
+const SINGLE_WRITERS = ['solo', 'rival']
+const JOBS = [...SHARERS, ...SINGLE_WRITERS]
 const UNBLOCKING_MS = 400
 
-// A single writer that shares its volume wedges a real node, and so has a name that nothing else asks for.
+// A single writer that comes to share its volume wedges a real node. So those have a volume and jobs of their own.
 const request = fc.oneof(
   fc.record({
+    id: anyOf(...SHARERS),
     source: mostly(volumeName, anyOf('logs'), 5),
-    mode: sometimes(
-      accessMode.filter((mode) => mode !== 'single-writer'),
-      1,
-    ),
+    mode: sometimes(anyOf('writer', 'reader-only', 'multi-writer'), 1),
     ReadOnly: fc.boolean(),
   }),
-  fc.record({ source: anyOf('@single.Name'), mode: anyOf('single-writer'), ReadOnly: anyOf(false) }),
+  fc.record({
+    id: anyOf(...SINGLE_WRITERS),
+    source: anyOf('@single.Name'),
+    mode: anyOf('single-writer'),
+    ReadOnly: anyOf(false),
+  }),
 )
 
 const runJob = fc
-  .record({ id: anyOf(...JOBS), request, count: anyOf(1, 1, 2, 0), isSticky: fc.boolean() })
-  .map(({ id, request: { source, mode, ReadOnly }, count, isSticky }) => ({
+  .tuple(request, anyOf(1, 1, 2, 0), fc.boolean())
+  .map(([{ id, source, mode, ReadOnly }, count, isSticky]) => ({
     line: 'PUT /v1/jobs',
     body: hostJob(id, source, {
       count,
