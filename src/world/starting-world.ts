@@ -71,7 +71,7 @@ async function build(world: World, cluster: Cluster): Promise<void> {
   seedNodes(cluster, nodes ?? (Array.isArray(scenario?.nodes) ? 0 : (scenario?.nodes ?? 1)))
   if (!remotes?.plugins.some(({ id }) => id === 'sim')) await putPlugin(cluster, 'sim', {})
   await cluster.backgroundWork()
-  if (scenario) await addNodesAndPlugins(cluster, scenario)
+  if (scenario) await addNodesAndPlugins(cluster, scenario, world.blueprint.plugins)
   await addNamedPlugins(world, cluster)
   if (!scenario) return
   await addAccessRules(cluster, scenario)

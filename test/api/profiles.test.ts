@@ -139,6 +139,15 @@ t.test('democratic-nfs deletes the snapshots of a volume with it, unless they ha
   t.notOk((await nomad.call('GET /v1/volumes/snapshot?plugin_id=zfs')).Snapshots?.length)
 })
 
+t.test('a delete that keeps the data leaves a leak', async (t) => {
+  await nomad.plugins.put('share', { profile: 'nfs' })
+  for (const onDelete of ['delete', 'retain']) {
+    await create('share', onDelete, { Parameters: { server: 'nas', share: '/export', onDelete } })
+    await nomad.call(`DELETE /v1/volume/csi/${onDelete}/delete`)
+  }
+  t.strictSame(await nomad.leaks(), [{ kind: 'volume', plugin: 'share', id: 'nas#export#retain##retain' }])
+})
+
 t.test('options override a profile', async (t) => {
   const options = { provider: 'mine', maxVolumes: 1, stages: false, topology: { rack: '${node.unique.name}' } }
   await nomad.plugins.put('aws', { profile: 'ebs', ...options, context: { a: 'b' }, snapshotsReady: true })
@@ -244,7 +253,7 @@ t.test('an unknown profile is refused with the list, wherever it is named', asyn
 
 t.test('a scenario seeds disks, names sources as it declared them, and is kept in a file', async (t) => {
   const scenario = {
-    plugins: [{ id: 'aws', profile: 'ebs' }],
+    plugins: [{ id: 'aws', profile: 'nfs', version: 'mine' }],
     disks: [{ plugin: 'aws', id: 'vol-0a', capacity: '5GiB' }],
     volumes: [
       { id: 'db', plugin: 'aws', externalId: 'vol-0a' },
@@ -254,7 +263,8 @@ t.test('a scenario seeds disks, names sources as it declared them, and is kept i
     snapshots: [{ name: 'nightly', volume: 'db', age: '1d' }],
   }
   const db = scratch(t)('world.db')
-  const first = await startClaimWorld(t, { scenario, db })
+  const first = await startClaimWorld(t, { scenario, db, plugins: { aws: 'ebs' } })
+  t.match(await first.call('GET /v1/plugin/csi/aws'), { Provider: 'ebs.csi.aws.com', Version: 'mine' })
   t.match(await first.call('GET /v1/volume/csi/clone'), { CloneID: 'vol-0a' })
   t.match(await first.call('GET /v1/volume/csi/restored'), { SnapshotID: /^snap-0/ })
   await first.close()

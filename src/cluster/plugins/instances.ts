@@ -94,7 +94,8 @@ export function stopInstances(cluster: Cluster, instances: readonly PluginInstan
 
 /** For a node that goes down. */
 export function loseInstances(cluster: Cluster, nodeId: string): void {
-  const running = cluster.store.instances.onNode(nodeId).filter((instance) => instance.running)
+  const instances = cluster.store.instances.onNode(nodeId)
+  const running = instances.filter((instance) => instance.running)
   saveInstances(
     cluster,
     running.map((instance) => ({ ...instance, running: false, healthy: false, healthyWhenLost: instance.healthy })),
@@ -102,7 +103,7 @@ export function loseInstances(cluster: Cluster, nodeId: string): void {
   // What the machine had mounted goes down with it.
   shutDown(
     cluster,
-    running.filter(({ role }) => role === 'node'),
+    instances.filter(({ role }) => role === 'node'),
   )
 }
 

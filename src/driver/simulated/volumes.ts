@@ -31,7 +31,7 @@ export function seedDisk(simulation: Simulation, id: string, { capacity, context
 export function deleteVolume(simulation: Simulation, { volumeId }: CsiRequest<'DeleteVolume'>): void {
   const { plugin, profile, storage } = simulation
   const disk = storage.disk(plugin, volumeId)
-  if (!disk) return
+  if (!disk || profile.ids.keptForm?.test(volumeId)) return
   const nodes = nodesUsing(simulation, volumeId).join(', ')
   if (nodes) enforce(simulation, 'deleteAttached', { ...factsOf(simulation, disk), nodes })
   if (profile.errors.deleteWithClones && storage.hasCopies(plugin, volumeId)) enforce(simulation, 'deleteWithClones')

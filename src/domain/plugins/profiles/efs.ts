@@ -16,6 +16,7 @@ export const efs: Profile = {
     volume: 'efs:fs-0{hex:16}::fsap-0{hex:16}',
     variants: [{ parameters: ['fileSystemId'], volume: 'efs:{param:fileSystemId}::fsap-0{hex:16}' }],
     volumeForm: /^(efs:)?fs-[\da-f]+(:[^:]*(:(fsap-[\da-f]+)?)?)?$/,
+    keptForm: /^(?!.*:fsap-)/,
     node: 'i-0{hex:16}',
     nodeForm: /^i-[\da-f]+$/,
   },

@@ -15,6 +15,7 @@ export const nfs: Profile = {
     volume: `${SHARE}#{name}##{param:onDelete}`,
     variants: [{ parameters: ['subDir'], volume: `${SHARE}#{trimmed:subDir}#{name}#{param:onDelete}` }],
     snapshot: `${SHARE}#{name}#{name}#{source}`,
+    keptForm: /#(retain|archive)$/i,
   },
   sizes: { default: 0, isHidden: true },
   modes: [{ attachment: 'block-device', error: ['INVALID_ARGUMENT', 'block volume capability not supported'] }],

@@ -66,6 +66,8 @@ export interface Profile {
     nodeForm?: RegExp
     volumeForm?: RegExp
     nameForm?: RegExp
+    /** Deleting a volume whose ID is of this form succeeds, and leaves its data. */
+    keptForm?: RegExp
   }
 
   /** The segment that places a volume, and other names that a request may give it. `any` takes a topology whole. */
