@@ -4,13 +4,13 @@ import type { ControllerCapability, NodeCapability } from '../domain/plugins/cap
 import type { FingerprintRpc, GrpcCode, Rpc } from '../domain/plugins/grpc.ts'
 import type { ProfileName } from '../domain/plugins/profiles/index.ts'
 import type { ACCESS_MODES, ATTACHMENT_MODES } from '../domain/volumes/volume.ts'
+import type { JournalCall as LoggedCall } from '../world/calls.ts'
+import type { JournalEntry as LoggedRequest } from '../world/journal.ts'
 
 export type { ClientStatus as AllocationStatus } from '../domain/allocations/allocation.ts'
 export type { Quirk } from '../domain/quirks.ts'
 export type { ClaimReply as Claim } from '../wire/claims/claim.ts'
-export type { JournalCall } from '../world/calls.ts'
 export type { Leak } from '../world/disks.ts'
-export type { JournalEntry } from '../world/journal.ts'
 export type { QuirkSwitches } from '../world/quirk-switches.ts'
 export type { ControllerCapability, GrpcCode, NodeCapability, Preset, ProfileName, Rpc }
 
@@ -185,6 +185,27 @@ export interface Stub {
   headers?: Record<string, string | number>
   /** A string is sent as text, and anything else as JSON. */
   body?: unknown
+}
+
+/** The fields of a CSI call, less its secrets and mount flags. Which it has depends on the call. */
+export interface CallRequest {
+  name?: string
+  /** Its ID in storage. */
+  volumeId?: string
+  snapshotId?: string
+  nodeId?: string
+  range?: { requiredBytes: number; limitBytes: number }
+  parameters?: Record<string, string>
+  context?: Record<string, string>
+  [field: string]: unknown
+}
+
+export interface JournalCall extends Omit<LoggedCall, 'request'> {
+  request: CallRequest
+}
+
+export interface JournalEntry extends Omit<LoggedRequest, 'calls'> {
+  calls: JournalCall[]
 }
 
 export interface JournalFilter {

@@ -306,10 +306,15 @@ t.test('a busy world is readable on a laptop and on a phone', async (t) => {
   }
 })
 
-t.test('Swagger UI shows the routes', async (t) => {
+t.test('Swagger UI shows the routes, finds one, and links back', async (t) => {
   const nomad = await startWorld(t)
   const page = await visit(t, nomad.address, 'docs')
   await page.getByText('Create volumes in storage').click()
   await shows(page, 'body', 'RequestedCapabilities')
   t.equal(await page.locator('.errors-wrapper').count(), 0)
+
+  await page.locator('.operation-filter-input').fill('Snapshot delete')
+  await page.getByText('Create volumes in storage').waitFor({ state: 'detached' })
+  t.strictSame(await page.locator('.opblock-summary-description').allInnerTexts(), ['Delete a snapshot'])
+  t.equal(await page.getByRole('link', { name: 'Open the dashboard' }).getAttribute('href'), '/_mock/ui')
 })

@@ -18,7 +18,7 @@ export const deliver: onSendHookHandler = ({ call, raw: request }, reply, _paylo
     return stream()
   }
   call.service.outbox.add(raw, () => {
-    // The fast path. A cached read takes so little that Fastify's copying of its headers would add a fifth.
+    // The fast path. Measured on a cached read, Fastify's own writing of headers and body adds over a third.
     if (prepared) return void raw.writeHead(status, prepared.head).end(prepared.body, 'latin1')
     reply.headers(headers)
     done(null, body)

@@ -9,10 +9,8 @@ import type { Answer, Call, Resource } from '../route.ts'
 /** Paths that Nomad serves and the emulator does not. One that ends in a slash stands for all below it. */
 const NOT_EMULATED = `
   acl/auth-method acl/auth-method/ acl/auth-methods acl/binding-rule acl/binding-rule/ acl/binding-rules acl/identity/
-  acl/login acl/oidc/ agent/ client/ jobs/parse
-  jobs/statuses metrics operator/ quota quota/ quotas quota-usages recommendation
-  recommendation/ recommendations recommendations/ scaling/ sentinel/ service/ services
-  var/ vars`
+  acl/login acl/oidc/ agent/ client/ jobs/statuses metrics operator/ quota quota/ quotas quota-usages recommendation
+  recommendation/ recommendations recommendations/ scaling/ sentinel/ service/ services var/ vars`
   .trim()
   .split(/\s+/)
   .map((path) => `/v1/${path}`)
