@@ -1,5 +1,7 @@
 import js from '@eslint/js'
+import { createNodeResolver, importX } from 'eslint-plugin-import-x'
 import { defineConfig } from 'eslint/config'
+import { readdirSync } from 'node:fs'
 import ts from 'typescript-eslint'
 
 // A folder of src/ imports only from those after it.
@@ -17,6 +19,11 @@ const LAYERS = [
   'lang',
   'runtime',
 ]
+const unplaced = readdirSync(`${import.meta.dirname}/src`).find(
+  (name) => !/^(index\.ts$|\.)/.test(name) && !LAYERS.includes(name),
+)
+if (unplaced) throw new Error(`src/${unplaced} needs a place among the layers in eslint.config.js`)
+
 const PACKAGE_HOMES = { fastify: 'http', '@fastify/*': 'http', 'better-sqlite3': 'store' }
 
 const CLOCK_AND_CHANCE = [
@@ -49,7 +56,7 @@ const READS_FROM_WIRE = [
 
 function layerRules(layer, position) {
   const above = LAYERS.slice(0, position).map((name) => ({
-    regex: `^(\\.\\./)+${name}/`,
+    regex: `^((\\.\\./)+${layer === 'sdk' ? '|\\./' : ''})${name}/`,
     message: `Imports point down: ${layer}/ may not use ${name}/.`,
   }))
   const foreign = Object.entries(PACKAGE_HOMES)
@@ -61,7 +68,7 @@ function layerRules(layer, position) {
     ...(layer === 'http' ? STORE_WRITES : []),
   ]
   const general = {
-    files: [`src/${layer}/**`],
+    files: [`src/${layer}/**`, ...(layer === 'sdk' ? ['src/index.ts'] : [])],
     rules: {
       'no-restricted-imports': [
         'error',
@@ -78,7 +85,7 @@ function layerRules(layer, position) {
 }
 
 export default defineConfig(
-  { ignores: ['dist', '.tap', '.tools'] },
+  { ignores: ['dist', '.tap', '.tests', '.tools'] },
   js.configs.recommended,
   ts.configs.recommended,
   {
@@ -89,7 +96,17 @@ export default defineConfig(
     },
   },
   {
-    files: ['src/**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
+    plugins: { 'import-x': importX },
+    settings: {
+      'import-x/extensions': ['.ts', '.tsx'],
+      'import-x/parsers': { '@typescript-eslint/parser': ['.ts', '.tsx'] },
+      'import-x/resolver-next': [createNodeResolver()],
+    },
+    rules: { 'import-x/no-cycle': ['error', { includeTypes: true, ignoreExternal: true }] },
+  },
+  {
+    files: ['src/**/*.{ts,tsx}'],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: {
       '@typescript-eslint/explicit-module-boundary-types': 'error',

@@ -22,7 +22,7 @@ export function scenarioNames(wanted: string[] = []): string[] {
 }
 
 export async function loadScenario(name: string): Promise<Scenario> {
-  return (await import(new URL(`${name}.ts`, SCENARIOS).href)).default
+  return (await import(`../scenarios/${name}.ts`)).default
 }
 
 export function readRecording(name: string): Entry[] {
