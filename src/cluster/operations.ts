@@ -146,9 +146,12 @@ export class Operations {
     try {
       this.lag = lag
       if (lag < lagBefore) await this.recover(cluster)
-      let steps = 0
+      const { tracker } = cluster.store.ledger
+      const lastAccess = tracker.accesses + LIMITS.clockWork
+      let [steps, isCutShort] = [0, false]
       for (let at = this.#nextDueTime(); at !== undefined && at < to; at = this.#nextDueTime()) {
-        if (++steps > LIMITS.clockSteps || isBackward) break
+        isCutShort = ++steps > LIMITS.clockSteps || tracker.accesses > lastAccess
+        if (isCutShort || isBackward) break
         turnTo(Math.max(at, clock.now()), true)
         await cluster.backgroundWork()
         if (steps % STEPS_BETWEEN_PAUSES === 0) await operation.wait(nextTurn())
@@ -156,7 +159,7 @@ export class Operations {
       turnTo(to, frozen)
       await (isBackward ? this.recover(cluster) : cluster.backgroundWork())
       cluster.store.ledger.commit()
-      return steps <= LIMITS.clockSteps
+      return !isCutShort
     } catch (error) {
       undo()
       this.lag = lagBefore

@@ -106,8 +106,6 @@ export interface Route<Body = unknown> {
   body?: Shape<Body>
   /** No body at all reads as `{}`. Always so under /_mock. */
   bodyIsOptional?: boolean
-  /** What Nomad puts before an error in the body, where it puts anything. */
-  bodyErrorPrefix?: string
   /** Where Nomad has another status, or other words, for any body that it cannot read. */
   bodyRefusal?(usual: Refusal): Refusal
   /** In place of `body`: the handler gets the bytes as they came. */

@@ -21,6 +21,8 @@ export const LIMITS = {
   nodes: 1_000,
   /** Moments at which one move of the clock stops to do due work. */
   clockSteps: 20_000,
+  /** Reads and writes of the store after which it stops no more, since one moment's work may be of any size. */
+  clockWork: 6_000_000,
   regions: 256,
   /** Deleted regions that go on from their own index when they are added again. Others go on from a higher one. */
   deletedRegionsRemembered: 10_000,

@@ -16,6 +16,8 @@ export interface Derived<T> {
 const ROW_PARTS = 8192
 
 export class Tracker {
+  /** How many reads and writes there have been: a measure of work that is the same on every machine. */
+  accesses = 0
   readonly #tables = new Map<string, Part>()
   readonly #changedAt: number[] = new Array<number>(ROW_PARTS).fill(0)
   #allChangedAt = 0
@@ -29,11 +31,13 @@ export class Tracker {
   }
 
   read(parts: readonly Part[]): void {
+    this.accesses++
     const reads = this.#reads
     if (reads) for (const part of parts) reads.add(part)
   }
 
   wrote(parts: readonly Part[]): void {
+    this.accesses++
     for (const part of parts) this.#changedAt[part] = ++this.#now
   }
 

@@ -34,8 +34,8 @@ async function visit(t: Test, address: string, path = 'ui'): Promise<Page> {
   return page
 }
 
-async function screenshot(page: Page, name: string) {
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage: true })
+async function screenshot(page: Page, name: string, fullPage = true) {
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage })
 }
 
 const shows = (page: Page, part: string, text: string | RegExp) =>
@@ -270,18 +270,25 @@ t.test('names are text, and secrets stay away', async (t) => {
 t.test('a busy world is readable on a laptop and on a phone', async (t) => {
   const nomad = await startWorld(t, { seed: 1, scenario: packageFile('examples/scenario/world.yaml') })
   await nomad.clock.freeze()
+  await nomad.nodes.put('node-2', { hostVolumes: { certs: { path: '/etc/ssl/certs', readOnly: true } } })
   const { Job: backup } = claimJob('backup', 'uploads', { AccessMode: 'multi-node-multi-writer' })
   backup.TaskGroups[0].Update = null
   await nomad.call('PUT /v1/jobs', claimJob('web', 'uploads', { count: 2, AccessMode: 'multi-node-multi-writer' }))
   await nomad.call('PUT /v1/jobs', { Job: { ...backup, Type: 'batch', Periodic: { Specs: ['0 3 * * *'] } } })
   await nomad.call('PUT /v1/jobs', claimJob('report', 'postgres'))
   await nomad.faults.add({ rpc: 'CreateVolume', code: 'DEADLINE_EXCEEDED', takesEffect: true, times: 3 })
+  await nomad.clock.advance('2s')
   await nomad.create('cache')
-  for (let poll = 0; poll < 14; poll++) await nomad.send('GET /v1/job/report/allocations')
+  for (let poll = 0; poll < 14; poll++) {
+    await nomad.clock.advance('1s')
+    await nomad.send('GET /v1/job/report/allocations')
+  }
   const page = await visit(t, nomad.address)
   await shows(page, '#journal', '14 times')
   await shows(page, '#problems', /blocked job.*report.*leak.*vol-cache/)
-  await screenshot(page, 'dashboard')
+  await shows(page, '#host-volumes', /certs.*node-2.*static/)
+  await page.setViewportSize({ width: 1280, height: 1000 })
+  await screenshot(page, 'dashboard', false) // docs/dashboard.png
 
   await nomad.faults.clear()
   const [input, output] = ['input', 'output'].map((end) => `customer-facing-analytics-warehouse-production-eu-${end}`)

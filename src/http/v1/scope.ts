@@ -15,9 +15,9 @@ export const nomadScope: Scope = {
   // Its routes are all under /v1, but Nomad has an answer for any other path too.
   prefix: '',
   isControl: false,
-  decode(shape, text, { bodyIsOptional, bodyErrorPrefix = '' }, advise) {
+  decode(shape, text, { bodyIsOptional }, advise) {
     if (text === '' && !bodyIsOptional) throw emptyBody()
-    const refuse = ({ message, advice }: InputError): Refusal => malformedBody(bodyErrorPrefix + message, advice)
+    const refuse = ({ message, advice }: InputError): Refusal => malformedBody(message, advice)
     const ignored = new Map<string, string>()
     const body = refusing(refuse, () =>
       decodeJson(shape, text || '{}', (key, path, { fields }) => {

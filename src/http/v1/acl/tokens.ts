@@ -72,7 +72,7 @@ export const aclTokens: Resource = {
         BootstrapSecret: described(string, "A UUID to be the token's secret. Without it, one is generated"),
       }),
       bodyIsOptional: true,
-      bodyErrorPrefix: 'failed to decode request body: ',
+      bodyRefusal: (usual) => usual.prefixed('failed to decode request body: '),
       reply: wire.tokenShape,
       refusals: () => [refuse.alreadyBootstrapped(7), refuse.badBootstrapSecret(), refuse.aclsDisabled()],
       beforeAuth: requireAcls,
