@@ -285,3 +285,27 @@ t.test("what a driver confirms is held against what was asked, in Nomad's words"
     t.has(await register(...confirmed), { status: 200 })
   }
 })
+
+t.test('a failed unpublish counts only if it leaves something in the target', async (t) => {
+  const { nomad, driver, create, claim, lastRequest } = await start(t, { disposable: true })
+  await create('db')
+  driver.overrides.NodeUnpublishVolume = () => refuse('busy')
+  const releaseCalls = async (allocation: string) => {
+    const before = driver.calls.length
+    await nomad.claims.release(allocation)
+    return driver.calls.slice(before).map(({ rpc }) => rpc)
+  }
+  t.same(await releaseCalls((await claim('db')).allocation), [
+    'NodeUnpublishVolume',
+    'NodeUnstageVolume',
+    'ControllerUnpublishVolume',
+  ])
+
+  const { allocation } = await claim('db')
+  const data = `${lastRequest('NodePublishVolume').target_path}/data`
+  writeFileSync(data, '')
+  t.notOk((await releaseCalls(allocation)).includes('NodeUnstageVolume'))
+  rmSync(data)
+  driver.overrides.NodeUnpublishVolume = undefined
+  await nomad.reset()
+})

@@ -6,7 +6,7 @@ import {
   type Claim,
   type FailedUnmount,
 } from '../../domain/claims/claim.ts'
-import { CsiError } from '../../domain/plugins/grpc.ts'
+import { CsiError, NothingMounted } from '../../domain/plugins/grpc.ts'
 import type { Refusal } from '../../domain/refusal.ts'
 import { stillMounted, unstageFailed } from '../../domain/refusals/claim-calls.ts'
 import { volumeKey } from '../../domain/volumes/volume.ts'
@@ -77,7 +77,8 @@ async function attempt(cluster: Cluster, volumeId: string, claims: readonly Clai
       const request = { volumeId, targetPath: targetPath(claim, use) }
       const error = await failureOf(driver.call(nodePluginOf(claim), 'NodeUnpublishVolume', request))
       // Nomad passes over the error if it can remove the folder.
-      if (error && store.instances.get(claim.pluginId, 'node', claim.nodeId)?.mounts) {
+      const mounts = store.instances.get(claim.pluginId, 'node', claim.nodeId)?.mounts
+      if (error && mounts && !(error instanceof NothingMounted)) {
         failures.set(claim, stillMounted(error, perAllocationPath(claim.directory.onNode, claim, use)))
       } else if (isStaged(store, claim) && !store.claims.anyHeld(claim, use)) {
         unused.set(stagingPath(claim, use), claim)

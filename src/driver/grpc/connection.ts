@@ -22,6 +22,8 @@ const CHANNEL = {
 /** Nomad waits for these without end, since formatting or checking a disk may take any time. */
 const WITHOUT_DEADLINE = ['NodeStageVolume', 'NodeUnstageVolume', 'NodePublishVolume', 'NodeUnpublishVolume']
 
+const cancelled = (): CsiError => new CsiError('CANCELLED', 'context canceled', 'The emulator is stopping.')
+
 export class Connection {
   readonly socket: string
   readonly #client: Client
@@ -68,7 +70,7 @@ export class Connection {
   ): Promise<unknown> {
     const { path, requestSerialize, responseDeserialize } = METHODS[rpc]
     return new Promise((resolve, reject) => {
-      if (this.#isClosed) throw new CsiError('CANCELLED', 'context canceled', 'The emulator is stopping.')
+      if (this.#isClosed) throw cancelled()
       const answer = (error: ServiceError | null, reply: unknown): void => {
         this.#calls.delete(call)
         if (error) reject(this.#errorOf(error, redact))
@@ -81,6 +83,7 @@ export class Connection {
   }
 
   #errorOf({ code, details }: ServiceError, redact: (text: string) => string): CsiError {
+    if (this.#isClosed) return cancelled()
     const name = GRPC_CODE_NAMES.find((known) => status[known] === code) ?? 'UNKNOWN'
     if (/^Deadline exceeded after/.test(details)) {
       return new CsiError(name, 'context deadline exceeded', this.#hint('gave no answer in time'))
