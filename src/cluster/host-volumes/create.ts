@@ -56,7 +56,7 @@ function admit({ store, clock, ids }: Cluster, request: HostVolumeRequest): Host
   if (!store.namespaces.has(request.namespace)) throw refuse.noSuchNamespace(request.namespace)
   const now = clock.now()
   const capabilities = request.capabilities?.filter((capability) => capability !== null) ?? null
-  const volume: HostVolume = { ...request, capabilities, state: 'pending', createTime: now, modifyTime: now }
+  const volume: HostVolume = { ...request, capabilities, isProvisioned: false, state: 'pending', createTime: now, modifyTime: now }
   if (request.id === '') {
     return { ...volume, id: ids.uuid(), capabilities: capabilities?.length ? capabilities : [DEFAULT_CAPABILITY] }
   }
@@ -64,8 +64,8 @@ function admit({ store, clock, ids }: Cluster, request: HostVolumeRequest): Host
   const existing = store.hostVolumes.get(request.namespace, request.id.toLowerCase())
   if (!existing) throw refuse.noVolumeToUpdate(request.id)
   requireValidUpdate(request, existing, store.hostVolumeUses.users(existing))
-  const { id, nodeId, pool, constraints, createTime } = existing
-  return { ...volume, id, nodeId, pool, constraints, createTime, pluginId: request.pluginId || existing.pluginId }
+  const { id, nodeId, pool, constraints, isProvisioned, createTime } = existing
+  return { ...volume, id, nodeId, pool, constraints, isProvisioned, createTime, pluginId: request.pluginId || existing.pluginId }
 }
 
 /** The node that the volume names, if it names one. `label` is what Nomad's refusal calls the volume. */

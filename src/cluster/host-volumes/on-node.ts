@@ -17,7 +17,8 @@ export function createOnNode(cluster: Cluster, volume: HostVolume): Promise<Host
   return askNode(cluster, 'Create', volume, async (node) => {
     const plugin = pluginOn(node, volume.pluginId)
     requireFreeName(cluster.store, volume)
-    if (volume.pluginId === MKDIR) requireMkdirParameters(volume.parameters)
+    // Where the folder is there already, mkdir does not look at its parameters.
+    if (volume.pluginId === MKDIR && !volume.isProvisioned) requireMkdirParameters(volume.parameters)
     const request = {
       ...describe(volume),
       name: volume.name,
@@ -28,7 +29,7 @@ export function createOnNode(cluster: Cluster, volume: HostVolume): Promise<Host
     const { bytes } = await run(cluster, plugin, 'CreateVolume', request, volume, (error) =>
       refuse.pluginFailed('creating', volume, error),
     )
-    return { ...volume, hostPath: `${HOST_VOLUME_DIRECTORY}/${volume.id}`, capacity: bytes }
+    return { ...volume, hostPath: `${HOST_VOLUME_DIRECTORY}/${volume.id}`, isProvisioned: true, capacity: bytes }
   })
 }
 

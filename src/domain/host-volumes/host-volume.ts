@@ -12,6 +12,8 @@ export interface HostVolume {
   nodeId: string
   pool: string
   hostPath: string
+  /** Whether a plugin has ever made its folder, wherever `hostPath` has pointed since. */
+  isProvisioned: boolean
   capacity: Int64
   requestedMin: Int64
   requestedMax: Int64
@@ -28,7 +30,7 @@ export interface HostVolume {
 }
 
 /** A volume as a client asks for it. With an `id` it is an update. */
-export interface HostVolumeRequest extends Omit<HostVolume, 'capabilities' | 'state' | 'createTime' | 'modifyTime'> {
+export interface HostVolumeRequest extends Omit<HostVolume, 'capabilities' | 'isProvisioned' | 'state' | 'createTime' | 'modifyTime'> {
   capabilities: (Capability | null)[] | null
 }
 

@@ -62,6 +62,20 @@ export default scenario({ setups }, async (nomad) => {
   await noteOutcome(nomad, 'until the writer stops', 'second', 1)
   await purge(nomad, 'first', 'second')
 
+  async function deploy(version: string, Canary: number) {
+    const { Job } = hostJob('rolled', 'single', SINGLE)
+    Job.TaskGroups[0].Update = { MaxParallel: 1, Canary, MinHealthyTime: 1_000_000 }
+    await nomad.call('PUT /v1/jobs', { Job: { ...Job, Meta: { version } } })
+    if (Canary > 0) return
+    await nomad.until('the deployment', async () => (await nomad.call('GET /v1/job/rolled')).Stable)
+  }
+  await deploy('1', 0)
+  await deploy('2', 0)
+  await noteOutcome(nomad, 'a single writer takes a rolling update', 'rolled')
+  await deploy('3', 1)
+  await noteOutcome(nomad, 'but no canary', 'rolled')
+  await purge(nomad, 'rolled')
+
   await run(nomad, 'system', 'late', {}, { Type: 'system' })
   await noteOutcome(nomad, 'a system job without its volume', 'system')
   await create(nomad, 'late')

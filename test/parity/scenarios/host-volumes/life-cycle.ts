@@ -47,6 +47,7 @@ export default scenario({ setups }, async (nomad) => {
   await nomad.step('list', 'GET /v1/volumes?type=host')
   await write('an update empties what it leaves out', CREATE, { Volume: { ID: id, Name: 'db' } })
   await read('read it updated', id)
+  await write('mkdir passes over parameters now', CREATE, hostVolumeBody('db', { ID: id, Parameters: { mode: 'rwx' } }))
   const sized = { RequestedCapacityMinBytes: 7, RequestedCapacityMaxBytes: 9, RequestedCapabilities: [] }
   await write('another plugin', CREATE, hostVolumeBody('db', { ID: id, PluginID: 'lvm', Constraints: [], ...sized }))
   await write('a new name', CREATE, {
