@@ -23,8 +23,8 @@ CREATE INDEX live_allocations ON allocations (namespace, job_id, task_group, pos
 ALTER TABLE allocations ADD COLUMN verdict_at INTEGER;
 CREATE INDEX due_verdicts ON allocations (verdict_at) WHERE verdict_at IS NOT NULL;
 
--- The fields that changed when the version was marked stable or unstable. Its allocations go on showing the record.
-ALTER TABLE job_versions ADD COLUMN stability TEXT;
+-- The fields that changed when the version was marked stable, or tagged. Its allocations go on showing the record.
+ALTER TABLE job_versions ADD COLUMN marks TEXT;
 
 CREATE TABLE scaling_events (
   namespace TEXT NOT NULL,

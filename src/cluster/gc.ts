@@ -32,7 +32,8 @@ export async function collectGarbage(cluster: Cluster): Promise<void> {
 /** A service that has failed, or has a count of zero, is dead as well, but is kept until it is stopped. */
 function isOver(store: Store, job: Job): boolean {
   const isDone = job.Stop || !isLongRunning(job) || isDirectClaim(job)
-  return isDone && job.Status === 'dead' && !store.evaluations.anyUnfinished(job.Namespace, job.ID)
+  if (!isDone || job.Status !== 'dead' || store.evaluations.anyUnfinished(job.Namespace, job.ID)) return false
+  return !store.jobs.versions(job.Namespace, job.ID).some(({ VersionTag }) => VersionTag)
 }
 
 /** A failed allocation tells what is yet to be replaced, and a batch job's current ones what need not run again. */

@@ -29,6 +29,7 @@ export type Change =
   | (ChangeTo<'instance', PluginInstance> & { replaced: PluginInstance | undefined })
   | ChangeTo<'job', Job>
   | ChangeTo<'summary', JobSummary>
+  | ChangeTo<'version', Job>
   | ChangeTo<'scaling', ScalingEvent>
   | ChangeTo<'deployment', Deployment>
   | ChangeTo<'evaluation', Evaluation>

@@ -9,9 +9,6 @@ import { Table } from './table.ts'
 
 const SHOWN_VERSIONS = 6
 
-const MARKED_VERSIONS = `(SELECT namespace, job_id, version, submit_time,
-  iif(stability IS NULL, record, json_patch(record, stability)) AS record FROM job_versions)`
-
 export class JobTable extends Table {
   get(namespace: string, id: string): Job | undefined {
     return this.#select('jobs WHERE namespace = ? AND id = ?', namespace, id)[0]
@@ -49,16 +46,16 @@ export class JobTable extends Table {
     return this.#select('job_versions WHERE namespace = ? AND job_id = ? AND version = ?', namespace, id, version)[0]
   }
 
-  /** The versions that Nomad keeps, newest first: the latest stable one, and the newest of the others. */
+  /** The versions that Nomad keeps, newest first: the tagged ones, the latest stable one, and the newest of the rest. */
   versions(namespace: string, id: string): Job[] {
-    const stored = this.#select(
-      `${MARKED_VERSIONS} WHERE namespace = ? AND job_id = ? ORDER BY version DESC`,
-      namespace,
-      id,
-    )
-    const stable = stored.find(({ Stable }) => Stable)
-    const shown = stored.slice(0, SHOWN_VERSIONS)
-    return !stable || shown.includes(stable) ? shown : [...shown.slice(0, -1), stable]
+    const ofJob = 'job_versions WHERE namespace = ? AND job_id = ? ORDER BY version DESC'
+    const marks = this.sql.column<string | null>(`SELECT marks FROM ${ofJob}`, namespace, id)
+    const stored = this.#select(ofJob, namespace, id).map((job, at) => ({ ...job, ...decodeOwnJson<Partial<Job>>(marks[at] ?? '{}') }))
+    const untagged = stored.filter(({ VersionTag }) => !VersionTag)
+    const stable = untagged.find(({ Stable }) => Stable)
+    const newest = untagged.slice(0, SHOWN_VERSIONS)
+    const shown = !stable || newest.includes(stable) ? newest : [...newest.slice(0, -1), stable]
+    return stored.filter((job) => job.VersionTag || shown.includes(job))
   }
 
   /** It is not the current one's, once an older version has been marked stable or unstable. */
@@ -87,7 +84,7 @@ export class JobTable extends Table {
     return record
   }
 
-  /** Keeps a copy of a stored job. An old copy goes once no allocation was made from it, but for the latest stable one. */
+  /** Keeps a copy of a stored job. One that is no longer shown goes once no allocation was made from it. */
   putVersion(job: Job, submission?: unknown): void {
     const { Namespace: namespace, ID: id, Version, SubmitTime } = job
     this.sql.run(
@@ -95,19 +92,22 @@ export class JobTable extends Table {
       [namespace, id, Version, SubmitTime, textOf(job), submission ? encodeJson(submission) : null],
     )
     if (Version < SHOWN_VERSIONS) return
+    const shown = this.versions(namespace, id).map((version) => version.Version)
     this.sql.run(
-      `DELETE FROM job_versions WHERE namespace = :namespace AND job_id = :id AND version <= :newestUnshown
-       AND version NOT IN (SELECT job_version FROM allocations WHERE namespace = :namespace AND job_id = :id)
-       AND version IS NOT (SELECT max(version) FROM job_versions WHERE namespace = :namespace AND job_id = :id
-         AND coalesce(stability, record) ->> '$.Stable')`,
-      { namespace, id, newestUnshown: Version - SHOWN_VERSIONS },
+      `DELETE FROM job_versions WHERE namespace = :namespace AND job_id = :id
+       AND version NOT IN (SELECT value FROM json_each(:shown))
+       AND version NOT IN (SELECT job_version FROM allocations WHERE namespace = :namespace AND job_id = :id)`,
+      { namespace, id, shown: JSON.stringify(shown) },
     )
   }
 
-  /** Notes with its version that a stored job has been marked stable or unstable. */
-  putStability({ Namespace, ID, Version, Stable, Status, ModifyIndex }: Job): void {
-    const update = 'UPDATE job_versions SET stability = ? WHERE namespace = ? AND job_id = ? AND version = ?'
-    this.sql.run(update, encodeJson({ Stable, Status, ModifyIndex }), Namespace, ID, Version)
+  /** Notes with a version that it has been marked stable or unstable, or tagged. */
+  putMarks(version: Job): void {
+    const record = { ...version, ModifyIndex: this.ledger.index }
+    const { Namespace, ID, Version, Stable, Status, VersionTag, ModifyIndex } = record
+    const update = 'UPDATE job_versions SET marks = ? WHERE namespace = ? AND job_id = ? AND version = ?'
+    this.sql.run(update, encodeJson({ Stable, Status, VersionTag, ModifyIndex }), Namespace, ID, Version)
+    this.ledger.changed({ kind: 'version', namespace: Namespace, id: ID, record })
   }
 
   /** Its versions go with it. */

@@ -1,6 +1,7 @@
 // Going back to an earlier version of a job, and saying which ones are fit for that.
 import type { Job } from '../../domain/jobs/job.ts'
-import * as refusals from '../../domain/refusals/jobs.ts'
+import { namedJobNotFound } from '../../domain/refusals/jobs.ts'
+import * as refusals from '../../domain/refusals/versions.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { registerJob, type JobWrite } from './jobs.ts'
@@ -24,7 +25,7 @@ export function revertJob(
 ): JobWrite {
   const { store } = cluster
   const current = store.jobs.get(name.namespace, name.id)
-  if (!current) throw refusals.namedJobNotFound(name.namespace, name.id, 500)
+  if (!current) throw namedJobNotFound(name.namespace, name.id, 500)
   if (current.Version === name.version) throw refusals.revertedToItself()
   const earlier = requireVersion(store, name)
   if (expectedVersion !== null && expectedVersion !== current.Version) {

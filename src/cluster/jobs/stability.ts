@@ -6,5 +6,5 @@ import { statusOf } from './progress.ts'
 export function markStable(store: Store, version: Job, Stable: boolean): void {
   if (version.Stable === Stable) return
   const Status = statusOf(store, version, store.evaluations.anyUnfinished(version.Namespace, version.ID))
-  store.jobs.putStability(store.jobs.put({ ...version, Stable, Status }))
+  store.jobs.putMarks(store.jobs.put({ ...version, Stable, Status }))
 }

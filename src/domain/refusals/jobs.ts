@@ -94,22 +94,3 @@ export const templateJobEvaluated = (kind: 'periodic' | 'parameterized'): Refusa
 export const namedJobNotFound = (namespace: string, id: string, status: 404 | 500): Refusal =>
   new Refusal(status, `job ${goQuote(id)} not found`, whereIs(namespace, id))
 
-export const versionWithoutJobId = (): Refusal =>
-  new Refusal(400, 'JobID must be specified', "The body must repeat the job's ID, as JobID.")
-
-export const jobVersionNotFound = (namespace: string, id: string, version: number): Refusal =>
-  new Refusal(
-    500,
-    `job ${goQuote(id)} in namespace ${goQuote(namespace)} at version ${version} not found`,
-    'Six versions are kept, the latest stable one among them. GET /v1/job/ID/versions lists them.',
-  )
-
-export const revertedToItself = (): Refusal =>
-  new Refusal(500, "can't revert to current version", 'JobVersion names the version to go back to. Left out, it is 0.')
-
-export const jobVersionConflict = (current: number, expected: number): Refusal =>
-  new Refusal(
-    500,
-    `Current job has version ${current}; enforcing version ${expected}`,
-    'The job has changed since. Read it again, and send its Version as EnforcePriorVersion.',
-  )

@@ -30,7 +30,8 @@ export function compressionOf({ headers }: Pick<Call, 'headers'>): keyof typeof 
 export function encode(answer: Answer, call: Pick<Call, 'headers' | 'path' | 'query'>): Encoded {
   const { status = 200, stream } = answer
   const { type, content } = contentOf(answer, call.query)
-  const vary = call.path.startsWith('/v1/client/') ? 'Accept-Encoding, Origin' : 'Accept-Encoding'
+  const variesByOrigin = call.path.startsWith('/v1/client/') && call.path !== '/v1/client/gc'
+  const vary = variesByOrigin ? 'Accept-Encoding, Origin' : 'Accept-Encoding'
   const headers: Headers = type ? { 'Content-Type': type, Vary: vary } : { Vary: vary }
   for (const [name, value] of Object.entries(answer.headers ?? {})) headers[name] = headerValue(value)
   let body = Buffer.from(content)

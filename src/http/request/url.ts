@@ -11,6 +11,7 @@ const JOB_ENDINGS = `action actions allocations deployment deployments dispatch 
   periodic/force plan revert scale services stable submission summary tag versions`
   .split(/\s+/)
   .map((ending) => `/${ending}`)
+const TAG_ENDING = /\/versions\/[^/]+\/tag$/
 
 /** The decoded path, and the query, of a URL that `routableUrl` gave. */
 export function splitUrl(url: string): { path: string; search: string } {
@@ -48,7 +49,7 @@ export function routableUrl(target: string, routes: readonly Route[]): string {
 /** A job's ID may hold slashes, escaped or not, as every child's does. It is whatever comes before a known ending. */
 function withJobIdEscaped(path: string): string {
   const rest = path.slice(JOB_PATH.length).replace(ESCAPED_SLASH, '/')
-  const ending = JOB_ENDINGS.find((candidate) => rest.endsWith(candidate)) ?? ''
+  const ending = TAG_ENDING.exec(rest)?.[0] ?? JOB_ENDINGS.find((candidate) => rest.endsWith(candidate)) ?? ''
   return JOB_PATH + rest.slice(0, rest.length - ending.length).replaceAll('/', '%2F') + ending
 }
 

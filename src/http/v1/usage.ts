@@ -1,5 +1,6 @@
 // `nomad node status` and `alloc status` ask a node for these, and print an error if it cannot answer.
 import type { Allocation } from '../../domain/allocations/allocation.ts'
+import type { Node } from '../../domain/nodes/node.ts'
 import { allocationUnknownToNodes, unknownNode } from '../../domain/refusals/nodes.ts'
 import { uuidOf } from '../../domain/uuids.ts'
 import { anything, map, record } from '../../lang/shape/shape.ts'
@@ -14,6 +15,13 @@ export function requireAllocation({ cluster, param }: Call): Allocation {
   return allocation
 }
 
+function requireNode({ cluster: { store }, query }: Call, ifUnknown: 404 | 500): Node {
+  const id = query.get('node_id') ?? ''
+  const found = id ? store.nodes.get(uuidOf('node', id)) : store.nodes.named(AGENT_NAME)
+  if (!found) throw unknownNode(id, ifUnknown)
+  return found
+}
+
 const readJob = inNamespacesOf((call) => [requireAllocation(call).namespace], 'read-job')
 
 export const usageRoutes: Route[] = [
@@ -26,11 +34,19 @@ export const usageRoutes: Route[] = [
     needs: node('read'),
     query: { node_id: "The node's ID. Default: node-1" },
     reply: record(anything),
-    handle({ cluster: { store, clock }, query }) {
-      const id = query.get('node_id') ?? ''
-      const found = id ? store.nodes.get(uuidOf('node', id)) : store.nodes.named(AGENT_NAME)
-      if (!found) throw unknownNode(id)
-      return { body: nodeUsage(found, clock.now()) }
+    handle: (call) => ({ body: nodeUsage(requireNode(call, 404), call.cluster.clock.now()) }),
+  }),
+  route({
+    method: 'GET',
+    url: '/v1/client/gc',
+    takesAnyMethod: true,
+    name: 'collectNodeGarbage',
+    summary: "Free the disk of a node's ended allocations: there is none",
+    needs: node('write'),
+    query: { node_id: "The node's ID. Default: node-1" },
+    handle(call) {
+      requireNode(call, 500)
+      return {}
     },
   }),
   route({

@@ -1,6 +1,6 @@
 import { jobShape, type Job } from '../../domain/jobs/job.ts'
 import { redactJob } from '../../domain/jobs/redact.ts'
-import { anything, list, slice, struct } from '../../lang/shape/shape.ts'
+import { anything, int64, list, slice, string, struct, type Of } from '../../lang/shape/shape.ts'
 import { queryMeta, queryMetaFields, type QueryMeta } from '../query-meta.ts'
 import { versionDiffs } from './job-diff.ts'
 
@@ -15,10 +15,23 @@ interface JobVersions extends QueryMeta {
   Versions: Job[]
 }
 
-export function jobVersionsReply(versions: Job[], index: number, withDiffs: boolean): JobVersions {
+export function jobVersionsReply(versions: Job[], diffs?: { base?: Job }): JobVersions {
+  const index = versions.reduce((latest, { ModifyIndex }) => Math.max(latest, ModifyIndex), 0)
   return {
-    Diffs: withDiffs ? versionDiffs(versions) : null,
+    Diffs: diffs ? versionDiffs(versions, diffs.base) : null,
     ...queryMeta({ index }),
     Versions: versions.map(redactJob),
   }
+}
+
+export const tagShape = struct('structs.JobTagResponse', {
+  ...queryMetaFields,
+  Description: string,
+  Name: string,
+  TaggedTime: int64,
+})
+
+export function tagReply({ VersionTag, ModifyIndex: Index }: Job): Of<typeof tagShape> {
+  const { Description = '', Name = '', TaggedTime = 0 } = VersionTag ?? {}
+  return { Description, Index, KnownLeader: false, LastContact: 0, Name, NextToken: '', TaggedTime }
 }

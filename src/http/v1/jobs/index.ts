@@ -1,4 +1,5 @@
 import { notEmulated } from '../../../domain/refusals/http.ts'
+import { noTagInPath } from '../../../domain/refusals/versions.ts'
 import type { Resource } from '../../route.ts'
 import { childRoutes } from './children.ts'
 import { dryRunRoutes } from './dry-runs.ts'
@@ -7,8 +8,9 @@ import { registerRoutes } from './register.ts'
 import { revertRoutes } from './revert.ts'
 import { scaleRoutes } from './scale.ts'
 import { stopAndEvaluateRoutes } from './stop-and-evaluate.ts'
+import { versionRoutes } from './versions.ts'
 
-const NOT_EMULATED = /\/(action|actions|services|tag)$/
+const NOT_EMULATED = /\/(action|actions|services)$/
 
 export const jobs: Resource = {
   name: 'Jobs',
@@ -20,9 +22,13 @@ export const jobs: Resource = {
     ...childRoutes,
     ...dryRunRoutes,
     ...scaleRoutes,
+    ...versionRoutes,
     ...revertRoutes,
   ],
   unmatched: {
-    '/v1/job/': (method, rest) => (NOT_EMULATED.test(rest) ? notEmulated(`${method} /v1/job/${rest}`) : undefined),
+    '/v1/job/'(method, rest) {
+      if (rest.endsWith('/tag') && !rest.includes('/versions/')) return noTagInPath()
+      return NOT_EMULATED.test(rest) ? notEmulated(`${method} /v1/job/${rest}`) : undefined
+    },
   },
 }

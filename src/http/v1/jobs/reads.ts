@@ -15,9 +15,8 @@ import {
   submissionReply,
   type Submission,
 } from '../../../wire/jobs/job.ts'
-import { jobVersionsReply, jobVersionsShape } from '../../../wire/jobs/versions.ts'
 import { inNamespace } from '../../needs.ts'
-import { indexHeader, withQueryHeaders } from '../../reply/meta.ts'
+import { indexHeader } from '../../reply/meta.ts'
 import { page, PAGING_QUERY } from '../../request/paging.ts'
 import { boolParameter } from '../../request/parameters.ts'
 import { route, type Call, type Route } from '../../route.ts'
@@ -114,27 +113,6 @@ export const readRoutes: Route[] = [
     handle: ({ cluster, namespace, param }) => ({
       body: cluster.store.evaluations.ofJob(namespace, param('id')).map((each) => evaluationReply(each)),
     }),
-  }),
-  route({
-    method: 'GET',
-    url: '/v1/job/:id/versions',
-    takesAnyMethod: true,
-    name: 'listJobVersions',
-    summary: "List a job's last six versions, newest first",
-    needs,
-    query: { diffs: optional(bool, '`true` adds how each version differs from the one before') },
-    reply: jobVersionsShape,
-    watch: watchRecord('job'),
-    beforeAuth: ({ query }) => boolParameter(query, 'diffs'),
-    handle({ cluster, namespace, param, query }) {
-      const current = cluster.store.jobs.get(namespace, param('id'))
-      if (!current) throw refusals.jobVersionsNotFound(namespace, param('id'))
-      // The current version's copy was made at registration, and the job's status has moved on since.
-      const versions = cluster.store.jobs
-        .versions(namespace, current.ID)
-        .map((copy) => (copy.Version === current.Version ? current : copy))
-      return withQueryHeaders(jobVersionsReply(versions, current.ModifyIndex, boolParameter(query, 'diffs')))
-    },
   }),
   route({
     method: 'GET',

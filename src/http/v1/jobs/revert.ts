@@ -1,5 +1,6 @@
 import { findVersion, revertJob, setStability, type VersionName } from '../../../cluster/jobs/revert.ts'
-import * as refusals from '../../../domain/refusals/jobs.ts'
+import { plannedJobIdMismatch } from '../../../domain/refusals/jobs.ts'
+import * as refusals from '../../../domain/refusals/versions.ts'
 import { bool, counter, described, nullable, string, struct, type StructOf } from '../../../lang/shape/shape.ts'
 import { addressingOf, writeRequestFields } from '../../../wire/addressing.ts'
 import { registeredReply, registeredShape } from '../../../wire/jobs/job.ts'
@@ -27,7 +28,7 @@ const onVersion = {
   refusals: () => [refusals.jobVersionNotFound('default', 'db', 9)],
   beforeAuth({ body, param }: VersionCall): void {
     if (!body.JobID) throw refusals.versionWithoutJobId()
-    if (body.JobID !== param('id')) throw refusals.plannedJobIdMismatch()
+    if (body.JobID !== param('id')) throw plannedJobIdMismatch()
   },
 }
 
