@@ -50,7 +50,10 @@ export class JobTable extends Table {
   versions(namespace: string, id: string): Job[] {
     const ofJob = 'job_versions WHERE namespace = ? AND job_id = ? ORDER BY version DESC'
     const marks = this.sql.column<string | null>(`SELECT marks FROM ${ofJob}`, namespace, id)
-    const stored = this.#select(ofJob, namespace, id).map((job, at) => ({ ...job, ...decodeOwnJson<Partial<Job>>(marks[at] ?? '{}') }))
+    const stored = this.#select(ofJob, namespace, id).map((job, at) => ({
+      ...job,
+      ...decodeOwnJson<Partial<Job>>(marks[at] ?? '{}'),
+    }))
     const untagged = stored.filter(({ VersionTag }) => !VersionTag)
     const stable = untagged.find(({ Stable }) => Stable)
     const newest = untagged.slice(0, SHOWN_VERSIONS)

@@ -26,7 +26,10 @@ export function removeTag({ store }: Cluster, namespace: string, id: string, nam
 function setTag({ jobs, ledger }: Store, version: Job, VersionTag: Job['VersionTag']): Job {
   return ledger.write('JobRegistered', (ModifyIndex) => {
     const current = jobs.get(version.Namespace, version.ID)
-    const tagged = current?.Version === version.Version ? jobs.put({ ...current, VersionTag }) : { ...version, VersionTag, ModifyIndex }
+    const tagged =
+      current?.Version === version.Version
+        ? jobs.put({ ...current, VersionTag })
+        : { ...version, VersionTag, ModifyIndex }
     jobs.putMarks(tagged)
     return tagged
   })

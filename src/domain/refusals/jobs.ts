@@ -93,4 +93,3 @@ export const templateJobEvaluated = (kind: 'periodic' | 'parameterized'): Refusa
 
 export const namedJobNotFound = (namespace: string, id: string, status: 404 | 500): Refusal =>
   new Refusal(status, `job ${goQuote(id)} not found`, whereIs(namespace, id))
-

@@ -42,11 +42,17 @@ export const noTagToRemove = (tag: string, id: string): Refusal =>
 export const noTagInPath = (): Refusal =>
   new Refusal(404, 'invalid job tag endpoint', 'The path is /v1/job/ID/versions/TAG/tag.')
 
-export const noVersionToCompare = (version: Int64): Refusal => new Refusal(500, `version ${version} not found`, WHICH_VERSIONS)
+export const noVersionToCompare = (version: Int64): Refusal =>
+  new Refusal(500, `version ${version} not found`, WHICH_VERSIONS)
 
-export const noTagToCompare = (tag: string): Refusal => new Refusal(500, `tag ${goQuote(tag)} not found`, WHICH_VERSIONS)
+export const noTagToCompare = (tag: string): Refusal =>
+  new Refusal(500, `tag ${goQuote(tag)} not found`, WHICH_VERSIONS)
 
 export function badVersionToCompare(text: string): Refusal {
   const reason = `strconv.ParseUint: parsing ${goQuote(text)}: ${/^\d+$/.test(text) ? 'value out of range' : 'invalid syntax'}`
-  return new Refusal(500, `Failed to parse value of "diff_version" (${text}) as a uint64: ${reason}`, "It takes a version's number.")
+  return new Refusal(
+    500,
+    `Failed to parse value of "diff_version" (${text}) as a uint64: ${reason}`,
+    "It takes a version's number.",
+  )
 }

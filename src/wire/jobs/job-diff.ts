@@ -112,5 +112,9 @@ function typeOf(pair: Pair, parts: { Type: DiffType }[]): DiffType {
 /** For versions that are newest first: how each differs from the one before it. */
 export function versionDiffs(versions: Job[], base?: Job): object[] | null {
   const budget = new Budget('the diff')
-  return orNull((base ? versions : versions.slice(0, -1)).map((job, at) => jobDiff(base ?? versions[at + 1], job, undefined, budget)))
+  return orNull(
+    (base ? versions : versions.slice(0, -1)).map((job, at) =>
+      jobDiff(base ?? versions[at + 1], job, undefined, budget),
+    ),
+  )
 }

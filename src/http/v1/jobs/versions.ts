@@ -28,7 +28,11 @@ function baseOf(call: Call, versions: readonly Job[]): Job | undefined {
   return base
 }
 
-const onTag = { url: '/v1/job/:id/versions/:tag/tag', needs: inNamespace('tag-job-version', 'submit-job'), reply: tagShape }
+const onTag = {
+  url: '/v1/job/:id/versions/:tag/tag',
+  needs: inNamespace('tag-job-version', 'submit-job'),
+  reply: tagShape,
+}
 
 export const versionRoutes: Route[] = [
   route({
@@ -80,6 +84,8 @@ export const versionRoutes: Route[] = [
     name: 'untagJobVersion',
     summary: "Remove a version's tag",
     refusals: () => [refusals.noTagToRemove('good', 'db')],
-    handle: ({ cluster, namespace, param }) => ({ body: tagReply(removeTag(cluster, namespace, param('id'), param('tag'))) }),
+    handle: ({ cluster, namespace, param }) => ({
+      body: tagReply(removeTag(cluster, namespace, param('id'), param('tag'))),
+    }),
   }),
 ]

@@ -7,7 +7,8 @@ const NOBODY = '00000000-0000-4000-8000-00000000dead'
 export default scenario({ acl: true }, async (nomad) => {
   const run = (release: number, job = {}) =>
     register(nomad, idleJob('j', { job: { Meta: { r: `${release}` }, ...job }, group: { Update: { MaxParallel: 0 } } }))
-  const tag = (title: string, name: string, body?: object) => nomad.step(title, `PUT /v1/job/j/versions/${name}/tag`, { body })
+  const tag = (title: string, name: string, body?: object) =>
+    nomad.step(title, `PUT /v1/job/j/versions/${name}/tag`, { body })
   const noteVersions = (title: string) =>
     nomad.step(title, 'GET /v1/job/j/versions', {
       pick: ({ Versions }) => Versions.map(({ Version, VersionTag }: any) => `${Version} ${VersionTag?.Name ?? ''}`),
@@ -18,7 +19,9 @@ export default scenario({ acl: true }, async (nomad) => {
   await tag('an old version', 'first', { Version: 0, Description: 'the first' })
   await tag('under another name', 'old', {})
   await tag('the current version', 'good', { Version: 2, Description: 'it works' })
-  await nomad.step('the job shows it', 'GET /v1/job/j', { pick: ({ Version, VersionTag }) => ({ Version, VersionTag }) })
+  await nomad.step('the job shows it', 'GET /v1/job/j', {
+    pick: ({ Version, VersionTag }) => ({ Version, VersionTag }),
+  })
   await tag('a name that is taken', 'good', { Version: 1 })
   await tag('a missing version', 'x', { Version: 9 })
   await tag('no body', 'x')
@@ -28,8 +31,15 @@ export default scenario({ acl: true }, async (nomad) => {
   await nomad.step('a wrong method', 'GET /v1/job/j/versions/good/tag')
   await nomad.step('remove a missing tag', 'DELETE /v1/job/j/versions/x/tag')
 
-  const pick = ({ Diffs }: any) => Diffs?.map(({ Type, Fields }: any) => [Type, Fields?.[0].Old, Fields?.[0].New]) ?? null
-  for (const query of ['diff_version=1', 'diff_version=9', 'diff_tag=old', 'diff_tag=x', 'diff_tag=old&diff_version=1']) {
+  const pick = ({ Diffs }: any) =>
+    Diffs?.map(({ Type, Fields }: any) => [Type, Fields?.[0].Old, Fields?.[0].New]) ?? null
+  for (const query of [
+    'diff_version=1',
+    'diff_version=9',
+    'diff_tag=old',
+    'diff_tag=x',
+    'diff_tag=old&diff_version=1',
+  ]) {
     await nomad.step('diffs against one version', `GET /v1/job/j/versions?diffs=true&${query}`, { pick })
   }
   await nomad.step('without diffs', 'GET /v1/job/j/versions?diff_version=1', { pick })
@@ -56,15 +66,22 @@ export default scenario({ acl: true }, async (nomad) => {
   await nomad.pause(3000)
   await nomad.step('a stopped job with a tag, after system gc', 'GET /v1/job/j', { pick: ({ Status }) => Status })
 
-  const rights = ['read-job', 'submit-job', 'tag-job-version'].map((name) => `namespace "default" { capabilities = ["${name}"] }`)
+  const rights = ['read-job', 'submit-job', 'tag-job-version'].map(
+    (name) => `namespace "default" { capabilities = ["${name}"] }`,
+  )
   for (const [at, Rules] of [...rights, 'node { policy = "read" }', 'node { policy = "write" }'].entries()) {
     await nomad.call(`PUT /v1/acl/policy/p${at}`, { Name: `p${at}`, Rules })
     const { SecretID: token } = await nomad.call('PUT /v1/acl/token', { Type: 'client', Policies: [`p${at}`] })
     const statuses = []
-    for (const request of ['PUT /v1/job/none/versions/x/tag', 'DELETE /v1/job/none/versions/x/tag', 'PUT /v1/client/gc']) {
+    for (const request of [
+      'PUT /v1/job/none/versions/x/tag',
+      'DELETE /v1/job/none/versions/x/tag',
+      'PUT /v1/client/gc',
+    ]) {
       statuses.push((await nomad.send(request, { token, body: {} })).status)
     }
     nomad.note(Rules, statuses)
   }
-  for (const query of ['', '?node_id=x', `?node_id=${NOBODY}`]) await nomad.step('client gc', `GET /v1/client/gc${query}`)
+  for (const query of ['', '?node_id=x', `?node_id=${NOBODY}`])
+    await nomad.step('client gc', `GET /v1/client/gc${query}`)
 })

@@ -15,7 +15,9 @@ export default scenario({ nodes: 2, acl: true }, async (nomad) => {
   await register(nomad, idleJob('backup', { job: { Type: 'batch', ParameterizedJob: {} } }))
   const token = await tokenWith(nomad, 'dispatch-job')
   const { json } = await nomad.send('PUT /v1/job/backup/dispatch', { body: {}, token })
-  const [parent, child] = await Promise.all(['backup', json.DispatchedJobID].map((id) => nomad.call(`GET /v1/job/${id}`)))
+  const [parent, child] = await Promise.all(
+    ['backup', json.DispatchedJobID].map((id) => nomad.call(`GET /v1/job/${id}`)),
+  )
   nomad.note("a child has its parent's token, and not that of its dispatch", child.NomadTokenID === parent.NomadTokenID)
 
   await createVolumes(nomad, ['db'])
