@@ -82,7 +82,7 @@ export interface Controls {
   }
   calls: {
     /** The CSI calls that the plugins got, whatever caused them, oldest first. */
-    list(filter?: T.CallFilter): Promise<T.JournalCall[]>
+    list(filter?: T.CallFilter): Promise<T.CsiCall[]>
     clear(): Promise<void>
   }
   quirks: {

@@ -4,13 +4,14 @@ import type { ControllerCapability, NodeCapability } from '../domain/plugins/cap
 import type { FingerprintRpc, GrpcCode, Rpc } from '../domain/plugins/grpc.ts'
 import type { ProfileName } from '../domain/plugins/profiles/index.ts'
 import type { ACCESS_MODES, ATTACHMENT_MODES } from '../domain/volumes/volume.ts'
-import type { JournalCall as LoggedCall } from '../world/calls.ts'
-import type { JournalEntry as LoggedRequest } from '../world/journal.ts'
+import type { LoggedCall } from '../world/calls.ts'
 
 export type { ClientStatus as AllocationStatus } from '../domain/allocations/allocation.ts'
 export type { Quirk } from '../domain/quirks.ts'
 export type { ClaimReply as Claim } from '../wire/claims/claim.ts'
+export type { JournalCall } from '../world/calls.ts'
 export type { Leak } from '../world/disks.ts'
+export type { JournalEntry } from '../world/journal.ts'
 export type { QuirkSwitches } from '../world/quirk-switches.ts'
 export type { ControllerCapability, GrpcCode, NodeCapability, Preset, ProfileName, Rpc }
 
@@ -200,12 +201,8 @@ export interface CallRequest {
   [field: string]: unknown
 }
 
-export interface JournalCall extends Omit<LoggedCall, 'request'> {
+export interface CsiCall extends Omit<LoggedCall, 'request'> {
   request: CallRequest
-}
-
-export interface JournalEntry extends Omit<LoggedRequest, 'calls'> {
-  calls: JournalCall[]
 }
 
 export interface JournalFilter {

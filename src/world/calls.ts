@@ -23,14 +23,21 @@ import {
 import { formatTime, parseTime } from '../lang/time.ts'
 import type { Clock } from '../runtime/clock.ts'
 
+const briefFields = {
+  rpc: oneOf(RPCS),
+  plugin: string,
+  code: oneOf(['OK', ...GRPC_CODE_NAMES]),
+  secretKeys: list(string),
+}
+
+/** As a journal entry lists it. Tests compare these whole, so they can gain no field. */
+export const journalCallShape = object(briefFields, 'JournalCall')
+
 export const callShape = object(
   {
     time: described(time, 'When it was answered, by the emulated clock'),
-    rpc: oneOf(RPCS),
-    plugin: string,
+    ...briefFields,
     volume: described(nullable(string), "Nomad's ID of the volume, for a call that is about one"),
-    code: oneOf(['OK', ...GRPC_CODE_NAMES]),
-    secretKeys: list(string),
     request: described(record(anything), "The call's fields, less its secrets and mount flags"),
   },
   'CsiCall',
@@ -46,7 +53,8 @@ export const callFilterShape = object({
   since: sinceFilter,
 })
 
-export type JournalCall = Of<typeof callShape>
+export type JournalCall = Of<typeof journalCallShape>
+export type LoggedCall = Of<typeof callShape>
 type CallFilter = Of<typeof callFilterShape>
 
 /** Whose calls they are: a request, which the journal asks for them by. */
@@ -87,8 +95,8 @@ export class CallLog {
   }
 
   /** Oldest first. */
-  list({ rpc, plugin, volume, failed, since = 0 }: CallFilter = {}): JournalCall[] {
-    const passes = (call: JournalCall): boolean =>
+  list({ rpc, plugin, volume, failed, since = 0 }: CallFilter = {}): LoggedCall[] {
+    const passes = (call: LoggedCall): boolean =>
       (rpc ?? call.rpc) === call.rpc &&
       (plugin ?? call.plugin) === call.plugin &&
       (volume === undefined || (call.volume !== null && matchesGlob(volume, call.volume))) &&
@@ -110,7 +118,7 @@ export class CallLog {
       this.#kept.filter(({ cause }) => cause && causes.has(cause)),
       ({ cause }) => cause,
     )
-    return new Map([...groups].map(([cause, kept]) => [cause, kept.map(shownCall)]))
+    return new Map([...groups].map(([cause, kept]) => [cause, kept.map(journalCall)]))
   }
 
   /** The journal's entries keep theirs. */
@@ -136,6 +144,11 @@ export class CallLog {
   }
 }
 
-export function shownCall({ at, json }: KeptCall): JournalCall {
-  return { time: formatTime(at), ...decodeOwnJson<Omit<JournalCall, 'time'>>(json) }
+export function shownCall({ at, json }: KeptCall): LoggedCall {
+  return { time: formatTime(at), ...decodeOwnJson<Omit<LoggedCall, 'time'>>(json) }
+}
+
+function journalCall({ json }: KeptCall): JournalCall {
+  const { rpc, plugin, code, secretKeys } = decodeOwnJson<JournalCall>(json)
+  return { rpc, plugin, code, secretKeys }
 }

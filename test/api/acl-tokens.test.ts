@@ -96,6 +96,8 @@ t.test('every control but the open pages refuses a token that has no policy', as
     '/_mock/regions': { name: 'eu' },
     '/_mock/faults': { rpc: 'CreateVolume' },
     '/_mock/clock': { advance: '1s' },
+    '/_mock/stubs': { path: '/v1/vars' },
+    '/_mock/exits': { job: 'backup' },
   }
   const controls = RESOURCES.flatMap(({ routes }) => routes).filter(({ url }) =>
     /^\/_mock\/(?!health|ui|docs|openapi)/.test(url),

@@ -1,5 +1,7 @@
 import t from 'tap'
 import { LIMITS } from '../../src/lang/limits.ts'
+import { Clock } from '../../src/runtime/clock.ts'
+import { CallLog } from '../../src/world/calls.ts'
 import { Journal } from '../../src/world/journal.ts'
 import { startWorld } from '../support/world.ts'
 
@@ -37,7 +39,8 @@ t.test('a bad move leaves the clock alone', async (t) => {
 })
 
 t.test('the journal has each request with its token, hint and CSI calls', async (t) => {
-  const nomad = await startWorld(t, { acl: true })
+  const START = '2030-01-01T00:00:00Z'
+  const nomad = await startWorld(t, { acl: true, scenario: { clock: { set: START, frozen: true } } })
   const viewer = await nomad.tokens.add({ preset: 'csi-viewer' })
   await nomad.create('db', { Secrets: { user: 'u', password: 'p' } })
   const refused = await nomad.send('DELETE /v1/volume/csi/db?force=true&token=abc', { token: viewer.secret })
@@ -47,10 +50,12 @@ t.test('the journal has each request with its token, hint and CSI calls', async 
   t.has(create, { method: 'PUT', path: '/v1/volume/csi/db/create', status: 200, hint: null })
   t.strictSame(create.calls, [{ rpc: 'CreateVolume', plugin: 'sim', code: 'OK', secretKeys: ['password', 'user'] }])
   t.strictSame(deregister, {
+    time: START,
     method: 'DELETE',
     path: '/v1/volume/csi/db',
     query: { force: 'true' },
     status: 403,
+    error: 'Permission denied',
     accessor: viewer.accessor,
     hint: refused.headers['x-mock-hint'],
     calls: [],
@@ -65,9 +70,9 @@ t.test('the journal has each request with its token, hint and CSI calls', async 
 })
 
 t.test('the journal keeps the last 10,000 requests', async (t) => {
-  const journal = new Journal()
-  const add = (n: number) =>
-    journal.add({ method: 'GET', path: `/${n}`, search: '', status: 200, accessor: null, hint: null, calls: [] })
+  const journal = new Journal(new CallLog(new Clock()))
+  const entry = { at: 0, method: 'GET', search: '', status: 200, error: null, accessor: null, hint: null }
+  const add = (n: number) => journal.add({ ...entry, path: `/${n}`, cause: undefined }, 0)
   const span = () => [journal.list().length, journal.list()[0].path, journal.list().at(-1)?.path]
   for (let n = 1; n <= LIMITS.journalEntries; n++) add(n)
   t.strictSame(span(), [10_000, '/1', '/10000'])

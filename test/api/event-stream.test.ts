@@ -58,7 +58,7 @@ t.test('no event holds a secret', async (t) => {
   await until('the last event', () => stream.events.at(-1)?.Key === AccessorID, 20)
 
   const topics = [...new Set(stream.events.map(({ Topic }) => Topic))].sort().join(' ')
-  t.equal(topics, 'ACLPolicy ACLToken Allocation CSIPlugin CSIVolume Evaluation Job Node')
+  t.equal(topics, 'ACLPolicy ACLToken Allocation CSIPlugin CSIVolume Deployment Evaluation Job Node')
   t.notMatch(JSON.stringify(stream.events), new RegExp(`hunter2|${SecretID}|${nomad.token}`))
 })
 

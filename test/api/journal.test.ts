@@ -41,10 +41,11 @@ t.test('a call shows what was sent, but for secrets and mount flags', async (t) 
     },
   ])
   t.notMatch(JSON.stringify(calls), /hunter2|"secrets"/)
-  t.strictSame((await nomad.journal.list())[0].calls, calls)
+  const inBrief = [{ rpc: 'CreateVolume', plugin: 'sim', code: 'OK', secretKeys: ['password'] }]
+  t.strictSame((await nomad.journal.list())[0].calls, inBrief)
 
   await nomad.calls.clear()
-  t.strictSame([await nomad.calls.list(), (await nomad.journal.list())[0].calls], [[], calls])
+  t.strictSame([await nomad.calls.list(), (await nomad.journal.list())[0].calls], [[], inBrief])
 })
 
 t.test('the calls include those that no request made, and can be filtered', async (t) => {
