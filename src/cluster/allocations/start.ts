@@ -56,9 +56,9 @@ function inTheirTurn(cluster: Cluster, waiting: readonly Allocation[]): Allocati
   const { allocations, ledger } = cluster.store
   if (waiting.length === 0) return []
   const volumesOf = ({ namespace, volumeIds }: Allocation): string[] => volumeIds.map((id) => `${namespace}.${id}`)
-  const spokenFor = new Set(allocations.withDuty('start').flatMap(volumesOf))
+  const spokenFor = new Set(cluster.lag > 0 ? allocations.withDuty('start').flatMap(volumesOf) : [])
   const turns = groupBy(waiting, (allocation) => {
-    if (cluster.lag > 0 && volumesOf(allocation).some((volume) => spokenFor.has(volume))) return 'later'
+    if (volumesOf(allocation).some((volume) => spokenFor.has(volume))) return 'later'
     return allocation.previousId ? 'first' : 'second'
   })
   for (const { id } of turns.get('later') ?? [])
