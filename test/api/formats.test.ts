@@ -1,7 +1,7 @@
-// Each dump in test/formats holds the same world, as a release stored it.
+// Each dump in test/formats holds the same world, as far as its release could store it. scripts/dump-format.ts writes one.
 import Sqlite from 'better-sqlite3'
 import { readdirSync, readFileSync } from 'node:fs'
-import t from 'tap'
+import t, { type Test } from 'tap'
 import { packageFile } from '../../src/runtime/package-files.ts'
 import { FORMAT_VERSION } from '../../src/store/migrate.ts'
 import { ROOT_TOKEN } from '../parity/harness/target.ts'
@@ -12,11 +12,15 @@ const dumps = readdirSync(packageFile('test/formats')).sort()
 
 t.equal(parseInt(dumps.at(-1)!), FORMAT_VERSION, 'the current format has a dump')
 
+function open(t: Test, dump: string) {
+  const db = scratch(t)('world.db')
+  new Sqlite(db).exec(readFileSync(packageFile(`test/formats/${dump}`), 'utf8')).close()
+  return startWorld(t, { db, acl: true, rootToken: ROOT_TOKEN })
+}
+
 for (const dump of dumps) {
   t.test(`${dump} opens whole, and works on`, async (t) => {
-    const db = scratch(t)('world.db')
-    new Sqlite(db).exec(readFileSync(packageFile(`test/formats/${dump}`), 'utf8')).close()
-    const nomad = await startWorld(t, { db, acl: true, rootToken: ROOT_TOKEN })
+    const nomad = await open(t, dump)
 
     t.has(await nomad.call('GET /v1/volume/csi/db'), {
       Capacity: 5e9,
@@ -47,5 +51,23 @@ for (const dump of dumps) {
       [{ JobID: 'next', ClientStatus: 'running' }],
       'the waiting job mounts it, with the stored secret',
     )
+  })
+}
+
+for (const dump of dumps.filter((name) => parseInt(name) >= 11)) {
+  t.test(`${dump} has its deployments, periodic jobs, host volumes and profiles`, async (t) => {
+    const nomad = await open(t, dump)
+    t.has(await nomad.call('GET /v1/job/sticky/deployments'), [{ JobID: 'sticky', Status: 'successful' }])
+    t.has(
+      await nomad.call('GET /v1/jobs?prefix=nightly/'),
+      [{ Status: 'dead' }],
+      'a missed launch ran by its exit rule',
+    )
+    t.has(await nomad.call('GET /v1/volumes?type=host'), [{ Name: 'scratch', State: 'ready' }])
+    t.has(await nomad.call('GET /v1/volumes/claims'), [{ JobID: 'sticky', VolumeName: 'scratch' }])
+    t.has(await nomad.call('GET /v1/node/pool/storage'), { Name: 'storage' })
+    t.has(await nomad.call('GET /v1/client/metadata'), { Meta: { rack: 'r1' } })
+    t.strictSame(await nomad.leaks(), [{ kind: 'volume', plugin: 'ebs', id: 'vol-0123456789abcdef0' }])
+    t.match((await nomad.create('new', { PluginID: 'ebs' })).json.Volumes, [{ ExternalID: /^vol-[\da-f]{17}$/ }])
   })
 }
