@@ -1,0 +1,4 @@
+volumes:
+  - { id: db }
+jobs:
+  - { file: db.nomad.hcl, variables: { volume: db } }
