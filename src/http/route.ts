@@ -92,7 +92,7 @@ export interface Route<Body = unknown> {
   /** Nomad does not look at the method. The spec shows the usual one. */
   takesAnyMethod?: boolean
   /** Its operationId, which a generated client names its method for. */
-  name?: string
+  name: string
   summary: string
   description?: string
   needs: Need<NoInfer<Body>>

@@ -10,12 +10,18 @@ import { described, object, oneOf, optional, string, type Of } from '../lang/sha
 import type { Store } from '../store/store.ts'
 import type { World } from './world.ts'
 
-export const leakShape = object({
-  kind: oneOf(['volume', 'attachment']),
-  plugin: string,
-  id: described(string, "The disk's external ID"),
-  node: optional(string, "For an attachment: the node's name, or the plugin's own ID for one that Nomad does not know"),
-})
+export const leakShape = object(
+  {
+    kind: oneOf(['volume', 'attachment']),
+    plugin: string,
+    id: described(string, "The disk's external ID"),
+    node: optional(
+      string,
+      "For an attachment: the node's name, or the plugin's own ID for one that Nomad does not know",
+    ),
+  },
+  'Leak',
+)
 
 export type Leak = Of<typeof leakShape>
 

@@ -15,11 +15,14 @@ export const stubShape = object({
   body: optional(anything, 'A string is sent as text, and anything else as JSON. Default: none'),
 })
 
-export const listedStubShape = object({
-  id: string,
-  ...stubShape.fields,
-  answered: described(int, 'How many requests it has answered'),
-})
+export const listedStubShape = object(
+  {
+    id: string,
+    ...stubShape.fields,
+    answered: described(int, 'How many requests it has answered'),
+  },
+  'Stub',
+)
 
 type Stub = Of<typeof listedStubShape>
 

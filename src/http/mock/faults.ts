@@ -14,6 +14,7 @@ export const faultControls: Resource = {
     route({
       method: 'POST',
       url,
+      name: 'addFault',
       summary: 'Add a fault',
       description:
         'With `rpc` it strikes a CSI call, and with `path` a request. Of those that match, the oldest strikes. A delay with no `times` adds to it.',
@@ -27,6 +28,7 @@ export const faultControls: Resource = {
     route({
       method: 'GET',
       url,
+      name: 'listFaults',
       summary: 'List faults',
       description: 'Each shows how often it has struck, and what is left of `skip` and `times`.',
       needs: management,
@@ -36,6 +38,7 @@ export const faultControls: Resource = {
     route({
       method: 'DELETE',
       url,
+      name: 'clearFaults',
       summary: 'Remove all faults',
       needs: management,
       reply: object({}),
@@ -47,6 +50,7 @@ export const faultControls: Resource = {
     route({
       method: 'DELETE',
       url: `${url}/:id`,
+      name: 'removeFault',
       summary: 'Remove a fault',
       needs: management,
       reply: object({}),

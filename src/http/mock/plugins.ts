@@ -63,7 +63,7 @@ export const pluginControls: Resource = {
         'leaves out stays as it was. The ID may hold slashes. Write a `#` as `%23`.',
       needs: management,
       body: described(diskSpecShape, 'The disk', { capacity: '10GiB' }),
-      reply: object({ plugin: string, id: string, capacity: int64, context: record(string) }),
+      reply: object({ plugin: string, id: string, capacity: int64, context: record(string) }, 'Disk'),
       refusals: () => [noSuch('running plugin', 'ebs', ['sim']), notSimulated('hostpath')],
       async handle({ world, param, body }) {
         const externalId = param('*') ? `${param('externalId')}/${param('*')}` : param('externalId')

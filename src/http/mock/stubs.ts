@@ -13,6 +13,7 @@ export const stubControls: Resource = {
     route({
       method: 'POST',
       url,
+      name: 'addStub',
       summary: 'Add a stub',
       description:
         'Of those that match, the newest answers, whatever the token. It never answers for an emulated route.',
@@ -26,6 +27,7 @@ export const stubControls: Resource = {
     route({
       method: 'GET',
       url,
+      name: 'listStubs',
       summary: 'List stubs',
       needs: management,
       reply: list(listedStubShape),
@@ -34,6 +36,7 @@ export const stubControls: Resource = {
     route({
       method: 'DELETE',
       url,
+      name: 'clearStubs',
       summary: 'Remove all stubs',
       needs: management,
       reply: object({}),
@@ -45,6 +48,7 @@ export const stubControls: Resource = {
     route({
       method: 'DELETE',
       url: `${url}/:id`,
+      name: 'removeStub',
       summary: 'Remove a stub',
       needs: management,
       reply: object({}),

@@ -25,7 +25,10 @@ export const tokenControls: Resource = {
         namespace: optional(string, 'Default: `default`'),
         node: optional(string, 'The name of the one node for which the token may claim, release, detach and report'),
       }),
-      reply: object({ accessor: string, secret: string, rules: described(string, 'Its policy, in HCL') }),
+      reply: object(
+        { accessor: string, secret: string, rules: described(string, 'Its policy, in HCL') },
+        'PresetToken',
+      ),
       replyStatus: 201,
       refusals: () => [refuse.presetsNeedAcls()],
       handle({ cluster, body: { preset, namespace = DEFAULT_NAMESPACE, node } }) {
@@ -44,10 +47,13 @@ export const tokenControls: Resource = {
       description: 'It covers every request, granted or not, since the start, a reset, or `DELETE /_mock/journal`.',
       needs: management,
       query: { accessor: "Only this token's requests. Without it, everyone's" },
-      reply: object({
-        rules: described(string, 'HCL; empty when no request needed a right'),
-        management: optional(list(string), 'The routes that were called, and that no policy can allow'),
-      }),
+      reply: object(
+        {
+          rules: described(string, 'HCL; empty when no request needed a right'),
+          management: optional(list(string), 'The routes that were called, and that no policy can allow'),
+        },
+        'LeastPrivilege',
+      ),
       refusals: () => [refuse.unknownAccessor(), refuse.tooMuchAsked()],
       handle({ cluster: { acl, store }, query }) {
         if (acl.asked.overflowed) throw refuse.tooMuchAsked()

@@ -14,24 +14,28 @@ const plainName = converted(string, (text) => {
   return text
 })
 
-const named = object({ name: string })
+const checkpointShape = object({ name: string }, 'Checkpoint')
+const regionShape = object({ name: string }, 'Region')
 const done = object({})
 
 const health = route({
   method: 'GET',
   url: '/_mock/health',
   takesHead: true,
+  name: 'readHealth',
   summary: 'Tell that the emulator is up',
   needs: open,
-  reply: object({ status: described(string, 'Always ok', 'ok') }),
+  reply: object({ status: described(string, 'Always ok', 'ok') }, 'Health'),
   handle: () => ({ body: { status: 'ok' } }),
 })
 
 const reset = route({
   method: 'POST',
   url: '/_mock/reset',
+  name: 'reset',
   summary: 'Go back to the starting world',
-  description: 'State, storage, faults, clock, quirks and journal. Checkpoints stay, and the index goes on rising.',
+  description:
+    'State, storage, faults, stubs, clock, quirks, journal and calls. Checkpoints stay, and the index goes on rising.',
   needs: management,
   body: object({}),
   reply: done,
@@ -46,19 +50,21 @@ const checkpoints = [
   route({
     method: 'GET',
     url: '/_mock/checkpoints',
+    name: 'listCheckpoints',
     summary: 'List checkpoints',
     needs: management,
-    reply: list(named),
+    reply: list(checkpointShape),
     handle: ({ world }) => ({ body: [...world.checkpoints.keys()].map((name) => ({ name })) }),
   }),
   route({
     method: 'PUT',
     url: '/_mock/checkpoints/:name',
+    name: 'saveCheckpoint',
     summary: "Save Nomad's state and the plugins' storage",
     description: 'Checkpoints live in memory, even with `--db`.',
     needs: management,
     body: object({}),
-    reply: named,
+    reply: checkpointShape,
     refusals: () => [tooMany('checkpoints', LIMITS.checkpoints)],
     ownsOperation: true,
     async handle({ world, param }) {
@@ -70,11 +76,12 @@ const checkpoints = [
   route({
     method: 'POST',
     url: '/_mock/checkpoints/:name/restore',
+    name: 'restoreCheckpoint',
     summary: 'Go back to a checkpoint',
-    description: 'Faults, quirks, the clock and the journal stay as they are.',
+    description: 'Faults, stubs, quirks, the clock, the journal and the calls stay as they are.',
     needs: management,
     body: object({}),
-    reply: named,
+    reply: checkpointShape,
     refusals: () => [noSuch('checkpoint', 'seded', ['seeded'])],
     ownsOperation: true,
     async handle({ world, param }) {
@@ -85,6 +92,7 @@ const checkpoints = [
   route({
     method: 'DELETE',
     url: '/_mock/checkpoints/:name',
+    name: 'removeCheckpoint',
     summary: 'Delete a checkpoint',
     needs: management,
     reply: done,
@@ -99,19 +107,21 @@ const regions = [
   route({
     method: 'GET',
     url: '/_mock/regions',
+    name: 'listMockRegions',
     summary: 'List regions',
     needs: management,
-    reply: list(named),
+    reply: list(regionShape),
     handle: ({ regions }) => ({ body: regions.names().map((name) => ({ name })) }),
   }),
   route({
     method: 'POST',
     url: '/_mock/regions',
+    name: 'addRegion',
     summary: 'Add a region: another world, isolated and in memory',
     description: 'It starts as the first one did. Any Nomad client reaches it with `NOMAD_REGION`.',
     needs: management,
     body: object({ name: described(plainName, 'The name of the region', 'worker-1') }),
-    reply: named,
+    reply: regionShape,
     replyStatus: 201,
     refusals: () => [regionExists('worker-1'), tooMany('added regions', LIMITS.regions)],
     ownsOperation: true,
@@ -123,6 +133,7 @@ const regions = [
   route({
     method: 'DELETE',
     url: '/_mock/regions/:name',
+    name: 'removeRegion',
     summary: 'Delete a region',
     needs: managementOfRegion(({ param }) => param('name')),
     reply: done,

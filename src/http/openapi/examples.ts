@@ -14,6 +14,7 @@ const PATH_PARAMETERS: [RegExp, Shape][] = [
   [/\/volume\/host$/, generated("host volume's ID", '/v1/volumes?type=host')],
   [/\/_mock\/plugins\/:id\/volumes$/, described(string, "The disk's ID in storage", 'vol-imported')],
   [/\/(plugin\/csi|plugins)$/, PLUGIN],
+  [/\/versions$/, described(string, "The tag's name", 'good')],
   [/\/job$/, described(string, "The job's ID", 'db')],
   [/\/(allocations?|claims)$/, ALLOCATION],
   [/\/deployment(\/[\w-]+)?$/, generated("deployment's ID", '/v1/deployments')],

@@ -34,7 +34,7 @@ type Describe = (shape: Shape, role: 'Request' | 'Response') => JsonSchema
 
 export function operationOf(route: Route, method: Method, { name: tag }: Resource, components: Components): JsonSchema {
   const { isControl } = scopeOf(route)
-  const name = route.name ?? pascalCase(route.summary)
+  const { name } = route
   const isUsualMethod = method === [route.method].flat()[0]
   const where = { subject: pascalCase(tag.replace(/^Control: |s$/g, '')), operation: pascalCase(name) }
   const describe: Describe = (shape, role) =>

@@ -3,7 +3,7 @@ import type { Job } from '../../../domain/jobs/job.ts'
 import { jobVersionsNotFound } from '../../../domain/refusals/jobs.ts'
 import * as refusals from '../../../domain/refusals/versions.ts'
 import { parseInteger, type Int64 } from '../../../lang/int64.ts'
-import { bool, counter, int, optional, string, struct } from '../../../lang/shape/shape.ts'
+import { bool, counter, described, int, optional, string, struct } from '../../../lang/shape/shape.ts'
 import { jobVersionsReply, jobVersionsShape, tagReply, tagShape } from '../../../wire/jobs/versions.ts'
 import { inNamespace } from '../../needs.ts'
 import { withQueryHeaders } from '../../reply/meta.ts'
@@ -71,7 +71,10 @@ export const versionRoutes: Route[] = [
     name: 'tagJobVersion',
     summary: 'Tag a version of a job',
     description: 'A tagged version is kept, and so is its job.',
-    body: struct('api.TagVersionRequest', { Description: string, Version: counter }),
+    body: struct('api.TagVersionRequest', {
+      Description: string,
+      Version: described(counter, 'The version to tag', 0),
+    }),
     refusals: () => [refusals.noVersionToTag('db', 9), refusals.tagTaken('good', 'db')],
     handle({ cluster, namespace, param, body }) {
       const name = { namespace, id: param('id'), version: body.Version }
