@@ -19,6 +19,8 @@ export interface CsiClient {
 export interface Driver extends CsiClient {
   /** Whether the plugin's storage lies outside our database, where no rollback reaches it. */
   isRemote(plugin: string): boolean
+  /** Where a path that a remote plugin is given on a node lies on this machine. */
+  locate?(plugin: string, nodeId: string, path: string): string | undefined
   /** The plugins that may have something in storage, whether they run or not. */
   plugins(): Promise<string[]>
   /** What storage holds, seen without a CSI call: no fault strikes this, and no journal shows it. */

@@ -10,7 +10,7 @@ import { createLog } from '../runtime/log.ts'
 import { openWorld } from '../world/life-cycle.ts'
 import { checkOptions, type MockOptions } from '../world/options.ts'
 import { Regions } from '../world/regions.ts'
-import { sortPlugins } from '../world/remote-plugins.ts'
+import { remotesOf, sortPlugins } from '../world/remote-plugins.ts'
 import type { Scenario } from '../world/scenario/load.ts'
 import type { Blueprint } from '../world/world.ts'
 import { buildApp } from './app.ts'
@@ -68,7 +68,7 @@ export async function startServer({
   const { profiles: plugins, remote } = sortPlugins(options, scenario)
   const stop = new AbortController()
   signal?.addEventListener('abort', () => stop.abort())
-  const remotes = remote.length > 0 ? { plugins: remote, stopped: stop.signal, log } : undefined
+  const remotes = remotesOf(remote, stop.signal, log)
   const https = await httpsFor(options)
   const start = { acl, rootToken, nodes, lag, plugins, remotes, detectProfiles, quirks, seed, scenario }
   const blueprint = { ...start, tls: https?.agent, methodsServedAt, wrapDriver, onCsiCall, onError }

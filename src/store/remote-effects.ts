@@ -15,6 +15,11 @@ export class RemoteEffectTable extends Table {
     )
   }
 
+  has(plugin: string, { kind, name }: Pick<RemoteEffect, 'kind' | 'name'>): boolean {
+    const sql = 'SELECT 1 FROM remote_effects WHERE plugin = ? AND kind = ? AND name = ?'
+    return this.sql.value(sql, plugin, kind, name) !== undefined
+  }
+
   put(plugin: string, { kind, name, node, request }: RemoteEffect): void {
     const sql = `INSERT INTO remote_effects (plugin, kind, name, node, request) VALUES (?, ?, ?, ?, ?)
       ON CONFLICT DO UPDATE SET request = excluded.request`

@@ -30,6 +30,12 @@ export interface Remotes {
   /** Ends their calls, even while a world is being built. */
   stopped: AbortSignal
   log: Log
+  /** Those that are connected, in every region. */
+  drivers: Set<RealDriver>
+}
+
+export function remotesOf(plugins: readonly RemotePlugin[], stopped: AbortSignal, log: Log): Remotes | undefined {
+  return plugins.length > 0 ? { plugins, stopped, log, drivers: new Set() } : undefined
 }
 
 /**
@@ -84,7 +90,7 @@ export interface Connected {
 export async function connect(remotes: Remotes, simulated: Driver, store: Store, file?: string): Promise<Connected> {
   const { MountFolders, RealDriver, withRealDrivers } = await import('../driver/grpc/driver.ts')
   const folders = new MountFolders(mountRoot(file))
-  const drivers = remotes.plugins.map((plugin) => new RealDriver(plugin, store, folders))
+  const drivers = remotes.plugins.map((plugin) => new RealDriver(plugin, store, folders, remotes.drivers))
   const driver = withRealDrivers(simulated, drivers, store)
   const close = (): Promise<void> => {
     remotes.stopped.removeEventListener('abort', close)

@@ -35,12 +35,13 @@ t.test('with the flag, the driver is the controller and the first node, and faul
   await nomad.faults.add({ rpc: 'CreateVolume', plugin: 'real', times: 1 })
   t.has(await nomad.create('db', { PluginID: 'real' }), { status: 500 })
   t.has(await nomad.create('db', { PluginID: 'real' }), { status: 200 })
-  const { allocation } = await nomad.claims.add({ volume: 'db', mode: 'write' })
+  const { allocation, path } = await nomad.claims.add({ volume: 'db', mode: 'write' })
   t.same(await driver.disks(), ['vol-db@machine-1'])
   const { staging_target_path: staging, target_path: target } = driver.calls.at(-1)!.request
   t.match(staging, /\/local\/csi\/staging\/default\/db\/rw-file-system-single-node-writer$/)
   t.match(target, `/local/csi/per-alloc/${allocation}/db/rw-file-system-single-node-writer`)
   t.ok(existsSync(staging) && existsSync(target))
+  t.equal(path, target, 'the claim says where its data is')
 
   await nomad.claims.release(allocation)
   t.notOk(existsSync(staging.replace(/\/[^/]+\/local\/csi.*/, '')), 'its folders are gone')
@@ -253,6 +254,17 @@ t.test(
     t.same(await driver.disks(), ['vol-same-name', 'vol-seed', 'vol-theirs'], 'so does deleting a region')
   },
 )
+
+t.test('a disk that two regions made under one name goes with the last of them', async (t) => {
+  const { nomad, driver, create } = await start(t, { disposable: true, volumes: [{ id: 'seed', plugin: 'real' }] })
+  await nomad.regions.add('b')
+  await nomad.call('PUT /v1/volume/csi/db/create?region=b', volumeBody('db', { PluginID: 'real' }))
+  await create('db')
+  await nomad.regions.remove('b')
+  t.same(await driver.disks(), ['vol-db', 'vol-seed'])
+  await nomad.reset()
+  t.same(await driver.disks(), ['vol-seed'])
+})
 
 t.test('a kept world that starts without the socket has lost the plugin, and orphans nothing', async (t) => {
   const db = scratch(t)('world.db')

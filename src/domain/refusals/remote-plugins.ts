@@ -3,13 +3,15 @@ import type { RemoteEffect } from '../plugins/remote.ts'
 import { Refusal } from '../refusal.ts'
 
 const SHOWN_EFFECTS = 5
+// A mount's name ends in its folder, which would drown the message.
+const FOLDER = / at \/.*/s
 const DECLARE = 'declare the plugin "disposable: true" in the scenario'
 
 const conflict = (message: string): Refusal => new Refusal(409, message, message)
 const real = (plugin: string): string => `the plugin "${plugin}" is a real driver`
 
 function listed(effects: readonly RemoteEffect[]): string {
-  const shown = effects.slice(0, SHOWN_EFFECTS).map(({ kind, name }) => `${kind} ${name}`)
+  const shown = effects.slice(0, SHOWN_EFFECTS).map(({ kind, name }) => `${kind} ${name.replace(FOLDER, '')}`)
   const others = effects.length - shown.length
   return `${shown.join(', ')}${others > 0 ? ` and ${others} more` : ''}`
 }

@@ -31,6 +31,7 @@ export function withRealDrivers(simulated: Driver, drivers: readonly RealDriver[
   }
   return {
     isRemote: (plugin) => byId.has(plugin),
+    locate: (plugin, nodeId, path) => byId.get(plugin)?.folders.locate(nodeId, path),
 
     async launch(endpoint, ...settings) {
       const driver = byId.get(endpoint.plugin)

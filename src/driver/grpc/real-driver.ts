@@ -16,20 +16,23 @@ type Paths = Partial<Record<'stagingPath' | 'targetPath' | 'volumePath', string>
 
 export class RealDriver {
   readonly plugin: RemotePlugin
+  readonly folders: MountFolders
   readonly services: readonly Service[]
   readonly controller: Service | undefined
   /** The calls that wait for an answer, by name. */
   readonly unanswered = new Map<Promise<unknown>, Rpc>()
   isClosed = false
   readonly #store: Store
-  readonly #folders: MountFolders
+  readonly #peers: Set<RealDriver>
   /** What storage held at the start. To create one of these again is not to make it. */
   readonly #foreign = new Set<string>()
 
-  constructor(plugin: RemotePlugin, store: Store, folders: MountFolders) {
+  /** `peers` are the drivers of all regions. It is among them until it is closed. */
+  constructor(plugin: RemotePlugin, store: Store, folders: MountFolders, peers: Set<RealDriver>) {
     this.plugin = plugin
     this.#store = store
-    this.#folders = folders
+    this.folders = folders
+    this.#peers = peers.add(this)
     const redaction = new Redaction()
     const sockets = { controller: plugin.controller ? [plugin.controller] : [], node: Object.values(plugin.nodes) }
     this.services = [...new Set([...sockets.controller, ...sockets.node])].map((socket) => {
@@ -42,10 +45,12 @@ export class RealDriver {
   async meet(): Promise<void> {
     await Promise.all(this.services.map((service) => service.meet()))
     if (!this.plugin.disposable) return
-    for (const { id } of (await listVolumes(this.controller)) ?? [])
-      this.#foreign.add(keyOf({ kind: 'volume', name: id }))
-    for (const { id } of (await listSnapshots(this.controller)) ?? [])
-      this.#foreign.add(keyOf({ kind: 'snapshot', name: id }))
+    const listed = { volume: await listVolumes(this.controller), snapshot: await listSnapshots(this.controller) }
+    for (const kind of ['volume', 'snapshot'] as const) {
+      for (const { id: name } of listed[kind] ?? []) {
+        if (!this.#isSharedWithPeer({ kind, name })) this.#foreign.add(keyOf({ kind, name }))
+      }
+    }
   }
 
   /** What the last probe found, so that no job waits for a driver that hangs. */
@@ -64,12 +69,14 @@ export class RealDriver {
     const located: Paths = {}
     for (const key of ['stagingPath', 'targetPath', 'volumePath'] as const) {
       const path = (request as Paths)[key]
-      if (path) located[key] = this.#folders.locate(nodeId, path)
+      if (path) located[key] = this.folders.locate(nodeId, path)
     }
     return this.#tracked(role === 'node' ? this.#nameOf(nodeId) : '', rpc, { ...request, ...located })
   }
 
+  /** Two regions that create one name get one disk. The last to let go of it deletes it. */
   async undo(effect: RemoteEffect): Promise<void> {
+    if (this.#isSharedWithPeer(effect)) return this.#store.remoteEffects.delete(this.plugin.id, effect)
     const { rpc, request } = undoingOf(effect)
     await this.#tracked(effect.node, rpc, request).catch((error: unknown) => {
       if (!isGone(error)) throw error
@@ -78,7 +85,12 @@ export class RealDriver {
 
   close(): void {
     this.isClosed = true
+    this.#peers.delete(this)
     for (const { connection } of this.services) connection.close()
+  }
+
+  #isSharedWithPeer(effect: Pick<RemoteEffect, 'kind' | 'name'>): boolean {
+    return [...this.#peers].some((peer) => peer !== this && peer.#store.remoteEffects.has(this.plugin.id, effect))
   }
 
   #tracked<R extends Rpc>(node: string, rpc: R, request: CsiRequest<R>): Promise<CsiResponse<R>> {
@@ -97,8 +109,8 @@ export class RealDriver {
       )
     const { stagingPath = '', targetPath = '' } = request as Paths
     // As the specification says, and Nomad does: the staging folder is ours to make, and the target the driver's.
-    if (rpc === 'NodeStageVolume') this.#folders.make(stagingPath)
-    if (rpc === 'NodePublishVolume') this.#folders.make(dirname(targetPath))
+    if (rpc === 'NodeStageVolume') this.folders.make(stagingPath)
+    if (rpc === 'NodePublishVolume') this.folders.make(dirname(targetPath))
 
     const { remoteEffects } = this.#store
     const begun = ONCE_SENT[rpc]?.(request)
@@ -116,7 +128,7 @@ export class RealDriver {
   /** Nomad tries to remove the target itself. If it can, nothing was mounted. */
   #afterRemoving(targetPath: string, error: unknown): unknown {
     if (!(error instanceof CsiError)) return error
-    return this.#folders.prune(targetPath) ? new NothingMounted(error.code, error.description, error.hint) : error
+    return this.folders.prune(targetPath) ? new NothingMounted(error.code, error.description, error.hint) : error
   }
 
   #forget(rpc: Rpc, request: CsiRequest<Rpc>): void {
@@ -125,7 +137,7 @@ export class RealDriver {
     this.#store.remoteEffects.delete(this.plugin.id, undone)
     this.#foreign.delete(keyOf(undone))
     const { stagingPath, targetPath = stagingPath } = request as Paths
-    if (targetPath) this.#folders.prune(targetPath)
+    if (targetPath) this.folders.prune(targetPath)
   }
 
   #nameOf(nodeId: string): string {

@@ -1,4 +1,5 @@
 import { claimVolume, endClaims, isHeldByJob } from '../../cluster/claims/direct.ts'
+import { publishedPath } from '../../cluster/claims/paths.ts'
 import { findNode } from '../../cluster/nodes/nodes.ts'
 import { may, meets } from '../../domain/acl/caller.ts'
 import type { Claim } from '../../domain/claims/claim.ts'
@@ -6,7 +7,7 @@ import { claimSpecShape, type ClaimSpec } from '../../domain/claims/direct.ts'
 import { cannotPlace, noSuchClaim } from '../../domain/refusals/claims.ts'
 import { missingVolume } from '../../domain/refusals/placement.ts'
 import { described, list, object } from '../../lang/shape/shape.ts'
-import { claimReply, claimShape } from '../../wire/claims/claim.ts'
+import { claimReply, claimShape, type ClaimReply } from '../../wire/claims/claim.ts'
 import { all, inNamespacesOf, ownNode, plugin, somewhere, when } from '../needs.ts'
 import { route, type Call, type Resource } from '../route.ts'
 
@@ -29,7 +30,7 @@ const claim = route({
   reply: claimShape,
   replyStatus: 201,
   refusals: () => [cannotPlace([missingVolume('db', 'default')])],
-  handle: async (call) => ({ status: 201, body: claimReply(await claimVolume(call.cluster, specOf(call))) }),
+  handle: async (call) => ({ status: 201, body: replyOf(call, await claimVolume(call.cluster, specOf(call))) }),
 })
 
 const listClaims = route({
@@ -41,12 +42,14 @@ const listClaims = route({
   needs: all(somewhere('csi-mount-volume'), plugin('read')),
   query: { namespace: 'Only those in this namespace. Default: all', volume: 'Only those on this volume' },
   reply: list(claimShape),
-  handle({ cluster, caller, query }) {
+  handle(call) {
+    const { cluster, caller, query } = call
     const isAskedFor = ({ namespace, volumeId }: Claim): boolean =>
       ['*', namespace].includes(query.get('namespace') || '*') && volumeId === (query.get('volume') || volumeId)
     const isVisible = ({ namespace, nodeName }: Claim): boolean =>
       may(caller, namespace, 'csi-mount-volume') && meets(caller, { node: nodeName })
-    return { body: cluster.store.claims.all().filter(isAskedFor).filter(isVisible).map(claimReply) }
+    const claims = cluster.store.claims.all().filter(isAskedFor).filter(isVisible)
+    return { body: claims.map((claim) => replyOf(call, claim)) }
   },
 })
 
@@ -73,13 +76,8 @@ const release = route({
   async handle(call) {
     endClaims(call.cluster, call.param('allocation'))
     await call.cluster.backgroundWork()
-    return {
-      body: {
-        stuck: claimsOf(call)
-          .filter(({ state }) => state === 'stuck')
-          .map(claimReply),
-      },
-    }
+    const stuck = claimsOf(call).filter(({ state }) => state === 'stuck')
+    return { body: { stuck: stuck.map((claim) => replyOf(call, claim)) } }
   },
 })
 
@@ -92,6 +90,10 @@ export const claimControls: Resource = {
 /** A token that is bound to a node claims there unless it names another. */
 function specOf({ body, namespace, caller }: Call<ClaimSpec>): ClaimSpec & { namespace: string } {
   return { ...body, namespace: body.namespace || namespace, node: body.node || caller.token?.node || undefined }
+}
+
+function replyOf({ world }: Call, claim: Claim): ClaimReply {
+  return claimReply(claim, publishedPath(world.driver, claim))
 }
 
 function claimsOf({ cluster, param }: Call): Claim[] {

@@ -31,7 +31,7 @@ export const mountControls: Resource = {
         "Binds from the driver's config, CSI and host volumes, and a plugin's own mounts, with the node's SELinux label.",
       needs: management,
       reply: list(mountShape),
-      handle({ cluster, param }) {
+      handle({ cluster, world, param }) {
         const { store, quirks } = cluster
         const allocation = store.allocations.get(param('id'))
         if (!allocation) throw allocationNotFound()
@@ -39,7 +39,9 @@ export const mountControls: Resource = {
         const group = jobOf(store, allocation).TaskGroups.find(({ Name }) => Name === allocation.group)
         const mounts = group?.Tasks.flatMap((task) =>
           labelledMounts(task, group, host, (volume) =>
-            volume.Type === 'host' ? hostPathOf(store, allocation, volume) : pathOnNode(cluster, allocation, volume),
+            volume.Type === 'host'
+              ? hostPathOf(store, allocation, volume)
+              : pathOnNode(store, world.driver, allocation, volume),
           ),
         )
         return { headers: hintHeader(allocation.hint), body: mounts ?? [] }

@@ -1,11 +1,11 @@
-import { perAllocationPath, type Claim } from '../../domain/claims/claim.ts'
+import type { Claim } from '../../domain/claims/claim.ts'
 import { described, object, oneOf, optional, string, type Of } from '../../lang/shape/shape.ts'
 
 export const claimShape = object(
   {
     allocation: string,
     node: described(string, "The node's name"),
-    path: described(string, 'Where the volume is published on the node'),
+    path: described(string, 'Where the volume is published on the node. With a real driver, a folder of this machine'),
     volume: string,
     namespace: string,
     mode: oneOf(['read', 'write']),
@@ -20,12 +20,12 @@ export const claimShape = object(
 
 export type ClaimReply = Of<typeof claimShape>
 
-export function claimReply(claim: Claim): ClaimReply {
+export function claimReply(claim: Claim, path: string): ClaimReply {
   const [use] = claim.uses
   return {
     allocation: claim.allocationId,
     node: claim.nodeName,
-    path: perAllocationPath(claim.directory.onNode, claim, use),
+    path,
     volume: claim.volumeId,
     namespace: claim.namespace,
     mode: claim.mode,
