@@ -148,6 +148,13 @@ t.test('a delete that keeps the data leaves a leak', async (t) => {
   t.strictSame(await nomad.leaks(), [{ kind: 'volume', plugin: 'share', id: 'nas#export#retain##retain' }])
 })
 
+t.test('a driver that never looks at the maximum does not size a volume by it', async (t) => {
+  await nomad.plugins.put('ceph', { profile: 'ceph-rbd' })
+  const sizes = { RequestedCapacityMin: 0, RequestedCapacityMax: GIB / 2 }
+  t.match((await create('ceph', 'a', { ...CEPH, ...sizes })).json.Volumes, [{ Capacity: GIB }])
+  t.match((await create('spec', 'b', sizes)).json.Volumes, [{ Capacity: GIB / 2 }])
+})
+
 t.test('options override a profile', async (t) => {
   const options = { provider: 'mine', maxVolumes: 1, stages: false, topology: { rack: '${node.unique.name}' } }
   await nomad.plugins.put('aws', { profile: 'ebs', ...options, context: { a: 'b' }, snapshotsReady: true })

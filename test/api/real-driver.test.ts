@@ -52,6 +52,24 @@ t.test('with the flag, the driver is the controller and the first node, and faul
   t.same(await nomad.leaks(), [{ kind: 'volume', plugin: 'real', id: 'vol-db' }])
 })
 
+t.test('the nodes in a list count only if the driver declares them', async (t) => {
+  const driver = await startDriver(t)
+  const types = ['CREATE_DELETE_VOLUME', 'PUBLISH_UNPUBLISH_VOLUME', 'LIST_VOLUMES']
+  driver.overrides.ControllerGetCapabilities = () => ({ capabilities: types.map((type) => ({ rpc: { type } })) })
+  driver.overrides.ListVolumes = () => ({
+    entries: [{ volume: { volume_id: 'vol-db' }, status: { published_node_ids: ['its-home'] } }],
+  })
+  const nomad = await startWorld(t, { plugins: { real: `unix://${driver.socket}` } })
+  await nomad.create('db', { PluginID: 'real' })
+  t.same(await nomad.leaks(), [])
+
+  const { allocation } = await nomad.claims.add({ volume: 'db', mode: 'write' })
+  await nomad.faults.add({ rpc: 'ControllerUnpublishVolume' })
+  await nomad.claims.release(allocation)
+  await nomad.call('DELETE /v1/volume/csi/db?force=true')
+  t.match(await nomad.leaks(), [{ kind: 'volume' }, { kind: 'attachment', node: 'node-1' }])
+})
+
 t.test('each node has its own socket', async (t) => {
   const [first, second] = [await startDriver(t), await startDriver(t, 'machine-2')]
   const plugins = [

@@ -46,7 +46,7 @@ export function withRealDrivers(simulated: Driver, drivers: readonly RealDriver[
     seed: simulated.seed,
     async volumes(plugin) {
       const driver = byId.get(plugin)
-      return driver ? ((await listVolumes(driver.controller)) ?? volumesMadeBy(driver)) : simulated.volumes(plugin)
+      return driver ? volumesOf(driver) : simulated.volumes(plugin)
     },
     async snapshots(plugin, limit) {
       const driver = byId.get(plugin)
@@ -74,8 +74,16 @@ export function withRealDrivers(simulated: Driver, drivers: readonly RealDriver[
   }
 }
 
-/** For a driver that cannot list its volumes. Only their IDs and their nodes are known. */
-function volumesMadeBy(driver: RealDriver): AttachedVolume[] {
+/** The nodes in a list mean something only if the driver says so: csi-driver-host-path names one for every volume. */
+async function volumesOf(driver: RealDriver): Promise<AttachedVolume[]> {
+  const listed = await listVolumes(driver.controller)
+  if (listed && driver.controller?.fingerprint.capabilities.includes('LIST_VOLUMES_PUBLISHED_NODES')) return listed
+  const made = volumesMadeBy(driver)
+  return listed?.map((volume) => ({ ...volume, nodes: made.get(volume.id)?.nodes ?? [] })) ?? [...made.values()]
+}
+
+/** By the emulator's own account, which has only their IDs and their nodes. */
+function volumesMadeBy(driver: RealDriver): Map<string, AttachedVolume> {
   const volumes = new Map<string, AttachedVolume>()
   for (const { request } of driver
     .effects()
@@ -85,5 +93,5 @@ function volumesMadeBy(driver: RealDriver): AttachedVolume[] {
     const nodes = [...(volumes.get(id)?.nodes ?? []), ...(nodeId ? [nodeId] : [])]
     volumes.set(id, { id, bytes: 0, source: { snapshotId: '', volumeId: '' }, topologies: [], context: {}, nodes })
   }
-  return [...volumes.values()]
+  return volumes
 }

@@ -9,14 +9,15 @@ export const larger = (a: Int64, b: Int64): Int64 => (a > b ? a : b)
 
 /** `sourceBytes` is the size of what it is filled from. */
 export function sizeFor(simulation: Simulation, range: CapacityRange, facts: Facts = {}, sourceBytes?: Int64): Int64 {
-  const { sizes, errors } = simulation.profile
+  const { sizes, errors, isLenient } = simulation.profile
   const { least = 0, leastLimit = 0 } = sizes
   const { requiredBytes } = range
   const limit = range.limitBytes < leastLimit ? 0 : range.limitBytes
   if (requiredBytes < 0 || range.limitBytes < 0) enforce(simulation, 'negativeSize', facts)
   if (requiredBytes <= 0 && limit > 0) enforce(simulation, 'noMinimum', facts)
 
-  const usual = limit && (sizes.fillsLimit || limit < sizes.default) ? limit : sizes.default
+  const heedsLimit = isLenient || errors.limitTooLow
+  const usual = limit && heedsLimit && (sizes.fillsLimit || limit < sizes.default) ? limit : sizes.default
   // A plugin that refuses a copy for being too small has not first made it the size of its source.
   const wanted = larger(requiredBytes || (!errors.smallerThanSource && sourceBytes) || usual, least)
   const bytes = roundedUp(wanted, wanted < (sizes.unit ?? 1) ? (sizes.smallUnit ?? sizes.unit) : sizes.unit)

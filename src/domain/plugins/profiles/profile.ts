@@ -74,7 +74,7 @@ export interface Profile {
   zoneKeys?: readonly [string, ...string[]] | 'any'
 
   sizes: {
-    /** Where no minimum is given. A lower maximum caps it. */
+    /** Where no minimum is given. A lower maximum caps it, unless the driver never looks at one. */
     default: number
     /** A maximum alone is the size. */
     fillsLimit?: true
