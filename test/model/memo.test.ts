@@ -2,9 +2,9 @@
 import fc from 'fast-check'
 import assert from 'node:assert/strict'
 import t from 'tap'
-import { RESOURCES } from '../../src/http/resources.ts'
 import { Memo } from '../../src/store/memo.ts'
 import { startClaimWorld } from '../support/claims.ts'
+import { featureActions, watchedReads } from '../support/feature-stories.ts'
 import { action, NODES, RUNS, storiesOf } from '../support/stories.ts'
 import { volumeBody } from '../support/volumes.ts'
 
@@ -27,6 +27,7 @@ const setRules = (rules: string) =>
 
 const change = fc.oneof(
   { weight: 6, arbitrary: anyAction },
+  { weight: 8, arbitrary: featureActions(nomad, attempt) },
   action('rights', [fc.constantFrom(...RULES)], setRules),
   action('register', [fc.constantFrom('default', 'other'), fc.constantFrom(VOLUME, 'x')], (Namespace, id) =>
     attempt(`PUT /v1/volume/csi/${id}`, volumeBody(id, { Namespace, ExternalID: `vol-${id}` })),
@@ -36,14 +37,9 @@ const change = fc.oneof(
   action('restore', [], () => nomad.checkpoints.restore('start')),
 )
 
-/** Every route that watches something, for a record that the stories touch. */
 async function reads(): Promise<string[]> {
-  const firstOf = async (list: string) => (await nomad.send(`GET /v1/${list}`)).json?.[0]?.ID ?? 'none'
-  const ids: Record<string, string> = { volume: VOLUME, plugin: 'sim', job: 'a', acl: 'reader', namespace: 'other' }
-  for (const kind of ['allocation', 'evaluation', 'node', 'deployment']) ids[kind] = await firstOf(`${kind}s`)
-  const urls = RESOURCES.flatMap(({ routes }) => routes.filter(({ watch }) => watch).map(({ url }) => url))
   return [
-    ...new Set(urls.map((url) => `GET ${url.replace(/:\w+/, ids[url.split('/')[2]] ?? 'none')}?type=csi`)),
+    ...(await watchedReads(nomad)),
     'GET /v1/volumes?type=csi&namespace=*',
     `GET /v1/volumes?type=csi&per_page=2&filter=${encodeURIComponent('AccessMode != ""')}`,
     'GET /v1/volume/csi/x?namespace=other',
@@ -68,9 +64,9 @@ t.test('across writes, moves of the clock, resets, restores and changes of right
     await nomad.run('a', VOLUME)
     await nomad.checkpoints.save('start')
     const tokens = [nomad.token, client.SecretID]
-    const lines = await reads()
-    await replies(lines, tokens)
     for (const { run } of story) {
+      const lines = await reads()
+      await replies(lines, tokens)
       await run()
       const kept = await replies(lines, tokens)
       memo.isOff = true
