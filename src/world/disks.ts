@@ -1,29 +1,14 @@
 // The plugins' storage, as a test arranges and inspects it behind Nomad's back.
 import { endpointOf } from '../cluster/plugins/instances.ts'
 import { storageIdOf } from '../domain/claims/claim.ts'
+import type { Leak } from '../domain/plugins/leak.ts'
 import type { DiskSpec } from '../domain/plugins/options.ts'
 import type { AttachedVolume } from '../domain/plugins/storage.ts'
 import { emptyName, noSuch } from '../domain/refusals/control.ts'
 import { notSimulated } from '../domain/refusals/plugins.ts'
 import { groupBy } from '../lang/collections.ts'
-import { described, object, oneOf, optional, string, type Of } from '../lang/shape/shape.ts'
 import type { Store } from '../store/store.ts'
 import type { World } from './world.ts'
-
-export const leakShape = object(
-  {
-    kind: oneOf(['volume', 'attachment']),
-    plugin: string,
-    id: described(string, "The disk's external ID"),
-    node: optional(
-      string,
-      "For an attachment: the node's name, or the plugin's own ID for one that Nomad does not know",
-    ),
-  },
-  'Leak',
-)
-
-export type Leak = Of<typeof leakShape>
 
 /** Puts a disk into storage, as if it had been made outside Nomad. Runs inside an operation. */
 export async function putDisk(world: World, plugin: string, id: string, spec: DiskSpec): Promise<AttachedVolume> {

@@ -1,11 +1,12 @@
 import { deletePlugin, pluginSpecShape, putPlugin } from '../../cluster/plugins/managed.ts'
 import { putRemotePlugin } from '../../cluster/plugins/remote.ts'
+import { leakShape } from '../../domain/plugins/leak.ts'
 import { diskSpecShape } from '../../domain/plugins/options.ts'
 import { noSuch } from '../../domain/refusals/control.ts'
 import { notSimulated } from '../../domain/refusals/plugins.ts'
 import { takesNoOptions } from '../../domain/refusals/remote-plugins.ts'
 import { described, int64, list, object, record, string } from '../../lang/shape/shape.ts'
-import { findLeaks, leakShape, putDisk } from '../../world/disks.ts'
+import { findLeaks, putDisk } from '../../world/disks.ts'
 import { management } from '../needs.ts'
 import { route, type Resource } from '../route.ts'
 
