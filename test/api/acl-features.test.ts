@@ -1,10 +1,11 @@
 // Rights where features meet: regions, checkpoints, streams, search, and things that were deleted.
 import { once } from 'node:events'
-import t from 'tap'
+import t, { type Test } from 'tap'
 import { RESOURCES } from '../../src/http/resources.ts'
 import { ROOT_TOKEN } from '../parity/harness/target.ts'
 import { PLUGIN_READ, startWithAcls, tokenWith } from '../support/acl.ts'
 import { furnish } from '../support/every-route.ts'
+import { hostJob, hostVolumeBody } from '../support/host-volumes.ts'
 import { call, open, send, type Endpoint } from '../support/http.ts'
 import { claimJob } from '../support/jobs.ts'
 import { until } from '../support/until.ts'
@@ -12,6 +13,7 @@ import { volumeBody } from '../support/volumes.ts'
 import { startServer } from '../../src/http/server.ts'
 
 const HIDDEN = 'zq7hidden'
+const ROUTES = RESOURCES.flatMap(({ routes }) => routes)
 const MANAGEMENT = { Type: 'management' }
 
 /** What a stream replays, up to the line that holds `last`. */
@@ -22,44 +24,84 @@ async function replay(server: Endpoint, query: string, last: string): Promise<st
   return text
 }
 
-t.test('a token sees nothing of a namespace that it never had, whatever became of that', async (t) => {
+const INSIDE = `namespace=${HIDDEN}`
+const OUTSIDERS_RULES = [
+  'namespace "default" { policy = "write", capabilities = ["host-volume-write"] }',
+  PLUGIN_READ,
+  'node { policy = "read" }',
+  'node_pool "*" { policy = "read" }',
+  'host_volume "*" { policy = "write" }',
+].join('\n')
+
+/** One of everything in a namespace, a token that never had it, and each route's paths to those things. */
+async function withHiddenNamespace(t: Test) {
   const nomad = await startWithAcls(t, { nodes: 2 })
-  const rules = ['namespace "default" { policy = "write" }', PLUGIN_READ, 'node { policy = "read" }']
-  const outsider = { address: nomad.address, token: (await tokenWith(nomad, 'outsider', rules.join('\n'))).SecretID }
-  const inside = `namespace=${HIDDEN}`
+  await nomad.clock.freeze()
+  const outsider = { address: nomad.address, token: (await tokenWith(nomad, 'outsider', OUTSIDERS_RULES)).SecretID }
+  const put = (path: string, body?: object) => nomad.call(`PUT /v1/${path}?${INSIDE}`, body)
+  const firstOf = async (list: string) => (await nomad.call(`GET /v1/${list}?${INSIDE}`))[0]
   await nomad.call('PUT /v1/namespace', { Name: HIDDEN })
-  // A node's events name the volumes that it mounts, as on Nomad. So this one's ID is not the hidden word.
-  await nomad.call(`PUT /v1/volume/csi/x/create?${inside}`, volumeBody('theirs'))
-  const { EvalID } = await nomad.call(`PUT /v1/jobs?${inside}`, claimJob(`${HIDDEN}-job`, 'theirs'))
-  const [{ ID, NodeID }] = await nomad.call(`GET /v1/allocations?${inside}`)
-  await nomad.checkpoints.save('live')
+  // A node names the volumes that it has or mounts, as on Nomad. So their names are not the hidden word.
+  await put('volume/csi/x/create', volumeBody('theirs'))
+  const { Volume: hostVolume } = await put('volume/host/create', hostVolumeBody('theirs'))
+  const { Job } = claimJob(`${HIDDEN}-job`, 'theirs')
+  Job.TaskGroups[0].Update = { MaxParallel: 1, HealthCheck: 'manual' }
+  const { EvalID } = await put('jobs', { Job })
+  const [allocation, deployment] = [await firstOf('allocations'), await firstOf('deployments')]
+  const { Job: batch } = hostJob(`${HIDDEN}-batch`, 'theirs', { Sticky: true })
+  delete batch.TaskGroups[0].Update
+  await put('jobs', { Job: { ...batch, Type: 'batch', ParameterizedJob: {} } })
+  const { DispatchedJobID } = await put(`job/${batch.ID}/dispatch`, { Payload: btoa(HIDDEN) })
+  const jobs = [Job.ID, DispatchedJobID, batch.ID]
 
   const ids: [RegExp, string[]][] = [
-    [/alloc\w*\/:/, [ID]],
+    [/deployment.*\/:/, [deployment.ID]],
+    [/(alloc\w*|_mock\/claims)\/:/, [allocation.ID]],
     [/evaluation\/:/, [EvalID]],
-    [/node\/:/, [NodeID]],
+    [/pool\/:/, ['default', 'all']],
+    [/node\/:/, [allocation.NodeID]],
     [/plugin\/csi/, ['sim']],
-    [/:/, [`${HIDDEN}-job`, 'theirs']],
+    [/host\/:/, [hostVolume.ID]],
+    [/claim\/:/, [(await firstOf('volumes/claims')).ID]],
+    [/job\/:/, jobs],
+    [/:/, ['theirs']],
   ]
-  const reads = RESOURCES.flatMap(({ routes }) => routes)
+  const pathsOf = (url: string) =>
+    ids.find(([pattern]) => pattern.test(url))?.[1].map((id) => url.replace(/:\w+/, id)) ?? [url]
+  const queries = ['', 'namespace=*', INSIDE, `namespace=*&node_id=${allocation.NodeID}&related=true`]
+  return { nomad, outsider, pathsOf, queries, jobs, allocation, deployment, hostVolume }
+}
+
+t.test('a token sees nothing of a namespace that it never had, whatever became of that', async (t) => {
+  const { nomad, outsider, pathsOf, queries, jobs, hostVolume } = await withHiddenNamespace(t)
+  await nomad.checkpoints.save('live')
+  const reads = ROUTES
     // Storage knows no namespaces, so a plugin's own lists show every disk, as on Nomad.
     .filter(({ method, url }) => method === 'GET' && !/stream|docs|openapi|\/ui|external|snapshot/.test(url))
-    .flatMap(({ url }) => ids.find(([pattern]) => pattern.test(url))?.[1].map((id) => url.replace(/:\w+/, id)) ?? [url])
-  const queries = ['', 'namespace=*', inside, `namespace=*&node_id=${NodeID}&related=true`]
+    .flatMap(({ url }) => pathsOf(url))
+    .map((path) => `${path}?type=csi`)
+    .concat('/v1/volumes?type=host')
 
   async function leaks(): Promise<string[]> {
     const found: string[] = []
     const look = async (line: string, body?: object) => {
-      const { status, text } = await send(outsider, line, { body })
-      if (status === 200 && text.includes(HIDDEN)) found.push(line)
+      const { status, text, headers } = await send(outsider, line, { body })
+      // A refusal may repeat what it was asked, and its hint names the namespace in which a right is missing.
+      if (status !== 200 && line.includes(`${HIDDEN}-`)) return
+      if ((text + JSON.stringify(headers)).includes(status === 200 ? HIDDEN : `${HIDDEN}-`)) found.push(line)
     }
     for (const query of queries) {
-      await Promise.all(reads.map((path) => look(`GET ${path}?type=csi&${query}`)))
+      await Promise.all(reads.map((path) => look(`GET ${path}&${query}`)))
       await look(`PUT /v1/search?${query}`, { Context: 'all', Prefix: '' })
       await look(`PUT /v1/search/fuzzy?${query}`, { Context: 'all', Text: 'zq7' })
     }
+    for (const job of [claimJob('own', 'theirs'), hostJob('own', 'theirs')]) {
+      for (const line of ['PUT /v1/job/own/plan', 'PUT /v1/jobs', 'GET /v1/evaluations']) await look(line, job)
+    }
+    await look('PUT /v1/volume/host/create', hostVolumeBody('theirs', { NodeID: hostVolume.NodeID }))
+    await look('POST /_mock/claims', { volume: 'theirs', mode: 'write' })
     await nomad.create('last')
-    const topics = ['CSIVolume', 'CSIPlugin', 'Job', 'Allocation', 'Evaluation', 'Deployment', 'Node']
+    const topics = ['CSIVolume', 'HostVolume', 'CSIPlugin', 'Job', 'Allocation', 'Evaluation', 'Deployment', 'Node']
     for (const query of queries) {
       const text = await replay(outsider, `${query}&${topics.map((topic) => `topic=${topic}`).join('&')}`, '"last"')
       if (text.includes(HIDDEN)) found.push(`the stream of ${query}`)
@@ -69,7 +111,9 @@ t.test('a token sees nothing of a namespace that it never had, whatever became o
 
   const fates: Record<string, string[]> = {
     'in use': [],
-    emptied: [`DELETE /v1/job/${HIDDEN}-job?${inside}`, `DELETE /v1/volume/csi/theirs/delete?${inside}`],
+    emptied: [...jobs.map((id) => `job/${id}`), 'volume/csi/theirs/delete'].map(
+      (path) => `DELETE /v1/${path}?${INSIDE}`,
+    ),
     deleted: [`DELETE /v1/namespace/${HIDDEN}`],
     collected: ['PUT /v1/system/gc'],
     restored: ['POST /_mock/checkpoints/live/restore'],
@@ -78,6 +122,43 @@ t.test('a token sees nothing of a namespace that it never had, whatever became o
     for (const line of lines) await nomad.call(line)
     t.strictSame(await leaks(), [], fate)
   }
+})
+
+t.test('nor can it change anything there, by an ID or by a body that names the namespace', async (t) => {
+  const { nomad, outsider, pathsOf, allocation, deployment, hostVolume } = await withHiddenNamespace(t)
+  const lists = ['jobs?', 'allocations?', 'deployments?', 'volumes?type=csi', 'volumes?type=host', 'volumes/claims?']
+  const state = async () =>
+    (await Promise.all(lists.map((list) => nomad.send(`GET /v1/${list}&${INSIDE}`)))).map(({ text }) => text).join()
+  const { Job } = claimJob('own', 'none', { Type: 'host', AccessMode: '', AttachmentMode: '' })
+  Job.TaskGroups[0].Update = { MaxParallel: 1 }
+  await call(outsider, 'PUT /v1/jobs', { Job })
+  const [own] = await call(outsider, 'GET /v1/deployments')
+
+  // Nomad ignores the keys that a route does not know, so one body serves them all.
+  const bodyFor = (path: string, Namespace: string) => {
+    const id = /job\/(.*?)(\/(dispatch|evaluate|scale|revert|stable|plan))?$/.exec(path)?.[1] ?? 'theirs'
+    return {
+      ...{ Namespace, JobID: id, Job: { ...Job, ID: id, Namespace }, Stable: true, Count: 2, Signal: 'SIGKILL' },
+      ...{ DeploymentID: path.split('/').at(-1), All: true, Pause: true, HealthyAllocationIDs: [allocation.ID] },
+      Target: { Group: 'app', Namespace },
+      Volume: { ...hostVolume, Namespace, RequestedCapacityMaxBytes: 2 ** 30 },
+      Volumes: volumeBody('theirs', { Namespace, ExternalID: 'vol-theirs', Parameters: { a: 'b' } }).Volumes,
+    }
+  }
+  const writes = ROUTES.filter(({ method }) => method !== 'GET').flatMap(({ method, url }) =>
+    pathsOf(url).map((path) => [[method].flat()[0], path]),
+  )
+  const changes = []
+  let before = await state()
+  for (const [method, path] of [...writes, ['PUT', `/v1/deployment/allocation-health/${own.ID}`]]) {
+    for (const query of ['', 'namespace=default', 'namespace=*', INSIDE]) {
+      const line = `${method} ${path}?${query}&node=${allocation.NodeID}&force=true`
+      for (const namespace of ['', HIDDEN]) await send(outsider, line, { body: bodyFor(path, namespace) })
+    }
+    if (before !== (before = await state())) changes.push(`${method} ${path}`)
+  }
+  t.strictSame(changes, [])
+  t.has(await nomad.call(`GET /v1/deployment/${deployment.ID}`), { Status: 'running' }, 'there was something to change')
 })
 
 t.test('a token that is good in one region, or was good once, has the rights of an unknown one', async (t) => {

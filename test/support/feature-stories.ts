@@ -47,30 +47,48 @@ export function featureActions(nomad: ClaimWorld, attempt: (line: string, body?:
 
   return fc.oneof(
     { weight: 6, arbitrary: register },
-    { weight: 2, arbitrary: action('wait', [fc.constantFrom('5s', '11m')], (advance) => attempt('POST /_mock/clock', { advance })) },
+    {
+      weight: 2,
+      arbitrary: action('wait', [fc.constantFrom('5s', '11m')], (advance) => attempt('POST /_mock/clock', { advance })),
+    },
     action('judge', [fc.constantFrom('promote', 'fail', 'pause'), fc.boolean()], async (verb, Pause) => {
       const DeploymentID = await pick('deployments', 0)
       await attempt(`PUT /v1/deployment/${verb}/${DeploymentID}`, { DeploymentID, All: true, Pause })
     }),
-    action('scale', [job, fc.nat(3)], (id, Count) => attempt(`PUT /v1/job/${id}/scale`, { Count, Target: { Group: 'app' } })),
+    action('scale', [job, fc.nat(3)], (id, Count) =>
+      attempt(`PUT /v1/job/${id}/scale`, { Count, Target: { Group: 'app' } }),
+    ),
     action('revert', [job], (JobID) => attempt(`PUT /v1/job/${JobID}/revert`, { JobID, JobVersion: 0 })),
-    action('launch', [job, fc.constantFrom('dispatch', 'periodic/force')], (id, how) => attempt(`PUT /v1/job/${id}/${how}`, {})),
+    action('launch', [job, fc.constantFrom('dispatch', 'periodic/force')], (id, how) =>
+      attempt(`PUT /v1/job/${id}/${how}`, {}),
+    ),
     action('rule', [job, fc.nat(1), fc.constantFrom('0s', '30s')], (job, code, after) =>
       attempt('POST /_mock/exits', { job, code, after, times: 3 }),
     ),
     action('exit', [position, fc.nat(1)], async (at, code) =>
       attempt(`POST /_mock/allocations/${await pick('allocations', at)}/exit`, { code }),
     ),
-    action('command', [position, fc.constantFrom('allocation/ID/stop', 'client/allocation/ID/restart')], async (at, path) =>
-      attempt(`PUT /v1/${path.replace('ID', await pick('allocations', at))}`, {}),
+    action(
+      'command',
+      [position, fc.constantFrom('allocation/ID/stop', 'client/allocation/ID/restart')],
+      async (at, path) => attempt(`PUT /v1/${path.replace('ID', await pick('allocations', at))}`, {}),
     ),
-    { weight: 2, arbitrary: action('host volume', [], () => attempt('PUT /v1/volume/host/create', hostVolumeBody('scratch'))) },
-    action('forget', [fc.constantFrom(['volumes?type=host', 'volume/host'], ['volumes/claims', 'volumes/claim'])], async ([list, path]) =>
-      attempt(`DELETE /v1/${path}/${await pick(list, 0)}`),
+    {
+      weight: 2,
+      arbitrary: action('host volume', [], () => attempt('PUT /v1/volume/host/create', hostVolumeBody('scratch'))),
+    },
+    action(
+      'forget',
+      [fc.constantFrom(['volumes?type=host', 'volume/host'], ['volumes/claims', 'volumes/claim'])],
+      async ([list, path]) => attempt(`DELETE /v1/${path}/${await pick(list, 0)}`),
     ),
-    action('pool', [node, fc.constantFrom('fast', 'default')], (name, pool) => attempt(`PUT /_mock/nodes/${name}`, { pool })),
+    action('pool', [node, fc.constantFrom('fast', 'default')], (name, pool) =>
+      attempt(`PUT /_mock/nodes/${name}`, { pool }),
+    ),
     action('meta', [fc.constantFrom('r1', null)], (rack) => attempt('POST /v1/client/metadata', { Meta: { rack } })),
-    action('snapshot', [volume], (id) => attempt('PUT /v1/volumes/snapshot', { Snapshots: [{ SourceVolumeID: id, Name: id }] })),
+    action('snapshot', [volume], (id) =>
+      attempt('PUT /v1/volumes/snapshot', { Snapshots: [{ SourceVolumeID: id, Name: id }] }),
+    ),
     action('collect', [], () => attempt('PUT /v1/system/gc')),
   )
 }

@@ -3,13 +3,18 @@ import { noClaimToDelete } from '../../../domain/refusals/host-volumes.ts'
 import { resourceNotFound } from '../../../domain/refusals/http.ts'
 import { list } from '../../../lang/shape/shape.ts'
 import { stickyClaimReply, stickyClaimShape } from '../../../wire/host-volumes/claim.ts'
-import { inNamespace } from '../../needs.ts'
+import { inNamespacesOf } from '../../needs.ts'
 import { indexHeader, withIndexOf } from '../../reply/meta.ts'
 import { page, PAGING_QUERY } from '../../request/paging.ts'
 import { namespacesWith } from '../../rights.ts'
-import { route } from '../../route.ts'
+import { route, type Call } from '../../route.ts'
 import { isInScope } from '../../watch.ts'
 import { READS_HOST_VOLUMES } from './reads.ts'
+
+/** Nomad asks about the request's alone, whichever namespace the claim is in. */
+function namespacesOfDeletion({ cluster, namespace, param }: Call): string[] {
+  return [namespace, cluster.store.stickyClaims.get(param('id'))?.namespace ?? namespace]
+}
 
 export const claimRoutes = [
   route({
@@ -58,7 +63,7 @@ export const claimRoutes = [
     name: 'deleteHostVolumeClaim',
     summary: 'Delete a claim on a sticky host volume',
     description: 'The group may then take any volume of that name, from its next evaluation on.',
-    needs: inNamespace('host-volume-delete'),
+    needs: inNamespacesOf(namespacesOfDeletion, 'host-volume-delete'),
     refusals: () => [noClaimToDelete()],
     beforeBody({ param }) {
       if (param('id') === '') throw resourceNotFound("Put the claim's ID in the path.")
