@@ -39,6 +39,8 @@ export interface Driver extends CsiClient {
 }
 
 export interface SavedStorage {
+  /** The memory that it takes. */
+  bytes: number
   restore(): Promise<void>
   /** The slow part of `restore`. */
   prepare?(): Promise<void>

@@ -17,9 +17,18 @@ export class Budget {
     this.#subject = subject
   }
 
+  get isSpent(): boolean {
+    return this.#left < 0
+  }
+
+  /** Gives back up to so many steps, for work that is due however the request is put, such as reading each record. */
+  refund(steps: number): void {
+    this.#left = Math.min(this.#left + steps, LIMITS.workSteps)
+  }
+
   /** A step is about the cost of copying one small value. Spend before the work, so that a refusal is quick. */
   spend(steps: number): void {
     this.#left -= steps
-    if (this.#left < 0) throw new LimitError(`${this.#subject} takes more than the limit of ${LIMITS.workSteps} steps`)
+    if (this.isSpent) throw new LimitError(`${this.#subject} takes more than the limit of ${LIMITS.workSteps} steps`)
   }
 }

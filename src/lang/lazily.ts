@@ -1,5 +1,5 @@
-/** Calls `make` when first asked, and gives the same promise from then on. */
-export function lazily<T>(make: () => Promise<T>): () => Promise<T> {
-  let made: Promise<T> | undefined
+/** Calls `make` when first asked, and gives the same result from then on. */
+export function lazily<T extends object>(make: () => T): () => T {
+  let made: T | undefined
   return () => (made ??= make())
 }

@@ -6,6 +6,8 @@ export const LIMITS = {
   bodyBytes: 8 * MIB,
   /** The URL and the headers. A filter at its limit triples in a URL. */
   headBytes: 128 * KIB,
+  /** Of a reply's JSON, roughly. */
+  replyBytes: 128 * MIB,
   nesting: 64,
   /** Items of all the lists in one JSON text. Each may be decoded into a large record. */
   listItems: 100_000,
@@ -17,7 +19,13 @@ export const LIMITS = {
   regexpSize: 10_000,
   policyBytes: MIB,
   filterBytes: 8 * KIB,
+  groupsPerJob: 2_000,
   allocationsPerJob: 10_000,
+  /** Of all of a job's allocations together, as are the next two. */
+  tasksPerJob: 100_000,
+  volumesPerJob: 50_000,
+  /** Of the names that each allocation repeats: the job's, its group's, its tasks' and its volumes'. */
+  nameBytesPerJob: 16 * MIB,
   nodes: 1_000,
   /** Moments at which one move of the clock stops to do due work. */
   clockSteps: 20_000,
@@ -27,7 +35,10 @@ export const LIMITS = {
   /** Deleted regions that go on from their own index when they are added again. Others go on from a higher one. */
   deletedRegionsRemembered: 10_000,
   checkpoints: 256,
+  /** Over all regions, as are those of faults and stubs. */
+  checkpointBytes: 512 * MIB,
   faults: 256,
+  faultBytes: 32 * MIB,
   exitRules: 256,
   /** Restarts of one task in one interval, after which each waits at least a second. */
   quickRestarts: 100,
@@ -37,15 +48,14 @@ export const LIMITS = {
   /** Of the CSI calls that are kept, for the journal too. */
   callLogBytes: 16 * MIB,
   stubs: 256,
-  /** Of the replies of all stubs. */
   stubBytes: 32 * MIB,
   /** Of each list on the dashboard. */
   dashboardRows: 3_200,
   eventWrites: 100,
+  /** Of the records in those writes. */
+  eventBytes: 64 * MIB,
   /** Of one event, for a reader that names it by several keys. */
   eventCopies: 10,
-  /** Comparisons that a filter may make on one record. */
-  filterSteps: 100_000,
   /** Of the writes that come while a reader of the event stream takes nothing. After more it is dropped. */
   streamBacklogBytes: 8 * MIB,
   /** The same for one that reads, but more slowly than they come. */
@@ -56,7 +66,14 @@ export const LIMITS = {
   deletedTokensRemembered: 1_000,
   /** Secrets of deleted tokens that are still kept out of the journal and the log. */
   deletedSecretsRemembered: 10_000,
-  replyCacheBytes: 32 * MIB,
+  /** Rules of policies that are kept parsed, and merged. */
+  keptAclRules: 500_000,
+  /** Of the encoded replies that are kept, and again of the decoded jobs. */
+  cacheBytes: 32 * MIB,
   /** Of the secrets last sent to a real driver, which are looked for in its errors. */
   redactedCharacters: 256 * KIB,
 } as const
+
+export function inMiB(bytes: number): string {
+  return `${bytes / MIB} MiB`
+}

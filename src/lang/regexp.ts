@@ -37,14 +37,20 @@ function expandedSize(source: string): number {
   return size
 }
 
-/** A bad one throws an `InputError` with Go's text, such as "error parsing regexp: missing closing ): `(`". */
-export function compileRegexp(source: string, budget?: Budget): Pattern {
+/** Throws for one that is past the limit. */
+export function compileSteps(source: string): number {
   const size = source.length > LIMITS.regexpSize ? source.length : expandedSize(source)
   if (size > LIMITS.regexpSize) {
     const limit = `the limit of ${LIMITS.regexpSize} characters`
     throw new LimitError(`a regular expression, with its repetitions written out, is longer than ${limit}`)
   }
-  budget?.spend(STEPS_TO_COMPILE.pattern + STEPS_TO_COMPILE.piece * (size + source.length))
+  return STEPS_TO_COMPILE.pattern + STEPS_TO_COMPILE.piece * (size + source.length)
+}
+
+/** A bad one throws an `InputError` with Go's text, such as "error parsing regexp: missing closing ): `(`". */
+export function compileRegexp(source: string, budget?: Budget): Pattern {
+  const steps = compileSteps(source)
+  budget?.spend(steps)
   // Loaded here, so that start-up does not pay for it.
   const { RE2JS } = createRequire(import.meta.url)('re2js') as typeof Re2
   try {

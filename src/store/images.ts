@@ -1,18 +1,40 @@
 // Copies of tables, for checkpoints and reset. They go by the schema, so a new table needs nothing here.
+import { deserialize, serialize } from 'node:v8'
+import { roughSize } from '../lang/json/size.ts'
 import { Table } from './table.ts'
 
-/** Every row of some tables, secrets included: keep it out of replies and logs. */
-export type Image = ReadonlyMap<string, readonly unknown[][]>
+/**
+ * Every row of some tables, secrets included: keep it out of replies and logs. It is in batches of bytes, which are
+ * small and off the heap.
+ */
+export type Image = readonly { table: string; rows: Buffer }[]
 
-export const EMPTY_IMAGE: Image = new Map()
+export const EMPTY_IMAGE: Image = []
+
+const BATCH_BYTES = 1024 * 1024
+
+export function sizeOfImage(image: Image): number {
+  return image.reduce((sum, { rows }) => sum + rows.length, 0)
+}
 
 abstract class Images extends Table {
   protected abstract readonly tables: readonly string[]
 
   capture(): Image {
-    const rowsOf = (table: string): unknown[][] =>
-      this.sql.prepared(`SELECT * FROM "${table}"`).safeIntegers().raw().all() as unknown[][]
-    return new Map(this.tables.map((table) => [table, rowsOf(table)]))
+    return this.tables.flatMap((table) => [...this.#batchesOf(table)].map((rows) => ({ table, rows })))
+  }
+
+  *#batchesOf(table: string): Generator<Buffer> {
+    const batch: unknown[] = []
+    let bytes = 0
+    for (const row of this.sql.prepared(`SELECT * FROM "${table}"`).safeIntegers().raw().iterate()) {
+      batch.push(row)
+      bytes += roughSize(row)
+      if (bytes < BATCH_BYTES) continue
+      yield serialize(batch.splice(0))
+      bytes = 0
+    }
+    if (batch.length > 0) yield serialize(batch)
   }
 
   protected tablesWhere(condition: string): string[] {
@@ -22,7 +44,8 @@ abstract class Images extends Table {
   protected replaceRows(image: Image): void {
     // Tables are emptied in the opposite order to their creation, so that no row outlives one that it refers to.
     for (const table of this.tables.toReversed()) this.sql.run(`DELETE FROM "${table}"`)
-    for (const [table, rows] of image) {
+    for (const { table, rows: batch } of image) {
+      const rows = deserialize(batch) as unknown[][]
       const insert =
         rows[0] && this.sql.prepared(`INSERT OR FAIL INTO "${table}" VALUES (${rows[0].map(() => '?').join()})`)
       for (const row of rows) insert?.run(row)

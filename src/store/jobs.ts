@@ -2,6 +2,8 @@ import type { Job } from '../domain/jobs/job.ts'
 import type { JobSummary } from '../domain/jobs/summary.ts'
 import { int64Of } from '../lang/int64.ts'
 import { decodeOwnJson, encodeJson } from '../lang/json/encode.ts'
+import { roughSize } from '../lang/json/size.ts'
+import { Memo } from './memo.ts'
 import { rangeClause, type Range } from './range.ts'
 import { RecordTable } from './record-table.ts'
 import { prefixEnd } from './sql.ts'
@@ -10,8 +12,11 @@ import { Table } from './table.ts'
 const SHOWN_VERSIONS = 6
 
 export class JobTable extends Table {
+  /** A job can be large, and each of its allocations and evaluations reads it. So they share it, and never change it. */
+  readonly #decoded = new Memo(this.sql.tracker)
+
   get(namespace: string, id: string): Job | undefined {
-    return this.#select('jobs WHERE namespace = ? AND id = ?', namespace, id)[0]
+    return this.#one('jobs WHERE namespace = ? AND id = ?', namespace, id)
   }
 
   all(): Job[] {
@@ -43,7 +48,7 @@ export class JobTable extends Table {
 
   /** The job as it was when that version was registered. */
   version(namespace: string, id: string, version: number): Job | undefined {
-    return this.#select('job_versions WHERE namespace = ? AND job_id = ? AND version = ?', namespace, id, version)[0]
+    return this.#one('job_versions WHERE namespace = ? AND job_id = ? AND version = ?', namespace, id, version)
   }
 
   /** The versions that Nomad keeps, newest first: the tagged ones, the latest stable one, and the newest of the rest. */
@@ -117,6 +122,10 @@ export class JobTable extends Table {
   delete(record: Job): void {
     this.sql.run('DELETE FROM jobs WHERE namespace = ? AND id = ?', record.Namespace, record.ID)
     this.ledger.changed({ kind: 'job', namespace: record.Namespace, id: record.ID, record, deleted: true })
+  }
+
+  #one(source: string, ...key: (string | number)[]): Job | undefined {
+    return this.#decoded.get(this, JSON.stringify(key), () => this.#select(source, ...key)[0], roughSize)
   }
 
   #select(source: string, ...values: unknown[]): Job[] {

@@ -97,6 +97,7 @@ export class Ledger {
 
   /** All of `work` or none of it, without an index: for state that Nomad does not know of. */
   atomically<T>(work: () => T): T {
+    const { now } = this.tracker
     try {
       if (!this.#sqlite.inTransaction) this.#sql.run('BEGIN')
       this.#sql.run('SAVEPOINT step')
@@ -106,6 +107,8 @@ export class Ledger {
     } catch (error) {
       if (error instanceof Sqlite.SqliteError) throw this.#abandon(error)
       if (this.#sqlite.inTransaction) this.#sqlite.exec('ROLLBACK TO step; RELEASE step')
+      // What was read meanwhile may have been kept.
+      if (this.tracker.now > now) this.tracker.wroteEverything()
       throw error
     }
   }

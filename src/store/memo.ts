@@ -23,9 +23,9 @@ export class Memo {
     const sizeOf = ({ value, parts }: Derived<T>): number =>
       ENTRY_BYTES + key.length + 8 * parts.length + bytesOf(value)
     const bytes = sizeOf(derived)
-    if (bytes > LIMITS.replyCacheBytes) return derived.value
+    if (bytes > LIMITS.cacheBytes) return derived.value
     if (known && this.#entries.get(owner)?.has(key)) this.#bytes -= sizeOf(known)
-    if (this.#bytes + bytes > LIMITS.replyCacheBytes) {
+    if (this.#bytes + bytes > LIMITS.cacheBytes) {
       this.#entries = new WeakMap()
       this.#bytes = 0
     }

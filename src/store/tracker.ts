@@ -24,6 +24,11 @@ export class Tracker {
   #now = 0
   #reads: Set<Part> | undefined
 
+  /** Rises with each write. */
+  get now(): number {
+    return this.#now
+  }
+
   partOfTable(name: string): Part {
     const part = this.#tables.get(name) ?? this.#changedAt.push(0) - 1
     this.#tables.set(name, part)

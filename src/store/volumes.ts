@@ -62,7 +62,8 @@ const FIELDS: (keyof Stored)[] = [
 const columnOf = (field: string): string => field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)
 
 // A row comes out of SQLite several times faster as one JSON text than as columns.
-const asJson = (field: keyof Stored): string => (JSON_FIELDS.has(field) ? `json(${columnOf(field)})` : columnOf(field))
+const asJson = (field: keyof Stored): string =>
+  JSON_FIELDS.has(field) && field !== 'secrets' ? `json(${columnOf(field)})` : columnOf(field)
 
 const COLUMNS = FIELDS.map(columnOf).join()
 const SELECT_ONE = `SELECT json_object(${FIELDS.map((field) => `'${field}', ${asJson(field)}`).join()}) FROM volumes WHERE namespace = ? AND id = ?`
@@ -104,11 +105,20 @@ const WANTED_ON_NODE = `id IN (SELECT asked.value FROM allocations a, json_each(
   WHERE a.node_id >= :nodeId AND a.node_id < :nodeIdEnd AND a.is_wanted AND +a.namespace = scope)`
 
 export class VolumeTable extends Table {
+  /** Volumes mostly share their secrets, and one volume is often read many times over. */
+  #lastSecrets = { text: '{}', secrets: Secrets.NONE }
+
   get(namespace: string, id: string): Volume | undefined {
     const json = this.sql.tracker.readRow(volumeKey({ namespace, id }), () =>
       this.sql.value<string>(SELECT_ONE, namespace, id),
     )
-    return json === undefined ? undefined : volumeOf(decodeOwnJson(json))
+    if (json === undefined) return undefined
+    const stored = decodeOwnJson<Omit<Stored, 'secrets'> & { secrets: string }>(json)
+    const { mountOptions: mount, secrets: text } = stored
+    if (text !== this.#lastSecrets.text)
+      this.#lastSecrets = { text, secrets: new Secrets(JSON.parse(text) as StringMap) }
+    const mountOptions = mount && { fsType: mount.fsType, flags: mount.flags && new MountFlags(mount.flags) }
+    return { ...stored, mountOptions, secrets: this.#lastSecrets.secrets }
   }
 
   /** For a key that `keys` has just given. Its claims count as part of its row, since they never change without it. */
@@ -181,10 +191,4 @@ function valuesOf(volume: Volume): unknown[] {
   const mountOptions = mount && { fsType: mount.fsType, flags: mount.flags?.reveal() ?? null }
   const stored: Stored = { ...volume, mountOptions, secrets: secrets.reveal() }
   return FIELDS.map((field) => (JSON_FIELDS.has(field) ? encodeJson(stored[field]) : stored[field]))
-}
-
-function volumeOf(stored: Stored): Volume {
-  const { mountOptions: mount, secrets } = stored
-  const mountOptions = mount && { fsType: mount.fsType, flags: mount.flags && new MountFlags(mount.flags) }
-  return { ...stored, mountOptions, secrets: new Secrets(secrets) }
 }

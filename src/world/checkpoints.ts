@@ -1,16 +1,20 @@
 import type { Cluster } from '../cluster/cluster.ts'
 import { noSuch, tooMany } from '../domain/refusals/control.ts'
 import { LIMITS } from '../lang/limits.ts'
+import { requireRoom, sizeOfCheckpoint } from './room.ts'
 import { continueIds } from './seeding.ts'
 import type { Checkpoint, World } from './world.ts'
 
 /** Replaces any checkpoint of that name. It waits for the operations in flight, so that none is saved half done. */
-export function saveCheckpoint(world: World, name: string): Promise<void> {
+export function saveCheckpoint(world: World, name: string, allWorlds: () => Iterable<World>): Promise<void> {
   const { checkpoints } = world
   return alone(world, world.driver.prepareSave, async () => {
     if (!checkpoints.has(name) && checkpoints.size >= LIMITS.checkpoints)
       throw tooMany('checkpoints', LIMITS.checkpoints)
-    checkpoints.set(name, await capture(world))
+    const checkpoint = await capture(world)
+    const replaced = checkpoints.get(name)
+    requireRoom(allWorlds(), 'checkpoints', sizeOfCheckpoint(checkpoint) - (replaced ? sizeOfCheckpoint(replaced) : 0))
+    checkpoints.set(name, checkpoint)
   })
 }
 

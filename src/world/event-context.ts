@@ -7,6 +7,8 @@ import type { Job } from '../domain/jobs/job.ts'
 import type { NodeVolume } from '../domain/nodes/node.ts'
 import type { PluginInstance } from '../domain/plugins/plugin.ts'
 import type { VolumeName } from '../domain/volumes/volume.ts'
+import { groupBy } from '../lang/collections.ts'
+import { lazily } from '../lang/lazily.ts'
 import type { Change, Kind, Write } from '../store/changes.ts'
 import type { Store } from '../store/store.ts'
 
@@ -15,18 +17,26 @@ type ChangeOf<K extends Kind> = Extract<Change, { kind: K }>
 /** The records around an event, as of its write. */
 export class EventContext {
   readonly #store: Store
-  readonly #laterWrites: () => Write[]
+  /** Each is worked out once, since one write can have thousands of events. */
+  readonly #laterByKind: () => Map<Kind, Change[]>
+  readonly #laterClaims = lazily(() =>
+    groupBy(this.#laterChanges('claim').toReversed(), ({ record }) => `${record.namespace} ${record.volumeId}`),
+  )
 
   /** `laterWrites` gives the oldest first. */
   constructor(store: Store, laterWrites: () => Write[]) {
     this.#store = store
-    this.#laterWrites = laterWrites
+    this.#laterByKind = lazily(() =>
+      groupBy(
+        laterWrites().flatMap(({ changes }) => changes),
+        ({ kind }) => kind,
+      ),
+    )
   }
 
   claimsAsOf({ namespace, id }: VolumeName): Claim[] {
     const claims = new Map(this.#store.claims.ofVolume(namespace, id).map((claim) => [claim.allocationId, claim]))
-    for (const { record, deleted } of this.#laterChanges('claim').reverse()) {
-      if (record.volumeId !== id || record.namespace !== namespace) continue
+    for (const { record, deleted } of this.#laterClaims().get(`${namespace} ${id}`) ?? []) {
       if (deleted) claims.set(record.allocationId, record)
       else claims.delete(record.allocationId)
     }
@@ -45,7 +55,7 @@ export class EventContext {
 
   volumesOnNodeAsOf(nodeId: string): NodeVolume[] {
     const volumes = new Map(this.#store.nodeVolumes.onNode(nodeId).map((volume) => [volume.name, volume]))
-    for (const { id, record, replaced } of this.#laterChanges('nodeVolume').reverse()) {
+    for (const { id, record, replaced } of this.#laterChanges('nodeVolume').toReversed()) {
       if (id !== nodeId) continue
       if (replaced) volumes.set(record.name, replaced)
       else volumes.delete(record.name)
@@ -66,8 +76,7 @@ export class EventContext {
   }
 
   #laterChanges<K extends Kind>(kind: K): ChangeOf<K>[] {
-    const isOfKind = (change: Change): change is ChangeOf<K> => change.kind === kind
-    return this.#laterWrites().flatMap(({ changes }) => changes.filter(isOfKind))
+    return (this.#laterByKind().get(kind) ?? []) as ChangeOf<K>[]
   }
 }
 

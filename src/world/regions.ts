@@ -12,7 +12,7 @@ import type { World } from './world.ts'
 export class Regions {
   readonly home: World
   readonly #worlds = new Map<string, World>()
-  readonly tokenSecrets = new TokenSecrets(() => this.#worlds.values())
+  readonly tokenSecrets = new TokenSecrets(() => this.all())
   /** The regions that are being opened or closed. */
   readonly #changing = new Map<string, Promise<void>>()
   /** How far each deleted region had come. The oldest are folded into `#forgottenIndex`. */
@@ -22,6 +22,10 @@ export class Regions {
   constructor(home: World) {
     this.home = home
     this.#serve(HOME_REGION, home)
+  }
+
+  all(): Iterable<World> {
+    return this.#worlds.values()
   }
 
   names(): string[] {

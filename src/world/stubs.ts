@@ -1,7 +1,6 @@
 // Answers that a test supplies for the routes that are not emulated.
-import { noSuch, stubShadowsRoute, stubsTooLarge, tooMany } from '../domain/refusals/control.ts'
+import { noSuch, stubShadowsRoute, tooMany } from '../domain/refusals/control.ts'
 import { matchesGlob } from '../lang/glob.ts'
-import { encodeJson } from '../lang/json/encode.ts'
 import { LIMITS } from '../lang/limits.ts'
 import { ShapeError } from '../lang/shape/check.ts'
 import { anything, described, int, intBetween, object, optional, string, type Of } from '../lang/shape/shape.ts'
@@ -29,7 +28,7 @@ type Stub = Of<typeof listedStubShape>
 /** A world's stubs. Of those that match, the newest answers, so that a test can change an answer. */
 export class Stubs {
   readonly #methodsServedAt: (path: string) => readonly string[]
-  #stubs = new Map<string, { stub: Stub; bytes: number }>()
+  #stubs = new Map<string, Stub>()
   #added = 0
 
   constructor(methodsServedAt: (path: string) => readonly string[]) {
@@ -37,7 +36,7 @@ export class Stubs {
   }
 
   list(): Stub[] {
-    return [...this.#stubs.values()].map(({ stub }) => stub)
+    return [...this.#stubs.values()]
   }
 
   add(spec: Of<typeof stubShape>): Stub {
@@ -45,12 +44,9 @@ export class Stubs {
     const shadowed = this.#methodsServedAt(spec.path).find((served) => served === (spec.method ?? served))
     if (shadowed) throw stubShadowsRoute(shadowed, spec.path)
     if (this.#stubs.size >= LIMITS.stubs) throw tooMany('stubs', LIMITS.stubs)
-    const bytes = encodeJson(spec).length
-    if ([...this.#stubs.values()].reduce((sum, kept) => sum + kept.bytes, bytes) > LIMITS.stubBytes)
-      throw stubsTooLarge()
 
     const stub = { id: `stub-${++this.#added}`, ...spec, answered: 0 }
-    this.#stubs.set(stub.id, { stub, bytes })
+    this.#stubs.set(stub.id, stub)
     return stub
   }
 

@@ -1,4 +1,5 @@
 import type { Cluster } from '../cluster/cluster.ts'
+import { roughSize } from '../lang/json/size.ts'
 import { LIMITS } from '../lang/limits.ts'
 import type { Notice, Write } from '../store/changes.ts'
 
@@ -9,6 +10,9 @@ export type Watcher = (notice: Notice | 'closing') => void
 export class Watchers {
   readonly #watchers = new Set<Watcher>()
   #recentWrites: Write[] = []
+  /** Of each of the recent writes. */
+  #sizes: number[] = []
+  #bytes = 0
   #replacedAt = 0
   #isClosed = false
 
@@ -54,11 +58,20 @@ export class Watchers {
     // Nomad has no events for namespaces, so such a write takes no place here.
     if (write.changes.every(({ kind }) => kind === 'namespace')) return
     this.#recentWrites.push(write)
-    if (this.#recentWrites.length > LIMITS.eventWrites) this.#recentWrites.shift()
+    const size = roughSize(write, LIMITS.eventBytes)
+    this.#sizes.push(size)
+    this.#bytes += size
+    // The latest stays, however large.
+    while (this.#sizes.length > (this.#bytes > LIMITS.eventBytes ? 1 : LIMITS.eventWrites)) {
+      this.#recentWrites.shift()
+      this.#bytes -= this.#sizes.shift() ?? 0
+    }
   }
 
   #startAfresh(index: number): void {
     this.#recentWrites = []
+    this.#sizes = []
+    this.#bytes = 0
     this.#replacedAt = index
   }
 }

@@ -15,7 +15,7 @@ const endpoint = { address: server.address, token: ROOT_TOKEN }
 const world = server.regions.home
 const { store } = world.cluster
 const samples = await furnish({ call: (line, body) => call(endpoint, line, body) }, 'secret')
-saveCheckpoint(world, 'start')
+saveCheckpoint(world, 'start', () => [world])
 
 const awkward = fc.constantFrom(...AWKWARD_TEXTS).map(encodeURIComponent)
 const READ_BACK = [

@@ -69,13 +69,13 @@ t.test('limits', async (t) => {
   }
 
   const withTags = (count: number) => ({ ...THING, Tags: Array(count).fill('x') })
-  t.ok(holds('all Tags as tag { tag == x }', withTags(LIMITS.filterSteps - 1)))
-  t.throws(() => holds('all Tags as tag { tag == x }', withTags(LIMITS.filterSteps)), /limit of 100000 steps/)
+  t.ok(holds('all Tags as tag { tag == x }', withTags(100_000)))
+  t.throws(() => holds('all Tags as tag { tag == x }', withTags(500_000)), /limit of 10000000 steps/)
 })
 
 t.test('nothing takes exponential time', async (t) => {
   t.throws(() => holds(`${'('.repeat(64)}ID ==`), /^1:70 \(69\): no match found/)
-  t.throws(() => holds(`${'all Tags as tag { '.repeat(64)}ID == a${' }'.repeat(64)}`), /limit of 100000 steps/)
+  t.throws(() => holds(`${'all Tags as tag { '.repeat(64)}ID == a${' }'.repeat(64)}`), /limit of 10000000 steps/)
   t.notOk(holds('ID matches "^(a+)+$"', { ...THING, ID: `${'a'.repeat(5000)}b` }))
 })
 

@@ -29,7 +29,8 @@ export class AskedRights {
     if (this.#latest?.asked === asked && this.#latest.accessor === accessor) return
     this.#latest = { accessor, asked }
     const key = keyOf(asked)
-    const shared = this.#byAnyone.get(key) ?? asked
+    // A copy, since a name that is a slice of the URL would keep all of it alive.
+    const shared = this.#byAnyone.get(key) ?? structuredClone(asked)
     const own = this.#byAccessor.get(accessor) ?? new Set()
     if (own.has(shared)) return
     // No policy can name such a namespace, and none can exist.

@@ -1,11 +1,12 @@
 import { NOBODY, type Caller } from '../../domain/acl/caller.ts'
-import { mergeRules } from '../../domain/acl/grants.ts'
+import { mergeRules, type Grants } from '../../domain/acl/grants.ts'
 import { parseRules } from '../../domain/acl/parse-rules.ts'
 import { ANONYMOUS_POLICY, type Policy, type Token } from '../../domain/acl/records.ts'
 import type { Rules } from '../../domain/acl/rules.ts'
 import { expiresAt } from '../../domain/acl/token.ts'
 import { isUuid } from '../../runtime/ids.ts'
 import type { Cluster } from '../cluster.ts'
+import { noteKept } from './state.ts'
 
 export type { Caller }
 
@@ -35,7 +36,10 @@ export function identify(cluster: Cluster, secret: string): Caller {
 
 /** The rules of a stored policy, which are known to be valid. */
 export function rulesOf({ acl }: Cluster, policy: Policy): Rules {
-  const rules = acl.parsedRules.get(policy.name) ?? parseRules(policy.rules)
+  const known = acl.parsedRules.get(policy.name)
+  if (known) return known
+  const rules = parseRules(policy.rules)
+  noteKept(acl, (rules.Namespaces?.length ?? 0) + (rules.HostVolumes?.length ?? 0) + (rules.NodePools?.length ?? 0))
   acl.parsedRules.set(policy.name, rules)
   return rules
 }
@@ -52,11 +56,18 @@ function holderOf(cluster: Cluster, token: Token): Caller {
 }
 
 function withPolicies(cluster: Cluster, names: string[]): Caller {
-  const found = names.map((name) => cluster.store.policies.get(name))
-  return {
-    ...NOBODY,
-    policies: names,
-    missingPolicies: names.filter((_, position) => !found[position]),
-    grants: mergeRules(found.flatMap((policy) => (policy ? rulesOf(cluster, policy) : []))),
-  }
+  const { acl, store } = cluster
+  const stored = new Set(names.filter((name) => store.policies.has(name)))
+  const key = JSON.stringify([...stored].sort())
+  const grants = acl.grants.get(key) ?? grantsOf(cluster, [...stored])
+  acl.grants.set(key, grants)
+  return { ...NOBODY, policies: names, missingPolicies: names.filter((name) => !stored.has(name)), grants }
+}
+
+function grantsOf(cluster: Cluster, names: string[]): Grants {
+  const { acl, store } = cluster
+  const rules = names.flatMap((name) => store.policies.get(name) ?? []).map((policy) => rulesOf(cluster, policy))
+  const grants = mergeRules(rules)
+  noteKept(acl, grants.namespaces.size + grants.hostVolumes.size)
+  return grants
 }

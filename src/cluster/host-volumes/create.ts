@@ -6,8 +6,8 @@ import {
   type HostVolume,
   type HostVolumeRequest,
 } from '../../domain/host-volumes/host-volume.ts'
-import { holdsOn } from '../../domain/jobs/constraints.ts'
-import { hostPluginAttribute, nodeFacts } from '../../domain/nodes/facts.ts'
+import { constraintJudge } from '../../domain/jobs/constraints.ts'
+import { hostPluginAttribute, nodeFacts, type NodeFacts } from '../../domain/nodes/facts.ts'
 import type { NodeIdentity } from '../../domain/nodes/node.ts'
 import { asRefusal } from '../../domain/refusal.ts'
 import * as refuse from '../../domain/refusals/host-volumes.ts'
@@ -56,7 +56,14 @@ function admit({ store, clock, ids }: Cluster, request: HostVolumeRequest): Host
   if (!store.namespaces.has(request.namespace)) throw refuse.noSuchNamespace(request.namespace)
   const now = clock.now()
   const capabilities = request.capabilities?.filter((capability) => capability !== null) ?? null
-  const volume: HostVolume = { ...request, capabilities, isProvisioned: false, state: 'pending', createTime: now, modifyTime: now }
+  const volume: HostVolume = {
+    ...request,
+    capabilities,
+    isProvisioned: false,
+    state: 'pending',
+    createTime: now,
+    modifyTime: now,
+  }
   if (request.id === '') {
     return { ...volume, id: ids.uuid(), capabilities: capabilities?.length ? capabilities : [DEFAULT_CAPABILITY] }
   }
@@ -65,7 +72,16 @@ function admit({ store, clock, ids }: Cluster, request: HostVolumeRequest): Host
   if (!existing) throw refuse.noVolumeToUpdate(request.id)
   requireValidUpdate(request, existing, store.hostVolumeUses.users(existing))
   const { id, nodeId, pool, constraints, isProvisioned, createTime } = existing
-  return { ...volume, id, nodeId, pool, constraints, isProvisioned, createTime, pluginId: request.pluginId || existing.pluginId }
+  return {
+    ...volume,
+    id,
+    nodeId,
+    pool,
+    constraints,
+    isProvisioned,
+    createTime,
+    pluginId: request.pluginId || existing.pluginId,
+  }
 }
 
 /** The node that the volume names, if it names one. `label` is what Nomad's refusal calls the volume. */
@@ -86,11 +102,13 @@ function namedNode(store: Store, { nodeId, pool }: HostVolume, label: string): N
 function place(store: Store, volume: HostVolume): NodeIdentity {
   const hasPlugin = { LTarget: `\${attr.${hostPluginAttribute(volume.pluginId)}}`, Operand: 'is_set', RTarget: '' }
   const constraints = [hasPlugin, ...(volume.constraints ?? [])]
+  const holds = constraintJudge()
+  const suits = (node: NodeFacts): boolean => constraints.every((constraint) => holds(constraint, node))
   let [taken, infeasible] = [0, 0]
   for (const node of store.nodes.inOrderOfId()) {
     if (volume.pool !== '' && volume.pool !== node.traits.pool) continue
     if (store.hostVolumes.named(node.id, volume.name)) taken++
-    else if (constraints.every(holdsOn(nodeFacts(node)))) return node
+    else if (suits(nodeFacts(node))) return node
     else infeasible++
   }
   throw refuse.cannotPlace(volume, taken, infeasible)

@@ -2,6 +2,7 @@ import type { Evaluation, Trigger } from '../../domain/evaluations/evaluation.ts
 import { jobChanged } from '../../domain/jobs/changes.ts'
 import { isLaunchable, isTemplate, nextLaunchTime } from '../../domain/jobs/children.ts'
 import type { Job } from '../../domain/jobs/job.ts'
+import { requireAffordable } from '../../domain/jobs/size.ts'
 import { entryFor } from '../../domain/jobs/summary.ts'
 import { unixNanos } from '../../lang/time.ts'
 import { tearDown } from '../allocations/tear-down.ts'
@@ -56,6 +57,7 @@ export function storeJob(
     const previous = cluster.store.jobs.get(job.Namespace, job.ID)
     const isUnchanged = previous && !jobChanged(previous, job)
     const next = previous && preserveCounts ? withCountsOf(previous, job) : job
+    if (next !== job) requireAffordable(next, cluster.store.nodes.open())
     const stored = isUnchanged ? previous : addVersion(cluster, next, previous, submission)
     if (isTemplate(job)) return { stored }
     const fields = { priority: evalPriority || job.Priority, jobModifyIndex: isUnchanged ? undefined : index }

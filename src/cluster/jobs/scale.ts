@@ -1,8 +1,9 @@
 import { isActive } from '../../domain/deployments/deployment.ts'
-import { requireEmulable, requireJobIndex } from '../../domain/jobs/admit.ts'
+import { requireJobIndex } from '../../domain/jobs/admit.ts'
 import { isTemplate } from '../../domain/jobs/children.ts'
 import type { Job, TaskGroup } from '../../domain/jobs/job.ts'
 import { requireScalable, type ScalingAction } from '../../domain/jobs/scaling.ts'
+import { requireAffordable } from '../../domain/jobs/size.ts'
 import { deploymentUnderWay, unknownGroup } from '../../domain/refusals/scaling.ts'
 import type { Int64 } from '../../lang/int64.ts'
 import type { Cluster } from '../cluster.ts'
@@ -43,7 +44,7 @@ function setCount(cluster: Cluster, job: Job, group: TaskGroup, Count: number, e
   if (expectedIndex) requireJobIndex(expectedIndex, job)
 
   const scaled = { ...job, TaskGroups: job.TaskGroups.map((each) => (each === group ? { ...group, Count } : each)) }
-  requireEmulable(scaled)
+  requireAffordable(scaled, store.nodes.open())
   const submission = store.jobs.submission(job.Namespace, job.ID, job.Version)
   return store.ledger.write('JobRegistered', () => addVersion(cluster, scaled, job, submission))
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { isLive } from '../../domain/allocations/allocation.ts'
-import { isInScope } from '../../domain/jobs/constraints.ts'
+import { inScopeOf } from '../../domain/jobs/constraints.ts'
 import { ownMeta } from '../../domain/nodes/meta.ts'
 import { DEFAULT_DATACENTER, withEvents, type Node, type NodeEvent } from '../../domain/nodes/node.ts'
 import { DEFAULT_POOL, impliedPool } from '../../domain/nodes/pool.ts'
@@ -91,7 +91,7 @@ export function evaluateNode(cluster: Cluster, node: Node): NodeWrite {
   const { store } = cluster
   const jobs = [
     ...jobsBehind(store, store.allocations.onNode(node.id).filter(isLive)),
-    ...store.jobs.systemJobs().filter((job) => !job.Stop && isInScope(job, node)),
+    ...store.jobs.systemJobs().filter((job) => !job.Stop && inScopeOf(job)(node)),
   ]
   const distinct = [...groupBy(jobs, (job) => jobKey({ namespace: job.Namespace, jobId: job.ID })).values()]
   return store.ledger.write('EvaluationUpdated', (index) => {

@@ -3,12 +3,12 @@ import type { Allocation, StopReason } from '../../domain/allocations/allocation
 import { isOfVersion, type Deployment } from '../../domain/deployments/deployment.ts'
 import type { GroupOutcome, PlacementMetrics } from '../../domain/evaluations/evaluation.ts'
 import { needsReplacement } from '../../domain/jobs/changes.ts'
-import { isInScope, unmetConstraint } from '../../domain/jobs/constraints.ts'
+import { inScopeOf, unmetConstraints } from '../../domain/jobs/constraints.ts'
 import { distinctRules } from '../../domain/jobs/distinct.ts'
 import { isLongRunning, runsOnEveryNode, type Job, type TaskGroup } from '../../domain/jobs/job.ts'
-import { nodeFacts } from '../../domain/nodes/facts.ts'
 import type { Node, NodeIdentity } from '../../domain/nodes/node.ts'
 import type { Obstacle } from '../../domain/refusals/placement.ts'
+import { LimitError } from '../../lang/budget.ts'
 import { addTo, memoised } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
@@ -58,6 +58,7 @@ export interface Draft {
   /** All the nodes in the job's scope that take allocations, counted by datacenter. */
   available: Record<string, number>
   nodeOf(id: string): Node | undefined
+  unmetConstraint(group: TaskGroup, node: NodeIdentity): string | undefined
   /** Whether an allocation of an older version has to be replaced, or can be updated where it runs. */
   mustBeReplaced(allocation: Allocation, group: TaskGroup): boolean
 }
@@ -67,7 +68,8 @@ export function emptyPlan(): Plan {
 }
 
 export function startDraft({ store, clock }: Cluster, job: Job, onlyNodeId?: string): Draft {
-  const inScope = store.nodes.open().filter((node) => isInScope(job, node))
+  const isInScope = inScopeOf(job)
+  const inScope = store.nodes.open().filter(isInScope)
   const available = new Map<string, number>()
   for (const { datacenter } of inScope) addTo(available, datacenter)
 
@@ -78,8 +80,9 @@ export function startDraft({ store, clock }: Cluster, job: Job, onlyNodeId?: str
       return !before || needsReplacement(before, job, group.Name)
     }),
   )
+  const unmetConstraint = withinLimits(unmetConstraints(job))
   const suits = memoised((group: TaskGroup) =>
-    memoised((node: Node | undefined) => node && isInScope(job, node) && !unmetConstraint(job, group, nodeFacts(node))),
+    memoised((node: Node | undefined) => node && isInScope(node) && !unmetConstraint(group, node)),
   )
   const latestDeployment = isLongRunning(job) ? store.deployments.latestOf(job.Namespace, job.ID) : undefined
   return {
@@ -93,7 +96,21 @@ export function startDraft({ store, clock }: Cluster, job: Job, onlyNodeId?: str
     candidates: onlyNodeId ? inScope.filter(({ id }) => id === onlyNodeId) : inScope,
     available: Object.fromEntries(available),
     nodeOf,
+    unmetConstraint,
     mustBeReplaced: ({ jobVersion, nodeId }, group) => differs(group)(jobVersion) || !suits(group)(nodeOf(nodeId)),
+  }
+}
+
+/** The nodes may have grown since the job was admitted, and now nobody is there to refuse. So the limit is the reason. */
+function withinLimits(unmet: Draft['unmetConstraint']): Draft['unmetConstraint'] {
+  let limit: string | undefined
+  return (group, node) => {
+    try {
+      return limit ?? unmet(group, node)
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error
+      return (limit = error.message)
+    }
   }
 }
 

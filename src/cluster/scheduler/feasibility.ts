@@ -2,10 +2,8 @@
 import { acceptsWriters } from '../../domain/claims/access-modes.ts'
 import { volumeIdOf } from '../../domain/claims/claim.ts'
 import type { PlacementMetrics } from '../../domain/evaluations/evaluation.ts'
-import { unmetConstraint } from '../../domain/jobs/constraints.ts'
 import type { TaskGroup } from '../../domain/jobs/job.ts'
 import { csiVolumes } from '../../domain/jobs/plugins.ts'
-import { nodeFacts } from '../../domain/nodes/facts.ts'
 import type { NodeIdentity } from '../../domain/nodes/node.ts'
 import type { PluginInstance } from '../../domain/plugins/plugin.ts'
 import type { Obstacle } from '../../domain/refusals/placement.ts'
@@ -22,7 +20,7 @@ type Check = (node: NodeIdentity, index: number) => Obstacle | undefined
 export function feasibility(draft: Draft, group: TaskGroup): Check {
   const { store, job, occupancy } = draft
   const constraintOn = memoised((node: NodeIdentity) => {
-    const constraint = unmetConstraint(job, group, nodeFacts(node))
+    const constraint = draft.unmetConstraint(group, node)
     return constraint === undefined ? undefined : obstacles.unmet(constraint)
   })
   const pluginOn = memoised((pluginId: string) => memoised((node: NodeIdentity) => nodePlugin(draft, pluginId, node)))

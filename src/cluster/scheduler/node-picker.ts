@@ -11,6 +11,7 @@ const CHOICES = 2
 
 /** An allocation that is placed keeps the reasons of only this many nodes that were passed over. */
 const KEPT_OBSTACLES = 16
+const LONGEST_KEPT_REASON = 1024
 
 export interface Choice {
   node?: NodeIdentity
@@ -37,7 +38,10 @@ export function nodePicker(draft: Draft, group: TaskGroup): (index: number) => C
     }
 
     const [chosen] = suitable
-    const counted = chosen === undefined ? obstacles : obstacles.slice(0, KEPT_OBSTACLES)
+    const counted =
+      chosen === undefined
+        ? obstacles
+        : obstacles.slice(0, KEPT_OBSTACLES).filter(({ text }) => text.length <= LONGEST_KEPT_REASON)
     const evaluated = counted.length + suitable.length
     const metrics = { pool: job.NodePool, available, evaluated, ...tally(counted), coalesced: 0 }
     if (chosen === undefined) return { metrics, obstacles: ring.length > 0 ? obstacles : [noNodes()] }

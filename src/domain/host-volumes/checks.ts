@@ -4,6 +4,7 @@ import { isUuid } from '../../runtime/ids.ts'
 import { faultsAmong } from '../acl/validate.ts'
 import { comparesAllocations } from '../jobs/distinct.ts'
 import type { Constraint } from '../jobs/job.ts'
+import { requireReadablePatterns } from '../jobs/constraints.ts'
 import { constraintProblems } from '../jobs/validate/placement.ts'
 import { collect } from '../jobs/validate/problem.ts'
 import type { Refusal } from '../refusal.ts'
@@ -13,6 +14,7 @@ import { HOST_ACCESS_MODES, type HostVolume, type HostVolumeRequest } from './ho
 
 export function requireValidVolume(request: HostVolumeRequest): void {
   const { id, name, requestedMin, requestedMax, capabilities, constraints } = request
+  requireReadablePatterns(constraints ?? [])
   const faults = faultsAmong(
     id !== '' && !isUuid(id) && refuse.invalidId(id),
     name === '' && refuse.missingName(),

@@ -2,24 +2,28 @@
 import { goQuote } from '../../lang/go-text.ts'
 import { InputError } from '../../lang/input-error.ts'
 import type { Int64 } from '../../lang/int64.ts'
-import { LIMITS } from '../../lang/limits.ts'
 import * as refusals from '../refusals/jobs.ts'
 import { isParameterized } from './children.ts'
 import type { Job, Task } from './job.ts'
 import { pluginTasks } from './plugins.ts'
 import { simulationOptions } from './simulation.ts'
+import { requireAffordable } from './size.ts'
 import { jobProblems, type JobHome } from './validate/job.ts'
 
 export function requireValidJob(job: Job, home: JobHome): void {
+  requireAffordable(job, home.nodes)
   const problems = jobProblems(job, home)
   if (problems.length > 0) throw refusals.invalidJob(problems)
-  requireEmulable(job)
+  requireReadablePlugins(job)
 }
 
 /** The emulator's own conditions, which Nomad does not have. */
-export function requireEmulable({ TaskGroups }: Job): void {
-  const count = TaskGroups.reduce((sum, { Count }) => sum + Count, 0)
-  if (count > LIMITS.allocationsPerJob) throw refusals.tooManyAllocations(count)
+export function requireEmulable(job: Job, { nodes }: JobHome): void {
+  requireAffordable(job, nodes)
+  requireReadablePlugins(job)
+}
+
+function requireReadablePlugins({ TaskGroups }: Job): void {
   for (const { task } of TaskGroups.flatMap(pluginTasks)) requireReadableOptions(task)
 }
 

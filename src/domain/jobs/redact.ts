@@ -5,9 +5,13 @@ import { parseJson, plainJson, type JsonNode } from '../../lang/json/parse.ts'
 import { REDACTED } from '../secrets.ts'
 import type { Job, Task, TaskGroup } from './job.ts'
 
-/** The job as it may be shown. */
+const redacted = new WeakMap<Job, Job>()
+
+/** The job as it may be shown. Each of its allocations shows it, and they share one copy. */
 export function redactJob(job: Job): Job {
-  return withSimulations(job, redactSimulation)
+  const shown = redacted.get(job) ?? withSimulations(job, redactSimulation)
+  redacted.set(job, shown)
+  return shown
 }
 
 export function holdsSecrets(job: Job): boolean {

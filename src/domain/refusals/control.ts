@@ -1,5 +1,5 @@
 // Refusals of the control routes.
-import { LIMITS } from '../../lang/limits.ts'
+import { inMiB, LIMITS } from '../../lang/limits.ts'
 import { unknownName } from '../../lang/suggest.ts'
 import { Refusal } from '../refusal.ts'
 
@@ -19,8 +19,8 @@ export const homeRegionStays = (name: string): Refusal =>
 export const stubShadowsRoute = (method: string, path: string): Refusal =>
   refuse(400, `${method} ${path} is emulated, and a stub cannot shadow it; a fault with "status" and "body" can`)
 
-export const stubsTooLarge = (): Refusal =>
-  refuse(400, `the stubs would hold more than the limit of ${LIMITS.stubBytes / 2 ** 20} MiB; delete one first`)
+export const tooLargeToKeep = (what: string, limit: number): Refusal =>
+  refuse(400, `the ${what} would hold more than the limit of ${inMiB(limit)}; delete one first`)
 
 export const emptyName = (what: string): Refusal => {
   const message = `the path must end in the ${what}`

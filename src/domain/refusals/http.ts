@@ -1,5 +1,5 @@
 // Refusals that any route can give.
-import { LIMITS } from '../../lang/limits.ts'
+import { inMiB, LIMITS } from '../../lang/limits.ts'
 import { nearest, unknownName } from '../../lang/suggest.ts'
 import { Refusal } from '../refusal.ts'
 
@@ -21,7 +21,14 @@ export const malformedRequest = (): Refusal =>
   new Refusal(400, '400 Bad Request', 'The request is not valid HTTP. In a URL, each % must start a UTF-8 escape.')
 
 export const bodyTooLarge = (): Refusal =>
-  new Refusal(413, `request body is larger than the limit of ${LIMITS.bodyBytes / 2 ** 20} MiB`, 'Send less at a time.')
+  new Refusal(413, `request body is larger than the limit of ${inMiB(LIMITS.bodyBytes)}`, 'Send less at a time.')
+
+export const replyTooLarge = (): Refusal =>
+  new Refusal(
+    400,
+    `the reply would be larger than the limit of ${inMiB(LIMITS.replyBytes)}`,
+    'Ask for less at a time: with per_page, a prefix, or a list that holds stubs.',
+  )
 
 export const invalidMethod = (allowed: readonly string[] = []): Refusal =>
   new Refusal(

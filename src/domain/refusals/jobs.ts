@@ -1,5 +1,4 @@
 import { goQuote, multiError } from '../../lang/go-text.ts'
-import { LIMITS } from '../../lang/limits.ts'
 import type { Problem } from '../jobs/validate/problem.ts'
 import { Refusal } from '../refusal.ts'
 
@@ -11,8 +10,8 @@ export function invalidJob(problems: Problem[]): Refusal {
   return new Refusal(500, multiError(problems.map(({ text }) => text)), hint)
 }
 
-export function tooManyAllocations(count: number): Refusal {
-  const text = `job asks for ${count} allocations, and the limit is ${LIMITS.allocationsPerJob}`
+export function jobTooLarge(count: number, what: string, limit: number): Refusal {
+  const text = `job asks for ${count} ${what}, and the limit is ${limit}`
   return new Refusal(400, text, "Lower the groups' counts, or split the job.")
 }
 

@@ -58,6 +58,7 @@ export function withRealDrivers(simulated: Driver, drivers: readonly RealDriver[
       const moment: Moment = new Map(drivers.map((driver) => [driver, driver.effects()]))
       const saved = await simulated.save()
       return {
+        bytes: saved.bytes,
         holdsDisposables: [...moment].some(([{ plugin }, effects]) => plugin.disposable && effects.length > 0),
         prepare: () => approach(moment),
         restore: () => approach(moment).then(saved.restore),

@@ -3,7 +3,7 @@ import { CsiError, FINGERPRINT_RPCS, type Rpc } from '../../domain/plugins/grpc.
 import type { PluginOptions } from '../../domain/plugins/options.ts'
 import { detectProfile } from '../../domain/plugins/profiles/index.ts'
 import type { Clock } from '../../runtime/clock.ts'
-import { EMPTY_IMAGE } from '../../store/images.ts'
+import { EMPTY_IMAGE, sizeOfImage } from '../../store/images.ts'
 import type { Store } from '../../store/store.ts'
 import type { CsiRequest, CsiResponse, Endpoint, Fingerprint } from '../csi.ts'
 import type { Driver } from '../driver.ts'
@@ -33,7 +33,7 @@ export function simulatedDriver(
     seed: async (endpoint, id, spec) => withNodes(storage, endpoint.plugin, seedDisk(running(endpoint), id, spec)),
     async save() {
       const image = storageImages.capture()
-      return { restore: async () => storageImages.restore(image) }
+      return { bytes: sizeOfImage(image), restore: async () => storageImages.restore(image) }
     },
     reset: async () => storageImages.restore(EMPTY_IMAGE),
     close: async () => {},

@@ -22,8 +22,11 @@ export function effectiveParameters(simulation: Simulation, parameters: StringMa
 
 /** Looks keys up in parameters or in a context. Where several have a key, the last counts. */
 export function reader(simulation: Simulation, ...maps: StringMap[]): (key: string) => string | undefined {
-  const values = new Map(maps.flatMap((map) => Object.entries(effectiveParameters(simulation, map))))
-  return (key) => values.get(folded(simulation, key))
+  let values: Map<string, string> | undefined
+  return (key) => {
+    values ??= new Map(maps.flatMap((map) => Object.entries(effectiveParameters(simulation, map))))
+    return values.get(folded(simulation, key))
+  }
 }
 
 export function checkName(simulation: Simulation, name: string): void {

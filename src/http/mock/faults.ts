@@ -2,6 +2,7 @@ import { noSuch, tooMany } from '../../domain/refusals/control.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import { described, list, object, string } from '../../lang/shape/shape.ts'
 import { faultShape, listedFaultShape } from '../../world/fault-spec.ts'
+import { requireRoom, sizeOfSpec } from '../../world/room.ts'
 import { management } from '../needs.ts'
 import { route, type Resource } from '../route.ts'
 
@@ -23,7 +24,10 @@ export const faultControls: Resource = {
       reply: object({ id: string }),
       replyStatus: 201,
       refusals: () => [tooMany('faults', LIMITS.faults)],
-      handle: ({ world, body }) => ({ status: 201, body: { id: world.faults.add(body).id } }),
+      handle({ regions, world, body }) {
+        requireRoom(regions.all(), 'faults', sizeOfSpec(body))
+        return { status: 201, body: { id: world.faults.add(body).id } }
+      },
     }),
     route({
       method: 'GET',

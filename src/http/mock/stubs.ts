@@ -1,5 +1,6 @@
 import { noSuch, stubShadowsRoute } from '../../domain/refusals/control.ts'
 import { described, list, object, string } from '../../lang/shape/shape.ts'
+import { requireRoom, sizeOfSpec } from '../../world/room.ts'
 import { listedStubShape, stubShape } from '../../world/stubs.ts'
 import { management } from '../needs.ts'
 import { route, type Resource } from '../route.ts'
@@ -22,7 +23,10 @@ export const stubControls: Resource = {
       reply: object({ id: string }),
       replyStatus: 201,
       refusals: () => [stubShadowsRoute('GET', '/v1/jobs')],
-      handle: ({ world, body }) => ({ status: 201, body: { id: world.stubs.add(body).id } }),
+      handle({ regions, world, body }) {
+        requireRoom(regions.all(), 'stubs', sizeOfSpec(body))
+        return { status: 201, body: { id: world.stubs.add(body).id } }
+      },
     }),
     route({
       method: 'GET',

@@ -67,9 +67,9 @@ const checkpoints = [
     reply: checkpointShape,
     refusals: () => [tooMany('checkpoints', LIMITS.checkpoints)],
     ownsOperation: true,
-    async handle({ world, param }) {
+    async handle({ regions, world, param }) {
       const name = check(plainName, param('name'), ['name'])
-      await saveCheckpoint(world, name)
+      await saveCheckpoint(world, name, () => regions.all())
       return { body: { name } }
     },
   }),

@@ -1,6 +1,9 @@
 // From an answer to the bytes of a reply.
 import { deflateRawSync, gzipSync } from 'node:zlib'
+import { replyTooLarge } from '../../domain/refusals/http.ts'
 import { encodeJson } from '../../lang/json/encode.ts'
+import { roughSize } from '../../lang/json/size.ts'
+import { LIMITS } from '../../lang/limits.ts'
 import type { Answer, Call, Headers } from '../route.ts'
 import { HINT_HEADER } from './hint.ts'
 
@@ -56,6 +59,7 @@ export function prepare(encoded: Encoded): Encoded {
 function contentOf({ body, text }: Answer, query: URLSearchParams): { type?: string; content: string } {
   if (body === undefined) return text ? { type: 'text/plain; charset=utf-8', content: text } : { content: '' }
   const pretty = query.has('pretty') && query.get('pretty') !== '0'
+  if (roughSize(body, LIMITS.replyBytes, pretty ? 0 : undefined) > LIMITS.replyBytes) throw replyTooLarge()
   return { type: 'application/json', content: encodeJson(body, { pretty }) }
 }
 

@@ -1,7 +1,7 @@
 // One reader of the event stream. A write only joins its queue. It is encoded when the reader is ready for it, and
 // the encoding is shared by all readers.
 import { expiresAt } from '../../domain/acl/token.ts'
-import { encodeJson } from '../../lang/json/encode.ts'
+import { roughSize } from '../../lang/json/size.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import type { Kind, Write } from '../../store/changes.ts'
 import { eventLine, type Event } from '../../wire/events/event.ts'
@@ -28,8 +28,12 @@ export function streamEvents(call: Call, { needs, copiesOf, fromIndex }: Reader)
   if (response.destroyed) return
   const address = servedAt(call)
   const backlog = new Backlog(writesFrom(fromIndex, world.watchers.recentWrites))
-  const lineOf = (write: Write, later: () => Write[]): string =>
-    eventLine(write, copiesOf, new EventContext(cluster.store, later), address)
+  let context: EventContext | undefined
+  const contextNow = (): EventContext => (context ??= new EventContext(cluster.store, () => backlog.laterWrites))
+  const lineOf = (write: Write): Iterator<string> => {
+    context = undefined
+    return eventLine(write, copiesOf, contextNow, address)
+  }
   let unsent = Buffer.alloc(0)
   let pumping: NodeJS.Immediate | undefined
 
@@ -52,7 +56,7 @@ export function streamEvents(call: Call, { needs, copiesOf, fromIndex }: Reader)
     if (!mayGoOn()) return end()
     if (response.writableNeedDrain) return backlog.isPastPatience() ? end() : undefined
 
-    if (unsent.length === 0) unsent = Buffer.from(backlog.takeLines(lineOf))
+    if (unsent.length === 0) unsent = Buffer.from(backlog.takeSlice(lineOf))
     if (unsent.length > 0) response.write(unsent.subarray(0, SLICE_BYTES))
     unsent = unsent.length > SLICE_BYTES ? unsent.subarray(SLICE_BYTES) : Buffer.alloc(0)
     backlog.noteProgress()
@@ -68,13 +72,14 @@ export function streamEvents(call: Call, { needs, copiesOf, fromIndex }: Reader)
 
   function hear(write: Write): void {
     backlog.add(write, response.writableNeedDrain)
+    context = undefined
     pumpSoon()
     if (write.changes.some(({ kind }) => KINDS_THAT_BEAR_ON_RIGHTS.includes(kind)) && !mayGoOn()) end()
   }
 
   function beat(): void {
     if (!mayGoOn()) end()
-    else if (unsent.length === 0 && !response.writableNeedDrain) response.write(HEARTBEAT)
+    else if (unsent.length === 0 && backlog.isEmpty && !response.writableNeedDrain) response.write(HEARTBEAT)
   }
 
   // After a reset or a restore no series of events leads to the new state, so the reader must start again.
@@ -107,13 +112,21 @@ class Backlog {
   #unmeasured: Write[] = []
   #bytes = 0
   #bytesSinceProgress = 0
+  /** The rest of the line of the write that was last taken. */
+  #line: Iterator<string> | undefined
+  #taken = 0
 
   constructor(writes: Write[]) {
     this.#writes = writes
   }
 
   get isEmpty(): boolean {
-    return this.#writes.length === 0
+    return this.#writes.length === 0 && !this.#line
+  }
+
+  /** Those after the one whose line is being sent. */
+  get laterWrites(): Write[] {
+    return this.#writes.slice(this.#taken)
   }
 
   add(write: Write, isReaderBusy: boolean): void {
@@ -130,7 +143,7 @@ class Backlog {
   isPastPatience(): boolean {
     if (this.#bytesSinceProgress > LIMITS.streamBacklogBytes || this.#bytes > LIMITS.streamQueueBytes) return true
     for (const write of this.#unmeasured.splice(0)) {
-      const size = write.changes.reduce((sum, { record }) => sum + encodeJson(record).length, 0)
+      const size = roughSize(write, LIMITS.streamQueueBytes)
       this.#sizes.set(write, size)
       this.#bytes += size
       this.#bytesSinceProgress += size
@@ -138,19 +151,25 @@ class Backlog {
     return false
   }
 
-  /** Takes writes off the queue until their lines fill a slice. */
-  takeLines(lineOf: (write: Write, later: () => Write[]) => string): string {
-    let lines = ''
-    let taken = 0
-    for (const write of this.#writes) {
-      const next = ++taken
-      lines += lineOf(write, () => this.#writes.slice(next))
+  /** Takes writes off the queue until their lines fill a slice, which may end within one. */
+  takeSlice(lineOf: (write: Write) => Iterator<string>): string {
+    let slice = ''
+    while (slice.length < SLICE_BYTES) {
+      const piece = this.#line?.next()
+      if (piece?.done === false) {
+        slice += piece.value
+        continue
+      }
+      const write = this.#writes[this.#taken]
+      this.#line = write && lineOf(write)
+      if (!write) break
+      this.#taken++
       this.#bytes -= this.#sizes.get(write) ?? 0
       this.#sizes.delete(write)
-      if (lines.length >= SLICE_BYTES) break
     }
-    this.#writes.splice(0, taken)
-    return lines
+    this.#writes.splice(0, this.#taken)
+    this.#taken = 0
+    return slice
   }
 }
 

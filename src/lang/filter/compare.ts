@@ -1,23 +1,25 @@
+import type { Budget } from '../budget.ts'
 import { goQuote } from '../go-text.ts'
 import { InputError } from '../input-error.ts'
-import { compileRegexp, type Pattern } from '../regexp.ts'
+import { compileRegexp, searchSteps, type Pattern } from '../regexp.ts'
 import type { Shape } from '../shape/shape.ts'
 import { goTypeOf, isCollection } from '../shape/types.ts'
 import { datumOf, kindOf, type Datum } from './datum.ts'
 import { operandFor } from './operand.ts'
 import type { Comparison, Operator } from './syntax.ts'
 
+const CHARACTERS_PER_STEP = 50
 const NO_COMPARISON = 'unable to find suitable primitive comparison function for'
 
 /** Makes the test of one comparison. It is given undefined for a map's missing key, which counts as empty and nil. */
-export function compileComparison(comparison: Comparison): (datum: Datum | undefined) => boolean {
+export function compileComparison(comparison: Comparison): (datum: Datum | undefined, budget: Budget) => boolean {
   const { operator, negated } = comparison
   const test = TESTS[operator](comparison)
   const whenMissing = operator === 'empty' || operator === 'nil'
-  return (datum) => (datum ? test(datum) : whenMissing) !== negated
+  return (datum, budget) => (datum ? test(datum, budget) : whenMissing) !== negated
 }
 
-const TESTS: Record<Operator, (comparison: Comparison) => (datum: Datum) => boolean> = {
+const TESTS: Record<Operator, (comparison: Comparison) => (datum: Datum, budget: Budget) => boolean> = {
   equals({ operand }) {
     const read = operandReader(operand)
     return ({ shape, value }) => {
@@ -29,8 +31,11 @@ const TESTS: Record<Operator, (comparison: Comparison) => (datum: Datum) => bool
 
   contains(comparison) {
     const { operand } = comparison
-    return (datum) => {
+    return (datum, budget) => {
       const { shape, value } = datum
+      budget.spend(
+        typeof value === 'string' ? value.length / CHARACTERS_PER_STEP : Array.isArray(value) ? value.length : 0,
+      )
       if (typeof value === 'string' && shape.kind === 'string') return value.includes(operand)
       if (shape.kind === 'map') return Object.hasOwn(value as object, operand)
       if (shape.kind === 'list') return listHolds(shape.of, value as unknown[], operand)
@@ -42,18 +47,21 @@ const TESTS: Record<Operator, (comparison: Comparison) => (datum: Datum) => bool
 
   matches({ operand }) {
     let pattern: Pattern | undefined
-    return (datum) => {
+    return (datum, budget) => {
       const text = textOf(datum)
-      pattern ??= compilePattern(operand)
+      pattern ??= compilePattern(operand, budget)
+      budget.spend(searchSteps(pattern, text.length))
       return pattern.test(text)
     }
   },
 
-  empty: (comparison) => (datum) => {
+  empty: (comparison) => (datum, budget) => {
     const { shape, value } = datum
     if (shape.kind === 'string') return value === ''
-    if (isCollection(shape)) return Object.keys(value as object).length === 0
-    throw unsuited('is-empty', datum, comparison)
+    if (!isCollection(shape)) throw unsuited('is-empty', datum, comparison)
+    const { length } = Array.isArray(value) ? value : Object.keys(value as object)
+    budget.spend(length)
+    return length === 0
   },
 
   nil: (comparison) => (datum) => {
@@ -95,9 +103,9 @@ function textOf({ shape, value }: Datum): string {
   throw new InputError(`value of type ${type} is not convertible to []byte`)
 }
 
-function compilePattern(source: string): Pattern {
+function compilePattern(source: string, budget: Budget): Pattern {
   try {
-    return compileRegexp(source)
+    return compileRegexp(source, budget)
   } catch (error) {
     throw new InputError(`failed to compile regular expression ${goQuote(source)}: ${(error as Error).message}`)
   }

@@ -1,6 +1,6 @@
+import { Budget } from '../budget.ts'
 import { goQuote } from '../go-text.ts'
 import { InputError } from '../input-error.ts'
-import { LIMITS } from '../limits.ts'
 import { int, string, type Shape } from '../shape/shape.ts'
 import { compileComparison } from './compare.ts'
 import { datumOf, entriesOf, kindOf, type Datum } from './datum.ts'
@@ -25,8 +25,13 @@ interface Scope {
   record: Datum
   /** Outermost first. */
   variables: Variable[]
-  budget: { steps: number }
+  budget: Budget
 }
+
+const STEPS_PER_SELECTOR = 20
+const STEPS_PER_ITEM = 5
+/** A filter that looks at a record a hundred times or so can go through a list of any length. */
+const STEPS_PER_RECORD = 2500
 
 type Test = (scope: Scope) => boolean
 
@@ -36,14 +41,18 @@ type Test = (scope: Scope) => boolean
  */
 export function compileFilter(text: string, shape: Shape): (record: unknown) => boolean {
   const test = compile(parseFilter(text))
-  return (record) => test({ record: datumOf(shape, record), variables: [], budget: { steps: LIMITS.filterSteps } })
+  const budget = new Budget('the filter')
+  return (record) => {
+    budget.refund(STEPS_PER_RECORD)
+    return test({ record: datumOf(shape, record), variables: [], budget })
+  }
 }
 
 function compile(expression: Expression): Test {
   switch (expression.kind) {
     case 'comparison': {
       const compare = compileComparison(expression)
-      return (scope) => compare(find(expression.selector, scope).datum)
+      return (scope) => compare(find(expression.selector, scope).datum, scope.budget)
     }
     case 'not': {
       const test = compile(expression.operand)
@@ -67,6 +76,7 @@ function compileQuantifier({ kind, selector, binding, body }: Quantifier): Test 
     const { datum, path } = find(selector, scope)
     const entries = datum ? entriesOf(datum) : []
     if (!entries) throw new InputError(`${selector.text} is not a list or a map`)
+    scope.budget.spend(entries.length * STEPS_PER_ITEM)
     return entries[combine](([key, item]) => {
       const variables = [...scope.variables, ...bind(binding, key, item, path)]
       return test({ ...scope, variables })
@@ -88,9 +98,7 @@ function bind(binding: Binding, key: string | number, item: Datum, collection: s
 
 function find({ path }: Selector, scope: Scope): Found {
   // Nested collections multiply, so a short filter could otherwise run for years.
-  if (--scope.budget.steps < 0) {
-    throw new InputError(`the filter takes more than the limit of ${LIMITS.filterSteps} steps on one record`)
-  }
+  scope.budget.spend(STEPS_PER_SELECTOR + path.length + scope.variables.length)
   const variable = scope.variables.findLast(({ name }) => name === path[0])
   if (!variable) return { datum: select(scope.record, path), path }
   if (variable.path) {

@@ -1,4 +1,5 @@
 import { parseJson, plainJson } from './parse.ts'
+import { HIDDEN_SIZE, INDENT } from './size.ts'
 
 /** What `encodeJson` gave earlier, to stand for a whole value. */
 export class EncodedJson {
@@ -6,6 +7,10 @@ export class EncodedJson {
 
   constructor(text: string) {
     this.text = text
+  }
+
+  get [HIDDEN_SIZE](): number {
+    return this.text.length
   }
 }
 
@@ -37,7 +42,7 @@ function write(value: unknown, newline: string): string {
   if (value === null || typeof value !== 'object') return JSON.stringify(value) ?? 'null'
   if ('toJSON' in value && typeof value.toJSON === 'function') return write(value.toJSON(), newline)
 
-  const inner = newline && `${newline}    `
+  const inner = newline && newline + INDENT
   const join = (parts: string[]): string => (parts.length ? inner + parts.join(`,${inner}`) + newline : '')
   if (Array.isArray(value)) return `[${join(value.map((item) => write(item, inner)))}]`
 

@@ -17,7 +17,8 @@ interface Cursor {
   listItems: number
 }
 
-const ESCAPES: Record<string, string> = { '"': '"', '\\': '\\', '/': '/', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' }
+/** V8 copies a slice of up to this many characters. */
+const LONGEST_COPIED_SLICE = 12
 
 /** The first value in `text`. With `whole`, anything after it is an error; otherwise it is ignored. */
 export function parseJson(text: string, { whole = false, limited = true } = {}): JsonNode {
@@ -142,32 +143,26 @@ function readNumber(cursor: Cursor): JsonNode {
 
 function readString(cursor: Cursor): string {
   const { text } = cursor
-  let value = ''
-  let start = ++cursor.at
-  for (;;) {
-    const character = text[cursor.at]
+  const open = cursor.at++
+  let hasEscapes = false
+  for (let character = text[cursor.at]; character !== '"'; character = text[cursor.at]) {
     if (character === undefined || character < ' ') fail(cursor, 'in string literal')
-    if (character === '"') return (value + text.slice(start, cursor.at++)).toWellFormed()
-    if (character === '\\') {
-      value += text.slice(start, cursor.at++)
-      value += readEscape(cursor)
-      start = cursor.at
-    } else {
-      cursor.at++
-    }
+    cursor.at++
+    if (character !== '\\') continue
+    hasEscapes = true
+    skipEscape(cursor)
   }
+  const close = cursor.at++
+  // A longer slice would be a view of the whole text, and whatever remembered one name would keep a whole body alive.
+  const isCopied = !hasEscapes && close - open <= LONGEST_COPIED_SLICE
+  return (isCopied ? text.slice(open + 1, close) : (JSON.parse(text.slice(open, close + 1)) as string)).toWellFormed()
 }
 
-function readEscape(cursor: Cursor): string {
+function skipEscape(cursor: Cursor): void {
   const letter = cursor.text[cursor.at] ?? ''
-  if (letter !== 'u') {
-    const character = ESCAPES[letter] ?? fail(cursor, 'in string escape code')
-    cursor.at++
-    return character
-  }
-  const start = ++cursor.at
-  for (; cursor.at < start + 4; cursor.at++) {
+  if (!/["\\/bfnrtu]/.test(letter)) fail(cursor, 'in string escape code')
+  cursor.at++
+  for (let digits = letter === 'u' ? 4 : 0; digits > 0; digits--, cursor.at++) {
     if (!/[\da-f]/i.test(cursor.text[cursor.at] ?? '')) fail(cursor, 'in \\u hexadecimal character escape')
   }
-  return String.fromCharCode(parseInt(cursor.text.slice(start, cursor.at), 16))
 }

@@ -6,6 +6,10 @@ import { indexesOf, stamped, type IndexColumns } from './indexes.ts'
 type Row = IndexColumns & Record<'name' | 'description' | 'rules' | 'workload', string>
 
 export class PolicyTable extends Table {
+  has(name: string): boolean {
+    return this.sql.get('SELECT 1 FROM acl_policies WHERE name = ?', name) !== undefined
+  }
+
   get(name: string): Policy | undefined {
     const row = this.sql.get<Row>('SELECT * FROM acl_policies WHERE name = ?', name)
     return row && policyOf(row)

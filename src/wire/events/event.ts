@@ -27,19 +27,31 @@ export interface Event extends Subject {
 
 const eventsByWrite = new WeakMap<Write, Event[]>()
 
-/** The line of the events that a reader wants; empty if there are none. */
-export function eventLine(
+/** Keeping the text of every event of a larger write would take several times the memory of its records. */
+const MOST_EVENTS_KEPT = 1000
+
+/** The line of the events that a reader wants, an event at a time, since it can be huge. Nothing if there are none. */
+export function* eventLine(
   write: Write,
   copiesOf: (event: Event) => number,
-  context: EventContext,
+  context: () => EventContext,
   servedAt: ServedAt,
-): string {
+): Generator<string> {
   const events = eventsByWrite.get(write) ?? eventsOf(write)
   eventsByWrite.set(write, events)
-  const wanted = events.flatMap((event) => Array<Event>(copiesOf(event)).fill(event))
-  const encode = (event: Event): string => encodeEvent(event, write, context, servedAt)
-  const texts = wanted.map((event) => (event.differsByReader ? encode(event) : (event.json ??= encode(event))))
-  return texts.length > 0 ? `{"Events":[${texts.join()}],"Index":${write.index}}\n` : ''
+  let before = '{"Events":['
+  for (const event of events) {
+    let text = event.json
+    for (let copies = copiesOf(event); copies > 0; copies--) {
+      text ??= encodeEvent(event, write, context(), servedAt)
+      yield before + text
+      before = ','
+    }
+    if (!event.differsByReader && events.length <= MOST_EVENTS_KEPT) event.json = text
+  }
+  if (before === ',')
+    yield `],"Index":${write.index}}
+`
 }
 
 /** A record that one write changes twice has one event, of its last state. */

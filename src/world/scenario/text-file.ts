@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { InputError } from '../../lang/input-error.ts'
-import { LIMITS } from '../../lang/limits.ts'
+import { inMiB, LIMITS } from '../../lang/limits.ts'
 
 const PROBLEMS: Record<string, string> = {
   ENOENT: 'no such file',
@@ -12,7 +12,7 @@ const PROBLEMS: Record<string, string> = {
 export function readBytes(file: string): Buffer {
   try {
     if (statSync(file).size > LIMITS.bodyBytes)
-      throw new Error(`it is larger than the limit of ${LIMITS.bodyBytes / 2 ** 20} MiB`)
+      throw new Error(`it is larger than the limit of ${inMiB(LIMITS.bodyBytes)}`)
     return readFileSync(file)
   } catch (error) {
     const { code = '', message } = error as NodeJS.ErrnoException

@@ -63,8 +63,9 @@ export const dryRunRoutes: Route[] = [
     beforeAuth: sentJob,
     handle(call) {
       const job = { ...canonicalJobOf(call), Namespace: ownNamespace(call) }
-      requireEmulable(job)
-      const problems = jobProblems(job, homeOf(call.cluster.store, job))
+      const home = homeOf(call.cluster.store, job)
+      requireEmulable(job, home)
+      const problems = jobProblems(job, home)
       return { body: validationReply(problems, jobWarnings(job)) }
     },
   }),
