@@ -108,6 +108,8 @@ export interface Route<Body = unknown> {
   bodyIsOptional?: boolean
   /** Where Nomad has another status, or other words, for any body that it cannot read. */
   bodyRefusal?(usual: Refusal): Refusal
+  /** Its refusals may quote a value of the body, so the journal keeps only their first words. */
+  quotesBody?: boolean
   /** In place of `body`: the handler gets the bytes as they came. */
   takesBytes?: boolean
   /** Where the body may name the namespace or the region, or hold the token. */

@@ -31,10 +31,11 @@ export const noteInJournal: onSendHookHandler = ({ call, url }, { encoded }, _pa
   done()
 }
 
-function outcomeOf({ isDropped, response, query }: OpenCall, encoded: Encoded): Outcome {
+function outcomeOf({ isDropped, response, query, route }: OpenCall, encoded: Encoded): Outcome {
   if (isDropped) return DROPPED
   if (response.destroyed) return GAVE_UP
-  // What follows the colon quotes the filter, which could spell out a secret.
-  if (encoded.error && query.has('filter')) return { ...encoded, error: encoded.error.replace(/:.*/s, '') }
+  // What follows the colon quotes the filter or the file, which could spell out a secret.
+  const quotesInput = query.has('filter') || route?.quotesBody
+  if (encoded.error && quotesInput) return { ...encoded, error: encoded.error.replace(/:.*/s, '') }
   return encoded
 }

@@ -35,6 +35,7 @@ export const parseRoute: Route = route({
   }),
   reply: described(record(anything), 'What a registration takes as `Job`. A field that is not set is null'),
   refusals: () => [emptyJobFile()],
+  quotesBody: true,
   anyRegion: true,
   ownsOperation: true,
   async handle({ body: { Canonicalize, JobHCL, Variables }, cluster }) {
