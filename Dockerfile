@@ -7,7 +7,8 @@ WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts && npm rebuild better-sqlite3
 COPY tsconfig.json ./
-COPY scripts/build.ts scripts/bundle-fastify.ts scripts/
+COPY scripts/build.ts scripts/bundle-server.ts scripts/
+COPY migrations migrations
 COPY src src
 RUN npm run build && npm prune --omit=dev --ignore-scripts \
   && cd node_modules/better-sqlite3 && rm -rf deps src build/Release/obj* build/Release/*.a

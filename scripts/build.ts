@@ -1,50 +1,54 @@
-// Bundles the command, the library and the dashboard into dist/. Node starts much sooner from a few files than from
-// two hundred. Packages stay outside the bundle but for Fastify, and tsc writes the types.
-import { build, type BuildOptions } from 'esbuild'
+// Builds the command, the library and the dashboard into dist/. tsc writes the types.
+import { build, type BuildOptions, type Plugin } from 'esbuild'
 import { execFileSync } from 'node:child_process'
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { bundledFastify, bundleFastify, noticeOf } from './bundle-fastify.ts'
+import { bundleServer, noticeOf } from './bundle-server.ts'
 
 rmSync('dist', { recursive: true, force: true })
 
+// Every file is as deep as src/runtime/, so that package-files.ts finds the package's root from either.
 const forNode: BuildOptions = {
   bundle: true,
-  packages: 'external',
   platform: 'node',
   target: 'node20',
-  define: { WORKER_FILE: '"dist/sdk/worker.js"' },
+  define: { WORKER_FILE: '"dist/server/worker.cjs"' },
 }
-
-await build({
+const commonJs: BuildOptions = {
   ...forNode,
-  entryPoints: ['src/index.ts', 'src/cli/main.ts', 'src/sdk/worker.ts', 'src/http/server.ts'],
-  outdir: 'dist',
-  // As deep as src/runtime/, so that package-files.ts finds the package's root from either.
-  chunkNames: 'chunks/[name]-[hash]',
-  splitting: true,
-  format: 'esm',
-  plugins: [bundledFastify],
-})
-await bundleFastify()
-chmodSync('dist/cli/main.js', 0o755)
-
-// Only the controls are in it, and no package: the server is the same ES module.
-await build({
-  ...forNode,
-  entryPoints: ['src/index.ts'],
-  outfile: 'dist/commonjs/index.cjs',
   format: 'cjs',
-  plugins: [
-    {
-      name: 'server outside',
-      setup: ({ onResolve }) =>
-        onResolve({ filter: /http\/server\.ts$/ }, () => ({ path: '../http/server.js', external: true })),
-    },
-  ],
   define: { ...forNode.define, 'import.meta.url': 'moduleUrl' },
   banner: { js: "'use strict'\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href" },
-})
+}
+
+await bundleServer(commonJs)
+
+const WAYS_INTO_THE_BUNDLE = {
+  'dist/cli/main.js': 'parts.command()',
+  'dist/server/worker.cjs': 'parts.worker()',
+  'dist/server/index.cjs': 'export const startServer = async (options) => (await parts.server()).startServer(options)',
+}
+for (const [outfile, use] of Object.entries(WAYS_INTO_THE_BUNDLE)) {
+  const contents = `#!/usr/bin/env node
+    import { loadBundle } from './src/runtime/bundle.ts'
+    const parts = loadBundle().exports
+    ${use}`
+  await build({ ...commonJs, stdin: { contents, resolveDir: '.' }, outfile })
+}
+// Node starts sooner when it need not load ES modules.
+writeFileSync('dist/cli/package.json', '{ "type": "commonjs" }\n')
+chmodSync('dist/cli/main.js', 0o755)
+
+// The library holds only the controls, and no package.
+const serverOutside: Plugin = {
+  name: 'server outside',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /http\/server\.ts$/ }, () => ({ path: '../server/index.cjs', external: true })),
+}
+const library = { entryPoints: ['src/index.ts'], plugins: [serverOutside] }
+await build({ ...forNode, ...library, outfile: 'dist/library/index.js', format: 'esm' })
+await build({ ...commonJs, ...library, outfile: 'dist/library/index.cjs' })
+writeFileSync('dist/index.js', "export * from './library/index.js'\n")
 
 await build({
   entryPoints: ['src/dashboard/main.tsx', 'src/dashboard/style.css', 'src/dashboard/index.html'],

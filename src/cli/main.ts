@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { startServer } from '../http/server.ts'
 import { InputError } from '../lang/input-error.ts'
 import { logWritten } from '../runtime/log.ts'
@@ -53,19 +52,20 @@ async function serveFor(command: string[], options: MockOptions): Promise<number
   }
 }
 
-keepTicksFast()
-
-// A log that can no longer be written, as on a closed pipe or a full disk, must not stop the server.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
-
-try {
-  process.exitCode = await main()
-} catch (error) {
-  if (!(error instanceof InputError)) throw error
-  console.error(`nomad-csi-mock: ${error.message.replace(/\s*\n\s*/g, ' ')}`)
-  process.exitCode = 1
+async function run(): Promise<void> {
+  keepTicksFast()
+  // A log that can no longer be written, as on a closed pipe or a full disk, must not stop the server.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
+  try {
+    process.exitCode = await main()
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error
+    console.error(`nomad-csi-mock: ${error.message.replace(/\s*\n\s*/g, ' ')}`)
+    process.exitCode = 1
+  }
+  // Lines that nobody reads would keep the process alive.
+  await logWritten()
+  if (process.stderr.writableLength > 0) process.exit()
 }
 
-// Lines that nobody reads would keep the process alive.
-await logWritten()
-if (process.stderr.writableLength > 0) process.exit()
+void run()

@@ -1,6 +1,6 @@
 // Regular expressions in Go's syntax. Matching takes time in proportion to the text and to the pattern's size.
-import { createRequire } from 'node:module'
 import type * as Re2 from 're2js'
+import { requirePackage } from '../runtime/package-files.ts'
 import { LimitError, type Budget } from './budget.ts'
 import { InputError } from './input-error.ts'
 import { LIMITS } from './limits.ts'
@@ -52,7 +52,7 @@ export function compileRegexp(source: string, budget?: Budget): Pattern {
   const steps = compileSteps(source)
   budget?.spend(steps)
   // Loaded here, so that start-up does not pay for it.
-  const { RE2JS } = createRequire(import.meta.url)('re2js') as typeof Re2
+  const { RE2JS } = requirePackage<typeof Re2>('re2js')
   try {
     return RE2JS.compile(source)
   } catch (error) {

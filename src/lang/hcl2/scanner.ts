@@ -24,7 +24,11 @@ const STEPS_PER_TOKEN = 20
 
 const STRAY_CHARACTERS: [RegExp, summary: string, detail: string][] = [
   [/'/, 'Invalid character', 'Single quotes are not valid. Use double quotes (") to enclose strings.'],
-  [/[“”]/, 'Invalid character', '"Curly quotes" are not valid here. Replace the character with a "straight quote".'],
+  [
+    /[\u201c\u201d]/,
+    'Invalid character',
+    '"Curly quotes" are not valid here. Replace the character with a "straight quote".',
+  ],
   [/;/, 'Invalid character', 'The ";" character is not valid. Use newlines to separate arguments and blocks.'],
   [/&/, 'Unsupported operator', 'Bitwise operators are not supported. Did you mean boolean AND ("&&")?'],
   [/[|^~]/, 'Unsupported operator', 'Bitwise operators are not supported.'],
