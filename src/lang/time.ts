@@ -13,6 +13,11 @@ export function formatTime(ms: number): string {
   return new Date(ms).toISOString().replace(/\.?0*Z$/, 'Z')
 }
 
+/** The nearest time that RFC 3339 can spell. */
+export function nearestTime(ms: number): number {
+  return Math.min(Math.max(ms, Date.parse(ZERO_TIME)), Date.parse('9999-12-31T23:59:59Z'))
+}
+
 export function parseTime(text: string): number {
   return Date.parse(normaliseTime(text))
 }

@@ -167,6 +167,12 @@ t.test('an odd reply is an error, and no secret comes back in one', async (t) =>
   t.match(await nomad.send('GET /v1/volumes/snapshot?plugin_id=real'), { status: 500, text: /has no ID/ })
   driver.overrides.ListVolumes = () => ({ next_token: 'again' })
   t.same(await nomad.leaks(), [])
+  const nanoseconds = '1798580920097000001'
+  driver.overrides.ListSnapshots = () => ({
+    entries: [{ snapshot: { snapshot_id: 's', creation_time: { seconds: nanoseconds } } }],
+  })
+  t.match((await nomad.send('GET /v1/volumes/snapshot?plugin_id=real')).text, `"CreateTime":${nanoseconds},`)
+  t.match((await nomad.call('GET /_mock/overview')).snapshots, [{ created: '9999-12-31T23:59:59Z' }])
 
   const hidden = { Secrets: { key: 'sesame "1"' }, MountOptions: { MountFlags: ['ro', 'password=hunter2'] } }
   driver.overrides.CreateVolume = (request) =>

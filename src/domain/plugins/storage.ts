@@ -28,7 +28,8 @@ export interface Snapshot {
   id: string
   volumeId: string
   bytes: Int64
-  createdSeconds: number
+  /** Whatever a real driver says, which may lie outside any calendar. */
+  createdSeconds: Int64
   isReady: boolean
 }
 

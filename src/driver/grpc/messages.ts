@@ -87,7 +87,7 @@ const snapshotEntry = message<Snapshot>({
   id: ['snapshot.snapshot_id', text],
   volumeId: ['snapshot.source_volume_id', text],
   bytes: ['snapshot.size_bytes', int64],
-  createdSeconds: ['snapshot.creation_time.seconds', count],
+  createdSeconds: ['snapshot.creation_time.seconds', int64],
   isReady: ['snapshot.ready_to_use', flag],
 })
 

@@ -6,7 +6,7 @@ import { isParameterized, isTemplate } from '../../domain/jobs/children.ts'
 import type { Job } from '../../domain/jobs/job.ts'
 import type { Driver } from '../../driver/driver.ts'
 import { addTo } from '../../lang/collections.ts'
-import { formatTime } from '../../lang/time.ts'
+import { formatTime, nearestTime } from '../../lang/time.ts'
 import type { Store } from '../../store/store.ts'
 import { readClock } from '../clock-change.ts'
 import { effectInWords } from '../faults.ts'
@@ -161,7 +161,7 @@ async function snapshotsOf(store: Store, driver: Driver, selection: Selection): 
     const snapshots = await driver.snapshots(plugin, -1).catch(() => [])
     return snapshots.map((snapshot) => ({ ...snapshot, plugin }))
   })
-  const all = (await Promise.all(ofPlugins)).flat().sort((a, b) => b.createdSeconds - a.createdSeconds)
+  const all = (await Promise.all(ofPlugins)).flat().sort((a, b) => Number(b.createdSeconds) - Number(a.createdSeconds))
   const { total, rows } = select(all, selection, ({ id, volumeId, plugin }) => [id, volumeId, plugin])
   return {
     total,
@@ -170,7 +170,7 @@ async function snapshotsOf(store: Store, driver: Driver, selection: Selection): 
       volume: volumeId,
       plugin,
       bytes: Number(bytes),
-      created: formatTime(createdSeconds * 1000),
+      created: formatTime(nearestTime(Number(createdSeconds) * 1000)),
     })),
   }
 }
