@@ -8,6 +8,7 @@ import type { TaskGroup } from '../../domain/jobs/job.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import type { Draft } from './draft.ts'
 import { fateOf, REPLACED, type Fate } from './fates.ts'
+import { replacementTest } from './feasibility.ts'
 import { allotIndexes } from './indexes.ts'
 import { hasRun, roomToRoll, type GroupRollout } from './rollout.ts'
 import { fill, type Vacancy } from './vacancies.ts'
@@ -21,7 +22,10 @@ export function planCounted(draft: Draft, group: TaskGroup, allocations: readonl
     group.Count,
     wanted.filter((allocation) => !isCanary(allocation)),
   )
-  const fates = new Map(wanted.map((each) => [each, fateOf(draft, group, each, indexes.surplus.has(each))]))
+  const mustBeReplaced = replacementTest(draft, group)
+  const fates = new Map(
+    wanted.map((each) => [each, fateOf(draft, group, each, indexes.surplus.has(each), mustBeReplaced)]),
+  )
   const those = (test: (fate: Fate) => unknown): Allocation[] => wanted.filter((each) => test(fates.get(each) as Fate))
   const outdated = those(({ isOutdated }) => isOutdated).sort((a, b) => a.index - b.index)
   const replacements = those(({ counts }) => counts.includes('place')).length

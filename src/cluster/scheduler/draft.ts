@@ -59,7 +59,7 @@ export interface Draft {
   available: Record<string, number>
   nodeOf(id: string): Node | undefined
   unmetConstraint(group: TaskGroup, node: NodeIdentity): string | undefined
-  /** Whether an allocation of an older version has to be replaced, or can be updated where it runs. */
+  /** Whether the job's changes, or its node's, keep an allocation of an older version from being updated in place. */
   mustBeReplaced(allocation: Allocation, group: TaskGroup): boolean
 }
 

@@ -8,7 +8,7 @@ import { takesAllocations, type NodeIdentity } from '../../domain/nodes/node.ts'
 import type { Obstacle } from '../../domain/refusals/placement.ts'
 import { groupBy } from '../../lang/collections.ts'
 import { isOnLostNode, type Draft } from './draft.ts'
-import { feasibility, tally } from './feasibility.ts'
+import { feasibility, replacementTest, tally } from './feasibility.ts'
 import { hasRun, isMember, roomToRoll, type GroupRollout } from './rollout.ts'
 
 /** Gives nothing for a group that has neither a node to try nor an allocation. */
@@ -26,7 +26,8 @@ export function planEveryNode(
 
   const updates = noUpdates()
   updates.ignore = store.allocations.countWanted(job.Namespace, job.ID, group.Name) - wanted.length
-  const verdicts = groupBy(wanted, (allocation) => review(draft, group, allocation, updates))
+  const mustBeReplaced = replacementTest(draft, group)
+  const verdicts = groupBy(wanted, (allocation) => review(draft, allocation, mustBeReplaced, updates))
   const outdated = verdicts.get('outdated') ?? []
   const { nodes, obstacles } = openNodes(draft, group, verdicts.get('served') ?? [])
   // Here Nomad counts as placed all that will be running, and reports a failure only if that is nothing.
@@ -70,8 +71,8 @@ export function planEveryNode(
 /** Decides on an existing allocation. Its node is `served` if it needs no new one. */
 function review(
   draft: Draft,
-  group: TaskGroup,
   allocation: Allocation,
+  mustBeReplaced: (allocation: Allocation) => boolean,
   updates: GroupUpdates,
 ): 'served' | 'ended' | 'outdated' {
   const stop = (reason: StopReason): 'served' => {
@@ -83,7 +84,7 @@ function review(
     draft.occupancy.remove(allocation)
     if (draft.job.Type !== 'sysbatch') return 'ended'
     // A sysbatch job runs once on each node, however that ends, until its tasks are changed.
-    const runsAgain = draft.mustBeReplaced(allocation, group)
+    const runsAgain = mustBeReplaced(allocation)
     updates[runsAgain ? 'destructive' : allocation.jobVersion === draft.job.Version ? 'ignore' : 'inPlace']++
     return runsAgain ? 'outdated' : 'served'
   }
@@ -102,7 +103,7 @@ function review(
     updates.stop++
     return stop('notNeeded')
   }
-  if (draft.mustBeReplaced(allocation, group)) {
+  if (mustBeReplaced(allocation)) {
     draft.occupancy.remove(allocation)
     updates.destructive++
     return 'outdated'

@@ -22,7 +22,13 @@ export const REPLACED: Fate = { counts: ['destructive'], stop: 'updated', replac
 const IGNORED: Fate = { counts: ['ignore'] }
 const NOT_NEEDED: Fate = { counts: ['stop'], stop: 'notNeeded' }
 
-export function fateOf(draft: Draft, group: TaskGroup, allocation: Allocation, isSurplus: boolean): Fate {
+export function fateOf(
+  draft: Draft,
+  group: TaskGroup,
+  allocation: Allocation,
+  isSurplus: boolean,
+  mustBeReplaced: (allocation: Allocation) => boolean,
+): Fate {
   const { transition, clientStatus } = allocation
   const isCurrent = allocation.jobVersion === draft.job.Version
   if (clientStatus === 'complete' && isCurrent) return IGNORED
@@ -39,7 +45,7 @@ export function fateOf(draft: Draft, group: TaskGroup, allocation: Allocation, i
 
   const fate = hasFailed ? fateOfFailed(draft, group, allocation) : IGNORED
   if (fate.replace || isCurrent) return fate
-  if (draft.mustBeReplaced(allocation, group)) return { ...fate, isOutdated: true }
+  if (mustBeReplaced(allocation)) return { ...fate, isOutdated: true }
   return hasFailed ? fate : { counts: ['inPlace'] }
 }
 

@@ -1,4 +1,5 @@
 // Whether a node can take an allocation. The checks come in Nomad's order, since only the first that fails is named.
+import { isLive, type Allocation } from '../../domain/allocations/allocation.ts'
 import { acceptsWriters } from '../../domain/claims/access-modes.ts'
 import { volumeIdOf } from '../../domain/claims/claim.ts'
 import type { PlacementMetrics } from '../../domain/evaluations/evaluation.ts'
@@ -18,14 +19,40 @@ type Check = (node: NodeIdentity, index: number) => Obstacle | undefined
 
 /** The answers hold for one plan. Like Nomad's, they see the claims that exist, and not those that the plan will make. */
 export function feasibility(draft: Draft, group: TaskGroup): Check {
-  const { store, job, occupancy } = draft
+  const { occupancy } = draft
   const constraintOn = memoised((node: NodeIdentity) => {
     const constraint = draft.unmetConstraint(group, node)
     return constraint === undefined ? undefined : obstacles.unmet(constraint)
   })
-  const pluginOn = memoised((pluginId: string) => memoised((node: NodeIdentity) => nodePlugin(draft, pluginId, node)))
+  const checks: Check[] = [
+    constraintOn,
+    ...hostVolumeChecks(draft, group),
+    ...csiVolumeChecks(draft, group),
+    ({ id }) => occupancy.obstacleOn(id, group.Name),
+  ]
+  return (node, index) => {
+    const obstacle = checks.reduce<Obstacle | undefined>((found, check) => found ?? check(node, index), undefined)
+    return obstacle && node.traits.class ? { ...obstacle, nodeClass: node.traits.class } : obstacle
+  }
+}
 
-  const volumeChecks = csiVolumes(group).map((request): Check => {
+/**
+ * Whether an allocation of an older version has to be replaced. Nomad updates one in place only if its node could take
+ * its volumes anew. So even a change of the count is blocked on a node that holds as many volumes as it can.
+ */
+export function replacementTest(draft: Draft, group: TaskGroup): (allocation: Allocation) => boolean {
+  const checks = [...hostVolumeChecks(draft, group, { isInPlace: true }), ...csiVolumeChecks(draft, group)]
+  return (allocation) => {
+    if (draft.mustBeReplaced(allocation, group)) return true
+    const node = isLive(allocation) && draft.nodeOf(allocation.nodeId)
+    return !!node && checks.some((check) => check(node, allocation.index))
+  }
+}
+
+function csiVolumeChecks(draft: Draft, group: TaskGroup): Check[] {
+  const { store, job } = draft
+  const pluginOn = memoised((pluginId: string) => memoised((node: NodeIdentity) => nodePlugin(draft, pluginId, node)))
+  return csiVolumes(group).map((request): Check => {
     const lookUp = memoised((id: string) => {
       const volume = store.volumes.get(job.Namespace, id)
       if (!volume) return { obstacle: obstacles.missingVolume(id, job.Namespace) }
@@ -39,16 +66,6 @@ export function feasibility(draft: Draft, group: TaskGroup): Check {
       return canReach(instance, volume) ? obstacle : obstacles.outsideTopology(volume.id)
     }
   })
-  const checks: Check[] = [
-    constraintOn,
-    ...hostVolumeChecks(draft, group),
-    ...volumeChecks,
-    ({ id }) => occupancy.obstacleOn(id, group.Name),
-  ]
-  return (node, index) => {
-    const obstacle = checks.reduce<Obstacle | undefined>((found, check) => found ?? check(node, index), undefined)
-    return obstacle && node.traits.class ? { ...obstacle, nodeClass: node.traits.class } : obstacle
-  }
 }
 
 /** How many nodes were ruled out, by reason and by class. */

@@ -12,12 +12,12 @@ import type { Draft } from './draft.ts'
 
 type Check = (node: NodeIdentity, index: number) => Obstacle | undefined
 
-/** One check for each host volume of the group. */
-export function hostVolumeChecks(draft: Draft, group: TaskGroup): Check[] {
+/** One check for each host volume of the group. An allocation that is updated in place has no rivals for its own. */
+export function hostVolumeChecks(draft: Draft, group: TaskGroup, { isInPlace = false } = {}): Check[] {
   const requests = hostVolumesOf(group)
   if (requests.length === 0) return []
   const { store, job } = draft
-  const outlook = new Outlook(draft, group)
+  const outlook = isInPlace ? undefined : new Outlook(draft, group)
 
   return requests.map((request) => (node, index) => {
     const name = volumeIdOf(request, index)
@@ -29,7 +29,7 @@ export function hostVolumeChecks(draft: Draft, group: TaskGroup): Check[] {
   })
 }
 
-function dynamicObstacle(volume: HostVolume, request: VolumeRequest, outlook: Outlook): Obstacle | undefined {
+function dynamicObstacle(volume: HostVolume, request: VolumeRequest, outlook?: Outlook): Obstacle | undefined {
   const { name, state, capabilities } = volume
   if (state !== 'ready') return obstacles.pendingHostVolume(name)
   const modes = modesOf(request)
@@ -38,9 +38,9 @@ function dynamicObstacle(volume: HostVolume, request: VolumeRequest, outlook: Ou
     return obstacles.missingHostCapability(name, modes)
   }
   if (accessMode === 'single-node-writer' && request.ReadOnly) return obstacles.readOnlyWriter(name)
-  if (accessMode === 'single-node-single-writer' && outlook.hasWriter(volume))
+  if (accessMode === 'single-node-single-writer' && outlook?.hasWriter(volume))
     return obstacles.hostVolumeHasWriter(name)
-  return request.Sticky && outlook.mustGoElsewhere(volume) ? obstacles.claimedElsewhere(name) : undefined
+  return request.Sticky && outlook?.mustGoElsewhere(volume) ? obstacles.claimedElsewhere(name) : undefined
 }
 
 /** Who will use which volume, once the plan so far is carried out. */

@@ -110,14 +110,24 @@ export async function sendToVolumes(player: Player, request: Request, options?: 
     { ...PATHS, unordered: true, ...options },
   )
   if (request.remember && reply.status === 200) player.memory.set(request.remember, reply.json.Volume)
+  // A listed difference: once a plugin has failed an update, Nomad's node gives the volume's name to another.
+  const updated = /^@(\w+)\.ID$/.exec((request.body as any)?.Volume?.ID ?? '')?.[1]
+  if (updated && reply.text.startsWith('HostVolume.Create error: invalid value')) {
+    await deleteVolume(player, player.memory.get(updated))
+  }
   return reply
 }
 
-export async function deleteVolumes({ nomad }: Player): Promise<void> {
-  for (const { ID, Namespace, Name, NodeID, PluginID } of await nomad.call('GET /v1/volumes?type=host&namespace=*')) {
-    // One that was registered with a plugin that does not exist cannot be deleted as it is.
-    if (PluginID === 'nope')
-      await nomad.call('PUT /v1/volume/host/create', { Volume: { ID, Namespace, Name, NodeID, PluginID: 'lvm' } })
-    await nomad.call(`DELETE /v1/volume/host/${ID}?namespace=${Namespace}`)
-  }
+export async function deleteVolumes(player: Player): Promise<void> {
+  for (const volume of await player.nomad.call('GET /v1/volumes?type=host&namespace=*'))
+    await deleteVolume(player, volume)
+}
+
+async function deleteVolume({ nomad }: Player, { ID, Namespace }: any): Promise<void> {
+  const path = `/v1/volume/host/${ID}?namespace=${Namespace}`
+  const { Name, NodeID, PluginID } = await nomad.call(`GET ${path}`)
+  // One that was registered with a plugin that does not exist cannot be deleted as it is.
+  if (PluginID === 'nope')
+    await nomad.call('PUT /v1/volume/host/create', { Volume: { ID, Namespace, Name, NodeID, PluginID: 'lvm' } })
+  await nomad.call(`DELETE ${path}`)
 }
