@@ -75,6 +75,8 @@ const OVERHEAD_BYTES = 100
 
 /** The latest calls, up to a size. */
 export class CallLog {
+  /** Hides what else must not be kept, such as a token's secret that was sent as a parameter. */
+  redact = (json: string): string => json
   readonly #clock: Clock
   #kept: KeptCall[] = []
   #added = 0
@@ -88,7 +90,7 @@ export class CallLog {
   add({ rpc, plugin, volume, code, request }: CsiCall, cause?: Cause): void {
     const secretKeys = 'secrets' in request ? request.secrets.keys() : []
     const shown = { ...request, secrets: undefined }
-    const json = encodeJson({ rpc, plugin, volume: volume ?? null, code, secretKeys, request: shown })
+    const json = this.redact(encodeJson({ rpc, plugin, volume: volume ?? null, code, secretKeys, request: shown }))
     this.#kept.push({ number: this.#added++, failed: code !== 'OK', at: this.#clock.now(), cause, json })
     this.#bytes += json.length + OVERHEAD_BYTES
     if (this.#bytes > LIMITS.callLogBytes) this.#makeRoom()

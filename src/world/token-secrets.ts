@@ -4,7 +4,7 @@ import { replaceUuids } from '../runtime/ids.ts'
 import type { World } from './world.ts'
 
 /**
- * The secrets of the tokens of all regions, to keep them out of journals and the log: people do put one where an
+ * The secrets of the tokens of all regions, to keep them out of journals, calls and the log: people do put one where an
  * accessor belongs. Those of deleted tokens stay a while, since a restore can bring them back.
  */
 export class TokenSecrets {
@@ -16,7 +16,8 @@ export class TokenSecrets {
     this.#worlds = worlds
   }
 
-  follow({ cluster: { store } }: World): void {
+  follow({ cluster: { store }, calls }: World): void {
+    calls.redact = (json) => this.redact(json)
     this.#add(store.tokens.secrets())
     store.ledger.listen((notice) => {
       if (notice === 'everything') return this.#add(store.tokens.secrets())

@@ -313,15 +313,21 @@ t.test('a busy world is readable on a laptop and on a phone', async (t) => {
   }
 })
 
-t.test('Swagger UI shows the routes, finds one, and links back', async (t) => {
+t.test('Swagger UI finds a route, runs its example, and links back', async (t) => {
   const nomad = await startWorld(t)
   const page = await visit(t, nomad.address, 'docs')
-  await page.getByText('Create volumes in storage').click()
-  await shows(page, 'body', 'RequestedCapabilities')
+  const summaries = page.locator('.opblock-summary-description')
+  async function tryOut(search: string, summary: string) {
+    await page.locator('.operation-filter-input').fill(search)
+    await summaries.nth(1).waitFor({ state: 'detached' })
+    await page.getByText(summary).click()
+    await button(page, 'Try it out').click()
+    await button(page, 'Execute').click()
+    await shows(page, '.live-responses-table .response .response-col_status', '200')
+  }
+  await tryOut('Volumes storage CREATE', 'Create volumes in storage')
+  await tryOut('put registerJob', 'Register a job')
+  t.has(await nomad.claims.list(), [{ volume: 'db' }])
   t.equal(await page.locator('.errors-wrapper').count(), 0)
-
-  await page.locator('.operation-filter-input').fill('Snapshot delete')
-  await page.getByText('Create volumes in storage').waitFor({ state: 'detached' })
-  t.strictSame(await page.locator('.opblock-summary-description').allInnerTexts(), ['Delete a snapshot'])
   t.equal(await page.getByRole('link', { name: 'Open the dashboard' }).getAttribute('href'), '/_mock/ui')
 })
