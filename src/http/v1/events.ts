@@ -78,7 +78,7 @@ const TOPIC_NEEDS = new Map<string, Need>([
 
 const needs = depending(
   `for \`CSIVolume\`: ${READS_VOLUMES.words}; for \`CSIPlugin\`, \`Job\`, \`Deployment\`, \`Allocation\` and \`Evaluation\`: ` +
-    `${READS_JOBS.words}; for \`Node\`: node \`read\`; for other topics and \`*\`: ${management.words}`,
+    `${READS_JOBS.words}; for \`HostVolume\`: \`host-volume-read\`; for \`Node\`: node \`read\`; for other topics and \`*\`: ${management.words}`,
   (call) => all(...subscriptionsOf(call).map(({ topic }) => TOPIC_NEEDS.get(topic) ?? management)),
 )
 

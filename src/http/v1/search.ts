@@ -41,8 +41,7 @@ const NEEDS: Record<Context, Need> = {
   host_volumes: inNamespace('host-volume-read'),
 }
 
-const NEEDS_IN_WORDS = (['volumes', 'plugins', 'jobs', 'allocs', 'evals', 'nodes', 'namespaces'] as const)
-  .map((context) => `for \`${context}\`: ${NEEDS[context].words}`)
+const NEEDS_IN_WORDS = CONTEXTS.map((context) => `for \`${context}\`: ${NEEDS[context].words}`)
   .join('; ')
 
 function needOfContext({ body }: SearchCall): Need {
