@@ -83,6 +83,8 @@ export async function openWorld(
     await closeWorld(world)
     throw error
   }
+  // The starting world is a given, and its making no part of a test.
+  if (world.startingIndex !== undefined) calls.clear()
   connected?.watch(operations)
   return world
 }
@@ -108,6 +110,7 @@ export function resetWorld(world: World): Promise<void> {
 
 function saveSettings(world: World): () => void {
   const {
+    start,
     startingIndex,
     operations: { lag },
   } = world
@@ -115,6 +118,8 @@ function saveSettings(world: World): () => void {
   return () => {
     setQuirks(world.quirks, quirks)
     world.operations.lag = lag
+    // A start that was built by writes that are now undone holds indexes that the store has yet to reach.
+    world.start = start
     world.startingIndex = startingIndex
     continueIds(world)
   }

@@ -41,8 +41,6 @@ export async function populate(world: World, cluster: Cluster): Promise<void> {
   // These count their lifetime from now, so they are no part of the image.
   await addTokens(cluster, world.blueprint, ({ ttl }) => Boolean(ttl))
   await setGoing(world, cluster)
-  // The starting world is a given, and its making no part of a test.
-  world.calls.clear()
 }
 
 /** A snapshot's age counts from the reset, where a copy of the world would have grown older. */

@@ -108,7 +108,9 @@ t.test('a secret reaches no reply, header, event, journal, dashboard or log', as
       await Promise.all(['global', 'other', secret].map((region) => ask(`GET /v1/${path}&region=${region}`)))
     }
   }
-  await ask('PUT /v1/volume/csi/x/create', { body: volumeBody('x', { Secrets: { key: MARKER }, Parameters: { token: foreign } }) })
+  await ask('PUT /v1/volume/csi/x/create', {
+    body: volumeBody('x', { Secrets: { key: MARKER }, Parameters: { token: foreign } }),
+  })
   let shown = ''
   for (const page of ['journal', 'journal?region=other', 'calls', 'overview', 'overview/activity'])
     shown += (await ask(`GET /_mock/${page}`)).text

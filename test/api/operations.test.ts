@@ -172,6 +172,34 @@ t.test('a reset that fails changes nothing', async (t) => {
   )
 })
 
+t.test('nor does it leave the tokens, the starting world or the empty list of calls that it had made', async (t) => {
+  const [rootToken, secret] = ['1', '2'].map((last) => `00000000-0000-4000-8000-00000000000${last}`)
+  const scenario = { tokens: [{ secret, type: 'management' }], volumes: [{ id: 'db' }] }
+  const options = { acl: true, rootToken, scenario, db: scratch(t)('world.db') }
+  await (await startWorld(t, options)).close()
+  // A kept world builds its start at the first reset.
+  const kept = await startSlowWorld(t, calls.beforeCall, options)
+  const asToken = () => kept.send('GET /v1/acl/token/self', { token: secret })
+  await kept.call(`DELETE /v1/acl/token/${(await asToken()).json.AccessorID}`)
+  await kept.create('mine')
+
+  calls.close('CreateVolume')
+  const reset = t.rejects(kept.reset(), /could not write/)
+  await until('the call', () => calls.holds(1))
+  const meanwhile = asToken()
+  await kept.send('GET /_mock/health', { headers: { Origin: 'null' } }) // which is refused without waiting
+  disk.fill()
+  calls.open()
+  await reset
+  disk.free()
+  t.strictSame([(await meanwhile).status, (await asToken()).status], [403, 403])
+  t.equal((await kept.calls.list({ volume: 'mine' })).length, 1)
+
+  await kept.reset()
+  const { headers, json } = await kept.send('GET /v1/volumes?type=csi')
+  t.ok(json[0].ModifyIndex <= Number(headers['x-nomad-index']), 'no record is ahead of the index')
+})
+
 t.test('deleting a fault lets go of the request that it is delaying', async (t) => {
   const { id } = await nomad.faults.add({ rpc: 'CreateVolume', delayMs: 60_000, code: 'INTERNAL', times: 2 })
   const reply = create('db')

@@ -326,7 +326,7 @@ t.test('Swagger UI finds a route, runs its example, and links back', async (t) =
     await shows(page, '.live-responses-table .response .response-col_status', '200')
   }
   await tryOut('Volumes storage CREATE', 'Create volumes in storage')
-  await tryOut('put registerJob', 'Register a job')
+  await tryOut('put registerJob', 'Register or update a job')
   t.has(await nomad.claims.list(), [{ volume: 'db' }])
   t.equal(await page.locator('.errors-wrapper').count(), 0)
   t.equal(await page.getByRole('link', { name: 'Open the dashboard' }).getAttribute('href'), '/_mock/ui')

@@ -56,8 +56,11 @@ t.test('testing.md: regions, the clock, faults, stubs, the journal and the calls
   t.has(await nomad.clock.get(), { now: '2030-01-01T02:00:00Z' })
 
   await nomad.create('db')
-  await nomad.call('PUT /v1/volumes/snapshot', { Snapshots: [{ SourceVolumeID: 'db', Name: 'a', Parameters: { tier: 'cold' } }] })
-  for (const text of ['calls.list', 'faults.add', 'stubs.add']) await evaluate(example('testing', text), { nomad, assert })
+  await nomad.call('PUT /v1/volumes/snapshot', {
+    Snapshots: [{ SourceVolumeID: 'db', Name: 'a', Parameters: { tier: 'cold' } }],
+  })
+  for (const text of ['calls.list', 'faults.add', 'stubs.add'])
+    await evaluate(example('testing', text), { nomad, assert })
   await t.rejects(nomad.create('other'), { code: 'ECONNRESET' })
   t.has(await nomad.send('GET /v1/volumes'), { status: 429, headers: { 'retry-after': '2' } })
   t.strictSame(await nomad.call('GET /v1/var/backup'), { Items: { keep: '7' } })
@@ -65,7 +68,10 @@ t.test('testing.md: regions, the clock, faults, stubs, the journal and the calls
   const [entry] = await nomad.journal.list({ failed: true })
   t.has(entry, { status: 0, calls: [{ code: 'RESOURCE_EXHAUSTED' }] })
   const shown = JSON.parse(example('testing', '"accessor"'))
-  t.strictSame([entry, entry.calls[0]].map((each) => Object.keys(each).sort()), [shown, shown.calls[0]].map((each) => Object.keys(each).sort()))
+  t.strictSame(
+    [entry, entry.calls[0]].map((each) => Object.keys(each).sort()),
+    [shown, shown.calls[0]].map((each) => Object.keys(each).sort()),
+  )
 })
 
 t.test('runners.md and running.md: mutual TLS', async (t) => {
@@ -80,7 +86,10 @@ t.test('runners.md and running.md: mutual TLS', async (t) => {
   }
 
   const command = `"${process.execPath}" "${packageFile('dist/cli/main.js')}"`
-  t.match(await shell(example('running', '--mtls').replace('nomad-csi-mock', command), {}, path('.')), 'Container Storage')
+  t.match(
+    await shell(example('running', '--mtls').replace('nomad-csi-mock', command), {}, path('.')),
+    'Container Storage',
+  )
 })
 
 t.test('scenarios.md', async (t) => {
@@ -106,18 +115,26 @@ t.test('acl.md', async (t) => {
     const { secret, accessor } = JSON.parse(await shell(example('acl', '"preset"'), env))
     await call({ address, token: secret }, 'PUT /v1/volume/csi/db/create', volumeBody('db'))
     await call({ address, token: secret }, 'GET /v1/volume/csi/db')
-    const reply = await shell(example('acl', 'least-privilege').replace('| jq -r .rules', ''), { ...env, ACCESSOR: accessor })
+    const reply = await shell(example('acl', 'least-privilege').replace('| jq -r .rules', ''), {
+      ...env,
+      ACCESSOR: accessor,
+    })
     t.equal(JSON.parse(reply).rules, example('acl', 'capabilities = ['))
   })
 })
 
 t.test('watching.md', async (t) => {
-  const nomad = await startWorld(t, { scenario: { volumes: [{ id: 'db-1', parameters: { tier: 'gold' } }, { id: 'db' }] } })
+  const nomad = await startWorld(t, {
+    scenario: { volumes: [{ id: 'db-1', parameters: { tier: 'gold' } }, { id: 'db' }] },
+  })
   t.has(JSON.parse(await shell(example('watching', 'filter='), nomad.env)), { length: 1, 0: { ID: 'db-1' } })
   t.match(await shell(example('watching', 'fuzzy'), nomad.env), /"volumes":\["db","db-1"\].*"plugins":\[\{"ID":"sim"/s)
 
   const { headers } = await nomad.send('GET /v1/volumes?type=csi')
-  const blocking = shell(example('watching', 'wait=30s').replace('index=12', `index=${headers['x-nomad-index']}`), nomad.env)
+  const blocking = shell(
+    example('watching', 'wait=30s').replace('index=12', `index=${headers['x-nomad-index']}`),
+    nomad.env,
+  )
   const stream = shell(example('watching', 'event/stream'), nomad.env)
   await until('the first read', async () => (await nomad.journal.list({ path: '/v1/volumes' })).length === 3)
   await until('the stream', async () => (await nomad.journal.list({ path: '/v1/event/*' })).length === 1)

@@ -26,7 +26,7 @@ export async function startSlowWorld(
     },
   })
   const server = await startServer({ nodes: 2, ...options, wrapDriver })
-  const mock = connectMock(server.address)
+  const mock = connectMock(server.address, options?.rootToken)
   const close = () => server.close().then(mock.close)
   t.teardown(close)
   return withClaimRequests(withRequests({ ...mock, close }))

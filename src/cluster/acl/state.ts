@@ -37,6 +37,8 @@ export function createAclState(store: Store, enabled: boolean, borrowed?: Borrow
     asked: new AskedRights(),
   }
   store.ledger.listen((notice) => dropStale(state, notice))
+  // A caller may have been looked up in the middle of a reset, which was then rolled back.
+  store.ledger.observe((notice) => notice === 'everything' && forgetAll(state))
   return state
 }
 

@@ -41,8 +41,7 @@ const NEEDS: Record<Context, Need> = {
   host_volumes: inNamespace('host-volume-read'),
 }
 
-const NEEDS_IN_WORDS = CONTEXTS.map((context) => `for \`${context}\`: ${NEEDS[context].words}`)
-  .join('; ')
+const NEEDS_IN_WORDS = CONTEXTS.map((context) => `for \`${context}\`: ${NEEDS[context].words}`).join('; ')
 
 function needOfContext({ body }: SearchCall): Need {
   const context = CONTEXTS.find((known) => known === body.Context)
