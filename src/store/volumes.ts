@@ -143,10 +143,10 @@ export class VolumeTable extends Table {
       ...(pluginId === undefined ? [] : ['plugin_id = :pluginId']),
       ...(nodeId === undefined ? [] : [WANTED_ON_NODE]),
     ]
-    return this.sql.column<string>(
-      `SELECT scope || '.' || id
+    const keys = this.sql.value<string>(
+      `SELECT json_group_array(key) FROM (SELECT scope || '.' || id AS key
        FROM (SELECT name AS scope FROM namespaces) CROSS JOIN volumes v ${pluginId ? 'INDEXED BY volumes_by_plugin' : ''}
-       WHERE ${conditions.join(' AND ')} ORDER BY scope, id LIMIT :limit`,
+       WHERE ${conditions.join(' AND ')} ORDER BY scope, id LIMIT :limit)`,
       {
         namespace,
         prefix,
@@ -159,6 +159,7 @@ export class VolumeTable extends Table {
         limit,
       },
     )
+    return JSON.parse(keys ?? '[]') as string[]
   }
 
   size(): number {

@@ -5,6 +5,7 @@ import { encodeJson } from '../../lang/json/encode.ts'
 import { roughSize } from '../../lang/json/size.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import type { Answer, Call, Headers } from '../route.ts'
+import { EncodedList } from './encoded-list.ts'
 import { HINT_HEADER } from './hint.ts'
 
 export interface Encoded {
@@ -37,7 +38,7 @@ export function encode(answer: Answer, call: Pick<Call, 'headers' | 'path' | 'qu
   const vary = variesByOrigin ? 'Accept-Encoding, Origin' : 'Accept-Encoding'
   const headers: Headers = type ? { 'Content-Type': type, Vary: vary } : { Vary: vary }
   for (const [name, value] of Object.entries(answer.headers ?? {})) headers[name] = headerValue(value)
-  let body = Buffer.from(content)
+  let body = content
   if (stream || status === 204) return { status, headers, body, stream }
 
   const compression = compressionOf(call)
@@ -46,7 +47,7 @@ export function encode(answer: Answer, call: Pick<Call, 'headers' | 'path' | 'qu
     headers['Content-Encoding'] = compression
   }
   headers['Content-Length'] = String(body.length)
-  const error = status >= 400 ? (answer.error ?? content) : undefined
+  const error = status >= 400 ? (answer.error ?? content.toString()) : undefined
   return { status, headers, body, hint: headers[HINT_HEADER], error }
 }
 
@@ -56,11 +57,12 @@ export function prepare(encoded: Encoded): Encoded {
   return { ...encoded, prepared: { head: Object.entries(headers).flat(), body: bytes } }
 }
 
-function contentOf({ body, text }: Answer, query: URLSearchParams): { type?: string; content: string } {
-  if (body === undefined) return text ? { type: 'text/plain; charset=utf-8', content: text } : { content: '' }
+function contentOf({ body, text }: Answer, query: URLSearchParams): { type?: string; content: Buffer } {
+  if (body === undefined) return { type: text && 'text/plain; charset=utf-8', content: Buffer.from(text ?? '') }
   const pretty = query.has('pretty') && query.get('pretty') !== '0'
   if (roughSize(body, LIMITS.replyBytes, pretty ? 0 : undefined) > LIMITS.replyBytes) throw replyTooLarge()
-  return { type: 'application/json', content: encodeJson(body, { pretty }) }
+  const content = body instanceof EncodedList && !pretty ? body.bytes() : Buffer.from(encodeJson(body, { pretty }))
+  return { type: 'application/json', content }
 }
 
 // Node writes a header as Latin-1, and Go as UTF-8. A control character could end the header early.

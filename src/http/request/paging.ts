@@ -21,7 +21,7 @@ export const PAGING_QUERY = {
   filter: 'Only records for which this expression holds, such as `Name matches "^db"`',
 }
 
-export interface Listing<Row> {
+export interface Listing<Row, Stub = unknown> {
   order: Order
   /** Nomad ignores `reverse` on some lists. */
   ignoresReverse?: boolean
@@ -32,14 +32,14 @@ export interface Listing<Row> {
   isVisible?(row: Row): boolean
   /** What a filter sees: the whole record as Nomad stores it. */
   stored: { shape: Shape; of(row: Row): unknown }
-  stub(row: Row): unknown
+  stub(row: Row): Stub
 }
 
-export function page<Row>({ query }: Pick<Call, 'query'>, listing: Listing<Row>): Answer {
+export function page<Row, Stub = unknown>({ query }: Pick<Call, 'query'>, listing: Listing<Row, Stub>): Answer & { body: Stub[] } {
   const { perPage } = readOptionsOf(query)
   const passes = filterOf(query.get('filter'), listing.stored)
   const reverse = query.get('reverse') === 'true' && !listing.ignoresReverse
-  const body: unknown[] = []
+  const body: Stub[] = []
   for (const row of rowsFrom(query.get('next_token') ?? '', listing, reverse, perPage)) {
     if (listing.isVisible?.(row) === false || !passes(row)) continue
     const isFull = perPage !== 0 && body.length >= perPage

@@ -1,22 +1,8 @@
 import { parseJson, plainJson } from './parse.ts'
 import { HIDDEN_SIZE, INDENT } from './size.ts'
 
-/** What `encodeJson` gave earlier, to stand for a whole value. */
-export class EncodedJson {
-  readonly text: string
-
-  constructor(text: string) {
-    this.text = text
-  }
-
-  get [HIDDEN_SIZE](): number {
-    return this.text.length
-  }
-}
-
 /** JSON as Nomad writes it. Keys keep their order, and bigints stay exact. */
 export function encodeJson(value: unknown, { pretty = false } = {}): string {
-  if (value instanceof EncodedJson) return pretty ? encodeJson(decodeOwnJson(value.text), { pretty }) : value.text
   const text = pretty ? `${write(value, '\n')}\n` : compact(value)
   return text.replace(/[\u2028\u2029]/g, (separator) => (separator === '\u2028' ? '\\u2028' : '\\u2029'))
 }

@@ -90,7 +90,7 @@ export const aclTokens: Resource = {
       beforeAuth: requireAcls,
       handle(call) {
         const { prefix, order } = uuidPrefixOf(call, 'acl token')
-        return page<Token>(call, {
+        return page(call, {
           order,
           rows: (range) => call.cluster.store.tokens.list(prefix, range),
           position: ({ accessor, createIndex }) => ({ id: accessor, createIndex }),

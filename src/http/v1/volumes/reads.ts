@@ -1,18 +1,18 @@
-import { hostVolumeStubShape } from '../../../wire/host-volumes/host-volume.ts'
 import { listExternalVolumes } from '../../../cluster/volumes/external.ts'
 import { invalidMethod, resourceNotFound } from '../../../domain/refusals/http.ts'
 import { cannotList, missingVolumeId, noSuchPlugin, volumeNotFound } from '../../../domain/refusals/volumes.ts'
 import { healthOf, shownHealth, type VolumeHealth } from '../../../domain/volumes/volume.ts'
-import { EncodedJson, encodeJson } from '../../../lang/json/encode.ts'
 import { described, either, list, oneOf } from '../../../lang/shape/shape.ts'
 import type { Change } from '../../../store/changes.ts'
 import type { Store } from '../../../store/store.ts'
 import type { ListedVolume, VolumeQuery } from '../../../store/volumes.ts'
+import { hostVolumeStubShape } from '../../../wire/host-volumes/host-volume.ts'
 import { holdersBy } from '../../../wire/volumes/holders.ts'
 import { externalListReply, volumeReply, volumeStub } from '../../../wire/volumes/replies.ts'
 import { externalListShape, volumeShape, volumeStubShape } from '../../../wire/volumes/shapes.ts'
 import { storedVolume, storedVolumeShape, wholeStoredVolume } from '../../../wire/volumes/stored.ts'
 import { depending, inNamespace, toShowAnything } from '../../needs.ts'
+import { EncodedList, encodeItem } from '../../reply/encoded-list.ts'
 import { withQueryHeaders } from '../../reply/meta.ts'
 import { page, PAGING_QUERY } from '../../request/paging.ts'
 import { checkReadOptions } from '../../request/read-options.ts'
@@ -100,7 +100,7 @@ function pageOfVolumes(call: Call, selection: Selection): Answer {
     stored: { shape: storedVolumeShape, of: ({ listed }) => filterable(store, listed) },
     stub: ({ stub }) => stub,
   })
-  return { headers, body: Array.isArray(stubs) && stubs.length > 0 ? new EncodedJson(`[${stubs.join()}]`) : [] }
+  return { headers, body: stubs.length > 0 ? new EncodedList(stubs) : stubs }
 }
 
 const readVolume = route({
@@ -147,10 +147,10 @@ const listExternal = route({
 export const readRoutes = [listVolumes, readVolume, listExternal]
 
 /** A volume in a list. Each is encoded once, so that a list after a write costs little more than joining them. */
-function entryOf(store: Store, key: string): { listed: ListedVolume; stub: string } {
+function entryOf(store: Store, key: string): { listed: ListedVolume; stub: Uint8Array } {
   const encode = (): ReturnType<typeof entryOf> => {
     const listed = store.volumes.listed(key)
-    return { listed, stub: encodeJson(volumeStub(listed, listedHealth(store, listed))) }
+    return { listed, stub: encodeItem(volumeStub(listed, listedHealth(store, listed))) }
   }
   return store.ledger.memo.get(entryOf, key, encode, ({ stub }) => 2 * stub.length)
 }
