@@ -15,7 +15,12 @@ const sourceUrls: Plugin = {
 
 rmSync('.tests', { recursive: true, force: true })
 await build({
-  entryPoints: ['unit', 'api', 'parity', 'model', 'clients'].map((folder) => `test/${folder}/*.test.ts`),
+  entryPoints: [
+    // tap takes files in the order of their names. The longest comes first, so that it does not run alone at the end.
+    { in: 'test/parity/parity.test.ts', out: '0-parity.test' },
+    ...['unit', 'api', 'model', 'clients'].map((folder) => `test/${folder}/*.test.ts`),
+  ],
+  outbase: 'test',
   outdir: '.tests',
   chunkNames: 'chunks/[name]-[hash]',
   bundle: true,

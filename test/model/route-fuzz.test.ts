@@ -72,7 +72,7 @@ for (const sample of samples) {
         if (store.ledger.index === index) return
         if (status >= 400 && !isDeepStrictEqual(registry(), before)) throw new Error(`${status}, after a partial write`)
         for (const list of READ_BACK) await expectSound(`GET /v1/${list}namespace=*`)
-        await store.ledger.durably(() => restoreCheckpoint(world, 'start'))
+        await restoreCheckpoint(world, 'start')
       }),
       { ...fuzzRuns(route.body ? 40 : 8), endOnFailure: true, includeErrorInReport: true },
     ),

@@ -1,6 +1,5 @@
 // A client on node:http, because fetch tidies paths, adds a content type and follows redirects.
 import { request, type IncomingHttpHeaders, type IncomingMessage } from 'node:http'
-import { buffer } from 'node:stream/consumers'
 import { gunzipSync, inflateRawSync } from 'node:zlib'
 import { parseExact, stringifyExact } from './exact-json.ts'
 
@@ -47,7 +46,7 @@ export function open(server: Endpoint, line: string, options: RequestOptions = {
 export async function send(server: Endpoint, line: string, options?: RequestOptions): Promise<Reply> {
   const response = await open(server, line, options)
   const { statusCode: status = 0, headers } = response
-  const bytes = await buffer(response)
+  const bytes = Buffer.concat(await response.toArray())
   const decompress = DECOMPRESSORS[headers['content-encoding'] ?? '']
   const text = (decompress && bytes.length > 0 ? decompress(bytes) : bytes).toString()
   const isJson = text !== '' && headers['content-type']?.startsWith('application/json')

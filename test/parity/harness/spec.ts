@@ -1,11 +1,12 @@
 // The OpenAPI spec is generated from the emulator's routes. This holds it to what real Nomad answered.
 import { Ajv2020 } from 'ajv/dist/2020.js'
-import { buildSpec } from '../../../src/http/openapi/spec.ts'
-import { RESOURCES } from '../../../src/http/resources.ts'
+import { readFileSync } from 'node:fs'
+import { packageFile } from '../../../src/runtime/package-files.ts'
 import { stringifyExact } from '../../support/exact-json.ts'
 import type { Entry } from './entry.ts'
 
-const spec: any = await buildSpec(RESOURCES)
+// test/api/spec.test.ts fails when this file is stale.
+const spec = JSON.parse(readFileSync(packageFile('openapi/openapi.json'), 'utf8'))
 const ajv = new Ajv2020({ strict: false, validateFormats: false, allErrors: true }).addSchema(spec, 'spec')
 
 // A literal segment wins over a parameter, so the paths with fewer parameters are tried first.
