@@ -15,7 +15,7 @@ const endpoint = { address: server.address, token: ROOT_TOKEN }
 const world = server.regions.home
 const { store } = world.cluster
 const samples = await furnish({ call: (line, body) => call(endpoint, line, body) }, 'secret')
-saveCheckpoint(world, 'start', () => [world])
+await saveCheckpoint(world, 'start', () => [world])
 
 const awkward = fc.constantFrom(...AWKWARD_TEXTS).map(encodeURIComponent)
 const READ_BACK = [
@@ -57,7 +57,7 @@ async function expectSound(line: string, raw?: string) {
 
 /** The plugin's storage is left out: as on Nomad, a call to the plugin can come before a refusal. */
 function registry() {
-  return [...store.images.capture()].filter(([table]) => !table.startsWith('sim_'))
+  return store.images.capture().filter(({ table }) => !table.startsWith('sim_'))
 }
 
 for (const sample of samples) {

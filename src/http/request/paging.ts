@@ -35,7 +35,10 @@ export interface Listing<Row, Stub = unknown> {
   stub(row: Row): Stub
 }
 
-export function page<Row, Stub = unknown>({ query }: Pick<Call, 'query'>, listing: Listing<Row, Stub>): Answer & { body: Stub[] } {
+export function page<Row, Stub = unknown>(
+  { query }: Pick<Call, 'query'>,
+  listing: Listing<Row, Stub>,
+): Answer & { body: Stub[] } {
   const { perPage } = readOptionsOf(query)
   const passes = filterOf(query.get('filter'), listing.stored)
   const reverse = query.get('reverse') === 'true' && !listing.ignoresReverse
