@@ -79,12 +79,12 @@ export async function openWorld(
       if (afterIndex) store.ledger.continueAfter(afterIndex)
       await (isKept ? reopen(world, cluster) : populate(world, cluster))
     })
+    // The starting world is a given, and its making no part of a test.
+    if (!isKept) calls.clear()
   } catch (error) {
     await closeWorld(world)
     throw error
   }
-  // The starting world is a given, and its making no part of a test.
-  if (world.startingIndex !== undefined) calls.clear()
   connected?.watch(operations)
   return world
 }

@@ -123,6 +123,7 @@ t.test('a double click acts once, and the keyboard keeps its place', async (t) =
 
   await button(page, /^Release/).press('Enter')
   await gone(page, '#claims code:text-is("b")')
+  t.same(await violations(page), [])
   t.equal(await page.locator(':focus').getAttribute('id'), 'claims-title')
 })
 
@@ -143,6 +144,7 @@ t.test('the region is kept in the URL, and one that is gone is never mistaken fo
   await page.reload()
   await shows(page, '#problem', 'There is no region "worker"')
   t.equal(await page.getByRole('button', { name: /Reset|Add fault/ }).count(), 0)
+  t.same(await violations(page), [])
   await button(page, 'Go to global').click()
   await shows(page, '#plugins', 'sim')
 })
@@ -173,6 +175,7 @@ t.test('a fault shows its ID and all that it does', async (t) => {
   await nomad.faults.add({ rpc: 'DeleteVolume', delayMs: 0 })
   await nomad.faults.add({ path: '/v1/jobs', status: 429, skip: 2 })
   await shows(page, '#faults', 'fault-3')
+  t.same(await violations(page), [])
   t.match(await page.locator('#faults li').allTextContents(), [
     /fault-1CreateVolume waits 20 ms, then fails with UNAVAILABLE: pool is full/,
     /fault-2DeleteVolume does nothing/,
@@ -186,6 +189,7 @@ t.test('a long list says that it is cut short, and search finds the rest', async
   await page.getByLabel('Find a volume').fill('DATA-1229')
   await shows(page, '#claims-title', /^Claims 1$/)
   await shows(page, '#claims', 'data-1229')
+  t.same(await violations(page), [])
   await page.getByLabel('Find a volume').fill('')
   await page.locator('#claims').getByRole('button', { name: 'Show more' }).click()
   await shows(page, '#claims', /data-1000.*data-1229/)
@@ -203,6 +207,7 @@ t.test('old data is marked, and the mark goes when the emulator is back', async 
   await button(page, 'Add fault').click()
   await shows(page, '#notice', 'Adding the fault failed')
 
+  t.same(await violations(page), [])
   await startWorld(t, { port: Number(new URL(first.address).port) })
   await gone(page, '#problem')
   await gone(page, '#notice p')
@@ -249,6 +254,7 @@ t.test('the whole journal can be searched, and a selection outlasts new requests
   await shows(page, '#journal-title', /^Journal 1$/)
   await page.getByLabel('Search the journal').fill('data-7/')
   await page.locator('#journal summary', { hasText: /CreateVolume data-7 $/ }).click()
+  t.same(await violations(page), [])
   t.match(await page.locator('#journal details[open]').innerText(), '"name": "data-7"')
 })
 
