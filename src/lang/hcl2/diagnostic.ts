@@ -36,6 +36,8 @@ export class Diagnostic extends InputError {
   readonly summary: string
   /** What Nomad puts before the place. */
   lead = ''
+  /** Further mistakes, which are told on lines of their own. */
+  others: readonly Diagnostic[] = []
 
   constructor(range: Range | undefined, summary: string, detail: string) {
     super(`${summary}; ${detail}`)
@@ -45,7 +47,8 @@ export class Diagnostic extends InputError {
 
   /** As Nomad words it. */
   describe(): string {
-    return `${this.lead}${this.range ? formatRange(this.range) : '<nil>'}: ${this.message}`
+    const own = `${this.lead}${this.range ? formatRange(this.range) : '<nil>'}: ${this.message}`
+    return [own, ...this.others.map((other) => other.describe())].join('\n')
   }
 }
 

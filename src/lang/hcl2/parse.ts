@@ -32,8 +32,8 @@ function readBody(input: Scanner, open: Range, close: string): Body {
       throw new Diagnostic(open, 'Unclosed configuration block', detail)
     }
     if (token.kind !== 'name') {
-      const advice = token.text === '"' ? ' A name is not quoted; for one with dots, write: env = { "a.b" = "c" }' : ''
-      throw new Diagnostic(token.range, DEFINITION_REQUIRED, DEFINITION_DETAIL + advice)
+      if (token.text !== '"') throw new Diagnostic(token.range, DEFINITION_REQUIRED, DEFINITION_DETAIL)
+      throw new Diagnostic(token.range, 'Invalid argument name', 'Argument names must not be quoted.')
     }
     if (input.accept('=')) addAttribute(attributes, readAttribute(input, token))
     else blocks.push(readBlock(input, token))

@@ -18,7 +18,8 @@ import { GROUP_LAYOUT, JOB_LAYOUT, TASK_LAYOUT } from './diff-layout.ts'
 
 const CHANGED_IN_PLACE = ['KillTimeout', 'Service', 'Constraint', 'Affinity']
 
-type Updates = Record<string, number>
+/** Null for a group that the plan says nothing of. */
+type Updates = Record<string, number> | null
 
 /** By group, how many allocations a plan would create, destroy and so on. */
 export type PlannedUpdates = (group: string) => Updates
@@ -40,10 +41,11 @@ export function jobDiff(
 
 /** Only a plan has `updates`, and only a plan tells what each change forces. */
 function groupDiff(Name: string, [before, after]: Pair<TaskGroup>, updates: Updates | undefined, budget: Budget) {
+  const isPlan = updates !== undefined
   // The plan of a changed job makes up a new ID for a scaling policy, which therefore counts as edited.
   const pair: Pair<TaskGroup> = [
     withScalingId(before, 'stored'),
-    withScalingId(after, updates && before !== after ? 'planned' : 'stored'),
+    withScalingId(after, isPlan && before !== after ? 'planned' : 'stored'),
   ]
   const fields = fieldDiffs(pair, GROUP_LAYOUT, budget).filter(
     (field) => field.Name !== 'ShutdownDelay' || (before && after),
@@ -52,12 +54,12 @@ function groupDiff(Name: string, [before, after]: Pair<TaskGroup>, updates: Upda
   const tasks = byName(before?.Tasks, after?.Tasks).map(([name, task]) => taskDiff(name, task, budget))
   const Type = diffType(pair)
   return {
-    Fields: orNull(updates ? fields.map(withCountEffect) : fields),
+    Fields: orNull(isPlan ? fields.map(withCountEffect) : fields),
     Name,
     Objects: orNull(objects),
-    Tasks: orNull(updates ? tasks.map((task) => withTaskEffect(task, Type)) : tasks),
+    Tasks: orNull(isPlan ? tasks.map((task) => withTaskEffect(task, Type)) : tasks),
     Type,
-    Updates: updates && Object.keys(updates).length > 0 ? updates : null,
+    Updates: updates ?? null,
   }
 }
 

@@ -55,7 +55,7 @@ export function planReply(
   return {
     Annotations: planAnnotations(outcomes),
     CreatedEvals: blocked ? [{ ...evaluationReply(blocked), CreateIndex: undefined, ModifyIndex: undefined }] : null,
-    Diff: withDiff ? jobDiff(previous, job, (group) => updates.get(group) ?? {}) : null,
+    Diff: withDiff ? jobDiff(previous, job, (group) => updates.get(group) ?? null) : null,
     FailedTGAllocs: failedAllocations(outcomes) ?? null,
     Index: index,
     JobModifyIndex: index,

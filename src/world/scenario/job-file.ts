@@ -67,9 +67,10 @@ function submissionOf(Format: string, Source: string, Variables: string): object
   return { Format, Source, VariableFlags: null, Variables }
 }
 
-function located({ range, message, summary }: Diagnostic): ShapeError {
+function located({ range, message, summary, others }: Diagnostic): ShapeError {
   const problem = message.replace(/\s+/g, ' ')
-  if (!range) return new ShapeError([], summary.startsWith('Unset') ? `${summary}; set it under "variables"` : problem)
+  const unset = [summary, ...others.map((other) => other.summary)].join(', ')
+  if (!range) return new ShapeError([], summary.startsWith('Unset') ? `${unset}; set it under "variables"` : problem)
   if (range.file.name === '') return new ShapeError(['variables'], problem)
   return new ShapeError([], `${range.file.name}:${positionOf(range.file, range.start).line}: ${problem}`)
 }

@@ -13,6 +13,7 @@ const VARIABLE: Schema = { attributes: ['default', 'description', 'type'], block
 const RULE_PARTS = ['condition', 'error_message']
 const VALIDATION: Schema = { attributes: RULE_PARTS, required: RULE_PARTS, blocks: new Map() }
 const WHOLE_NAME = new RegExp(`^${NAME.source}$`, 'u')
+const MOST_UNSET_TOLD = 100
 const SENTENCE = /^\P{Ll}[^]*[.?!]$/u
 
 export interface Variable {
@@ -77,7 +78,8 @@ function declare(name: Name, { body }: Block, scope: Scope): Variable {
 
 /** The object `var`. */
 export function variableValues(variables: Variable[], given: Given, scope: Scope): Value {
-  const entries = variables.map((variable) => {
+  const unset: Diagnostic[] = []
+  const entries = variables.flatMap((variable) => {
     const {
       name: { text: name },
       type,
@@ -86,9 +88,11 @@ export function variableValues(variables: Variable[], given: Given, scope: Scope
     } = variable
     const assignment = given(variable) ?? initial
     if (!assignment) {
+      if (unset.length >= MOST_UNSET_TOLD) return []
       const manual = 'https://developer.hashicorp.com/nomad/docs/reference/hcl2/variables'
       const detail = `A used variable must be set or have a default value; see ${manual}  for details.`
-      throw new Diagnostic(undefined, `Unset variable "${name}"`, detail)
+      unset.push(new Diagnostic(undefined, `Unset variable "${name}"`, detail))
+      return []
     }
     const { range } = assignment
     const detail = (problem: string): string =>
@@ -109,8 +113,11 @@ export function variableValues(variables: Variable[], given: Given, scope: Scope
         `${message}\n\nThis was checked by the validation rule at ${formatRange(headOf(rule))}.`,
       )
     }
-    return [name, value] as const
+    return [[name, value] as const]
   })
+  // All at once, so that the caller can supply them in one go.
+  const [first, ...others] = unset
+  if (first) throw Object.assign(first, { others })
   return mapping('object', entries)
 }
 

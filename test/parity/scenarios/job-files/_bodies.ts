@@ -111,7 +111,8 @@ export const IN_GROUP: Cases = {
     'dynamic "volume" {\nfor_each = [1]\ncontent {}\n}',
     'dynamic "service" {\nfor_each = [1]\nlabels = ["a"]\ncontent {}\n}',
     'dynamic "service" {\nfor_each = [1]\ncontent { name = service.nope }\n}',
-    'count = 1\ncolor = 1\nsize = 2',
+    'count = 1\ncolor = 1',
+    'meta {\n"a.b" = 1\n}',
     'task "a" {\ncolor = 1\n}\ntask "b" {\nsize = 2\n}',
   ],
   refusedInOwnWords: [

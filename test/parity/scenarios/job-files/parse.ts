@@ -60,6 +60,8 @@ export default scenario({}, async (nomad) => {
   await nomad.step('no file', PARSE, { body: {} })
   await nomad.step('a file that is no text', PARSE, { body: { JobHCL: 1 } })
   await nomad.step('a mistake', PARSE, { body: { JobHCL: inJob('color = 1') } })
+  const unset = await parse('variable "a" {}\nvariable "b" {}\njob "j" {}', String)
+  nomad.note('every unset variable', unset.text.replace('Failed to parse job: ', '').split('\n').sort())
   await nomad.step('the wrong method', 'GET /v1/jobs/parse')
   await nomad.step('the query has no say', 'POST /v1/jobs/parse?region=none&namespace=other', {
     body: { JobHCL: inJob(''), Canonicalize: true },

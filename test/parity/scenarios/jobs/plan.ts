@@ -55,6 +55,10 @@ export default scenario({}, async (nomad) => {
   const unplaceable = live({ group: { Volumes: { v: { ...SHARED, Source: 'none' } } } })
   const machineFacts = { hostFacts: ['AllocationTime', 'ClassEligibility'] }
   await plan('a job that cannot be placed', unplaceable, machineFacts)
+  const nowhere = { Type: 'system', Constraints: [constraint('${attr.kernel.name}', '=', 'windows')] }
+  const groupUpdates = { pick: ({ Diff }: any) => Diff.TaskGroups.map(({ Updates }: any) => Updates) }
+  for (const parts of [{ job: nowhere }, { job: { Type: 'system' }, group: { Count: 0 } }, { group: { Count: 0 } }])
+    await plan(`nothing to place: ${JSON.stringify(parts)}`, { ...live(parts), Diff: true }, groupUpdates)
   await nomad.step('planning stored nothing', 'GET /v1/job/live')
   await plan('an invalid job', idleJob('live', { job: { Type: 'x' } }))
   await plan('no job', {})
