@@ -20,7 +20,8 @@ export interface ClockMove {
 }
 
 const RECOVERY_PAUSE_MS = { first: 50, longest: 1000 }
-const STEPS_BETWEEN_PAUSES = 50
+/** A long move of the clock lets others in after so many accesses of the store, or so many bytes. */
+const BETWEEN_PAUSES = { accesses: 10_000, bytes: 4_000_000 }
 // No volume's key is without a namespace.
 const CLOCK_LOCK = ['']
 
@@ -147,14 +148,17 @@ export class Operations {
       this.lag = lag
       if (lag < lagBefore) await this.recover(cluster)
       const { tracker } = cluster.store.ledger
-      const lastAccess = tracker.accesses + LIMITS.clockWork
+      const hasDone = tracker.meter()
+      let hasDoneSincePause = tracker.meter()
       let [steps, isCutShort] = [0, false]
       for (let at = this.#nextDueTime(); at !== undefined && at < to; at = this.#nextDueTime()) {
-        isCutShort = ++steps > LIMITS.clockSteps || tracker.accesses > lastAccess
+        isCutShort = ++steps > LIMITS.clockSteps || hasDone({ accesses: LIMITS.clockWork, bytes: LIMITS.clockBytes })
         if (isCutShort || isBackward) break
         turnTo(Math.max(at, clock.now()), true)
         await cluster.backgroundWork()
-        if (steps % STEPS_BETWEEN_PAUSES === 0) await operation.wait(nextTurn())
+        if (!hasDoneSincePause(BETWEEN_PAUSES)) continue
+        await operation.wait(nextTurn())
+        hasDoneSincePause = tracker.meter()
       }
       turnTo(to, frozen)
       await (isBackward ? this.recover(cluster) : cluster.backgroundWork())

@@ -19,18 +19,27 @@ export const LIMITS = {
   regexpSize: 10_000,
   policyBytes: MIB,
   filterBytes: 8 * KIB,
+  /** With its defaults filled in. */
+  jobBytes: 16 * MIB,
   groupsPerJob: 2_000,
+  tasksPerGroup: 1_000,
   allocationsPerJob: 10_000,
   /** Of all of a job's allocations together, as are the next two. */
   tasksPerJob: 100_000,
-  volumesPerJob: 50_000,
+  volumesPerJob: 30_000,
   /** Of the names that each allocation repeats: the job's, its group's, its tasks' and its volumes'. */
   nameBytesPerJob: 16 * MIB,
   nodes: 1_000,
+  /** Of a node's meta and the rest of what it says of itself, and of a plugin's options. Every plan or call reads them. */
+  settingsBytes: 128 * KIB,
+  /** Of a name or glob in a node, a fault, a stub or an exit rule. Every allocation, request or task meets them. */
+  nameCharacters: 2 * KIB,
   /** Moments at which one move of the clock stops to do due work. */
   clockSteps: 20_000,
   /** Reads and writes of the store after which it stops no more, since one moment's work may be of any size. */
   clockWork: 6_000_000,
+  /** The same for the records that it writes. */
+  clockBytes: 512 * MIB,
   regions: 256,
   /** Deleted regions that go on from their own index when they are added again. Others go on from a higher one. */
   deletedRegionsRemembered: 10_000,

@@ -19,15 +19,15 @@ export class JobTable extends Table {
     return this.#one('jobs WHERE namespace = ? AND id = ?', namespace, id)
   }
 
-  all(): Job[] {
-    return this.#select('jobs ORDER BY namespace, id')
+  all(): Iterable<Job> {
+    return this.#each('ORDER BY namespace, id')
   }
 
   /** The namespace `*` spans all. */
-  page(namespace: string, prefix: string, range: Range): Job[] {
+  page(namespace: string, prefix: string, range: Range): Iterable<Job> {
     const { clause, values } = rangeClause(range)
     const scope = `${namespace === '*' ? 'TRUE' : 'namespace = :namespace'} ${prefix && 'AND id >= :prefix AND id < :end'}`
-    return this.#select(`jobs WHERE ${scope} ${clause}`, { ...values, namespace, prefix, end: prefixEnd(prefix) })
+    return this.#each(`WHERE ${scope} ${clause}`, { ...values, namespace, prefix, end: prefixEnd(prefix) })
   }
 
   systemJobs(): Job[] {
@@ -86,7 +86,7 @@ export class JobTable extends Table {
       `INSERT INTO jobs (namespace, id, type, status, submit_time, record) VALUES (?, ?, ?, ?, ?, ?)
        ON CONFLICT DO UPDATE SET (type, status, submit_time, record) =
          (excluded.type, excluded.status, excluded.submit_time, excluded.record)`,
-      [Namespace, ID, Type, Status, SubmitTime, textOf(record)],
+      [Namespace, ID, Type, Status, SubmitTime, this.#textOf(record)],
     )
     this.ledger.changed({ kind: 'job', namespace: Namespace, id: ID, record })
     return record
@@ -97,7 +97,7 @@ export class JobTable extends Table {
     const { Namespace: namespace, ID: id, Version, SubmitTime } = job
     this.sql.run(
       'INSERT INTO job_versions (namespace, job_id, version, submit_time, record, submission) VALUES (?, ?, ?, ?, ?, ?)',
-      [namespace, id, Version, SubmitTime, textOf(job), submission ? encodeJson(submission) : null],
+      [namespace, id, Version, SubmitTime, this.#textOf(job), submission ? encodeJson(submission) : null],
     )
     if (Version < SHOWN_VERSIONS) return
     const shown = this.versions(namespace, id).map((version) => version.Version)
@@ -124,8 +124,19 @@ export class JobTable extends Table {
     this.ledger.changed({ kind: 'job', namespace: record.Namespace, id: record.ID, record, deleted: true })
   }
 
+  /** One at a time, since together they may not fit in memory. */
+  *#each(clauses: string, ...values: unknown[]): Generator<Job> {
+    for (const rowid of this.sql.column<number>(`SELECT rowid FROM jobs ${clauses}`, ...values)) {
+      yield* this.#select('jobs WHERE rowid = ?', rowid)
+    }
+  }
+
   #one(source: string, ...key: (string | number)[]): Job | undefined {
     return this.#decoded.get(this, JSON.stringify(key), () => this.#select(source, ...key)[0], roughSize)
+  }
+
+  #textOf(job: Job): string {
+    return this.sql.tracker.weighed(encodeJson({ ...job, SubmitTime: 0 }))
   }
 
   #select(source: string, ...values: unknown[]): Job[] {
@@ -135,10 +146,6 @@ export class JobTable extends Table {
     )
     return rows.map((row) => Object.assign(decodeOwnJson<Job>(row.record), { SubmitTime: int64Of(row.submit_time) }))
   }
-}
-
-function textOf(job: Job): string {
-  return encodeJson({ ...job, SubmitTime: 0 })
 }
 
 export class JobSummaryTable extends RecordTable<JobSummary> {

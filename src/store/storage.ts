@@ -3,7 +3,7 @@ import type { LaunchOptions } from '../domain/plugins/options.ts'
 import type { Attachment, Disk, StoredSnapshot } from '../domain/plugins/storage.ts'
 import { Secrets } from '../domain/secrets.ts'
 import type { Capability, StringMap } from '../domain/volumes/volume.ts'
-import { int64Of } from '../lang/int64.ts'
+import { int64Of, type Int64 } from '../lang/int64.ts'
 import { Table } from './table.ts'
 
 interface DiskRow {
@@ -72,6 +72,12 @@ export class StorageTables extends Table {
 
   disk(plugin: string, id: string): Disk | undefined {
     return this.#disks('WHERE plugin = ? AND id = ?', plugin, id)[0]
+  }
+
+  /** Without reading the rest of it, which may be large. */
+  diskBytes(plugin: string, id: string): Int64 | undefined {
+    const sql = 'SELECT bytes FROM sim_volumes WHERE plugin = ? AND id = ?'
+    return this.sql.exact<{ bytes: bigint }>(sql, plugin, id).map(({ bytes }) => int64Of(bytes))[0]
   }
 
   diskNamed(plugin: string, name: string): Disk | undefined {

@@ -1,6 +1,7 @@
 // What decides when tasks end. Nomad's API shows none of it, so a change takes no index.
 import type { ExitRule, ExitRuleSpec } from '../domain/allocations/exit-rule.ts'
 import { Table } from './table.ts'
+import type { Derived } from './tracker.ts'
 
 const RULE_PREFIX = 'exit-'
 
@@ -22,10 +23,14 @@ export class TaskTimerTable extends Table {
 }
 
 export class ExitRuleTable extends Table {
-  /** Oldest first. */
+  #all: Derived<ExitRule[]> | undefined
+
+  /** Oldest first. Each task that starts asks for them. */
   all(): ExitRule[] {
     const select = 'SELECT record FROM exit_rules WHERE record IS NOT NULL ORDER BY number'
-    return this.sql.column<string>(select).map((text) => JSON.parse(text) as ExitRule)
+    const read = (): ExitRule[] => this.sql.column<string>(select).map((text) => JSON.parse(text) as ExitRule)
+    this.#all = this.sql.tracker.derive(this.#all, read)
+    return this.#all.value
   }
 
   add(spec: ExitRuleSpec): ExitRule {

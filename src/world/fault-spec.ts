@@ -13,6 +13,7 @@ import {
   string,
   type Of,
 } from '../lang/shape/shape.ts'
+import { shortText } from '../lang/shape/short-text.ts'
 import { method, pathPattern, replyBody, replyHeaders } from './route-spec.ts'
 
 const HOUR_MS = 3_600_000
@@ -25,7 +26,7 @@ export const NEVER_FAULTED = /^\/_mock\/(faults|reset)/
 const callFields = {
   rpc: optional(oneOf([...RPCS, ...FINGERPRINT_RPCS]), 'The CSI call to fail or slow down'),
   plugin: optional(string, 'Only calls to this plugin'),
-  volume: optional(string, "Only calls about this volume, by Nomad's ID, in which * matches anything"),
+  volume: optional(shortText, "Only calls about this volume, by Nomad's ID, in which * matches anything"),
   code: optional(oneOf(GRPC_CODE_NAMES), 'Default: UNAVAILABLE, unless the fault is only a delay'),
   message: optional(string, "The plugin's own words"),
   takesEffect: optional(bool, 'The call does its work, and then fails, as one that timed out may'),

@@ -1,13 +1,14 @@
 // How users name requests, and the replies that they want for them: in faults, stubs and the journal's filter.
 import { ShapeError } from '../lang/shape/check.ts'
 import { anything, converted, either, float, list, oneOf, record, string } from '../lang/shape/shape.ts'
+import { shortText } from '../lang/shape/short-text.ts'
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/
 const FRAMING_HEADER = /^(connection|content-encoding|content-length|trailer|transfer-encoding)$/i
 // Clients refuse a reply whose headers pass 8 or 16 KiB.
 const MOST_HEADER_BYTES = 8192
 
-export const pathPattern = converted(string, (text) => {
+export const pathPattern = converted(shortText, (text) => {
   if (!/^[/*]/.test(text)) throw new ShapeError([], 'must start with / or *')
   if (text.includes('?')) throw new ShapeError([], 'is matched without the query, so it cannot hold a ?')
   return text

@@ -7,7 +7,7 @@ import { startServer, type ServerOptions } from '../../src/http/server.ts'
 import { connectMock } from '../../src/index.ts'
 import { LIMITS } from '../../src/lang/limits.ts'
 import { ROOT_TOKEN } from '../parity/harness/target.ts'
-import { claimJob } from '../support/jobs.ts'
+import { claimJob, pluginJob } from '../support/jobs.ts'
 import { volume, volumeBody } from '../support/volumes.ts'
 import { scratch, withRequests } from '../support/world.ts'
 
@@ -120,6 +120,9 @@ t.test('a job is measured by what its allocations add up to', async (t) => {
     [job({ Count: 9000, Volumes: Object.fromEntries(times(6, (at) => [at, request])) }), /54000 volumes/],
     [job({ Count: 9000, Name: 'g'.repeat(2000) }), /bytes of names/],
     [system(2001), /2001 groups/],
+    [job({ Tasks: times(1001, (at) => task({ Name: `t${at}` })) }), /1001 tasks in one group/],
+    [job({ Meta: mapOf(10_000), ...tasks }), OVER_BUDGET.text],
+    [job({ Services: [{ Name: '${JOB}'.repeat(1000) }] }, { Name: 'x'.repeat(MIB) }), OVER_BUDGET.text],
   ]
   for (const [body, text] of cases) t.match(await nomad.run(body), { status: 400, text })
   t.equal((await nomad.send('GET /v1/job/a')).status, 404)
@@ -182,8 +185,48 @@ t.test('a large volume is paid for each time that a request names it', async (t)
   const snapshots = (count: number) => ({
     body: { Snapshots: times(count, (at) => ({ SourceVolumeID: 'v', Name: `s${at}` })) },
   })
-  t.match(await nomad.send('PUT /v1/volumes/snapshot', snapshots(30_000)), OVER_BUDGET)
+  t.match(await nomad.send('PUT /v1/volumes/snapshot', snapshots(2000)), OVER_BUDGET)
+  t.match(await nomad.send('PUT /v1/volumes', { body: { Volumes: times(2000, () => volume('v')) } }), OVER_BUDGET)
+  t.match(await nomad.run(claimJob('a', 'v', { count: 1000, AccessMode: 'multi-node-multi-writer' })), OVER_BUDGET)
   t.equal((await nomad.send('PUT /v1/volumes/snapshot', snapshots(20))).json.Snapshots.length, 20)
+})
+
+t.test('what every plan, call or request meets must be small', async (t) => {
+  const nomad = await start(t)
+  const [large, long] = [mapOf(20_000), `/${'*'.repeat(LIMITS.nameCharacters)}`]
+  const [{ ID: NodeID }] = await nomad.call('GET /v1/nodes')
+  const cases: [string, unknown][] = [
+    ['PUT /_mock/nodes/node-1', { meta: large }],
+    ['PUT /_mock/nodes/node-1', { class: long }],
+    [`PUT /_mock/nodes/${'n'.repeat(3000)}`, {}],
+    [`POST /v1/client/metadata?node_id=${NodeID}`, { Meta: large }],
+    ['PUT /_mock/plugins/p', { context: large }],
+    ['PUT /v1/jobs', pluginJob('p', { sim: { context: large } })],
+    ['POST /_mock/faults', { path: long }],
+    ['POST /_mock/faults', { rpc: 'CreateVolume', volume: long }],
+    ['POST /_mock/stubs', { path: long }],
+    ['POST /_mock/exits', { job: long }],
+  ]
+  for (const [line, body] of cases) {
+    const refusal = { status: 400, text: /limit of (128 KiB|2048 characters)/ }
+    t.match(await nomad.send(line, { body }), refusal, line.slice(0, 30))
+  }
+})
+
+t.test('a job that is read within a write that fails is not kept', async (t) => {
+  const nomad = await start(t)
+  await nomad.run(job())
+  await nomad.home.operations.run({}, ({ store: { jobs, ledger } }) => {
+    const priority = () => jobs.get('default', 'a')!.Priority
+    t.throws(() =>
+      ledger.write('JobRegistered', () => {
+        jobs.put({ ...jobs.get('default', 'a')!, Priority: 1 })
+        throw new Error(`priority ${priority()}`)
+      }),
+      /priority 1/,
+    )
+    t.equal(priority(), 50)
+  })
 })
 
 t.test('tokens with the same policies share their merged rules, until a policy changes', async (t) => {

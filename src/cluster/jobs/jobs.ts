@@ -2,7 +2,6 @@ import type { Evaluation, Trigger } from '../../domain/evaluations/evaluation.ts
 import { jobChanged } from '../../domain/jobs/changes.ts'
 import { isLaunchable, isTemplate, nextLaunchTime } from '../../domain/jobs/children.ts'
 import type { Job } from '../../domain/jobs/job.ts'
-import { requireAffordable } from '../../domain/jobs/size.ts'
 import { entryFor } from '../../domain/jobs/summary.ts'
 import { unixNanos } from '../../lang/time.ts'
 import { tearDown } from '../allocations/tear-down.ts'
@@ -11,6 +10,7 @@ import type { Cluster } from '../cluster.ts'
 import { enqueue } from '../evaluations/queue.ts'
 import { forgetStickyClaims } from '../host-volumes/claims.ts'
 import { forgetJob, recountJob } from '../plugins/counts.ts'
+import { payForJob } from './cost.ts'
 import { countChild, statusOf, updateSummary } from './progress.ts'
 
 /** `evalId` is empty for a job that gets no evaluation. */
@@ -57,7 +57,7 @@ export function storeJob(
     const previous = cluster.store.jobs.get(job.Namespace, job.ID)
     const isUnchanged = previous && !jobChanged(previous, job)
     const next = previous && preserveCounts ? withCountsOf(previous, job) : job
-    if (next !== job) requireAffordable(next, cluster.store.nodes.open())
+    if (next !== job) payForJob(cluster.store, next)
     const stored = isUnchanged ? previous : addVersion(cluster, next, previous, submission)
     if (isTemplate(job)) return { stored }
     const fields = { priority: evalPriority || job.Priority, jobModifyIndex: isUnchanged ? undefined : index }

@@ -8,6 +8,8 @@ import { configured, staticVolumesOf, type NodeSpec } from '../../domain/nodes/s
 import { emptyName, noSuch, tooMany } from '../../domain/refusals/control.ts'
 import { groupBy } from '../../lang/collections.ts'
 import { LIMITS } from '../../lang/limits.ts'
+import { check } from '../../lang/shape/check.ts'
+import { shortText } from '../../lang/shape/short-text.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { enqueue, jobsBehind } from '../evaluations/queue.ts'
@@ -28,6 +30,7 @@ const NO_WRITE: NodeWrite = { evalIds: [], evalIndex: 0, index: 0 }
 export function putNode(cluster: Cluster, name: string, spec: NodeSpec): Node {
   const { store } = cluster
   if (!name) throw emptyName("node's name")
+  check(shortText, name, ['name'])
   const known = findNode(store, name)
   if (!known && store.nodes.size() >= LIMITS.nodes) throw tooMany('nodes', LIMITS.nodes)
   const before = known ?? newNode(cluster, name)

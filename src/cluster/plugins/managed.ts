@@ -10,6 +10,7 @@ import { pluginOptionFields } from '../../domain/plugins/options.ts'
 import type { PluginInstance } from '../../domain/plugins/plugin.ts'
 import type { ProfileName } from '../../domain/plugins/profiles/index.ts'
 import { emptyName, noSuch } from '../../domain/refusals/control.ts'
+import { requireSmallSettings } from '../../lang/json/size.ts'
 import { bool, nullable, object, oneOf, optional, record, string, type Of } from '../../lang/shape/shape.ts'
 import type { Cluster } from '../cluster.ts'
 import { registerJob, stopJob } from '../jobs/jobs.ts'
@@ -48,6 +49,7 @@ export type NodeReport = Of<typeof nodeReportShape>
 export async function putPlugin(cluster: Cluster, id: string, spec: PluginSpec): Promise<void> {
   if (!id) throw emptyName("plugin's ID")
   const { type = 'monolith', ...options } = spec
+  requireSmallSettings("a plugin's options", options)
   const jobs = TASK_TYPES[type].map((taskType) => pluginJob(cluster, id, taskType, JSON.stringify(options)))
   await runPlugin(cluster, id, jobs)
 }

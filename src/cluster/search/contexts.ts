@@ -65,9 +65,7 @@ export const SOURCES: Record<Context, Source> = {
     kind: 'job',
     hasTerms: true,
     entries: (store, { namespace, prefix, limit }) =>
-      store.jobs
-        .page(namespace, prefix, first(limit, 'namespace'))
-        .map((job) => ({ id: job.ID, namespace: job.Namespace, terms: termsOfJob(job) })),
+      Array.from(store.jobs.page(namespace, prefix, first(limit, 'namespace')), (job) => ({ id: job.ID, namespace: job.Namespace, terms: termsOfJob(job) })),
   },
   nodes: {
     kind: 'node',

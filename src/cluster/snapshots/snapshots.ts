@@ -12,14 +12,10 @@ import {
 } from '../../domain/refusals/volumes.ts'
 import type { Secrets } from '../../domain/secrets.ts'
 import type { StringMap } from '../../domain/volumes/volume.ts'
-import { Budget } from '../../lang/budget.ts'
-import { memoised } from '../../lang/collections.ts'
-import { roughSize } from '../../lang/json/size.ts'
 import type { Cluster } from '../cluster.ts'
 import { callController, existingPlugin } from '../plugins/controller.ts'
 import { tryEach } from '../volumes/batch.ts'
-
-const BYTES_PER_STEP = 20
+import { payForVolumes } from '../volumes/cost.ts'
 
 export interface SnapshotRequest {
   namespace: string
@@ -33,17 +29,10 @@ export interface SnapshotRequest {
 
 /** Every snapshot is tried, and the refusals are thrown together. */
 export async function createSnapshots(cluster: Cluster, requests: readonly SnapshotRequest[]): Promise<Snapshot[]> {
-  if (requests.length > 1) requireAffordable(cluster, requests)
+  payForVolumes(cluster.store, requests.map(({ namespace, volumeId }) => ({ namespace, id: volumeId })))
   const { results, refusals } = await tryEach(requests, (request) => createSnapshot(cluster, request))
   if (refusals.length > 0) throw combined(refusals)
   return results
-}
-
-/** A short request can name a large volume many times, and each snapshot reads it and sends its secrets. */
-function requireAffordable({ store }: Cluster, requests: readonly SnapshotRequest[]): void {
-  const budget = new Budget('taking these snapshots')
-  const sizeOf = memoised((namespace: string) => memoised((id: string) => roughSize(store.volumes.get(namespace, id))))
-  for (const { namespace, volumeId } of requests) budget.spend(sizeOf(namespace)(volumeId) / BYTES_PER_STEP)
 }
 
 async function createSnapshot(cluster: Cluster, request: SnapshotRequest): Promise<Snapshot> {

@@ -17,7 +17,7 @@ export async function updateAndExpand(
   known: Volume,
   update: Volume,
 ): Promise<Volume> {
-  const isClaimed = cluster.store.claims.ofVolume(known.namespace, known.id).length > 0
+  const isClaimed = cluster.store.claims.isClaimed(known.namespace, known.id)
   const { volume, mustGrow } = resized(merged({ ...known, health: healthOf(plugin) }, update, isClaimed), update)
   if (!mustGrow) return volume
   if (!controllerSupports(plugin, 'EXPAND_VOLUME')) throw cannotExpand(plugin.id)

@@ -52,11 +52,15 @@ function closestFirst(a: string, b: string): number {
   return spelled(b) - spelled(a) || compareBytes(b, a)
 }
 
+/** A list asks about each of its records, and a large policy is mostly plain names. */
+const globsAmong = new WeakMap<ByLabel, string[]>()
+
 /** The one label that decides for a name: the name itself, or else the closest glob. */
 export function decidingLabel(byLabel: ByLabel, name: string): string | undefined {
   if (byLabel.has(name) && !name.includes('*')) return name
-  for (const label of byLabel.keys()) if (matchesGlob(label, name)) return label
-  return undefined
+  const globs = globsAmong.get(byLabel) ?? [...byLabel.keys()].filter((label) => label.includes('*'))
+  globsAmong.set(byLabel, globs)
+  return globs.find((label) => matchesGlob(label, name))
 }
 
 /** With none listed in `anyOf`, the question is whether there is any capability at all. */

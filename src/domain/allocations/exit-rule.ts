@@ -2,27 +2,28 @@
 import { millisOf, parseDurationWithDays } from '../../lang/duration.ts'
 import { matchesGlob } from '../../lang/glob.ts'
 import { InputError } from '../../lang/input-error.ts'
-import { converted, described, intBetween, object, optional, string, type Of } from '../../lang/shape/shape.ts'
+import { converted, described, intBetween, object, optional, type Of } from '../../lang/shape/shape.ts'
+import { shortText } from '../../lang/shape/short-text.ts'
 import type { Job, Task } from '../jobs/job.ts'
 
-const nonEmpty = converted(string, (text) => {
+const nonEmpty = converted(shortText, (text) => {
   if (text === '') throw new InputError('must not be empty')
   return text
 })
 
-const runTime = converted(string, (after) => {
+const runTime = converted(shortText, (after) => {
   if (runTimeOf({ after }) < 0) throw new InputError('must not be negative')
   return after
 })
 
 const code = optional(intBetween(0, 255), 'The exit code. Default: 0')
-const task = optional(string, "A task's name. Default: the main tasks, which have no `lifecycle` block")
+const task = optional(shortText, "A task's name. Default: the main tasks, which have no `lifecycle` block")
 
 export const exitShape = object({ task, code })
 
 export const exitRuleShape = object({
   job: described(nonEmpty, "A job's ID, or that of its parent. * matches anything"),
-  namespace: optional(string, 'Default: any'),
+  namespace: optional(shortText, 'Default: any'),
   task,
   after: optional(runTime, 'How long the task runs, such as 90s. Default: 0s'),
   code,

@@ -7,23 +7,16 @@ import { isParameterized } from './children.ts'
 import type { Job, Task } from './job.ts'
 import { pluginTasks } from './plugins.ts'
 import { simulationOptions } from './simulation.ts'
-import { requireAffordable } from './size.ts'
 import { jobProblems, type JobHome } from './validate/job.ts'
 
 export function requireValidJob(job: Job, home: JobHome): void {
-  requireAffordable(job, home.nodes)
   const problems = jobProblems(job, home)
   if (problems.length > 0) throw refusals.invalidJob(problems)
   requireReadablePlugins(job)
 }
 
-/** The emulator's own conditions, which Nomad does not have. */
-export function requireEmulable(job: Job, { nodes }: JobHome): void {
-  requireAffordable(job, nodes)
-  requireReadablePlugins(job)
-}
-
-function requireReadablePlugins({ TaskGroups }: Job): void {
+/** The emulator's own condition, which Nomad does not have. */
+export function requireReadablePlugins({ TaskGroups }: Job): void {
   for (const { task } of TaskGroups.flatMap(pluginTasks)) requireReadableOptions(task)
 }
 

@@ -1,4 +1,5 @@
 // Fills in the defaults that depend on a job's type, or that one level of it inherits from another.
+import { Budget } from '../../lang/budget.ts'
 import { encodeJson } from '../../lang/json/encode.ts'
 import { decodeJson } from '../../lang/shape/decode.ts'
 import { zeroOf } from '../../lang/shape/types.ts'
@@ -29,6 +30,7 @@ export function canonicalJob(submitted: SubmittedJob, { namespace, region }: Job
   const Name = job.Name ?? ID
   const update = jobUpdate(submitted)
   const inherited = { Name, Type: job.Type, Migrate, Reschedule, update }
+  const budget = new Budget('naming the services')
   // Of its update block the job itself keeps only the pace; the rest lives on in the groups.
   const pace = update?.MaxParallel ? { MaxParallel: update.MaxParallel, Stagger: update.Stagger } : {}
   return {
@@ -38,7 +40,7 @@ export function canonicalJob(submitted: SubmittedJob, { namespace, region }: Job
     Namespace: namespace,
     Region: region,
     Datacenters: job.Datacenters ?? ['*'],
-    TaskGroups: (job.TaskGroups ?? []).map((group) => withImpliedConstraints(canonicalGroup(group, inherited))),
+    TaskGroups: (job.TaskGroups ?? []).map((group) => withImpliedConstraints(canonicalGroup(group, inherited, budget))),
     Update: { ...zeroOf(policies.updateStrategy), ...pace },
   }
 }
@@ -60,7 +62,7 @@ interface Inherited extends Pick<SubmittedJob, 'Type' | 'Migrate' | 'Reschedule'
   update: policies.UpdateStrategy | null
 }
 
-function canonicalGroup(group: SubmittedGroup, job: Inherited): TaskGroup {
+function canonicalGroup(group: SubmittedGroup, job: Inherited, budget: Budget): TaskGroup {
   const owner = { JOB: job.Name, TASKGROUP: group.Name, TASK: '' }
   const restart = isLongRunning(job) ? policies.SERVICE_RESTART : policies.BATCH_RESTART
   const RestartPolicy = { ...restart, ...setFields(group.RestartPolicy) }
@@ -73,8 +75,8 @@ function canonicalGroup(group: SubmittedGroup, job: Inherited): TaskGroup {
     Migrate: layered(policies.DEFAULT_MIGRATE, [job.Migrate, group.Migrate], isService),
     ReschedulePolicy: layered(reschedule, [job.Reschedule, group.ReschedulePolicy], !runsOnEveryNode(job)),
     RestartPolicy,
-    Services: group.Services?.map((service) => canonicalService(service, owner)) ?? null,
-    Tasks: (group.Tasks ?? []).map((task) => canonicalTask(task, RestartPolicy, { ...owner, TASK: task.Name })),
+    Services: group.Services?.map((service) => canonicalService(service, owner, budget)) ?? null,
+    Tasks: (group.Tasks ?? []).map((task) => canonicalTask(task, RestartPolicy, { ...owner, TASK: task.Name }, budget)),
     Update: layered(policies.DEFAULT_UPDATE, [job.update, group.Update], false),
     Volumes: knownVolumes(group),
   }
@@ -93,13 +95,13 @@ function knownVolumes({ Volumes }: SubmittedGroup): TaskGroup['Volumes'] {
   return Object.fromEntries(volumes.filter(([, { Type }]) => Type === 'csi' || Type === 'host'))
 }
 
-function canonicalTask(task: SubmittedTask, restart: policies.RestartPolicy, owner: ServiceOwner): Task {
+function canonicalTask(task: SubmittedTask, restart: policies.RestartPolicy, owner: ServiceOwner, budget: Budget): Task {
   const identity = task.Identities?.findLast(({ Name }) => Name === 'default') ?? task.Identity
   return {
     ...task,
     Identities: task.Identities?.filter(({ Name }) => Name !== 'default') ?? null,
     Identity: identity.Name === 'default' ? { ...identity, Audience: ['nomadproject.io'] } : identity,
     RestartPolicy: { ...restart, ...setFields(task.RestartPolicy) },
-    Services: task.Services?.map((service) => canonicalService(service, owner)) ?? null,
+    Services: task.Services?.map((service) => canonicalService(service, owner, budget)) ?? null,
   }
 }

@@ -1,6 +1,7 @@
 // What a task's environment tells the simulated plugin that it starts.
 import { InputError } from '../../lang/input-error.ts'
 import { parseJson, plainJson } from '../../lang/json/parse.ts'
+import { requireSmallSettings } from '../../lang/json/size.ts'
 import { check } from '../../lang/shape/check.ts'
 import { anything, record } from '../../lang/shape/shape.ts'
 import { interpolate, type NodeFacts } from '../nodes/facts.ts'
@@ -9,7 +10,9 @@ import type { Task } from './job.ts'
 
 /** The options in `CSI_SIM`. Throws an `InputError`, which quotes no value, if they are malformed. */
 export function simulationOptions({ Env }: Task): PluginOptions {
-  const given = Object.entries(check(record(anything), parse(Env?.CSI_SIM || '{}')))
+  const options = check(record(anything), parse(Env?.CSI_SIM || '{}'))
+  requireSmallSettings('the options', options)
+  const given = Object.entries(options)
   // A real plugin would pass over options that it does not know.
   const known = given.filter(([key]) => Object.hasOwn(pluginOptionFields, key))
   return check(pluginOptionsShape, Object.fromEntries(known)) as PluginOptions

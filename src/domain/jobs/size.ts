@@ -1,11 +1,13 @@
 // Whether a job is small enough to emulate. A short job can ask for much, since its allocations multiply its parts.
-import { Budget } from '../../lang/budget.ts'
-import { LIMITS } from '../../lang/limits.ts'
+import { Budget, LimitError } from '../../lang/budget.ts'
+import { roughSize } from '../../lang/json/size.ts'
+import { inMiB, LIMITS } from '../../lang/limits.ts'
 import type { NodeIdentity } from '../nodes/node.ts'
 import { jobTooLarge } from '../refusals/jobs.ts'
 import { inScopeOf, requireReadablePatterns, unmetConstraints } from './constraints.ts'
 import { comparesAllocations } from './distinct.ts'
 import { runsOnEveryNode, type Job, type TaskGroup } from './job.ts'
+import { portsOf } from './validate/network.ts'
 
 const volumesOf = ({ Volumes }: TaskGroup) => Object.values(Volumes ?? {})
 
@@ -17,12 +19,23 @@ const TOTALS: { what: string; limit: number; of(group: TaskGroup, job: Job): num
   { what: 'bytes of names over all its allocations', limit: LIMITS.nameBytesPerJob, of: nameBytes },
 ]
 
-const STEPS_PER_NODE = 2
+const STEPS_PER_CHECK = 5
+
+interface CountedGroup {
+  group: TaskGroup
+  /** The most allocations that it can have. */
+  count: number
+}
 
 /** `nodes` are those that take allocations. */
-export function requireAffordable(job: Job, nodes: readonly NodeIdentity[]): void {
+export function requireAffordable(job: Job, nodes: readonly NodeIdentity[]): CountedGroup[] {
   const groups = job.TaskGroups
   if (groups.length > LIMITS.groupsPerJob) throw jobTooLarge(groups.length, 'groups', LIMITS.groupsPerJob)
+  const widest = groups.reduce((most, { Tasks }) => Math.max(most, Tasks.length), 0)
+  if (widest > LIMITS.tasksPerGroup) throw jobTooLarge(widest, 'tasks in one group', LIMITS.tasksPerGroup)
+  if (roughSize(job, LIMITS.jobBytes) > LIMITS.jobBytes) {
+    throw new LimitError(`the job, with its defaults, is larger than the limit of ${inMiB(LIMITS.jobBytes)}`)
+  }
   const holders = [job, ...groups, ...groups.flatMap(({ Tasks }) => Tasks)]
   requireReadablePatterns(holders.flatMap(({ Constraints }) => Constraints ?? []))
 
@@ -37,12 +50,19 @@ export function requireAffordable(job: Job, nodes: readonly NodeIdentity[]): voi
     const total = counted.reduce((sum, { group, count }) => sum + count * of(group, job), 0)
     if (total > limit) throw jobTooLarge(total, what, limit)
   }
+  payForPlacing(job, counted, inScope.length)
+  return counted
+}
 
+/** Each node is tried against a group's volumes and distinct rules, and each task inherits meta and ports. */
+function payForPlacing(job: Job, counted: readonly CountedGroup[], nodes: number): void {
   const budget = new Budget('placing the job')
   const rulesOf = ({ Constraints }: Job | TaskGroup): number => Constraints?.filter(comparesAllocations).length ?? 0
-  const jobRules = rulesOf(job)
+  const [jobRules, jobMeta] = [rulesOf(job), Object.keys(job.Meta ?? {}).length]
   for (const { group, count } of counted) {
-    budget.spend((inScope.length + count) * (1 + jobRules + rulesOf(group) + volumesOf(group).length) * STEPS_PER_NODE)
+    const checks = 1 + jobRules + rulesOf(group) + volumesOf(group).length
+    const inherited = jobMeta + Object.keys(group.Meta ?? {}).length + portsOf(group.Networks).length
+    budget.spend(((nodes + count) * checks + (1 + group.Tasks.length) * inherited) * STEPS_PER_CHECK)
   }
 }
 

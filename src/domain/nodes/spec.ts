@@ -1,5 +1,6 @@
 // A node as `PUT /_mock/nodes/:name` and scenarios describe it.
 import { InputError } from '../../lang/input-error.ts'
+import { requireSmallSettings } from '../../lang/json/size.ts'
 import {
   bool,
   converted,
@@ -13,6 +14,7 @@ import {
   string,
   type Of,
 } from '../../lang/shape/shape.ts'
+import { shortText } from '../../lang/shape/short-text.ts'
 import { parseSize } from '../../lang/size.ts'
 import { DEFAULT_DATACENTER, MKDIR, type HostPlugin, type Node, type NodeVolume } from './node.ts'
 import { ALL_POOLS, DEFAULT_POOL, POOL_NAME } from './pool.ts'
@@ -50,10 +52,10 @@ const hostPlugins = converted(record(hostPlugin), (plugins): Record<string, Host
 })
 
 export const nodeSpecShape = object({
-  datacenter: optional(string, `Default: ${DEFAULT_DATACENTER}`),
+  datacenter: optional(shortText, `Default: ${DEFAULT_DATACENTER}`),
   status: optional(oneOf(['ready', 'down']), 'A node that goes down loses its allocations. Default: ready'),
   selinux: optional(nullable(object({ label: string })), 'The label that docker and podman put on mounts, such as z'),
-  class: optional(string, 'What jobs know as ${node.class}'),
+  class: optional(shortText, 'What jobs know as ${node.class}'),
   pool: optional(poolName, `Its node pool, which is made if it does not exist. Default: ${DEFAULT_POOL}`),
   meta: optional(record(string), 'All of its static meta, which jobs know as ${meta.KEY}'),
   hostVolumes: optional(record(staticVolume), 'All of its static host volumes, by name'),
@@ -65,6 +67,7 @@ export type NodeSpec = Of<typeof nodeSpecShape>
 
 /** The node with this configuration, which it has yet to report. */
 export function configured(node: Node, spec: NodeSpec): Node {
+  requireSmallSettings("a node's settings", { ...spec, hostVolumes: null })
   const { traits } = node
   const { selinux, meta: staticMeta = node.staticMeta, pool = traits.pool, hostPlugins = traits.hostPlugins } = spec
   return {

@@ -69,7 +69,8 @@ function idOf({ snapshotId, volumeId }: ContentSource): string {
 
 function sizeOfSource(simulation: Simulation, { name, source: { snapshotId, volumeId } }: Request): Int64 {
   if (snapshotId) return restorableSnapshot(simulation, snapshotId, name).bytes
-  return volumeId ? existingDisk(simulation, volumeId).bytes : 0
+  if (!volumeId) return 0
+  return simulation.storage.diskBytes(simulation.plugin, volumeId) ?? existingDisk(simulation, volumeId).bytes
 }
 
 /** Where a new disk can be reached from: the first topology that is asked for, or else the plugin's own. */

@@ -26,7 +26,7 @@ export interface Listing<Row, Stub = unknown> {
   /** Nomad ignores `reverse` on some lists. */
   ignoresReverse?: boolean
   /** Called again, further on, until the page is full or it gives fewer rows than the range's limit. */
-  rows(range: Range): Row[]
+  rows(range: Range): Iterable<Row>
   position(row: Row): Position
   /** Whether the caller may see the row. */
   isVisible?(row: Row): boolean
@@ -83,11 +83,13 @@ function* rowsFrom<Row>(token: string, listing: Listing<Row>, reverse: boolean, 
 function* batches<Row>(listing: Listing<Row>, first: Range): Generator<Row> {
   let range = first
   for (;;) {
-    const rows = listing.rows(range)
-    // A later batch starts with the last row of the one before.
-    yield* range === first ? rows : rows.slice(1)
-    const last = rows.at(-1)
-    if (last === undefined || rows.length < range.limit) return
+    let count = 0
+    let last: Row | undefined
+    for (last of listing.rows(range)) {
+      // A later batch starts with the last row of the one before.
+      if (++count > 1 || range === first) yield last
+    }
+    if (last === undefined || count < range.limit) return
     range = { ...first, from: listing.position(last), limit: BATCH_ROWS }
   }
 }

@@ -1,3 +1,6 @@
+import { LimitError } from '../budget.ts'
+import { LIMITS } from '../limits.ts'
+
 export const INDENT = '    '
 
 /** What a number or a `null` takes, and the punctuation around any value. */
@@ -32,4 +35,10 @@ export function roughSize(value: unknown, enough = Infinity, indent?: number): n
     if (size > enough) break
   }
   return size
+}
+
+/** `what` starts the refusal, as in "the node's settings". */
+export function requireSmallSettings(what: string, settings: unknown): void {
+  if (roughSize(settings, LIMITS.settingsBytes) <= LIMITS.settingsBytes) return
+  throw new LimitError(`${what} are larger than the limit of ${LIMITS.settingsBytes / 1024} KiB`)
 }

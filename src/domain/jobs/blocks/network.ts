@@ -1,4 +1,5 @@
 // Networks and services. They have no effect here, and are described only so that they read back as from Nomad.
+import type { Budget } from '../../../lang/budget.ts'
 import { goQuote } from '../../../lang/go-text.ts'
 import {
   bool,
@@ -117,8 +118,12 @@ export const submittedService = struct('api.Service', { ...service.fields, Check
 /** The names of what a service belongs to. `TASK` is empty for a group's service. */
 export type ServiceOwner = Record<'JOB' | 'TASKGROUP' | 'TASK', string>
 
-export function canonicalService(submitted: Of<typeof submittedService>, owner: ServiceOwner): Service {
+export function canonicalService(submitted: Of<typeof submittedService>, owner: ServiceOwner, budget: Budget): Service {
   const { CheckRestart: inherited, ...rest } = submitted
+  // A short service can repeat a long name many times, and each of its checks does so again.
+  const longestName = submitted.Name.length + submitted.Name.split('${').length * Object.values(owner).join().length
+  const inheritedText = longestName + submitted.TaskName.length + submitted.OnUpdate.length
+  budget.spend((1 + (submitted.Checks?.length ?? 0)) * inheritedText)
   const Name = serviceName(submitted.Name, owner)
   const TaskName = submitted.TaskName || owner.TASK
   const Checks = submitted.Checks?.map((own) => ({

@@ -1,7 +1,6 @@
 import { goQuote } from '../../../lang/go-text.ts'
 import { namespaceLimitFault } from '../../acl/namespace-limits.ts'
 import type { Namespace } from '../../acl/records.ts'
-import type { NodeIdentity } from '../../nodes/node.ts'
 import type { NodePool } from '../../nodes/pool.ts'
 import type { Job } from '../job.ts'
 import { parameterizedProblems, periodicProblems } from './children.ts'
@@ -11,11 +10,10 @@ import { advised, collect, nested, numbered, type Problem, type Problems } from 
 
 const JOB_TYPES = ['service', 'batch', 'system', 'sysbatch']
 
-/** A job's namespace and node pool, as far as they exist, and the nodes that take allocations. */
+/** A job's namespace and node pool, as far as they exist. */
 export interface JobHome {
   namespace: Namespace | undefined
   pool: NodePool | undefined
-  nodes: readonly NodeIdentity[]
 }
 
 /** All that Nomad finds wrong with a job, in its order. */

@@ -47,7 +47,7 @@ export function* servicePortProblems({ Services, Resources }: Task, { Networks }
   }
 }
 
-function portsOf(networks: TaskGroup['Networks']): Port[] {
+export function portsOf(networks: TaskGroup['Networks']): Port[] {
   return (networks ?? []).flatMap(({ ReservedPorts, DynamicPorts }) => [
     ...(ReservedPorts ?? []),
     ...(DynamicPorts ?? []),

@@ -1,7 +1,8 @@
+import { payForJob } from '../../../cluster/jobs/cost.ts'
 import { homeOf } from '../../../cluster/jobs/home.ts'
 import { dryRun } from '../../../cluster/jobs/submit.ts'
 import { DEFAULT_NAMESPACE } from '../../../domain/acl/records.ts'
-import { requireEmulable } from '../../../domain/jobs/admit.ts'
+import { requireReadablePlugins } from '../../../domain/jobs/admit.ts'
 import { jobProblems } from '../../../domain/jobs/validate/job.ts'
 import { jobWarnings } from '../../../domain/jobs/validate/warnings.ts'
 import { jobNotSpecified, plannedJobIdMismatch, plannedJobWithoutId } from '../../../domain/refusals/jobs.ts'
@@ -63,9 +64,9 @@ export const dryRunRoutes: Route[] = [
     beforeAuth: sentJob,
     handle(call) {
       const job = { ...canonicalJobOf(call), Namespace: ownNamespace(call) }
-      const home = homeOf(call.cluster.store, job)
-      requireEmulable(job, home)
-      const problems = jobProblems(job, home)
+      payForJob(call.cluster.store, job)
+      requireReadablePlugins(job)
+      const problems = jobProblems(job, homeOf(call.cluster.store, job))
       return { body: validationReply(problems, jobWarnings(job)) }
     },
   }),

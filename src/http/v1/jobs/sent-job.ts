@@ -1,4 +1,5 @@
 // What the routes that take a job in their body have in common.
+import { payForJob } from '../../../cluster/jobs/cost.ts'
 import { homeOf } from '../../../cluster/jobs/home.ts'
 import type { Capability } from '../../../domain/acl/capabilities.ts'
 import { DEFAULT_NAMESPACE } from '../../../domain/acl/records.ts'
@@ -61,6 +62,7 @@ export function checkSentJob(call: Call<JobRequest>): void {
   requireOwnRegion(call)
   if (call.caller.problem) return
   const job = canonicalJobOf(call)
+  payForJob(call.cluster.store, job)
   requireValidJob(job, homeOf(call.cluster.store, job))
 }
 
