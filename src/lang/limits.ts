@@ -8,6 +8,8 @@ export const LIMITS = {
   headBytes: 128 * KIB,
   /** Of a reply's JSON, roughly. */
   replyBytes: 128 * MIB,
+  /** Of the rows that one query of the store gives. */
+  queryBytes: 256 * MIB,
   nesting: 64,
   /** Items of all the lists in one JSON text. Each may be decoded into a large record. */
   listItems: 100_000,

@@ -49,6 +49,7 @@ abstract class Images extends Table {
       const insert =
         rows[0] && this.sql.prepared(`INSERT OR FAIL INTO "${table}" VALUES (${rows[0].map(() => '?').join()})`)
       for (const row of rows) insert?.run(row)
+      this.sql.tracker.bytesWritten += batch.length
     }
   }
 }

@@ -86,7 +86,7 @@ export class JobTable extends Table {
       `INSERT INTO jobs (namespace, id, type, status, submit_time, record) VALUES (?, ?, ?, ?, ?, ?)
        ON CONFLICT DO UPDATE SET (type, status, submit_time, record) =
          (excluded.type, excluded.status, excluded.submit_time, excluded.record)`,
-      [Namespace, ID, Type, Status, SubmitTime, this.#textOf(record)],
+      [Namespace, ID, Type, Status, SubmitTime, textOf(record)],
     )
     this.ledger.changed({ kind: 'job', namespace: Namespace, id: ID, record })
     return record
@@ -97,7 +97,7 @@ export class JobTable extends Table {
     const { Namespace: namespace, ID: id, Version, SubmitTime } = job
     this.sql.run(
       'INSERT INTO job_versions (namespace, job_id, version, submit_time, record, submission) VALUES (?, ?, ?, ?, ?, ?)',
-      [namespace, id, Version, SubmitTime, this.#textOf(job), submission ? encodeJson(submission) : null],
+      [namespace, id, Version, SubmitTime, textOf(job), submission ? encodeJson(submission) : null],
     )
     if (Version < SHOWN_VERSIONS) return
     const shown = this.versions(namespace, id).map((version) => version.Version)
@@ -135,10 +135,6 @@ export class JobTable extends Table {
     return this.#decoded.get(this, JSON.stringify(key), () => this.#select(source, ...key)[0], roughSize)
   }
 
-  #textOf(job: Job): string {
-    return this.sql.tracker.weighed(encodeJson({ ...job, SubmitTime: 0 }))
-  }
-
   #select(source: string, ...values: unknown[]): Job[] {
     const rows = this.sql.exact<{ submit_time: bigint; record: string }>(
       `SELECT submit_time, record FROM ${source}`,
@@ -146,6 +142,10 @@ export class JobTable extends Table {
     )
     return rows.map((row) => Object.assign(decodeOwnJson<Job>(row.record), { SubmitTime: int64Of(row.submit_time) }))
   }
+}
+
+function textOf(job: Job): string {
+  return encodeJson({ ...job, SubmitTime: 0 })
 }
 
 export class JobSummaryTable extends RecordTable<JobSummary> {

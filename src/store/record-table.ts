@@ -31,7 +31,7 @@ export abstract class RecordTable<Stored> extends Table {
    */
   protected save(fixed: Columns, changing: Columns, record: Stored): void {
     this.#statements ??= savingStatements(this.name, Object.keys(fixed), [...Object.keys(changing), 'record'])
-    const values = [...Object.values(changing), this.sql.tracker.weighed(JSON.stringify(record)), ...Object.values(fixed)]
+    const values = [...Object.values(changing), JSON.stringify(record), ...Object.values(fixed)]
     if (this.sql.run(this.#statements.update, values) === 0) this.sql.run(this.#statements.insert, values)
   }
 

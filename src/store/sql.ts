@@ -1,4 +1,6 @@
 import type { Database, Statement } from 'better-sqlite3'
+import { LimitError } from '../lang/budget.ts'
+import { inMiB, LIMITS } from '../lang/limits.ts'
 import { Tracker, type Part } from './tracker.ts'
 
 interface Prepared {
@@ -14,6 +16,9 @@ export class Sql {
   readonly #statements = new Map<string, Prepared>()
   /** For each table, whether deleting a row of another can delete its own. */
   readonly #cascades: Map<string, number>
+  #isLarge = false
+  /** Until so much has been written, the database cannot have become large. */
+  #nextMeasure = 0
 
   constructor(sqlite: Database) {
     this.#sqlite = sqlite
@@ -34,14 +39,12 @@ export class Sql {
   }
 
   all<Row>(sql: string, ...values: unknown[]): Row[] {
-    return this.prepared(sql).all(...values) as Row[]
+    return this.#rows(this.prepared(sql), values)
   }
 
   /** The first column of each row. */
   column<Value>(sql: string, ...values: unknown[]): Value[] {
-    return this.prepared(sql)
-      .pluck()
-      .all(...values) as Value[]
+    return this.#rows(this.prepared(sql).pluck(), values)
   }
 
   /** The first column of the first row, unless that is NULL. */
@@ -55,14 +58,37 @@ export class Sql {
 
   /** Like `all`, with every integer as a bigint: for columns that can pass 2^53. */
   exact<Row>(sql: string, ...values: unknown[]): Row[] {
-    return this.prepared(sql)
-      .safeIntegers()
-      .all(...values) as Row[]
+    return this.#rows(this.prepared(sql).safeIntegers(), values)
   }
 
   /** Returns the number of rows changed. */
   run(sql: string, ...values: unknown[]): number {
-    return this.prepared(sql).run(...values).changes
+    const { changes } = this.prepared(sql).run(...values)
+    if (changes > 0) this.tracker.bytesWritten += textLength(values)
+    return changes
+  }
+
+  /** All the rows at once is quicker, but from a large database they might not fit in memory. */
+  #rows<Row>(statement: Statement, values: unknown[]): Row[] {
+    if (this.tracker.bytesWritten >= this.#nextMeasure) this.#measure()
+    if (!this.#isLarge) return statement.all(...values) as Row[]
+    const rows: Row[] = []
+    let bytes = 0
+    for (const row of statement.iterate(...values)) {
+      bytes += textLength(row)
+      if (bytes > LIMITS.queryBytes) {
+        throw new LimitError(`the records to read are larger than the limit of ${inMiB(LIMITS.queryBytes)}`)
+      }
+      rows.push(row as Row)
+    }
+    return rows
+  }
+
+  #measure(): void {
+    const [pages, pageBytes] = ['page_count', 'page_size'].map((name) => this.#sqlite.pragma(name, { simple: true }))
+    const room = LIMITS.queryBytes - Number(pages) * Number(pageBytes)
+    this.#isLarge = room < 0
+    this.#nextMeasure = this.#isLarge ? Infinity : this.tracker.bytesWritten + room
   }
 
   #prepare(sql: string): Prepared {
@@ -79,6 +105,15 @@ export class Sql {
     this.#statements.set(sql, prepared)
     return prepared
   }
+}
+
+/** Of a row, or of the values for one. */
+function textLength(value: unknown): number {
+  if (typeof value === 'string') return value.length
+  if (value === null || typeof value !== 'object' || ArrayBuffer.isView(value)) return 0
+  let length = 0
+  for (const item of Array.isArray(value) ? value : Object.values(value)) length += textLength(item)
+  return length
 }
 
 /** Every text that starts with `prefix` sorts before this, so `id >= prefix AND id < end` uses the index. */

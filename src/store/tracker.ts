@@ -18,7 +18,8 @@ const ROW_PARTS = 8192
 export class Tracker {
   /** How many reads and writes there have been: a measure of work that is the same on every machine. */
   accesses = 0
-  #bytesWritten = 0
+  /** Roughly, since only texts count. */
+  bytesWritten = 0
   readonly #tables = new Map<string, Part>()
   readonly #changedAt: number[] = new Array<number>(ROW_PARTS).fill(0)
   #allChangedAt = 0
@@ -49,14 +50,8 @@ export class Tracker {
 
   /** Gives a function that says whether the store has done more than so much since now. */
   meter(): (most: { accesses: number; bytes: number }) => boolean {
-    const [accesses, bytes] = [this.accesses, this.#bytesWritten]
-    return (most) => this.accesses - accesses > most.accesses || this.#bytesWritten - bytes > most.bytes
-  }
-
-  /** For the text of a record that is being written. */
-  weighed(record: string): string {
-    this.#bytesWritten += record.length
-    return record
+    const [accesses, bytes] = [this.accesses, this.bytesWritten]
+    return (most) => this.accesses - accesses > most.accesses || this.bytesWritten - bytes > most.bytes
   }
 
   wroteEverything(): void {

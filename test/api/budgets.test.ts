@@ -1,11 +1,13 @@
 // A short request can ask for much. Nothing here is timed: work is counted, and a refusal must name its limit.
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
+import Sqlite from 'better-sqlite3'
 import t, { type Test } from 'tap'
 import { identify } from '../../src/cluster/acl/caller.ts'
 import { startServer, type ServerOptions } from '../../src/http/server.ts'
 import { connectMock } from '../../src/index.ts'
 import { LIMITS } from '../../src/lang/limits.ts'
+import { Sql } from '../../src/store/sql.ts'
 import { ROOT_TOKEN } from '../parity/harness/target.ts'
 import { claimJob, pluginJob } from '../support/jobs.ts'
 import { volume, volumeBody } from '../support/volumes.ts'
@@ -95,6 +97,17 @@ t.test('a reply is bounded, though each record in it is small enough', async (t)
   const [{ ID, NodeID }] = await nomad.call('GET /v1/allocations')
   t.match(await nomad.send(`GET /v1/node/${NodeID}/allocations`), { status: 400, text: /limit of 128 MiB/ })
   t.equal((await nomad.send(`GET /v1/allocation/${ID}`)).status, 200)
+})
+
+t.test('a query is bounded once the database is large', async (t) => {
+  const sqlite = new Sqlite(':memory:')
+  t.teardown(() => sqlite.close())
+  const sql = new Sql(sqlite)
+  const texts = (count: number) =>
+    sql.column('SELECT ? FROM json_each(?)', 'x'.repeat(MIB), `[${times(count, Number)}]`)
+  t.capture(sqlite, 'pragma', () => LIMITS.queryBytes)
+  t.equal(texts(3).length, 3)
+  t.throws(() => texts(300), /limit of 256 MiB/)
 })
 
 t.test('the writes that a stream can replay are bounded by bytes', async (t) => {
@@ -218,11 +231,12 @@ t.test('a job that is read within a write that fails is not kept', async (t) => 
   await nomad.run(job())
   await nomad.home.operations.run({}, ({ store: { jobs, ledger } }) => {
     const priority = () => jobs.get('default', 'a')!.Priority
-    t.throws(() =>
-      ledger.write('JobRegistered', () => {
-        jobs.put({ ...jobs.get('default', 'a')!, Priority: 1 })
-        throw new Error(`priority ${priority()}`)
-      }),
+    t.throws(
+      () =>
+        ledger.write('JobRegistered', () => {
+          jobs.put({ ...jobs.get('default', 'a')!, Priority: 1 })
+          throw new Error(`priority ${priority()}`)
+        }),
       /priority 1/,
     )
     t.equal(priority(), 50)

@@ -65,7 +65,11 @@ export const SOURCES: Record<Context, Source> = {
     kind: 'job',
     hasTerms: true,
     entries: (store, { namespace, prefix, limit }) =>
-      Array.from(store.jobs.page(namespace, prefix, first(limit, 'namespace')), (job) => ({ id: job.ID, namespace: job.Namespace, terms: termsOfJob(job) })),
+      Array.from(store.jobs.page(namespace, prefix, first(limit, 'namespace')), (job) => ({
+        id: job.ID,
+        namespace: job.Namespace,
+        terms: termsOfJob(job),
+      })),
   },
   nodes: {
     kind: 'node',

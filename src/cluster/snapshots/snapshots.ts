@@ -29,7 +29,10 @@ export interface SnapshotRequest {
 
 /** Every snapshot is tried, and the refusals are thrown together. */
 export async function createSnapshots(cluster: Cluster, requests: readonly SnapshotRequest[]): Promise<Snapshot[]> {
-  payForVolumes(cluster.store, requests.map(({ namespace, volumeId }) => ({ namespace, id: volumeId })))
+  payForVolumes(
+    cluster.store,
+    requests.map(({ namespace, volumeId }) => ({ namespace, id: volumeId })),
+  )
   const { results, refusals } = await tryEach(requests, (request) => createSnapshot(cluster, request))
   if (refusals.length > 0) throw combined(refusals)
   return results

@@ -13,5 +13,6 @@ export function payForVolumes({ volumes }: Store, uses: readonly VolumeName[], t
   if (uses.length < 2) return
   const budget = new Budget('using these volumes so many times')
   const sizeOf = memoised((namespace: string) => memoised((id: string) => roughSize(volumes.get(namespace, id))))
-  for (const { namespace, id } of uses) budget.spend((timesEach * Math.max(0, sizeOf(namespace)(id) - FREE_BYTES)) / BYTES_PER_STEP)
+  for (const { namespace, id } of uses)
+    budget.spend((timesEach * Math.max(0, sizeOf(namespace)(id) - FREE_BYTES)) / BYTES_PER_STEP)
 }

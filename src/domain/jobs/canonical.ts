@@ -95,7 +95,12 @@ function knownVolumes({ Volumes }: SubmittedGroup): TaskGroup['Volumes'] {
   return Object.fromEntries(volumes.filter(([, { Type }]) => Type === 'csi' || Type === 'host'))
 }
 
-function canonicalTask(task: SubmittedTask, restart: policies.RestartPolicy, owner: ServiceOwner, budget: Budget): Task {
+function canonicalTask(
+  task: SubmittedTask,
+  restart: policies.RestartPolicy,
+  owner: ServiceOwner,
+  budget: Budget,
+): Task {
   const identity = task.Identities?.findLast(({ Name }) => Name === 'default') ?? task.Identity
   return {
     ...task,

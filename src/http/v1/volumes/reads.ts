@@ -1,7 +1,8 @@
 import { listExternalVolumes } from '../../../cluster/volumes/external.ts'
-import { invalidMethod, resourceNotFound } from '../../../domain/refusals/http.ts'
+import { invalidMethod, replyTooLarge, resourceNotFound } from '../../../domain/refusals/http.ts'
 import { cannotList, missingVolumeId, noSuchPlugin, volumeNotFound } from '../../../domain/refusals/volumes.ts'
 import { healthOf, shownHealth, type VolumeHealth } from '../../../domain/volumes/volume.ts'
+import { LIMITS } from '../../../lang/limits.ts'
 import { described, either, list, oneOf } from '../../../lang/shape/shape.ts'
 import type { Change } from '../../../store/changes.ts'
 import type { Store } from '../../../store/store.ts'
@@ -91,14 +92,21 @@ function pageOfVolumes(call: Call, selection: Selection): Answer {
   const { store } = call.cluster
   const isVisible = namespacesWith(LISTS_VOLUMES, call)
   const isExcluded = (id: string): boolean => selection.excluded !== undefined && id.startsWith(selection.excluded)
+  let bytes = 0
   const { body: stubs, headers } = page(call, {
     order: 'namespace',
     ignoresReverse: true,
-    rows: (range) => store.volumes.keys(selection, range).map((key) => entryOf(store, key)),
+    *rows(range) {
+      for (const key of store.volumes.keys(selection, range)) yield entryOf(store, key)
+    },
     position: ({ listed }) => listed,
     isVisible: ({ listed }) => isVisible(listed.namespace) && !isExcluded(listed.id),
     stored: { shape: storedVolumeShape, of: ({ listed }) => filterable(store, listed) },
-    stub: ({ stub }) => stub,
+    stub({ stub }) {
+      bytes += stub.length
+      if (bytes > LIMITS.replyBytes) throw replyTooLarge()
+      return stub
+    },
   })
   return { headers, body: stubs.length > 0 ? new EncodedList(stubs) : stubs }
 }
