@@ -59,8 +59,16 @@ export class Operation {
     this.#isAtomic = isAtomic
     this.#skipsLag = isControl
     const driver = this.#ownDriver()
+    // Spreading the state would take longer than all the rest of this.
+    const { region, store, clock, ids, quirks, acl, waiters } = stage.state
     this.cluster = {
-      ...stage.state,
+      region,
+      store,
+      clock,
+      ids,
+      quirks,
+      acl,
+      waiters,
       lag: 0,
       worldLag: 0,
       skipLag: () => {

@@ -35,13 +35,15 @@ interface Mount {
 
 export class StorageTables extends Table {
   options(endpoint: string): LaunchOptions | undefined {
-    const row = this.sql.get<{ options: string; required_secrets: string }>(
-      'SELECT options, required_secrets FROM sim_endpoints WHERE id = ?',
-      endpoint,
-    )
-    if (!row) return undefined
-    const requiredSecrets = new Secrets(JSON.parse(row.required_secrets) as StringMap)
-    return { ...(JSON.parse(row.options) as LaunchOptions), requiredSecrets }
+    return this.kept(endpoint, () => {
+      const row = this.sql.get<{ options: string; required_secrets: string }>(
+        'SELECT options, required_secrets FROM sim_endpoints WHERE id = ?',
+        endpoint,
+      )
+      if (!row) return undefined
+      const requiredSecrets = new Secrets(JSON.parse(row.required_secrets) as StringMap)
+      return { ...(JSON.parse(row.options) as LaunchOptions), requiredSecrets }
+    })
   }
 
   putEndpoint(plugin: string, id: string, node: string, given: LaunchOptions): void {

@@ -1,3 +1,4 @@
+import { roughSize } from '../lang/json/size.ts'
 import type { Ledger } from './ledger.ts'
 import type { Sql } from './sql.ts'
 
@@ -9,6 +10,11 @@ export abstract class Table {
   constructor(sql: Sql, ledger: Ledger) {
     this.sql = sql
     this.ledger = ledger
+  }
+
+  /** For a record that most requests read and few write. Its readers share it, so none may change it. */
+  protected kept<T>(key: string, read: () => T): T {
+    return this.ledger.memo.get(this, key, read, roughSize)
   }
 
   /** Lowers a column to `most` in the rows that meet `condition`, which is SQL of our own. It takes no index. */

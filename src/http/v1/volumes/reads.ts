@@ -23,8 +23,6 @@ import { isInScope, watchList, watchRecord } from '../../watch.ts'
 import { pageOfHostVolumes, READS_HOST_VOLUMES } from '../host-volumes/reads.ts'
 import { LISTS_VOLUMES, PLUGIN_PAGE_QUERY, pluginPage } from './requests.ts'
 
-const PLUGIN_BYTES = 2048
-
 const hasNoType = ({ query }: Call): boolean => !query.has('type')
 const isOfCsi = ({ query }: Call): boolean => query.get('type') === 'csi'
 
@@ -165,12 +163,7 @@ function entryOf(store: Store, key: string): { listed: ListedVolume; stub: Uint8
 
 /** Only a volume whose plugin is gone is read whole. */
 function listedHealth(store: Store, { namespace, id, pluginId }: ListedVolume): VolumeHealth {
-  const plugin = store.ledger.memo.get(
-    listedHealth,
-    pluginId,
-    () => store.plugins.get(pluginId),
-    () => PLUGIN_BYTES,
-  )
+  const plugin = store.plugins.get(pluginId)
   const orphan = plugin ? undefined : store.volumes.get(namespace, id)
   return orphan ? shownHealth(orphan, plugin) : healthOf(plugin)
 }
