@@ -28,7 +28,10 @@ export default scenario({ nodes: 2 }, async (nomad) => {
       const { Name, ClientStatus, NodeID } = allocations.find(({ ID }) => ID === AllocID)
       return { VolumeID, Name, ClientStatus, isFirst: NodeID === one }
     })
-    nomad.note('its claims', claims.sort((a: any, b: any) => b.isFirst - a.isFirst))
+    nomad.note(
+      'its claims',
+      claims.sort((a: any, b: any) => b.isFirst - a.isFirst),
+    )
   }
   async function run(title: string, ...job: Parameters<typeof jobOf>) {
     await nomad.call('PUT /v1/jobs', jobOf(...job))
