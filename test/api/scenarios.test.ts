@@ -166,6 +166,7 @@ t.test('a mistake names the file, the line and the key', async (t) => {
     ],
     ['policies:\n  - { name: p, file: bad.hcl }', 'bad.hcl: policy 0 invalid'],
     ['volumes:\n  - file: bad.hcl', 'bad.hcl:3: capability: unknown key "acess_mode"; did you mean "access_mode"?'],
+    ['policies:\n  - { name: p, file: fenced.hcl }', 'fenced.hcl:1: illegal char (remove the Markdown fence)'],
     ['volumes: [old.hcl]', 'old.hcl:4: move access_mode and attachment_mode into a capability block'],
     ['volumes: [sized.hcl]', 'sized.hcl:2: capacity: expected a whole number'],
     ['volumes: [latin.hcl]', 'latin.hcl: it is not UTF-8 text'],
@@ -186,6 +187,7 @@ t.test('a mistake names the file, the line and the key', async (t) => {
   ]
   const path = scratch(t, {
     'bad.hcl': 'type = "csi"\ncapability {\n  acess_mode = "x"\n}\n',
+    'fenced.hcl': '```hcl\nnode { policy = "read" }\n```\n',
     'old.hcl': 'type = "csi"\nid = "a"\nplugin_id = "sim"\naccess_mode = "single-node-writer"\n',
     'sized.hcl': 'type = "csi"\ncapacity = "hunter2"\n',
     'latin.hcl': Buffer.from(volumeSpec('café'), 'latin1'),

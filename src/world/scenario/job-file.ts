@@ -15,6 +15,7 @@ import { decodeJson } from '../../lang/shape/decode.ts'
 import { unknownName } from '../../lang/suggest.ts'
 import { Ids } from '../../runtime/ids.ts'
 import type { JobEntry, ScenarioJob } from './job-entry.ts'
+import { explained } from './slips.ts'
 import { readBytes, readTextFile } from './text-file.ts'
 
 /** Throws a `ShapeError`. The seed is for `uuidv4()`. */
@@ -69,10 +70,14 @@ function submissionOf(Format: string, Source: string, Variables: string): object
 
 function located({ range, message, summary, others }: Diagnostic): ShapeError {
   const problem = message.replace(/\s+/g, ' ')
-  const unset = [summary, ...others.map((other) => other.summary)].join(', ')
-  if (!range) return new ShapeError([], summary.startsWith('Unset') ? `${unset}; set it under "variables"` : problem)
+  if (summary.startsWith('Unset')) {
+    const unset = [summary, ...others.map((other) => other.summary)].join(', ')
+    return new ShapeError([], `${unset}; set ${others.length > 0 ? 'them' : 'it'} under "variables"`)
+  }
+  if (!range) return new ShapeError([], problem)
   if (range.file.name === '') return new ShapeError(['variables'], problem)
-  return new ShapeError([], `${range.file.name}:${positionOf(range.file, range.start).line}: ${problem}`)
+  const { line } = positionOf(range.file, range.start)
+  return new ShapeError([], `${range.file.name}:${line}: ${explained(problem, range.file.text, line)}`)
 }
 
 /** What `nomad job run -json` takes: a job as the API has it, with or without `{"Job": …}` around it. */

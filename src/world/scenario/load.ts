@@ -2,6 +2,7 @@
 import { dirname, isAbsolute, join } from 'node:path'
 import type { RemotePlugin } from '../../domain/plugins/remote.ts'
 import { HclError } from '../../lang/hcl/ast.ts'
+import { parseHcl } from '../../lang/hcl/parse.ts'
 import { InputError } from '../../lang/input-error.ts'
 import { check, formatPath, ShapeError, type Path } from '../../lang/shape/check.ts'
 import type { Of } from '../../lang/shape/shape.ts'
@@ -54,7 +55,9 @@ export async function loadScenario(given: string | object, seed?: number): Promi
     const policies = written.policies?.map(({ file, ...keys }, at) => {
       if ((file === undefined) === (keys.rules === undefined))
         throw new ShapeError(['policies', at], 'needs either "rules" or "file"')
-      return file === undefined ? keys : { ...keys, file, rules: readBeside(['policies', at, 'file'], file, String) }
+      return file === undefined
+        ? keys
+        : { ...keys, file, rules: readBeside(['policies', at, 'file'], file, wellFormed) }
     })
     const folder = isFile ? dirname(given) : '.'
     const remotePlugins = (written.plugins ?? []).flatMap(
@@ -65,4 +68,10 @@ export async function loadScenario(given: string | object, seed?: number): Promi
   } catch (error) {
     throw error instanceof ShapeError ? mistake(error.path, error.problem) : error
   }
+}
+
+/** A slip in a policy's file is told like one in any other, and not in the words of Nomad's refusal. */
+function wellFormed(rules: string): string {
+  parseHcl(rules)
+  return rules
 }

@@ -3,6 +3,7 @@ const SLIPS: [sign: RegExp, advice: string][] = [
   [/^ *```/m, 'remove the Markdown fence'],
   [/[\u00a0\u2000-\u200b\u202f\u3000]/, 'there is a no-break or other unusual space here; type a plain one'],
   [/[\u2018\u2019\u201c\u201d]/, 'there are curly quotes here; type straight ones'],
+  [/<<-?\w+[ \t]+$/m, "remove the spaces after the heredoc's marker"],
   [/^ *\/[/*].*\n *(\{|\S+:)/m, 'such a comment is only for HCL, or a scenario that ends in .json'],
 ]
 
