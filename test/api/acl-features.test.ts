@@ -190,6 +190,25 @@ t.test('a token that is good in one region, or was good once, has the rights of 
   t.strictSame(await nomad.regions.list(), [{ name: 'global' }, { name: 'one' }])
 })
 
+t.test('for every route, the least-privilege policy allows what it was made from', async (t) => {
+  const nomad = await startWithAcls(t, { nodes: 2 })
+  const samples = (await furnish(nomad, 'secret')).filter(({ path }) => /^\/v1\/(?!acl|event)/.test(path))
+  const { SecretID: token } = await tokenWith(nomad, 'least', PLUGIN_READ)
+  await nomad.checkpoints.save('start')
+  const refused = []
+  for (const { method, path, body } of samples) {
+    await nomad.journal.clear()
+    const { status } = await nomad.send(`${method} ${path}`, { body })
+    const { rules, management } = await nomad.leastPrivilege()
+    await nomad.checkpoints.restore('start')
+    if (management) continue
+    await nomad.call('PUT /v1/acl/policy/least', { Name: 'least', Rules: rules || 'agent { policy = "deny" }' })
+    if ((await nomad.send(`${method} ${path}`, { body, token })).status !== status) refused.push(`${method} ${path}`)
+    await nomad.checkpoints.restore('start')
+  }
+  t.strictSame(refused, [])
+})
+
 t.test('a token that added a region manages it only as long as it manages its own', async (t) => {
   const { address, close } = await startServer({ acl: true })
   t.teardown(close)

@@ -41,6 +41,8 @@ export async function furnish(nomad: World, secret: string): Promise<Sample[]> {
   await nomad.call('PUT /v1/node/pools', { Name: 'one' })
   const { Volume: hostVolume } = await nomad.call('PUT /v1/volume/host/create', hostVolumeBody('scratch'))
 
+  const [deployment] = await nomad.call('GET /v1/deployments')
+
   const parameters: [RegExp, string][] = [
     [/^\/v1\/volume\/csi\/:id\/detach/, 'held'],
     [/^\/v1\/volume\/host\//, hostVolume.ID],
@@ -50,6 +52,8 @@ export async function furnish(nomad: World, secret: string): Promise<Sample[]> {
     [/^\/v1\/job\//, 'app'],
     [/^\/(v1\/allocation|_mock\/allocations|_mock\/claims)\//, allocation.ID],
     [/^\/v1\/evaluation\//, EvalID],
+    [/^\/v1\/deployment\//, deployment.ID],
+    [/^\/v1\/client\/allocation\//, allocation.ID],
     [/^\/v1\/node\//, allocation.NodeID],
     [/^\/_mock\/nodes\//, 'node-1'],
     [/^\/v1\/acl\/token\//, token.AccessorID],
@@ -65,6 +69,8 @@ export async function furnish(nomad: World, secret: string): Promise<Sample[]> {
     [/metadata$/, { Meta: { rack: 'r1', zone: null } }],
     [/^\/v1\/volume.*create$/, volume('new')],
     [/^\/v1\/volume/, volume('db')],
+    [/^\/v1\/deployment\//, { DeploymentID: deployment.ID, All: true, HealthyAllocationIDs: [allocation.ID] }],
+    [/\/(scale|revert|stable)$/, { JobID: 'app', Count: 1, Target: { Group: 'app' } }],
     [/\/evaluate$/, { JobID: 'app' }],
     [/^\/v1\/jobs$/, pluginJob('third', { sim: { requiredSecrets: Secrets } })],
     [/^\/v1\/(job|validate)/, { ...claimJob('app', 'db', jobOptions), Diff: true }],
