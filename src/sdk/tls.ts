@@ -24,3 +24,15 @@ export function clientTls(env: TlsEnv): ClientTls {
     ...(env.NOMAD_TLS_SERVER_NAME && { servername: env.NOMAD_TLS_SERVER_NAME }),
   }
 }
+
+/** OpenSSL's words do not say which variable to set. The error keeps its `code`. */
+export function withTlsAdvice(error: NodeJS.ErrnoException): Error {
+  const advice = [
+    [/CERTIFICATE_REQUIRED/, 'Set NOMAD_CLIENT_CERT and NOMAD_CLIENT_KEY'],
+    [/SELF_SIGNED|UNABLE_TO_VERIFY/, "Set NOMAD_CACERT to the emulator's CA"],
+    [/ALTNAME_INVALID/, 'Set NOMAD_TLS_SERVER_NAME to server.global.nomad'],
+  ] as const
+  const found = advice.find(([pattern]) => pattern.test(error.code ?? ''))
+  if (found) error.message = `${found[1]}, in the environment or in connectMock's third argument: ${error.message}`
+  return error
+}

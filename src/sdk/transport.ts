@@ -2,7 +2,7 @@ import http from 'node:http'
 import https from 'node:https'
 import { text } from 'node:stream/consumers'
 import type { TlsEnv } from '../domain/tls.ts'
-import { clientTls, tlsEnvIn, type ClientTls } from './tls.ts'
+import { clientTls, tlsEnvIn, withTlsAdvice, type ClientTls } from './tls.ts'
 
 /** A control that the emulator refused. */
 export class MockError extends Error {
@@ -52,7 +52,7 @@ export function openTransport(address: string, token: string | undefined, env: T
     const url = `${base}/_mock/${path}?${new URLSearchParams(query)}`
     const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
       const request = client.request(url, { method, agent, headers: token ? { 'X-Nomad-Token': token } : {} }, resolve)
-      request.on('error', reject).end(JSON.stringify(body))
+      request.on('error', (error) => reject(withTlsAdvice(error))).end(JSON.stringify(body))
     })
     const reply = await text(response)
     const status = response.statusCode ?? 0

@@ -48,6 +48,15 @@ t.test('with mutual TLS, a client needs a certificate of the CA, and a token sti
   const connected = connectMock(nomad.address, undefined, nomad.env)
   await t.rejects(connected.reset(), { status: 403 })
   await connected.close()
+  const { NOMAD_CACERT } = nomad.env
+  const mistakes = {
+    NOMAD_CACERT: {},
+    NOMAD_CLIENT_CERT: { NOMAD_CACERT },
+    NOMAD_TLS_SERVER_NAME: { ...nomad.env, NOMAD_TLS_SERVER_NAME: 'other' },
+  }
+  for (const [variable, env] of Object.entries(mistakes)) {
+    await t.rejects(connectMock(nomad.address, undefined, env).health(), new RegExp(`^Set ${variable}`))
+  }
   t.has((await nomad.regions.add('b')).env, { NOMAD_CLIENT_KEY: nomad.env.NOMAD_CLIENT_KEY, NOMAD_REGION: 'b' })
 })
 
