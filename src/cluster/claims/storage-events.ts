@@ -2,7 +2,7 @@ import type { Claim } from '../../domain/claims/claim.ts'
 import { withEvents } from '../../domain/nodes/node.ts'
 import { groupBy } from '../../lang/collections.ts'
 import type { Cluster } from '../cluster.ts'
-import { nodeEvent } from '../nodes/nodes.ts'
+import { nodeEvent } from '../nodes/events.ts'
 
 /** Adds to each node's events the volumes that it has mounted or unmounted, or has failed to. */
 export function noteStorageEvents(

@@ -10,7 +10,7 @@ import type { Cluster, Step } from '../cluster.ts'
 import { enqueue, jobsBehind } from '../evaluations/queue.ts'
 import { jobReader } from '../jobs/versions.ts'
 import { TOPICS } from '../waiters.ts'
-import { nodeEvent } from './nodes.ts'
+import { nodeEvent } from './events.ts'
 
 export const drains: Step = {
   run(cluster) {

@@ -7,7 +7,8 @@ import {
   type Node,
 } from '../../domain/nodes/node.ts'
 import type { Cluster } from '../cluster.ts'
-import { evaluateNode, nodeEvent, type NodeWrite } from './nodes.ts'
+import { nodeEvent } from './events.ts'
+import { evaluateNode, type NodeWrite } from './nodes.ts'
 
 interface DrainOptions extends Pick<LastDrain, 'meta' | 'accessor'> {
   /** Counts only when the drain is being ended. */

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { isLive } from '../../domain/allocations/allocation.ts'
 import { inScopeOf } from '../../domain/jobs/constraints.ts'
 import { ownMeta } from '../../domain/nodes/meta.ts'
-import { DEFAULT_DATACENTER, withEvents, type Node, type NodeEvent } from '../../domain/nodes/node.ts'
+import { DEFAULT_DATACENTER, withEvents, type Node } from '../../domain/nodes/node.ts'
 import { DEFAULT_POOL, impliedPool } from '../../domain/nodes/pool.ts'
 import { configured, staticVolumesOf, type NodeSpec } from '../../domain/nodes/spec.ts'
 import { emptyName, noSuch, tooMany } from '../../domain/refusals/control.ts'
@@ -17,6 +17,7 @@ import { followIntoPool, listVolume, replaceStaticVolumes } from '../host-volume
 import { jobKey } from '../jobs/versions.ts'
 import { forgetInstances, loseInstances } from '../plugins/instances.ts'
 import { spreadPlugins } from '../plugins/managed.ts'
+import { nodeEvent } from './events.ts'
 
 /** All zeros when nothing had to change. */
 export interface NodeWrite {
@@ -121,15 +122,6 @@ export function newNode(cluster: Cluster, name: string): Node {
     createIndex: 0,
     modifyIndex: 0,
   }
-}
-
-export function nodeEvent(
-  { store, clock }: Cluster,
-  subsystem: NodeEvent['subsystem'],
-  message: string,
-  details: NodeEvent['details'] = null,
-): NodeEvent {
-  return { subsystem, message, details, time: clock.now(), createIndex: store.ledger.index }
 }
 
 /** A node that goes down takes its plugins with it at once, so that no call goes there. Runs inside a write. */

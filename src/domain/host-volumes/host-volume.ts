@@ -30,7 +30,10 @@ export interface HostVolume {
 }
 
 /** A volume as a client asks for it. With an `id` it is an update. */
-export interface HostVolumeRequest extends Omit<HostVolume, 'capabilities' | 'isProvisioned' | 'state' | 'createTime' | 'modifyTime'> {
+export interface HostVolumeRequest extends Omit<
+  HostVolume,
+  'capabilities' | 'isProvisioned' | 'state' | 'createTime' | 'modifyTime'
+> {
   capabilities: (Capability | null)[] | null
 }
 

@@ -1,5 +1,5 @@
 import { parseJson, plainJson } from './parse.ts'
-import { HIDDEN_SIZE, INDENT } from './size.ts'
+import { INDENT } from './size.ts'
 
 /** JSON as Nomad writes it. Keys keep their order, and bigints stay exact. */
 export function encodeJson(value: unknown, { pretty = false } = {}): string {

@@ -92,7 +92,7 @@ export function storyOf(nomad: Session, id: string) {
     async judge(verdict: 'Healthy' | 'Unhealthy'): Promise<void> {
       const members: any[] = await nomad.call(`GET /v1/deployment/allocations/${(await read('/deployment')).ID}`)
       const open = members.filter(
-        (member) => member.DesiredStatus === 'run' && member.DeploymentStatus?.Healthy == null,
+        (member) => member.DesiredStatus === 'run' && typeof member.DeploymentStatus?.Healthy !== 'boolean',
       )
       await act(verdict, 'allocation-health', { [`${verdict}AllocationIDs`]: open.map(({ ID }) => ID) })
     },

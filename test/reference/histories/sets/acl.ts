@@ -122,7 +122,8 @@ export default operationSet({
     await emptyStorage(player)
     for (const { ID } of await nomad.call('GET /v1/acl/roles')) await nomad.call(`DELETE /v1/acl/role/${ID}`)
     for (const { Name } of await nomad.call('GET /v1/acl/policies')) await nomad.call(`DELETE /v1/acl/policy/${Name}`)
-    const [_root, ...tokens] = await nomad.call('GET /v1/acl/tokens')
+    // The first is the root token.
+    const [, ...tokens] = await nomad.call('GET /v1/acl/tokens')
     for (const { AccessorID } of tokens) await nomad.call(`DELETE /v1/acl/token/${AccessorID}`)
   },
 })
