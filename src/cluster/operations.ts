@@ -88,6 +88,11 @@ export class Operations {
     return this.#exclusive
   }
 
+  /** Whether any work waits for the clock. */
+  get hasTimedWork(): boolean {
+    return this.#nextDueTime() !== undefined
+  }
+
   /** Does the work and all that it causes, and commits. It waits for its own CSI calls, and for nobody else's. */
   run<T>(cause: Cause, work: Work<T>): Promise<T> {
     return this.#admit(() => new Operation(this.#stage, { onCall: this.#onCall, ...cause }).perform(work))

@@ -14,6 +14,7 @@ export function realTime(): number {
 /** The emulated time, in milliseconds since 1970. It runs with the real one until it is frozen or moved. */
 export class Clock {
   #offset = 0
+  #startingOffset = 0
   #frozenAt: number | undefined
   #timer: NodeJS.Timeout | undefined
   readonly #alarms = new Set<Alarm>()
@@ -30,14 +31,20 @@ export class Clock {
     return this.#offset === 0 && !this.frozen
   }
 
+  /** Whether it has been neither moved nor frozen since its reset. */
+  get isUntouched(): boolean {
+    return this.#offset === this.#startingOffset && !this.frozen
+  }
+
   /** Rings the alarms that the new time has passed. */
   set(time: number, frozen = this.frozen): void {
     this.#turnTo(time - Date.now(), frozen ? time : undefined)
   }
 
-  /** Back to the real time. */
-  reset(): void {
-    this.#turnTo(0, undefined)
+  /** Lets it run from this time, or from the real one. */
+  reset(time?: number): void {
+    this.#startingOffset = time === undefined ? 0 : time - Date.now()
+    this.#turnTo(this.#startingOffset, undefined)
   }
 
   /** Gives a function that puts the clock back to how it runs now. */

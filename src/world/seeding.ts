@@ -30,5 +30,5 @@ export function madeUpRootToken(seed: number | undefined): string {
 
 /** Whether the world is seeded and nothing has happened in it, so that its time can still be `SEEDED_START`. */
 export function isAtSeededStart({ blueprint, cluster, startingIndex }: Seeded): boolean {
-  return blueprint.seed !== undefined && cluster.clock.isReal && cluster.store.ledger.index === startingIndex
+  return blueprint.seed !== undefined && cluster.clock.isUntouched && cluster.store.ledger.index === startingIndex
 }

@@ -37,16 +37,23 @@ export async function populate(world: World, cluster: Cluster): Promise<void> {
   }
   world.startingIndex = ledger.index
   restartIds(world, 'run')
-  setStartingClock(world)
+  // By the real time, whatever falls due in a world of the seeded date would be long overdue.
+  setStartingClock(world, world.blueprint.seed !== undefined && hasTimedJobs(world) ? SEEDED_START : undefined)
   // These count their lifetime from now, so they are no part of the image.
   await addTokens(cluster, world.blueprint, ({ ttl }) => Boolean(ttl))
   await setGoing(world, cluster)
 }
 
-/** A snapshot's age counts from the reset, where a copy of the world would have grown older. */
-function countsFromNow({ blueprint: { seed, scenario } }: World): boolean {
+/** A snapshot's age and a job's timers count from the reset, where a copy of the world would have grown older. */
+function countsFromNow(world: World): boolean {
+  const { seed, scenario } = world.blueprint
   const hasFixedDate = seed !== undefined || scenario?.clock?.set !== undefined
-  return !hasFixedDate && (scenario?.snapshots ?? []).some(({ age }) => age !== undefined)
+  return !hasFixedDate && (hasTimedJobs(world) || (scenario?.snapshots ?? []).some(({ age }) => age !== undefined))
+}
+
+/** Such as a periodic job's launch, a task's exit or a deployment's deadline. */
+function hasTimedJobs({ blueprint: { scenario }, operations }: World): boolean {
+  return Boolean(scenario?.jobs?.length) && operations.hasTimedWork
 }
 
 /** For a store that was kept. Only what lives in memory comes from the scenario. */
@@ -102,10 +109,10 @@ async function setGoing({ operations, faults, stubs, blueprint }: World, cluster
   await each(cluster, scenario, 'faults', scenario.faults, (fault) => faults.add(fault))
 }
 
-function setStartingClock(world: World): void {
+function setStartingClock(world: World, from?: number): void {
   const { scenario } = world.blueprint
   const { clock } = world.cluster
-  clock.reset()
+  clock.reset(from)
   if (!scenario?.clock) return
   try {
     const { to, frozen } = planMove(world, scenario.clock)

@@ -1,4 +1,5 @@
 // What recordings cannot show of tasks that end: the controls, and whatever takes a clock.
+import { setTimeout } from 'node:timers/promises'
 import t from 'tap'
 import { LIMITS } from '../../src/lang/limits.ts'
 import { claimJob, pluginJob } from '../support/jobs.ts'
@@ -203,4 +204,26 @@ t.test("a scenario's rules come back with a reset; rules and due work outlast a 
   )
   t.same((await second.call('GET /v1/job/backup/summary')).Children, { Dead: 1, Pending: 0, Running: 1 })
   t.has(await second.exits.list(), [{ times: 1 }])
+})
+
+t.test("a scenario's timers count from the start or the reset, whatever the date of its world", async (t) => {
+  const job = (fields: object) => JSON.stringify(backup(fields))
+  const path = scratch(t, { 'yearly.json': job({ Periodic: { Specs: ['@yearly'] } }), 'once.json': job({ ID: 'once' }) })
+  const jobs = [path('yearly.json'), path('once.json')]
+  const timed = { volumes: [{ id: 'db' }], jobs, exits: [{ job: 'once', after: '100ms' }] }
+  const statusOf = async (world: typeof nomad) => (await world.call('GET /v1/job/once')).Status
+
+  const frozen = await startWorld(t, { scenario: { ...timed, clock: { frozen: true } } })
+  await setTimeout(100)
+  await frozen.reset()
+  t.equal(await statusOf(frozen), 'running')
+  await frozen.clock.advance('100ms')
+  t.equal(await statusOf(frozen), 'dead')
+
+  const seeded = await startWorld(t, { seed: 1, scenario: { ...timed, exits: [{ job: 'once', after: '1h' }] } })
+  await seeded.reset()
+  t.same([await statusOf(seeded), await launchTimes(seeded)], ['running', []])
+  t.equal((await seeded.clock.freeze()).now, '2025-01-01T00:00:00Z')
+  await seeded.clock.advance('366d')
+  t.same([await statusOf(seeded), await launchTimes(seeded)], ['dead', ['01-01T00:00']])
 })
