@@ -1,11 +1,13 @@
 // Tasks that exit and restart: when their time has come, or when they are told to.
 import { isLive, type Allocation } from '../../domain/allocations/allocation.ts'
-import { exitTasks, restartTasks, signalTasks, type RestartRequest } from '../../domain/allocations/commands.ts'
+import { exitTasks, restartTasks, signalTasks, tasksOutOfReach, type RestartRequest } from '../../domain/allocations/commands.ts'
+import { groupOf } from '../../domain/allocations/group.ts'
 import { advanceTasks } from '../../domain/allocations/lifecycle.ts'
 import { withClockSetBack } from '../../domain/allocations/task-states.ts'
 import * as refusals from '../../domain/refusals/tasks.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster, Step } from '../cluster.ts'
+import { jobOf } from '../jobs/versions.ts'
 import { updateTasks, type TaskUpdate } from './tasks.ts'
 
 export const taskTimers: Step = {
@@ -44,7 +46,8 @@ export function restartAllocation(cluster: Cluster, allocation: Allocation, requ
 /** Without a task's name, those that run get the signal, even when the request fails for those that do not. */
 export function signalAllocation(cluster: Cluster, allocation: Allocation, task: string, signal: string): void {
   command(cluster, allocation, (run, tasks) => signalTasks(run, tasks, task, signal))
-  const missed = allocation.tasks.filter(({ state }) => state !== 'running')
+  const group = groupOf(jobOf(cluster.store, allocation), allocation)
+  const missed = tasksOutOfReach(group, allocation.tasks, cluster.clock.now())
   if (!task && missed.length > 0) throw refusals.signalNotDelivered(missed)
 }
 

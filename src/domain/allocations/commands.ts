@@ -1,5 +1,5 @@
 // What can be done to the tasks of a running allocation from outside: end, restart and signal them.
-import type { Task } from '../jobs/job.ts'
+import type { Task, TaskGroup } from '../jobs/job.ts'
 import type { Refusal } from '../refusal.ts'
 import * as refusals from '../refusals/tasks.ts'
 import { afterExit, changeTasks, phaseOf, type GroupRun } from './lifecycle.ts'
@@ -62,6 +62,12 @@ export function signalTasks(run: GroupRun, tasks: readonly TaskState[], name: st
   })
 }
 
+/** Those that do not run. An allocation that waits for its volume has no states for them yet. */
+export function tasksOutOfReach({ Tasks }: TaskGroup, tasks: readonly TaskState[], time: number): TaskState[] {
+  const all = tasks.length > 0 ? tasks : Tasks.map(({ Name }) => states.receivedTask(Name, time))
+  return all.filter((state) => !isRunning(state))
+}
+
 function isNamed({ Name }: Task, name: string): boolean {
   return name === '' || name === Name
 }
@@ -74,6 +80,6 @@ function whyUnreachable(
 ): Refusal | undefined {
   const known = group.Tasks.map(({ Name }) => Name)
   if (!known.includes(name)) return unknown(name, known)
-  const state = tasks.find((candidate) => candidate.name === name) ?? states.receivedTask(name, time)
-  return isRunning(state) ? undefined : refusals.taskNotRunning(state)
+  const state = tasksOutOfReach(group, tasks, time).find((candidate) => candidate.name === name)
+  return state && refusals.taskNotRunning(state)
 }
