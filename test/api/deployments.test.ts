@@ -1,8 +1,13 @@
 // What recordings cannot show: hints, the emulated clock, lag, exit rules, and sizes that Nomad would take hours for.
+import Sqlite from 'better-sqlite3'
+import { readFileSync } from 'node:fs'
 import t from 'tap'
 import { groupBy } from '../../src/lang/collections.ts'
+import { packageFile } from '../../src/runtime/package-files.ts'
+import { ROOT_TOKEN } from '../parity/harness/target.ts'
 import { startClaimWorld } from '../support/claims.ts'
 import { claimJob, type ClaimJobOptions } from '../support/jobs.ts'
+import { scratch, startWorld } from '../support/world.ts'
 
 const nomad = await startClaimWorld(t, { scenario: { clock: { frozen: true }, volumes: [{ id: 'db' }] } })
 t.afterEach(() => nomad.reset())
@@ -146,4 +151,24 @@ t.test('a version number is never used twice, and scaling keeps to the limit', a
   t.strictSame(await runningVersions(), [2])
   const body = { Target: { Group: 'app' }, Count: 10_001 }
   t.match(await nomad.send('PUT /v1/job/web/scale', { body }), { status: 400, text: /the limit is 10000/ })
+})
+
+t.test('a job of format 5 gets a deployment at its next change, whose deadline outlasts a restart', async (t) => {
+  const db = scratch(t)('world.db')
+  new Sqlite(db).exec(readFileSync(packageFile('test/formats/005.sql'), 'utf8')).close()
+  const startAt = (set: string) => startWorld(t, { db, acl: true, rootToken: ROOT_TOKEN, scenario: { clock: { set, frozen: true } } })
+
+  const first = await startAt('2030-01-01T00:00:00Z')
+  const Job = await first.call('GET /v1/job/holder')
+  await first.call('PUT /v1/jobs', { Job })
+  t.equal(await first.call('GET /v1/job/holder/deployment'), null)
+  Object.assign(Job.TaskGroups[0].Update, { MaxParallel: 1, HealthCheck: 'manual' })
+  await first.call('PUT /v1/jobs', { Job })
+  t.match(await first.call('GET /v1/job/holder/deployment'), { JobVersion: 1, Status: 'running' })
+  await first.close()
+
+  const second = await startAt('2030-01-01T00:09:59Z')
+  t.equal((await second.call('GET /v1/job/holder/deployment')).Status, 'running')
+  await second.clock.advance('1s')
+  t.equal((await second.call('GET /v1/job/holder/deployment')).StatusDescription, 'Failed due to progress deadline')
 })

@@ -43,15 +43,18 @@ async function compare(name: string): Promise<void> {
   const cluster = await startCluster(set.needs)
   const playOnBoth = (history: unknown[]) => play(set, [cluster, emulator], history)
   let [operations, histories, differing] = [0, 0, 0]
-  try {
-    for (; operations < wanted; histories++) {
-      const seed = firstSeed + histories
+  async function playUntilEnough(): Promise<void> {
+    while (operations < wanted) {
+      const seed = firstSeed + histories++
       const failure = await playOnBoth(fc.sample(set.operation, { seed, numRuns: set.length, unbiased: true }))
       operations += failure?.history.length ?? set.length
       if (!failure) continue
       differing++
       report(`${name} --seed ${seed}`, await shrink(failure, playOnBoth, Date.now() + shrinkSeconds * 1000))
     }
+  }
+  try {
+    await Promise.all(Array.from({ length: Math.min(set.atOnce ?? 1, Math.ceil(wanted / set.length)) }, playUntilEnough))
   } finally {
     console.log(`${name}: ${operations} operations in ${histories} histories, of which ${differing} differ`)
     await Promise.all([cluster.close(), emulator.close()])

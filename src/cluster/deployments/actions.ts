@@ -47,9 +47,9 @@ export function promoteDeployment(
   if (problems.length > 0) throw combined(problems)
 
   return store.ledger.write('DeploymentPromotion', (modifyIndex) => {
-    const groups = deployment.groups.map((group) =>
-      isChosen(group) ? withProgress({ ...group, promoted: true }, clock.now()) : group,
-    )
+    // A group with nothing placed has no deadline to renew.
+    const renewed = (group: DeploymentGroup): DeploymentGroup => (group.progressBy === undefined ? group : withProgress(group, clock.now()))
+    const groups = deployment.groups.map((group) => (isChosen(group) ? { ...renewed(group), promoted: true } : group))
     const isWhole = deployment.status === 'running' && !groups.some(awaitsPromotion)
     const description = isWhole ? DESCRIPTIONS.running : deployment.statusDescription
     store.deployments.put(withStatus({ ...deployment, groups }, deployment.status, description))

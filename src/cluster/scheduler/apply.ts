@@ -80,8 +80,7 @@ function newAllocation(
   placement: Placement,
   deploymentId: string | undefined,
 ): Allocation {
-  const { group, index, node, metrics, previous, isReschedule, isCanary, keepsVersion } = placement
-  const kept = keepsVersion ? previous : undefined
+  const { group, index, node, metrics, previous, isReschedule, isCanary, fallback } = placement
   const now = clock.now()
   const policy = group.ReschedulePolicy
   return {
@@ -89,7 +88,7 @@ function newAllocation(
     namespace: job.Namespace,
     jobId: job.ID,
     jobType: job.Type,
-    jobVersion: kept?.jobVersion ?? job.Version,
+    jobVersion: fallback?.jobVersion ?? job.Version,
     group: group.Name,
     index,
     nodeId: node.id,
@@ -102,7 +101,7 @@ function newAllocation(
     clientDescription: '',
     transition: {},
     tasks: [],
-    deploymentId: kept ? kept.deploymentId : deploymentId,
+    deploymentId: fallback ? fallback.deploymentId : deploymentId,
     deploymentStatus: isCanary
       ? { canary: true, healthy: null, time: null, modifyIndex: store.ledger.index }
       : undefined,

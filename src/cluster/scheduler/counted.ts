@@ -5,8 +5,9 @@ import { awaitsPromotion, groupIn, strategyOf } from '../../domain/deployments/d
 import { isCanary } from '../../domain/deployments/health.ts'
 import { noUpdates, type GroupUpdates } from '../../domain/evaluations/evaluation.ts'
 import type { TaskGroup } from '../../domain/jobs/job.ts'
+import { memoised } from '../../lang/collections.ts'
 import { LIMITS } from '../../lang/limits.ts'
-import type { Draft } from './draft.ts'
+import type { Draft, Fallback } from './draft.ts'
 import { fateOf, REPLACED, type Fate } from './fates.ts'
 import { replacementTest } from './feasibility.ts'
 import { allotIndexes } from './indexes.ts'
@@ -41,16 +42,22 @@ export function planCounted(draft: Draft, group: TaskGroup, allocations: readonl
   const batch = isHeld ? [] : outdated.slice(0, Math.max(0, room))
   for (const allocation of batch) fates.set(allocation, REPLACED)
 
-  const updates = { ...noUpdates(), ignore: allocations.filter(isEarlierRun).length, place: missing.length }
+  const updates = { ...noUpdates(), place: missing.length }
+  const earlierRuns = allocations.filter(isEarlierRun)
+  updates[group.Count > 0 ? 'ignore' : 'stop'] = earlierRuns.length
+  if (group.Count === 0) {
+    for (const allocation of earlierRuns.filter(isWanted)) plan.stops.push({ allocation, reason: 'notNeeded' })
+  }
   const newCanaries = isHalted || outdated.length === 0 ? [] : canaryIndexes(canaries, staying, outdated)
   updates.canary = newCanaries.length
+  const released = memoised((of: TaskGroup) => lastReleased(draft, of))
   const vacancies: Vacancy[] = [
     ...enact(draft, fates, updates).map(({ previous, stop }) => ({
       index: indexes.after(previous),
       previous,
       stop,
       isCanary: isCanary(previous),
-      keepsVersion: canaries > 0 && !isCanary(previous),
+      fallback: canaries > 0 && !isCanary(previous) ? (released(group) ?? previous) : undefined,
     })),
     ...missing.map((index) => ({ index })),
     ...newCanaries.map((index) => ({ index, isCanary: true })),
@@ -77,6 +84,16 @@ function desiredCanaries({ deployment }: Draft, group: TaskGroup, outdated: read
   const state = groupIn(deployment, group.Name)
   if (state && awaitsPromotion(state)) return state.desiredCanaries
   return state?.promoted || outdated.length === 0 ? 0 : (strategyOf(group)?.Canary ?? 0)
+}
+
+/** The version of the latest deployment in which the group had no canaries, or had them promoted. */
+function lastReleased({ store, job }: Draft, { Name }: TaskGroup): Fallback | undefined {
+  const newestFirst = store.deployments.ofJob(job.Namespace, job.ID).sort((a, b) => b.createIndex - a.createIndex)
+  const released = newestFirst.find((deployment) => {
+    const state = groupIn(deployment, Name)
+    return state && !awaitsPromotion(state) && store.jobs.version(job.Namespace, job.ID, deployment.jobVersion)
+  })
+  return released && { jobVersion: released.jobVersion, deploymentId: released.id }
 }
 
 /** The canaries that are lacking take the names of the allocations that they are to replace, and then free ones. */

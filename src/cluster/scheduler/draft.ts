@@ -23,9 +23,11 @@ export interface Placement {
   previous?: Allocation
   isReschedule?: boolean
   isCanary?: boolean
-  /** It runs the version of `previous`, and joins its deployment. */
-  keepsVersion?: boolean
+  fallback?: Fallback
 }
+
+/** The earlier version that an allocation runs, and the deployment that it joins, until the job's own is promoted. */
+export type Fallback = Pick<Allocation, 'jobVersion' | 'deploymentId'>
 
 /** What should change so that a job's allocations match the job. Making one changes nothing. */
 export interface Plan {

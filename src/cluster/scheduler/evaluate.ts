@@ -109,10 +109,11 @@ function isJudgedNodeByNode({ deployments }: Store, job: Job): boolean {
   return latest ? isOfVersion(latest, job) && !isActive(latest) : !job.TaskGroups.some(strategyOf)
 }
 
-/** The job's latest, whatever its version. For a system job that is not stopped, only that of its own version. */
+/** The job's latest, whatever its version. A system job that is not stopped forgets an earlier version's success. */
 function deploymentNamedBy({ deployments }: Store, job: Job): string | undefined {
   const latest = deployments.latestOf(job.Namespace, job.ID)
-  return latest && (job.Stop || !runsOnEveryNode(job) || isOfVersion(latest, job)) ? latest.id : undefined
+  const isForgotten = latest?.status === 'successful' && runsOnEveryNode(job) && !job.Stop && !isOfVersion(latest, job)
+  return isForgotten ? undefined : latest?.id
 }
 
 /** `blocked` is the evaluation that now holds the job's place, and `earlier` the one that did. */

@@ -5,7 +5,7 @@ import type { GroupOutcome } from '../../domain/evaluations/evaluation.ts'
 import type { TaskGroup } from '../../domain/jobs/job.ts'
 import { memoised } from '../../lang/collections.ts'
 import { jobReader } from '../jobs/versions.ts'
-import type { Draft } from './draft.ts'
+import type { Draft, Fallback } from './draft.ts'
 import { nodePicker } from './node-picker.ts'
 
 export interface Vacancy {
@@ -14,8 +14,7 @@ export interface Vacancy {
   /** How to stop `previous` once the vacancy is filled. */
   stop?: StopReason
   isCanary?: boolean
-  /** It is filled with the version of `previous`, since the job's own has not been promoted. */
-  keepsVersion?: boolean
+  fallback?: Fallback
 }
 
 /** As in Nomad, the first vacancy that finds no node ends the search, and those after it are queued untried. */
@@ -28,9 +27,9 @@ export function fill(
   const readJob = jobReader(store)
   const pickerOf = memoised((job: Draft['job']) => memoised((group: TaskGroup) => nodePicker({ ...draft, job }, group)))
 
-  for (const [position, { index, previous, stop, isCanary, keepsVersion }] of vacancies.entries()) {
-    const job = previous && keepsVersion ? readJob(previous) : draft.job
-    const group = previous && keepsVersion ? groupOf(job, previous) : currentGroup
+  for (const [position, { index, previous, stop, isCanary, fallback }] of vacancies.entries()) {
+    const job = previous && fallback ? readJob({ ...previous, jobVersion: fallback.jobVersion }) : draft.job
+    const group = previous && fallback ? groupOf(job, previous) : currentGroup
     const pick = pickerOf(job)(group)
     if (previous && stop) occupancy.remove(previous)
     const { node, metrics, obstacles } = pick(index)
@@ -42,7 +41,7 @@ export function fill(
     }
     if (previous && stop) plan.stops.push({ allocation: previous, reason: stop })
     const isReschedule = stop === 'rescheduled'
-    plan.placements.push({ group, index, node, metrics, previous, isReschedule, isCanary, keepsVersion })
+    plan.placements.push({ group, index, node, metrics, previous, isReschedule, isCanary, fallback })
     occupancy.add({ group: group.Name, nodeId: node.id })
   }
   return { queued: 0 }

@@ -17,6 +17,8 @@ export interface OperationSet<Operation = any> {
   needs: Needs
   /** Operations in one history. */
   length: number
+  /** Histories that are played side by side, for a set that mostly waits and whose histories share nothing. */
+  atOnce?: number
   /** Plain data, to be printed. Shrinking leaves operations out, and then the members of their `body` and `headers`. */
   operation: Arbitrary<Operation>
   begin?(player: Player): Promise<void>

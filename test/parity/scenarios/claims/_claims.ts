@@ -1,4 +1,4 @@
-// Steps that the claim scenarios share. They leave out deployments, which the emulator does not have,
+// Steps that the claim scenarios share. They leave out deployments, which have scenarios of their own,
 // and what describes the machine: scores, timings and node classes.
 import { claimJob, pluginJob, type ClaimJobOptions, type PluginJobOptions } from '../../../support/jobs.ts'
 import { volumeBody } from '../../../support/volumes.ts'

@@ -27,7 +27,7 @@ export function releaseOf(id: string, { release = 1, count = 1, update, volume, 
 }
 
 /** One job, and the steps of its story. Each notes how the job stands once nothing more happens by itself. */
-export function storyOf(nomad: Session, id: string) {
+export function storyOf(nomad: Session, id: string, reword = (allocation: string) => allocation) {
   const read = (part: string): Promise<any> => nomad.call(`GET /v1/job/${id}${part}`)
   const allocations = async (): Promise<any[]> => inOrder(await read('/allocations'))
   let evaluationsNoted = 0
@@ -57,7 +57,7 @@ export function storyOf(nomad: Session, id: string) {
     nomad.note(`${id}: ${title}`, {
       job: { Version, Stable, Status },
       deployments: deployments.map(briefDeployment),
-      allocations: whole.map((allocation) => briefAllocation(allocation, versionOf)).sort(),
+      allocations: whole.map((allocation) => reword(briefAllocation(allocation, versionOf))).sort(),
       evaluations: evaluations
         .slice(evaluationsNoted)
         .filter(doesSomething)

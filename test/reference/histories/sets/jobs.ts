@@ -1,4 +1,5 @@
 // Jobs that are run, changed, deployed and stopped on two nodes, some of them on one single-writer volume.
+// Every five minutes Nomad collects the deployments that have ended, which shows as a difference: keep a run shorter.
 import fc from 'fast-check'
 import { releaseOf, storyOf } from '../../../parity/scenarios/deployments/_deployments.ts'
 import { volumeBody } from '../../../support/volumes.ts'
@@ -10,9 +11,10 @@ const JOBS = {
   agent: { type: 'system' },
   db: { type: 'service', claims: true },
   rival: { type: 'service', claims: true },
+  work: { type: 'batch' },
 } as Record<string, { type: string; claims?: boolean }>
 
-const job = fc.constantFrom('web', 'web', 'web', 'agent', 'db', 'db', 'rival')
+const job = fc.constantFrom('web', 'web', 'web', 'web', 'agent', 'agent', 'db', 'db', 'rival', 'work')
 const small = fc.integer({ min: 0, max: 3 })
 const of = <Fields extends object>(
   kind: string,
@@ -32,6 +34,7 @@ const update = fc.record({
 
 const operation = fc.oneof(
   of('run', 8, { release: fc.constantFrom(1, 2), count: fc.constantFrom(0, 1, 2, 2, 3), update }),
+  of('evaluate', 1, {}),
   of('promote', 2, {}),
   of('fail', 1, {}),
   of('pause', 1, { Pause: fc.boolean() }),
@@ -44,21 +47,25 @@ const operation = fc.oneof(
 
 type Story = ReturnType<typeof storyOf>
 
+/** A listed difference: Nomad keeps an allocation that is stopped while it waits for a volume `pending` for minutes. */
+const completeAtOnce = (allocation: string) => allocation.replace('stop/pending', 'stop/complete')
+
 function storyIn({ nomad, scope, memory }: Player, name: string): Story {
-  if (!memory.has(name)) memory.set(name, storyOf(nomad, `${scope}-${name}`))
+  if (!memory.has(name)) memory.set(name, storyOf(nomad, `${scope}-${name}`, completeAtOnce))
   return memory.get(name)
 }
 
-/** Nomad picks nodes by chance, so a service is kept to one. */
+/** Nomad picks nodes by chance, so all but a system job are kept to one. */
 function jobOf({ scope }: Player, { job: name, release, count, update }: any) {
   const { type, claims } = JOBS[name]
-  const Constraints = type === 'service' ? [{ LTarget: '${node.unique.name}', Operand: '=', RTarget: 'node-1' }] : []
+  const Constraints = type !== 'system' ? [{ LTarget: '${node.unique.name}', Operand: '=', RTarget: 'node-1' }] : []
   return releaseOf(`${scope}-${name}`, {
     release,
     update,
     count: claims || type === 'system' ? Math.min(count, 1) : count,
     volume: claims ? scope : undefined,
     job: { Type: type, Constraints },
+    group: type === 'batch' ? { Update: null } : {},
   })
 }
 
@@ -68,7 +75,9 @@ async function perform(player: Player, operation: any): Promise<void> {
   const id = `${scope}-${operation.job}`
   const story = storyIn(player, operation.job)
   if (kind === 'run') return story.run(kind, jobOf(player, operation))
-  if ((await nomad.send(`GET /v1/job/${id}`)).status === 404) return
+  if ((await nomad.send(`GET /v1/job/${id}`)).status === 404) {
+    return story.run('first', jobOf(player, { job: operation.job, release: 1, count: 2 }))
+  }
 
   if (['promote', 'fail', 'pause', 'judge'].includes(kind)) {
     if (!(await story.read('/deployment'))) return
@@ -92,6 +101,7 @@ function bodyOf(id: string, { kind, count, version }: any): object {
 export default operationSet({
   needs: { nodes: 2 },
   length: 20,
+  atOnce: 5,
   operation,
   begin: ({ nomad, scope }) => nomad.call(`PUT /v1/volume/csi/${scope}/create`, volumeBody(scope)),
   perform,
