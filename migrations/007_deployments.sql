@@ -25,6 +25,8 @@ CREATE INDEX due_verdicts ON allocations (verdict_at) WHERE verdict_at IS NOT NU
 
 -- The fields that changed when the version was marked stable, or tagged. Its allocations go on showing the record.
 ALTER TABLE job_versions ADD COLUMN marks TEXT;
+-- Nomad no longer has it. The row stays for the allocations that were made from it.
+ALTER TABLE job_versions ADD COLUMN is_dropped INTEGER NOT NULL DEFAULT 0;
 
 CREATE TABLE scaling_events (
   namespace TEXT NOT NULL,
@@ -35,6 +37,17 @@ CREATE TABLE scaling_events (
 ) STRICT;
 
 CREATE INDEX scaling_events_by_group ON scaling_events (namespace, job_id, task_group);
+
+-- A job of format 5 gets its rows at its next change.
+CREATE TABLE scaling_policies (
+  id TEXT PRIMARY KEY,
+  namespace TEXT NOT NULL,
+  job_id TEXT NOT NULL,
+  record TEXT NOT NULL,
+  FOREIGN KEY (namespace, job_id) REFERENCES jobs (namespace, id) DEFERRABLE INITIALLY DEFERRED
+) STRICT;
+
+CREATE INDEX scaling_policies_by_job ON scaling_policies (namespace, job_id);
 
 -- A plan counts its canaries.
 UPDATE evaluations SET record = replace(record, '"updates":{', '"updates":{"canary":0,');

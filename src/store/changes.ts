@@ -5,7 +5,7 @@ import type { Deployment } from '../domain/deployments/deployment.ts'
 import type { Evaluation } from '../domain/evaluations/evaluation.ts'
 import type { HostVolume, StickyClaim } from '../domain/host-volumes/host-volume.ts'
 import type { Job } from '../domain/jobs/job.ts'
-import type { ScalingEvent } from '../domain/jobs/scaling.ts'
+import type { ListedPolicy, ScalingEvent } from '../domain/jobs/scaling.ts'
 import type { JobSummary } from '../domain/jobs/summary.ts'
 import type { Node, NodeVolume } from '../domain/nodes/node.ts'
 import type { NodePool } from '../domain/nodes/pool.ts'
@@ -31,6 +31,7 @@ export type Change =
   | ChangeTo<'summary', JobSummary>
   | ChangeTo<'version', Job>
   | ChangeTo<'scaling', ScalingEvent>
+  | ChangeTo<'scalingPolicy', ListedPolicy>
   | ChangeTo<'deployment', Deployment>
   | ChangeTo<'evaluation', Evaluation>
   | ChangeTo<'allocation', Allocation>

@@ -53,7 +53,7 @@ export class JobTable extends Table {
 
   /** The versions that Nomad keeps, newest first: the tagged ones, the latest stable one, and the newest of the rest. */
   versions(namespace: string, id: string): Job[] {
-    const ofJob = 'job_versions WHERE namespace = ? AND job_id = ? ORDER BY version DESC'
+    const ofJob = 'job_versions WHERE namespace = ? AND job_id = ? AND NOT is_dropped ORDER BY version DESC'
     const marks = this.sql.column<string | null>(`SELECT marks FROM ${ofJob}`, namespace, id)
     const stored = this.#select(ofJob, namespace, id).map((job, at) => ({
       ...job,
@@ -92,21 +92,14 @@ export class JobTable extends Table {
     return record
   }
 
-  /** Keeps a copy of a stored job. One that is no longer shown goes once no allocation was made from it. */
+  /** Keeps a copy of a stored job. */
   putVersion(job: Job, submission?: unknown): void {
     const { Namespace: namespace, ID: id, Version, SubmitTime } = job
     this.sql.run(
       'INSERT INTO job_versions (namespace, job_id, version, submit_time, record, submission) VALUES (?, ?, ?, ?, ?, ?)',
       [namespace, id, Version, SubmitTime, textOf(job), submission ? encodeJson(submission) : null],
     )
-    if (Version < SHOWN_VERSIONS) return
-    const shown = this.versions(namespace, id).map((version) => version.Version)
-    this.sql.run(
-      `DELETE FROM job_versions WHERE namespace = :namespace AND job_id = :id
-       AND version NOT IN (SELECT value FROM json_each(:shown))
-       AND version NOT IN (SELECT job_version FROM allocations WHERE namespace = :namespace AND job_id = :id)`,
-      { namespace, id, shown: JSON.stringify(shown) },
-    )
+    if (Version >= SHOWN_VERSIONS) this.#dropOldVersions(namespace, id)
   }
 
   /** Notes with a version that it has been marked stable or unstable, or tagged. */
@@ -115,6 +108,7 @@ export class JobTable extends Table {
     const { Namespace, ID, Version, Stable, Status, VersionTag, ModifyIndex } = record
     const update = 'UPDATE job_versions SET marks = ? WHERE namespace = ? AND job_id = ? AND version = ?'
     this.sql.run(update, encodeJson({ Stable, Status, VersionTag, ModifyIndex }), Namespace, ID, Version)
+    if ((this.highestVersion(Namespace, ID) ?? 0) >= SHOWN_VERSIONS) this.#dropOldVersions(Namespace, ID)
     this.ledger.changed({ kind: 'version', namespace: Namespace, id: ID, record })
   }
 
@@ -133,6 +127,22 @@ export class JobTable extends Table {
 
   #one(source: string, ...key: (string | number)[]): Job | undefined {
     return this.#decoded.get(this, JSON.stringify(key), () => this.#select(source, ...key)[0], roughSize)
+  }
+
+  /** A row goes only once no allocation was made from it. */
+  #dropOldVersions(namespace: string, id: string): void {
+    const shown = JSON.stringify(this.versions(namespace, id).map(({ Version }) => Version))
+    const ofJob = 'namespace = :namespace AND job_id = :id'
+    this.sql.run(
+      `UPDATE job_versions SET is_dropped = TRUE
+       WHERE ${ofJob} AND NOT is_dropped AND version NOT IN (SELECT value FROM json_each(:shown))`,
+      { namespace, id, shown },
+    )
+    this.sql.run(
+      `DELETE FROM job_versions
+       WHERE ${ofJob} AND is_dropped AND version NOT IN (SELECT job_version FROM allocations WHERE ${ofJob})`,
+      { namespace, id },
+    )
   }
 
   #select(source: string, ...values: unknown[]): Job[] {

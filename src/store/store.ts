@@ -20,6 +20,7 @@ import { PluginInstanceTable, PluginTable } from './plugins.ts'
 import { ProbeTable } from './probes.ts'
 import { RemoteEffectTable } from './remote-effects.ts'
 import { ScalingEventTable } from './scaling-events.ts'
+import { ScalingPolicyTable } from './scaling-policies.ts'
 import { Sql } from './sql.ts'
 import { StorageTables } from './storage.ts'
 import { ExitRuleTable, TaskTimerTable } from './tasks.ts'
@@ -36,6 +37,7 @@ const TABLES = {
   jobs: JobTable,
   summaries: JobSummaryTable,
   scalingEvents: ScalingEventTable,
+  scalingPolicies: ScalingPolicyTable,
   deployments: DeploymentTable,
   evaluations: EvaluationTable,
   allocations: AllocationTable,

@@ -1,7 +1,8 @@
 import type { Evaluation, Trigger } from '../../domain/evaluations/evaluation.ts'
-import { jobChanged } from '../../domain/jobs/changes.ts'
+import { jobChanged, withCountsOf, withResourcesOf } from '../../domain/jobs/changes.ts'
 import { isLaunchable, isTemplate, nextLaunchTime } from '../../domain/jobs/children.ts'
 import type { Job } from '../../domain/jobs/job.ts'
+import { withPolicies, withPolicyIdsOf } from '../../domain/jobs/scaling.ts'
 import { entryFor } from '../../domain/jobs/summary.ts'
 import { unixNanos } from '../../lang/time.ts'
 import { tearDown } from '../allocations/tear-down.ts'
@@ -12,6 +13,7 @@ import { forgetStickyClaims } from '../host-volumes/claims.ts'
 import { forgetJob, recountJob } from '../plugins/counts.ts'
 import { payForJob } from './cost.ts'
 import { countChild, statusOf, updateSummary } from './progress.ts'
+import { listPolicies } from './scaling-policies.ts'
 
 /** `evalId` is empty for a job that gets no evaluation. */
 export interface JobWrite {
@@ -28,12 +30,14 @@ export interface ChildWrite {
   index: number
 }
 
-interface RegisterOptions {
+export interface RegisterOptions {
   /** The job's source, kept with the version. */
   submission?: unknown
   evalPriority?: number
   /** The new version keeps each group's stored count. */
   preserveCounts?: boolean
+  /** And each task's stored resources. */
+  preserveResources?: boolean
 }
 
 export function registerJob(cluster: Cluster, job: Job, options: RegisterOptions = {}): JobWrite {
@@ -50,13 +54,15 @@ export function registerJob(cluster: Cluster, job: Job, options: RegisterOptions
 /** The write of `registerJob`, for a caller that needs the records. */
 export function storeJob(
   cluster: Cluster,
-  job: Job,
-  { submission, evalPriority, preserveCounts }: RegisterOptions = {},
+  sent: Job,
+  { submission, evalPriority, preserveCounts, preserveResources }: RegisterOptions = {},
 ): { stored: Job; evaluation?: Evaluation } {
   return cluster.store.ledger.write('JobRegistered', (index) => {
-    const previous = cluster.store.jobs.get(job.Namespace, job.ID)
+    const previous = cluster.store.jobs.get(sent.Namespace, sent.ID)
+    const job = withPolicyIdsOf(previous, sent)
     const isUnchanged = previous && !jobChanged(previous, job)
-    const next = previous && preserveCounts ? withCountsOf(previous, job) : job
+    const counted = previous && preserveCounts ? withCountsOf(previous, job) : job
+    const next = previous && preserveResources ? withResourcesOf(previous, counted) : counted
     if (next !== job) payForJob(cluster.store, next)
     const stored = isUnchanged ? previous : addVersion(cluster, next, previous, submission)
     if (isTemplate(job)) return { stored }
@@ -87,7 +93,7 @@ export function stopJob(
 
   return store.ledger.write('JobDeregistered', (index): JobWrite => {
     if (purge) removeJob(cluster, job)
-    else addVersion(cluster, { ...job, Stop: true }, job, store.jobs.submission(namespace, id, job.Version))
+    else addVersion(cluster, stopped(job), job, store.jobs.submission(namespace, id, job.Version))
     // Nomad gives this evaluation to the service scheduler, whatever the job's type.
     const fields = { type: 'service', priority: evalPriority || job.Priority, jobModifyIndex: index }
     const evalId = isTemplate(job) ? '' : enqueue(cluster, job, 'job-deregister', fields).id
@@ -113,6 +119,7 @@ export function removeJob(cluster: Cluster, job: Job): void {
   for (const allocation of allocations) store.allocations.delete(allocation)
   tearDown(cluster, allocations)
   for (const deployment of store.deployments.ofJob(job.Namespace, job.ID)) store.deployments.delete(deployment)
+  for (const policy of store.scalingPolicies.ofJob(job.Namespace, job.ID)) store.scalingPolicies.delete(policy)
   forgetStickyClaims(store, job)
   const summary = store.summaries.get(job.Namespace, job.ID)
   if (summary) store.summaries.delete(summary)
@@ -121,10 +128,8 @@ export function removeJob(cluster: Cluster, job: Job): void {
   forgetJob(cluster, job)
 }
 
-function withCountsOf(previous: Job, job: Job): Job {
-  const counts = new Map(previous.TaskGroups.map(({ Name, Count }) => [Name, Count]))
-  const TaskGroups = job.TaskGroups.map((group) => ({ ...group, Count: counts.get(group.Name) ?? group.Count }))
-  return { ...job, TaskGroups }
+function stopped(job: Job): Job {
+  return withPolicies({ ...job, Stop: true }, (policy) => ({ ...policy, Enabled: false }))
 }
 
 /** Runs inside a write. */
@@ -132,7 +137,7 @@ export function addVersion(cluster: Cluster, job: Job, previous: Job | undefined
   const { store, clock } = cluster
   const { index } = store.ledger
   const stored = store.jobs.put({
-    ...job,
+    ...listPolicies(cluster, job, previous),
     Status: statusOf(store, job, true),
     Version: (store.jobs.highestVersion(job.Namespace, job.ID) ?? -1) + 1,
     SubmitTime: unixNanos(clock.now()),

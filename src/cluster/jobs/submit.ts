@@ -5,19 +5,17 @@ import { jobChanged } from '../../domain/jobs/changes.ts'
 import { nextLaunchTime } from '../../domain/jobs/children.ts'
 import type { Job } from '../../domain/jobs/job.ts'
 import { holdsSecrets, restoreSecrets } from '../../domain/jobs/redact.ts'
+import { withPolicyIdsOf } from '../../domain/jobs/scaling.ts'
 import type { Int64 } from '../../lang/int64.ts'
 import type { Cluster } from '../cluster.ts'
 import { newEvaluation } from '../evaluations/queue.ts'
 import { blockedAfter } from '../scheduler/blocked.ts'
 import { planJob } from '../scheduler/plan.ts'
-import { registerJob, type JobWrite } from './jobs.ts'
+import { registerJob, type JobWrite, type RegisterOptions } from './jobs.ts'
 
-export interface SubmitOptions {
+export interface SubmitOptions extends RegisterOptions {
   /** The `JobModifyIndex` that the job must have now. */
   expectedIndex?: Int64
-  preserveCounts: boolean
-  evalPriority?: number
-  submission?: object
 }
 
 export interface DryRun {
@@ -55,5 +53,6 @@ function nextVersion({ store }: Cluster, sent: Job, previous: Job | undefined): 
   if (!previous) return sent
   const job = { ...restoreSecrets(sent, previous), NomadTokenID: previous.NomadTokenID }
   const Version = (store.jobs.highestVersion(job.Namespace, job.ID) ?? 0) + 1
-  return jobChanged(previous, job) ? { ...job, Version } : previous
+  // The plan of a changed job does not carry a scaling policy's ID over, and so counts the policy as edited.
+  return jobChanged(previous, withPolicyIdsOf(previous, job)) ? { ...job, Version } : previous
 }

@@ -106,7 +106,11 @@ export const SOURCES: Record<Context, Source> = {
     entries: (store, { namespace, prefix, limit }) =>
       store.volumes.list({ namespace, prefix }, first(limit, 'namespace')),
   },
-  scaling_policy: { entries: none },
+  scaling_policy: {
+    kind: 'scalingPolicy',
+    entries: (store, { namespace, prefix }) =>
+      store.scalingPolicies.list(namespace, prefix).map(({ ID, Target }) => ({ id: ID, namespace: Target.Namespace })),
+  },
   vars: { hasTerms: true, entries: none },
   namespaces: {
     kind: 'namespace',

@@ -18,6 +18,7 @@ import {
   type Task,
   type TaskGroup,
 } from './job.ts'
+import { scalingTarget, type ScalingTarget } from './scaling.ts'
 
 export interface JobHome {
   namespace: string
@@ -29,7 +30,7 @@ export function canonicalJob(submitted: SubmittedJob, { namespace, region }: Job
   const ID = job.ID ?? ''
   const Name = job.Name ?? ID
   const update = jobUpdate(submitted)
-  const inherited = { Name, Type: job.Type, Migrate, Reschedule, update }
+  const inherited = { ID, Namespace: namespace, Name, Type: job.Type, Migrate, Reschedule, update }
   const budget = new Budget('naming the services')
   // Of its update block the job itself keeps only the pace; the rest lives on in the groups.
   const pace = update?.MaxParallel ? { MaxParallel: update.MaxParallel, Stagger: update.Stagger } : {}
@@ -58,6 +59,8 @@ function jobUpdate(job: SubmittedJob): policies.UpdateStrategy | null {
 }
 
 interface Inherited extends Pick<SubmittedJob, 'Type' | 'Migrate' | 'Reschedule'> {
+  ID: string
+  Namespace: string
   Name: string
   update: policies.UpdateStrategy | null
 }
@@ -68,15 +71,20 @@ function canonicalGroup(group: SubmittedGroup, job: Inherited, budget: Budget): 
   const RestartPolicy = { ...restart, ...setFields(group.RestartPolicy) }
   const isService = job.Type === 'service'
   const reschedule = isService ? policies.SERVICE_RESCHEDULE : policies.BATCH_RESCHEDULE
-  const fewest = group.Scaling?.Min
+  const Count = group.Count ?? Number(group.Scaling?.Min ?? 1)
+  const Target = scalingTarget(job, group.Name)
   return {
     ...group,
-    Count: group.Count ?? (Number.isSafeInteger(fewest) ? Number(fewest) : 1),
+    Count,
     Migrate: layered(policies.DEFAULT_MIGRATE, [job.Migrate, group.Migrate], isService),
     ReschedulePolicy: layered(reschedule, [job.Reschedule, group.ReschedulePolicy], !runsOnEveryNode(job)),
     RestartPolicy,
+    Scaling: group.Scaling && { ...group.Scaling, Min: group.Scaling.Min ?? Count, Target },
     Services: group.Services?.map((service) => canonicalService(service, owner, budget)) ?? null,
-    Tasks: (group.Tasks ?? []).map((task) => canonicalTask(task, RestartPolicy, { ...owner, TASK: task.Name }, budget)),
+    Tasks: (group.Tasks ?? []).map((task) => ({
+      ...canonicalTask(task, RestartPolicy, { ...owner, TASK: task.Name }, budget),
+      ScalingPolicies: taskPolicies(task, Target),
+    })),
     Update: layered(policies.DEFAULT_UPDATE, [job.update, group.Update], false),
     Volumes: knownVolumes(group),
   }
@@ -95,12 +103,17 @@ function knownVolumes({ Volumes }: SubmittedGroup): TaskGroup['Volumes'] {
   return Object.fromEntries(volumes.filter(([, { Type }]) => Type === 'csi' || Type === 'host'))
 }
 
+function taskPolicies({ Name, ScalingPolicies }: SubmittedTask, group: ScalingTarget): Task['ScalingPolicies'] {
+  const Target = { ...group, Task: Name }
+  return ScalingPolicies?.map((policy) => ({ ...policy, Min: policy.Min ?? 0, Target })) ?? null
+}
+
 function canonicalTask(
   task: SubmittedTask,
   restart: policies.RestartPolicy,
   owner: ServiceOwner,
   budget: Budget,
-): Task {
+): Omit<Task, 'ScalingPolicies'> {
   const identity = task.Identities?.findLast(({ Name }) => Name === 'default') ?? task.Identity
   return {
     ...task,

@@ -11,6 +11,21 @@ function specification(job: Job): object {
   return Object.fromEntries(Object.entries(job).filter(([field]) => !Object.hasOwn(jobStateFields, field)))
 }
 
+export function withCountsOf(previous: Job, job: Job): Job {
+  const counts = new Map(previous.TaskGroups.map(({ Name, Count }) => [Name, Count]))
+  const TaskGroups = job.TaskGroups.map((group) => ({ ...group, Count: counts.get(group.Name) ?? group.Count }))
+  return { ...job, TaskGroups }
+}
+
+export function withResourcesOf(previous: Job, job: Job): Job {
+  const tasks = new Map(previous.TaskGroups.map(({ Name, Tasks }) => [Name, Tasks]))
+  const TaskGroups = job.TaskGroups.map((group) => {
+    const resources = new Map(tasks.get(group.Name)?.map(({ Name, Resources }) => [Name, Resources]))
+    return { ...group, Tasks: group.Tasks.map((task) => ({ ...task, Resources: resources.get(task.Name) ?? task.Resources })) }
+  })
+  return { ...job, TaskGroups }
+}
+
 /**
  * Whether a group's allocations must be stopped and placed anew. Otherwise they are updated in place,
  * as long as their nodes still suit the job.

@@ -19,6 +19,7 @@ import { blocks, duration, emptyAs, ignored, labels, mapOf, opaque, SECOND, stri
 import { network, service, submittedService } from './blocks/network.ts'
 import { affinity, constraint, spread } from './blocks/placement.ts'
 import { migrateStrategy, reschedulePolicy, restartPolicy, unfilled, updateStrategy } from './blocks/policies.ts'
+import { scalingPolicy, submittedScalingPolicy } from './blocks/scaling.ts'
 import { pluginConfig, volumeMount, volumeRequest } from './blocks/storage.ts'
 import { action, artifact, consul, identity, lifecycle, logConfig, resources, secret, template } from './blocks/task.ts'
 
@@ -47,7 +48,6 @@ const taskFields = {
   Meta: labels,
   Name: string,
   Resources: resources,
-  ScalingPolicies: blocks(opaque),
   Schedule: opaque,
   Secrets: blocks(secret),
   ShutdownDelay: duration,
@@ -57,11 +57,13 @@ const taskFields = {
   VolumeMounts: blocks(volumeMount),
 }
 
-const task = struct('structs.Task', { ...taskFields, RestartPolicy: restartPolicy, Services: blocks(service) })
+const task = struct('structs.Task', { ...taskFields,
+  ScalingPolicies: blocks(scalingPolicy), RestartPolicy: restartPolicy, Services: blocks(service) })
 export type Task = Of<typeof task>
 
 const submittedTask = struct('api.Task', {
   ...taskFields,
+  ScalingPolicies: blocks(submittedScalingPolicy),
   RestartPolicy: unfilled(restartPolicy),
   Services: blocks(submittedService),
 })
@@ -85,7 +87,6 @@ const groupFields = {
   Name: string,
   Networks: blocks(network),
   PreventRescheduleOnLost: ignored(bool, false),
-  Scaling: opaque,
   ShutdownDelay: nullable(duration),
   Spreads: blocks(spread),
   StopAfterClientDisconnect: ignored(nullable(duration), null),
@@ -98,6 +99,7 @@ const taskGroup = struct('structs.TaskGroup', {
   Migrate: nullable(migrateStrategy),
   ReschedulePolicy: nullable(reschedulePolicy),
   RestartPolicy: restartPolicy,
+  Scaling: nullable(scalingPolicy),
   Services: blocks(service),
   Tasks: list(task),
   Update: nullable(updateStrategy),
@@ -110,6 +112,7 @@ const submittedGroup = struct('api.TaskGroup', {
   Migrate: unfilled(migrateStrategy),
   ReschedulePolicy: unfilled(reschedulePolicy),
   RestartPolicy: unfilled(restartPolicy),
+  Scaling: nullable(submittedScalingPolicy),
   Services: blocks(submittedService),
   Tasks: blocks(submittedTask),
   Update: unfilled(updateStrategy),

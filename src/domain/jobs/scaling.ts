@@ -1,6 +1,7 @@
 // What `nomad job scale` and autoscalers ask of a job.
 import type { Json } from '../../lang/shape/shape.ts'
 import * as refusals from '../refusals/scaling.ts'
+import type { ScalingPolicy } from './blocks/scaling.ts'
 import type { Job, TaskGroup } from './job.ts'
 
 export interface ScalingAction {
@@ -19,6 +20,30 @@ export interface ScalingEvent extends ScalingAction {
   evalId: string
   time: number
   createIndex: number
+}
+
+export type ScalingTarget = Record<'Namespace' | 'Job' | 'Group', string>
+
+/** A group's policy as Nomad lists it. */
+export interface ListedPolicy extends ScalingPolicy {
+  Target: ScalingTarget
+}
+
+export function scalingTarget({ Namespace, ID }: Pick<Job, 'Namespace' | 'ID'>, Group: string): ScalingTarget {
+  return { Namespace, Job: ID, Group }
+}
+
+/** The job with each group's policy changed. */
+export function withPolicies(job: Job, change: (policy: ScalingPolicy, group: string) => ScalingPolicy): Job {
+  if (!job.TaskGroups.some(({ Scaling }) => Scaling)) return job
+  const changed = (group: TaskGroup): TaskGroup => ({ ...group, Scaling: group.Scaling && change(group.Scaling, group.Name) })
+  return { ...job, TaskGroups: job.TaskGroups.map(changed) }
+}
+
+/** A policy keeps its ID for as long as its group has one. */
+export function withPolicyIdsOf(previous: Job | undefined, job: Job): Job {
+  const ids = new Map(previous?.TaskGroups.map(({ Name, Scaling }) => [Name, Scaling?.ID]))
+  return withPolicies(job, (policy, group) => ({ ...policy, ID: ids.get(group) ?? '' }))
 }
 
 export function requireWellFormed({ group, count, isError }: ScalingAction): void {

@@ -6,7 +6,7 @@ import { MKDIR, type NodeIdentity } from './node.ts'
 export const NOMAD_VERSION = '1.11.3'
 export const NODE_ADDRESS = '127.0.0.1'
 export const DRIVERS = ['docker', 'exec', 'podman', 'raw_exec']
-export const MACHINE = { cores: 2, megahertz: 100_000, memoryMB: 65_536, diskMB: 262_144 }
+export const MACHINE = { cores: 2, megahertz: 100_000, memoryMB: 65_536, diskMB: 262_144, disk: '/dev/sda' }
 
 export interface NodeFacts {
   ID: string
@@ -40,6 +40,7 @@ const ATTRIBUTES = {
   'plugins.secrets.nomad.version': '1.0.0',
   'plugins.secrets.vault.version': '1.0.0',
   'unique.network.ip-address': NODE_ADDRESS,
+  'unique.storage.volume': MACHINE.disk,
   'vault.version': '1.20.0',
   ...Object.fromEntries(DRIVERS.map((name) => [`driver.${name}`, '1'])),
   ...Object.fromEntries(BRIDGE_PLUGINS.map((name) => [`plugins.cni.version.${name}`, 'v1.7.1'])),

@@ -53,3 +53,6 @@ export const deploymentUnderWay = (id: string): Refusal =>
     'job scaling blocked due to active deployment',
     `Wait for the deployment ${id} to end, or fail it. The hint of GET /v1/deployment/${id} says what it waits for.`,
   )
+
+export const policyNotFound = (): Refusal =>
+  new Refusal(404, 'policy not found', "GET /v1/scaling/policies lists the policies of the groups' scaling blocks.")

@@ -153,8 +153,7 @@ export const GROUP_LAYOUT: Layout = {
     }),
     networks,
     block('Scaling', {
-      view: ({ Enabled, ID, Max, Min, Policy }) => ({ Enabled: Enabled ?? true, ID, Max, Min, Policy }),
-      without: ['ID'],
+      without: ['CreateIndex', 'ID', 'ModifyIndex', 'Target', 'Type'],
       onlyChanges: true,
       tellsHiddenChanges: true,
       parts: [freeForm('Policy', { onlyChanges: true })],

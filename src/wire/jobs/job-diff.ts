@@ -42,11 +42,7 @@ export function jobDiff(
 /** Only a plan has `updates`, and only a plan tells what each change forces. */
 function groupDiff(Name: string, [before, after]: Pair<TaskGroup>, updates: Updates | undefined, budget: Budget) {
   const isPlan = updates !== undefined
-  // The plan of a changed job makes up a new ID for a scaling policy, which therefore counts as edited.
-  const pair: Pair<TaskGroup> = [
-    withScalingId(before, 'stored'),
-    withScalingId(after, isPlan && before !== after ? 'planned' : 'stored'),
-  ]
+  const pair: Pair<TaskGroup> = [before, after]
   const fields = fieldDiffs(pair, GROUP_LAYOUT, budget).filter(
     (field) => field.Name !== 'ShutdownDelay' || (before && after),
   )
@@ -61,11 +57,6 @@ function groupDiff(Name: string, [before, after]: Pair<TaskGroup>, updates: Upda
     Type,
     Updates: updates ?? null,
   }
-}
-
-function withScalingId(group: Pair<TaskGroup>[0], ID: string): Pair<TaskGroup>[0] {
-  if (!group?.Scaling) return group
-  return { ...group, Scaling: { ...group.Scaling, ID, Min: group.Scaling.Min ?? group.Count } }
 }
 
 interface TaskDiff extends ObjectDiff {

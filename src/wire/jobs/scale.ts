@@ -1,7 +1,7 @@
 import { isLive, type Allocation } from '../../domain/allocations/allocation.ts'
 import { healthOf } from '../../domain/deployments/health.ts'
 import type { Job } from '../../domain/jobs/job.ts'
-import type { ScalingEvent } from '../../domain/jobs/scaling.ts'
+import type { ListedPolicy, ScalingEvent } from '../../domain/jobs/scaling.ts'
 import { groupBy } from '../../lang/collections.ts'
 import {
   anything,
@@ -90,4 +90,17 @@ function eventReply(event: ScalingEvent): Of<typeof eventShape> {
     PreviousCount: event.previousCount,
     Time: unixNanos(event.time),
   }
+}
+
+export const policyStubShape = struct('structs.ScalingPolicyListStub', {
+  CreateIndex: counter,
+  Enabled: bool,
+  ID: string,
+  ModifyIndex: counter,
+  Target: map(string),
+  Type: string,
+})
+
+export function policyStub({ CreateIndex, Enabled, ID, ModifyIndex, Target, Type }: ListedPolicy): Of<typeof policyStubShape> {
+  return { CreateIndex, Enabled, ID, ModifyIndex, Target, Type }
 }

@@ -8,7 +8,7 @@ const MIB = 2 ** 20
 
 const DISK = {
   Available: MACHINE.diskMB * MIB,
-  Device: '/dev/sda',
+  Device: MACHINE.disk,
   InodesUsedPercent: 0,
   Mountpoint: '/',
   Size: MACHINE.diskMB * MIB,

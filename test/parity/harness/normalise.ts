@@ -18,7 +18,7 @@ const RECENT_MS = 3 * 24 * 3600 * 1000
 const TIME_UNITS_PER_MS = { s: 1e-3, ms: 1, ns: 1e6 }
 
 /** Go maps come in random order. Most give themselves away by their keys; these may have keys that look like fields. */
-const MAP_FIELDS = ['Config', 'Context', 'Env', 'Meta', 'Parameters', 'Segments', 'VolumeContext', 'Secrets']
+const MAP_FIELDS = ['Config', 'Context', 'Env', 'Meta', 'Parameters', 'Segments', 'VolumeContext', 'Secrets', 'Target']
 const FIELD_NAME = /^[A-Z][A-Za-z0-9]*$/
 
 const isRecent = (ms: number) => Math.abs(ms - Date.now()) < RECENT_MS

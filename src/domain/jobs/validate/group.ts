@@ -22,6 +22,7 @@ export function* groupProblems(group: TaskGroup, job: Job): Problems {
     yield* nested(`Task group volume validation for ${name} failed: `, volumeProblems(volume, group, job))
   }
   yield* nested('Task group network validation failed: ', portProblems(group))
+  yield* nested('Task group scaling policy validation failed: ', scalingProblems(group))
   for (const task of group.Tasks) yield* nested(`Task ${task.Name} validation failed: `, taskProblems(task, group, job))
 }
 
@@ -39,6 +40,20 @@ function* policyProblems({ ReschedulePolicy, EphemeralDisk, Update, Migrate }: T
     if (job.Type === 'service') yield* migrateProblems(Migrate)
     else yield `Job type ${goQuote(job.Type)} does not allow migrate block`
   }
+}
+
+function* scalingProblems({ Scaling, Count }: TaskGroup): Problems {
+  if (!Scaling) return
+  const { Type, Min, Max } = Scaling
+  const problems = [
+    Type !== 'horizontal' && `scaling policy type ${goQuote(Type)} is not valid`,
+    Max < 0 && 'maximum count must be specified and non-negative',
+    Max >= 0 && Max < Min && 'maximum count must not be less than minimum count',
+    Min < 0 && 'minimum count must be specified and non-negative',
+    Count < Min && 'task group count must not be less than minimum count in scaling policy',
+    Count > Max && 'task group count must not be greater than maximum count in scaling policy',
+  ]
+  for (const problem of problems) if (problem) yield `Scaling policy invalid: ${problem}`
 }
 
 function* taskListProblems({ Tasks }: TaskGroup): Problems {

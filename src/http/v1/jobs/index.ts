@@ -7,6 +7,7 @@ import { readRoutes } from './reads.ts'
 import { registerRoutes } from './register.ts'
 import { revertRoutes } from './revert.ts'
 import { scaleRoutes } from './scale.ts'
+import { scalingPolicyRoutes } from './scaling-policies.ts'
 import { stopAndEvaluateRoutes } from './stop-and-evaluate.ts'
 import { versionRoutes } from './versions.ts'
 
@@ -22,6 +23,7 @@ export const jobs: Resource = {
     ...childRoutes,
     ...dryRunRoutes,
     ...scaleRoutes,
+    ...scalingPolicyRoutes,
     ...versionRoutes,
     ...revertRoutes,
   ],

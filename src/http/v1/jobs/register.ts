@@ -24,6 +24,7 @@ const registerRequest = struct('api.JobRegisterRequest', {
   EvalPriority: int,
   JobModifyIndex: uint64,
   PreserveCounts: bool,
+  PreserveResources: bool,
   Submission: described(nullable(submissionShape), 'The file that the job came from, which is only kept', {
     Format: 'hcl2',
     Source: '# db.nomad.hcl',
@@ -51,6 +52,7 @@ async function handle(call: RegisterCall): Promise<Answer> {
   const write = submitJob(cluster, job, {
     expectedIndex: body.EnforceIndex ? body.JobModifyIndex : undefined,
     preserveCounts: body.PreserveCounts,
+    preserveResources: body.PreserveResources,
     evalPriority: evalPriorityOf(body.EvalPriority),
     submission: body.Submission ?? undefined,
   })

@@ -1,6 +1,6 @@
 // `nomad job tag`, `job history -diff-version`, and a node's own collection of garbage.
 import { scenario } from '../../harness/scenario.ts'
-import { evaluated, idleJob, register } from './_jobs.ts'
+import { evaluated, idleJob, register, sleepingJob } from './_jobs.ts'
 
 const NOBODY = '00000000-0000-4000-8000-00000000dead'
 
@@ -59,12 +59,21 @@ export default scenario({ acl: true }, async (nomad) => {
   for (let release = 4; release < 11; release++) await run(release)
   await noteVersions('tagged versions are kept')
   await nomad.step('remove a tag', 'DELETE /v1/job/j/versions/old/tag')
+  await noteVersions('which lets its version go')
   await run(11, { VersionTag: { Name: 'sent' } })
   await noteVersions('a tag in a job that is sent')
+  await run(12)
+  await noteVersions('one more')
   await write('DELETE /v1/job/j')
   await nomad.call('PUT /v1/system/gc')
   await nomad.pause(3000)
   await nomad.step('a stopped job with a tag, after system gc', 'GET /v1/job/j', { pick: ({ Status }) => Status })
+
+  for (let release = 0; release < 7; release++) await register(nomad, sleepingJob('k', { job: { Priority: 1 + release } }))
+  await nomad.call('PUT /v1/job/k/versions/good/tag', { Version: 3 })
+  await nomad.step('a tag brings no dropped version back', 'GET /v1/job/k/versions', {
+    pick: ({ Versions }) => Versions.map(({ Version }: any) => Version),
+  })
 
   const rights = ['read-job', 'submit-job', 'tag-job-version'].map(
     (name) => `namespace "default" { capabilities = ["${name}"] }`,
