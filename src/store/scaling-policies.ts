@@ -20,7 +20,13 @@ export class ScalingPolicyTable extends Table {
 
   put(record: ListedPolicy): void {
     const { ID: id, Target } = record
-    this.sql.run('REPLACE INTO scaling_policies VALUES (?, ?, ?, ?)', id, Target.Namespace, Target.Job, encodeJson(record))
+    this.sql.run(
+      'REPLACE INTO scaling_policies VALUES (?, ?, ?, ?)',
+      id,
+      Target.Namespace,
+      Target.Job,
+      encodeJson(record),
+    )
     this.ledger.changed({ kind: 'scalingPolicy', namespace: Target.Namespace, id, record })
   }
 
@@ -31,7 +37,10 @@ export class ScalingPolicyTable extends Table {
   }
 
   #select(condition: string, ...values: unknown[]): ListedPolicy[] {
-    const texts = this.sql.column<string>(`SELECT record FROM scaling_policies WHERE ${condition} ORDER BY id`, ...values)
+    const texts = this.sql.column<string>(
+      `SELECT record FROM scaling_policies WHERE ${condition} ORDER BY id`,
+      ...values,
+    )
     return texts.map((text) => decodeOwnJson<ListedPolicy>(text))
   }
 }

@@ -156,7 +156,8 @@ t.test('a version number is never used twice, and scaling keeps to the limit', a
 t.test('a job of format 5 gets a deployment at its next change, whose deadline outlasts a restart', async (t) => {
   const db = scratch(t)('world.db')
   new Sqlite(db).exec(readFileSync(packageFile('test/formats/005.sql'), 'utf8')).close()
-  const startAt = (set: string) => startWorld(t, { db, acl: true, rootToken: ROOT_TOKEN, scenario: { clock: { set, frozen: true } } })
+  const startAt = (set: string) =>
+    startWorld(t, { db, acl: true, rootToken: ROOT_TOKEN, scenario: { clock: { set, frozen: true } } })
 
   const first = await startAt('2030-01-01T00:00:00Z')
   const Job = await first.call('GET /v1/job/holder')

@@ -208,7 +208,10 @@ t.test("a scenario's rules come back with a reset; rules and due work outlast a 
 
 t.test("a scenario's timers count from the start or the reset, whatever the date of its world", async (t) => {
   const job = (fields: object) => JSON.stringify(backup(fields))
-  const path = scratch(t, { 'yearly.json': job({ Periodic: { Specs: ['@yearly'] } }), 'once.json': job({ ID: 'once' }) })
+  const path = scratch(t, {
+    'yearly.json': job({ Periodic: { Specs: ['@yearly'] } }),
+    'once.json': job({ ID: 'once' }),
+  })
   const jobs = [path('yearly.json'), path('once.json')]
   const timed = { volumes: [{ id: 'db' }], jobs, exits: [{ job: 'once', after: '100ms' }] }
   const statusOf = async (world: typeof nomad) => (await world.call('GET /v1/job/once')).Status

@@ -54,7 +54,9 @@ async function compare(name: string): Promise<void> {
     }
   }
   try {
-    await Promise.all(Array.from({ length: Math.min(set.atOnce ?? 1, Math.ceil(wanted / set.length)) }, playUntilEnough))
+    await Promise.all(
+      Array.from({ length: Math.min(set.atOnce ?? 1, Math.ceil(wanted / set.length)) }, playUntilEnough),
+    )
   } finally {
     console.log(`${name}: ${operations} operations in ${histories} histories, of which ${differing} differ`)
     await Promise.all([cluster.close(), emulator.close()])

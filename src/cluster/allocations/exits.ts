@@ -1,6 +1,12 @@
 // Tasks that exit and restart: when their time has come, or when they are told to.
 import { isLive, type Allocation } from '../../domain/allocations/allocation.ts'
-import { exitTasks, restartTasks, signalTasks, tasksOutOfReach, type RestartRequest } from '../../domain/allocations/commands.ts'
+import {
+  exitTasks,
+  restartTasks,
+  signalTasks,
+  tasksOutOfReach,
+  type RestartRequest,
+} from '../../domain/allocations/commands.ts'
 import { groupOf } from '../../domain/allocations/group.ts'
 import { advanceTasks } from '../../domain/allocations/lifecycle.ts'
 import { withClockSetBack } from '../../domain/allocations/task-states.ts'

@@ -48,7 +48,8 @@ export function promoteDeployment(
 
   return store.ledger.write('DeploymentPromotion', (modifyIndex) => {
     // A group with nothing placed has no deadline to renew.
-    const renewed = (group: DeploymentGroup): DeploymentGroup => (group.progressBy === undefined ? group : withProgress(group, clock.now()))
+    const renewed = (group: DeploymentGroup): DeploymentGroup =>
+      group.progressBy === undefined ? group : withProgress(group, clock.now())
     const groups = deployment.groups.map((group) => (isChosen(group) ? { ...renewed(group), promoted: true } : group))
     const isWhole = deployment.status === 'running' && !groups.some(awaitsPromotion)
     const description = isWhole ? DESCRIPTIONS.running : deployment.statusDescription

@@ -21,7 +21,10 @@ export function withResourcesOf(previous: Job, job: Job): Job {
   const tasks = new Map(previous.TaskGroups.map(({ Name, Tasks }) => [Name, Tasks]))
   const TaskGroups = job.TaskGroups.map((group) => {
     const resources = new Map(tasks.get(group.Name)?.map(({ Name, Resources }) => [Name, Resources]))
-    return { ...group, Tasks: group.Tasks.map((task) => ({ ...task, Resources: resources.get(task.Name) ?? task.Resources })) }
+    return {
+      ...group,
+      Tasks: group.Tasks.map((task) => ({ ...task, Resources: resources.get(task.Name) ?? task.Resources })),
+    }
   })
   return { ...job, TaskGroups }
 }

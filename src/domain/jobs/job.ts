@@ -57,8 +57,12 @@ const taskFields = {
   VolumeMounts: blocks(volumeMount),
 }
 
-const task = struct('structs.Task', { ...taskFields,
-  ScalingPolicies: blocks(scalingPolicy), RestartPolicy: restartPolicy, Services: blocks(service) })
+const task = struct('structs.Task', {
+  ...taskFields,
+  ScalingPolicies: blocks(scalingPolicy),
+  RestartPolicy: restartPolicy,
+  Services: blocks(service),
+})
 export type Task = Of<typeof task>
 
 const submittedTask = struct('api.Task', {

@@ -36,7 +36,10 @@ export function scalingTarget({ Namespace, ID }: Pick<Job, 'Namespace' | 'ID'>, 
 /** The job with each group's policy changed. */
 export function withPolicies(job: Job, change: (policy: ScalingPolicy, group: string) => ScalingPolicy): Job {
   if (!job.TaskGroups.some(({ Scaling }) => Scaling)) return job
-  const changed = (group: TaskGroup): TaskGroup => ({ ...group, Scaling: group.Scaling && change(group.Scaling, group.Name) })
+  const changed = (group: TaskGroup): TaskGroup => ({
+    ...group,
+    Scaling: group.Scaling && change(group.Scaling, group.Name),
+  })
   return { ...job, TaskGroups: job.TaskGroups.map(changed) }
 }
 

@@ -101,6 +101,13 @@ export const policyStubShape = struct('structs.ScalingPolicyListStub', {
   Type: string,
 })
 
-export function policyStub({ CreateIndex, Enabled, ID, ModifyIndex, Target, Type }: ListedPolicy): Of<typeof policyStubShape> {
+export function policyStub({
+  CreateIndex,
+  Enabled,
+  ID,
+  ModifyIndex,
+  Target,
+  Type,
+}: ListedPolicy): Of<typeof policyStubShape> {
   return { CreateIndex, Enabled, ID, ModifyIndex, Target, Type }
 }

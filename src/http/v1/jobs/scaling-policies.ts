@@ -40,9 +40,12 @@ export const scalingPolicyRoutes: Route[] = [
       const { namespace, query } = call
       const { scalingPolicies } = call.cluster.store
       const job = namespace === ALL_NAMESPACES ? null : query.get('job')
-      const policies = job ? scalingPolicies.ofJob(namespace, job) : scalingPolicies.list(namespace, query.get('prefix') ?? '')
+      const policies = job
+        ? scalingPolicies.ofJob(namespace, job)
+        : scalingPolicies.list(namespace, query.get('prefix') ?? '')
       const shown = policies.filter(
-        ({ Type, Target }) => Type.startsWith(query.get('type') ?? '') && maySee(call, Target.Namespace, 'list-scaling-policies'),
+        ({ Type, Target }) =>
+          Type.startsWith(query.get('type') ?? '') && maySee(call, Target.Namespace, 'list-scaling-policies'),
       )
       return withIndexOf('scalingPolicy', call, { body: shown.map(policyStub) })
     },

@@ -17,5 +17,6 @@ export default scenario({}, async (nomad) => {
   await nomad.call(`DELETE /v1/job/${pluginJob('gone').Job.ID}`)
   await nomad.until('the plugin to stop', async () => !(await nomad.call('GET /v1/volume/csi/orphan')).Schedulable)
   await nomad.pause(3000)
-  for (const { id, Type, story } of jobs) await story.run('another priority', { volume: id, job: { Type, Priority: 60 } })
+  for (const { id, Type, story } of jobs)
+    await story.run('another priority', { volume: id, job: { Type, Priority: 60 } })
 })

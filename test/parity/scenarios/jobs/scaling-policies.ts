@@ -62,25 +62,62 @@ export default scenario({ acl: true }, async (nomad) => {
   await note('reverted')
 
   await register(nomad, idleJob('sized', { task: { ScalingPolicies: [{ Type: 'vertical_cpu', Max: 100 }] } }))
-  await nomad.step("a task's policy", 'GET /v1/job/sized', { pick: ({ TaskGroups }) => TaskGroups[0].Tasks[0].ScalingPolicies })
+  await nomad.step("a task's policy", 'GET /v1/job/sized', {
+    pick: ({ TaskGroups }) => TaskGroups[0].Tasks[0].ScalingPolicies,
+  })
 
   await nomad.call('PUT /v1/namespace/apps', { Name: 'apps' })
   await run('web', { Max: 2, Enabled: false }, { Namespace: 'apps' })
-  await run('web2', { Max: 2 }, { Type: 'batch', ParameterizedJob: {}, TaskGroups: idleJob('', { group: { Scaling: { Max: 2 } } }).Job.TaskGroups })
+  await run(
+    'web2',
+    { Max: 2 },
+    { Type: 'batch', ParameterizedJob: {}, TaskGroups: idleJob('', { group: { Scaling: { Max: 2 } } }).Job.TaskGroups },
+  )
   await write('PUT /v1/job/web2/dispatch', {})
-  const targets = (policies: any[]) => policies.map(({ Target }) => `${Target.Namespace} ${Target.Job.split('-')[0]}`).sort()
+  const targets = (policies: any[]) =>
+    policies.map(({ Target }) => `${Target.Namespace} ${Target.Job.split('-')[0]}`).sort()
   const [{ ID: own }] = await nomad.call('GET /v1/scaling/policies?job=web')
-  for (const query of ['', 'job=web', 'job=we', 'type=hor', 'type=x', 'namespace=apps', 'namespace=*', 'namespace=*&job=web2', 'per_page=1', 'prefix=00000000', 'prefix=x', 'filter=Enabled%3D%3Dfalse']) {
+  for (const query of [
+    '',
+    'job=web',
+    'job=we',
+    'type=hor',
+    'type=x',
+    'namespace=apps',
+    'namespace=*',
+    'namespace=*&job=web2',
+    'per_page=1',
+    'prefix=00000000',
+    'prefix=x',
+    'filter=Enabled%3D%3Dfalse',
+  ]) {
     await nomad.step('a list', `GET /v1/scaling/policies?${query}`, { pick: targets })
   }
   await nomad.step('by prefix', `GET /v1/scaling/policies?prefix=${own}`, { pick: targets })
-  await nomad.step('from another namespace', `GET /v1/scaling/policy/${own}?namespace=apps`, { pick: ({ Target }) => ({ Target }) })
+  await nomad.step('from another namespace', `GET /v1/scaling/policy/${own}?namespace=apps`, {
+    pick: ({ Target }) => ({ Target }),
+  })
   await nomad.step('a search', 'PUT /v1/search', { body: { Prefix: own, Context: 'scaling_policy' } })
-  for (const request of [`GET /v1/scaling/policy/${NOBODY}`, 'GET /v1/scaling/policy/x', 'GET /v1/scaling/policy/', 'PUT /v1/scaling/policies', `DELETE /v1/scaling/policy/${NOBODY}`]) {
+  for (const request of [
+    `GET /v1/scaling/policy/${NOBODY}`,
+    'GET /v1/scaling/policy/x',
+    'GET /v1/scaling/policy/',
+    'PUT /v1/scaling/policies',
+    `DELETE /v1/scaling/policy/${NOBODY}`,
+  ]) {
     await nomad.step('refused', request)
   }
-  for (const capability of ['list-jobs', 'read-job', 'list-scaling-policies', 'read-scaling-policy', 'list-jobs", "read-job']) {
-    await nomad.call('PUT /v1/acl/policy/p', { Name: 'p', Rules: `namespace "default" { capabilities = ["${capability}"] }` })
+  for (const capability of [
+    'list-jobs',
+    'read-job',
+    'list-scaling-policies',
+    'read-scaling-policy',
+    'list-jobs", "read-job',
+  ]) {
+    await nomad.call('PUT /v1/acl/policy/p', {
+      Name: 'p',
+      Rules: `namespace "default" { capabilities = ["${capability}"] }`,
+    })
     const { SecretID: token } = await nomad.call('PUT /v1/acl/token', { Type: 'client', Policies: ['p'] })
     const seen = []
     for (const path of ['policies', 'policies?namespace=*', `policy/${own}`, `policy/${own}?namespace=apps`]) {

@@ -69,7 +69,8 @@ export default scenario({ acl: true }, async (nomad) => {
   await nomad.pause(3000)
   await nomad.step('a stopped job with a tag, after system gc', 'GET /v1/job/j', { pick: ({ Status }) => Status })
 
-  for (let release = 0; release < 7; release++) await register(nomad, sleepingJob('k', { job: { Priority: 1 + release } }))
+  for (let release = 0; release < 7; release++)
+    await register(nomad, sleepingJob('k', { job: { Priority: 1 + release } }))
   await nomad.call('PUT /v1/job/k/versions/good/tag', { Version: 3 })
   await nomad.step('a tag brings no dropped version back', 'GET /v1/job/k/versions', {
     pick: ({ Versions }) => Versions.map(({ Version }: any) => Version),

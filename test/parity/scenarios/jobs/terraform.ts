@@ -40,7 +40,8 @@ export default scenario({}, async (nomad) => {
   await untilReported(nomad)
   await ask(`GET /v1/volume/host/${Volume.ID}?${IN}`, undefined, 'State')
 
-  const sized = (MemoryMB: number, count = 1) => releaseOf('db', { count, task: { Resources: { CPU: 20, MemoryMB } } }).Job
+  const sized = (MemoryMB: number, count = 1) =>
+    releaseOf('db', { count, task: { Resources: { CPU: 20, MemoryMB } } }).Job
   const first = await apply(sized(32), 0)
   const changed = sized(48, 2)
   const [{ Tasks }] = changed.TaskGroups
