@@ -26,14 +26,17 @@ export const LIMITS = {
   groupsPerJob: 2_000,
   tasksPerGroup: 1_000,
   allocationsPerJob: 10_000,
-  /** Of all of a job's allocations together, as are the next two. */
+  /** Of all of a job's allocations together, as are the next three. */
   tasksPerJob: 100_000,
   volumesPerJob: 30_000,
-  /** Of the names that each allocation repeats: the job's, its group's, its tasks' and its volumes'. */
+  pluginTasksPerJob: 4_000,
+  /** Of what each allocation repeats: the names of its job, group, tasks and volumes, and its plugins' options. */
   nameBytesPerJob: 16 * MIB,
   nodes: 1_000,
-  /** Of a node's meta and the rest of what it says of itself, and of a plugin's options. Every plan or call reads them. */
-  settingsBytes: 128 * KIB,
+  /** Of a node's meta and the rest of what it says of itself, which every plan reads. */
+  nodeBytes: 128 * KIB,
+  /** Of a plugin's options but for its secrets. Its topology and context are copied to each node and volume. */
+  pluginBytes: 16 * KIB,
   /** Of a name or glob in a node, a fault, a stub or an exit rule. Every allocation, request or task meets them. */
   nameCharacters: 2 * KIB,
   /** Moments at which one move of the clock stops to do due work. */

@@ -132,6 +132,7 @@ t.test('a job is measured by what its allocations add up to', async (t) => {
     [job({ Update: { Canary: 20_000 } }), /20000 allocations/],
     [job({ Count: 9000, Volumes: Object.fromEntries(times(6, (at) => [at, request])) }), /54000 volumes/],
     [job({ Count: 9000, Name: 'g'.repeat(2000) }), /bytes of names/],
+    [job({ ...pluginJob('p').Job.TaskGroups[0], Count: 5000 }), /5000 plugin tasks/],
     [system(2001), /2001 groups/],
     [job({ Tasks: times(1001, (at) => task({ Name: `t${at}` })) }), /1001 tasks in one group/],
     [job({ Meta: mapOf(10_000), ...tasks }), OVER_BUDGET.text],
@@ -214,6 +215,7 @@ t.test('what every plan, call or request meets must be small', async (t) => {
     [`PUT /_mock/nodes/${'n'.repeat(3000)}`, {}],
     [`POST /v1/client/metadata?node_id=${NodeID}`, { Meta: large }],
     ['PUT /_mock/plugins/p', { context: large }],
+    ['PUT /_mock/nodes/node-1/plugins/sim', { topology: large }],
     ['PUT /v1/jobs', pluginJob('p', { sim: { context: large } })],
     ['POST /_mock/faults', { path: long }],
     ['POST /_mock/faults', { rpc: 'CreateVolume', volume: long }],
@@ -221,7 +223,7 @@ t.test('what every plan, call or request meets must be small', async (t) => {
     ['POST /_mock/exits', { job: long }],
   ]
   for (const [line, body] of cases) {
-    const refusal = { status: 400, text: /limit of (128 KiB|2048 characters)/ }
+    const refusal = { status: 400, text: /limit of (128 KiB|16 KiB|2048 characters)/ }
     t.match(await nomad.send(line, { body }), refusal, line.slice(0, 30))
   }
 })

@@ -6,13 +6,13 @@ import { pluginIdsOf, pluginTasks, type PluginTask } from '../../domain/jobs/plu
 import { simulationOptions } from '../../domain/jobs/simulation.ts'
 import type { Node } from '../../domain/nodes/node.ts'
 import { ALL_POOLS, DEFAULT_POOL } from '../../domain/nodes/pool.ts'
-import { pluginOptionFields } from '../../domain/plugins/options.ts'
+import { pluginOptionFields, requireSmallOptions } from '../../domain/plugins/options.ts'
 import type { PluginInstance } from '../../domain/plugins/plugin.ts'
 import type { ProfileName } from '../../domain/plugins/profiles/index.ts'
 import { emptyName, noSuch } from '../../domain/refusals/control.ts'
-import { requireSmallSettings } from '../../lang/json/size.ts'
 import { bool, nullable, object, oneOf, optional, record, string, type Of } from '../../lang/shape/shape.ts'
 import type { Cluster } from '../cluster.ts'
+import { payForJob } from '../jobs/cost.ts'
 import { registerJob, stopJob } from '../jobs/jobs.ts'
 import { forgetLeftovers } from './counts.ts'
 import { saveInstances } from './instances.ts'
@@ -49,8 +49,9 @@ export type NodeReport = Of<typeof nodeReportShape>
 export async function putPlugin(cluster: Cluster, id: string, spec: PluginSpec): Promise<void> {
   if (!id) throw emptyName("plugin's ID")
   const { type = 'monolith', ...options } = spec
-  requireSmallSettings("a plugin's options", options)
+  requireSmallOptions(options)
   const jobs = TASK_TYPES[type].map((taskType) => pluginJob(cluster, id, taskType, JSON.stringify(options)))
+  for (const job of jobs) payForJob(cluster.store, job)
   await runPlugin(cluster, id, jobs)
 }
 
@@ -115,6 +116,7 @@ export function reportPlugin(cluster: Cluster, node: Node, id: string, report: N
   const instance = running.findLast(({ pluginId }) => pluginId === id)
   if (!instance) throw noSuch(`plugin on ${node.name}`, id, [...new Set(running.map(({ pluginId }) => pluginId))])
 
+  requireSmallOptions(report)
   const { healthy = instance.healthy, externalId, topology = instance.topology } = report
   const externalNodeId = externalId || instance.externalNodeId
   const reported = { ...instance, healthy, externalNodeId, topology, updateTime: cluster.clock.now() }

@@ -1,17 +1,16 @@
 // What a task's environment tells the simulated plugin that it starts.
 import { InputError } from '../../lang/input-error.ts'
 import { parseJson, plainJson } from '../../lang/json/parse.ts'
-import { requireSmallSettings } from '../../lang/json/size.ts'
 import { check } from '../../lang/shape/check.ts'
 import { anything, record } from '../../lang/shape/shape.ts'
 import { interpolate, type NodeFacts } from '../nodes/facts.ts'
-import { pluginOptionFields, pluginOptionsShape, type LaunchOptions, type PluginOptions } from '../plugins/options.ts'
+import { pluginOptionFields, pluginOptionsShape, requireSmallOptions, type LaunchOptions, type PluginOptions } from '../plugins/options.ts'
 import type { Task } from './job.ts'
 
 /** The options in `CSI_SIM`. Throws an `InputError`, which quotes no value, if they are malformed. */
 export function simulationOptions({ Env }: Task): PluginOptions {
   const options = check(record(anything), parse(Env?.CSI_SIM || '{}'))
-  requireSmallSettings('the options', options)
+  requireSmallOptions(options)
   const given = Object.entries(options)
   // A real plugin would pass over options that it does not know.
   const known = given.filter(([key]) => Object.hasOwn(pluginOptionFields, key))

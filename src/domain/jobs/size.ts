@@ -7,6 +7,7 @@ import { jobTooLarge } from '../refusals/jobs.ts'
 import { inScopeOf, requireReadablePatterns, unmetConstraints } from './constraints.ts'
 import { comparesAllocations } from './distinct.ts'
 import { runsOnEveryNode, type Job, type TaskGroup } from './job.ts'
+import { pluginTasks } from './plugins.ts'
 import { portsOf } from './validate/network.ts'
 
 const volumesOf = ({ Volumes }: TaskGroup) => Object.values(Volumes ?? {})
@@ -16,7 +17,8 @@ const TOTALS: { what: string; limit: number; of(group: TaskGroup, job: Job): num
   { what: 'allocations', limit: LIMITS.allocationsPerJob, of: () => 1 },
   { what: 'tasks over all its allocations', limit: LIMITS.tasksPerJob, of: ({ Tasks }) => Tasks.length },
   { what: 'volumes over all its allocations', limit: LIMITS.volumesPerJob, of: (group) => volumesOf(group).length },
-  { what: 'bytes of names over all its allocations', limit: LIMITS.nameBytesPerJob, of: nameBytes },
+  { what: 'plugin tasks over all its allocations', limit: LIMITS.pluginTasksPerJob, of: (group) => pluginTasks(group).length },
+  { what: 'bytes of names and options over all its allocations', limit: LIMITS.nameBytesPerJob, of: nameBytes },
 ]
 
 const STEPS_PER_CHECK = 5
@@ -76,6 +78,7 @@ function nameBytes(group: TaskGroup, job: Job): number {
     group.Name,
     ...group.Tasks.map(({ Name }) => Name),
     ...volumesOf(group).map((each) => each?.Source ?? ''),
+ ...pluginTasks(group).flatMap(({ id, task }) => [id, task.Env?.CSI_SIM ?? '']),
   ]
   return names.reduce((sum, name) => sum + name.length, 0)
 }

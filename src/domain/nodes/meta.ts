@@ -1,5 +1,6 @@
 // A node's meta is in three layers: what every client has, its configuration, and what was set through the API.
-import { requireSmallSettings } from '../../lang/json/size.ts'
+import { requireSmall } from '../../lang/json/size.ts'
+import { LIMITS } from '../../lang/limits.ts'
 import { badMetaKey, emptyMetaKey, missingMeta } from '../refusals/nodes.ts'
 import type { StringMap } from '../volumes/volume.ts'
 import type { MetaChanges, Node } from './node.ts'
@@ -37,6 +38,6 @@ export function dynamicMetaAfter({ staticMeta, dynamicMeta }: Node, changes: Met
   const hidable = metaWith(staticMeta)
   const entries = Object.entries({ ...dynamicMeta, ...changes })
   const meta = Object.fromEntries(entries.filter(([key, value]) => value !== null || Object.hasOwn(hidable, key)))
-  requireSmallSettings("a node's meta keys and values", meta)
+  requireSmall("a node's meta keys and values", meta, LIMITS.nodeBytes)
   return meta
 }

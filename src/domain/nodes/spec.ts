@@ -1,6 +1,7 @@
 // A node as `PUT /_mock/nodes/:name` and scenarios describe it.
 import { InputError } from '../../lang/input-error.ts'
-import { requireSmallSettings } from '../../lang/json/size.ts'
+import { requireSmall } from '../../lang/json/size.ts'
+import { LIMITS } from '../../lang/limits.ts'
 import {
   bool,
   converted,
@@ -67,7 +68,7 @@ export type NodeSpec = Of<typeof nodeSpecShape>
 
 /** The node with this configuration, which it has yet to report. */
 export function configured(node: Node, spec: NodeSpec): Node {
-  requireSmallSettings("a node's settings", { ...spec, hostVolumes: null })
+  requireSmall("a node's settings", { ...spec, hostVolumes: null }, LIMITS.nodeBytes)
   const { traits } = node
   const { selinux, meta: staticMeta = node.staticMeta, pool = traits.pool, hostPlugins = traits.hostPlugins } = spec
   return {

@@ -1,6 +1,8 @@
 // What a simulated plugin can be told, whether by `CSI_SIM`, by `PUT /_mock/plugins/:id` or in a scenario.
 import { millisOf, parseDurationWithDays } from '../../lang/duration.ts'
 import { InputError } from '../../lang/input-error.ts'
+import { requireSmall } from '../../lang/json/size.ts'
+import { LIMITS } from '../../lang/limits.ts'
 import {
   bool,
   converted,
@@ -72,6 +74,10 @@ export const pluginOptionsShape = object(pluginOptionFields)
 
 export type PluginOptions = Omit<Of<typeof pluginOptionsShape>, 'fail'> & {
   fail?: Record<string, { code: GrpcCode; message?: string } | undefined>
+}
+
+export function requireSmallOptions(options: object): void {
+  requireSmall("a plugin's options", { ...options, requiredSecrets: null }, LIMITS.pluginBytes)
 }
 
 /** All that one copy of a plugin learns from the task that runs it. */

@@ -1,5 +1,4 @@
 import { LimitError } from '../budget.ts'
-import { LIMITS } from '../limits.ts'
 
 export const INDENT = '    '
 
@@ -38,7 +37,6 @@ export function roughSize(value: unknown, enough = Infinity, indent?: number): n
 }
 
 /** `what` starts the refusal, as in "the node's settings". */
-export function requireSmallSettings(what: string, settings: unknown): void {
-  if (roughSize(settings, LIMITS.settingsBytes) <= LIMITS.settingsBytes) return
-  throw new LimitError(`${what} are larger than the limit of ${LIMITS.settingsBytes / 1024} KiB`)
+export function requireSmall(what: string, value: unknown, limit: number): void {
+  if (roughSize(value, limit) > limit) throw new LimitError(`${what} are larger than the limit of ${limit / 1024} KiB`)
 }
