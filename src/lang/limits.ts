@@ -56,6 +56,8 @@ export const LIMITS = {
   exitRules: 256,
   /** Restarts of one task in one interval, after which each waits at least a second. */
   quickRestarts: 100,
+  /** The same over all the tasks of a group's allocations, though each has a few in any case. */
+  quickRestartsPerGroup: 5_000,
   cronsPerJob: 100,
   cronBytes: KIB,
   journalEntries: 10_000,

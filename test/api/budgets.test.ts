@@ -228,6 +228,16 @@ t.test('what every plan, call or request meets must be small', async (t) => {
   }
 })
 
+t.test("a group's tasks share their quick restarts", async (t) => {
+  const nomad = await start(t)
+  await nomad.call('POST /_mock/clock', { frozen: true })
+  await nomad.call('POST /_mock/exits', { job: 'a', code: 1 })
+  const Tasks = times(100, (at) => task({ Name: `t${at}` }))
+  await nomad.run(job({ Count: 5, Tasks, RestartPolicy: { Attempts: 1000, Delay: 0 } }))
+  const [{ TaskStates }] = await nomad.call('GET /v1/job/a/allocations')
+  t.has(TaskStates.t0, { State: 'pending', Restarts: 11 })
+})
+
 t.test('a job that is read within a write that fails is not kept', async (t) => {
   const nomad = await start(t)
   await nomad.run(job())

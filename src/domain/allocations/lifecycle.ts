@@ -70,7 +70,7 @@ export function afterExit(run: GroupRun, task: Task, state: TaskState, exit: Exi
   const exited = states.terminatedTask(state, exit, run.time)
   const isMeantToEnd = task.Lifecycle ? !task.Lifecycle.Sidecar : !run.isLongRunning
   if (exit.code === 0 && isMeantToEnd) return states.endedTask(exited, run.time)
-  return restartedOrFailed(exited, task.RestartPolicy, run.time)
+  return restartedOrFailed(exited, task.RestartPolicy, run.group, run.time)
 }
 
 export function phaseOf({ Lifecycle }: Task): Phase {

@@ -3,15 +3,18 @@ import { formatDuration, millisOf } from '../../lang/duration.ts'
 import { goQuote } from '../../lang/go-text.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import type { RestartPolicy } from '../jobs/blocks/policies.ts'
+import type { TaskGroup } from '../jobs/job.ts'
 import { endedTask, restartingTask, withTaskEvents, type TaskState } from './task-states.ts'
 
 export const WITHIN_POLICY = 'Restart within policy'
 
 /** The least wait once a task has had its quick restarts, so that a loop without a delay still takes time. */
 const SLOWED_DELAY_MS = 1000
+/** A batch job's default attempts. */
+const FEWEST_QUICK_RESTARTS = 3
 
 /** The task waiting for its restart, or failed. Nomad adds up to a quarter to the delay by chance; here it is exact. */
-export function restartedOrFailed(task: TaskState, policy: RestartPolicy, time: number): TaskState {
+export function restartedOrFailed(task: TaskState, policy: RestartPolicy, group: TaskGroup, time: number): TaskState {
   const interval = millisOf(policy.Interval)
   const earlier = task.attempts ?? { since: task.startedAt ?? time, count: 0 }
   const isSameInterval = time >= earlier.since && time < earlier.since + interval
@@ -23,7 +26,7 @@ export function restartedOrFailed(task: TaskState, policy: RestartPolicy, time: 
   })
 
   if (attempts.count <= policy.Attempts) {
-    const least = attempts.count > LIMITS.quickRestarts ? SLOWED_DELAY_MS : 0
+    const least = attempts.count > quickRestartsIn(group) ? SLOWED_DELAY_MS : 0
     return restartIn(Math.max(millisOf(policy.Delay), least), WITHIN_POLICY)
   }
   if (policy.Mode === 'delay') {
@@ -31,6 +34,11 @@ export function restartedOrFailed(task: TaskState, policy: RestartPolicy, time: 
   }
   const givenUp = withTaskEvents(task, { type: 'Not Restarting', message: whyNotRestarted(policy), time })
   return { ...endedTask(givenUp, time), failed: true }
+}
+
+function quickRestartsIn({ Count, Tasks }: TaskGroup): number {
+  const share = LIMITS.quickRestartsPerGroup / (Count * Tasks.length)
+  return Math.min(LIMITS.quickRestarts, Math.max(FEWEST_QUICK_RESTARTS, share))
 }
 
 function whyNotRestarted({ Attempts, Interval, Mode }: RestartPolicy): string {

@@ -4,7 +4,13 @@ import { parseJson, plainJson } from '../../lang/json/parse.ts'
 import { check } from '../../lang/shape/check.ts'
 import { anything, record } from '../../lang/shape/shape.ts'
 import { interpolate, type NodeFacts } from '../nodes/facts.ts'
-import { pluginOptionFields, pluginOptionsShape, requireSmallOptions, type LaunchOptions, type PluginOptions } from '../plugins/options.ts'
+import {
+  pluginOptionFields,
+  pluginOptionsShape,
+  requireSmallOptions,
+  type LaunchOptions,
+  type PluginOptions,
+} from '../plugins/options.ts'
 import type { Task } from './job.ts'
 
 /** The options in `CSI_SIM`. Throws an `InputError`, which quotes no value, if they are malformed. */

@@ -17,7 +17,11 @@ const TOTALS: { what: string; limit: number; of(group: TaskGroup, job: Job): num
   { what: 'allocations', limit: LIMITS.allocationsPerJob, of: () => 1 },
   { what: 'tasks over all its allocations', limit: LIMITS.tasksPerJob, of: ({ Tasks }) => Tasks.length },
   { what: 'volumes over all its allocations', limit: LIMITS.volumesPerJob, of: (group) => volumesOf(group).length },
-  { what: 'plugin tasks over all its allocations', limit: LIMITS.pluginTasksPerJob, of: (group) => pluginTasks(group).length },
+  {
+    what: 'plugin tasks over all its allocations',
+    limit: LIMITS.pluginTasksPerJob,
+    of: (group) => pluginTasks(group).length,
+  },
   { what: 'bytes of names and options over all its allocations', limit: LIMITS.nameBytesPerJob, of: nameBytes },
 ]
 
@@ -78,7 +82,7 @@ function nameBytes(group: TaskGroup, job: Job): number {
     group.Name,
     ...group.Tasks.map(({ Name }) => Name),
     ...volumesOf(group).map((each) => each?.Source ?? ''),
- ...pluginTasks(group).flatMap(({ id, task }) => [id, task.Env?.CSI_SIM ?? '']),
+    ...pluginTasks(group).flatMap(({ id, task }) => [id, task.Env?.CSI_SIM ?? '']),
   ]
   return names.reduce((sum, name) => sum + name.length, 0)
 }
