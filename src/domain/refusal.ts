@@ -1,5 +1,6 @@
 import { multiError } from '../lang/go-text.ts'
 import { InputError } from '../lang/input-error.ts'
+import { inMiB, LIMITS } from '../lang/limits.ts'
 
 /**
  * A request that is turned down. `message` is what Nomad would say, and `hint` is ours: the cause and the fix.
@@ -27,8 +28,12 @@ export class Refusal extends Error {
 
 /** Several refusals in the form `2 errors occurred: …`, which Nomad also uses for just one. */
 export function combined(refusals: readonly Refusal[], status = 500): Refusal {
-  const hints = new Set(refusals.map(({ hint }) => hint))
-  return new Refusal(status, multiError(refusals.map(({ message }) => message)), [...hints].join(' '))
+  let bytes = 0
+  const told = refusals.filter(({ message }, at) => (bytes += message.length) <= LIMITS.errorBytes || at === 0)
+  const untold = refusals.length - told.length
+  const rest = untold > 0 ? [`and ${untold} more, past the limit of ${inMiB(LIMITS.errorBytes)}`] : []
+  const hints = new Set(told.map(({ hint }) => hint))
+  return new Refusal(status, multiError([...told.map(({ message }) => message), ...rest]), [...hints].join(' '))
 }
 
 /** For `catch` blocks that deal with refusals only: a bug goes on its way. */

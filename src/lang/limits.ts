@@ -10,6 +10,8 @@ export const LIMITS = {
   replyBytes: 128 * MIB,
   /** Of the rows that one query of the store gives. */
   queryBytes: 256 * MIB,
+  /** Of the texts of all that is wrong with one job or batch, each of which may quote the same long name. */
+  errorBytes: 8 * MIB,
   nesting: 64,
   /** Items of all the lists in one JSON text. Each may be decoded into a large record. */
   listItems: 100_000,
@@ -53,6 +55,8 @@ export const LIMITS = {
   checkpointBytes: 512 * MIB,
   faults: 256,
   faultBytes: 32 * MIB,
+  /** Each task that it fails keeps a copy. gRPC carries no more. */
+  faultMessageCharacters: 8 * KIB,
   exitRules: 256,
   /** Restarts of one task in one interval, after which each waits at least a second. */
   quickRestarts: 100,

@@ -203,6 +203,10 @@ t.test('a large volume is paid for each time that a request names it', async (t)
   t.match(await nomad.send('PUT /v1/volumes', { body: { Volumes: times(2000, () => volume('v')) } }), OVER_BUDGET)
   t.match(await nomad.run(claimJob('a', 'v', { count: 1000, AccessMode: 'multi-node-multi-writer' })), OVER_BUDGET)
   t.equal((await nomad.send('PUT /v1/volumes/snapshot', snapshots(20))).json.Snapshots.length, 20)
+
+  await nomad.run(claimJob('early', 'later', { count: 1000, AccessMode: 'multi-node-multi-writer' }))
+  await nomad.create('later', { Secrets: mapOf(10_000) })
+  t.strictSame(await nomad.call('GET /v1/job/early/allocations'), [], 'a job that came first stays blocked')
 })
 
 t.test('what every plan, call or request meets must be small', async (t) => {
@@ -236,6 +240,17 @@ t.test("a group's tasks share their quick restarts", async (t) => {
   await nomad.run(job({ Count: 5, Tasks, RestartPolicy: { Attempts: 1000, Delay: 0 } }))
   const [{ TaskStates }] = await nomad.call('GET /v1/job/a/allocations')
   t.has(TaskStates.t0, { State: 'pending', Restarts: 11 })
+})
+
+t.test('errors that each quote a long text are bounded together', async (t) => {
+  const nomad = await start(t)
+  const ReservedPorts = times(2000, (at) => ({ Label: at ? `p${at}` : 'x'.repeat(MIB), Value: 80 }))
+  t.match(await nomad.run(job({ Networks: [{ ReservedPorts }] })), { status: 400, text: /limit of 8 MiB$/ })
+
+  await nomad.call('POST /_mock/faults', { rpc: 'CreateVolume', message: 'x'.repeat(LIMITS.faultMessageCharacters) })
+  const body = { Volumes: times(1100, (at) => volume(`v${at}`)) }
+  const { status, text } = await nomad.send('PUT /v1/volume/csi/v/create', { body })
+  t.match([status, text.slice(-50)], [500, /and \d+ more, past the limit of 8 MiB/])
 })
 
 t.test('a job that is read within a write that fails is not kept', async (t) => {

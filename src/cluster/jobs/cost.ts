@@ -3,10 +3,7 @@ import type { Job } from '../../domain/jobs/job.ts'
 import { csiVolumes } from '../../domain/jobs/plugins.ts'
 import { requireAffordable } from '../../domain/jobs/size.ts'
 import type { Store } from '../../store/store.ts'
-import { payForVolumes } from '../volumes/cost.ts'
-
-/** The calls that claim, mount and release a volume each carry much of it. */
-const USES_PER_CLAIM = 4
+import { payForVolumes, USES_PER_CLAIM } from '../volumes/cost.ts'
 
 /** Refuses a version whose allocations would be too much, with the nodes and the volumes that there are now. */
 export function payForJob(store: Store, job: Job): void {

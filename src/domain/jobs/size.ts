@@ -60,7 +60,7 @@ export function requireAffordable(job: Job, nodes: readonly NodeIdentity[]): Cou
   return counted
 }
 
-/** Each node is tried against a group's volumes and distinct rules, and each task inherits meta and ports. */
+/** Each node is tried against a group's volumes and distinct rules, each task inherits meta and ports, and mounts. */
 function payForPlacing(job: Job, counted: readonly CountedGroup[], nodes: number): void {
   const budget = new Budget('placing the job')
   const rulesOf = ({ Constraints }: Job | TaskGroup): number => Constraints?.filter(comparesAllocations).length ?? 0
@@ -68,6 +68,8 @@ function payForPlacing(job: Job, counted: readonly CountedGroup[], nodes: number
   for (const { group, count } of counted) {
     const checks = 1 + jobRules + rulesOf(group) + volumesOf(group).length
     const inherited = jobMeta + Object.keys(group.Meta ?? {}).length + portsOf(group.Networks).length
+    const mounts = group.Tasks.reduce((sum, { VolumeMounts }) => sum + (VolumeMounts?.length ?? 0), 0)
+    budget.spend(count * mounts * STEPS_PER_CHECK)
     budget.spend(((nodes + count) * checks + (1 + group.Tasks.length) * inherited) * STEPS_PER_CHECK)
   }
 }
@@ -82,7 +84,13 @@ function nameBytes(group: TaskGroup, job: Job): number {
     group.Name,
     ...group.Tasks.map(({ Name }) => Name),
     ...volumesOf(group).map((each) => each?.Source ?? ''),
-    ...pluginTasks(group).flatMap(({ id, task }) => [id, task.Env?.CSI_SIM ?? '']),
   ]
-  return names.reduce((sum, name) => sum + name.length, 0)
+  const launches = pluginTasks(group).map(({ task: { Env, Config, CSIPluginConfig } }) => [
+    Env?.CSI_SIM,
+    Env?.CSI_NODE,
+    Config?.image,
+    Config?.args,
+    CSIPluginConfig,
+  ])
+  return roughSize([names, launches])
 }

@@ -1,4 +1,5 @@
 // What a node says about itself. Every node is the same imaginary machine, with all that users' jobs commonly ask for.
+import { LIMITS } from '../../lang/limits.ts'
 import { BRIDGE_PLUGINS } from '../jobs/implied-constraints.ts'
 import { metaWith } from './meta.ts'
 import { MKDIR, type NodeIdentity } from './node.ts'
@@ -89,7 +90,15 @@ export function resolveTarget(target: string, node: NodeFacts): string | undefin
   return target.startsWith('${') ? nodeVariable(node, target.slice(2, -1)) : target
 }
 
-/** The text with the node's variables filled in, as a task sees its environment. Other variables stay. */
+/**
+ * The text with the node's variables filled in, as a task sees its environment. Other variables stay, and so do
+ * those that would make it longer than a name may be.
+ */
 export function interpolate(text: string, node: NodeFacts): string {
-  return text.replace(/\$\{([\w.-]+)\}/g, (variable, name: string) => nodeVariable(node, name) ?? variable)
+  let room: number = LIMITS.nameCharacters
+  return text.replace(/\$\{([\w.-]+)\}/g, (variable, name: string) => {
+    const value = nodeVariable(node, name) ?? variable
+    room -= value.length
+    return room < 0 ? variable : value
+  })
 }

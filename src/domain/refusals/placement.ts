@@ -1,4 +1,5 @@
 // Why a node cannot take an allocation. There is one for each node that is tried, so they are plain data.
+import { LIMITS } from '../../lang/limits.ts'
 import type { Claim } from '../claims/claim.ts'
 import type { NodeIdentity } from '../nodes/node.ts'
 import type { Capability } from '../volumes/volume.ts'
@@ -24,6 +25,11 @@ export const unmet = (constraint: string): Obstacle => ({
 export const noNodes = (): Obstacle => ({
   text: 'No nodes were eligible for evaluation',
   hint: "A node must be ready, eligible, not draining, in the job's node pool, and in one of its datacenters.",
+})
+
+export const tooLargeToShare = (id: string): Obstacle => ({
+  text: `claiming CSI volume ${id} so many times takes more than the limit of ${LIMITS.workSteps} steps`,
+  hint: "Lower the group's count, or give the volume fewer parameters and secrets.",
 })
 
 export const missingVolume = (id: string, namespace: string): Obstacle => ({

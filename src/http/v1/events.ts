@@ -1,6 +1,6 @@
 import type { Refusal } from '../../domain/refusal.ts'
 import { badStreamIndex, badTopic } from '../../domain/refusals/queries.ts'
-import { memoised } from '../../lang/collections.ts'
+import { groupBy, memoised } from '../../lang/collections.ts'
 import { parseInteger } from '../../lang/int64.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import { int, list, optional, string } from '../../lang/shape/shape.ts'
@@ -40,13 +40,14 @@ function copiesUnder(subscriptions: readonly Subscription[]): (event: Event) => 
   const isWildcard = (keys: string[]): boolean => keys.length === 1 && keys[0] === ANY
   if (isWildcard(keysOf(ANY))) return () => 1
 
-  const keysFor = memoised((topic: string) => [...keysOf(ANY), ...keysOf(topic)])
-  return (event) => {
-    const keys = keysFor(event.topic)
-    if (isWildcard(keys)) return 1
-    const naming = keys.filter((key) => key === event.key || event.filterKeys?.includes(key))
-    return Math.min(naming.length, LIMITS.eventCopies)
-  }
+  const counterFor = memoised((topic: string): ((event: Event) => number) => {
+    const keys = [...keysOf(ANY), ...keysOf(topic)]
+    if (isWildcard(keys)) return () => 1
+    const repeats = groupBy(keys, (key) => key)
+    return ({ key, filterKeys = [] }) =>
+      [...new Set([key, ...filterKeys])].reduce((sum, name) => sum + (repeats.get(name)?.length ?? 0), 0)
+  })
+  return (event) => Math.min(counterFor(event.topic)(event), LIMITS.eventCopies)
 }
 
 function startIndexOf({ query }: Call): number {

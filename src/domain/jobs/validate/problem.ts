@@ -1,4 +1,6 @@
+import { LimitError } from '../../../lang/budget.ts'
 import { multiError } from '../../../lang/go-text.ts'
+import { inMiB, LIMITS } from '../../../lang/limits.ts'
 
 /** What is wrong with a job: Nomad's text, and the innermost causes in it, which make the hint. */
 export interface Problem {
@@ -14,7 +16,13 @@ export function advised(text: string, advice: string): Problem {
 }
 
 export function collect(problems: Problems): Problem[] {
-  return Array.from(problems, (problem) => (typeof problem === 'string' ? advised(problem, `${problem}.`) : problem))
+  let bytes = 0
+  return Array.from(problems, (given) => {
+    const problem = typeof given === 'string' ? advised(given, `${given}.`) : given
+    bytes += problem.text.length
+    if (bytes <= LIMITS.errorBytes) return problem
+    throw new LimitError(`the job is invalid, and its errors are longer than the limit of ${inMiB(LIMITS.errorBytes)}`)
+  })
 }
 
 /** The problems as one, in Nomad's list form after `prefix`; nothing if there are none. */
