@@ -14,7 +14,8 @@ export interface Indexes {
 
 /** `allocations` are the oldest first. */
 export function allotIndexes(count: number, allocations: readonly Allocation[]): Indexes {
-  const within = allocations.filter(({ index }) => index < count)
+  // One of an old version may have been replaced since its namesake, the canary, was placed.
+  const within = allocations.filter(({ index }) => index < count).sort((a, b) => a.jobVersion - b.jobVersion)
   const newest = new Map(within.map((allocation) => [allocation.index, allocation]))
   const namesakes = within.filter((allocation) => newest.get(allocation.index) !== allocation)
   const excess = Math.max(0, within.length - count)

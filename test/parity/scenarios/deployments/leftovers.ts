@@ -15,6 +15,14 @@ export default scenario({}, async (nomad) => {
   await web.run('and another', { count: 2, release: 4, update: { Canary: 1 } })
   await web.stopAllocation('a replacement runs the last version that had none', ({ JobVersion }) => JobVersion === 0)
 
+  for (const count of [1, 2]) {
+    const story = storyOf(nomad, `to-${count}`)
+    await story.run('a first version')
+    await story.run('a canary', { count, release: 2, update: { Canary: 1 } })
+    await story.stopAllocation('its namesake is replaced', ({ JobVersion }) => JobVersion === 0)
+    await story.act('and still gives way to it', 'promote', { All: true })
+  }
+
   const work = storyOf(nomad, 'work')
   const batch = { job: { Type: 'batch' }, group: { Update: null } }
   await work.run('a batch job', { ...batch, count: 2 })
