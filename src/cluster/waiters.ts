@@ -12,7 +12,7 @@ export const TOPICS = {
   plugins: 'plugins',
   /** The progress of any release. */
   releases: 'releases',
-  /** Any host volume, or the end of any allocation, which may have used one. */
+  /** What any node lists, or the end of any allocation. As on Nomad, a volume that gains a capability wakes nobody. */
   hostVolumes: 'host volumes',
   /** The node itself, and its allocations. */
   node: (id: string): string => `node ${id}`,
@@ -105,7 +105,6 @@ export class Waiters {
       case 'plugin':
       case 'instance':
         return [TOPICS.plugins]
-      case 'hostVolume':
       case 'nodeVolume':
         return [TOPICS.hostVolumes]
       case 'node':

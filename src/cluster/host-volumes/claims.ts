@@ -20,20 +20,23 @@ export function claimHostVolumes(cluster: Cluster, placed: readonly { after: All
       for (const [nodeId, onNode] of groupBy(ofGroup, ({ after }) => after.nodeId)) {
         hostVolumeUses.forgetEnded(nodeId, Source)
         for (const { after } of onNode) hostVolumeUses.add(nodeId, Source, after.id, ReadOnly)
-        if (Sticky) stick(cluster, (onNode.at(-1) ?? onNode[0]).after, Source)
+        if (Sticky) stick(cluster, (onNode.at(-1) ?? onNode[0]).after, Source, onNode.length === 1)
       }
     }
   }
 }
 
-/** A claim keeps its ID only if its allocation has ended. A static volume has no ID to be claimed by. */
-function stick({ store, ids }: Cluster, allocation: Allocation, volumeName: string): void {
+/**
+ * A claim keeps its ID only if its allocation has ended, and one alone takes over. A static volume has no ID to be
+ * claimed by.
+ */
+function stick({ store, ids }: Cluster, allocation: Allocation, volumeName: string, isAlone: boolean): void {
   const { id: allocationId, namespace, jobId, group, nodeId } = allocation
   const volumeId = store.nodeVolumes.get(nodeId, volumeName)?.volumeId
   if (!volumeId) return
   const earlier = store.stickyClaims.onVolume({ namespace, jobId, group, volumeId })
   const holder = earlier && store.allocations.get(earlier.allocationId)
-  const id = earlier && (!holder || hasEnded(holder)) ? earlier.id : ids.uuid()
+  const id = earlier && isAlone && (!holder || hasEnded(holder)) ? earlier.id : ids.uuid()
   store.stickyClaims.put({ id, namespace, jobId, group, allocationId, volumeId, volumeName })
 }
 

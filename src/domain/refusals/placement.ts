@@ -103,7 +103,9 @@ export const pendingHostVolume = (name: string): Obstacle =>
   hostVolume(`The host volume "${name}" is pending. The job runs once it is ready.`)
 
 export const missingHostCapability = (name: string, { accessMode, attachmentMode }: Capability): Obstacle =>
-  hostVolume(`The host volume "${name}" needs a capability of ${accessMode} and ${attachmentMode}.`)
+  hostVolume(
+    `The host volume "${name}" needs a capability of ${accessMode} and ${attachmentMode}. Once it has that, run \`nomad job eval\`.`,
+  )
 
 export const readOnlyWriter = (name: string): Obstacle =>
   hostVolume(`Nomad never places "${name}" as single-node-writer with read_only. Ask for single-node-reader-only.`)

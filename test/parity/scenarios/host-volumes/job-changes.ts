@@ -107,8 +107,11 @@ export default scenario({}, async (nomad) => {
   await noteClaims('share a claim')
   await nomad.call(`POST /v1/allocation/${sharers.find(({ Name }) => Name.endsWith('[0]')).ID}/stop`)
   await noteOutcome(nomad, 'one is replaced', 'sharers')
-  await nomad.call('DELETE /v1/job/sharers')
-  await outcome(nomad, 'sharers')
+  for (const count of [0, 1, 0, 2, 0]) {
+    await run(nomad, 'sharers', 'd', { ...STICKY, count })
+    await outcome(nomad, 'sharers')
+    nomad.note(`the claim's ID at a count of ${count}`, (await nomad.call('GET /v1/volumes/claims'))[0].ID)
+  }
   await nomad.call(`DELETE /v1/volume/host/${ids.d}`)
   await untilReported(nomad, [ids.d])
   await run(nomad, 'sharers', 'd', STICKY)

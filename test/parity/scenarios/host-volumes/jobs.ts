@@ -42,6 +42,7 @@ export default scenario({ setups }, async (nomad) => {
   await create(nomad, 'disk[2]')
   await noteOutcome(nomad, 'a blocked job runs once its volume turns up', 'j9', 3)
   await purge(nomad, ...REQUESTS.map((_, at) => `j${at}`))
+  await nomad.pause(10_000) // the node's last words on those allocations would wake the next job
 
   await run(nomad, 'reader', 'plain', { ReadOnly: true })
   await outcome(nomad, 'reader')
