@@ -183,8 +183,9 @@ function fieldDiff(Name: string, Old: string, New: string): FieldDiff {
 }
 
 /**
- * Nomad moves a block ahead of its neighbour if any of its fields is less. So two blocks can each belong before the
- * other, and then they swap places. Its order of a long list is left to chance, and here that is by type alone.
+ * Nomad moves a block ahead of its neighbour if it has fewer parts, or as many and any field that is less. So two can
+ * each belong before the other, and then they swap places. Its order of a long list is left to chance, and here that is
+ * by type alone.
  */
 function inNomadsOrder(diffs: ObjectDiff[]): ObjectDiff[] {
   if (diffs.length > LONGEST_ORDERED_LIST) return diffs.sort((a, b) => rankOf(a) - rankOf(b))
@@ -201,16 +202,16 @@ function goesBefore(a: ObjectDiff, b: ObjectDiff): boolean {
   if (a.Name !== b.Name || a.Type !== b.Type) return (compareBytes(a.Name, b.Name) || rankOf(a) - rankOf(b)) < 0
   const isLess = (x: FieldDiff, y: FieldDiff): boolean =>
     (compareBytes(x.Name, y.Name) || compareBytes(x.Old, y.Old) || compareBytes(x.New, y.New)) < 0
-  const byFields = hasLess(a.Fields, b.Fields, isLess)
-  if (byFields !== undefined) return byFields
+  const lengthOf = (list: unknown[] | null): number => list?.length ?? 0
+  const byLength = lengthOf(a.Fields) - lengthOf(b.Fields) || lengthOf(a.Objects) - lengthOf(b.Objects)
+  if (byLength !== 0) return byLength < 0
+  if (hasLess(a.Fields, b.Fields, isLess)) return true
   // To compare what is inside them Nomad sorts that too, and so `Check` then comes before `Tags`.
-  if (a.Objects?.length === b.Objects?.length) for (const diff of [a, b]) diff.Objects &&= inNomadsOrder(diff.Objects)
-  return hasLess(a.Objects, b.Objects, goesBefore) ?? false
+  for (const diff of [a, b]) diff.Objects &&= inNomadsOrder(diff.Objects)
+  return hasLess(a.Objects, b.Objects, goesBefore)
 }
 
-/** The shorter list is less. Undefined if they are as long, and no item of the first is less than its counterpart. */
-function hasLess<T>(first: T[] | null, second: T[] | null, isLess: (a: T, b: T) => boolean): boolean | undefined {
-  const [a, b] = [first ?? [], second ?? []]
-  if (a.length !== b.length) return a.length < b.length
-  return a.some((item, at) => isLess(item, b[at] ?? item)) || undefined
+/** Whether any item of the first list is less than its counterpart in the second, which is as long. */
+function hasLess<T>(first: T[] | null, second: T[] | null, isLess: (a: T, b: T) => boolean): boolean {
+  return first?.some((item, at) => isLess(item, second?.[at] ?? item)) ?? false
 }

@@ -59,6 +59,19 @@ export default scenario({}, async (nomad) => {
   const groupUpdates = { pick: ({ Diff }: any) => Diff.TaskGroups.map(({ Updates }: any) => Updates) }
   for (const parts of [{ job: nowhere }, { job: { Type: 'system' }, group: { Count: 0 } }, { group: { Count: 0 } }])
     await plan(`nothing to place: ${JSON.stringify(parts)}`, { ...live(parts), Diff: true }, groupUpdates)
+  const Checks = [{ Name: 'c', Type: 'tcp', Interval: SECOND, Timeout: SECOND }]
+  const Services = [{ Name: 'c' }, { Name: 'b', Checks }, { Name: 'a', Checks, Tags: ['t'] }].map((service) => ({
+    ...service,
+    PortLabel: '80',
+    Provider: 'nomad',
+  }))
+  await plan(
+    'services with fewer blocks come first',
+    { ...live({ group: { Services } }), Diff: true },
+    {
+      pick: ({ Diff }: any) => Diff.TaskGroups[0].Objects.filter(({ Name }: any) => Name === 'Service'),
+    },
+  )
   await nomad.step('planning stored nothing', 'GET /v1/job/live')
   await plan('an invalid job', idleJob('live', { job: { Type: 'x' } }))
   await plan('no job', {})
