@@ -46,6 +46,7 @@ async function withHiddenNamespace(t: Test) {
   const { Volume: hostVolume } = await put('volume/host/create', hostVolumeBody('theirs'))
   const { Job } = claimJob(`${HIDDEN}-job`, 'theirs')
   Job.TaskGroups[0].Update = { MaxParallel: 1, HealthCheck: 'manual' }
+  Job.TaskGroups[0].Scaling = { Max: 2 }
   const { EvalID } = await put('jobs', { Job })
   const [allocation, deployment] = [await firstOf('allocations'), await firstOf('deployments')]
   const { Job: batch } = hostJob(`${HIDDEN}-batch`, 'theirs', { Sticky: true })
@@ -58,6 +59,7 @@ async function withHiddenNamespace(t: Test) {
     [/deployment.*\/:/, [deployment.ID]],
     [/(alloc\w*|_mock\/claims)\/:/, [allocation.ID]],
     [/evaluation\/:/, [EvalID]],
+    [/scaling.*\/:/, [(await firstOf('scaling/policies')).ID]],
     [/pool\/:/, ['default', 'all']],
     [/node\/:/, [allocation.NodeID]],
     [/plugin\/csi/, ['sim']],

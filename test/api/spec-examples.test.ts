@@ -44,6 +44,7 @@ async function arrange(name: string): Promise<void> {
   const register = (fields: object) => nomad.call('PUT /v1/jobs', { Job: { ID: 'other', TaskGroups, ...fields } })
   if (/^dispatch/.test(name)) await register({ Type: 'batch', ParameterizedJob: { MetaOptional: ['volume'] } })
   if (/^forcePeriodic/.test(name)) await register({ Type: 'batch', Periodic: { Specs: ['@daily'] } })
+  if (/ScalingPolicy/.test(name)) await register({ TaskGroups: [{ ...TaskGroups[0], Scaling: { Max: 2 } }] })
   if (/^deleteHostVolumeClaim/.test(name)) await register(hostJob('other', 'scratch', { Sticky: true }).Job)
   if (/^(?!read|list).*Deployment/.test(name)) await register({ ID: 'db', Update: { MaxParallel: 1, Canary: 1 } })
 }

@@ -25,6 +25,7 @@ const PATH_PARAMETERS: [RegExp, Shape][] = [
   [/\/nodes$/, described(string, "The node's name", 'node-1')],
   [/\/token$/, generated("token's AccessorID", '/v1/acl/tokens')],
   [/\/role$/, generated("role's ID", '/v1/acl/roles')],
+  [/\/scaling\/policy$/, generated("policy's ID", '/v1/scaling/policies')],
   [/\/(policy|role\/name)$/, described(string, 'Its name', 'storage')],
   [/\/namespace$/, described(string, "The namespace's name", 'apps')],
   [/\/checkpoints$/, described(string, "The checkpoint's name", 'seeded')],
