@@ -1,41 +1,21 @@
 // The examples in the manual's pages on testing, cut out of the pages and run. scripts/check-package runs those for Jest,
 // Vitest, tap and TypeScript.
 import assert from 'node:assert/strict'
-import { execFileSync, spawn } from 'node:child_process'
+import { execFileSync } from 'node:child_process'
 import { once } from 'node:events'
-import { readFileSync } from 'node:fs'
 import https from 'node:https'
 import { dirname } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import t, { type Test } from 'tap'
 import { packageFile } from '../../src/runtime/package-files.ts'
-import { ending, runCommand, withCommand } from '../support/command.ts'
+import { runCommand, withCommand } from '../support/command.ts'
 import { call, send } from '../support/http.ts'
-import { nomadBinary } from '../support/nomad-cli.ts'
+import { evaluate, example, PATH, read, shell } from '../support/manual.ts'
 import { until } from '../support/until.ts'
 import { volumeBody } from '../support/volumes.ts'
 import { scratch, startWorld } from '../support/world.ts'
 
-const PATH = `${dirname(nomadBinary())}:${process.env.PATH}`
 const LIBRARY = pathToFileURL(packageFile('dist/index.js')).href
-const read = (name: string) => readFileSync(packageFile(name), 'utf8')
-
-/** The block of a page that holds this text. */
-function example(page: string, text: string): string {
-  const blocks = [...read(`docs/${page}.md`).matchAll(/^```\w*\n(.*?)^```/gms)].map(([, code]) => code)
-  return blocks.find((code) => code.includes(text)) ?? assert.fail(`${page}.md has no example with ${text}`)
-}
-
-async function shell(script: string, env: object, cwd?: string): Promise<string> {
-  const child = spawn('sh', ['-ec', script], { env: { PATH, CHECKPOINT_DISABLE: '1', ...env }, cwd })
-  const { code, stdout, stderr } = await ending(child)
-  assert.equal(code, 0, stderr)
-  return stdout
-}
-
-function evaluate(code: string, scope: object): Promise<any> {
-  return new Function(...Object.keys(scope), `return (async () => { ${code} })()`)(...Object.values(scope))
-}
 
 function scenarioFiles(t: Test, world: string) {
   const files = { 'postgres.hcl': 'postgres.hcl', 'storage.hcl': 'storage-admin.hcl' }
