@@ -16,9 +16,14 @@ const OWNER_ONLY = 0o600
 const NOT_OURS = 'it is not a nomad-csi-mock database'
 const HEADER = { length: 100, magic: 'SQLite format 3\0', applicationIdAt: 68 }
 
+/** What the migrations came to. They leave an empty database without rows, and altering its tables is slow. */
+let schema: string | undefined
+
 export function openInMemory(): OpenDatabase {
   const sqlite = new Sqlite(':memory:')
-  migrate(sqlite)
+  if (schema) sqlite.exec(`BEGIN; ${schema}; COMMIT`)
+  else migrate(sqlite)
+  schema ??= sqlite.prepare("SELECT sql FROM sqlite_schema WHERE sql <> '' ORDER BY rowid").pluck().all().join(';')
   return { sqlite, close: () => sqlite.close() }
 }
 

@@ -86,6 +86,9 @@ function zero(shape: Shape): unknown {
 function zeroStruct({ fields }: StructShape): Record<string, unknown> {
   const value: Record<string, unknown> = {}
   // An optional field is set to undefined, and not left out, so that it keeps its place in the order of keys.
-  for (const [name, field] of Object.entries(fields)) value[name] = field.optional ? undefined : zero(field)
+  for (const name in fields) {
+    const field = fields[name] as Shape
+    value[name] = field.optional ? undefined : zero(field)
+  }
   return value
 }
