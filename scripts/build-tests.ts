@@ -16,7 +16,7 @@ const sourceUrls: Plugin = {
 rmSync('.tests', { recursive: true, force: true })
 await build({
   entryPoints: [
-    // tap takes files in the order of their names. The longest comes first, so that it does not run alone at the end.
+    // Files run in the order of their names. The longest comes first, so that it does not run alone at the end.
     { in: 'test/parity/parity.test.ts', out: '0-parity.test' },
     ...['unit', 'api', 'model', 'clients'].map((folder) => `test/${folder}/*.test.ts`),
   ],
