@@ -11,7 +11,7 @@ export function rollingUpdate(count: number) {
   const { Job } = claimJob('wide', 'v0', { count, AccessMode })
   Job.TaskGroups[0].Update = { MaxParallel: 1 }
   const volume = volumeBody('v0', { RequestedCapabilities: [capability(AccessMode)] })
-  return medianOf(3, () =>
+  return medianOf(count > 1000 ? 1 : 3, () =>
     withCommand(['--nodes', '10'], async (server) => {
       await call(server, 'PUT /v1/volume/csi/v0/create', volume)
       await call(server, 'PUT /v1/jobs', { Job })
