@@ -21,7 +21,7 @@ export const TOPICS = {
 }
 
 /** The sleepers of one kind, by their IDs. */
-export class WaitingRoom {
+class WaitingRoom {
   readonly #topicsOf = new Map<string, readonly string[]>()
   readonly #sleepersOn = new Map<string, Set<string>>()
   #woken: string[] | 'all' = 'all'

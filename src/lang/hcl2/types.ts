@@ -36,7 +36,7 @@ export function typeOf(value: Value): Type {
   return { kind: 'map', of: commonType([...fields.values()]) ?? 'any' }
 }
 
-export function typeName(type: Type): string {
+function typeName(type: Type): string {
   if (typeof type === 'string') return type === 'any' ? 'any single type' : type
   return 'of' in type ? `${type.kind} of ${typeName(type.of)}` : type.kind
 }

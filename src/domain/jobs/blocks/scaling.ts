@@ -17,4 +17,3 @@ export const scalingPolicy = struct('structs.ScalingPolicy', { ...fields, Min: i
 export type ScalingPolicy = Of<typeof scalingPolicy>
 
 export const submittedScalingPolicy = struct('api.ScalingPolicy', { ...fields, Min: nullable(int64) })
-export type SubmittedScalingPolicy = Of<typeof submittedScalingPolicy>
