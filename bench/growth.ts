@@ -1,4 +1,4 @@
-// How costs change as the store grows. No read here can come from the reply cache.
+// How costs change as the store grows. No whole reply here can come from the cache.
 import { startCommand, type Running } from '../test/support/command.ts'
 import { call } from '../test/support/http.ts'
 import { createRate, fill, inTurns, residentMegabytes, VOLUME_LIST, wrk } from './load.ts'
