@@ -152,7 +152,7 @@ const listExternal = route({
 
 export const readRoutes = [listVolumes, readVolume, listExternal]
 
-/** A volume in a list. Each is encoded once, so that a list after a write costs little more than joining them. */
+/** A volume in a list. Each is encoded once, so that a list after a write reads only the keys and what has changed. */
 function entryOf(store: Store, key: string): { listed: ListedVolume; stub: Uint8Array } {
   const encode = (): ReturnType<typeof entryOf> => {
     const listed = store.volumes.listed(key)
