@@ -30,13 +30,13 @@ export interface Cluster extends ClusterState {
   /** Makes what the operation causes from here on due at once, for a request that Nomad answers only afterwards. */
   skipLag(): void
   /** The task starts once the current write is over, and the operation lasts until it has ended. */
-  startTask<Result>(task: Task<Result>): void
+  spawn<Result>(task: DriverWork<Result>): void
   /** Waits for all the work that the operation has caused so far, to see how it went. Hold no lock meanwhile. */
   backgroundWork(): Promise<void>
 }
 
 /** Background work that waits for the driver. */
-export interface Task<Result> {
+export interface DriverWork<Result> {
   /** Names the rows that were marked as taken for it, which recovery leaves alone while it runs. */
   rows?: readonly string[]
   run(): Promise<Result>

@@ -9,11 +9,11 @@ import { observed } from '../driver/observed.ts'
 import type { Locks } from '../runtime/locks.ts'
 import { StoreFailure } from '../store/ledger.ts'
 import type { Derived } from '../store/tracker.ts'
-import type { Cluster, ClusterState, Task } from './cluster.ts'
+import type { Cluster, ClusterState, DriverWork } from './cluster.ts'
 import { STEPS } from './steps.ts'
 
 /** What the operations of one cluster have in common. */
-export interface Stage {
+export interface SharedState {
   readonly state: ClusterState
   readonly driver: Driver
   readonly locks: Locks
@@ -28,7 +28,7 @@ export interface Stage {
   onFailure(error: unknown, isUnseen: boolean): void
 }
 
-export interface Terms {
+export interface OperationOptions {
   /** What a control causes is complete at once, whatever the lag. */
   isControl?: boolean
   /** Commits once, at its end, and only if its work succeeded. For an operation that runs alone. */
@@ -37,16 +37,16 @@ export interface Terms {
   onCall?: (call: CsiCall) => void
 }
 
-type Report = NonNullable<Task<unknown>['report']>
+type Report = NonNullable<DriverWork<unknown>['report']>
 
 export class Operation {
   readonly cluster: Cluster
-  readonly #stage: Stage
+  readonly #shared: SharedState
   readonly #isAtomic: boolean
   readonly #results = new Map<Report, unknown[]>()
   #skipsLag: boolean
-  #tasks = 0
-  #awaitingTasks: (() => void)[] = []
+  #spawned = 0
+  #awaitingSpawned: (() => void)[] = []
   #outcome: PromiseSettledResult<unknown> | undefined
   #isOutcomeCommitted = false
   #failure: { error: unknown } | undefined
@@ -54,13 +54,13 @@ export class Operation {
   #hasWritten = false
   #end: () => void = () => {}
 
-  constructor(stage: Stage, { isControl = false, isAtomic = false, onCall }: Terms) {
-    this.#stage = stage
+  constructor(shared: SharedState, { isControl = false, isAtomic = false, onCall }: OperationOptions) {
+    this.#shared = shared
     this.#isAtomic = isAtomic
     this.#skipsLag = isControl
     const driver = this.#ownDriver()
     // Spreading the state would take longer than all the rest of this.
-    const { region, store, clock, ids, quirks, acl, waiters } = stage.state
+    const { region, store, clock, ids, quirks, acl, waiters } = shared.state
     this.cluster = {
       region,
       store,
@@ -76,9 +76,9 @@ export class Operation {
         this.readLag()
       },
       driver: onCall ? observed(driver, onCall) : driver,
-      locks: { holding: (keys, work) => stage.locks.holding(keys, () => this.#resume().then(work)) },
-      startTask: (task) => void this.#runTask(task),
-      backgroundWork: () => this.wait(new Promise<void>((resolve) => this.#awaitingTasks.push(resolve))),
+      locks: { holding: (keys, work) => shared.locks.holding(keys, () => this.#resume().then(work)) },
+      spawn: (work) => void this.#runDriverWork(work),
+      backgroundWork: () => this.wait(new Promise<void>((resolve) => this.#awaitingSpawned.push(resolve))),
     }
   }
 
@@ -98,7 +98,7 @@ export class Operation {
     await ended
 
     if (this.#failure) {
-      this.#stage.onFailure(this.#failure.error, this.#isOutcomeCommitted)
+      this.#shared.onFailure(this.#failure.error, this.#isOutcomeCommitted)
       if (!this.#isOutcomeCommitted) throw this.#failure.error
     }
     if (outcome.status === 'rejected') throw outcome.reason
@@ -111,18 +111,18 @@ export class Operation {
     try {
       return await promise
     } finally {
-      if (this.#stage.turn !== this || this.#failure) await this.#resume()
+      if (this.#shared.turn !== this || this.#failure) await this.#resume()
     }
   }
 
   /** The lag can be changed while an operation waits, and by the operation itself. */
   readLag(): void {
-    const { lag } = this.#stage
+    const { lag } = this.#shared
     Object.assign(this.cluster, { lag: this.#skipsLag ? 0 : lag, worldLag: lag })
   }
 
   #ownDriver(): CsiClient {
-    const { driver } = this.#stage
+    const { driver } = this.#shared
     const ask = async <T>(plugin: string, send: () => Promise<T>): Promise<T> => {
       // What a remote plugin does cannot be rolled back, so the rows that account for it are stored first.
       if (driver.isRemote(plugin)) await this.wait(nextTurn())
@@ -135,9 +135,9 @@ export class Operation {
     }
   }
 
-  async #runTask<Result>({ rows = [], run, report }: Task<Result>): Promise<void> {
-    const { inFlight } = this.#stage
-    this.#tasks++
+  async #runDriverWork<Result>({ rows = [], run, report }: DriverWork<Result>): Promise<void> {
+    const { inFlight } = this.#shared
+    this.#spawned++
     for (const row of rows) inFlight.add(row)
     try {
       await this.#resume()
@@ -150,7 +150,7 @@ export class Operation {
     }
     if (!this.#tryTurn()) await this.#takeTurn()
     for (const row of rows) inFlight.delete(row)
-    this.#tasks--
+    this.#spawned--
   }
 
   async #resume(): Promise<void> {
@@ -164,14 +164,14 @@ export class Operation {
   }
 
   #tryTurn(): boolean {
-    const stage = this.#stage
-    if (!stage.turn) {
-      stage.turn = this
+    const shared = this.#shared
+    if (!shared.turn) {
+      shared.turn = this
       this.readLag()
-      this.#failureBeforeTurn = stage.state.store.ledger.lastFailure
+      this.#failureBeforeTurn = shared.state.store.ledger.lastFailure
       this.#proceedOnceIdle()
     }
-    return stage.turn === this
+    return shared.turn === this
   }
 
   #proceedOnceIdle(): void {
@@ -180,12 +180,12 @@ export class Operation {
   }
 
   #proceed(): void {
-    const { ledger } = this.#stage.state.store
+    const { ledger } = this.#shared.state.store
     if (ledger.lastFailure !== this.#failureBeforeTurn) this.#failure ??= { error: ledger.lastFailure }
     try {
       if (!this.#failure && this.#settle()) return this.#proceedOnceIdle()
-      if (this.#tasks === 0 && this.#awaitingTasks.length > 0) {
-        for (const resolve of this.#awaitingTasks.splice(0)) resolve()
+      if (this.#spawned === 0 && this.#awaitingSpawned.length > 0) {
+        for (const resolve of this.#awaitingSpawned.splice(0)) resolve()
         return this.#proceedOnceIdle()
       }
       if (!this.#failure) this.#commit()
@@ -194,39 +194,39 @@ export class Operation {
       return this.#proceedOnceIdle()
     }
     if (this.#failure) ledger.rollBack()
-    this.#stage.turn = undefined
+    this.#shared.turn = undefined
     if (this.#isOver) this.#end()
   }
 
   /** Takes steps until none is left, or until one starts a task, which then gets as far as it can before the next. */
   #settle(): boolean {
-    const tasks = this.#tasks
+    const spawned = this.#spawned
     for (const [report, results] of this.#results) report(this.cluster, results)
     this.#results.clear()
     // An operation that has written nothing has caused nothing, unless it is here to do what is due.
-    this.#hasWritten ||= this.#stage.state.store.ledger.hasUncommitted || this.#awaitingTasks.length > 0
-    while (this.#hasWritten && this.#tasks === tasks && this.#takeStep());
-    return this.#tasks > tasks
+    this.#hasWritten ||= this.#shared.state.store.ledger.hasUncommitted || this.#awaitingSpawned.length > 0
+    while (this.#hasWritten && this.#spawned === spawned && this.#takeStep());
+    return this.#spawned > spawned
   }
 
   /** The steps are spared a round when nothing that they looked at has changed, as after most writes to volumes. */
   #takeStep(): boolean {
-    const stage = this.#stage
-    const { store, waiters } = stage.state
-    const known = this.#awaitingTasks.length > 0 || waiters.anyWoken ? undefined : stage.idleRound
+    const shared = this.#shared
+    const { store, waiters } = shared.state
+    const known = this.#awaitingSpawned.length > 0 || waiters.anyWoken ? undefined : shared.idleRound
     const round = store.ledger.tracker.derive(known, () => STEPS.some((step) => step.run(this.cluster)))
-    stage.idleRound = round.value ? undefined : round
+    shared.idleRound = round.value ? undefined : round
     return round.value
   }
 
   #commit(): void {
     if (this.#isAtomic && !this.#isOver) return
-    this.#stage.state.store.ledger.commit()
+    this.#shared.state.store.ledger.commit()
     this.#isOutcomeCommitted = this.#outcome !== undefined
-    if (this.#hasWritten) this.#stage.onCommit()
+    if (this.#hasWritten) this.#shared.onCommit()
   }
 
   get #isOver(): boolean {
-    return this.#outcome !== undefined && this.#tasks === 0
+    return this.#outcome !== undefined && this.#spawned === 0
   }
 }

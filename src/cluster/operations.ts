@@ -6,10 +6,10 @@ import { LIMITS } from '../lang/limits.ts'
 import { Locks } from '../runtime/locks.ts'
 import type { Derived } from '../store/tracker.ts'
 import { earliest, type Cluster, type ClusterState } from './cluster.ts'
-import { Operation, type Stage, type Terms } from './operation.ts'
+import { Operation, type SharedState, type OperationOptions } from './operation.ts'
 import { STEPS } from './steps.ts'
 
-export type Cause = Pick<Terms, 'onCall' | 'isControl'>
+export type RunOptions = Pick<OperationOptions, 'onCall' | 'isControl'>
 
 type Work<T> = (cluster: Cluster) => T | Promise<T>
 
@@ -32,7 +32,7 @@ function refuse(): never {
 const OUTSIDE_AN_OPERATION: Omit<Cluster, keyof ClusterState> = {
   driver: { launch: refuse, shutDown: refuse, call: refuse },
   locks: { holding: refuse },
-  startTask: refuse,
+  spawn: refuse,
   backgroundWork: refuse,
   skipLag: refuse,
   lag: 0,
@@ -42,9 +42,9 @@ const OUTSIDE_AN_OPERATION: Omit<Cluster, keyof ClusterState> = {
 export class Operations {
   /** The cluster for reads, which are no operations. */
   readonly view: Cluster
-  readonly #stage: Stage
+  readonly #shared: SharedState
   readonly #onError: (error: unknown) => void
-  readonly #onCall: Cause['onCall']
+  readonly #onCall: RunOptions['onCall']
   #running = 0
   #onIdle: (() => void) | undefined
   #exclusive: Promise<void> | undefined
@@ -55,11 +55,11 @@ export class Operations {
   #recoveryPause = RECOVERY_PAUSE_MS.first
 
   /** `onError` hears of a failure that no caller does, and `onCall` of such a CSI call. */
-  constructor(state: ClusterState, driver: Driver, onError: (error: unknown) => void, onCall?: Cause['onCall']) {
+  constructor(state: ClusterState, driver: Driver, onError: (error: unknown) => void, onCall?: RunOptions['onCall']) {
     this.#onError = onError
     this.#onCall = onCall
     this.view = { ...state, ...OUTSIDE_AN_OPERATION }
-    this.#stage = {
+    this.#shared = {
       state,
       driver,
       locks: new Locks(),
@@ -75,12 +75,12 @@ export class Operations {
 
   /** In milliseconds. */
   get lag(): number {
-    return this.#stage.lag
+    return this.#shared.lag
   }
 
   set lag(lag: number) {
-    this.#stage.lag = lag
-    this.#stage.turn?.readLag()
+    this.#shared.lag = lag
+    this.#shared.turn?.readLag()
   }
 
   /** Pending while an exclusive operation waits or runs. Meanwhile the store may hold what is not yet committed. */
@@ -94,17 +94,17 @@ export class Operations {
   }
 
   /** Does the work and all that it causes, and commits. It waits for its own CSI calls, and for nobody else's. */
-  run<T>(cause: Cause, work: Work<T>): Promise<T> {
-    return this.#admit(() => new Operation(this.#stage, { onCall: this.#onCall, ...cause }).perform(work))
+  run<T>(options: RunOptions, work: Work<T>): Promise<T> {
+    return this.#admit(() => new Operation(this.#shared, { onCall: this.#onCall, ...options }).perform(work))
   }
 
   /** Holds back new operations, awaits those in flight, and runs alone. All of its writes are kept, or none. */
   exclusively<T>(work: Work<T>, afterwards: (hasSucceeded: boolean) => void = () => {}): Promise<T> {
-    const terms = { isControl: true, isAtomic: true, onCall: this.#onCall }
+    const options = { isControl: true, isAtomic: true, onCall: this.#onCall }
     return this.#alone(async () => {
       let hasSucceeded = false
       try {
-        const result = await new Operation(this.#stage, terms).perform(work)
+        const result = await new Operation(this.#shared, options).perform(work)
         hasSucceeded = true
         return result
       } finally {
@@ -115,7 +115,7 @@ export class Operations {
 
   /** For an operation that has opened or replaced the store: picks up the work that was under way in it. */
   recover(cluster: Cluster): Promise<void> {
-    for (const step of STEPS) step.recover?.(cluster, (row) => this.#stage.inFlight.has(row))
+    for (const step of STEPS) step.recover?.(cluster, (row) => this.#shared.inFlight.has(row))
     return cluster.backgroundWork()
   }
 
@@ -125,7 +125,7 @@ export class Operations {
    */
   moveClock(plan: () => ClockMove): Promise<boolean> {
     return this.#admit(() => {
-      const operation = new Operation(this.#stage, { onCall: this.#onCall })
+      const operation = new Operation(this.#shared, { onCall: this.#onCall })
       return operation.perform(({ locks }) => locks.holding(CLOCK_LOCK, () => this.#play(operation, plan())))
     })
   }
@@ -178,7 +178,7 @@ export class Operations {
 
   async #admit<T>(operation: () => Promise<T>): Promise<T> {
     while (this.#exclusive) await this.#exclusive
-    if (this.#isClosed) throw regionClosed(this.#stage.state.region)
+    if (this.#isClosed) throw regionClosed(this.#shared.state.region)
     this.#running++
     try {
       return await operation()
@@ -189,7 +189,7 @@ export class Operations {
 
   async #alone<T>(work: () => Promise<T>): Promise<T> {
     while (this.#exclusive) await this.#exclusive
-    if (this.#isClosed) throw regionClosed(this.#stage.state.region)
+    if (this.#isClosed) throw regionClosed(this.#shared.state.region)
     let release = (): void => {}
     this.#exclusive = new Promise((resolve) => (release = resolve))
     try {
@@ -202,7 +202,7 @@ export class Operations {
   }
 
   #nextDueTime(): number | undefined {
-    const { store } = this.#stage.state
+    const { store } = this.#shared.state
     const askSteps = (): number | undefined => earliest(STEPS.map((step) => step.nextDueTime?.(store)))
     this.#dueTime = store.ledger.tracker.derive(this.#dueTime, askSteps)
     return this.#dueTime.value
@@ -213,9 +213,9 @@ export class Operations {
     this.#alarm?.cancel()
     const ring = (): void => {
       this.#alarm = undefined
-      this.#runUnasked((cluster) => cluster.backgroundWork())
+      this.#runInBackground((cluster) => cluster.backgroundWork())
     }
-    this.#alarm = at === undefined ? undefined : { at, cancel: this.#stage.state.clock.alarm(at, ring) }
+    this.#alarm = at === undefined ? undefined : { at, cancel: this.#shared.state.clock.alarm(at, ring) }
   }
 
   /** A failed operation may leave rows taken, and alarms unset. It is real time that mends a full disk. */
@@ -224,11 +224,11 @@ export class Operations {
     this.#recovery = setTimeout(() => {
       this.#recovery = undefined
       this.#recoveryPause = Math.min(2 * this.#recoveryPause, RECOVERY_PAUSE_MS.longest)
-      this.#runUnasked((cluster) => this.recover(cluster))
+      this.#runInBackground((cluster) => this.recover(cluster))
     }, this.#recoveryPause).unref()
   }
 
-  #runUnasked(work: Work<void>): void {
+  #runInBackground(work: Work<void>): void {
     this.run({}, work).then(
       () => (this.#recoveryPause = RECOVERY_PAUSE_MS.first),
       (error: unknown) => this.#isClosed || this.#onError(error),

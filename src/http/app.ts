@@ -2,7 +2,7 @@
 import Fastify, { type FastifyInstance } from 'fastify'
 import type { RequestListener } from 'node:http'
 import { LIMITS } from '../lang/limits.ts'
-import { decorate, type Service } from './decorators.ts'
+import { decorate, type Instance } from './decorators.ts'
 import { checkRights } from './middleware/acl.ts'
 import { blockingQuery } from './middleware/blocking.ts'
 import { checkInput, decodeBody, ignoreContentType } from './middleware/body.ts'
@@ -61,7 +61,7 @@ const noCompiler = (): never => {
 
 export interface App {
   /** For one instance's server. */
-  listener(service: Service): RequestListener
+  listener(instance: Instance): RequestListener
   methodsServedAt(path: string): Method[]
 }
 
@@ -89,8 +89,8 @@ export async function buildApp(resources: readonly Resource[]): Promise<App> {
   await app.ready()
 
   return {
-    listener: (service) => (request, response) => {
-      app.services.set(request.socket, service)
+    listener: (instance) => (request, response) => {
+      app.instances.set(request.socket, instance)
       app.routing(request, response)
     },
     methodsServedAt: (path) => methodsServedAt(app, routableUrl(path, routes)),

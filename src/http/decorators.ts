@@ -2,15 +2,15 @@
 import type { FastifyInstance, FastifyReply } from 'fastify'
 import type { Socket } from 'node:net'
 import type { Log } from '../runtime/log.ts'
-import type { Cause } from '../world/calls.ts'
+import type { RequestId } from '../world/calls.ts'
 import type { Regions } from '../world/regions.ts'
 import { encode, type Encoded } from './reply/encode.ts'
 import { withHint } from './reply/hint.ts'
 import type { Outbox } from './reply/outbox.ts'
-import type { Answer, Call, Resource, Route, Scope } from './route.ts'
+import type { Answer, RequestContext, Resource, Route, Scope } from './route.ts'
 
 /** One instance of the emulator. */
-export interface Service {
+export interface Instance {
   regions: Regions
   log: Log
   outbox: Outbox
@@ -18,8 +18,8 @@ export interface Service {
 }
 
 /** A call, with what the middleware alone needs to know of it. */
-export interface OpenCall extends Call {
-  service: Service
+export interface OpenRequest extends RequestContext {
+  instance: Instance
   scope: Scope
   /** None for a request that no route takes. */
   route: Route | undefined
@@ -33,7 +33,7 @@ export interface OpenCall extends Call {
   /** An injected fault closes the connection in place of the reply. */
   isDropped: boolean
   /** Marks its CSI calls, once it has made one. */
-  cause: Cause | undefined
+  cause: RequestId | undefined
   /** A hint about its body, for whatever reply it gets. */
   bodyHint: string | undefined
 }
@@ -41,13 +41,13 @@ export interface OpenCall extends Call {
 declare module 'fastify' {
   interface FastifyInstance {
     resources: readonly Resource[]
-    services: WeakMap<Socket, Service>
+    instances: WeakMap<Socket, Instance>
   }
   interface FastifyContextConfig {
     route?: Route
   }
   interface FastifyRequest {
-    call: OpenCall
+    call: OpenRequest
   }
   interface FastifyReply {
     /** What the `onSend` hooks deliver. Fastify's own serialising would add a type or a charset that Nomad omits. */
@@ -59,7 +59,7 @@ declare module 'fastify' {
 
 export function decorate(app: FastifyInstance, resources: readonly Resource[]): void {
   app.decorate('resources', resources)
-  app.decorate('services', new WeakMap())
+  app.decorate('instances', new WeakMap())
   app.decorateRequest('call')
   app.decorateReply('encoded')
   app.decorateReply('answer', function (this: FastifyReply, answer: Answer) {

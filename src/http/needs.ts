@@ -8,7 +8,7 @@ import { DEFAULT_NAMESPACE } from '../domain/acl/records.ts'
 import { ALL_NAMESPACES } from '../domain/acl/rights.ts'
 import { badTokenExplained, managesAnotherRegion } from '../domain/refusals/permission.ts'
 import { HOME_REGION } from '../domain/region.ts'
-import type { Call, Need } from './route.ts'
+import type { RequestContext, Need } from './route.ts'
 
 export type { Need }
 
@@ -23,7 +23,7 @@ export const goodToken = always('a valid token, or none', 'good token')
 export const management = always('a management token', 'management')
 
 /** For a route that acts on another region than the request's. A token of some third region has no say in it. */
-export function managementOfRegion(nameOf: (call: Call) => string): Need {
+export function managementOfRegion(nameOf: (call: RequestContext) => string): Need {
   return {
     words: `a management token of that region, or of \`${HOME_REGION}\``,
     demands: management.demands,
@@ -51,7 +51,10 @@ export function inNamespace(...anyOf: Capability[]): Need {
 }
 
 /** Any one of these capabilities, in each namespace that the operation touches. */
-export function inNamespacesOf<Body>(where: (call: Call<Body>) => string[], ...anyOf: Capability[]): Need<Body> {
+export function inNamespacesOf<Body>(
+  where: (call: RequestContext<Body>) => string[],
+  ...anyOf: Capability[]
+): Need<Body> {
   return {
     words: listed(anyOf),
     demands(call) {
@@ -73,7 +76,9 @@ export function somewhere(...anyOf: Capability[]): Need {
 }
 
 /** The right to mount each of these host volumes. */
-export function hostVolumes<Body>(of: (call: Call<Body>) => { source: string; readOnly: boolean }[]): Need<Body> {
+export function hostVolumes<Body>(
+  of: (call: RequestContext<Body>) => { source: string; readOnly: boolean }[],
+): Need<Body> {
   return {
     words: '`mount-readonly` or `mount-readwrite` for each host volume',
     demands: (call) =>
@@ -87,7 +92,10 @@ export function hostVolumes<Body>(of: (call: Call<Body>) => { source: string; re
 
 type PoolCapability = 'read' | 'write' | 'delete'
 
-export function inNodePool<Body>(nameOf: (call: Call<Body>) => string, capability: PoolCapability): Need<Body> {
+export function inNodePool<Body>(
+  nameOf: (call: RequestContext<Body>) => string,
+  capability: PoolCapability,
+): Need<Body> {
   return {
     words: `node_pool \`${capability}\``,
     demands: (call) => [{ block: 'node_pool', label: nameOf(call), anyOf: [capability] }],
@@ -121,7 +129,7 @@ export function agent(atLeast: 'read' | 'write'): Need {
 }
 
 /** A token that is bound to a node may act for that one only. `nameOf` gives the node that the request acts for. */
-export function ownNode<Body>(nameOf: (call: Call<Body>) => string | undefined): Need<Body> {
+export function ownNode<Body>(nameOf: (call: RequestContext<Body>) => string | undefined): Need<Body> {
   return {
     words: 'for a token that is bound to a node, that node',
     demands(call) {
@@ -139,7 +147,11 @@ export function all<Body>(...needs: Need<Body>[]): Need<Body> {
 }
 
 /** `condition` says in words what `holds` tests, such as "with a CSI volume". */
-export function when<Body>(condition: string, holds: (call: Call<Body>) => boolean, need: Need<Body>): Need<Body> {
+export function when<Body>(
+  condition: string,
+  holds: (call: RequestContext<Body>) => boolean,
+  need: Need<Body>,
+): Need<Body> {
   return {
     words: `${condition}: ${need.words.replaceAll('; ', ' and ')}`,
     demands: (call) => (holds(call) ? need.demands(call) : []),
@@ -147,7 +159,7 @@ export function when<Body>(condition: string, holds: (call: Call<Body>) => boole
 }
 
 /** A need that depends on the request in more ways than `when` can say well. */
-export function depending<Body>(words: string, choose: (call: Call<Body>) => Need<Body>): Need<Body> {
+export function depending<Body>(words: string, choose: (call: RequestContext<Body>) => Need<Body>): Need<Body> {
   return { words, demands: (call) => choose(call).demands(call), wants: (call) => choose(call).wants?.(call) ?? [] }
 }
 

@@ -18,7 +18,7 @@ export type Headers = Record<string, string>
 export const PUT_OR_POST: Method[] = ['PUT', 'POST']
 
 /** A request, decoded. */
-export interface Call<Body = unknown> {
+export interface RequestContext<Body = unknown> {
   regions: Regions
   world: World
   cluster: Cluster
@@ -56,30 +56,30 @@ export interface Need<Body = unknown> {
   /** For people, in Markdown. */
   words: string
   /** All that this request asks of its caller. */
-  demands(call: Call<Body>): Demand[]
+  demands(call: RequestContext<Body>): Demand[]
   /** Where Nomad starts work before it has checked all of those: the ones that come first. The handler checks the rest. */
-  demandsAtFirst?(call: Call<Body>): Demand[]
+  demandsAtFirst?(call: RequestContext<Body>): Demand[]
   /** What a list needs in order to show anything. Nobody is refused for it, but a least-privilege policy has it. */
-  wants?(call: Call<Body>): Demand[]
+  wants?(call: RequestContext<Body>): Demand[]
   /** Whose rights count, where they are not those of the request's own region. */
-  callerOf?(call: Call<Body>): Caller
+  callerOf?(call: RequestContext<Body>): Caller
   /** Where Nomad refuses with something other than a 403. */
-  refusal?(call: Call<Body>, denial: Refusal): Refusal
+  refusal?(call: RequestContext<Body>, denial: Refusal): Refusal
 }
 
 /** What a blocking query waits for. watch.ts has the usual ones. */
 export interface Watch {
   /** The reply's index is that of the last write to these, unless the handler gives its own with `indexHeader`. */
-  kind: Kind | readonly Kind[] | ((call: Call) => readonly Kind[])
+  kind: Kind | readonly Kind[] | ((call: RequestContext) => readonly Kind[])
   /**
    * Whether a change of those kinds wakes this read. Without it, each one does.
    * `foundNothing` says that the read now gives a 404 or an empty list.
    */
-  concerns?(call: Call, change: Change, foundNothing: boolean): boolean
+  concerns?(call: RequestContext, change: Change, foundNothing: boolean): boolean
   /** A 404 has the index 0. */
   missingHasNoIndex?: boolean
   /** When Nomad answers without looking at its state, and so with no index, no wait and no need of rights. */
-  unless?(call: Call): boolean
+  unless?(call: RequestContext): boolean
 }
 
 export interface Route<Body = unknown> {
@@ -120,7 +120,7 @@ export interface Route<Body = unknown> {
   /** For the spec: typical refusals, from the catalogue. */
   refusals?: () => Refusal[]
   /**
-   * Makes it a blocking read, with Nomad's index headers. Its replies are kept until what they read changes,
+   * Makes it a blocking read, with Nomad's index headers. Its replies are cached until what they read changes,
    * so they may depend on nothing but the URL, the token and the store, and `handle` may not give a promise.
    */
   watch?: Watch
@@ -131,10 +131,10 @@ export interface Route<Body = unknown> {
   /** What Nomad answers in place of a 403. */
   whenDenied?(refusal: Refusal): Answer
   /** Refusals that Nomad gives before it reads the body. */
-  beforeBody?(call: Call): void
+  beforeBody?(call: RequestContext): void
   /** Refusals that Nomad gives before it looks at the token. */
-  beforeAuth?(call: Call<NoInfer<Body>>): void
-  handle(call: Call<Body>): Answer | Promise<Answer>
+  beforeAuth?(call: RequestContext<NoInfer<Body>>): void
+  handle(call: RequestContext<Body>): Answer | Promise<Answer>
 }
 
 /** The routes of one kind of thing, which the spec shows under one tag. */
@@ -161,7 +161,7 @@ export interface Scope {
   reservedPaths: readonly string[]
   unknownRegion(name: string, known: readonly string[]): Refusal
   /** For a request that no route takes. `allowed` holds the methods that routes do take at its path. */
-  unrouted(call: Call, resources: readonly Resource[], allowed: readonly Method[]): Answer
+  unrouted(call: RequestContext, resources: readonly Resource[], allowed: readonly Method[]): Answer
 }
 
 /** Infers the type of `call.body` from the route's shape. */

@@ -1,7 +1,7 @@
 // The words in which a route states what wakes it.
 import { isUuid } from '../runtime/ids.ts'
 import type { Kind } from '../store/changes.ts'
-import type { Call, Watch } from './route.ts'
+import type { RequestContext, Watch } from './route.ts'
 
 export type { Watch }
 
@@ -36,7 +36,7 @@ export function watchRecordsOfJob(kind: 'allocation' | 'deployment' | 'evaluatio
 }
 
 /** Whether something lies in the request's namespace. What has no namespace lies in all. */
-export function isInScope({ namespace }: Pick<Call, 'namespace'>, thing: { namespace: string }): boolean {
+export function isInScope({ namespace }: Pick<RequestContext, 'namespace'>, thing: { namespace: string }): boolean {
   return thing.namespace === namespace || thing.namespace === '' || namespace === '*'
 }
 
@@ -45,7 +45,7 @@ function hasPrefix(id: string, prefix: string): boolean {
   return id.startsWith(prefix) || (isUuid(id) && digitsOf(id).startsWith(digitsOf(prefix)))
 }
 
-export function kindsOf({ kind }: Watch, call: Call): readonly Kind[] {
+export function kindsOf({ kind }: Watch, call: RequestContext): readonly Kind[] {
   if (typeof kind === 'function') return kind(call)
   return typeof kind === 'string' ? [kind] : kind
 }

@@ -107,7 +107,7 @@ export class Ledger {
     } catch (error) {
       if (error instanceof Sqlite.SqliteError) throw this.#abandon(error)
       if (this.#sqlite.inTransaction) this.#sqlite.exec('ROLLBACK TO step; RELEASE step')
-      // What was read meanwhile may have been kept.
+      // What was read meanwhile may have been cached.
       if (this.tracker.now > now) this.tracker.wroteEverything()
       throw error
     }

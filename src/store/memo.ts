@@ -14,7 +14,7 @@ export class Memo {
     this.#tracker = tracker
   }
 
-  /** `work` may depend on nothing but the store, `owner` and `key`. One that throws is not kept. */
+  /** `work` may depend on nothing but the store, `owner` and `key`. One that throws is not cached. */
   get<T>(owner: object, key: string, work: () => T, bytesOf: (value: T) => number): T {
     const known = this.#entries.get(owner)?.get(key) as Derived<T> | undefined
     const derived = this.#tracker.derive(known, work)

@@ -6,7 +6,7 @@ export class PluginTable extends RecordTable<Plugin> {
   protected readonly name = 'plugins'
 
   get(id: string): Plugin | undefined {
-    return this.kept(id, () => this.first('WHERE id = ?', id))
+    return this.cached(id, () => this.first('WHERE id = ?', id))
   }
 
   /** In order of ID. */

@@ -35,7 +35,7 @@ interface Mount {
 
 export class StorageTables extends Table {
   options(endpoint: string): LaunchOptions | undefined {
-    return this.kept(endpoint, () => {
+    return this.cached(endpoint, () => {
       const row = this.sql.get<{ options: string; required_secrets: string }>(
         'SELECT options, required_secrets FROM sim_endpoints WHERE id = ?',
         endpoint,

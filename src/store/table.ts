@@ -13,7 +13,7 @@ export abstract class Table {
   }
 
   /** For a record that most requests read and few write. Its readers share it, so none may change it. */
-  protected kept<T>(key: string, read: () => T): T {
+  protected cached<T>(key: string, read: () => T): T {
     return this.ledger.memo.get(this, key, read, roughSize)
   }
 

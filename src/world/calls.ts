@@ -58,14 +58,14 @@ export type LoggedCall = Of<typeof callShape>
 type CallFilter = Of<typeof callFilterShape>
 
 /** Whose calls they are: a request, which the journal asks for them by. */
-export type Cause = symbol
+export type RequestId = symbol
 
-export interface KeptCall {
+export interface CallRecord {
   /** Rises with each call. */
   number: number
   failed: boolean
   at: number
-  cause: Cause | undefined
+  cause: RequestId | undefined
   /** As a text its size is known, and it keeps no part of a request's body alive. */
   json: string
 }
@@ -78,7 +78,7 @@ export class CallLog {
   /** Hides what else must not be kept, such as a token's secret that was sent as a parameter. */
   redact = (json: string): string => json
   readonly #clock: Clock
-  #kept: KeptCall[] = []
+  #kept: CallRecord[] = []
   #added = 0
   #bytes = 0
   #cleared = 0
@@ -87,7 +87,7 @@ export class CallLog {
     this.#clock = clock
   }
 
-  add({ rpc, plugin, volume, code, request }: CsiCall, cause?: Cause): void {
+  add({ rpc, plugin, volume, code, request }: CsiCall, cause?: RequestId): void {
     const secretKeys = 'secrets' in request ? request.secrets.keys() : []
     const shown = { ...request, secrets: undefined }
     const json = this.redact(encodeJson({ rpc, plugin, volume: volume ?? null, code, secretKeys, request: shown }))
@@ -111,11 +111,11 @@ export class CallLog {
   }
 
   /** Oldest first, and not yet decoded. */
-  kept(): readonly KeptCall[] {
+  kept(): readonly CallRecord[] {
     return this.#kept
   }
 
-  byCause(causes: ReadonlySet<Cause | undefined>): Map<Cause | undefined, JournalCall[]> {
+  byCause(causes: ReadonlySet<RequestId | undefined>): Map<RequestId | undefined, JournalCall[]> {
     const groups = groupBy(
       this.#kept.filter(({ cause }) => cause && causes.has(cause)),
       ({ cause }) => cause,
@@ -146,11 +146,11 @@ export class CallLog {
   }
 }
 
-export function shownCall({ at, json }: KeptCall): LoggedCall {
+export function shownCall({ at, json }: CallRecord): LoggedCall {
   return { time: formatTime(at), ...decodeOwnJson<Omit<LoggedCall, 'time'>>(json) }
 }
 
-function journalCall({ json }: KeptCall): JournalCall {
+function journalCall({ json }: CallRecord): JournalCall {
   const { rpc, plugin, code, secretKeys } = decodeOwnJson<JournalCall>(json)
   return { rpc, plugin, code, secretKeys }
 }

@@ -14,7 +14,7 @@ import {
   type Of,
 } from '../lang/shape/shape.ts'
 import { formatTime } from '../lang/time.ts'
-import { journalCallShape, sinceFilter, type CallLog, type Cause } from './calls.ts'
+import { journalCallShape, sinceFilter, type CallLog, type RequestId } from './calls.ts'
 import { pathPattern } from './route-spec.ts'
 
 /** The status of a request that got no reply: its client gave up, or a fault dropped the connection. */
@@ -50,7 +50,7 @@ export type Noted = Omit<JournalEntry, 'time' | 'query' | 'calls'> & {
   at: number
   search: string
   /** Of its CSI calls, if it made any. */
-  cause: Cause | undefined
+  cause: RequestId | undefined
 }
 
 const KEPT_TEXT = 1024

@@ -109,7 +109,7 @@ function startAll(cluster: Cluster, candidates: readonly Allocation[]): boolean 
       const outcome = admission instanceof Refusal ? admission : await publish(cluster, allocation, group)
       return { allocation, job, group, outcome }
     }
-    cluster.startTask({ rows: [allocation.id], run, report })
+    cluster.spawn({ rows: [allocation.id], run, report })
   }
   return true
 }

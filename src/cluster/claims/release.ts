@@ -22,7 +22,7 @@ export const releases: Step = {
     setState(cluster.store, due, 'unpublishing')
     for (const [key, ofVolume] of groupBy(due, ({ namespace, volumeId }) => volumeKey({ namespace, id: volumeId }))) {
       const run = (): Promise<Refusal[]> => cluster.locks.holding([key], () => unpublishClaims(cluster, ofVolume))
-      cluster.startTask({ rows: ofVolume.map(rowOf), run })
+      cluster.spawn({ rows: ofVolume.map(rowOf), run })
     }
     return due.length > 0
   },

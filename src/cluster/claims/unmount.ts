@@ -31,7 +31,7 @@ export const unmountRetries: Step = {
     for (const failed of due) {
       cluster.store.unmounts.put(failed, null)
       const key = volumeKey({ namespace: failed.claim.namespace, id: failed.claim.volumeId })
-      cluster.startTask({
+      cluster.spawn({
         rows: [rowOf(failed)],
         run: () => cluster.locks.holding([key], () => retry(cluster, failed)),
       })

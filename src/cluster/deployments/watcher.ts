@@ -40,7 +40,7 @@ export const deploymentReviews: Step = {
 function review(cluster: Cluster, deployment: Deployment): void {
   const { store, clock } = cluster
   const unhealthy = newlyUnhealthy(store, deployment)
-  const hopeless = groupsWithoutHope(cluster, deployment, unhealthy)
+  const hopeless = unrecoverableGroups(cluster, deployment, unhealthy)
   const overdue = deployment.groups.filter((group) => (deadlineOf(group) ?? Infinity) <= clock.now())
 
   if (hopeless.length > 0) {
@@ -65,7 +65,7 @@ function newlyUnhealthy(store: Store, { id, namespace, jobId, groups }: Deployme
 }
 
 /** An unhealthy allocation is the end of a group that has no deadline to wait for, or no way to replace it. */
-function groupsWithoutHope(
+function unrecoverableGroups(
   { store, clock }: Cluster,
   { groups }: Deployment,
   unhealthy: Allocation[],

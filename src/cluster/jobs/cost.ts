@@ -6,7 +6,7 @@ import type { Store } from '../../store/store.ts'
 import { payForVolumes, USES_PER_CLAIM } from '../volumes/cost.ts'
 
 /** Refuses a version whose allocations would be too much, with the nodes and the volumes that there are now. */
-export function payForJob(store: Store, job: Job): void {
+export function checkJobLimits(store: Store, job: Job): void {
   const claimed = requireAffordable(job, store.nodes.open()).flatMap(({ group, count }) =>
     csiVolumes(group).flatMap((request) => Array.from({ length: count }, (_, index) => volumeIdOf(request, index))),
   )

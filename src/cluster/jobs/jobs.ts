@@ -11,7 +11,7 @@ import type { Cluster } from '../cluster.ts'
 import { enqueue } from '../evaluations/queue.ts'
 import { forgetStickyClaims } from '../host-volumes/claims.ts'
 import { forgetJob, recountJob } from '../plugins/counts.ts'
-import { payForJob } from './cost.ts'
+import { checkJobLimits } from './cost.ts'
 import { countChild, statusOf, updateSummary } from './progress.ts'
 import { listPolicies } from './scaling-policies.ts'
 
@@ -63,7 +63,7 @@ export function storeJob(
     const isUnchanged = previous && !jobChanged(previous, job)
     const counted = previous && preserveCounts ? withCountsOf(previous, job) : job
     const next = previous && preserveResources ? withResourcesOf(previous, counted) : counted
-    if (next !== job) payForJob(cluster.store, next)
+    if (next !== job) checkJobLimits(cluster.store, next)
     const stored = isUnchanged ? previous : addVersion(cluster, next, previous, submission)
     if (isTemplate(job)) return { stored }
     const fields = { priority: evalPriority || job.Priority, jobModifyIndex: isUnchanged ? undefined : index }

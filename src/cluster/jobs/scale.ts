@@ -7,7 +7,7 @@ import { deploymentUnderWay, unknownGroup } from '../../domain/refusals/scaling.
 import type { Int64 } from '../../lang/int64.ts'
 import type { Cluster } from '../cluster.ts'
 import { enqueue } from '../evaluations/queue.ts'
-import { payForJob } from './cost.ts'
+import { checkJobLimits } from './cost.ts'
 import { addVersion, type JobWrite } from './jobs.ts'
 
 /** `expectedIndex` is the `JobModifyIndex` that the job must have now; 0 is any. */
@@ -44,7 +44,7 @@ function setCount(cluster: Cluster, job: Job, group: TaskGroup, Count: number, e
   if (expectedIndex) requireJobIndex(expectedIndex, job)
 
   const scaled = { ...job, TaskGroups: job.TaskGroups.map((each) => (each === group ? { ...group, Count } : each)) }
-  payForJob(store, scaled)
+  checkJobLimits(store, scaled)
   const submission = store.jobs.submission(job.Namespace, job.ID, job.Version)
   return store.ledger.write('JobRegistered', () => addVersion(cluster, scaled, job, submission))
 }

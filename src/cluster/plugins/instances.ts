@@ -113,8 +113,8 @@ export function forgetInstances(cluster: Cluster, nodeId: string): void {
   cluster.store.instances.deleteOnNode(nodeId)
 }
 
-function shutDown({ driver, locks, startTask }: Cluster, instances: readonly PluginInstance[]): void {
+function shutDown({ driver, locks, spawn }: Cluster, instances: readonly PluginInstance[]): void {
   for (const endpoint of instances.map(endpointOf)) {
-    startTask({ run: () => locks.holding([endpoint.id], () => driver.shutDown(endpoint)) })
+    spawn({ run: () => locks.holding([endpoint.id], () => driver.shutDown(endpoint)) })
   }
 }

@@ -12,7 +12,7 @@ import type { ProfileName } from '../../domain/plugins/profiles/index.ts'
 import { emptyName, noSuch } from '../../domain/refusals/control.ts'
 import { bool, nullable, object, oneOf, optional, record, string, type Of } from '../../lang/shape/shape.ts'
 import type { Cluster } from '../cluster.ts'
-import { payForJob } from '../jobs/cost.ts'
+import { checkJobLimits } from '../jobs/cost.ts'
 import { registerJob, stopJob } from '../jobs/jobs.ts'
 import { forgetLeftovers } from './counts.ts'
 import { saveInstances } from './instances.ts'
@@ -51,7 +51,7 @@ export async function putPlugin(cluster: Cluster, id: string, spec: PluginSpec):
   const { type = 'monolith', ...options } = spec
   requireSmallOptions(options)
   const jobs = TASK_TYPES[type].map((taskType) => pluginJob(cluster, id, taskType, JSON.stringify(options)))
-  for (const job of jobs) payForJob(cluster.store, job)
+  for (const job of jobs) checkJobLimits(cluster.store, job)
   await runPlugin(cluster, id, jobs)
 }
 

@@ -36,7 +36,7 @@ export const probes: Step = {
   run(cluster) {
     const due = cluster.store.probes.take(cluster.clock.now())
     const readJob = jobReader(cluster.store)
-    for (const id of due) cluster.startTask({ rows: [rowOf(id)], run: () => probe(cluster, id, readJob), report })
+    for (const id of due) cluster.spawn({ rows: [rowOf(id)], run: () => probe(cluster, id, readJob), report })
     return due.length > 0
   },
 

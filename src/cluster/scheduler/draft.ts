@@ -92,7 +92,7 @@ export function startDraft({ store, clock }: Cluster, job: Job, onlyNodeId?: str
     now: clock.now(),
     job,
     latestDeployment,
-    deployment: latestDeployment && hasASay(latestDeployment, job) ? latestDeployment : undefined,
+    deployment: latestDeployment && governsPlan(latestDeployment, job) ? latestDeployment : undefined,
     plan: emptyPlan(),
     occupancy: trackOccupancy(distinctRules(job), nodeOf),
     candidates: onlyNodeId ? inScope.filter(({ id }) => id === onlyNodeId) : inScope,
@@ -117,7 +117,7 @@ function withinLimits(unmet: Draft['unmetConstraint']): Draft['unmetConstraint']
 }
 
 /** One that has failed goes on holding its version back. A system job's goes on counting nodes after its success. */
-function hasASay(deployment: Deployment, job: Job): boolean {
+function governsPlan(deployment: Deployment, job: Job): boolean {
   if (!isOfVersion(deployment, job) || deployment.status === 'cancelled') return false
   return deployment.status !== 'successful' || runsOnEveryNode(job)
 }

@@ -10,7 +10,7 @@ import type { Cluster } from '../cluster.ts'
 import { isOnLostNode, startDraft, type Draft, type Plan } from './draft.ts'
 import { planEveryNode } from './every-node.ts'
 import { concludeRollout, type GroupRollout } from './rollout.ts'
-import { fill } from './vacancies.ts'
+import { place } from './placement-requests.ts'
 
 /** Gives nothing where it takes a whole plan. */
 export function planNextBatch(cluster: Cluster, job: Job): Plan | undefined {
@@ -59,9 +59,9 @@ function replaceBatch(draft: Draft, group: TaskGroup, batch: Allocation[], backl
     // Where the other allocations run is not read, so the nodes take turns by the batch's first index.
     const turn = (batch[0]?.index ?? 0) % (candidates.length || 1)
     const inTurn = [...candidates.slice(turn), ...candidates.slice(0, turn)]
-    const vacancies = batch.map((previous) => ({ index: previous.index, previous, stop: 'updated' as const }))
+    const requests = batch.map((previous) => ({ index: previous.index, previous, stop: 'updated' as const }))
     const updates = { ...noUpdates(), destructive: batch.length, ignore: group.Count - batch.length }
-    plan.outcomes.push({ group: group.Name, updates, ...fill({ ...draft, candidates: inTurn }, group, vacancies) })
+    plan.outcomes.push({ group: group.Name, updates, ...place({ ...draft, candidates: inTurn }, group, requests) })
   }
   return plan.placements.length - placedBefore === batch.length
 }

@@ -4,7 +4,7 @@ import { noUpdates } from '../../domain/evaluations/evaluation.ts'
 import { runsOnEveryNode, type Job, type TaskGroup } from '../../domain/jobs/job.ts'
 import { groupBy } from '../../lang/collections.ts'
 import type { Cluster } from '../cluster.ts'
-import { planCounted } from './counted.ts'
+import { reconcileGroup } from './reconcile.ts'
 import { isOnLostNode, startDraft, type Draft, type Plan } from './draft.ts'
 import { planEveryNode } from './every-node.ts'
 import { concludeRollout } from './rollout.ts'
@@ -21,7 +21,7 @@ export function planJob(cluster: Cluster, job: Job, onlyNodeId?: string): Plan {
     else stopGroup(draft, name, ofGroup)
   }
   const rollouts = job.TaskGroups.flatMap((group) => {
-    const planGroup = runsOnEveryNode(job) ? planEveryNode : planCounted
+    const planGroup = runsOnEveryNode(job) ? planEveryNode : reconcileGroup
     if (isToRun(job, group)) return planGroup(draft, group, byGroup.get(group.Name) ?? []) ?? []
     keepInOutcomes(draft, group.Name)
     return []

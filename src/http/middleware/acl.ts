@@ -3,7 +3,7 @@ import type { preHandlerHookHandler } from 'fastify'
 import type { IncomingHttpHeaders } from 'node:http'
 import type { Demand } from '../../domain/acl/caller.ts'
 import { asRefusal } from '../../domain/refusal.ts'
-import type { OpenCall } from '../decorators.ts'
+import type { OpenRequest } from '../decorators.ts'
 import { denialOf } from '../rights.ts'
 import type { Route } from '../route.ts'
 
@@ -27,7 +27,7 @@ export const checkRights: preHandlerHookHandler = ({ call }, reply, done) => {
 }
 
 /** Throws the refusal unless the caller has what the route needs. */
-export function authorise(route: Route, call: OpenCall): void {
+export function authorise(route: Route, call: OpenRequest): void {
   const { needs } = route
   const demands = needs.demands(call)
   for (const demand of demands) noteAsked(demand, route, call)
@@ -37,7 +37,7 @@ export function authorise(route: Route, call: OpenCall): void {
 }
 
 /** Keeps what the least-privilege policy is made from. A test's own use of the controls is no part of that. */
-function noteAsked(demand: Demand, { url }: Route, { cluster, caller, method, scope }: OpenCall): void {
+function noteAsked(demand: Demand, { url }: Route, { cluster, caller, method, scope }: OpenRequest): void {
   if (typeof demand === 'object' && 'block' in demand) cluster.acl.asked.add(caller.accessor, demand)
   if (demand === 'management' && !scope.isControl) cluster.acl.asked.add(caller.accessor, `${method} ${url}`)
 }

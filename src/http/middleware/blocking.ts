@@ -1,6 +1,6 @@
 // A route that watches something: answered from the cache where it can be, and after a wait where that is asked for.
 import type { preHandlerHookHandler } from 'fastify'
-import type { OpenCall } from '../decorators.ts'
+import type { OpenRequest } from '../decorators.ts'
 import { BlockingQuery } from '../reply/blocking-query.ts'
 import { readNow, type Reading } from '../reply/reading.ts'
 import { readOptionsOf, type ReadOptions } from '../request/read-options.ts'
@@ -26,7 +26,7 @@ function isPastIndex({ index }: Reading, options: ReadOptions): boolean {
 async function readLater(
   route: Route,
   watch: Watch,
-  call: OpenCall,
+  call: OpenRequest,
   options: ReadOptions,
   reading: Reading,
 ): Promise<Reading> {

@@ -2,9 +2,9 @@ import type { onRequestHookHandler, preHandlerHookHandler, preValidationHookHand
 import { Refusal } from '../../domain/refusal.ts'
 import { decodeUtf8 } from '../../lang/go-text.ts'
 import type { Addressing } from '../../wire/addressing.ts'
-import type { OpenCall } from '../decorators.ts'
+import type { OpenRequest } from '../decorators.ts'
 import { checkReadOptions } from '../request/read-options.ts'
-import { relocate } from './world.ts'
+import { resolveRegionAndCaller } from './world.ts'
 
 /** To Nomad every body is JSON, whatever it is called. Fastify would refuse a type that it cannot parse. */
 export const ignoreContentType: onRequestHookHandler = ({ headers }, _reply, done) => {
@@ -22,12 +22,12 @@ export const decodeBody: preValidationHookHandler = ({ call, body: bytes }, _rep
   } catch (error) {
     call.bodyError = error instanceof Refusal && route?.bodyRefusal ? route.bodyRefusal(error) : error
   }
-  if (bytes) relocate(call)
+  if (bytes) resolveRegionAndCaller(call)
   done()
 }
 
 /** Takes the namespace, the region and the token from the body, where the query and the headers name none. */
-function readdress(call: OpenCall, { namespace, region = '', token = '' }: Addressing): void {
+function readdress(call: OpenRequest, { namespace, region = '', token = '' }: Addressing): void {
   if (namespace && !call.query.get('namespace')) call.namespace = namespace
   call.region ||= region
   call.tokenSecret ||= token

@@ -17,7 +17,7 @@ export const deliver: onSendHookHandler = ({ call, raw: request }, reply, _paylo
     reply.hijack().raw.writeHead(status, headers)
     return stream()
   }
-  call.service.outbox.add(raw, () => {
+  call.instance.outbox.add(raw, () => {
     // The fast path. Measured on a cached read, Fastify's own writing of headers and body adds over a third.
     if (prepared) return void raw.writeHead(status, prepared.head).end(prepared.body, 'latin1')
     reply.headers(headers)

@@ -15,7 +15,7 @@ import { StoreFailure } from '../../store/ledger.ts'
 export function errorHandler(error: Error, { call }: FastifyRequest, reply: FastifyReply): void {
   // Fastify would close the connection on a body that is too large, and a client that still sends would miss the 413.
   if (reply.hasHeader('Connection')) reply.removeHeader('Connection')
-  reply.answer(call.scope.refuse(refusalOf(error, call.service.log)))
+  reply.answer(call.scope.refuse(refusalOf(error, call.instance.log)))
 }
 
 function refusalOf(error: Error, log: Log): Refusal {

@@ -2,20 +2,20 @@
 import type { FastifyReply, onSendHookHandler, preHandlerHookHandler } from 'fastify'
 import { Refusal } from '../../domain/refusal.ts'
 import { replyOf, type FaultEffect } from '../../world/faults.ts'
-import type { OpenCall } from '../decorators.ts'
+import type { OpenRequest } from '../decorators.ts'
 import { hintHeader } from '../reply/hint.ts'
-import { relocate } from './world.ts'
+import { resolveRegionAndCaller } from './world.ts'
 
 export const injectFaults: preHandlerHookHandler = ({ call }, reply, done) => {
   const effect = call.world.faults.strikeRoute(call.method, call.path)
-  if (effect) undergo(effect, call, reply).then((goesOn) => goesOn && done(), done)
+  if (effect) applyFault(effect, call, reply).then((goesOn) => goesOn && done(), done)
   else done()
 }
 
 /** Says whether the request is still to take effect. */
-async function undergo(effect: FaultEffect, call: OpenCall, reply: FastifyReply): Promise<boolean> {
+async function applyFault(effect: FaultEffect, call: OpenRequest, reply: FastifyReply): Promise<boolean> {
   const failure = await call.world.faults.undergo(effect)
-  relocate(call)
+  resolveRegionAndCaller(call)
   call.isDropped = failure?.drop !== undefined
   if (!failure || failure.drop === 'after') return true
 

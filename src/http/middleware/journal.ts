@@ -1,6 +1,6 @@
 import type { onSendHookHandler } from 'fastify'
 import { isUnderTest, NO_REPLY } from '../../world/journal.ts'
-import type { OpenCall } from '../decorators.ts'
+import type { OpenRequest } from '../decorators.ts'
 import type { Encoded } from '../reply/encode.ts'
 
 type Outcome = Pick<Encoded, 'status' | 'error' | 'hint'>
@@ -25,13 +25,13 @@ export const noteInJournal: onSendHookHandler = ({ call, url }, { encoded }, _pa
     const at = world.cluster.clock.now()
     world.journal.add({ at, method, path, search, status, error, accessor, hint, cause }, url.length)
   }
-  const { log } = call.service
+  const { log } = call.instance
   if (hint) log.info({ method, path, status, hint }, `${method} ${path} ${status}`)
   else if (log.level === 'debug') log.debug({ method, path, status }, `${method} ${path} ${status}`)
   done()
 }
 
-function outcomeOf({ isDropped, response, query, route }: OpenCall, encoded: Encoded): Outcome {
+function outcomeOf({ isDropped, response, query, route }: OpenRequest, encoded: Encoded): Outcome {
   if (isDropped) return DROPPED
   if (response.destroyed) return GAVE_UP
   // What follows the colon quotes the filter or the file, which could spell out a secret.

@@ -3,7 +3,7 @@ import type { RouteHandlerMethod } from 'fastify'
 import { asRefusal } from '../../domain/refusal.ts'
 import { mistakenForDenial } from '../../domain/refusals/http.ts'
 import type { CsiCall } from '../../driver/driver.ts'
-import type { OpenCall } from '../decorators.ts'
+import type { OpenRequest } from '../decorators.ts'
 import type { Answer, Route } from '../route.ts'
 
 export function runOperation(route: Route): RouteHandlerMethod {
@@ -14,7 +14,7 @@ export function runOperation(route: Route): RouteHandlerMethod {
       .catch((error: unknown) => void reply.send(error))
 }
 
-async function perform(route: Route, call: OpenCall): Promise<Answer> {
+async function perform(route: Route, call: OpenRequest): Promise<Answer> {
   const onCall = (made: CsiCall): void => call.world.calls.add(made, (call.cause ??= Symbol()))
   try {
     if (route.ownsOperation) return await route.handle(call)

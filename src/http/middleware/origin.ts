@@ -8,7 +8,7 @@ export const checkOrigin: onRequestHookHandler = ({ call, method, headers }, rep
   const { origin, host } = headers
   if (origin === undefined) return done()
 
-  const { cors } = call.service
+  const { cors } = call.instance
   const isOwn = origin.replace(/^https?:\/\//, '') === host
   if (cors.includes(origin) || cors.includes('*')) {
     // On the raw reply, so that a cached one gets them too.

@@ -2,16 +2,16 @@
 import type { onRequestHookHandler, preHandlerHookHandler } from 'fastify'
 import { identify } from '../../cluster/acl/caller.ts'
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
-import type { OpenCall } from '../decorators.ts'
+import type { OpenRequest } from '../decorators.ts'
 import { splitUrl } from '../request/url.ts'
 import type { Scope } from '../route.ts'
 import { tokenSecretOf } from './acl.ts'
 
 export function openCall(scope: Scope): onRequestHookHandler {
   return function (request, reply, done) {
-    const service = this.services.get(request.raw.socket)
-    if (!service) throw new Error('the connection belongs to no instance')
-    const { regions } = service
+    const instance = this.instances.get(request.raw.socket)
+    if (!instance) throw new Error('the connection belongs to no instance')
+    const { regions } = instance
     const { method, headers } = request
     const { route } = request.routeOptions.config
     const { path, search } = splitUrl(request.url)
@@ -33,7 +33,7 @@ export function openCall(scope: Scope): onRequestHookHandler {
       headers,
       body: undefined,
       response: reply.raw,
-      service,
+      instance,
       scope,
       route,
       isStateless: false,
@@ -50,7 +50,7 @@ export function openCall(scope: Scope): onRequestHookHandler {
 }
 
 /** For a request that has waited, or whose body has named another region or token. Either may be gone by now. */
-export function relocate(call: OpenCall): void {
+export function resolveRegionAndCaller(call: OpenRequest): void {
   call.world = call.regions.find(call.region) ?? call.regions.home
   call.cluster = call.world.cluster
   call.caller = identify(call.cluster, call.tokenSecret)
@@ -62,10 +62,10 @@ export const awaitWorld: preHandlerHookHandler = ({ call }, _reply, done) => {
   else done()
 }
 
-async function outlastExclusiveWork(call: OpenCall): Promise<void> {
+async function outlastExclusiveWork(call: OpenRequest): Promise<void> {
   while (call.world.operations.exclusiveWork) {
     await call.world.operations.exclusiveWork
-    relocate(call)
+    resolveRegionAndCaller(call)
   }
 }
 

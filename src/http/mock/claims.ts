@@ -9,7 +9,7 @@ import { missingVolume } from '../../domain/refusals/placement.ts'
 import { described, list, object } from '../../lang/shape/shape.ts'
 import { claimReply, claimShape, type ClaimReply } from '../../wire/claims/claim.ts'
 import { all, inNamespacesOf, ownNode, plugin, somewhere, when } from '../needs.ts'
-import { route, type Call, type Resource } from '../route.ts'
+import { route, type RequestContext, type Resource } from '../route.ts'
 
 const url = '/_mock/claims'
 
@@ -88,18 +88,18 @@ export const claimControls: Resource = {
 }
 
 /** A token that is bound to a node claims there unless it names another. */
-function specOf({ body, namespace, caller }: Call<ClaimSpec>): ClaimSpec & { namespace: string } {
+function specOf({ body, namespace, caller }: RequestContext<ClaimSpec>): ClaimSpec & { namespace: string } {
   return { ...body, namespace: body.namespace || namespace, node: body.node || caller.token?.node || undefined }
 }
 
-function replyOf({ world }: Call, claim: Claim): ClaimReply {
+function replyOf({ world }: RequestContext, claim: Claim): ClaimReply {
   return claimReply(claim, publishedPath(world.driver, claim))
 }
 
-function claimsOf({ cluster, param }: Call): Claim[] {
+function claimsOf({ cluster, param }: RequestContext): Claim[] {
   return cluster.store.claims.ofAllocation(param('allocation'))
 }
 
-function namespaceOfClaim(call: Call): string[] {
+function namespaceOfClaim(call: RequestContext): string[] {
   return [claimsOf(call)[0]?.namespace ?? '*']
 }

@@ -9,7 +9,7 @@ import type { Selection } from '../../world/overview/selection.ts'
 import { activityShape, overviewShape } from '../../world/overview/shape.ts'
 import { management, open } from '../needs.ts'
 import { boolParameter, intParameter } from '../request/parameters.ts'
-import { route, type Call, type Resource } from '../route.ts'
+import { route, type RequestContext, type Resource } from '../route.ts'
 
 const TYPES = new Map([
   ['index.html', 'text/html'],
@@ -47,7 +47,7 @@ const SELECTION_QUERY = {
   limit: optional(int, `The most rows of each list, up to ${LIMITS.dashboardRows}. Default: ${USUAL_ROWS}`),
 }
 
-function selectionOf({ query }: Call): Selection {
+function selectionOf({ query }: RequestContext): Selection {
   const limit = intParameter(query, 'limit') ?? USUAL_ROWS
   return { search: query.get('search') ?? '', limit: Math.min(Math.max(limit, 0), LIMITS.dashboardRows) }
 }

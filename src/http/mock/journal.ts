@@ -6,12 +6,12 @@ import { callFilterShape, callShape } from '../../world/calls.ts'
 import { journalEntryShape, journalFilterShape } from '../../world/journal.ts'
 import { forgetRequests } from '../../world/life-cycle.ts'
 import { management } from '../needs.ts'
-import { route, type Call, type Resource } from '../route.ts'
+import { route, type RequestContext, type Resource } from '../route.ts'
 
 const ON_EVERY_ROUTE = ['region', 'pretty']
 
 /** A filter that was ignored would let a test's assertion pass on the wrong entries. */
-function filterOf<Filter>(shape: StructShape<Filter>, { query }: Call): Filter {
+function filterOf<Filter>(shape: StructShape<Filter>, { query }: RequestContext): Filter {
   const given = [...query].filter(([name]) => !ON_EVERY_ROUTE.includes(name))
   const values = given.map(([name, text]) => {
     if (!Object.hasOwn(shape.fields, name))

@@ -1,5 +1,5 @@
 import type { Change } from '../../store/changes.ts'
-import type { Call, Watch } from '../route.ts'
+import type { RequestContext, Watch } from '../route.ts'
 import { kindsOf } from '../watch.ts'
 
 /** `over` means that the read is to answer now, whatever its index: time is up, or the world was replaced or closed. */
@@ -12,7 +12,7 @@ export class BlockingQuery {
   #sleeper: { foundNothing: boolean; wake(reason: WakeReason): void } | undefined
   #ending: WakeReason | undefined
 
-  constructor(watch: Watch, call: Call, waitMs: number) {
+  constructor(watch: Watch, call: RequestContext, waitMs: number) {
     const { world, response } = call
     const kinds = kindsOf(watch, call)
     const concerns = (change: Change): boolean => {

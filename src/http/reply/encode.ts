@@ -4,7 +4,7 @@ import { replyTooLarge } from '../../domain/refusals/http.ts'
 import { encodeJson } from '../../lang/json/encode.ts'
 import { roughSize } from '../../lang/json/size.ts'
 import { LIMITS } from '../../lang/limits.ts'
-import type { Answer, Call, Headers } from '../route.ts'
+import type { Answer, RequestContext, Headers } from '../route.ts'
 import { EncodedList } from './encoded-list.ts'
 import { HINT_HEADER } from './hint.ts'
 
@@ -26,12 +26,12 @@ const SHORT_BODY_BYTES = 8192
 const COMPRESSORS = { gzip: gzipSync, deflate: deflateRawSync }
 
 /** The first that the client names. Nomad passes over one that has a weight, such as `gzip;q=0.5`. */
-export function compressionOf({ headers }: Pick<Call, 'headers'>): keyof typeof COMPRESSORS | undefined {
+export function compressionOf({ headers }: Pick<RequestContext, 'headers'>): keyof typeof COMPRESSORS | undefined {
   const accepted = headers['accept-encoding']?.split(',').map((name) => name.trim())
   return accepted?.find((name) => name === 'gzip' || name === 'deflate')
 }
 
-export function encode(answer: Answer, call: Pick<Call, 'headers' | 'path' | 'query'>): Encoded {
+export function encode(answer: Answer, call: Pick<RequestContext, 'headers' | 'path' | 'query'>): Encoded {
   const { status = 200, stream } = answer
   const { type, content } = contentOf(answer, call.query)
   const variesByOrigin = call.path.startsWith('/v1/client/') && call.path !== '/v1/client/gc'

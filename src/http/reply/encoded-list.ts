@@ -2,7 +2,7 @@
 import { decodeOwnJson, encodeJson } from '../../lang/json/encode.ts'
 import { HIDDEN_SIZE } from '../../lang/json/size.ts'
 
-// Unlike Buffer.from, it gives each item memory of its own. One that is kept would otherwise keep a whole pool alive.
+// Unlike Buffer.from, it gives each item memory of its own. One that is cached would otherwise keep a whole pool alive.
 const encoder = new TextEncoder()
 const END = encoder.encode(']')
 

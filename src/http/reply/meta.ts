@@ -1,7 +1,7 @@
 // Nomad's index, as it stands in headers.
 import type { Kind } from '../../store/changes.ts'
 import type { QueryMeta } from '../../wire/query-meta.ts'
-import type { Answer, Call, Headers } from '../route.ts'
+import type { Answer, RequestContext, Headers } from '../route.ts'
 
 export const INDEX_HEADER = 'X-Nomad-Index'
 
@@ -10,7 +10,7 @@ export function indexHeader(index: number): Headers {
 }
 
 /** For the reads whose index on Nomad is 1, and not 0, until something of their kind is written. */
-export function withIndexOf(kind: Kind, { cluster }: Pick<Call, 'cluster'>, answer: Answer): Answer {
+export function withIndexOf(kind: Kind, { cluster }: Pick<RequestContext, 'cluster'>, answer: Answer): Answer {
   return { ...answer, headers: { ...answer.headers, ...indexHeader(Math.max(1, cluster.store.ledger.indexOf(kind))) } }
 }
 

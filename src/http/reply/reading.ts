@@ -1,6 +1,6 @@
-// The reply of a route that watches something. It is kept until something that its handler read has changed.
+// The reply of a route that watches something. It is cached until something that its handler read has changed.
 import { Refusal } from '../../domain/refusal.ts'
-import type { Answer, Call, Route, Watch } from '../route.ts'
+import type { Answer, RequestContext, Route, Watch } from '../route.ts'
 import { kindsOf } from '../watch.ts'
 import { compressionOf, encode, prepare, type Encoded } from './encode.ts'
 import { nomadError } from './hint.ts'
@@ -13,7 +13,7 @@ export interface Reading {
 }
 
 /** The index of a table moves with every write to it, so it is put on a reading each time that it is sent. */
-interface Kept {
+interface CachedReply {
   reading: Reading
   hasOwnIndex: boolean
 }
@@ -21,19 +21,19 @@ interface Kept {
 // Roughly what the headers and the objects around a body take.
 const OVERHEAD_BYTES = 1024
 
-export function readNow(route: Route, watch: Watch, call: Call): Reading {
+export function readNow(route: Route, watch: Watch, call: RequestContext): Reading {
   const { ledger } = call.cluster.store
   // A token has a new `caller` whenever its rights may have changed.
-  const kept = ledger.memo.get(call.caller, memoKey(call), () => keep(answerOf(route, call), watch, call), bytesOf)
-  if (kept.hasOwnIndex) return kept.reading
+  const cached = ledger.memo.get(call.caller, memoKey(call), () => toCache(answerOf(route, call), watch, call), bytesOf)
+  if (cached.hasOwnIndex) return cached.reading
   let index = 0
   for (const kind of kindsOf(watch, call)) index = Math.max(index, ledger.indexOf(kind))
-  if (index !== kept.reading.index) kept.reading = withIndex(kept.reading, index)
-  return kept.reading
+  if (index !== cached.reading.index) cached.reading = withIndex(cached.reading, index)
+  return cached.reading
 }
 
 /** `index` and `wait` say when to answer and not what, so waiters share one reply. */
-function memoKey(call: Call): string {
+function memoKey(call: RequestContext): string {
   const { url = '' } = call.response.req
   const what = call.query.has('index') ? withoutTiming(url) : url
   return `${call.headers.host} ${compressionOf(call)} ${what}`
@@ -46,7 +46,7 @@ function withoutTiming(url: string): string {
 }
 
 /** A 404 is an answer like any other here: it has an index, and a client can wait on it. */
-function answerOf(route: Route, call: Call): Answer {
+function answerOf(route: Route, call: RequestContext): Answer {
   try {
     const answer = route.handle(call)
     // A write could slip in between such an answer and its index.
@@ -58,7 +58,7 @@ function answerOf(route: Route, call: Call): Answer {
   }
 }
 
-function keep(answer: Answer, watch: Watch, call: Call): Kept {
+function toCache(answer: Answer, watch: Watch, call: RequestContext): CachedReply {
   const isMissing = answer.status === 404
   const given = answer.headers?.[INDEX_HEADER]
   const hasNoIndex = isMissing && watch.missingHasNoIndex === true
@@ -81,6 +81,6 @@ function withIndex({ reply, foundNothing }: Reading, index: number): Reading {
   }
 }
 
-function bytesOf({ reading }: Kept): number {
+function bytesOf({ reading }: CachedReply): number {
   return reading.reply.body.length + OVERHEAD_BYTES
 }

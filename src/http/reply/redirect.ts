@@ -1,6 +1,6 @@
 // The redirects of Go's HTTP server.
 import { posix } from 'node:path'
-import type { Answer, Call, Resource } from '../route.ts'
+import type { Answer, RequestContext, Resource } from '../route.ts'
 
 export const DASHBOARD_PATH = '/_mock/ui'
 
@@ -19,7 +19,7 @@ export function isSubtree(path: string, resources: readonly Resource[]): boolean
 }
 
 /** Keeps the query. Go escapes the path even when it is escaped already. */
-export function redirect({ method, response }: Call, path: string): Answer {
+export function redirect({ method, response }: RequestContext, path: string): Answer {
   const location = encodeURI(path) + (/\?.*/.exec(response.req.url ?? '')?.[0] ?? '')
   if (method !== 'GET' && method !== 'HEAD') return { status: 307, headers: { Location: location } }
   const href = location.replace(/[&<>"']/g, (character) => HTML_ESCAPES[character] ?? character)

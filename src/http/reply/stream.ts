@@ -8,7 +8,7 @@ import { eventLine, type Event } from '../../wire/events/event.ts'
 import { EventContext } from '../../world/event-context.ts'
 import { servedAt } from '../request/served-at.ts'
 import { lacking, reidentify } from '../rights.ts'
-import type { Call, Need } from '../route.ts'
+import type { RequestContext, Need } from '../route.ts'
 
 const HEARTBEAT = '{}\n'
 const HEARTBEAT_MS = 30_000
@@ -23,7 +23,7 @@ export interface Reader {
   fromIndex: number
 }
 
-export function streamEvents(call: Call, { needs, copiesOf, fromIndex }: Reader): void {
+export function streamEvents(call: RequestContext, { needs, copiesOf, fromIndex }: Reader): void {
   const { response, world, cluster, caller } = call
   if (response.destroyed) return
   const address = servedAt(call)

@@ -7,7 +7,7 @@ import { compareBytes } from '../../lang/go-text.ts'
 import type { Shape } from '../../lang/shape/shape.ts'
 import { bool, int, optional } from '../../lang/shape/shape.ts'
 import type { Order, Position, Range } from '../../store/range.ts'
-import type { Answer, Call } from '../route.ts'
+import type { Answer, RequestContext } from '../route.ts'
 import { readOptionsOf } from './read-options.ts'
 
 const BATCH_ROWS = 1000
@@ -36,7 +36,7 @@ export interface Listing<Row, Stub = unknown> {
 }
 
 export function page<Row, Stub = unknown>(
-  { query }: Pick<Call, 'query'>,
+  { query }: Pick<RequestContext, 'query'>,
   listing: Listing<Row, Stub>,
 ): Answer & { body: Stub[] } {
   const { perPage } = readOptionsOf(query)
@@ -56,7 +56,7 @@ export function page<Row, Stub = unknown>(
  * The `prefix` and order of a list whose IDs are UUIDs. `noun` starts Nomad's error, as in `alloc lookup failed`.
  * Lists that are otherwise by age go by ID once there is a prefix.
  */
-export function uuidPrefixOf({ query }: Pick<Call, 'query'>, noun: string): { prefix: string; order: Order } {
+export function uuidPrefixOf({ query }: Pick<RequestContext, 'query'>, noun: string): { prefix: string; order: Order } {
   const text = query.get('prefix') ?? ''
   return { prefix: uuidStartOf(noun, text), order: text ? 'id' : 'age' }
 }

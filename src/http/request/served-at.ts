@@ -1,11 +1,11 @@
 import { isIPv6 } from 'node:net'
 import type { ServedAt } from '../../wire/served-at.ts'
-import type { Call } from '../route.ts'
+import type { RequestContext } from '../route.ts'
 
 const HOST_AND_PORT = /^([\w.-]+|\[[\da-f:.]+\])(?::(\d{1,5}))?$/i
 
 /** Behind a container's mapped port only the client knows the address, so `Host` counts before the socket's own. */
-export function servedAt({ headers, response }: Pick<Call, 'headers' | 'response'>): ServedAt {
+export function servedAt({ headers, response }: Pick<RequestContext, 'headers' | 'response'>): ServedAt {
   const { socket } = response.req
   const isTls = 'encrypted' in socket
   const [, host, port = isTls ? 443 : 80] = HOST_AND_PORT.exec(headers.host ?? '') ?? []

@@ -24,7 +24,7 @@ import { hintHeader } from '../reply/hint.ts'
 import { indexHeader } from '../reply/meta.ts'
 import { page, PAGING_QUERY, uuidPrefixOf } from '../request/paging.ts'
 import { boolParameter } from '../request/parameters.ts'
-import { PUT_OR_POST, route, type Call, type Resource } from '../route.ts'
+import { PUT_OR_POST, route, type RequestContext, type Resource } from '../route.ts'
 import { watchList, watchRecord } from '../watch.ts'
 import { taskRoutes } from './tasks.ts'
 
@@ -121,7 +121,7 @@ export const allocations: Resource = {
   },
 }
 
-function allocationOf({ cluster, param }: Call): Allocation | undefined {
+function allocationOf({ cluster, param }: RequestContext): Allocation | undefined {
   return cluster.store.allocations.get(uuidOf('alloc', param('id')))
 }
 

@@ -18,7 +18,7 @@ import { inNamespace, inNamespacesOf } from '../needs.ts'
 import { hintHeader } from '../reply/hint.ts'
 import { indexHeader, withQueryHeaders } from '../reply/meta.ts'
 import { page, PAGING_QUERY, uuidPrefixOf, type Listing } from '../request/paging.ts'
-import { route, type Call, type Resource } from '../route.ts'
+import { route, type RequestContext, type Resource } from '../route.ts'
 import { watchList, watchRecord } from '../watch.ts'
 
 /** In the request's namespace, and in the evaluation's own. */
@@ -114,7 +114,7 @@ export const evaluations: Resource = {
   },
 }
 
-function listing(call: Call, isWanted = (_row: Evaluation): boolean => true): Listing<Evaluation> {
+function listing(call: RequestContext, isWanted = (_row: Evaluation): boolean => true): Listing<Evaluation> {
   const { prefix, order } = uuidPrefixOf(call, 'eval')
   return {
     order,

@@ -10,7 +10,7 @@ import { hintHeader } from '../reply/hint.ts'
 import { streamEvents } from '../reply/stream.ts'
 import { checkReadOptions } from '../request/read-options.ts'
 import { lacking } from '../rights.ts'
-import { route, type Answer, type Call, type Resource } from '../route.ts'
+import { route, type Answer, type RequestContext, type Resource } from '../route.ts'
 import { isInScope } from '../watch.ts'
 
 const ANY = '*'
@@ -21,7 +21,7 @@ interface Subscription {
   key: string
 }
 
-function subscriptionsOf({ query }: Call): Subscription[] {
+function subscriptionsOf({ query }: RequestContext): Subscription[] {
   const asked = query.has('topic') ? query.getAll('topic') : [ANY]
   return asked.map((text) => {
     const [topic = '', key = ANY, ...excess] = text.split(':')
@@ -50,7 +50,7 @@ function copiesUnder(subscriptions: readonly Subscription[]): (event: Event) => 
   return (event) => Math.min(counterFor(event.topic)(event), LIMITS.eventCopies)
 }
 
-function startIndexOf({ query }: Call): number {
+function startIndexOf({ query }: RequestContext): number {
   const text = query.get('index') || '0'
   const index = parseInteger(text, 64, true)
   if (index !== undefined) return Number(index)
@@ -58,7 +58,7 @@ function startIndexOf({ query }: Call): number {
 }
 
 /** Unlike a list, a stream of all namespaces needs its right in every one. */
-function namespacesOf({ namespace, cluster }: Call): string[] {
+function namespacesOf({ namespace, cluster }: RequestContext): string[] {
   return namespace === ANY ? cluster.store.namespaces.list().map(({ name }) => name) : [namespace]
 }
 
@@ -84,7 +84,7 @@ const needs = depending(
 )
 
 /** The rights of a stream are checked in the namespaces that exist, yet it can replay the events of one that is gone. */
-function mayRead(call: Call, { topic, namespace }: Event): boolean {
+function mayRead(call: RequestContext, { topic, namespace }: Event): boolean {
   if (call.namespace !== ANY || namespace === '' || call.caller.unrestricted) return true
   return !lacking(TOPIC_NEEDS.get(topic) ?? management, { ...call, namespace })
 }

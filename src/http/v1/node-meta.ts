@@ -6,7 +6,7 @@ import { addressingOf } from '../../wire/addressing.ts'
 import { AGENT_NAME } from '../../wire/agent.ts'
 import { metaRequestShape, nodeMetaReply, nodeMetaShape } from '../../wire/nodes/meta.ts'
 import { node } from '../needs.ts'
-import { route, type Call, type Route } from '../route.ts'
+import { route, type RequestContext, type Route } from '../route.ts'
 
 const shared = {
   url: '/v1/client/metadata',
@@ -15,7 +15,7 @@ const shared = {
 }
 
 /** The node itself answers, so it must be up. */
-function askedNode({ cluster: { store }, query }: Call, idInBody = ''): Node {
+function askedNode({ cluster: { store }, query }: RequestContext, idInBody = ''): Node {
   const id = query.get('node_id') || idInBody
   const found = id ? store.nodes.get(uuidOf('node', id)) : store.nodes.named(AGENT_NAME)
   if (!found) throw unknownNode(id, 500)

@@ -13,25 +13,25 @@ import { nomadError } from '../reply/hint.ts'
 import { indexHeader, withIndexOf } from '../reply/meta.ts'
 import { page, PAGING_QUERY } from '../request/paging.ts'
 import { lacking } from '../rights.ts'
-import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../route.ts'
+import { PUT_OR_POST, route, type Answer, type RequestContext, type Resource } from '../route.ts'
 import { watchList, watchRecord } from '../watch.ts'
 import { listExtras, NODE_LIST_QUERY, pageOfNodes } from './nodes.ts'
 
-type WriteCall = Call<Of<typeof nodePoolRequestShape>>
+type WriteCall = RequestContext<Of<typeof nodePoolRequestShape>>
 
 const url = '/v1/node/pool/:name'
 const { prefix: _notAllowed, ...MEMBER_QUERY } = PAGING_QUERY
 
-const nameOf = ({ param }: Call): string => [param('name'), param('*')].filter(Boolean).join('/')
+const nameOf = ({ param }: RequestContext): string => [param('name'), param('*')].filter(Boolean).join('/')
 const READS_POOL = inNodePool(nameOf, 'read')
 
 /** A pool that does not exist has no members, and no index. */
-function membersOf(call: Call, pageOfMembers: (pool: string) => Answer): Answer {
+function membersOf(call: RequestContext, pageOfMembers: (pool: string) => Answer): Answer {
   const pool = call.cluster.store.nodePools.get(nameOf(call))
   return pool ? pageOfMembers(pool.name) : { body: [], headers: indexHeader(0) }
 }
 
-function refusePrefix({ query }: Call): void {
+function refusePrefix({ query }: RequestContext): void {
   if (query.get('prefix')) throw refuse.prefixNotAllowed()
 }
 

@@ -27,7 +27,7 @@ import { indexHeader } from '../reply/meta.ts'
 import { page, PAGING_QUERY, uuidPrefixOf } from '../request/paging.ts'
 import { boolParameter } from '../request/parameters.ts'
 import { servedAt } from '../request/served-at.ts'
-import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../route.ts'
+import { PUT_OR_POST, route, type Answer, type RequestContext, type Resource } from '../route.ts'
 import { watchList, watchRecord } from '../watch.ts'
 import { metaRoutes } from './node-meta.ts'
 import { usageRoutes } from './usage.ts'
@@ -44,7 +44,7 @@ export const NODE_LIST_QUERY = {
   os: optional(bool, '`true` adds the name of its system'),
 }
 
-export function listExtras({ query }: Call): { os: boolean; resources: boolean } {
+export function listExtras({ query }: RequestContext): { os: boolean; resources: boolean } {
   try {
     return { resources: boolParameter(query, 'resources'), os: boolParameter(query, 'os') }
   } catch (error) {
@@ -52,7 +52,7 @@ export function listExtras({ query }: Call): { os: boolean; resources: boolean }
   }
 }
 
-const wholeNode = (call: Call, node: Node): object =>
+const wholeNode = (call: RequestContext, node: Node): object =>
   nodeReply(
     node,
     call.cluster.store.instances.onNode(node.id),
@@ -60,7 +60,7 @@ const wholeNode = (call: Call, node: Node): object =>
     servedAt(call),
   )
 
-export function pageOfNodes(call: Call, isVisible?: (node: Node) => boolean): Answer {
+export function pageOfNodes(call: RequestContext, isVisible?: (node: Node) => boolean): Answer {
   const { prefix } = uuidPrefixOf(call, 'node')
   const extras = listExtras(call)
   return page(call, {

@@ -18,11 +18,11 @@ import {
 import { withQueryHeaders } from '../reply/meta.ts'
 import { checkReadOptions } from '../request/read-options.ts'
 import { lacking, namespacesWith } from '../rights.ts'
-import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../route.ts'
+import { PUT_OR_POST, route, type Answer, type RequestContext, type Resource } from '../route.ts'
 
 const SHORTEST_TEXT = 2
 
-type SearchCall = Call<{ Context: string }>
+type SearchCall = RequestContext<{ Context: string }>
 
 const READS_JOBS = inNamespace('read-job')
 
@@ -63,7 +63,7 @@ function searchOf(call: SearchCall, context: Context): Search {
   return { store: cluster.store, context, namespace, sees }
 }
 
-function answerOf({ cluster }: Call, contexts: Context[], found: Found<unknown>[]): Answer {
+function answerOf({ cluster }: RequestContext, contexts: Context[], found: Found<unknown>[]): Answer {
   const kinds = contexts.flatMap((context) => SOURCES[context].kind ?? [])
   // The built-in node pools count as the first write.
   const index = Math.max(

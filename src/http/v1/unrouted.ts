@@ -4,7 +4,7 @@ import { invalidMethod, notEmulated, stubbable, unknownPath, wrongMethod } from 
 import { matchesGlob } from '../../lang/glob.ts'
 import { queryHeaders } from '../reply/meta.ts'
 import { DASHBOARD_PATH, isSubtree, redirect } from '../reply/redirect.ts'
-import type { Answer, Call, Resource } from '../route.ts'
+import type { Answer, RequestContext, Resource } from '../route.ts'
 
 /** Paths that Nomad serves and the emulator does not. One that ends in a slash stands for all below it. */
 const NOT_EMULATED = `
@@ -25,7 +25,7 @@ export const RESERVED_PATHS = [...SHADOWED, '/v1/node/pool']
 /** Of paths that are emulated for other methods. */
 const METHODS_NOT_EMULATED = ['PUT /v1/agent/servers', 'POST /v1/agent/servers']
 
-export function unrouted(call: Call, resources: readonly Resource[], allowed: readonly string[]): Answer {
+export function unrouted(call: RequestContext, resources: readonly Resource[], allowed: readonly string[]): Answer {
   const { method, path } = call
   if (path === '/') return redirect(call, DASHBOARD_PATH)
   if (isNotEmulated(call, allowed)) return stubbed(call, notEmulated(`${method} ${path}`))
@@ -38,13 +38,13 @@ export function unrouted(call: Call, resources: readonly Resource[], allowed: re
   throw allowed.length > 0 && [404, 405].includes(refusal.status) ? wrongMethod(refusal, allowed) : refusal
 }
 
-function isNotEmulated({ method, path }: Call, allowed: readonly string[]): boolean {
+function isNotEmulated({ method, path }: RequestContext, allowed: readonly string[]): boolean {
   if (allowed.length > 0) return METHODS_NOT_EMULATED.includes(`${method} ${path}`)
   const isListed = NOT_EMULATED.some((known) => (known.endsWith('/') ? path.startsWith(known) : path === known))
   return isListed || SHADOWED.some((pattern) => matchesGlob(pattern, path))
 }
 
-function subjectsRefusal({ method, path }: Call, resources: readonly Resource[]): Refusal | undefined {
+function subjectsRefusal({ method, path }: RequestContext, resources: readonly Resource[]): Refusal | undefined {
   for (const [prefix, refuse] of resources.flatMap(({ unmatched = {} }) => Object.entries(unmatched))) {
     const refusal = path.startsWith(prefix) ? refuse(method, path.slice(prefix.length)) : undefined
     if (refusal) return refusal
@@ -53,7 +53,7 @@ function subjectsRefusal({ method, path }: Call, resources: readonly Resource[])
 }
 
 /** Stubs are looked at here alone, so none can shadow what is emulated. */
-function stubbed({ world, method, path }: Call, refusal: Refusal): Answer {
+function stubbed({ world, method, path }: RequestContext, refusal: Refusal): Answer {
   const stub = world.stubs.answer(method, path)
   if (!stub) throw refusal.status === 501 ? stubbable(refusal, method, path) : refusal
   const { status = 200, body } = stub

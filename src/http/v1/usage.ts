@@ -7,15 +7,15 @@ import { anything, map, record } from '../../lang/shape/shape.ts'
 import { AGENT_NAME } from '../../wire/agent.ts'
 import { allocationUsage, nodeUsage } from '../../wire/nodes/usage.ts'
 import { inNamespacesOf, node } from '../needs.ts'
-import { route, type Call, type Route } from '../route.ts'
+import { route, type RequestContext, type Route } from '../route.ts'
 
-export function requireAllocation({ cluster, param }: Call): Allocation {
+export function requireAllocation({ cluster, param }: RequestContext): Allocation {
   const allocation = cluster.store.allocations.get(uuidOf('alloc', param('id')))
   if (!allocation) throw allocationUnknownToNodes(param('id'))
   return allocation
 }
 
-function requireNode({ cluster: { store }, query }: Call, ifUnknown: 404 | 500): Node {
+function requireNode({ cluster: { store }, query }: RequestContext, ifUnknown: 404 | 500): Node {
   const id = query.get('node_id') ?? ''
   const found = id ? store.nodes.get(uuidOf('node', id)) : store.nodes.named(AGENT_NAME)
   if (!found) throw unknownNode(id, ifUnknown)

@@ -2,7 +2,7 @@
 import { fromAscii } from '../../lang/ascii.ts'
 import { groupBy, memoised } from '../../lang/collections.ts'
 import { formatTime } from '../../lang/time.ts'
-import { shownCall, type KeptCall } from '../calls.ts'
+import { shownCall, type CallRecord } from '../calls.ts'
 import { hasFailed, shownQuery, type Noted } from '../journal.ts'
 import type { World } from '../world.ts'
 import { select, type Selection } from './selection.ts'
@@ -14,7 +14,7 @@ interface Happening {
   at: number
   entry?: Noted
   url?: string
-  calls: KeptCall[]
+  calls: CallRecord[]
 }
 
 interface Folded extends Happening {

@@ -1,6 +1,6 @@
 // A scenario's jobs.
 import type { Cluster } from '../../cluster/cluster.ts'
-import { payForJob } from '../../cluster/jobs/cost.ts'
+import { checkJobLimits } from '../../cluster/jobs/cost.ts'
 import { homeOf } from '../../cluster/jobs/home.ts'
 import { submitJob } from '../../cluster/jobs/submit.ts'
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
@@ -16,7 +16,7 @@ export async function addJobs(cluster: Cluster, scenario: Scenario, which: 'plug
     if (runsPlugin !== (which === 'plugins')) continue
     await step(cluster, scenario, ['jobs', at], () => {
       const job = canonicalJob(sent, { namespace: sent.Namespace || DEFAULT_NAMESPACE, region: cluster.region })
-      payForJob(cluster.store, job)
+      checkJobLimits(cluster.store, job)
       requireValidJob(job, homeOf(cluster.store, job))
       submitJob(cluster, job, { preserveCounts: false, submission })
     })

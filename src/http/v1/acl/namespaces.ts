@@ -5,18 +5,18 @@ import * as refuse from '../../../domain/refusals/namespaces.ts'
 import { list, type Of } from '../../../lang/shape/shape.ts'
 import * as wire from '../../../wire/acl/namespace.ts'
 import { goodToken, inNamespacesOf, management } from '../../needs.ts'
-import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../../route.ts'
+import { PUT_OR_POST, route, type Answer, type RequestContext, type Resource } from '../../route.ts'
 import { watchList, watchRecord } from '../../watch.ts'
 import { found, written } from './shared.ts'
 
 const PREFIX = '/v1/namespace/'
 const oneNamespace = { url: `${PREFIX}:name`, aliases: [`${PREFIX}:name/*`], beforeBody }
 
-function nameOf({ path }: Call): string {
+function nameOf({ path }: RequestContext): string {
   return path.slice(PREFIX.length)
 }
 
-function beforeBody(call: Call): void {
+function beforeBody(call: RequestContext): void {
   if (nameOf(call) === '') throw missingFromPath('Missing Namespace Name')
 }
 
@@ -24,7 +24,7 @@ const writing = {
   needs: management,
   body: wire.namespaceRequestShape,
   refusals: () => [refuse.unknownQuota('apps', 'small')],
-  handle(call: Call<Of<typeof wire.namespaceRequestShape>>): Answer {
+  handle(call: RequestContext<Of<typeof wire.namespaceRequestShape>>): Answer {
     putNamespace(call.cluster, wire.namespaceRequestOf(call.body))
     return written(call)
   },

@@ -8,7 +8,7 @@ import { list, slice } from '../../../lang/shape/shape.ts'
 import * as wire from '../../../wire/acl/policy.ts'
 import { goodToken, management } from '../../needs.ts'
 import { indexHeader } from '../../reply/meta.ts'
-import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../../route.ts'
+import { PUT_OR_POST, route, type Answer, type RequestContext, type Resource } from '../../route.ts'
 import { watchList, watchRecord } from '../../watch.ts'
 import { found, ownOrManagement, requireAcls, written } from './shared.ts'
 
@@ -16,16 +16,16 @@ const PREFIX = '/v1/acl/policy/'
 const onePolicy = { url: `${PREFIX}:name`, aliases: [`${PREFIX}:name/*`], beforeBody, beforeAuth: requireAcls }
 
 /** The rest of the path, slashes and all. */
-function nameOf({ path }: Call): string {
+function nameOf({ path }: RequestContext): string {
   return path.slice(PREFIX.length)
 }
 
-function beforeBody(call: Call): void {
+function beforeBody(call: RequestContext): void {
   if (nameOf(call) === '') throw refuse.missingFromPath('Missing Policy Name')
   if (nameOf(call) === 'self') throw invalidMethod(['GET'])
 }
 
-function listVisible({ cluster, caller, query }: Call, whenEmpty: [] | null): Answer {
+function listVisible({ cluster, caller, query }: RequestContext, whenEmpty: [] | null): Answer {
   const { policies, ledger } = cluster.store
   const visible = policies
     .list(query.get('prefix') ?? '')

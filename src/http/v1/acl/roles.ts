@@ -6,7 +6,7 @@ import { described, list, type Of } from '../../../lang/shape/shape.ts'
 import { roleDraftOf, roleReply, roleRequestShape, roleShape } from '../../../wire/acl/role.ts'
 import { goodToken, management } from '../../needs.ts'
 import { indexHeader } from '../../reply/meta.ts'
-import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../../route.ts'
+import { PUT_OR_POST, route, type Answer, type RequestContext, type Resource } from '../../route.ts'
 import { watchList, watchRecord } from '../../watch.ts'
 import { found, ownOrManagement, requireAcls, written } from './shared.ts'
 
@@ -18,24 +18,24 @@ function pathRefusal(rest: string): Refusal | undefined {
   return /^(name\/)?[^/]*$/.test(rest) ? undefined : refuse.badRolePath()
 }
 
-function beforeBody({ path }: Call): void {
+function beforeBody({ path }: RequestContext): void {
   const refusal = pathRefusal(path.slice(PREFIX.length))
   if (refusal) throw refusal
 }
 
-function holds({ caller }: Call, role: Role | undefined): boolean {
+function holds({ caller }: RequestContext, role: Role | undefined): boolean {
   return role !== undefined && caller.token?.roleIds.includes(role.id) === true
 }
 
 /** The parts of a route that reads the role that `find` gives. */
-function reading(find: (call: Call) => Role | undefined) {
+function reading(find: (call: RequestContext) => Role | undefined) {
   return {
     needs: ownOrManagement('a token that has the role', (call) => holds(call, find(call))),
     reply: roleShape,
     refusals: () => [refuse.notFound('role')],
     beforeBody,
     beforeAuth: requireAcls,
-    handle(call: Call): Answer {
+    handle(call: RequestContext): Answer {
       const role = find(call)
       if (!role) throw refuse.notFound('role')
       return found(role, roleReply(role))
@@ -48,7 +48,7 @@ const writing = {
   body: roleRequestShape,
   reply: roleShape,
   refusals: () => [refuse.cannotFind('policy', 'ops'), refuse.invalid('role', [refuse.roleWithoutPolicies()])],
-  handle: (call: Call<Of<typeof roleRequestShape>>) =>
+  handle: (call: RequestContext<Of<typeof roleRequestShape>>) =>
     written(call, roleReply(putRole(call.cluster, roleDraftOf(call.body)))),
 }
 

@@ -3,14 +3,14 @@ import type { Indexed } from '../../../domain/acl/records.ts'
 import { aclsDisabled } from '../../../domain/refusals/acl.ts'
 import { depending, goodToken, management, type Need } from '../../needs.ts'
 import { indexHeader } from '../../reply/meta.ts'
-import type { Answer, Call } from '../../route.ts'
+import type { Answer, RequestContext } from '../../route.ts'
 
-export function requireAcls({ cluster }: Pick<Call, 'cluster'>): void {
+export function requireAcls({ cluster }: Pick<RequestContext, 'cluster'>): void {
   if (!cluster.acl.enabled) throw aclsDisabled()
 }
 
 /** A client token may read what is its own, and cannot tell whether anything else exists. */
-export function ownOrManagement(words: string, isOwn: (call: Call) => boolean): Need {
+export function ownOrManagement(words: string, isOwn: (call: RequestContext) => boolean): Need {
   return depending(`${words}; otherwise a management token`, (call) => (isOwn(call) ? goodToken : management))
 }
 
@@ -19,6 +19,6 @@ export function found({ modifyIndex }: Indexed, body: unknown): Answer {
   return { headers: indexHeader(modifyIndex), body }
 }
 
-export function written({ cluster }: Pick<Call, 'cluster'>, body?: unknown): Answer {
+export function written({ cluster }: Pick<RequestContext, 'cluster'>, body?: unknown): Answer {
   return { headers: indexHeader(cluster.store.ledger.index), body }
 }

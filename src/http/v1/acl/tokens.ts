@@ -10,7 +10,7 @@ import { explainingBadTokens, goodToken, management, open } from '../../needs.ts
 import { queryHeaders } from '../../reply/meta.ts'
 import { page, PAGING_QUERY, uuidPrefixOf } from '../../request/paging.ts'
 import { readOptionsOf } from '../../request/read-options.ts'
-import { PUT_OR_POST, route, type Answer, type Call, type Resource } from '../../route.ts'
+import { PUT_OR_POST, route, type Answer, type RequestContext, type Resource } from '../../route.ts'
 import { watchList, watchRecord } from '../../watch.ts'
 import { found, ownOrManagement, requireAcls, written } from './shared.ts'
 
@@ -18,11 +18,11 @@ const PREFIX = '/v1/acl/token/'
 const UUID_LENGTH = 36
 const oneToken = { url: `${PREFIX}:accessor`, aliases: [`${PREFIX}:accessor/*`], beforeBody }
 
-function accessorOf({ path }: Call): string {
+function accessorOf({ path }: RequestContext): string {
   return path.slice(PREFIX.length)
 }
 
-function beforeBody(call: Call): void {
+function beforeBody(call: RequestContext): void {
   if (accessorOf(call) === '') throw refuse.missingFromPath('Missing Token Accessor')
   if (accessorOf(call) === 'self') throw invalidMethod(['GET'])
 }
@@ -37,7 +37,7 @@ function checkAccessor(accessor: string, { status = 500, prefix = '' } = {}): vo
   }
 }
 
-function withSecret({ cluster: { store } }: Call, token: Token): Of<typeof wire.tokenShape> {
+function withSecret({ cluster: { store } }: RequestContext, token: Token): Of<typeof wire.tokenShape> {
   return wire.tokenReply(token, store.tokens.secretOf(token), store.roles.among(token.roleIds))
 }
 
@@ -46,7 +46,7 @@ const writing = {
   body: wire.tokenRequestShape,
   reply: wire.tokenShape,
   refusals: () => [refuse.invalid('token', [refuse.clientWithoutPolicies()]), refuse.cannotFind('role', 'storage')],
-  handle(call: Call<Of<typeof wire.tokenRequestShape>>): Answer {
+  handle(call: RequestContext<Of<typeof wire.tokenRequestShape>>): Answer {
     const { cluster, body } = call
     const request = wire.tokenRequestOf(body)
     if (body.AccessorID === '') return written(call, withSecret(call, createToken(cluster, request)))

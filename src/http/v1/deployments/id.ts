@@ -4,9 +4,9 @@ import type { Deployment } from '../../../domain/deployments/deployment.ts'
 import { deploymentNotFound, noIdInPath } from '../../../domain/refusals/deployments.ts'
 import { uuidOf } from '../../../domain/uuids.ts'
 import { inNamespacesOf } from '../../needs.ts'
-import type { Call, Need } from '../../route.ts'
+import type { RequestContext, Need } from '../../route.ts'
 
-function findDeployment({ cluster, param }: Call): Deployment | undefined {
+function findDeployment({ cluster, param }: RequestContext): Deployment | undefined {
   return cluster.store.deployments.get(param('id').toLowerCase())
 }
 
@@ -15,7 +15,7 @@ export function deploymentIdOf(text: string): string {
   return uuidOf('deployment', text)
 }
 
-export function requireDeployment({ cluster, param }: Call, status: 404 | 500): Deployment {
+export function requireDeployment({ cluster, param }: RequestContext, status: 404 | 500): Deployment {
   const deployment = cluster.store.deployments.get(deploymentIdOf(param('id')))
   if (!deployment) throw deploymentNotFound(status)
   return deployment

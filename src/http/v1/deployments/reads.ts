@@ -12,7 +12,7 @@ import { inNamespace } from '../../needs.ts'
 import { hintHeader } from '../../reply/hint.ts'
 import { indexHeader } from '../../reply/meta.ts'
 import { page, PAGING_QUERY, uuidPrefixOf } from '../../request/paging.ts'
-import { route, type Call, type Route } from '../../route.ts'
+import { route, type RequestContext, type Route } from '../../route.ts'
 import { watchList, watchRecord, watchRecordsOfJob } from '../../watch.ts'
 import { requireDeployment } from './id.ts'
 
@@ -104,7 +104,7 @@ export const readRoutes: Route[] = [
   }),
 ]
 
-function hintOf({ cluster }: Call, deployment: Deployment): Record<string, string> {
+function hintOf({ cluster }: RequestContext, deployment: Deployment): Record<string, string> {
   return hintHeader(deploymentHint(cluster.store, deployment))
 }
 

@@ -7,12 +7,12 @@ import { bool, described, slice, string, struct, type StructOf } from '../../../
 import { addressingOf, writeRequestFields } from '../../../wire/addressing.ts'
 import { deploymentWriteReply, deploymentWriteShape } from '../../../wire/deployments/deployment.ts'
 import { indexHeader } from '../../reply/meta.ts'
-import { PUT_OR_POST, route, type Answer, type Call, type Route } from '../../route.ts'
+import { PUT_OR_POST, route, type Answer, type RequestContext, type Route } from '../../route.ts'
 import { inItsNamespace, requireDeployment } from './id.ts'
 
 const requestFields = { ...writeRequestFields, DeploymentID: described(string, 'The same as in the path') }
 
-function requireSameId({ body, param }: Call<StructOf<typeof requestFields>>): void {
+function requireSameId({ body, param }: RequestContext<StructOf<typeof requestFields>>): void {
   if (!body.DeploymentID) throw refusals.noIdInBody()
   if (body.DeploymentID !== param('id')) throw refusals.otherIdInBody()
 }

@@ -7,12 +7,12 @@ import { inNamespacesOf } from '../../needs.ts'
 import { indexHeader, withIndexOf } from '../../reply/meta.ts'
 import { page, PAGING_QUERY } from '../../request/paging.ts'
 import { namespacesWith } from '../../rights.ts'
-import { route, type Call } from '../../route.ts'
+import { route, type RequestContext } from '../../route.ts'
 import { isInScope } from '../../watch.ts'
 import { READS_HOST_VOLUMES } from './reads.ts'
 
 /** Nomad asks about the request's alone, whichever namespace the claim is in. */
-function namespacesOfDeletion({ cluster, namespace, param }: Call): string[] {
+function namespacesOfDeletion({ cluster, namespace, param }: RequestContext): string[] {
   return [namespace, cluster.store.stickyClaims.get(param('id'))?.namespace ?? namespace]
 }
 

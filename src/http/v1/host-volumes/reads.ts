@@ -11,14 +11,14 @@ import { nomadError } from '../../reply/hint.ts'
 import { indexHeader, withIndexOf } from '../../reply/meta.ts'
 import { page } from '../../request/paging.ts'
 import { namespacesWith } from '../../rights.ts'
-import { route, type Answer, type Call } from '../../route.ts'
+import { route, type Answer, type RequestContext } from '../../route.ts'
 import { watchRecord } from '../../watch.ts'
 import { oneVolume } from './writes.ts'
 
 export const READS_HOST_VOLUMES = inNamespace('host-volume-read')
 
 /** The list shares its route with that of CSI volumes. */
-export function pageOfHostVolumes(call: Call): Answer {
+export function pageOfHostVolumes(call: RequestContext): Answer {
   const { cluster, namespace, query } = call
   const selection = {
     namespace,

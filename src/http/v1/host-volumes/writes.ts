@@ -15,7 +15,7 @@ import {
 import { indexReply, indexShape } from '../../../wire/query-meta.ts'
 import { inNamespace, inNamespacesOf } from '../../needs.ts'
 import { indexHeader } from '../../reply/meta.ts'
-import { PUT_OR_POST, route, type Answer, type Call } from '../../route.ts'
+import { PUT_OR_POST, route, type Answer, type RequestContext } from '../../route.ts'
 import { isForced } from '../volumes/requests.ts'
 
 export const PATHS_HINT = 'Host volumes have PUT create, PUT register, GET ID and DELETE ID.'
@@ -24,7 +24,7 @@ export const PATHS_HINT = 'Host volumes have PUT create, PUT register, GET ID an
 export const oneVolume = {
   url: '/v1/volume/host/:id',
   aliases: ['/v1/volume/host/:id/*'],
-  beforeBody({ param }: Call): void {
+  beforeBody({ param }: RequestContext): void {
     if (param('id') === '') throw resourceNotFound(PATHS_HINT)
   },
 }
@@ -34,7 +34,7 @@ function requestShape(name: string, example?: object) {
   return struct(name, { ...writeRequestFields, PolicyOverride: bool, Volume })
 }
 
-type WriteCall = Call<Of<ReturnType<typeof requestShape>>>
+type WriteCall = RequestContext<Of<ReturnType<typeof requestShape>>>
 
 function writing(action: 'create' | 'register', capability: Capability, write: typeof createHostVolume) {
   const namespacesOf = ({ body, namespace }: WriteCall): string[] =>

@@ -8,10 +8,10 @@ import { addressingOf } from '../../../wire/addressing.ts'
 import * as wire from '../../../wire/jobs/children.ts'
 import { inNamespace } from '../../needs.ts'
 import { indexHeader } from '../../reply/meta.ts'
-import { PUT_OR_POST, route, type Answer, type Call, type Route } from '../../route.ts'
+import { PUT_OR_POST, route, type Answer, type RequestContext, type Route } from '../../route.ts'
 import { setbackHeader } from './setback.ts'
 
-async function dispatch({ cluster, namespace, param, query }: Call, sent: Dispatch): Promise<Answer> {
+async function dispatch({ cluster, namespace, param, query }: RequestContext, sent: Dispatch): Promise<Answer> {
   const idempotencyToken = query.get('idempotency_token') || sent.idempotencyToken
   const { child, evaluation, index } = dispatchJob(cluster, namespace, param('id'), { ...sent, idempotencyToken })
   const headers = { ...indexHeader(index), ...(await setbackHeader(cluster, evaluation?.id)) }

@@ -1,4 +1,4 @@
-import { payForJob } from '../../../cluster/jobs/cost.ts'
+import { checkJobLimits } from '../../../cluster/jobs/cost.ts'
 import { homeOf } from '../../../cluster/jobs/home.ts'
 import { dryRun } from '../../../cluster/jobs/submit.ts'
 import { DEFAULT_NAMESPACE } from '../../../domain/acl/records.ts'
@@ -11,7 +11,7 @@ import { validationReply, validationShape } from '../../../wire/jobs/job.ts'
 import { planReply, planShape } from '../../../wire/jobs/plan.ts'
 import { inNamespacesOf } from '../../needs.ts'
 import { indexHeader } from '../../reply/meta.ts'
-import { PUT_OR_POST, route, type Call, type Route } from '../../route.ts'
+import { PUT_OR_POST, route, type RequestContext, type Route } from '../../route.ts'
 import { parseRoute } from './parse.ts'
 import {
   canonicalJobOf,
@@ -24,7 +24,7 @@ import {
 } from './sent-job.ts'
 
 /** Validation alone ignores the namespaces of the query and the body. */
-function ownNamespace(call: Call<JobRequest>): string {
+function ownNamespace(call: RequestContext<JobRequest>): string {
   return sentJob(call).Namespace || DEFAULT_NAMESPACE
 }
 
@@ -64,7 +64,7 @@ export const dryRunRoutes: Route[] = [
     beforeAuth: sentJob,
     handle(call) {
       const job = { ...canonicalJobOf(call), Namespace: ownNamespace(call) }
-      payForJob(call.cluster.store, job)
+      checkJobLimits(call.cluster.store, job)
       requireReadablePlugins(job)
       const problems = jobProblems(job, homeOf(call.cluster.store, job))
       return { body: validationReply(problems, jobWarnings(job)) }

@@ -19,13 +19,13 @@ import { inNamespace } from '../../needs.ts'
 import { indexHeader } from '../../reply/meta.ts'
 import { page, PAGING_QUERY } from '../../request/paging.ts'
 import { boolParameter } from '../../request/parameters.ts'
-import { route, type Call, type Route } from '../../route.ts'
+import { route, type RequestContext, type Route } from '../../route.ts'
 import { watchList, watchRecord, watchRecordsOfJob } from '../../watch.ts'
 
 const needs = inNamespace('read-job')
 const missing = (): Refusal[] => [refusals.jobNotFound('default', 'db')]
 
-function submissionVersion({ query }: Call): number {
+function submissionVersion({ query }: RequestContext): number {
   const text = query.get('version') ?? ''
   if (!/^\d+$/.test(text)) throw refusals.badSubmissionVersion()
   return Number(text)

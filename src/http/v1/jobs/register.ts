@@ -5,7 +5,7 @@ import { bool, described, int, nullable, struct, uint64, type Of } from '../../.
 import { registeredReply, registeredShape, submissionShape } from '../../../wire/jobs/job.ts'
 import { all } from '../../needs.ts'
 import { indexHeader } from '../../reply/meta.ts'
-import { PUT_OR_POST, route, type Answer, type Call, type Route } from '../../route.ts'
+import { PUT_OR_POST, route, type Answer, type RequestContext, type Route } from '../../route.ts'
 import {
   canonicalJobOf,
   checkSentJob,
@@ -31,7 +31,7 @@ const registerRequest = struct('api.JobRegisterRequest', {
   }),
 })
 type RegisterRequest = Of<typeof registerRequest>
-type RegisterCall = Call<RegisterRequest>
+type RegisterCall = RequestContext<RegisterRequest>
 
 const needs = all<RegisterRequest>(
   inJobNamespace('register-job', 'submit-job'),

@@ -7,7 +7,7 @@ import { registeredReply, registeredShape } from '../../../wire/jobs/job.ts'
 import { indexReply, indexShape } from '../../../wire/query-meta.ts'
 import { all, inNamespace } from '../../needs.ts'
 import { indexHeader, queryHeaders } from '../../reply/meta.ts'
-import { PUT_OR_POST, route, type Call, type Route } from '../../route.ts'
+import { PUT_OR_POST, route, type RequestContext, type Route } from '../../route.ts'
 import { setbackHeader } from './setback.ts'
 import { storageRights } from './storage-rights.ts'
 
@@ -16,7 +16,7 @@ const versionFields = {
   JobID: described(string, 'The same as in the path', 'db'),
   JobVersion: counter,
 }
-type VersionCall = Call<StructOf<typeof versionFields>>
+type VersionCall = RequestContext<StructOf<typeof versionFields>>
 
 function versionOf({ namespace, body }: VersionCall): VersionName {
   return { namespace, id: body.JobID, version: body.JobVersion }

@@ -6,16 +6,16 @@ import { list } from '../../../lang/shape/shape.ts'
 import { policyStub, policyStubShape } from '../../../wire/jobs/scale.ts'
 import { depending, inNamespace, toShowAnything, type Need } from '../../needs.ts'
 import { indexHeader, withIndexOf } from '../../reply/meta.ts'
-import { route, type Call, type Route } from '../../route.ts'
+import { route, type RequestContext, type Route } from '../../route.ts'
 import { watchList, watchRecord } from '../../watch.ts'
 
 type Right = 'list-scaling-policies' | 'read-scaling-policy'
 
-function readsAllJobs({ caller }: Call, namespace: string): boolean {
+function readsAllJobs({ caller }: RequestContext, namespace: string): boolean {
   return may(caller, namespace, 'list-jobs') && may(caller, namespace, 'read-job')
 }
 
-function maySee(call: Call, namespace: string, right: Right): boolean {
+function maySee(call: RequestContext, namespace: string, right: Right): boolean {
   return may(call.caller, namespace, right) || readsAllJobs(call, namespace)
 }
 

@@ -1,5 +1,5 @@
 // What the routes that take a job in their body have in common.
-import { payForJob } from '../../../cluster/jobs/cost.ts'
+import { checkJobLimits } from '../../../cluster/jobs/cost.ts'
 import { homeOf } from '../../../cluster/jobs/home.ts'
 import type { Capability } from '../../../domain/acl/capabilities.ts'
 import { DEFAULT_NAMESPACE } from '../../../domain/acl/records.ts'
@@ -12,7 +12,7 @@ import { HOME_REGION } from '../../../domain/region.ts'
 import { described, nullable, string, type StructOf } from '../../../lang/shape/shape.ts'
 import { tokenField, type Addressing } from '../../../wire/addressing.ts'
 import { inNamespacesOf, type Need } from '../../needs.ts'
-import type { Call } from '../../route.ts'
+import type { RequestContext } from '../../route.ts'
 
 const EXAMPLE = {
   ID: 'db',
@@ -37,13 +37,13 @@ export type JobRequest = StructOf<typeof jobRequestFields>
 
 export const jobAddressing = ({ SecretID }: JobRequest): Addressing => ({ token: SecretID })
 
-export function sentJob({ body }: Call<JobRequest>): SubmittedJob {
+export function sentJob({ body }: RequestContext<JobRequest>): SubmittedJob {
   if (!body.Job) throw jobNotSpecified()
   return body.Job
 }
 
 /** The query's namespace wins over the body's, and that over the job's own. */
-function namespaceOf({ query, body }: Call<JobRequest>): string {
+function namespaceOf({ query, body }: RequestContext<JobRequest>): string {
   return query.get('namespace') || body.Namespace || body.Job?.Namespace || DEFAULT_NAMESPACE
 }
 
@@ -51,22 +51,22 @@ export function inJobNamespace(...anyOf: Capability[]): Need<JobRequest> {
   return inNamespacesOf((call) => [namespaceOf(call)], ...anyOf)
 }
 
-export function canonicalJobOf(call: Call<JobRequest>): Job {
+export function canonicalJobOf(call: RequestContext<JobRequest>): Job {
   const { cluster, caller } = call
   const job = canonicalJob(sentJob(call), { namespace: namespaceOf(call), region: cluster.region })
   return { ...job, NomadTokenID: caller.accessor }
 }
 
 /** Nomad tells what is wrong with a job before it looks at the token's rights, but not to a bad token. */
-export function checkSentJob(call: Call<JobRequest>): void {
+export function checkSentJob(call: RequestContext<JobRequest>): void {
   requireOwnRegion(call)
   if (call.caller.problem) return
   const job = canonicalJobOf(call)
-  payForJob(call.cluster.store, job)
+  checkJobLimits(call.cluster.store, job)
   requireValidJob(job, homeOf(call.cluster.store, job))
 }
 
-function requireOwnRegion({ query, body, regions }: Call<JobRequest>): void {
+function requireOwnRegion({ query, body, regions }: RequestContext<JobRequest>): void {
   const region = query.get('region') || body.Region || body.Job?.Region || HOME_REGION
   if (!regions.find(region)) throw noPathToRegion(region, regions.names())
   if (!query.get('region') && region !== HOME_REGION) throw regionOnlyInBody(region)

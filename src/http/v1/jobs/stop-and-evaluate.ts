@@ -7,10 +7,10 @@ import { registeredReply, registeredShape, stoppedReply, stoppedShape } from '..
 import { depending, inNamespace } from '../../needs.ts'
 import { indexHeader } from '../../reply/meta.ts'
 import { boolParameter, intParameter } from '../../request/parameters.ts'
-import { PUT_OR_POST, route, type Call, type Route } from '../../route.ts'
+import { PUT_OR_POST, route, type RequestContext, type Route } from '../../route.ts'
 import { evalPriorityOf } from './sent-job.ts'
 
-function stopOptions({ query }: Call): { purge: boolean; evalPriority: number | undefined } {
+function stopOptions({ query }: RequestContext): { purge: boolean; evalPriority: number | undefined } {
   const purge = boolParameter(query, 'purge')
   // These two change nothing here, but Nomad refuses a bad value. The stray letter is Nomad's.
   boolParameter(query, 'global')

@@ -1,13 +1,13 @@
 import type { Capability } from '../../../domain/acl/capabilities.ts'
 import type { Job, SubmittedJob, VolumeRequest } from '../../../domain/jobs/job.ts'
 import { all, hostVolumes, plugin, when } from '../../needs.ts'
-import type { Call, Need } from '../../route.ts'
+import type { RequestContext, Need } from '../../route.ts'
 
 type AnyJob = Job | SubmittedJob | null | undefined
 
 /** What registering a job needs for its volumes and plugins. */
 export function storageRights<Body>(
-  jobOf: (call: Call<Body>) => AnyJob,
+  jobOf: (call: RequestContext<Body>) => AnyJob,
   inItsNamespace: (capability: Capability) => Need<Body>,
 ): Need<Body> {
   return all<Body>(

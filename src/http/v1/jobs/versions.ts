@@ -8,10 +8,10 @@ import { jobVersionsReply, jobVersionsShape, tagReply, tagShape } from '../../..
 import { inNamespace } from '../../needs.ts'
 import { withQueryHeaders } from '../../reply/meta.ts'
 import { boolParameter } from '../../request/parameters.ts'
-import { PUT_OR_POST, route, type Call, type Route } from '../../route.ts'
+import { PUT_OR_POST, route, type RequestContext, type Route } from '../../route.ts'
 import { watchRecord } from '../../watch.ts'
 
-function diffVersion({ query }: Call): Int64 | undefined {
+function diffVersion({ query }: RequestContext): Int64 | undefined {
   const text = query.get('diff_version')
   if (!text) return undefined
   const version = parseInteger(text, 64, false)
@@ -20,7 +20,7 @@ function diffVersion({ query }: Call): Int64 | undefined {
 }
 
 /** The version that all are to be compared with, if the query names one. */
-function baseOf(call: Call, versions: readonly Job[]): Job | undefined {
+function baseOf(call: RequestContext, versions: readonly Job[]): Job | undefined {
   const [tag, version] = [call.query.get('diff_tag'), diffVersion(call)]
   if (!tag && version === undefined) return undefined
   const base = versions.find(({ Version, VersionTag }) => (tag ? VersionTag?.Name === tag : Version === version))

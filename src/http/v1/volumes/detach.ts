@@ -3,7 +3,7 @@ import { detachIsBroken, detachNeedsNode, noVolumeToDetach } from '../../../doma
 import { described, string } from '../../../lang/shape/shape.ts'
 import { all, inNamespace, ownNode, plugin } from '../../needs.ts'
 import { queryHeaders } from '../../reply/meta.ts'
-import { route, type Call } from '../../route.ts'
+import { route, type RequestContext } from '../../route.ts'
 
 export const detach = route({
   method: 'DELETE',
@@ -24,6 +24,6 @@ export const detach = route({
 })
 
 /** An unknown node is nobody's own. */
-function nodeNameOf({ cluster, query }: Call): string {
+function nodeNameOf({ cluster, query }: RequestContext): string {
   return cluster.store.nodes.get(query.get('node') ?? '')?.name ?? ''
 }

@@ -18,13 +18,13 @@ import { withQueryHeaders } from '../../reply/meta.ts'
 import { page, PAGING_QUERY } from '../../request/paging.ts'
 import { checkReadOptions } from '../../request/read-options.ts'
 import { namespacesWith } from '../../rights.ts'
-import { route, type Answer, type Call } from '../../route.ts'
+import { route, type Answer, type RequestContext } from '../../route.ts'
 import { isInScope, watchList, watchRecord } from '../../watch.ts'
 import { pageOfHostVolumes, READS_HOST_VOLUMES } from '../host-volumes/reads.ts'
 import { LISTS_VOLUMES, PLUGIN_PAGE_QUERY, pluginPage } from './requests.ts'
 
-const hasNoType = ({ query }: Call): boolean => !query.has('type')
-const isOfCsi = ({ query }: Call): boolean => query.get('type') === 'csi'
+const hasNoType = ({ query }: RequestContext): boolean => !query.has('type')
+const isOfCsi = ({ query }: RequestContext): boolean => query.get('type') === 'csi'
 
 interface Selection extends VolumeQuery {
   /** Leaves out the IDs that start so. */
@@ -32,7 +32,7 @@ interface Selection extends VolumeQuery {
 }
 
 /** With `plugin_id`, Nomad ignores `prefix` in one namespace, and under `*` lists the volumes that do not have it. */
-function selectionOf({ query, namespace }: Call): Selection {
+function selectionOf({ query, namespace }: RequestContext): Selection {
   const prefix = query.get('prefix') ?? ''
   const pluginId = query.get('plugin_id') || undefined
   const nodeId = query.get('node_id')?.toLowerCase()
@@ -41,7 +41,7 @@ function selectionOf({ query, namespace }: Call): Selection {
   return { namespace, prefix }
 }
 
-function wakesList(call: Call, change: Change, foundNothing: boolean): boolean {
+function wakesList(call: RequestContext, change: Change, foundNothing: boolean): boolean {
   if (!isOfCsi(call)) return isInScope(call, change)
   const { nodeId, pluginId } = selectionOf(call)
   // On Nomad no write wakes a list by plugin, not even one to that plugin's volumes.
@@ -86,7 +86,7 @@ const listVolumes = route({
   },
 })
 
-function pageOfVolumes(call: Call, selection: Selection): Answer {
+function pageOfVolumes(call: RequestContext, selection: Selection): Answer {
   const { store } = call.cluster
   const isVisible = namespacesWith(LISTS_VOLUMES, call)
   const isExcluded = (id: string): boolean => selection.excluded !== undefined && id.startsWith(selection.excluded)

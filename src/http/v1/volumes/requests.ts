@@ -7,13 +7,13 @@ import type { PageRequest } from '../../../driver/csi.ts'
 import { described, int, optional, string } from '../../../lang/shape/shape.ts'
 import { all, inNamespace, ownNode, plugin, type Need } from '../../needs.ts'
 import { readOptionsOf } from '../../request/read-options.ts'
-import type { Call } from '../../route.ts'
+import type { RequestContext } from '../../route.ts'
 
 export const LISTS_VOLUMES = inNamespace('csi-list-volume', 'csi-read-volume', 'csi-mount-volume', 'list-jobs')
 export const CHANGES_STORAGE = all(inNamespace('csi-write-volume'), plugin('read'))
 
 /** Growing or removing a claimed volume reaches the nodes that hold it. */
-export function heldByNoOtherNode<Body>(volumesOf: (call: Call<Body>) => VolumeName[]): Need<Body> {
+export function heldByNoOtherNode<Body>(volumesOf: (call: RequestContext<Body>) => VolumeName[]): Need<Body> {
   return ownNode((call) => {
     const claims = volumesOf(call).flatMap(({ namespace, id }) => call.cluster.store.claims.ofVolume(namespace, id))
     return claims.find(({ nodeName }) => nodeName !== call.caller.token?.node)?.nodeName
@@ -28,7 +28,7 @@ export const PLUGIN_PAGE_QUERY = {
   next_token: 'The `NextToken` of the page before',
 }
 
-export function headerSecrets({ response }: Call): Secrets {
+export function headerSecrets({ response }: RequestContext): Secrets {
   // Of a repeated header only the first counts. Node reads it as Latin-1.
   const [header = ''] = response.req.headersDistinct['x-nomad-csi-secrets'] ?? []
   const text = Buffer.from(header, 'latin1').toString()
@@ -38,11 +38,11 @@ export function headerSecrets({ response }: Call): Secrets {
   )
 }
 
-export function pluginPage({ query }: Call): PageRequest {
+export function pluginPage({ query }: RequestContext): PageRequest {
   return { maxEntries: readOptionsOf(query).perPage, startingToken: query.get('next_token') ?? '' }
 }
 
-export function isForced({ query }: Call): boolean {
+export function isForced({ query }: RequestContext): boolean {
   const force = parseBool(query.get('force') || 'false')
   if (force === undefined) throw invalidForce()
   return force

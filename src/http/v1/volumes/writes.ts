@@ -32,7 +32,7 @@ import { volumeBatchShape, volumeDefinitionShape } from '../../../wire/volumes/s
 import { all, inNamespace, inNamespacesOf, plugin, type Need } from '../../needs.ts'
 import { queryHeaders, withQueryHeaders } from '../../reply/meta.ts'
 import { lacking, namespacesWith } from '../../rights.ts'
-import { PUT_OR_POST, route, type Answer, type Call } from '../../route.ts'
+import { PUT_OR_POST, route, type Answer, type RequestContext } from '../../route.ts'
 import { CHANGES_STORAGE, headerSecrets, heldByNoOtherNode, isForced, SECRETS_HEADER } from './requests.ts'
 
 const EXAMPLE = {
@@ -52,7 +52,7 @@ function batchShape(name: string, example: object) {
   return described(shape, 'The volumes. The ID in the path is ignored', { Volumes: [example] })
 }
 
-type BatchCall = Call<Of<ReturnType<typeof batchShape>>>
+type BatchCall = RequestContext<Of<ReturnType<typeof batchShape>>>
 
 /** The volumes before the first that the token may not write, and the refusal that is then due. */
 function batchOf(call: BatchCall): [Volume[], Refusal?] {
@@ -72,7 +72,7 @@ function namedInBody(call: BatchCall): VolumeName[] {
   }))
 }
 
-function namedInPath({ namespace, param }: Call): VolumeName {
+function namedInPath({ namespace, param }: RequestContext): VolumeName {
   return { namespace, id: param('id') }
 }
 
@@ -86,7 +86,7 @@ const WRITES_BATCH: Need<BatchCall['body']> = {
 }
 const NOT_HELD_ELSEWHERE = heldByNoOtherNode((call) => [namedInPath(call)])
 
-function batchAnswer({ cluster }: Call, { index, volumes }: StoredBatch): Answer {
+function batchAnswer({ cluster }: RequestContext, { index, volumes }: StoredBatch): Answer {
   const replies = volumes.map((volume) =>
     volumeReply(volume, volume.health, holdersBy(cluster.store.claims.ofVolume(volume.namespace, volume.id))),
   )

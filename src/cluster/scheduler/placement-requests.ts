@@ -8,26 +8,26 @@ import { jobReader } from '../jobs/versions.ts'
 import type { Draft, Fallback } from './draft.ts'
 import { nodePicker } from './node-picker.ts'
 
-export interface Vacancy {
+export interface PlacementRequest {
   index: number
   previous?: Allocation
-  /** How to stop `previous` once the vacancy is filled. */
+  /** How to stop `previous` once its successor is placed. */
   stop?: StopReason
   isCanary?: boolean
   fallback?: Fallback
 }
 
-/** As in Nomad, the first vacancy that finds no node ends the search, and those after it are queued untried. */
-export function fill(
+/** As in Nomad, the first request that finds no node ends the search, and those after it are queued untried. */
+export function place(
   draft: Draft,
   currentGroup: TaskGroup,
-  vacancies: readonly Vacancy[],
+  requests: readonly PlacementRequest[],
 ): Pick<GroupOutcome, 'queued' | 'failure'> {
   const { store, plan, occupancy } = draft
   const readJob = jobReader(store)
   const pickerOf = memoised((job: Draft['job']) => memoised((group: TaskGroup) => nodePicker({ ...draft, job }, group)))
 
-  for (const [position, { index, previous, stop, isCanary, fallback }] of vacancies.entries()) {
+  for (const [position, { index, previous, stop, isCanary, fallback }] of requests.entries()) {
     const job = previous && fallback ? readJob({ ...previous, jobVersion: fallback.jobVersion }) : draft.job
     const group = previous && fallback ? groupOf(job, previous) : currentGroup
     const pick = pickerOf(job)(group)
@@ -35,7 +35,7 @@ export function fill(
     const { node, metrics, obstacles } = pick(index)
     if (!node) {
       if (previous && stop) occupancy.add(previous)
-      const queued = vacancies.length - position
+      const queued = requests.length - position
       plan.obstacles.push(...obstacles)
       return { queued, failure: { ...metrics, coalesced: queued - 1 } }
     }

@@ -7,28 +7,28 @@ import type { TaskGroup } from '../../domain/jobs/job.ts'
 import { isOnLostNode, type Draft } from './draft.ts'
 import { isMember } from './rollout.ts'
 
-export interface Fate {
+export interface AllocAction {
   counts: (keyof GroupUpdates)[]
   stop?: StopReason
   /** With `first`, it is stopped only if its replacement finds a node. */
   replace?: 'first' | 'after'
   delayUntil?: number
-  /** It cannot run the job's new version. The rest of its fate holds until its turn comes to be `REPLACED`. */
+  /** It cannot run the job's new version. The rest of its action holds until its turn comes to be `REPLACED`. */
   isOutdated?: boolean
 }
 
-export const REPLACED: Fate = { counts: ['destructive'], stop: 'updated', replace: 'first' }
+export const REPLACED: AllocAction = { counts: ['destructive'], stop: 'updated', replace: 'first' }
 
-const IGNORED: Fate = { counts: ['ignore'] }
-const NOT_NEEDED: Fate = { counts: ['stop'], stop: 'notNeeded' }
+const IGNORED: AllocAction = { counts: ['ignore'] }
+const NOT_NEEDED: AllocAction = { counts: ['stop'], stop: 'notNeeded' }
 
-export function fateOf(
+export function actionFor(
   draft: Draft,
   group: TaskGroup,
   allocation: Allocation,
   isSurplus: boolean,
   mustBeReplaced: (allocation: Allocation) => boolean,
-): Fate {
+): AllocAction {
   const { transition, clientStatus } = allocation
   const isCurrent = allocation.jobVersion === draft.job.Version
   if (clientStatus === 'complete' && isCurrent) return IGNORED
@@ -43,13 +43,13 @@ export function fateOf(
     return { counts: ['migrate'], stop: 'migrated', replace: transition.withoutReplacement ? undefined : 'after' }
   }
 
-  const fate = hasFailed ? fateOfFailed(draft, group, allocation) : IGNORED
-  if (fate.replace || isCurrent) return fate
-  if (mustBeReplaced(allocation)) return { ...fate, isOutdated: true }
-  return hasFailed ? fate : { counts: ['inPlace'] }
+  const action = hasFailed ? actionForFailed(draft, group, allocation) : IGNORED
+  if (action.replace || isCurrent) return action
+  if (mustBeReplaced(allocation)) return { ...action, isOutdated: true }
+  return hasFailed ? action : { counts: ['inPlace'] }
 }
 
-function fateOfFailed(draft: Draft, group: TaskGroup, failed: Allocation): Fate {
+function actionForFailed(draft: Draft, group: TaskGroup, failed: Allocation): AllocAction {
   const { store, now, deployment } = draft
   const { reschedule, forceReschedule } = failed.transition
   const status = isMember(draft, failed) ? deployment?.status : undefined

@@ -8,13 +8,13 @@ import type { TaskGroup } from '../../domain/jobs/job.ts'
 import { memoised } from '../../lang/collections.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import type { Draft, Fallback } from './draft.ts'
-import { fateOf, REPLACED, type Fate } from './fates.ts'
+import { actionFor, REPLACED, type AllocAction } from './alloc-actions.ts'
 import { replacementTest } from './feasibility.ts'
 import { allotIndexes } from './indexes.ts'
 import { hasRun, roomToRoll, type GroupRollout } from './rollout.ts'
-import { fill, type Vacancy } from './vacancies.ts'
+import { place, type PlacementRequest } from './placement-requests.ts'
 
-export function planCounted(draft: Draft, group: TaskGroup, allocations: readonly Allocation[]): GroupRollout {
+export function reconcileGroup(draft: Draft, group: TaskGroup, allocations: readonly Allocation[]): GroupRollout {
   const { job, plan, deployment } = draft
   const isEarlierRun = (allocation: Allocation): boolean =>
     job.Type === 'batch' && allocation.jobVersion < job.Version && !isLive(allocation)
@@ -24,10 +24,11 @@ export function planCounted(draft: Draft, group: TaskGroup, allocations: readonl
     wanted.filter((allocation) => !isCanary(allocation)),
   )
   const mustBeReplaced = replacementTest(draft, group)
-  const fates = new Map(
-    wanted.map((each) => [each, fateOf(draft, group, each, indexes.surplus.has(each), mustBeReplaced)]),
+  const actions = new Map(
+    wanted.map((each) => [each, actionFor(draft, group, each, indexes.surplus.has(each), mustBeReplaced)]),
   )
-  const those = (test: (fate: Fate) => unknown): Allocation[] => wanted.filter((each) => test(fates.get(each) as Fate))
+  const those = (test: (action: AllocAction) => unknown): Allocation[] =>
+    wanted.filter((each) => test(actions.get(each) as AllocAction))
   const outdated = those(({ isOutdated }) => isOutdated).sort((a, b) => a.index - b.index)
   const replacements = those(({ counts }) => counts.includes('place')).length
 
@@ -40,7 +41,7 @@ export function planCounted(draft: Draft, group: TaskGroup, allocations: readonl
   const strategy = strategyOf(group)
   const room = strategy ? roomToRoll(draft, strategy, staying) - replacements - missing.length : Infinity
   const batch = isHeld ? [] : outdated.slice(0, Math.max(0, room))
-  for (const allocation of batch) fates.set(allocation, REPLACED)
+  for (const allocation of batch) actions.set(allocation, REPLACED)
 
   const updates = { ...noUpdates(), place: missing.length }
   const earlierRuns = allocations.filter(isEarlierRun)
@@ -51,8 +52,8 @@ export function planCounted(draft: Draft, group: TaskGroup, allocations: readonl
   const newCanaries = isHalted || outdated.length === 0 ? [] : canaryIndexes(canaries, staying, outdated)
   updates.canary = newCanaries.length
   const released = memoised((of: TaskGroup) => lastReleased(draft, of))
-  const vacancies: Vacancy[] = [
-    ...enact(draft, fates, updates).map(({ previous, stop }) => ({
+  const requests: PlacementRequest[] = [
+    ...applyActions(draft, actions, updates).map(({ previous, stop }) => ({
       index: indexes.after(previous),
       previous,
       stop,
@@ -63,18 +64,18 @@ export function planCounted(draft: Draft, group: TaskGroup, allocations: readonl
     ...newCanaries.map((index) => ({ index, isCanary: true })),
   ]
   const isSpent = isDirectClaim(job) && job.CreateIndex > 0
-  const filled = fill(draft, group, isSpent ? [] : vacancies)
-  plan.outcomes.push({ group: group.Name, updates, ...filled })
+  const placed = place(draft, group, isSpent ? [] : requests)
+  plan.outcomes.push({ group: group.Name, updates, ...placed })
 
   const rest = outdated.slice(batch.length)
-  const isOrderly = !isHeld && !filled.queued && rest.every((each) => isLive(each) && !indexes.doubled.has(each))
+  const isOrderly = !isHeld && !placed.queued && rest.every((each) => isLive(each) && !indexes.doubled.has(each))
   const changed = outdated.length + updates.inPlace
   return {
     group,
     total: changed + replacements + indexes.missing.length,
     canaries,
     isNew: changed > 0 || !hasRun(draft, wanted),
-    isSettled: changed + vacancies.length + indexes.missing.length + updates.rescheduleLater === 0,
+    isSettled: changed + requests.length + indexes.missing.length + updates.rescheduleLater === 0,
     backlog: isOrderly && rest[0] ? { count: rest.length, from: rest[0].index } : undefined,
   }
 }
@@ -108,13 +109,13 @@ function canaryIndexes(desired: number, staying: readonly Allocation[], outdated
   return [...chosen].slice(0, lacking)
 }
 
-/** Puts the fates into the plan and its counts, and gives the allocations that are to be replaced. */
-function enact(
+/** Puts the actions into the plan and its counts, and gives the allocations that are to be replaced. */
+function applyActions(
   { plan, occupancy }: Draft,
-  fates: ReadonlyMap<Allocation, Fate>,
+  actions: ReadonlyMap<Allocation, AllocAction>,
   updates: GroupUpdates,
-): { previous: Allocation; stop: Vacancy['stop'] }[] {
-  return [...fates].flatMap(([allocation, { counts, stop, replace, delayUntil }]) => {
+): { previous: Allocation; stop: PlacementRequest['stop'] }[] {
+  return [...actions].flatMap(([allocation, { counts, stop, replace, delayUntil }]) => {
     for (const count of counts) updates[count]++
     if (counts.includes('inPlace')) plan.inPlace.push(allocation)
     if (delayUntil !== undefined) plan.delayed.push({ allocation, until: delayUntil })
