@@ -13,6 +13,7 @@ import { noteInJournal } from './middleware/journal.ts'
 import { runOperation } from './middleware/operation.ts'
 import { checkOrigin } from './middleware/origin.ts'
 import { answerUnrouted, checkPath, methodsServedAt } from './middleware/paths.ts'
+import { answerFromStub, yieldsToStubs } from './middleware/stubs.ts'
 import { awaitWorld, checkRegion, openCall } from './middleware/world.ts'
 import { routableUrl } from './request/url.ts'
 import type { Method, Resource, Route, Scope } from './route.ts'
@@ -30,6 +31,7 @@ function addSteps(app: FastifyInstance, scope: Scope): void {
   app.addHook('preHandler', awaitWorld)
   app.addHook('preHandler', injectFaults)
   app.addHook('preHandler', checkPath)
+  app.addHook('preHandler', answerFromStub)
   app.addHook('preHandler', checkInput)
   app.addHook('preHandler', checkRegion)
   app.addHook('preHandler', checkRights)
@@ -93,6 +95,6 @@ export async function buildApp(resources: readonly Resource[]): Promise<App> {
       app.instances.set(request.socket, instance)
       app.routing(request, response)
     },
-    methodsServedAt: (path) => methodsServedAt(app, routableUrl(path, routes)),
+    methodsServedAt: (path) => (yieldsToStubs(path, resources) ? [] : methodsServedAt(app, routableUrl(path, routes))),
   }
 }

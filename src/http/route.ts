@@ -126,6 +126,8 @@ export interface Route<Body = unknown> {
   watch?: Watch
   /** It opens an operation of its own, or needs none. Any other handler without a `watch` runs inside one. */
   ownsOperation?: boolean
+  /** A test's stub answers ahead of it, and for any other method at its path. Never for a route about storage. */
+  yieldsToStubs?: boolean
   /** Nomad answers it whatever region is asked for. */
   anyRegion?: boolean
   /** What Nomad answers in place of a 403. */

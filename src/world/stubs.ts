@@ -1,4 +1,4 @@
-// Answers that a test supplies for the routes that are not emulated.
+// Answers that a test supplies for the routes that are not emulated, and for the few that yield to them.
 import { noSuch, stubShadowsRoute, tooMany } from '../domain/refusals/control.ts'
 import { matchesGlob } from '../lang/glob.ts'
 import { LIMITS } from '../lang/limits.ts'

@@ -9,7 +9,7 @@ const url = '/_mock/stubs'
 
 export const stubControls: Resource = {
   name: 'Control: stubs',
-  description: 'Answers for the routes that are not emulated.',
+  description: 'Answers for the routes that are not emulated, and for those of variables, services and logs.',
   routes: [
     route({
       method: 'POST',
@@ -17,7 +17,7 @@ export const stubControls: Resource = {
       name: 'addStub',
       summary: 'Add a stub',
       description:
-        'Of those that match, the newest answers, whatever the token. It never answers for an emulated route.',
+        'Of those that match, the newest answers, whatever the token. Of the emulated routes, it answers only for those of variables, services and logs.',
       needs: management,
       body: described(stubShape, 'The stub', { path: '/v1/var/backup', method: 'GET', body: { Items: { keep: '7' } } }),
       reply: object({ id: string }),

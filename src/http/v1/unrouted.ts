@@ -2,8 +2,8 @@
 import type { Refusal } from '../../domain/refusal.ts'
 import { invalidMethod, notEmulated, stubbable, unknownPath, wrongMethod } from '../../domain/refusals/http.ts'
 import { matchesGlob } from '../../lang/glob.ts'
-import { queryHeaders } from '../reply/meta.ts'
 import { DASHBOARD_PATH, isSubtree, redirect } from '../reply/redirect.ts'
+import { stubAnswer } from '../reply/stub.ts'
 import type { Answer, RequestContext, Resource } from '../route.ts'
 
 /** Paths that Nomad serves and the emulator does not. One that ends in a slash stands for all below it. */
@@ -52,12 +52,8 @@ function subjectsRefusal({ method, path }: RequestContext, resources: readonly R
   return undefined
 }
 
-/** Stubs are looked at here alone, so none can shadow what is emulated. */
-function stubbed({ world, method, path }: RequestContext, refusal: Refusal): Answer {
-  const stub = world.stubs.answer(method, path)
-  if (!stub) throw refusal.status === 501 ? stubbable(refusal, method, path) : refusal
-  const { status = 200, body } = stub
-  // Nomad's Go client takes a read without these for a broken one.
-  const headers = { ...(status < 300 && queryHeaders(world.cluster.store.ledger.index)), ...stub.headers }
-  return typeof body === 'string' ? { status, headers, text: body } : { status, headers, body }
+function stubbed(call: RequestContext, refusal: Refusal): Answer {
+  const answer = stubAnswer(call)
+  if (!answer) throw refusal.status === 501 ? stubbable(refusal, call.method, call.path) : refusal
+  return answer
 }
