@@ -6,6 +6,7 @@ import { clientEnv } from '../sdk/env.ts'
 import { withRootToken, type MockOptions } from '../world/options.ts'
 import { readInvocation } from './flags.ts'
 import { keepTicksFast } from './keep-ticks-fast.ts'
+import { nextStopSignal } from './signals.ts'
 import { banner, helpText, warnings } from './texts.ts'
 
 const NOMAD_PORT = 4646
@@ -13,7 +14,7 @@ const NOMAD_PORT = 4646
 async function main(): Promise<number> {
   const args = process.argv.slice(2)
   if (args[0] === 'plugin') {
-    const stopped = nextSignal()
+    const stopped = nextStopSignal()
     const { servePlugin } = await import('./plugin.ts')
     await servePlugin(args.slice(1), process.env, stopped)
     return 0
@@ -28,13 +29,9 @@ async function main(): Promise<number> {
   return command ? serveFor(command, withRootToken(logged)) : serveUntilSignal({ port: NOMAD_PORT, ...logged })
 }
 
-function nextSignal(): Promise<unknown> {
-  return new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve))
-}
-
 async function serveUntilSignal(options: MockOptions): Promise<number> {
   const stop = new AbortController()
-  const signalled = nextSignal().then(() => stop.abort())
+  const signalled = nextStopSignal().then(() => stop.abort())
   const server = await startServer({ ...options, signal: stop.signal })
   console.log(banner(server, options))
   await signalled

@@ -5,7 +5,7 @@ import { call, open, send } from '../support/http.ts'
 import { scratch } from '../support/world.ts'
 
 t.test('it serves until a signal, and ends its waiters and streams', async (t) => {
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const) {
     const server = await startCommand(['--nodes', '3'], {
       env: { NOMAD_CSI_MOCK_NODES: '2', NOMAD_CSI_MOCK_QUIRK: 'docker-label-after-colon' },
     })
@@ -79,13 +79,21 @@ t.test('after -- it runs a command, and exits as that does', async (t) => {
     stdout: 'management --help\n',
   })
   const ofRealCluster = { NOMAD_TOKEN: ROOT_TOKEN, NOMAD_REGION: 'us-east' }
-  t.has(await runCommand(['--', 'sh', '-c', 'echo "[$NOMAD_TOKEN] $NOMAD_REGION"'], ofRealCluster), {
-    code: 0,
-    stdout: '[] global\n',
-  })
-  t.has(await runCommand(['--', 'sh', '-c', 'kill -TERM $$']), { code: 143 })
-  const interrupted = 'trap "exit 9" INT; kill -INT $PPID; while :; do sleep 0.05; done'
-  t.has(await runCommand(['--', 'sh', '-c', interrupted]), { code: 9 }, 'a signal is passed on')
+  t.has(
+    await runCommand(
+      ['--', process.execPath, '-p', '`[${process.env.NOMAD_TOKEN}] ${process.env.NOMAD_REGION}`'],
+      ofRealCluster,
+    ),
+    {
+      code: 0,
+      stdout: '[] global\n',
+    },
+  )
+  t.has(await runCommand(['--', process.execPath, '-e', 'process.kill(process.pid)']), { code: 143 })
+  for (const signal of ['SIGINT', 'SIGHUP', 'SIGQUIT', 'SIGUSR2']) {
+    const signalled = `process.on('${signal}', () => process.exit(9)); process.kill(process.ppid, '${signal}'); setTimeout(() => {}, 9000)`
+    t.has(await runCommand(['--', process.execPath, '-e', signalled]), { code: 9 }, `${signal} is passed on`)
+  }
   t.match(await runCommand(['--', 'no-such-program']), { code: 127, stderr: /command not found\n$/ })
 })
 
