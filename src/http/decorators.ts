@@ -30,6 +30,8 @@ export interface OpenRequest extends RequestContext {
   search: string
   /** Why the body cannot be decoded, which is told in its turn too. */
   bodyError: unknown
+  /** Sent by the test itself, so the journal, the faults on routes and least-privilege policies pass it over. */
+  isTestRequest: boolean
   /** An injected fault closes the connection in place of the reply. */
   isDropped: boolean
   /** Marks its CSI calls, once it has made one. */

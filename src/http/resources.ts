@@ -8,6 +8,7 @@ import { journalControls } from './mock/journal.ts'
 import { mountControls } from './mock/mounts.ts'
 import { nodeControls } from './mock/nodes.ts'
 import { pluginControls } from './mock/plugins.ts'
+import { problemControls } from './mock/problems.ts'
 import { stubControls } from './mock/stubs.ts'
 import { tokenControls } from './mock/tokens.ts'
 import { worldControls } from './mock/world.ts'
@@ -50,6 +51,7 @@ export const RESOURCES: readonly Resource[] = [
   events,
   agent,
   worldControls,
+  problemControls,
   faultControls,
   stubControls,
   journalControls,

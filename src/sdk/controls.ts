@@ -19,6 +19,13 @@ export interface Controls {
   mounts(allocation: string): Promise<T.Mount[]>
   /** What storage holds and Nomad does not know of. */
   leaks(): Promise<T.Leak[]>
+  /** What is wrong now, each with its reason and its remedy. */
+  problems(): Promise<T.Problem[]>
+  /**
+   * A call of Nomad's API, such as `request('GET', '/v1/jobs')`, that is the test's own and not the tool's. So it stays
+   * out of the journal, the faults on routes, and the lockstep. Gives the parsed reply, or rejects with a `MockError`.
+   */
+  request<Reply = unknown>(method: string, path: string, body?: unknown): Promise<Reply>
   /** The same controls, for a region that exists. */
   region(name: string): Controls
 
@@ -126,6 +133,8 @@ export function controlsOf(transport: Transport, region = HOME_REGION): Controls
     leastPrivilege: (accessor) => ask('GET', ['least-privilege'], undefined, accessor ? { accessor } : {}),
     mounts: (allocation) => ask('GET', ['allocations', allocation, 'mounts']),
     leaks: () => ask('GET', ['leaks']),
+    problems: () => ask('GET', ['problems']),
+    request: (method, path, body) => transport.request(method, path, region, body),
     region: (name) => controlsOf(transport, name),
     plugins: {
       put: (id, settings) => tell('PUT', ['plugins', id], settings),

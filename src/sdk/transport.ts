@@ -1,10 +1,12 @@
 import http from 'node:http'
 import https from 'node:https'
 import { text } from 'node:stream/consumers'
+import { TEST_REQUEST_HEADER } from '../domain/test-request.ts'
 import type { TlsEnv } from '../domain/tls.ts'
+import { errorCodeOf } from '../lang/http-status.ts'
 import { clientTls, tlsEnvIn, withTlsAdvice, type ClientTls } from './tls.ts'
 
-/** A control that the emulator refused. */
+/** A control or a request that the emulator refused. */
 export class MockError extends Error {
   override readonly name = 'MockError'
   readonly status: number
@@ -30,8 +32,20 @@ export interface Transport {
   tls: ClientTls
   /** `path` is what follows `/_mock/`. */
   send<Reply>(method: string, path: string, query: Record<string, string>, body?: unknown): Promise<Reply>
+  /** A request to Nomad's API, marked as the test's own. `path` may have a query, whose region wins. */
+  request<Reply>(method: string, path: string, region: string, body?: unknown): Promise<Reply>
   close(): void
 }
+
+interface Exchange {
+  status: number
+  /** Parsed if it is JSON, and absent if it is empty. */
+  reply: unknown
+  hint: string | undefined
+}
+
+/** The body of a control's refusal. */
+type Refused = Partial<Record<'error' | 'message', string>>
 
 // It has connections of its own, unlike fetch, so that closing leaves none open.
 export function openTransport(address: string, token: string | undefined, env: TlsEnv = {}): Transport {
@@ -43,6 +57,20 @@ export function openTransport(address: string, token: string | undefined, env: T
   const agent = new client.Agent({ ...tls, keepAlive: true })
   const base = address.replace(/\/+$/, '')
 
+  async function exchange(method: string, url: string, body: unknown, marks = {}): Promise<Exchange> {
+    const headers = { ...marks, ...(token && { 'X-Nomad-Token': token }) }
+    const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
+      const request = client.request(url, { method, agent, headers }, resolve)
+      request.on('error', (error) => reject(withTlsAdvice(error))).end(JSON.stringify(body))
+    })
+    const reply = (await text(response)) || undefined
+    return {
+      status: response.statusCode ?? 0,
+      reply: reply && response.headers['content-type'] === 'application/json' ? JSON.parse(reply) : reply,
+      hint: response.headers['x-mock-hint'] as string | undefined,
+    }
+  }
+
   async function send<Reply>(
     method: string,
     path: string,
@@ -50,20 +78,21 @@ export function openTransport(address: string, token: string | undefined, env: T
     body?: unknown,
   ): Promise<Reply> {
     const url = `${base}/_mock/${path}?${new URLSearchParams(query)}`
-    const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
-      const request = client.request(url, { method, agent, headers: token ? { 'X-Nomad-Token': token } : {} }, resolve)
-      request.on('error', (error) => reject(withTlsAdvice(error))).end(JSON.stringify(body))
-    })
-    const reply = await text(response)
-    const status = response.statusCode ?? 0
-    if (status < 300) return (reply ? JSON.parse(reply) : undefined) as Reply
-
-    const isOurs = response.headers['content-type'] === 'application/json'
-    const { error = 'UNEXPECTED_REPLY', message = `${method} ${url} answered ${status}` } = (
-      isOurs ? JSON.parse(reply) : {}
-    ) as Record<string, string>
-    throw new MockError(status, error, message, response.headers['x-mock-hint'] as string | undefined)
+    const { status, reply, hint } = await exchange(method, url, body)
+    if (status < 300) return reply as Reply
+    const { error = 'UNEXPECTED_REPLY', message = `${method} ${url} answered ${status}` } = Object(reply) as Refused
+    throw new MockError(status, error, message, hint)
   }
 
-  return { address: base, token, tlsEnv, tls, send, close: () => agent.destroy() }
+  async function request<Reply>(method: string, path: string, region: string, body?: unknown): Promise<Reply> {
+    if (!path.startsWith('/')) throw new TypeError(`expected a path like /v1/jobs, got "${path}"`)
+    const url = new URL(base + path)
+    if (!url.searchParams.has('region')) url.search += `${url.search && '&'}${new URLSearchParams({ region })}`
+    const { status, reply, hint } = await exchange(method, url.href, body, { [TEST_REQUEST_HEADER]: 'true' })
+    if (status < 300) return reply as Reply
+    const message = typeof reply === 'string' ? reply : (Object(reply) as Refused).message
+    throw new MockError(status, errorCodeOf(status), message ?? `${method} ${path} answered ${status}`, hint)
+  }
+
+  return { address: base, token, tlsEnv, tls, send, request, close: () => agent.destroy() }
 }

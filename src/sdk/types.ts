@@ -12,6 +12,7 @@ export type { Quirk } from '../domain/quirks.ts'
 export type { ClaimReply as Claim } from '../wire/claims/claim.ts'
 export type { JournalCall } from '../world/calls.ts'
 export type { JournalEntry } from '../world/journal.ts'
+export type { Problem } from '../world/problems/shape.ts'
 export type { QuirkSwitches } from '../world/quirk-switches.ts'
 export type { ControllerCapability, GrpcCode, NodeCapability, Preset, ProfileName, Rpc }
 

@@ -37,7 +37,9 @@ export function authorise(route: Route, call: OpenRequest): void {
 }
 
 /** Keeps what the least-privilege policy is made from. A test's own use of the controls is no part of that. */
-function noteAsked(demand: Demand, { url }: Route, { cluster, caller, method, scope }: OpenRequest): void {
+function noteAsked(demand: Demand, { url }: Route, call: OpenRequest): void {
+  const { cluster, caller, method, scope } = call
+  if (call.isTestRequest) return
   if (typeof demand === 'object' && 'block' in demand) cluster.acl.asked.add(caller.accessor, demand)
   if (demand === 'management' && !scope.isControl) cluster.acl.asked.add(caller.accessor, `${method} ${url}`)
 }

@@ -7,7 +7,7 @@ import { hintHeader } from '../reply/hint.ts'
 import { resolveRegionAndCaller } from './world.ts'
 
 export const injectFaults: preHandlerHookHandler = ({ call }, reply, done) => {
-  const effect = call.world.faults.strikeRoute(call.method, call.path)
+  const effect = !call.isTestRequest && call.world.faults.strikeRoute(call.method, call.path)
   if (effect) applyFault(effect, call, reply).then((goesOn) => goesOn && done(), done)
   else done()
 }

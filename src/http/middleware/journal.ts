@@ -17,7 +17,7 @@ export const noteInJournal: onSendHookHandler = ({ call, url }, { encoded }, _pa
   const path = tokenSecrets.redact(call.path)
   const hint = outcome.hint ? tokenSecrets.redact(outcome.hint) : null
 
-  if (isUnderTest(path)) {
+  if (isUnderTest(path) && !call.isTestRequest) {
     // Escapes are undone first, since they could hide a secret.
     const search = tokenSecrets.redact(call.search.includes('%') ? call.query.toString() : call.search)
     const error = outcome.error === undefined ? null : tokenSecrets.redact(outcome.error)

@@ -2,6 +2,7 @@
 import type { onRequestHookHandler, preHandlerHookHandler } from 'fastify'
 import { identify } from '../../cluster/acl/caller.ts'
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
+import { TEST_REQUEST_HEADER } from '../../domain/test-request.ts'
 import type { OpenRequest } from '../decorators.ts'
 import { splitUrl } from '../request/url.ts'
 import type { Scope } from '../route.ts'
@@ -40,6 +41,7 @@ export function openCall(scope: Scope): onRequestHookHandler {
       region,
       search,
       bodyError: undefined,
+      isTestRequest: headers[TEST_REQUEST_HEADER] !== undefined,
       isDropped: false,
       cause: undefined,
       bodyHint: undefined,

@@ -1,7 +1,7 @@
 // Replies that say why.
-import { STATUS_CODES } from 'node:http'
 import type { Refusal } from '../../domain/refusal.ts'
 import { toAscii } from '../../lang/ascii.ts'
+import { errorCodeOf } from '../../lang/http-status.ts'
 import type { Answer, Headers } from '../route.ts'
 
 export const HINT_HEADER = 'X-Mock-Hint'
@@ -37,6 +37,5 @@ export function nomadError(refusal: Refusal): Answer {
 export function controlError(refusal: Refusal): Answer {
   const { status, hint } = refusal
   const message = refusal.message || hint
-  const error = (STATUS_CODES[status] ?? 'Error').toUpperCase().replace(/\W+/g, '_')
-  return { status, body: { error, message }, error: message, headers: hintHeader(hint) }
+  return { status, body: { error: errorCodeOf(status), message }, error: message, headers: hintHeader(hint) }
 }

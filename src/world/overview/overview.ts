@@ -10,8 +10,8 @@ import { formatTime, nearestTime } from '../../lang/time.ts'
 import type { Store } from '../../store/store.ts'
 import { readClock } from '../clock-change.ts'
 import { effectInWords } from '../faults.ts'
+import { problemsOf } from '../problems/problems.ts'
 import type { World } from '../world.ts'
-import { problemsOf } from './problems.ts'
 import { select, type Selected, type Selection } from './selection.ts'
 import type { Overview } from './shape.ts'
 
@@ -29,7 +29,7 @@ export async function overviewOf(world: World, regions: string[], request: Overv
   const { cluster, driver, quirks, faults, stubs, journal } = world
   const { store } = cluster
   const snapshots = await snapshotsOf(store, driver, request)
-  const problems = await problemsOf(world, request)
+  const problems = select(await problemsOf(world), request, (problem) => Object.values(problem))
   const [jobs, volumes, claims] = [jobsOf(store, request), volumesOf(store, request), claimsOf(store, request)]
   const hostVolumes = hostVolumesOf(store, request)
   return {

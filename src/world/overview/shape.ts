@@ -17,26 +17,8 @@ import { callShape } from '../calls.ts'
 import { clockReadingShape } from '../clock-change.ts'
 import { listedFaultShape } from '../fault-spec.ts'
 import { journalEntryShape } from '../journal.ts'
+import { problemsShape } from '../problems/shape.ts'
 import { listedStubShape } from '../stubs.ts'
-
-const problem = object(
-  {
-    kind: oneOf([
-      'blocked job',
-      'stuck claim',
-      'waiting allocation',
-      'failed allocation',
-      'stalled deployment',
-      'leak',
-    ]),
-    id: described(string, 'Tells it from the others of its kind, for as long as it lasts'),
-    name: string,
-    namespace: nullable(string),
-    reason: string,
-    remedy: string,
-  },
-  'Problem',
-)
 
 const job = object(
   {
@@ -115,7 +97,7 @@ export const overviewShape = object(
       object({ problems: int, jobs: int, volumes: int, hostVolumes: int, claims: int, snapshots: int }),
       'How many match the search, listed or not',
     ),
-    problems: list(problem),
+    problems: problemsShape,
     jobs: list(job),
     plugins: list(plugin),
     volumeCount: described(int, 'Of all volumes, listed here or not'),

@@ -14,10 +14,7 @@ import type { Explanation } from '../../domain/refusals/problems.ts'
 import type { Store } from '../../store/store.ts'
 import { findLeaks } from '../disks.ts'
 import type { World } from '../world.ts'
-import { select, type Selected, type Selection } from './selection.ts'
-import type { Overview } from './shape.ts'
-
-type Problem = Overview['problems'][number]
+import type { Problem } from './shape.ts'
 
 /** An explanation may take a whole plan, so only those that are shown are worked out. */
 interface Finding extends Omit<Problem, keyof Explanation> {
@@ -25,7 +22,7 @@ interface Finding extends Omit<Problem, keyof Explanation> {
 }
 
 /** Causes come before their effects: a stuck claim before the job that it blocks. */
-export async function problemsOf(world: World, selection: Selection): Promise<Selected<Problem>> {
+export async function problemsOf(world: World): Promise<Problem[]> {
   const { cluster } = world
   const { store } = cluster
   const leaked = await leaks(world)
@@ -37,8 +34,7 @@ export async function problemsOf(world: World, selection: Selection): Promise<Se
     ...stalledDeployments(store),
     ...leaked,
   ]
-  const { total, rows } = select(findings, selection, ({ kind, id, name, namespace }) => [kind, id, name, namespace])
-  return { total, rows: rows.map(({ explain, ...finding }) => ({ ...finding, ...explain() })) }
+  return findings.map(({ explain, ...finding }) => ({ ...finding, ...explain() }))
 }
 
 function stuckClaims(store: Store): Finding[] {
@@ -46,6 +42,7 @@ function stuckClaims(store: Store): Finding[] {
     kind: 'stuck claim',
     id: `${claim.allocationId} ${claim.volumeId}`,
     name: claim.volumeId,
+    volume: claim.volumeId,
     namespace: claim.namespace,
     explain: () => words.stuckClaim(claim),
   }))
@@ -70,6 +67,7 @@ function blockedJobs(cluster: Cluster): Finding[] {
     id: `${namespace} ${name}`,
     name,
     namespace,
+    job: name,
     explain() {
       // What the evaluation met may have changed since, as when another job has the volume by now.
       const job = jobs.get(namespace, name)
@@ -113,6 +111,8 @@ function findingsOf(
     id: allocation.id,
     name: allocationName(allocation),
     namespace: allocation.namespace,
+    job: allocation.jobId,
+    group: allocation.group,
     explain: () => explain(allocation),
   }))
 }
@@ -124,7 +124,16 @@ function stalledDeployments(store: Store): Finding[] {
     const hint = deploymentHint(store, deployment)
     if (!hint && deployment.status !== 'failed') return []
     const explain = (): Explanation => words.stalledDeployment(deployment, hint)
-    return [{ kind: 'stalled deployment', id, name: deployment.jobId, namespace: deployment.namespace, explain }]
+    return [
+      {
+        kind: 'stalled deployment',
+        id,
+        name: deployment.jobId,
+        job: deployment.jobId,
+        namespace: deployment.namespace,
+        explain,
+      },
+    ]
   })
 }
 
