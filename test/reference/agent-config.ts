@@ -13,6 +13,7 @@ export interface AgentSettings {
 
 const CHROOT_FILES = [
   '/bin/sleep',
+  '/bin/dash',
   '/lib64/ld-linux-x86-64.so.2',
   '/lib/x86_64-linux-gnu/ld-linux-x86-64.so.2',
   '/lib/x86_64-linux-gnu/libc.so.6',

@@ -35,6 +35,10 @@ export async function startCluster({ acl = false, nodes = 1, setups = {} }: Need
     else agents[at] = startAgent(settings[at])
   }
 
+  async function setHeartbeats(name: string, areSent: boolean) {
+    agents[settings.findIndex((agent) => agent.name === name)].kill(areSent ? 'SIGCONT' : 'SIGSTOP')
+  }
+
   async function close() {
     await Promise.all(agents.map((agent) => stopAgent(agent, 'SIGINT')))
     removeFolder(dir)
@@ -48,7 +52,7 @@ export async function startCluster({ acl = false, nodes = 1, setups = {} }: Need
     await close()
     throw error
   }
-  return { ...server, ...plugin, isReal: true, setNodeStatus, close }
+  return { ...server, ...plugin, isReal: true, setNodeStatus, setHeartbeats, close }
 }
 
 async function freePorts() {

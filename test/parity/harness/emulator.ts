@@ -33,6 +33,8 @@ export async function startEmulator({ acl = false, nodes = 1, setups = {}, quirk
       for (const fault of faults) await call(endpoint, 'POST /_mock/faults', fault)
     },
     setNodeStatus: (name, status) => call(endpoint, `PUT /_mock/nodes/${name}`, { status }),
+    setHeartbeats: (name, areSent) =>
+      call(endpoint, `PUT /_mock/nodes/${name}`, { status: areSent ? 'ready' : 'down' }),
     close: () => server.close(),
   }
 }

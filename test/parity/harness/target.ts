@@ -47,5 +47,7 @@ export interface Target extends Endpoint {
   setFaults(faults: CsiFault[]): Promise<void>
   /** Cuts a node's power, or brings it back. Real Nomad takes a while to notice, and cannot spare node-1, its server. */
   setNodeStatus(name: string, status: 'ready' | 'down'): Promise<void>
+  /** Silences a node, as a broken network would, or lets it speak again. Unlike in a power cut, its tasks run on. */
+  setHeartbeats(name: string, areSent: boolean): Promise<void>
   close(): Promise<void>
 }
