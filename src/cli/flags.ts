@@ -38,6 +38,12 @@ export const FLAGS: Readonly<Record<string, Flag & { option: keyof MockOptions }
   },
   mtls: { option: 'mtls', type: 'switch', help: 'Also demand a client certificate' },
   cors: { option: 'cors', type: 'list', argument: 'ORIGIN', help: 'Let pages at this origin call it; repeatable' },
+  'allow-host': {
+    option: 'allowHosts',
+    type: 'list',
+    argument: 'NAME',
+    help: 'Another name that it may be reached by; repeatable',
+  },
   'log-level': {
     option: 'logLevel',
     type: 'text',
@@ -76,6 +82,9 @@ export function readInvocation(argv: readonly string[], env: NodeJS.ProcessEnv):
   const sources = new Map<unknown, string>()
   for (const [name, flag] of Object.entries(FLAGS)) {
     const text = given.get(name) ?? (env[variableOf(name)] || undefined)
+    // The library's options are plural where the flags are not, and a variable that nothing reads would go unnoticed.
+    const plural = `${variableOf(name)}S`
+    if (env[plural]) throw new InputError(`unknown variable ${plural}; did you mean ${variableOf(name)}?`)
     const source = given.has(name) ? `--${name}` : variableOf(name)
     if (text !== undefined) values[flag.option] = valueOf(flag, text, source)
     sources.set(flag.option, source)

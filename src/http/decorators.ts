@@ -15,6 +15,10 @@ export interface Instance {
   log: Log
   outbox: Outbox
   cors: readonly string[]
+  /** Globs of the names that it may be reached by, besides those that no outside site can own. */
+  allowHosts: readonly string[]
+  /** With ACLs or TLS, a site that points its name at this machine gains nothing by it. */
+  answersAnyHost: boolean
 }
 
 /** A call, with what the middleware alone needs to know of it. */

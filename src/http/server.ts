@@ -14,6 +14,7 @@ import { remotesOf, sortPlugins } from '../world/remote-plugins.ts'
 import type { Scenario } from '../world/scenario/load.ts'
 import type { Blueprint } from '../world/world.ts'
 import { buildApp } from './app.ts'
+import { allowedSites } from './middleware/origin.ts'
 import { GoResponse } from './reply/go-response.ts'
 import { Outbox } from './reply/outbox.ts'
 import { RESOURCES } from './resources.ts'
@@ -58,7 +59,7 @@ export async function startServer({
   ...unchecked
 }: ServerOptions = {}): Promise<Server> {
   const options = checkOptions(unchecked)
-  const { acl = false, rootToken, nodes, lag, detectProfiles, quirks = {}, seed, cors = [] } = options
+  const { acl = false, rootToken, nodes, lag, detectProfiles, quirks = {}, seed } = options
   const app = await sharedApp()
   const { methodsServedAt } = app
   const log = createLog(options.logLevel ?? 'silent')
@@ -88,7 +89,7 @@ export async function startServer({
 
   try {
     regions = new Regions(await openWorld(HOME_REGION, blueprint, { file: options.db }))
-    server.on('request', app.listener({ regions, log, outbox, cors }))
+    server.on('request', app.listener({ regions, log, outbox, ...allowedSites(options) }))
     const { host, port } = await listen(server, options)
     server.on('error', onError)
     const address = `${https ? 'https' : 'http'}://${host.includes(':') ? `[${host}]` : host}:${port}`

@@ -1,6 +1,7 @@
 // The storage of a simulated plugin that runs apart from any emulator.
 import { Locks } from '../runtime/locks.ts'
 import { StorageImages } from './images.ts'
+import { databaseFile } from './file-name.ts'
 import { Ledger } from './ledger.ts'
 import { openInMemory, openShared } from './open.ts'
 import { Sql } from './sql.ts'
@@ -15,7 +16,8 @@ export interface PluginStorage {
 }
 
 /** The copies of a plugin that name the same file share their disks. Without one, storage lives in memory. */
-export function openPluginStorage(file?: string): PluginStorage {
+export function openPluginStorage(name?: string): PluginStorage {
+  const file = name === undefined ? undefined : databaseFile(name)
   const sqlite = file === undefined ? openInMemory().sqlite : openShared(file)
   const sql = new Sql(sqlite)
   const ledger = new Ledger(sqlite, sql)

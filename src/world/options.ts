@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url'
 import { PROFILE_NAMES, type ProfileName } from '../domain/plugins/profiles/index.ts'
 import { isSocketAddress, socketPath, type SocketAddress } from '../domain/plugins/socket.ts'
 import type { Quirk } from '../domain/quirks.ts'
+import { parseBool } from '../lang/go-text.ts'
 import { InputError } from '../lang/input-error.ts'
 import { LIMITS } from '../lang/limits.ts'
 import { check } from '../lang/shape/check.ts'
@@ -19,10 +20,12 @@ import {
   record,
   string,
   type Of,
+  type Shape,
 } from '../lang/shape/shape.ts'
 import { unknownName } from '../lang/suggest.ts'
 import { isUuid } from '../runtime/ids.ts'
 import { LOG_LEVELS, type LogLevel } from '../runtime/log.ts'
+import { databaseFile } from '../store/file-name.ts'
 import { parseLag } from './clock-change.ts'
 import { startingQuirksShape, type QuirkSwitches } from './quirk-switches.ts'
 import { madeUpRootToken } from './seeding.ts'
@@ -32,7 +35,7 @@ export interface MockOptions {
   host?: string
   /** Default: a free port. */
   port?: number
-  /** A file that keeps the world across restarts. Default: in memory. */
+  /** A file that keeps the world across restarts. Default: `:memory:`. */
   db?: string
   /** The starting world: the path or URL of a YAML or JSON file, or its content. */
   scenario?: string | object
@@ -57,6 +60,8 @@ export interface MockOptions {
   mtls?: boolean
   /** The origins of web pages that may call the emulator, or `*`. */
   cors?: string | string[]
+  /** More names that the emulator may be reached by, such as `nomad.example.com` or `*.example.com`. */
+  allowHosts?: string | string[]
   /** Default: `silent`. */
   logLevel?: LogLevel
 }
@@ -97,6 +102,19 @@ const origin = converted(string, (text) => {
   return new URL(text).origin
 })
 
+// As a browser sends it in `Host`, less the port.
+const hostName = converted(string, (text) => {
+  const url = text.includes('://') ? text : `http://${text}`
+  if (!URL.canParse(url)) throw new InputError('expected a name like nomad.example.com')
+  return decodeURIComponent(new URL(url).hostname).replace(/\.$/, '')
+})
+
+const oneOrMore = <T>(item: Shape<T>): Shape<T[]> =>
+  either(
+    list(item),
+    converted(item, (only) => [only]),
+  )
+
 const scenario = converted(anything, (given: unknown): string | object => {
   if (given instanceof URL && given.protocol === 'file:') return fileURLToPath(given)
   // A promise or a Map has no keys of its own, and would pass for an empty scenario.
@@ -108,7 +126,7 @@ const scenario = converted(anything, (given: unknown): string | object => {
 const optionsShape = object({
   host: optional(filled),
   port: optional(intBetween(0, 65535)),
-  db: optional(filled),
+  db: optional(converted(filled, databaseFile)),
   scenario: optional(scenario),
   nodes: optional(intBetween(1, LIMITS.nodes)),
   lag: optional(lag),
@@ -122,16 +140,12 @@ const optionsShape = object({
   tls: optional(
     either(
       bool,
-      converted(filled, (text) => (text === 'true' || text === 'false' ? text === 'true' : text)),
+      converted(filled, (text) => parseBool(text) ?? text),
     ),
   ),
   mtls: optional(bool),
-  cors: optional(
-    either(
-      list(origin),
-      converted(origin, (only) => [only]),
-    ),
-  ),
+  cors: optional(oneOrMore(origin)),
+  allowHosts: optional(oneOrMore(hostName)),
   logLevel: optional(oneOf(LOG_LEVELS)),
 })
 

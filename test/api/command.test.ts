@@ -60,6 +60,8 @@ t.test('a bad flag or a port in use gets one line', async (t) => {
     [['--acl', '--root-token', 'root'], '--root-token: expected a UUID'],
     [['--quirk', 'docker-label-after-comma'], 'did you mean "docker-label-after-colon"?'],
     [['--scenario', 'nowhere.yaml'], 'cannot read nowhere.yaml: no such file'],
+    [[], 'did you mean NOMAD_CSI_MOCK_PLUGIN?', { NOMAD_CSI_MOCK_PLUGINS: 'aws=ebs' }],
+    [['--db', 'file::memory:'], "--db: expected a file's path or :memory:"],
     [['curl'], 'put -- before it'],
     [['--'], 'expected a command after --'],
     [['--port', new URL(holder.address).port], 'the port is in use'],

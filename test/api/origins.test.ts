@@ -15,24 +15,29 @@ t.test("another site's page is refused, and changes nothing", async (t) => {
   t.equal((await nomad.send('GET /v1/regions', from(nomad.address))).status, 200, 'its own pages pass')
 })
 
-t.test("a page counts as the emulator's own only under a name that no site can rebind", async (t) => {
-  const nomad = await startWorld(t, { cors: ['http://allowed.example:1'] })
-  const reset = (Host: string) => nomad.send('POST /_mock/reset', from(`http://${Host}`, { Host }))
-  for (const host of ['site.example:1', 'localhost.site.example', '127.0.0.1.site.example:1']) {
-    t.match(
-      await reset(host),
-      { status: 403, headers: { 'x-mock-hint': /loopback name or an IP address.*--cors/ } },
-      host,
-    )
+const FOREIGN = ['site.example:1', 'localhost.site.example', '127.0.0.1.site.example:1', 'site.contest', 'ai.']
+
+t.test('it answers only to a name that no outside site can own, or that is allowed', async (t) => {
+  const allowHosts = ['Nomad.Example.com:4646', '*.lab.example', 'https://bücher.example/']
+  const nomad = await startWorld(t, { cors: ['http://page.example:1'], allowHosts })
+  for (const path of ['/v1/jobs', '/_mock/journal', '/_mock/ui', '/_mock/docs', '/_mock/docs/json', '/v1/no', '/']) {
+    await nomad.send(`GET ${path}`)
+    for (const Host of FOREIGN) {
+      t.match(await nomad.send(`GET ${path}`, { headers: { Host } }), { status: 403, text: /--allow-host/ }, path)
+    }
   }
-  for (const host of ['localhost:1', 'nomad.localhost', '192.0.2.1:1', '[::1]:1', 'allowed.example:1']) {
-    t.equal((await reset(host)).status, 200, host)
+  const suffixes = ['internal', 'local', 'localhost.', 'svc', 'consul', 'TEST:1']
+  const allowed = ['nomad.example.com.', 'a.lab.example:1', 'xn--bcher-kva.example', 'page.example:2']
+  for (const Host of ['nomad:1', '192.0.2.1:1', '[::1]:1', ...suffixes.map((end) => `a.b.${end}`), ...allowed]) {
+    t.equal((await nomad.send('POST /_mock/reset', from(`http://${Host}`, { Host }))).status, 200, Host)
   }
-  t.equal(
-    (await nomad.send('POST /_mock/reset', { headers: { Host: 'site.example:1' } })).status,
-    200,
-    'with no Origin',
-  )
+})
+
+t.test('with ACLs any name is answered, but no page under it', async (t) => {
+  const nomad = await startWorld(t, { acl: true })
+  const Host = 'site.example:1'
+  t.equal((await nomad.send('GET /v1/jobs', { headers: { Host } })).status, 200)
+  t.match(await nomad.send('POST /v1/acl/bootstrap', from(`http://${Host}`, { Host })), { text: /--allow-host/ })
 })
 
 t.test('a site that cors names may ask first, and read the reply', async (t) => {

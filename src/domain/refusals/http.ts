@@ -65,12 +65,12 @@ export const noPathToRegion = (region: string, known: readonly string[]): Refusa
 export const foreignOrigin = (origin: string): Refusal =>
   new Refusal(403, 'Permission denied', `The request came from a page at ${origin}. Allow that with --cors ${origin}.`)
 
-export const reboundOrigin = (origin: string): Refusal =>
+export const foreignHost = (name: string): Refusal =>
   new Refusal(
     403,
-    'Permission denied',
-    `The request came from a page at ${origin}. The emulator trusts its own pages only under a loopback name or an ` +
-      `IP address, since any site can point its name at this machine. Use one of those, or allow it with --cors ${origin}.`,
+    `nomad-csi-mock does not answer to the name ${name}; start it with --allow-host ${name}`,
+    'Any site can point its own name at this machine, and its pages could then use the emulator. ' +
+      `Use an IP address or localhost, or allow the name with --allow-host ${name} (allowHosts in the library).`,
   )
 
 /** Nomad tells a denial by how the error's text ends, so a plugin's "mkdir: Permission denied" passes for one. */
