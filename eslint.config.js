@@ -85,7 +85,7 @@ function layerRules(layer, position) {
 }
 
 export default defineConfig(
-  { ignores: ['dist', '.tap', '.tests', '.tools'] },
+  { ignores: ['dist', '.tap', '.tests', '.tools', 'coverage'] },
   js.configs.recommended,
   ts.configs.recommended,
   {
