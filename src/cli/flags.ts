@@ -7,12 +7,16 @@ import { nearest } from '../lang/suggest.ts'
 import { checkOptions, type MockOptions } from '../world/options.ts'
 
 export interface Flag {
-  type: 'text' | 'number' | 'switch' | 'list' | 'pairs'
+  /** The last three are repeatable. A `list` and `pairs` are also split at commas, and `texts` are not. */
+  type: 'text' | 'number' | 'switch' | 'list' | 'pairs' | 'texts'
   argument?: string
   help: string
 }
 
-export const FLAGS: Readonly<Record<string, Flag & { option: keyof MockOptions }>> = {
+/** Flags by name, each with the option that it sets. */
+export type Flags<Options> = Readonly<Record<string, Flag & { option: keyof Options & string }>>
+
+export const FLAGS: Flags<MockOptions> = {
   host: { option: 'host', type: 'text', argument: 'HOST', help: 'Address to listen on (127.0.0.1)' },
   port: { option: 'port', type: 'number', argument: 'PORT', help: 'Port to listen on; 0 picks a free one (4646)' },
   db: { option: 'db', type: 'text', argument: 'FILE', help: 'Keep the world across restarts (in memory)' },
@@ -52,76 +56,117 @@ export const FLAGS: Readonly<Record<string, Flag & { option: keyof MockOptions }
   },
 }
 
+const SERVING_FLAGS = ['host', 'port', 'db', 'tls', 'mtls', 'cors', 'allow-host', 'log-level']
+
+/** Those that shape a world, and say nothing of how it is served or kept. */
+export const WORLD_FLAGS = without(FLAGS, SERVING_FLAGS)
+
 export const PLUGIN_FLAGS: Readonly<Record<string, Flag>> = {
   endpoint: { type: 'text', argument: 'SOCKET', help: 'Where to listen, as unix://PATH (CSI_ENDPOINT)' },
   profile: { type: 'text', argument: 'NAME', help: 'The driver to behave like (sim)' },
   db: { type: 'text', argument: 'FILE', help: 'Keep the disks here, where other copies can share them (in memory)' },
 }
 
-export interface Invocation {
-  options: MockOptions
+/** What a command line may hold. */
+export interface Syntax<Options> {
+  flags: Flags<Options>
+  /** Throws a `ShapeError` that names the option. */
+  check(values: unknown): Options
+  /** Whether it takes arguments that are no flags, such as paths. */
+  takesOperands?: boolean
+}
+
+export interface Invocation<Options> {
+  options: Options
+  operands: string[]
   /** What follows `--`. */
   command?: string[]
-  asksFor?: 'help' | 'version'
+}
+
+export function without<Options>(flags: Flags<Options>, names: readonly string[]): Flags<Options> {
+  return Object.fromEntries(Object.entries(flags).filter(([name]) => !names.includes(name)))
 }
 
 export function variableOf(flag: string): string {
   return `NOMAD_CSI_MOCK_${flag.toUpperCase().replaceAll('-', '_')}`
 }
 
+/** The server's own command line. */
+export function readInvocation(argv: readonly string[], env: NodeJS.ProcessEnv): Invocation<MockOptions> {
+  return readArguments<MockOptions>(argv, env, { flags: FLAGS, check: checkOptions })
+}
+
 /** A flag beats its variable. Throws an `InputError` of one line. */
-export function readInvocation(argv: readonly string[], env: NodeJS.ProcessEnv): Invocation {
-  const end = argv.indexOf('--')
-  const command = end < 0 ? undefined : argv.slice(end + 1)
-  const given = readFlags(end < 0 ? argv : argv.slice(0, end), FLAGS)
-  if (given.has('help')) return { options: {}, asksFor: 'help' }
-  if (given.has('version')) return { options: {}, asksFor: 'version' }
+export function readArguments<Options>(
+  argv: readonly string[],
+  env: NodeJS.ProcessEnv,
+  { flags, check, takesOperands }: Syntax<Options>,
+): Invocation<Options> {
+  const [args, command] = splitAtCommand(argv)
+  const operands: string[] = []
+  const given = readFlags(args, flags, takesOperands ? operands : undefined)
   if (command?.length === 0) throw new InputError('expected a command after --')
 
   const values: Record<string, unknown> = {}
   const sources = new Map<unknown, string>()
-  for (const [name, flag] of Object.entries(FLAGS)) {
-    const text = given.get(name) ?? (env[variableOf(name)] || undefined)
+  for (const [name, flag] of Object.entries(flags)) {
+    const variable = env[variableOf(name)]
+    const texts = given.get(name) ?? (variable ? [variable] : undefined)
     // The library's options are plural where the flags are not, and a variable that nothing reads would go unnoticed.
     const plural = `${variableOf(name)}S`
     if (env[plural]) throw new InputError(`unknown variable ${plural}; did you mean ${variableOf(name)}?`)
     const source = given.has(name) ? `--${name}` : variableOf(name)
-    if (text !== undefined) values[flag.option] = valueOf(flag, text, source)
+    if (texts) values[flag.option] = flag.type === 'texts' ? texts : valueOf(flag, texts.join(','), source)
     sources.set(flag.option, source)
   }
   try {
-    return { options: checkOptions(values), command }
+    return { options: check(values), operands, command }
   } catch (error) {
     throw error instanceof ShapeError ? new InputError(`${sources.get(error.path[0])}: ${error.problem}`) : error
   }
 }
 
-/** Each flag's text. The values of a repeated list are joined by commas, as in its variable. */
-export function readFlags(args: readonly string[], flags: Readonly<Record<string, Flag>>): Map<string, string> {
+/** Whether the flags hold `--help` or `--version`, which every subcommand takes. */
+export function asksFor(argv: readonly string[]): 'help' | 'version' | undefined {
+  const [args] = splitAtCommand(argv)
+  return (['help', 'version'] as const).find((name) => args.includes(`--${name}`) || args.includes(`-${name[0]}`))
+}
+
+function splitAtCommand(argv: readonly string[]): [args: readonly string[], command?: string[]] {
+  const end = argv.indexOf('--')
+  return end < 0 ? [argv] : [argv.slice(0, end), argv.slice(end + 1)]
+}
+
+/** Each flag's texts: all of a repeatable one, and the last of any other. Without `operands` to fill, one is refused. */
+export function readFlags(
+  args: readonly string[],
+  flags: Readonly<Record<string, Flag>>,
+  operands?: string[],
+): Map<string, string[]> {
   const withArguments = Object.entries(flags).filter(([, { argument }]) => argument)
   const { tokens } = parseArgs({
     args: [...args],
-    options: {
-      ...Object.fromEntries(withArguments.map(([name]) => [name, { type: 'string' as const }])),
-      help: { type: 'boolean', short: 'h' },
-      version: { type: 'boolean', short: 'v' },
-    },
+    options: Object.fromEntries(withArguments.map(([name]) => [name, { type: 'string' as const }])),
     // Strict mode has errors of several lines, with no suggestion.
     strict: false,
     tokens: true,
   })
   const names = [...Object.keys(flags), 'help', 'version']
-  const given = new Map<string, string>()
+  const given = new Map<string, string[]>()
   for (const token of tokens) {
+    if (token.kind === 'positional' && operands) {
+      operands.push(token.value)
+      continue
+    }
     if (token.kind !== 'option') throw new InputError('unexpected argument; to run a command, put -- before it')
     const { name, value, inlineValue } = token
-    if (!names.includes(name)) throw unknownFlag(args[token.index] ?? '', names)
-    const flag = flags[name]
-    if (flag?.argument && (value === undefined || (!inlineValue && value.startsWith('--')))) {
+    const flag = Object.hasOwn(flags, name) ? flags[name] : undefined
+    if (!flag) throw unknownFlag(args[token.index] ?? '', names)
+    if (flag.argument && (value === undefined || (!inlineValue && value.startsWith('--')))) {
       throw new InputError(`--${name} needs a value: --${name} ${flag.argument}`)
     }
-    const earlier = flag?.type === 'list' || flag?.type === 'pairs' ? given.get(name) : undefined
-    given.set(name, earlier === undefined ? (value ?? 'true') : `${earlier},${value}`)
+    const earlier = ['list', 'pairs', 'texts'].includes(flag.type) ? given.get(name) : undefined
+    given.set(name, [...(earlier ?? []), value ?? 'true'])
   }
   return given
 }

@@ -4,26 +4,23 @@ import { logWritten } from '../runtime/log.ts'
 import { packageVersion } from '../runtime/package-files.ts'
 import { clientEnv } from '../sdk/env.ts'
 import { withRootToken, type MockOptions } from '../world/options.ts'
-import { readInvocation } from './flags.ts'
+import { asksFor, readInvocation } from './flags.ts'
 import { keepTicksFast } from './keep-ticks-fast.ts'
 import { nextStopSignal } from './signals.ts'
+import { SUBCOMMANDS, type Subcommand } from './subcommands.ts'
 import { banner, helpText, warnings } from './texts.ts'
 
 const NOMAD_PORT = 4646
 
-async function main(): Promise<number> {
-  const args = process.argv.slice(2)
-  if (args[0] === 'plugin') {
-    const stopped = nextStopSignal()
-    const { servePlugin } = await import('./plugin.ts')
-    await servePlugin(args.slice(1), process.env, stopped)
+async function main(args: string[], subcommand: Subcommand | undefined): Promise<number> {
+  const wanted = asksFor(args)
+  if (wanted) {
+    console.log(wanted === 'help' ? helpText() : packageVersion())
     return 0
   }
-  const { options, command, asksFor } = readInvocation(args, process.env)
-  if (asksFor) {
-    console.log(asksFor === 'help' ? helpText() : packageVersion())
-    return 0
-  }
+  if (subcommand) return (await subcommand.load()).run(args.slice(1), process.env)
+
+  const { options, command } = readInvocation(args, process.env)
   for (const warning of warnings(options)) console.error(`nomad-csi-mock: warning: ${warning}`)
   const logged: MockOptions = { logLevel: 'info', ...options }
   return command ? serveFor(command, withRootToken(logged)) : serveUntilSignal({ port: NOMAD_PORT, ...logged })
@@ -53,12 +50,14 @@ async function run(): Promise<void> {
   keepTicksFast()
   // A log that can no longer be written, as on a closed pipe or a full disk, must not stop the server.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
+  const args = process.argv.slice(2)
+  const subcommand = SUBCOMMANDS.get(args[0] ?? '')
   try {
-    process.exitCode = await main()
+    process.exitCode = await main(args, subcommand)
   } catch (error) {
     if (!(error instanceof InputError)) throw error
     console.error(`nomad-csi-mock: ${error.message.replace(/\s*\n\s*/g, ' ')}`)
-    process.exitCode = 1
+    process.exitCode = subcommand?.badInputStatus ?? 1
   }
   // Lines that nobody reads would keep the process alive.
   await logWritten()

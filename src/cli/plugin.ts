@@ -13,18 +13,18 @@ import { check, ShapeError } from '../lang/shape/check.ts'
 import { Clock } from '../runtime/clock.ts'
 import { openPluginStorage } from '../store/plugin-storage.ts'
 import { PLUGIN_FLAGS, readFlags } from './flags.ts'
-import { helpText } from './texts.ts'
+import { nextStopSignal } from './signals.ts'
 
-export async function servePlugin(args: string[], env: NodeJS.ProcessEnv, stopped: Promise<unknown>): Promise<void> {
+export async function run(args: string[], env: NodeJS.ProcessEnv): Promise<number> {
+  const stopped = nextStopSignal()
   const flags = readFlags(args, PLUGIN_FLAGS)
-  if (flags.has('help')) return console.log(helpText())
-  const address = flags.get('endpoint') ?? env.CSI_ENDPOINT
+  const address = flags.get('endpoint')?.[0] ?? env.CSI_ENDPOINT
   if (!address) throw new InputError('the plugin needs a socket: give --endpoint unix://SOCKET, or set CSI_ENDPOINT')
   const socket = blaming(flags.has('endpoint') ? '--endpoint' : 'CSI_ENDPOINT', () => socketPath(address))
-  const options = optionsOf(flags.get('profile'), env)
+  const options = optionsOf(flags.get('profile')?.[0], env)
   const node = env.CSI_NODE || hostname()
 
-  const storage = openPluginStorage(flags.get('db'))
+  const storage = openPluginStorage(flags.get('db')?.[0])
   try {
     const driver = simulatedDriver(storage, new Clock())
     const endpoint = { plugin: 'sim', id: `${node}/${socket}` }
@@ -34,6 +34,7 @@ export async function servePlugin(args: string[], env: NodeJS.ProcessEnv, stoppe
     console.log(`${fingerprint.provider} listens on unix://${socket}`)
     await stopped
     stop()
+    return 0
   } finally {
     storage.close()
   }

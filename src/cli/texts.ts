@@ -1,7 +1,8 @@
 import { QUIRKS } from '../domain/quirks.ts'
 import type { Reach } from '../sdk/env.ts'
 import type { MockOptions } from '../world/options.ts'
-import { FLAGS, PLUGIN_FLAGS, variableOf, type Flag } from './flags.ts'
+import { FLAGS, variableOf, type Flag } from './flags.ts'
+import { SUBCOMMANDS } from './subcommands.ts'
 
 export function helpText(): string {
   const row = (name: string, text: string, width: number): string => `  ${name.padEnd(width)}${text}`
@@ -11,15 +12,13 @@ export function helpText(): string {
     'Usage: nomad-csi-mock [flags]                serve until SIGINT or SIGTERM',
     '       nomad-csi-mock [flags] -- COMMAND...  serve on a free port while COMMAND runs,',
     '                                             with NOMAD_ADDR and NOMAD_TOKEN set',
-    '       nomad-csi-mock plugin [flags]         serve the simulated CSI plugin over gRPC',
+    ...[...SUBCOMMANDS].map(([name, { usage }]) => `       nomad-csi-mock ${name} ${usage}`),
     '',
     `Flags (each has a variable, such as ${variableOf('port')}):`,
     ...rows(FLAGS),
     row('--help, --version', '', 0),
     '',
-    'Flags of plugin (it also reads its options from CSI_SIM, and its node from CSI_NODE):',
-    ...rows(PLUGIN_FLAGS),
-    '',
+    ...[...SUBCOMMANDS].flatMap(([name, { help, flags }]) => [`${name} ${help}`, ...rows(flags), '']),
     'Quirks:',
     ...Object.entries(QUIRKS).map(([name, text]) => row(name, text, 33)),
   ].join('\n')
