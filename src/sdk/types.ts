@@ -55,6 +55,8 @@ export interface Disk {
 }
 
 export interface NodeSettings {
+  /** The UUID of a new node. */
+  id?: string
   datacenter?: string
   status?: 'ready' | 'down'
   selinux?: { label: string }
@@ -63,6 +65,16 @@ export interface NodeSettings {
   pool?: string
   /** All of the node's static meta. */
   meta?: Record<string, string>
+  /** Laid over the built-in attributes. `null` takes one away, and `driver.NAME` adds a driver. */
+  attributes?: Record<string, string | null>
+  /** `cpu` is in MHz. `memory` and `disk` are in MB, or such as `8GiB`. Default: room for 10,000 tasks. */
+  resources?: { cpu?: number; cores?: number; memory?: number | string; disk?: number | string }
+  /** How many it has of each device, by `vendor/type/model`. */
+  devices?: Record<string, number>
+  /** The address of each network that a port's `host_network` may name. */
+  hostNetworks?: Record<string, string>
+  /** The names that may follow `cni/` in the mode of a network. */
+  cniNetworks?: string[]
   /** All of its static host volumes, by name. */
   hostVolumes?: Record<string, { path?: string; readOnly?: boolean }>
   /** All of its host volume plugins beside `mkdir`, by ID. `capacity` is the size that one reports, such as `10GiB`. */

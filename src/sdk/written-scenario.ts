@@ -30,6 +30,8 @@ export interface WrittenScenario {
   /** A count, or the nodes themselves. Default: 1 */
   nodes?: number | Array<string | {
     name: string
+    /** The ID of a new node. Default: a generated one */
+    id?: string
     /** Default: dc1 */
     datacenter?: string
     /** A node that goes down loses its allocations. Default: ready */
@@ -44,6 +46,25 @@ export interface WrittenScenario {
     pool?: string
     /** All of its static meta, which jobs know as ${meta.KEY} */
     meta?: Record<string, string>
+    /** What jobs know as ${attr.KEY}, laid over the built-in ones. null takes one away, and driver.NAME adds a driver */
+    attributes?: Record<string, string | null>
+    /** Its size. Default: room for 10,000 tasks */
+    resources?: {
+      /** In MHz, over all cores. Default: 1600000 */
+      cpu?: number
+      /** Default: 16 */
+      cores?: number
+      /** In MB, as in a job, or as 8GiB. Default: 4TiB */
+      memory?: number | string
+      /** Likewise */
+      disk?: number | string
+    }
+    /** How many it has of each device, by vendor/type/model */
+    devices?: Record<string, number>
+    /** The address of each network that a port's host_network may name */
+    hostNetworks?: Record<string, string>
+    /** The names that may follow cni/ in the mode of a network */
+    cniNetworks?: Array<string>
     /** All of its static host volumes, by name */
     hostVolumes?: Record<string, {
       /** Only shown, never touched. Default: /srv/NAME */

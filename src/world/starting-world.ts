@@ -73,7 +73,9 @@ async function build(world: World, cluster: Cluster): Promise<void> {
   else setStartingClock(world)
 
   seedAcl(cluster, rootToken)
-  seedNodes(cluster, nodes ?? (Array.isArray(scenario?.nodes) ? 0 : (scenario?.nodes ?? 1)))
+  const listed = scenario?.nodes ?? 1
+  if (Array.isArray(listed)) seedNodes(cluster, nodes ?? 0, listed)
+  else seedNodes(cluster, nodes ?? listed, [])
   if (!remotes?.plugins.some(({ id }) => id === 'sim')) await putPlugin(cluster, 'sim', {})
   await cluster.backgroundWork()
   if (scenario) await addNodesAndPlugins(cluster, scenario, world.blueprint.plugins)

@@ -41,7 +41,7 @@ client {
   enabled = true
   ${join ? `servers = ["127.0.0.1:${join}"]` : ''}
   network_interface = "lo"
-  cpu_total_compute = 100000
+  cpu_total_compute = ${setup.resources?.cpu ?? 100_000}
   gc_disk_usage_threshold = 100
   alloc_mounts_dir = "${dir}/${name}-mounts"
   host_volume_plugin_dir = "${hostPluginFolder(dir, name)}"
@@ -57,8 +57,14 @@ client {
 plugin "raw_exec" { config { enabled = true } }
 `
 
-function setupLines(dir: string, { class: nodeClass, pool, meta = {}, hostVolumes = {} }: NodeSetup): string[] {
+function setupLines(dir: string, setup: NodeSetup): string[] {
+  const { class: nodeClass, pool, meta = {}, hostVolumes = {}, resources, hostNetworks = {} } = setup
   return [
+    ...(resources ? [`memory_total_mb = ${resources.memory}`, `reservable_cores = "0-${resources.cores - 1}"`] : []),
+    ...(resources ? [`disk_total_mb = ${resources.disk}`, `disk_free_mb = ${resources.disk}`] : []),
+    ...Object.entries(hostNetworks).map(
+      ([name, address]) => `host_network "${name}" { cidr = "${address}/${address === '::1' ? 128 : 32}" }`,
+    ),
     ...(nodeClass ? [`node_class = "${nodeClass}"`] : []),
     ...(pool ? [`node_pool = "${pool}"`] : []),
     `meta { ${Object.entries(meta).map(([key, value]) => `"${key}" = "${value}"`)} }`,

@@ -5,7 +5,7 @@ import { ownMeta } from '../../domain/nodes/meta.ts'
 import { DEFAULT_DATACENTER, withEvents, type Node } from '../../domain/nodes/node.ts'
 import { DEFAULT_POOL, impliedPool } from '../../domain/nodes/pool.ts'
 import { configured, staticVolumesOf, type NodeSpec } from '../../domain/nodes/spec.ts'
-import { emptyName, noSuch, tooMany } from '../../domain/refusals/control.ts'
+import { emptyName, nodeIdTaken, nodeKeepsItsId, noSuch, tooMany } from '../../domain/refusals/control.ts'
 import { groupBy } from '../../lang/collections.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import { check } from '../../lang/shape/check.ts'
@@ -34,7 +34,10 @@ export function putNode(cluster: Cluster, name: string, spec: NodeSpec): Node {
   check(shortText, name, ['name'])
   const known = findNode(store, name)
   if (!known && store.nodes.size() >= LIMITS.nodes) throw tooMany('nodes', LIMITS.nodes)
-  const before = known ?? newNode(cluster, name)
+  if (known && spec.id && spec.id !== known.id) throw nodeKeepsItsId(known.name, known.id)
+  const namesake = !known && spec.id && store.nodes.get(spec.id)
+  if (namesake) throw nodeIdTaken(namesake.id, namesake.name)
+  const before = known ?? newNode(cluster, name, spec.id)
   const { status = before.status } = spec
 
   const isStatusChange = known && status !== before.status
@@ -105,9 +108,9 @@ export function evaluateNode(cluster: Cluster, node: Node): NodeWrite {
   })
 }
 
-export function newNode(cluster: Cluster, name: string): Node {
+export function newNode(cluster: Cluster, name: string, id = cluster.ids.uuid()): Node {
   return {
-    id: cluster.ids.uuid(),
+    id,
     name,
     datacenter: DEFAULT_DATACENTER,
     traits: { class: '', pool: DEFAULT_POOL, meta: {}, hostPlugins: {} },

@@ -5,7 +5,7 @@ import { matchesGlob } from '../../lang/glob.ts'
 import { compareBytes } from '../../lang/go-text.ts'
 import { compileRegexp, compileSteps, searchSteps } from '../../lang/regexp.ts'
 import { meetsRequirement, type VersionScheme } from '../../lang/version.ts'
-import { DRIVERS, nodeFacts, resolveTarget, type NodeFacts } from '../nodes/facts.ts'
+import { driversOf, nodeFacts, resolveTarget, type NodeFacts } from '../nodes/facts.ts'
 import type { NodeIdentity } from '../nodes/node.ts'
 import { poolIncludes } from '../nodes/pool.ts'
 import { constraintText } from './blocks/placement.ts'
@@ -112,18 +112,19 @@ export function requireReadablePatterns(constraints: readonly Constraint[]): voi
 /** Gives the first reason why a group cannot run on a node, as a key of `ConstraintFiltered`. */
 export function unmetConstraints(job: Job): (group: TaskGroup, node: NodeIdentity) => string | undefined {
   const holds = constraintJudge()
-  const [factsOf, textOf] = [memoised(nodeFacts), memoised(constraintText)]
+  const [factsOf, driversOn, textOf] = [memoised(nodeFacts), memoised(driversOf), memoised(constraintText)]
   const firstUnmet = (constraints: readonly Constraint[], node: NodeIdentity): string | undefined => {
     const unmet = constraints.find((constraint) => !holds(constraint, factsOf(node)))
     return unmet && textOf(unmet)
   }
   const ofJob = memoised((node: NodeIdentity) => firstUnmet(job.Constraints ?? [], node))
   const demandsOf = memoised((group: TaskGroup) => ({
-    hasDrivers: group.Tasks.every(({ Driver }) => DRIVERS.includes(Driver)),
+    drivers: [...new Set(group.Tasks.map(({ Driver }) => Driver))],
     constraints: [group, ...group.Tasks].flatMap(({ Constraints }) => Constraints ?? []),
   }))
   return (group, node) => {
-    const { hasDrivers, constraints } = demandsOf(group)
+    const { drivers, constraints } = demandsOf(group)
+    const hasDrivers = drivers.every((name) => driversOn(node.traits).includes(name))
     return ofJob(node) ?? (hasDrivers ? firstUnmet(constraints, node) : 'missing drivers')
   }
 }

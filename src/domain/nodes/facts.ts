@@ -1,13 +1,18 @@
-// What a node says about itself. Every node is the same imaginary machine, with all that users' jobs commonly ask for.
+// What a node says about itself. Unless its traits differ, it is an imaginary machine with all that users' jobs commonly ask for.
 import { LIMITS } from '../../lang/limits.ts'
 import { BRIDGE_PLUGINS } from '../jobs/implied-constraints.ts'
-import { metaWith } from './meta.ts'
-import { MKDIR, type NodeIdentity } from './node.ts'
+import { metaWith, overlaid } from './meta.ts'
+import { MKDIR, type NodeIdentity, type NodeResources, type NodeTraits } from './node.ts'
 
 export const NOMAD_VERSION = '1.11.3'
 export const NODE_ADDRESS = '127.0.0.1'
-export const DRIVERS = ['docker', 'exec', 'podman', 'raw_exec']
-export const MACHINE = { cores: 2, megahertz: 100_000, memoryMB: 65_536, diskMB: 262_144, disk: '/dev/sda' }
+export const DISK_DEVICE = '/dev/sda'
+export const MIB = 2 ** 20
+
+/** Room for 10,000 tasks of the default size, and for plugins beside them. */
+export const DEFAULT_RESOURCES: NodeResources = { cpu: 1_600_000, cores: 16, memory: 4_194_304, disk: 4_194_304 }
+
+const DRIVERS = ['docker', 'exec', 'podman', 'raw_exec']
 
 export interface NodeFacts {
   ID: string
@@ -23,15 +28,12 @@ const SIGNALS =
   `ABRT ALRM BUS CONT FPE HUP ILL INT IO IOT KILL NULL PIPE PROF QUIT SEGV STOP SYS TERM TRAP TSTP TTIN TTOU
   USR1 USR2 WINCH XCPU XFSZ`.split(/\s+/)
 
-const ATTRIBUTES = {
+const ATTRIBUTES: Record<string, string> = {
   'consul.version': '1.21.0',
   'cpu.arch': 'amd64',
-  'cpu.numcores': String(MACHINE.cores),
-  'cpu.totalcompute': String(MACHINE.megahertz),
   'kernel.arch': 'x86_64',
   'kernel.name': 'linux',
   'kernel.version': '6.1.0',
-  'memory.totalbytes': String(MACHINE.memoryMB * 2 ** 20),
   'nomad.service_discovery': 'true',
   'nomad.version': NOMAD_VERSION,
   'os.name': 'debian',
@@ -40,8 +42,7 @@ const ATTRIBUTES = {
   [hostPluginAttribute(MKDIR)]: '0.0.1',
   'plugins.secrets.nomad.version': '1.0.0',
   'plugins.secrets.vault.version': '1.0.0',
-  'unique.network.ip-address': NODE_ADDRESS,
-  'unique.storage.volume': MACHINE.disk,
+  'unique.storage.volume': DISK_DEVICE,
   'vault.version': '1.20.0',
   ...Object.fromEntries(DRIVERS.map((name) => [`driver.${name}`, '1'])),
   ...Object.fromEntries(BRIDGE_PLUGINS.map((name) => [`plugins.cni.version.${name}`, 'v1.7.1'])),
@@ -61,7 +62,18 @@ export function hostPluginAttribute(id: string): string {
 }
 
 export function nodeFacts({ id, name, datacenter, traits }: NodeIdentity): NodeFacts {
-  const Attributes: Record<string, string> = { ...ATTRIBUTES, 'unique.hostname': name }
+  const { cpu, cores, memory, disk } = resourcesOf(traits)
+  const Attributes: Record<string, string> = {
+    ...ATTRIBUTES,
+    'cpu.numcores': String(cores),
+    'cpu.reservablecores': String(cores),
+    'cpu.totalcompute': String(cpu),
+    'memory.totalbytes': String(memory * MIB),
+    'unique.hostname': name,
+    'unique.network.ip-address': traits.hostNetworks?.default ?? NODE_ADDRESS,
+    'unique.storage.bytesfree': String(disk * MIB),
+    'unique.storage.bytestotal': String(disk * MIB),
+  }
   for (const [plugin, { version }] of Object.entries(traits.hostPlugins)) {
     Attributes[hostPluginAttribute(plugin)] = version
   }
@@ -71,9 +83,25 @@ export function nodeFacts({ id, name, datacenter, traits }: NodeIdentity): NodeF
     Datacenter: datacenter,
     NodeClass: traits.class,
     NodePool: traits.pool,
-    Attributes,
+    Attributes: overlaid(Attributes, traits.attributes),
     Meta: metaWith(traits.meta),
   }
+}
+
+export function resourcesOf({ resources }: NodeTraits): NodeResources {
+  return resources ? { ...DEFAULT_RESOURCES, ...resources } : DEFAULT_RESOURCES
+}
+
+/** In MHz. A task that reserves a core takes as much of the node's CPU. */
+export function coreSpeed({ cpu, cores }: NodeResources): number {
+  return Math.floor(cpu / cores)
+}
+
+/** `driver.docker.privileged.enabled` is a setting of a driver, and names none. */
+export function driversOf({ attributes }: NodeTraits): readonly string[] {
+  if (!attributes) return DRIVERS
+  const enabled = Object.entries(overlaid(ATTRIBUTES, attributes)).filter(([, value]) => ['1', 'true'].includes(value))
+  return enabled.flatMap(([key]) => /^driver\.([^.]+)$/.exec(key)?.[1] ?? [])
 }
 
 /** What `${name}` stands for on the node, if anything. */

@@ -17,8 +17,12 @@ const BUILT_IN = {
 const HCL_IDENTIFIER = /^[\p{ID_Start}_][\p{ID_Continue}-]*$/u
 
 export function metaWith(changes: MetaChanges): Readonly<StringMap> {
-  if (Object.keys(changes).length === 0) return BUILT_IN
-  const entries: [string, string | null][] = Object.entries({ ...BUILT_IN, ...changes })
+  return overlaid(BUILT_IN, changes)
+}
+
+export function overlaid(base: StringMap, changes: MetaChanges = {}): Readonly<StringMap> {
+  if (Object.keys(changes).length === 0) return base
+  const entries: [string, string | null][] = Object.entries({ ...base, ...changes })
   return Object.fromEntries(entries.filter((entry): entry is [string, string] => entry[1] !== null))
 }
 

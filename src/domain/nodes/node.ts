@@ -40,6 +40,9 @@ export interface HostPlugin {
   capacity?: number
 }
 
+/** What a node offers to allocations. `cpu` is in MHz, over all its cores; `memory` and `disk` are in MB. */
+export type NodeResources = Record<'cpu' | 'cores' | 'memory' | 'disk', number>
+
 /** What sets a node apart from the machine that they all are. */
 export interface NodeTraits {
   class: string
@@ -48,6 +51,14 @@ export interface NodeTraits {
   meta: MetaChanges
   /** Beside `mkdir`. */
   hostPlugins: Record<string, HostPlugin>
+  /** Laid over the machine's. */
+  attributes?: MetaChanges
+  resources?: Partial<NodeResources>
+  /** How many it has of each, by `vendor/type/model`. */
+  devices?: Record<string, number>
+  /** The address of each, beside `default`. */
+  hostNetworks?: StringMap
+  cniNetworks?: string[]
 }
 
 /** What constraints can ask of a node. */

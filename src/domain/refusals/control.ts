@@ -13,6 +13,11 @@ export const tooMany = (what: string, limit: number): Refusal =>
 
 export const regionExists = (name: string): Refusal => refuse(409, `region "${name}" already exists`)
 
+export const nodeKeepsItsId = (name: string, id: string): Refusal =>
+  refuse(409, `node "${name}" has the ID ${id}, and keeps it; remove the node, and add it again with the new one`)
+
+export const nodeIdTaken = (id: string, name: string): Refusal => refuse(409, `the ID ${id} is that of node "${name}"`)
+
 export const homeRegionStays = (name: string): Refusal =>
   refuse(409, `region "${name}" cannot be deleted; POST /_mock/reset empties it`)
 

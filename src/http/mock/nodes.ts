@@ -1,12 +1,13 @@
 import { findNode, purgeNode, putNode, requireNode } from '../../cluster/nodes/nodes.ts'
 import { nodeReportShape, reportPlugin, type NodeReport } from '../../cluster/plugins/managed.ts'
 import { nodeSpecShape } from '../../domain/nodes/spec.ts'
-import { noSuch, tooMany } from '../../domain/refusals/control.ts'
+import { nodeKeepsItsId, noSuch, tooMany } from '../../domain/refusals/control.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import { described, object, string } from '../../lang/shape/shape.ts'
 import { all, inNamespacesOf, management, ownNode } from '../needs.ts'
 import { route, type Resource } from '../route.ts'
 
+const EXAMPLE_ID = '5c51c0de-0000-4000-8000-000000000001'
 const url = '/_mock/nodes/:name'
 const params = { name: described(string, "The node's name", 'node-2') }
 
@@ -24,12 +25,12 @@ export const nodeControls: Resource = {
         'What the body leaves out stays as it was. System jobs, and so plugins, start on a new node at once.',
       needs: management,
       body: described(nodeSpecShape, 'The node', { status: 'down' }),
-      reply: object({ id: string, name: string, ...nodeSpecShape.fields }),
-      refusals: () => [tooMany('nodes', LIMITS.nodes)],
+      reply: object({ name: string, ...nodeSpecShape.fields, id: string }),
+      refusals: () => [tooMany('nodes', LIMITS.nodes), nodeKeepsItsId('node-1', EXAMPLE_ID)],
       handle({ cluster, param, body }) {
         const { id, name, datacenter, status, selinuxLabel } = putNode(cluster, param('name'), body)
         const selinux = selinuxLabel ? { label: selinuxLabel } : null
-        return { body: { id, name, ...body, datacenter, status, selinux } }
+        return { body: { name, ...body, id, datacenter, status, selinux } }
       },
     }),
     route({

@@ -1,5 +1,15 @@
 // The parts of a node's reply that describe its imaginary machine.
-import { DRIVERS, MACHINE, NODE_ADDRESS } from '../../domain/nodes/facts.ts'
+import { isIPv6 } from 'node:net'
+import { devicesOf, type DeviceGroup } from '../../domain/nodes/devices.ts'
+import { coreSpeed, driversOf, resourcesOf } from '../../domain/nodes/facts.ts'
+import {
+  BANDWIDTH,
+  DYNAMIC_PORTS,
+  hostNetworksOf,
+  NETWORK_DEVICE,
+  networkModesOf,
+} from '../../domain/nodes/networks.ts'
+import type { NodeIdentity } from '../../domain/nodes/node.ts'
 import { bool, record, string, struct, time, type Json, type Of } from '../../lang/shape/shape.ts'
 
 export const driversShape = record(
@@ -12,44 +22,73 @@ export const driversShape = record(
   }),
 )
 
-export function drivers(UpdateTime: string): Of<typeof driversShape> {
+export function drivers({ traits }: NodeIdentity, UpdateTime: string): Of<typeof driversShape> {
   const health = { Detected: true, HealthDescription: 'Healthy', Healthy: true, UpdateTime }
-  return Object.fromEntries(DRIVERS.map((name) => [name, { Attributes: { [`driver.${name}`]: 'true' }, ...health }]))
+  return Object.fromEntries(
+    driversOf(traits).map((name) => [name, { Attributes: { [`driver.${name}`]: 'true' }, ...health }]),
+  )
 }
 
-const CORE_IDS = Array.from({ length: MACHINE.cores }, (_, id) => id)
-
-const CORES = CORE_IDS.map((ID) => ({
-  BaseSpeed: MACHINE.megahertz / MACHINE.cores,
-  Disable: false,
-  Grade: true,
-  GuessSpeed: 0,
-  ID,
-  MaxSpeed: 0,
-  NodeID: 0,
-  SocketID: 0,
-}))
-
-const LOOPBACK = { Address: NODE_ADDRESS, Alias: 'default', Family: 'ipv4', Gateway: '', ReservedPorts: '' }
-
-export const NODE_RESOURCES: Record<string, Json> = {
-  Cpu: { CpuShares: MACHINE.megahertz, ReservableCpuCores: CORE_IDS, TotalCpuCores: MACHINE.cores },
-  Devices: null,
-  Disk: { DiskMB: MACHINE.diskMB },
-  MaxDynamicPort: 32000,
-  Memory: { MemoryMB: MACHINE.memoryMB },
-  MinDynamicPort: 20000,
-  Networks: [{ CIDR: `${NODE_ADDRESS}/32`, Device: 'lo', IP: NODE_ADDRESS, MBits: 1000, Mode: 'host' }],
-  NodeNetworks: [{ Addresses: [LOOPBACK], Device: 'lo', MacAddress: '', Mode: 'host', Speed: 1000 }],
-  Processors: {
-    Topology: {
-      Cores: CORES,
-      Distances: null,
-      Nodes: [0],
-      OverrideTotalCompute: MACHINE.megahertz,
-      OverrideWitholdCompute: 0,
+export function nodeResources(node: NodeIdentity): Record<string, Json> {
+  const { traits } = node
+  const resources = resourcesOf(traits)
+  const coreIds = Array.from({ length: resources.cores }, (_, id) => id)
+  const core = { BaseSpeed: coreSpeed(resources), Disable: false, Grade: true, GuessSpeed: 0 }
+  const modes = networkModesOf(traits).filter((mode) => mode !== 'host')
+  const addresses = [...hostNetworksOf(traits)]
+  const devices = devicesOf(traits).map(deviceReply)
+  return {
+    Cpu: { CpuShares: resources.cpu, ReservableCpuCores: coreIds, TotalCpuCores: resources.cores },
+    Devices: devices.length > 0 ? devices : null,
+    Disk: { DiskMB: resources.disk },
+    MaxDynamicPort: DYNAMIC_PORTS.max,
+    Memory: { MemoryMB: resources.memory },
+    MinDynamicPort: DYNAMIC_PORTS.min,
+    Networks: [
+      ...modes.map((Mode) => ({ Mode })),
+      ...addresses.map(([, IP]) => ({ CIDR: cidrOf(IP), Device: NETWORK_DEVICE, IP, MBits: BANDWIDTH, Mode: 'host' })),
+    ],
+    NodeNetworks: [
+      ...modes.map((Mode) => ({ Addresses: null, Device: '', MacAddress: '', Mode, Speed: 0 })),
+      {
+        Addresses: addresses.map(addressReply),
+        Device: NETWORK_DEVICE,
+        MacAddress: '',
+        Mode: 'host',
+        Speed: BANDWIDTH,
+      },
+    ],
+    Processors: {
+      Topology: {
+        Cores: coreIds.map((ID) => ({ ...core, ID, MaxSpeed: 0, NodeID: 0, SocketID: 0 })),
+        Distances: null,
+        Nodes: [0],
+        OverrideTotalCompute: resources.cpu,
+        OverrideWitholdCompute: 0,
+      },
     },
-  },
+  }
+}
+
+export function hostNetworks({ traits }: NodeIdentity): Record<string, Json> | null {
+  const entries = Object.entries(traits.hostNetworks ?? {}).map(([Name, address]): [string, Json] => [
+    Name,
+    { CIDR: cidrOf(address), Interface: '', Name, ReservedPorts: '' },
+  ])
+  return entries.length > 0 ? Object.fromEntries(entries) : null
+}
+
+function cidrOf(address: string): string {
+  return `${address}/${isIPv6(address) ? 128 : 32}`
+}
+
+function addressReply([Alias, Address]: [string, string]): Json {
+  return { Address, Alias, Family: isIPv6(Address) ? 'ipv6' : 'ipv4', Gateway: '', ReservedPorts: '' }
+}
+
+function deviceReply({ vendor, type, model, ids }: DeviceGroup): Json {
+  const Instances = ids.map((ID) => ({ HealthDescription: '', Healthy: true, ID, Locality: null }))
+  return { Attributes: null, Instances, Name: model, Type: type, Vendor: vendor }
 }
 
 export const RESERVED_RESOURCES: Record<string, Json> = {

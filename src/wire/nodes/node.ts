@@ -22,7 +22,7 @@ import { formatTime, ZERO_TIME } from '../../lang/time.ts'
 import { COMPUTED_CLASS } from '../evaluations/evaluation.ts'
 import { nodePluginFields, nodePlugins } from '../plugins/instances.ts'
 import { bareHost, httpAddress, type ServedAt } from '../served-at.ts'
-import { drivers, driversShape, NODE_RESOURCES, RESERVED_RESOURCES } from './machine.ts'
+import { drivers, driversShape, hostNetworks, nodeResources, RESERVED_RESOURCES } from './machine.ts'
 
 const SIGNING_KEY_ID = '5c51c0de-0000-4000-8000-000000000002'
 
@@ -102,7 +102,7 @@ function sharedPart(node: Node, volumes: readonly NodeVolume[]): StructOf<typeof
     CreateIndex: node.createIndex,
     Datacenter: node.datacenter,
     Drain: node.drain !== null,
-    Drivers: drivers(formatTime(node.statusUpdatedAt)),
+    Drivers: drivers(node, formatTime(node.statusUpdatedAt)),
     HostVolumes: Object.fromEntries(volumes.map((volume) => [volume.name, volumeReply(volume)])),
     ID: node.id,
     LastDrain: node.lastDrain && lastDrainReply(node.lastDrain),
@@ -136,7 +136,7 @@ export function nodeStub(
     Address: bareHost(servedAt),
     Version: NOMAD_VERSION,
     ...(extras.os && { Attributes: { 'os.name': nodeFacts(node).Attributes['os.name'] ?? '' } }),
-    ...(extras.resources && { NodeResources: NODE_RESOURCES, ReservedResources: RESERVED_RESOURCES }),
+    ...(extras.resources && { NodeResources: nodeResources(node), ReservedResources: RESERVED_RESOURCES }),
   })
 }
 
@@ -186,14 +186,14 @@ export function nodeReply(
     Events: node.events.map(eventReply),
     GCVolumesOnNodeGC: false,
     HTTPAddr: httpAddress(servedAt),
-    HostNetworks: null,
+    HostNetworks: hostNetworks(node),
     IdentitySigningKeyID: SIGNING_KEY_ID,
     LastAllocUpdateIndex: node.modifyIndex,
     LastMissedHeartbeatIndex: node.status === 'down' ? node.modifyIndex : 0,
     Links: {},
     Meta,
     NodeMaxAllocs: 0,
-    NodeResources: NODE_RESOURCES,
+    NodeResources: nodeResources(node),
     ReservedResources: RESERVED_RESOURCES,
     SecretID: '',
     StatusUpdatedAt: Math.floor(node.statusUpdatedAt / 1000),

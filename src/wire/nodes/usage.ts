@@ -1,20 +1,8 @@
 // What a node and its tasks consume. No task runs, so it is nothing.
 import type { Allocation } from '../../domain/allocations/allocation.ts'
-import { MACHINE } from '../../domain/nodes/facts.ts'
+import { DISK_DEVICE, MIB, resourcesOf } from '../../domain/nodes/facts.ts'
 import type { Node } from '../../domain/nodes/node.ts'
 import { unixNanos } from '../../lang/time.ts'
-
-const MIB = 2 ** 20
-
-const DISK = {
-  Available: MACHINE.diskMB * MIB,
-  Device: MACHINE.disk,
-  InodesUsedPercent: 0,
-  Mountpoint: '/',
-  Size: MACHINE.diskMB * MIB,
-  Used: 0,
-  UsedPercent: 0,
-}
 
 const IDLE_CORE = { Idle: 100, System: 0, TotalPercent: 0, TotalTicks: 0, User: 0 }
 
@@ -42,14 +30,24 @@ const IDLE_TASK = {
   },
 }
 
-export function nodeUsage({ statusUpdatedAt }: Node, now: number): object {
-  const memory = MACHINE.memoryMB * MIB
+export function nodeUsage({ statusUpdatedAt, traits }: Node, now: number): object {
+  const resources = resourcesOf(traits)
+  const [memory, Size] = [resources.memory * MIB, resources.disk * MIB]
+  const disk = {
+    Available: Size,
+    Device: DISK_DEVICE,
+    InodesUsedPercent: 0,
+    Mountpoint: '/',
+    Size,
+    Used: 0,
+    UsedPercent: 0,
+  }
   return {
-    AllocDirStats: DISK,
-    CPU: Array.from({ length: MACHINE.cores }, (_, core) => ({ CPU: `cpu${core}`, ...IDLE_CORE })),
+    AllocDirStats: disk,
+    CPU: Array.from({ length: resources.cores }, (_, core) => ({ CPU: `cpu${core}`, ...IDLE_CORE })),
     CPUTicksConsumed: 0,
     DeviceStats: null,
-    DiskStats: [DISK],
+    DiskStats: [disk],
     Memory: { Available: memory, Free: memory, Total: memory, Used: 0 },
     Timestamp: unixNanos(now),
     Uptime: Math.max(0, Math.floor((now - statusUpdatedAt) / 1000)),

@@ -8,6 +8,10 @@ export interface NodeSetup {
   class?: string
   pool?: string
   meta?: Record<string, string>
+  /** A real client has the cores of its machine, whatever this says. */
+  resources?: { cpu: number; cores: number; memory: number; disk: number }
+  /** Loopback addresses only. */
+  hostNetworks?: Record<string, '127.0.0.1' | '::1'>
   hostVolumes?: Record<string, { readOnly?: boolean }>
   hostPlugins?: Record<string, { capacity?: number; version?: string }>
 }
