@@ -1,0 +1,49 @@
+// Rules of the scheduler that hang on an order of events, which a recording cannot arrange.
+import t from 'tap'
+import { startClaimWorld } from '../support/claims.ts'
+import { claimJob, pluginJob } from '../support/jobs.ts'
+
+const nomad = await startClaimWorld(t, { scenario: { clock: { frozen: true } } })
+t.afterEach(() => nomad.reset())
+
+const allocationsOf = (job: string): Promise<any[]> => nomad.call(`GET /v1/job/${job}/allocations`)
+
+for (const lag of ['0s', '1s']) {
+  t.test(`with a lag of ${lag}, a job that found its node full is placed once another volume has left`, async (t) => {
+    await nomad.call('PUT /v1/jobs', pluginJob('small', { sim: { maxVolumes: 1 } }))
+    for (const id of ['first', 'second']) {
+      await nomad.create(id, undefined, { PluginID: 'small' })
+      await nomad.run(id, id, { node: 'node-1' })
+    }
+    // A node's first event after a job was blocked may wake that job by chance, so the unmount must not be the first.
+    await nomad.create('other')
+    await nomad.run('other', 'other', { node: 'node-1' })
+    t.strictSame(await nomad.statuses('second'), [])
+    await nomad.clock.lag(lag)
+    await nomad.call('DELETE /v1/job/first')
+    await nomad.clock.advance('10s')
+    t.strictSame(await nomad.statuses('second'), ['running'])
+  })
+}
+
+/** A rolling update of three, with lag, whose second batch is about to be planned. Gives what that would replace. */
+async function beforeSecondBatch() {
+  const { Job } = claimJob('web', '')
+  const [group] = Job.TaskGroups
+  Object.assign(group, { Count: 3, Volumes: null, Update: { HealthCheck: 'manual' } })
+  group.Tasks[0].VolumeMounts = null
+  for (const release of ['1', '2']) await nomad.call('PUT /v1/jobs', { Job: { ...Job, Meta: { release } } })
+  const allocations = await allocationsOf('web')
+  const { ID: DeploymentID } = await nomad.call('GET /v1/job/web/deployment')
+  const HealthyAllocationIDs = allocations.filter(({ JobVersion }) => JobVersion === 1).map(({ ID }) => ID)
+  await nomad.clock.lag('1s')
+  await nomad.call(`PUT /v1/deployment/allocation-health/${DeploymentID}`, { DeploymentID, HealthyAllocationIDs })
+  return allocations.find(({ Name }) => Name === 'web.app[1]')
+}
+
+t.test('an allocation that is stopped just before its turn in an update counts as migrated', async (t) => {
+  const { ID } = await beforeSecondBatch()
+  await nomad.call(`PUT /v1/allocation/${ID}/stop`)
+  await nomad.clock.advance('5s')
+  t.equal((await nomad.call(`GET /v1/allocation/${ID}`)).DesiredDescription, 'alloc is being migrated')
+})
