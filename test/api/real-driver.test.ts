@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import t, { type Test } from 'tap'
 import { CsiError } from '../../src/domain/plugins/grpc.ts'
 import { startMock, type MockOptions } from '../../src/index.ts'
@@ -278,6 +279,74 @@ t.test(
     t.same(await driver.disks(), ['vol-same-name', 'vol-seed', 'vol-theirs'], 'so does deleting a region')
   },
 )
+
+t.test('a reset spares a disk and a snapshot that were there before, however the driver lists them', async (t) => {
+  type Driver = Awaited<ReturnType<typeof startDriver>>
+  const listing = (answer: (usual: () => Promise<any>, count: number) => unknown) => (driver: Driver) => {
+    for (const rpc of ['ListVolumes', 'ListSnapshots']) {
+      let count = 0
+      driver.overrides[rpc] = (request) => answer(() => driver.usual(rpc, request), ++count)
+    }
+  }
+  const bulk = { volume: { volume_id: 'x'.repeat(5 << 20) }, snapshot: { snapshot_id: 'x'.repeat(5 << 20) } }
+  const cases: [title: string, arrange: (driver: Driver) => void, canTell: boolean][] = [
+    ['slow', listing((usual, count) => sleep(count === 1 ? 2100 : 0).then(usual)), true],
+    ['failing once', listing((usual, count) => (count === 1 ? refuse('not now') : usual())), true],
+    ['past 4 MiB', listing(async (usual) => ({ entries: [bulk, ...((await usual()).entries ?? [])] })), true],
+    ['always failing', listing(() => refuse('never')), false],
+    ['going round in circles', listing(() => ({ next_token: 'again' })), false],
+    [
+      'not ready at first',
+      ({ overrides }) => (overrides.Probe = () => ((overrides.Probe = undefined), { ready: { value: false } })),
+      true,
+    ],
+    [
+      'unable to list',
+      ({ overrides }) => {
+        const types = ['CREATE_DELETE_VOLUME', 'CREATE_DELETE_SNAPSHOT']
+        overrides.ControllerGetCapabilities = () => ({ capabilities: types.map((type) => ({ rpc: { type } })) })
+      },
+      false,
+    ],
+  ]
+  t.jobs = cases.length
+  for (const [title, arrange, canTell] of cases) {
+    void t.test(title, async (t) => {
+      const driver = await startDriver(t)
+      arrange(driver)
+      const plugins = [{ id: 'real', controller: driver.socket, nodes: { 'node-1': driver.socket }, disposable: true }]
+      const nomad = await startWorld(t, { scenario: { plugins } })
+      // Even after the start, others may use the driver.
+      await driver.usual('CreateVolume', disk('precious'))
+      await driver.usual('CreateSnapshot', { source_volume_id: 'vol-precious', name: 'precious' })
+      const old = await driver.snapshots()
+      await until(
+        'it to be healthy',
+        async () => (await nomad.call('GET /v1/plugin/csi/real')).ControllersHealthy > 0,
+        50,
+      )
+
+      for (const id of ['precious', 'new']) {
+        await nomad.create(id, { PluginID: 'real' })
+        await nomad.call('PUT /v1/volumes/snapshot', { Snapshots: [{ SourceVolumeID: id, Name: id }] })
+      }
+      const all = [await driver.disks(), await driver.snapshots()]
+      await nomad.reset()
+      t.same([await driver.disks(), await driver.snapshots()], canTell ? [['vol-precious'], old] : all)
+    })
+  }
+})
+
+t.test('a driver that is declared disposable later keeps what it held until then', async (t) => {
+  const db = scratch(t)('world.db')
+  const { nomad: first, driver, create } = await start(t, { db } as object)
+  await driver.usual('CreateVolume', disk('precious'))
+  await create('precious')
+  await first.close()
+  const plugins = [{ id: 'real', controller: driver.socket, disposable: true }]
+  await (await startWorld(t, { db, scenario: { plugins } })).reset()
+  t.same(await driver.disks(), ['vol-precious'])
+})
 
 t.test('a disk that two regions made under one name goes with the last of them', async (t) => {
   const { nomad, driver, create } = await start(t, { disposable: true, volumes: [{ id: 'seed', plugin: 'real' }] })

@@ -19,6 +19,8 @@ export interface RemoteEffect {
   node: string
   /** The request that undoes it, as JSON. It may hold secrets. */
   request: string
+  /** A disk or snapshot that storage may have held before it was asked for. Nothing ever deletes such a one. */
+  isAdopted: boolean
 }
 
 /** Nomad's description of a plugin that answers its probe, but is not ready. */

@@ -1,6 +1,7 @@
 // A gRPC client for one socket of a real driver.
 import { Client, credentials, status, type ClientUnaryCall, type ServiceError } from '@grpc/grpc-js'
 import { CsiError, GRPC_CODE_NAMES, type FingerprintRpc, type Rpc } from '../../domain/plugins/grpc.ts'
+import { LIMITS } from '../../lang/limits.ts'
 import { realTime } from '../../runtime/clock.ts'
 import type { CsiRequest, CsiResponse } from '../csi.ts'
 import { CALL_DEADLINE_MS } from '../driver.ts'
@@ -27,6 +28,8 @@ const cancelled = (): CsiError => new CsiError('CANCELLED', 'context canceled', 
 export class Connection {
   readonly socket: string
   readonly #client: Client
+  /** For the emulator's own lists, which may pass the 4 MiB that Nomad takes in one reply. */
+  readonly #listClient: Client
   readonly #redaction: Redaction
   readonly #calls = new Set<ClientUnaryCall>()
   #isClosed = false
@@ -35,24 +38,27 @@ export class Connection {
     this.socket = socket
     this.#redaction = redaction
     this.#client = new Client(`unix:${socket}`, credentials.createInsecure(), CHANNEL)
+    const roomy = { ...CHANNEL, 'grpc.max_receive_message_length': LIMITS.replyBytes }
+    this.#listClient = new Client(`unix:${socket}`, credentials.createInsecure(), roomy)
   }
 
   /** Rejects with a `CsiError` that holds no secret. */
-  async call<R extends Rpc>(rpc: R, request: CsiRequest<R>, timeoutMs?: number): Promise<CsiResponse<R>> {
-    timeoutMs ??= WITHOUT_DEADLINE.includes(rpc) ? Infinity : CALL_DEADLINE_MS
-    this.#redaction.remember(request)
-    const redact = (text: string): string => this.#redaction.apply(text, request)
-    const response = MESSAGES[rpc].response.read(
-      await this.#send(rpc, MESSAGES[rpc].request.write(request), timeoutMs, redact),
-    )
-    const flaw = flawOf(rpc, response)
-    if (flaw) throw new CsiError('INTERNAL', `the reply to ${rpc} ${flaw}`, this.#hint('broke the CSI specification'))
-    return response && 'message' in response ? { ...response, message: redact(response.message ?? '') } : response
+  call<R extends Rpc>(rpc: R, request: CsiRequest<R>): Promise<CsiResponse<R>> {
+    return this.#call(this.#client, rpc, request, WITHOUT_DEADLINE.includes(rpc) ? Infinity : CALL_DEADLINE_MS)
+  }
+
+  /** Reads one page for the emulator itself, and not on Nomad's behalf. */
+  list<R extends 'ListVolumes' | 'ListSnapshots'>(
+    rpc: R,
+    request: CsiRequest<R>,
+    timeoutMs: number,
+  ): Promise<CsiResponse<R>> {
+    return this.#call(this.#listClient, rpc, request, timeoutMs)
   }
 
   /** Gives the reply as protobuf has it. */
   ask(rpc: FingerprintRpc, timeoutMs: number): Promise<unknown> {
-    return this.#send(rpc, {}, timeoutMs, (text) => this.#redaction.apply(text))
+    return this.#send(this.#client, rpc, {}, timeoutMs, (text) => this.#redaction.apply(text))
   }
 
   /** Fails the calls that still wait, and all later ones. */
@@ -60,9 +66,27 @@ export class Connection {
     this.#isClosed = true
     for (const call of this.#calls) call.cancel()
     this.#client.close()
+    this.#listClient.close()
+  }
+
+  async #call<R extends Rpc>(
+    client: Client,
+    rpc: R,
+    request: CsiRequest<R>,
+    timeoutMs: number,
+  ): Promise<CsiResponse<R>> {
+    this.#redaction.remember(request)
+    const redact = (text: string): string => this.#redaction.apply(text, request)
+    const response = MESSAGES[rpc].response.read(
+      await this.#send(client, rpc, MESSAGES[rpc].request.write(request), timeoutMs, redact),
+    )
+    const flaw = flawOf(rpc, response)
+    if (flaw) throw new CsiError('INTERNAL', `the reply to ${rpc} ${flaw}`, this.#hint('broke the CSI specification'))
+    return response && 'message' in response ? { ...response, message: redact(response.message ?? '') } : response
   }
 
   #send(
+    client: Client,
     rpc: keyof typeof METHODS,
     wire: unknown,
     timeoutMs: number,
@@ -77,7 +101,7 @@ export class Connection {
         else resolve(reply)
       }
       const options = { deadline: realTime() + timeoutMs }
-      const call = this.#client.makeUnaryRequest(path, requestSerialize, responseDeserialize, wire, options, answer)
+      const call = client.makeUnaryRequest(path, requestSerialize, responseDeserialize, wire, options, answer)
       this.#calls.add(call)
     })
   }

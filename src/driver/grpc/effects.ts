@@ -24,7 +24,7 @@ const NAMES: { [K in Kind]: (request: Undoing[K]) => string } = {
   mount: ({ volumeId, targetPath }) => `of ${volumeId} at ${targetPath}`,
 }
 
-export type Effect = Omit<RemoteEffect, 'node'>
+export type Effect = Omit<RemoteEffect, 'node' | 'isAdopted'>
 
 function effect<K extends Kind>(kind: K, request: Undoing[K]): Effect {
   const { write } = MESSAGES[UNDO[kind]].request as { write(request: Undoing[K]): unknown }

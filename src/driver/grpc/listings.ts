@@ -1,44 +1,82 @@
 // All that a real driver's storage holds, for the emulator's own use: the dashboard, leaks, and what a reset must spare.
-import { CsiError } from '../../domain/plugins/grpc.ts'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { ControllerCapability } from '../../domain/plugins/capabilities.ts'
+import { CsiError, type Rpc } from '../../domain/plugins/grpc.ts'
 import type { AttachedVolume, Snapshot } from '../../domain/plugins/storage.ts'
 import { Secrets } from '../../domain/secrets.ts'
 import { realTime } from '../../runtime/clock.ts'
-import type { Page, PageRequest } from '../csi.ts'
+import type { CsiRequest, Page, PageRequest } from '../csi.ts'
 import type { Connection } from './connection.ts'
 import type { Service } from './service.ts'
 
-// For all pages together, so that neither a driver that hangs nor pages without end hold up a reply for long.
-const PATIENCE_MS = 2000
-
-export function listVolumes(controller: Service | undefined): Promise<AttachedVolume[] | undefined> {
-  return everyPage(controller, 'LIST_VOLUMES', (connection, page, ms) => connection.call('ListVolumes', page, ms))
+interface Patience {
+  /** For all pages and attempts together, so that neither a driver that hangs nor pages without end hold up a reply. */
+  totalMs: number
+  attempts: number
 }
 
-export function listSnapshots(controller: Service | undefined): Promise<Snapshot[] | undefined> {
-  return everyPage(controller, 'LIST_SNAPSHOTS', (connection, page, ms) =>
-    connection.call('ListSnapshots', { ...page, secrets: Secrets.NONE }, ms),
+const FOR_A_READ: Patience = { totalMs: 2000, attempts: 1 }
+/** A disk that is created without a list cannot be deleted by a reset, so this list is worth a longer wait. */
+const BEFORE_A_CREATE: Patience = { totalMs: 15_000, attempts: 3 }
+const RETRY_PAUSE_MS = 100
+
+export function listVolumes(
+  controller: Service | undefined,
+  patience = FOR_A_READ,
+): Promise<AttachedVolume[] | undefined> {
+  return everyPage(controller, 'LIST_VOLUMES', patience, (connection, page, ms) =>
+    connection.list('ListVolumes', page, ms),
   )
 }
 
-/** Gives nothing if the driver cannot tell, or does not. */
+export function listSnapshots(
+  controller: Service | undefined,
+  patience = FOR_A_READ,
+  secrets = Secrets.NONE,
+): Promise<Snapshot[] | undefined> {
+  return everyPage(controller, 'LIST_SNAPSHOTS', patience, (connection, page, ms) =>
+    connection.list('ListSnapshots', { ...page, secrets }, ms),
+  )
+}
+
+/** The IDs that storage holds of what a call is about to create. Undefined for another call, or if it cannot tell. */
+export async function idsBefore(
+  controller: Service,
+  rpc: Rpc,
+  request: CsiRequest<Rpc>,
+): Promise<Set<string> | undefined> {
+  if (rpc !== 'CreateVolume' && rpc !== 'CreateSnapshot') return undefined
+  // The last probe may be a second old.
+  if (controller.fingerprint.problem) await controller.probe()
+  const listed = await (rpc === 'CreateVolume'
+    ? listVolumes(controller, BEFORE_A_CREATE)
+    : listSnapshots(controller, BEFORE_A_CREATE, (request as CsiRequest<typeof rpc>).secrets))
+  return listed && new Set(listed.map(({ id }) => id))
+}
+
+/** Gives the whole list, or else undefined. A driver that is not ready may list less than it holds. */
 async function everyPage<Entry>(
   controller: Service | undefined,
   capability: ControllerCapability,
+  { totalMs, attempts }: Patience,
   read: (connection: Connection, page: PageRequest, timeoutMs: number) => Promise<Page<Entry>>,
 ): Promise<Entry[] | undefined> {
   if (!controller?.fingerprint.capabilities.includes(capability) || controller.fingerprint.problem) return undefined
-  const deadline = realTime() + PATIENCE_MS
-  const pages = new Map<string, Entry[]>()
-  try {
-    for (let startingToken = ''; !pages.has(startingToken);) {
-      const page = await read(controller.connection, { maxEntries: 0, startingToken }, deadline - realTime())
-      pages.set(startingToken, page.entries)
-      startingToken = page.nextToken
+  const deadline = realTime() + totalMs
+  for (let attempt = 1; ; attempt++) {
+    const pages = new Map<string, Entry[]>()
+    let startingToken = ''
+    try {
+      while (!pages.has(startingToken)) {
+        const page = await read(controller.connection, { maxEntries: 0, startingToken }, deadline - realTime())
+        pages.set(startingToken, page.entries)
+        startingToken = page.nextToken
+      }
+      return startingToken === '' ? [...pages.values()].flat() : undefined
+    } catch (error) {
+      if (!(error instanceof CsiError)) throw error
+      if (attempt === attempts) return undefined
+      await sleep(RETRY_PAUSE_MS)
     }
-    return [...pages.values()].flat()
-  } catch (error) {
-    if (error instanceof CsiError) return undefined
-    throw error
   }
 }

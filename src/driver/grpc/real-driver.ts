@@ -3,11 +3,12 @@ import { dirname } from 'node:path'
 import { CsiError, NothingMounted, type Rpc } from '../../domain/plugins/grpc.ts'
 import type { PluginRole } from '../../domain/plugins/plugin.ts'
 import type { RemoteEffect, RemotePlugin } from '../../domain/plugins/remote.ts'
+import type { Snapshot } from '../../domain/plugins/storage.ts'
 import type { Store } from '../../store/store.ts'
 import type { CsiRequest, CsiResponse, Endpoint, Fingerprint } from '../csi.ts'
 import { Connection } from './connection.ts'
-import { keyOf, ONCE_ANSWERED, ONCE_SENT, undoingOf, undoneBy } from './effects.ts'
-import { listSnapshots, listVolumes } from './listings.ts'
+import { ONCE_ANSWERED, ONCE_SENT, undoingOf, undoneBy, type Effect } from './effects.ts'
+import { idsBefore } from './listings.ts'
 import type { MountFolders } from './mount-folders.ts'
 import { Redaction } from './redaction.ts'
 import { Service } from './service.ts'
@@ -24,8 +25,6 @@ export class RealDriver {
   isClosed = false
   readonly #store: Store
   readonly #peers: Set<RealDriver>
-  /** What storage held at the start. To create one of these again is not to make it. */
-  readonly #foreign = new Set<string>()
 
   /** `peers` are the drivers of all regions. It is among them until it is closed. */
   constructor(plugin: RemotePlugin, store: Store, folders: MountFolders, peers: Set<RealDriver>) {
@@ -44,13 +43,6 @@ export class RealDriver {
 
   async meet(): Promise<void> {
     await Promise.all(this.services.map((service) => service.meet()))
-    if (!this.plugin.disposable) return
-    const listed = { volume: await listVolumes(this.controller), snapshot: await listSnapshots(this.controller) }
-    for (const kind of ['volume', 'snapshot'] as const) {
-      for (const { id: name } of listed[kind] ?? []) {
-        if (!this.#isSharedWithPeer({ kind, name })) this.#foreign.add(keyOf({ kind, name }))
-      }
-    }
   }
 
   /** What the last probe found, so that no job waits for a driver that hangs. */
@@ -76,7 +68,10 @@ export class RealDriver {
 
   /** Two regions that create one name get one disk. The last to let go of it deletes it. */
   async undo(effect: RemoteEffect): Promise<void> {
-    if (this.#isSharedWithPeer(effect)) return this.#store.remoteEffects.delete(this.plugin.id, effect)
+    const isShared = [...this.#peers].some(
+      (peer) => peer !== this && peer.#store.remoteEffects.get(this.plugin.id, effect),
+    )
+    if (isShared || effect.isAdopted) return this.#store.remoteEffects.delete(this.plugin.id, effect)
     const { rpc, request } = undoingOf(effect)
     await this.#tracked(effect.node, rpc, request).catch((error: unknown) => {
       if (!isGone(error)) throw error
@@ -89,8 +84,16 @@ export class RealDriver {
     for (const { connection } of this.services) connection.close()
   }
 
-  #isSharedWithPeer(effect: Pick<RemoteEffect, 'kind' | 'name'>): boolean {
-    return [...this.#peers].some((peer) => peer !== this && peer.#store.remoteEffects.has(this.plugin.id, effect))
+  /** A create is idempotent, so its reply does not tell a new disk from an old one. Only a list from before does. */
+  #isAdopted(made: Effect, response: unknown, before: ReadonlySet<string> | undefined): boolean {
+    if (this.#isMadeHere(made)) return false
+    if (before) return before.has(made.name)
+    // A snapshot is younger than its source.
+    return made.kind === 'volume' || !this.#isMadeHere({ kind: 'volume', name: (response as Snapshot).volumeId })
+  }
+
+  #isMadeHere(effect: Pick<Effect, 'kind' | 'name'>): boolean {
+    return [...this.#peers].some((peer) => peer.#store.remoteEffects.get(this.plugin.id, effect)?.isAdopted === false)
   }
 
   #tracked<R extends Rpc>(node: string, rpc: R, request: CsiRequest<R>): Promise<CsiResponse<R>> {
@@ -114,14 +117,15 @@ export class RealDriver {
 
     const { remoteEffects } = this.#store
     const begun = ONCE_SENT[rpc]?.(request)
-    if (begun) remoteEffects.put(this.plugin.id, { ...begun, node })
+    if (begun) remoteEffects.put(this.plugin.id, { ...begun, node, isAdopted: false })
+    const before = this.plugin.disposable ? await idsBefore(service, rpc, request) : undefined
     const response = await service.connection.call(rpc, request).catch((error: unknown) => {
       if (isGone(error)) this.#forget(rpc, request)
       throw rpc === 'NodeUnpublishVolume' ? this.#afterRemoving(targetPath, error) : error
     })
     this.#forget(rpc, request)
     const made = ONCE_ANSWERED[rpc]?.(request, response)
-    if (made && !this.#foreign.has(keyOf(made))) remoteEffects.put(this.plugin.id, { ...made, node })
+    if (made) remoteEffects.put(this.plugin.id, { ...made, node, isAdopted: this.#isAdopted(made, response, before) })
     return response
   }
 
@@ -135,7 +139,6 @@ export class RealDriver {
     const undone = undoneBy(rpc, request)
     if (!undone) return
     this.#store.remoteEffects.delete(this.plugin.id, undone)
-    this.#foreign.delete(keyOf(undone))
     const { stagingPath, targetPath = stagingPath } = request as Paths
     if (targetPath) this.folders.prune(targetPath)
   }
