@@ -37,23 +37,25 @@ function readEntry({ file, variables = {}, namespace }: JobEntry, folder: string
     return { name: path, text: readTextFile(path) }
   }
   const placed = (job: SubmittedJob): SubmittedJob => ({ ...job, Namespace: namespace ?? job.Namespace })
-  const expectDeclared = (names: string[]): void => {
-    const stray =
-      typeof variables === 'string' ? undefined : Object.keys(variables).find((name) => !names.includes(name))
-    if (stray !== undefined) throw new ShapeError(['variables', stray], unknownName('variable', stray, names))
-  }
 
   try {
     const jobFile = source(file)
     const sent = jobOfApiJson(jobFile)
     if (sent) {
-      expectDeclared([])
+      if (typeof variables === 'string' || Object.keys(variables).length > 0) {
+        throw new ShapeError(['variables'], "a job in the API's JSON takes no variables")
+      }
       return { job: placed(sent), submission: submissionOf('json', jobFile.text, '') }
     }
     const given = typeof variables === 'string' ? source(variables) : { name: '', text: encodeJson(variables) }
     const host = { uuid: () => ids.uuid(), files: filesIn(folder) }
-    const { job, variableNames } = readJobFile(jobFile, { variables: given, ...host })
-    expectDeclared(variableNames)
+    const { job, variableNames, undeclared } = readJobFile(jobFile, { variables: given, ...host })
+    const [stray] = undeclared
+    if (stray) {
+      const problem = unknownName('variable', stray.text, variableNames)
+      if (typeof variables !== 'string') throw new ShapeError(['variables', stray.text], problem)
+      throw new ShapeError([], `${given.name}:${positionOf(given, stray.range.start).line}: ${problem}`)
+    }
     const submission = submissionOf('hcl2', jobFile.text, given.text === '{}' ? '' : given.text)
     return { job: placed(decodeJson(submittedJob, encodeJson(job))), submission }
   } catch (error) {

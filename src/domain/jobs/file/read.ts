@@ -5,7 +5,7 @@ import { Diagnostic, limitedAt, type SourceFile } from '../../../lang/hcl2/diagn
 import { standardFunctions, type Host } from '../../../lang/hcl2/functions/index.ts'
 import { parseHcl2 } from '../../../lang/hcl2/parse.ts'
 import { withName, type Scope } from '../../../lang/hcl2/scope.ts'
-import type { Body } from '../../../lang/hcl2/syntax.ts'
+import type { Attribute, Body, Name } from '../../../lang/hcl2/syntax.ts'
 import { job } from './blocks/job.ts'
 import { decodeBlock } from './decode.ts'
 import { fillInherited } from './inheritance.ts'
@@ -18,7 +18,7 @@ const TOP_LEVEL: Schema = {
 }
 
 export interface JobFileOptions extends Host {
-  /** A variable file, in HCL or JSON. What it sets and the job does not declare is ignored. */
+  /** A variable file, in HCL or JSON. What it sets and the job does not declare has no effect. */
   variables?: SourceFile
   /** Fills in the defaults, as Nomad's Go client does. */
   canonical?: boolean
@@ -28,6 +28,8 @@ export interface JobFile {
   /** In the client's shape, where a field that is not set is null. Nothing in it is validated. */
   job: Struct
   variableNames: string[]
+  /** What the variable file sets and the job does not declare. Nomad's CLI refuses these, and its API does not. */
+  undeclared: Name[]
 }
 
 /** Throws a `Diagnostic` for the first mistake. */
@@ -36,14 +38,17 @@ export function readJobFile(file: SourceFile, { variables, canonical = false, ..
   const base = { budget, functions: standardFunctions(host, budget) }
   const { blocks } = contentOf(parseHcl2(file, budget), TOP_LEVEL)
   const declared = declaredVariables(blocks, base)
-  const values = variableValues(declared, variables ? givenIn(variables, base) : () => undefined, base)
+  const assigned = variables ? attributesOf(parseVariables(variables, base)) : []
+  const values = variableValues(declared, givenIn(assigned, base), base)
   const scope = withLocals(blocks, withName(base, 'var', values))
 
   const written = soleBlock(blocks.filter(({ type }) => type.text === 'job'))
   if (!written) throw new Diagnostic(undefined, 'Missing job block', 'A job block is required')
   const decoded = decodeBlock(job, { ...written, scope }, canonical)
   if (canonical) limitedAt(headOf(written), () => fillInherited(decoded, budget))
-  return { job: decoded, variableNames: declared.map(({ name }) => name.text) }
+  const names = new Set(declared.map(({ name }) => name.text))
+  const undeclared = assigned.map(({ name }) => name).filter(({ text }) => !names.has(text))
+  return { job: decoded, variableNames: [...names], undeclared }
 }
 
 function parseVariables(file: SourceFile, { budget }: Scope): Body {
@@ -55,8 +60,8 @@ function parseVariables(file: SourceFile, { budget }: Scope): Body {
   }
 }
 
-function givenIn(file: SourceFile, scope: Scope): Given {
-  const expressions = new Map(attributesOf(parseVariables(file, scope)).map(({ name, value }) => [name.text, value]))
+function givenIn(assigned: Attribute[], scope: Scope): Given {
+  const expressions = new Map(assigned.map(({ name, value }) => [name.text, value]))
   return ({ name }) => {
     const expression = expressions.get(name.text)
     return expression && assignmentOf(expression, scope)
