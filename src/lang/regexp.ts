@@ -65,28 +65,42 @@ export function searchSteps(pattern: Pattern, length: number): number {
   return STEPS_PER_SEARCH + (length * pattern.programSize()) / PIECES_PER_STEP
 }
 
+/** A search can read to the end of the text, however near its match is. Few do, so each pays for what it reads. */
+function metered(bytes: Buffer, pattern: Pattern, budget: Budget): number[] {
+  // Each piece of the pattern may copy the places of all groups.
+  const stepsPerRead = 2 + (pattern.programSize() * (1 + pattern.groupCount() / 100)) / PIECES_PER_STEP
+  budget.spend(bytes.length)
+  // An array, since a buffer's methods do not work through a proxy.
+  return new Proxy([...bytes], {
+    get(target, key) {
+      budget.spend(stepsPerRead)
+      return Reflect.get(target, key) as unknown
+    },
+  })
+}
+
 /** As Go's `ReplaceAllString`: `$1` and `${name}` stand for groups, and one that does not exist for nothing. */
 export function replaceMatches(pattern: Pattern, text: string, replacement: string, budget: Budget): string {
-  const matcher = pattern.matcher(text)
+  const bytes = Buffer.from(text)
+  const matcher = pattern.matcher(metered(bytes, pattern, budget))
   const names = new Map(Object.entries(pattern.namedGroups()))
   function groupText(_: string, braced?: string, bare?: string): string {
     const name = braced ?? bare
     if (name === undefined) return '$'
     const group = /^\d+$/.test(name) ? Number(name) : (names.get(name) ?? Infinity)
-    const found = (group <= pattern.groupCount() && matcher.group(group)) || ''
+    const found = group <= pattern.groupCount() ? bytes.toString('utf8', matcher.start(group), matcher.end(group)) : ''
     budget.spend(found.length)
     return found
   }
 
   let result = ''
   let done: number | undefined
-  // A search can read to the end of the text, however near its match is. Few do, so they pay a share of that.
-  budget.spend(searchSteps(pattern, text.length))
   while (matcher.find()) {
-    budget.spend(searchSteps(pattern, (text.length - matcher.start()) / PIECES_PER_STEP) + replacement.length)
+    budget.spend(STEPS_PER_SEARCH + replacement.length)
     const isEmptyAfterMatch = matcher.end() === done
-    if (!isEmptyAfterMatch) result += text.slice(done, matcher.start()) + replacement.replace(REFERENCE, groupText)
+    if (!isEmptyAfterMatch)
+      result += bytes.toString('utf8', done, matcher.start()) + replacement.replace(REFERENCE, groupText)
     done = matcher.end()
   }
-  return result + text.slice(done)
+  return result + bytes.toString('utf8', done)
 }

@@ -61,10 +61,15 @@ t.test('a mistake in one names its cause', async (t) => {
   const path = scratch(t, {
     'web.hcl': WEB,
     'fenced.hcl': `\`\`\`hcl\n${WEB}\`\`\`\n`,
+    'plain.hcl': WEB.replace(/.*file.*/, ''),
+    'typo.vars': 'count = 1\nimage = "a"\nimgae = "b"\n',
+    'api.json': '{"ID": "api"}',
     'spaced.hcl': WEB.replace('<<-EOT', '<<-EOT '),
   })
-  const mistakes: [file: string, variables: Record<string, any>, expected: string][] = [
+  const mistakes: [file: string, variables: any, expected: string][] = [
     ['web.hcl', {}, 'Unset variable "count", Unset variable "image"; set them under "variables"'],
+    ['plain.hcl', path('typo.vars'), 'typo.vars:3: unknown variable "imgae"; did you mean "image"?'],
+    ['api.json', path('typo.vars'), 'takes no variables'],
     ['fenced.hcl', VARIABLES, '(remove the Markdown fence)'],
     ['spaced.hcl', VARIABLES, "(remove the spaces after the heredoc's marker)"],
   ]
@@ -85,10 +90,13 @@ t.test('the route reads no file, and bounds nesting, expansion and work', async 
     [withMeta(`${'!'.repeat(100_000)}true`), /:3,.*limit of 64 levels/],
     [withMeta('[for a in range(1000): [for b in range(1000): range(1000)]]'), /:3,.*limit of 10000000 steps/],
     [withMeta('format("%999999999s", "a")'), /:3,.*limit of 10000000 steps/],
+    [withMeta(`regex_replace("${'a'.repeat(6000)}", "(a|aa)*b|a", "")`), /:3,.*limit of 10000000 steps/],
     [withMeta('bcrypt("a", 31)'), /:3,.*limit of 10000000 steps/],
     [`locals {\na0 = "x"\n${doubling}}\n${withMeta('local.a40')}`, /limit of 10000000 steps/],
   ]
   for (const [JobHCL, text] of cases) {
     t.match(await nomad.send('POST /v1/jobs/parse', { body: { JobHCL } }), { status: 400, text })
   }
+  const JobHCL = withMeta(`regex_replace("${'word '.repeat(30_000)}", "\\\\s+", "")`)
+  t.equal((await nomad.call('POST /v1/jobs/parse', { JobHCL })).Meta.a.length, 120_000, 'many near matches are cheap')
 })

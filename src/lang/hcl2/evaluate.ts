@@ -1,6 +1,7 @@
 import { groupBy } from '../collections.ts'
 import { callFunction, functionOf } from './call.ts'
 import { blaming, Diagnostic, limitedAt, OverLimit } from './diagnostic.ts'
+import { normalize } from './normalize.ts'
 import { applyBinary, applyUnary, attributeOf, elementOf, type Operand } from './operators.ts'
 import { readTemplate } from './parse-expression.ts'
 import { Scanner } from './scanner.ts'
@@ -134,7 +135,7 @@ function holds(condition: Expression, scope: Scope): boolean {
 }
 
 function joined(texts: string[]): string {
-  return texts.join('').normalize()
+  return normalize(texts.join(''))
 }
 
 function templateIn({ text, range: { file, start } }: ExpressionOf<'json-string'>, { budget }: Scope): Expression {
