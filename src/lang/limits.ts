@@ -41,12 +41,10 @@ export const LIMITS = {
   pluginBytes: 16 * KIB,
   /** Of a name or glob in a node, a fault, a stub or an exit rule. Every allocation, request or task meets them. */
   nameCharacters: 2 * KIB,
-  /** Moments at which one move of the clock stops to do due work. */
-  clockSteps: 20_000,
-  /** Reads and writes of the store after which it stops no more, since one moment's work may be of any size. */
-  clockWork: 6_000_000,
-  /** The same for the records that it writes. */
-  clockBytes: 512 * MIB,
+  /** Pieces of background work in one move of the clock. A launch that mounts a volume takes five. */
+  moveWork: 500_000,
+  /** By which one move may grow the store. */
+  moveBytes: 2048 * MIB,
   regions: 256,
   /** Deleted regions that go on from their own index when they are added again. Others go on from a higher one. */
   deletedRegionsRemembered: 10_000,

@@ -75,6 +75,10 @@ export interface Controls {
     get(): Promise<T.ClockReading>
     /** By a duration such as `90s`, `2h` or `7d`. */
     advance(duration: string): Promise<T.ClockReading>
+    /** Moves to the next time in `due`, if there is one. */
+    next(): Promise<T.ClockReading>
+    /** Plays on until only recurring work, or work over an hour away, is left. */
+    settle(): Promise<T.ClockReading>
     set(time: Date | string): Promise<T.ClockReading>
     /** At `time`, or now. */
     freeze(time?: Date | string): Promise<T.ClockReading>
@@ -176,6 +180,8 @@ export function controlsOf(transport: Transport, region = HOME_REGION): Controls
     clock: {
       get: () => ask('GET', ['clock']),
       advance: (advance) => ask('POST', ['clock'], { advance }),
+      next: () => ask('POST', ['clock'], { next: true }),
+      settle: () => ask('POST', ['clock'], { settle: true }),
       set: (set) => ask('POST', ['clock'], { set }),
       freeze: (set) => ask('POST', ['clock'], { set, frozen: true }),
       unfreeze: () => ask('POST', ['clock'], { frozen: false }),

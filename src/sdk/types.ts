@@ -244,4 +244,6 @@ export interface ClockReading {
   frozen: boolean
   /** Left out while there is none. */
   lag?: string
+  /** The next 20 pieces of background work, earliest first. */
+  due: { time: string; what: string }[]
 }

@@ -3,12 +3,6 @@ import type { Deployment } from '../domain/deployments/deployment.ts'
 import type { Job } from '../domain/jobs/job.ts'
 import { HistoryTable } from './history-table.ts'
 
-/**
- * What an allocation's node has yet to do: `start` it, go on `starting` it, `wait` for a claim to come free,
- * `retry` at a set time, or `stop` it. Nomad's API never shows this, so a change takes no index.
- */
-export type Duty = 'start' | 'starting' | 'wait' | 'retry' | 'stop'
-
 export class AllocationTable extends HistoryTable<Allocation> {
   protected readonly name = 'allocations'
 
@@ -49,44 +43,10 @@ export class AllocationTable extends HistoryTable<Allocation> {
     )
   }
 
-  /** Those whose health is to be judged by this time. */
-  verdictsDue(time: number): Allocation[] {
-    return this.select('INDEXED BY due_verdicts WHERE verdict_at <= ? ORDER BY rowid', time)
-  }
-
-  nextVerdictTime(): number | undefined {
-    return this.sql.value('SELECT min(verdict_at) FROM allocations WHERE verdict_at IS NOT NULL')
-  }
-
-  withDuty(duty: Duty): Allocation[] {
-    return this.select('WHERE duty = ? ORDER BY rowid', duty)
-  }
-
-  /** Of these allocations, those that have this duty. */
-  withDutyAmong(duty: Duty, ids: readonly string[]): Allocation[] {
-    return this.select(
-      'WHERE id IN (SELECT value FROM json_each(?)) AND +duty = ? ORDER BY rowid',
-      JSON.stringify(ids),
-      duty,
-    )
-  }
-
-  /** Those with this duty whose time for it has come. */
-  due(duty: Duty, now: number): Allocation[] {
-    return this.select('INDEXED BY allocations_by_duty WHERE duty = ? AND retry_at <= ? ORDER BY rowid', duty, now)
-  }
-
-  nextDueTime(duty: Duty): number | undefined {
-    return this.sql.value('SELECT min(retry_at) FROM allocations WHERE duty = ?', duty)
-  }
-
-  setDuty(id: string, duty: Duty | null, dueAt = 0): void {
-    this.sql.run('UPDATE OR FAIL allocations SET duty = ?, retry_at = ? WHERE id = ?', duty, dueAt, id)
-  }
-
-  /** Makes every such duty due by `latest`. */
-  bringForward(duty: Duty, latest: number): void {
-    this.clamp(this.name, 'retry_at', latest, `duty = '${duty}'`)
+  /** Oldest first. */
+  among(ids: readonly string[]): Allocation[] {
+    if (ids.length === 1) return this.select('WHERE id = ?', ids[0])
+    return this.select('WHERE id IN (SELECT value FROM json_each(?)) ORDER BY rowid', JSON.stringify(ids))
   }
 
   put(allocation: Allocation): Allocation {
@@ -106,7 +66,6 @@ export class AllocationTable extends HistoryTable<Allocation> {
         job_version: record.jobVersion,
         is_wanted: Number(isWanted(record)),
         is_live: Number(isLive(record)),
-        verdict_at: record.healthWatch?.at ?? null,
       },
       record,
     )

@@ -35,7 +35,7 @@ export type Change =
   | ChangeTo<'deployment', Deployment>
   | ChangeTo<'evaluation', Evaluation>
   | ChangeTo<'allocation', Allocation>
-  | ChangeTo<'node', Node>
+  | (ChangeTo<'node', Node> & { isRoutine?: boolean })
   | ChangeTo<'nodePool', NodePool>
   | (ChangeTo<'nodeVolume', NodeVolume> & { replaced: NodeVolume | undefined })
   | ChangeTo<'hostVolume', HostVolume>

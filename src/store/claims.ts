@@ -1,7 +1,6 @@
 import type { Claim, ClaimState } from '../domain/claims/claim.ts'
+import { splitClaimKey } from '../domain/work.ts'
 import { RecordTable } from './record-table.ts'
-
-const TO_UNPUBLISH = "state IN ('released', 'stuck')"
 
 /** Claims are part of their volume: whoever adds or deletes one writes the volume too. Lists are oldest first. */
 export class ClaimTable extends RecordTable<Claim> {
@@ -38,7 +37,7 @@ export class ClaimTable extends RecordTable<Claim> {
   }
 
   anyLeaving(nodeId: string): boolean {
-    return this.exists("WHERE state IN ('released', 'unpublishing') AND +node_id = ?", nodeId)
+    return this.exists("WHERE state <> 'held' AND state <> 'stuck' AND +node_id = ?", nodeId)
   }
 
   /** Any one claim of this kind on the volume. */
@@ -56,25 +55,16 @@ export class ClaimTable extends RecordTable<Claim> {
     return this.sql.column<number>(select, '.', nodeId, pluginId)[0] ?? 0
   }
 
-  inState(state: ClaimState): Claim[] {
-    return this.select('WHERE state = ? ORDER BY rowid', state)
+  inState(state: Exclude<ClaimState, 'held'>): Claim[] {
+    return this.select("INDEXED BY leaving_claims WHERE state <> 'held' AND state = ? ORDER BY rowid", state)
   }
 
-  /** Those that are released or stuck, and whose time to be unpublished has come. */
-  due(now: number): Claim[] {
-    return this.select(`INDEXED BY claims_by_state WHERE ${TO_UNPUBLISH} AND retry_at <= ? ORDER BY rowid`, now)
-  }
-
-  nextDueTime(): number | undefined {
-    const first = (state: ClaimState): string => `SELECT min(retry_at) AS at FROM claims WHERE state = '${state}'`
-    return this.sql.value(`SELECT min(at) FROM (${first('released')} UNION ALL ${first('stuck')})`)
-  }
-
-  /** Makes the claims in this state due by `latest`. */
-  bringForward(state: ClaimState, latest: number): void {
-    const late = this.select('WHERE state = ? AND retry_at > ?', state, latest)
-    if (late.length > 0)
-      this.ledger.atomically(() => late.forEach((claim) => this.update({ ...claim, retryAt: latest })))
+  /** By their `claimKey`. */
+  among(keys: readonly string[]): Claim[] {
+    const pairs = keys.map(splitClaimKey)
+    if (pairs.length === 1) return this.select('WHERE allocation_id = ? AND volume_id = ?', pairs[0])
+    const wanted = 'SELECT value ->> 0, value ->> 1 FROM json_each(?)'
+    return this.select(`WHERE (allocation_id, volume_id) IN (${wanted}) ORDER BY rowid`, JSON.stringify(pairs))
   }
 
   add(claim: Claim): void {
@@ -84,9 +74,9 @@ export class ClaimTable extends RecordTable<Claim> {
 
   /** For how far a claim has come, which Nomad's API does not show. */
   update(claim: Claim): void {
-    const { namespace, volumeId, allocationId, pluginId, nodeId, mode, state, retryAt = null } = claim
+    const { namespace, volumeId, allocationId, pluginId, nodeId, mode, state } = claim
     const keys = { namespace, volume_id: volumeId, allocation_id: allocationId, plugin_id: pluginId, node_id: nodeId }
-    this.save({ ...keys, mode }, { state, retry_at: retryAt }, claim)
+    this.save({ ...keys, mode }, { state }, claim)
   }
 
   delete(claim: Claim): void {

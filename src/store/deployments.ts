@@ -1,20 +1,20 @@
 import { reviewTime, type Deployment } from '../domain/deployments/deployment.ts'
 import { HistoryTable } from './history-table.ts'
+import type { Ledger } from './ledger.ts'
+import type { Sql } from './sql.ts'
+import type { WorkTable } from './work.ts'
 
 export class DeploymentTable extends HistoryTable<Deployment> {
   protected readonly name = 'deployments'
+  readonly #work: WorkTable
+
+  constructor(sql: Sql, ledger: Ledger, work: WorkTable) {
+    super(sql, ledger)
+    this.#work = work
+  }
 
   latestOf(namespace: string, jobId: string): Deployment | undefined {
     return this.first('WHERE namespace = ? AND job_id = ? ORDER BY rowid DESC', namespace, jobId)
-  }
-
-  /** Those that are to be looked at by this time, the most urgent first. */
-  due(time: number): Deployment[] {
-    return this.select('WHERE due_at <= ? ORDER BY due_at, rowid', time)
-  }
-
-  nextDueTime(): number | undefined {
-    return this.sql.value('SELECT min(due_at) FROM deployments WHERE due_at IS NOT NULL')
   }
 
   put(deployment: Deployment): Deployment {
@@ -38,10 +38,9 @@ export class DeploymentTable extends HistoryTable<Deployment> {
 
   #save(record: Deployment): void {
     const { id, namespace, jobId, createIndex } = record
-    this.save(
-      { id, namespace, job_id: jobId, create_index: createIndex },
-      { due_at: reviewTime(record) ?? null },
-      record,
-    )
+    this.save({ id, namespace, job_id: jobId, create_index: createIndex }, {}, record)
+    const dueAt = reviewTime(record)
+    if (dueAt === undefined) this.#work.remove('deployment', id)
+    else this.#work.put('deployment', id, 'scheduled', { dueAt, rank: createIndex })
   }
 }

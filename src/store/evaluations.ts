@@ -1,44 +1,12 @@
 import type { Evaluation } from '../domain/evaluations/evaluation.ts'
 import { HistoryTable } from './history-table.ts'
 
-type Unfinished = 'pending' | 'blocked'
-
 export class EvaluationTable extends HistoryTable<Evaluation> {
   protected readonly name = 'evaluations'
 
-  /** The oldest that is ready to run. */
-  nextPending(now: number): Evaluation | undefined {
-    return this.first("WHERE status = 'pending' AND due_at <= ? ORDER BY due_at, rowid", now)
-  }
-
-  /** Of those that have been woken, the one whose turn it is. */
-  nextBlocked(now: number): Evaluation | undefined {
-    return this.first("WHERE status = 'blocked' AND due_at <= ? ORDER BY due_at, priority DESC, rowid", now)
-  }
-
-  nextDueTime(status: Unfinished): number | undefined {
-    return this.sql.value(`SELECT min(due_at) FROM evaluations WHERE status = '${status}'`)
-  }
-
-  withStatus(status: Unfinished): Evaluation[] {
-    return this.select(`WHERE status = '${status}'`)
-  }
-
-  blockedIds(): string[] {
-    return this.sql.column("SELECT id FROM evaluations WHERE status = 'blocked'")
-  }
-
-  /** Makes it due by then, unless it is due sooner. Nomad's API never shows this, so it takes no index. */
-  makeDue(id: string, dueAt: number): void {
-    this.sql.run('UPDATE OR FAIL evaluations SET due_at = min(:dueAt, coalesce(due_at, :dueAt)) WHERE id = :id', {
-      id,
-      dueAt,
-    })
-  }
-
-  /** For a blocked one that was tried in vain. */
-  clearDue(id: string): void {
-    this.sql.run('UPDATE OR FAIL evaluations SET due_at = NULL WHERE id = ?', id)
+  /** Oldest first. */
+  blocked(): Evaluation[] {
+    return this.select("WHERE id IN (SELECT subject FROM work WHERE kind = 'blocked evaluation') ORDER BY rowid")
   }
 
   blockedOf(namespace: string, jobId: string): Evaluation | undefined {
@@ -51,16 +19,8 @@ export class EvaluationTable extends HistoryTable<Evaluation> {
 
   put(evaluation: Evaluation): Evaluation {
     const record = this.stamped(evaluation)
-    const { id, namespace, jobId, status, priority, waitUntil = 0, createIndex } = record
-    const fixed = {
-      id,
-      namespace,
-      job_id: jobId,
-      priority,
-      wait_until: Math.floor(waitUntil),
-      create_index: createIndex,
-    }
-    this.save(fixed, { status }, record)
+    const { id, namespace, jobId, status, createIndex } = record
+    this.save({ id, namespace, job_id: jobId, create_index: createIndex }, { status }, record)
     this.ledger.changed({ kind: 'evaluation', namespace, id, record })
     return record
   }

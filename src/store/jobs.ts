@@ -39,6 +39,13 @@ export class JobTable extends Table {
     return this.sql.get("SELECT 1 FROM jobs WHERE namespace = ? AND status <> 'dead' LIMIT 1", namespace) !== undefined
   }
 
+  /** Whether a job whose ID starts so is not yet dead. */
+  anyUnfinished(namespace: string, prefix: string): boolean {
+    const select = `SELECT 1 FROM jobs INDEXED BY unfinished_jobs
+      WHERE namespace = ? AND id >= ? AND id < ? AND status <> 'dead' LIMIT 1`
+    return this.sql.get(select, namespace, prefix, prefixEnd(prefix)) !== undefined
+  }
+
   anyLiveInPool(pool: string): boolean {
     return (
       this.sql.get("SELECT 1 FROM jobs WHERE status <> 'dead' AND record ->> 'NodePool' = ? LIMIT 1", pool) !==

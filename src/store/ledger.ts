@@ -15,6 +15,8 @@ const NO_KIND = ''
 export class Ledger {
   readonly tracker: Tracker
   readonly memo: Memo
+  /** Hears of each record as it is deleted. */
+  onDelete: (change: Change) => void = () => {}
   readonly #sqlite: Database
   readonly #sql: Sql
   readonly #listeners = new Set<(notice: Notice) => void>()
@@ -84,6 +86,7 @@ export class Ledger {
   changed(change: Change): void {
     if (!this.#current) throw new Error(`a ${change.kind} was changed outside a write`)
     this.#current.changes.push(change)
+    if (change.deleted) this.onDelete(change)
   }
 
   /** A write after which any record may differ. The index goes up, never back. */
@@ -108,8 +111,18 @@ export class Ledger {
       if (error instanceof Sqlite.SqliteError) throw this.#abandon(error)
       if (this.#sqlite.inTransaction) this.#sqlite.exec('ROLLBACK TO step; RELEASE step')
       // What was read meanwhile may have been cached.
-      if (this.tracker.now > now) this.tracker.wroteEverything()
+      if (this.tracker.now > now) this.#forgetWhatWasRead()
       throw error
+    }
+  }
+
+  /** One statement, without an index. Returns the number of rows changed. */
+  run(sql: string, ...values: unknown[]): number {
+    try {
+      if (!this.#sqlite.inTransaction) this.#sql.run('BEGIN')
+      return this.#sql.run(sql, ...values)
+    } catch (error) {
+      throw error instanceof Sqlite.SqliteError ? this.#abandon(error) : error
     }
   }
 
@@ -117,6 +130,10 @@ export class Ledger {
   continueAfter(index: number): void {
     this.#index = Math.max(this.#index, index)
     this.replaceEverything(() => {})
+  }
+
+  get storedBytes(): number {
+    return this.#sql.storedBytes
   }
 
   get hasUncommitted(): boolean {
@@ -141,8 +158,12 @@ export class Ledger {
   rollBack(): void {
     if (this.#sqlite.inTransaction) this.#sql.run('ROLLBACK')
     this.#uncommitted = []
-    this.tracker.wroteEverything()
     this.#loadIndexes()
+    this.#forgetWhatWasRead()
+  }
+
+  #forgetWhatWasRead(): void {
+    this.tracker.wroteEverything()
     for (const observer of this.#observers) observer('everything')
   }
 

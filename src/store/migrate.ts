@@ -1,6 +1,8 @@
 import type { Database } from 'better-sqlite3'
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Job } from '../domain/jobs/job.ts'
+import { periodicProblems } from '../domain/jobs/validate/children.ts'
 import { packageFile } from '../runtime/package-files.ts'
 
 /** Marks a SQLite file as ours: "NCSI". */
@@ -19,6 +21,7 @@ export const FORMAT_VERSION = MIGRATIONS.length
 export function migrate(sqlite: Database): void {
   const version = sqlite.pragma('user_version', { simple: true }) as number
   if (version === FORMAT_VERSION) return
+  sqlite.function('has_valid_cron', (job) => Number([...periodicProblems(JSON.parse(String(job)) as Job)].length === 0))
   sqlite.transaction(() => {
     for (const sql of MIGRATIONS.slice(version)) sqlite.exec(sql)
     sqlite.pragma(`application_id = ${APPLICATION_ID}`)

@@ -53,35 +53,18 @@ export class NodeTable extends RecordTable<Node> {
     return this.exists("WHERE traits ->> 'pool' <> ?", pool)
   }
 
-  draining(): Node[] {
-    return this.select('WHERE is_draining ORDER BY name')
-  }
-
-  /** A node whose drain is due to be looked at. */
-  nextDrain(now: number): Node | undefined {
-    return this.first('INDEXED BY due_drains WHERE drain_due_at <= ? ORDER BY name', now)
-  }
-
-  nextDrainTime(): number | undefined {
-    return this.sql.value('SELECT min(drain_due_at) FROM nodes WHERE drain_due_at IS NOT NULL')
-  }
-
-  /** Nomad's API never shows this, so it takes no index. */
-  setDrainDue(id: string, dueAt: number | null): void {
-    this.ledger.atomically(() => this.sql.run('UPDATE nodes SET drain_due_at = ? WHERE id = ?', dueAt, id))
-  }
-
-  put(node: Node): Node {
+  /** `isRoutine` where only its events or its plugins have changed, which is no news to work that waits for a node. */
+  put(node: Node, { isRoutine = false } = {}): Node {
     const record = this.stamped(node)
     this.update(record)
-    this.ledger.changed({ kind: 'node', namespace: '', id: record.id, record })
+    this.ledger.changed({ kind: 'node', namespace: '', id: record.id, record, isRoutine })
     return record
   }
 
   /** For what only the node itself knows so far, which takes no index. */
   update(record: Node): void {
-    const { id, name, datacenter, drain } = record
-    const flags = { takes_allocations: Number(takesAllocations(record)), is_draining: Number(drain !== null) }
+    const { id, name, datacenter } = record
+    const flags = { takes_allocations: Number(takesAllocations(record)) }
     this.save({ id, name }, { datacenter, traits: JSON.stringify(record.traits), ...flags }, record)
   }
 

@@ -84,9 +84,13 @@ export class Sql {
     return rows
   }
 
-  #measure(): void {
+  get storedBytes(): number {
     const [pages, pageBytes] = ['page_count', 'page_size'].map((name) => this.#sqlite.pragma(name, { simple: true }))
-    const room = LIMITS.queryBytes - Number(pages) * Number(pageBytes)
+    return Number(pages) * Number(pageBytes)
+  }
+
+  #measure(): void {
+    const room = LIMITS.queryBytes - this.storedBytes
     this.#isLarge = room < 0
     this.#nextMeasure = this.#isLarge ? Infinity : this.tracker.bytesWritten + room
   }

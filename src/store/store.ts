@@ -3,7 +3,7 @@ import { PolicyTable } from './acl/policies.ts'
 import { RoleTable } from './acl/roles.ts'
 import { TokenTable } from './acl/tokens.ts'
 import { AllocationTable } from './allocations.ts'
-import { DispatchTokenTable, LaunchTable } from './children.ts'
+import { DispatchTokenTable } from './dispatch-tokens.ts'
 import { ClaimTable } from './claims.ts'
 import { DeploymentTable } from './deployments.ts'
 import { EvaluationTable } from './evaluations.ts'
@@ -17,15 +17,15 @@ import { NodeTable, NodeVolumeTable } from './nodes.ts'
 import { openFile, openInMemory } from './open.ts'
 import { OverviewQueries } from './overview.ts'
 import { PluginInstanceTable, PluginTable } from './plugins.ts'
-import { ProbeTable } from './probes.ts'
 import { RemoteEffectTable } from './remote-effects.ts'
 import { ScalingEventTable } from './scaling-events.ts'
 import { ScalingPolicyTable } from './scaling-policies.ts'
 import { Sql } from './sql.ts'
 import { StorageTables } from './storage.ts'
-import { ExitRuleTable, TaskTimerTable } from './tasks.ts'
+import { ExitRuleTable } from './exit-rules.ts'
 import { UnmountTable } from './unmounts.ts'
 import { VolumeTable } from './volumes.ts'
+import { WorkTable } from './work.ts'
 
 const TABLES = {
   volumes: VolumeTable,
@@ -33,7 +33,6 @@ const TABLES = {
   unmounts: UnmountTable,
   plugins: PluginTable,
   instances: PluginInstanceTable,
-  probes: ProbeTable,
   jobs: JobTable,
   summaries: JobSummaryTable,
   scalingEvents: ScalingEventTable,
@@ -41,9 +40,7 @@ const TABLES = {
   deployments: DeploymentTable,
   evaluations: EvaluationTable,
   allocations: AllocationTable,
-  taskTimers: TaskTimerTable,
   exitRules: ExitRuleTable,
-  launches: LaunchTable,
   dispatchTokens: DispatchTokenTable,
   nodes: NodeTable,
   nodePools: NodePoolTable,
@@ -68,6 +65,7 @@ type Tables = { [Name in keyof typeof TABLES]: InstanceType<(typeof TABLES)[Name
 /** One world's state. Tables are changed only inside `ledger.write`. */
 export interface Store extends Tables {
   ledger: Ledger
+  work: WorkTable
   close(): void
 }
 
@@ -76,10 +74,12 @@ export function openStore(file?: string): Store {
   const database = file === undefined ? openInMemory() : openFile(file)
   const sql = new Sql(database.sqlite)
   const ledger = new Ledger(database.sqlite, sql)
-  const tables = Object.entries(TABLES).map(([name, Table]) => [name, new Table(sql, ledger)])
+  const work = new WorkTable(sql, ledger)
+  const tables = Object.entries(TABLES).map(([name, Table]) => [name, new Table(sql, ledger, work)])
   return {
     ...(Object.fromEntries(tables) as Tables),
     ledger,
+    work,
     close: () => database.close(ledger.index === 0),
   }
 }

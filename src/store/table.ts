@@ -16,11 +16,4 @@ export abstract class Table {
   protected cached<T>(key: string, read: () => T): T {
     return this.ledger.memo.get(this, key, read, roughSize)
   }
-
-  /** Lowers a column to `most` in the rows that meet `condition`, which is SQL of our own. It takes no index. */
-  protected clamp(table: string, column: string, most: number, condition = 'TRUE'): void {
-    const above = `WHERE ${condition} AND ${column} > :most`
-    if (!this.sql.get(`SELECT 1 FROM ${table} ${above}`, { most })) return
-    this.ledger.atomically(() => this.sql.run(`UPDATE ${table} SET ${column} = :most ${above}`, { most }))
-  }
 }

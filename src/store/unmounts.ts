@@ -11,30 +11,16 @@ export class UnmountTable extends RecordTable<FailedUnmount> {
     return this.exists(OF_CLAIM, allocationId, volumeId)
   }
 
-  due(now: number): FailedUnmount[] {
-    return this.select('WHERE due_at <= ? ORDER BY due_at, rowid', now)
+  get(allocationId: string, volumeId: string): FailedUnmount | undefined {
+    return this.first(OF_CLAIM, allocationId, volumeId)
   }
 
-  taken(): FailedUnmount[] {
-    return this.select('WHERE due_at IS NULL')
-  }
-
-  nextDueTime(): number | undefined {
-    return this.sql.value('SELECT min(due_at) FROM unmounts')
-  }
-
-  /** Without a time, it is taken. */
-  put(unmount: FailedUnmount, dueAt: number | null): void {
+  put(unmount: FailedUnmount): void {
     const { allocationId, volumeId } = unmount.claim
-    const key = { allocation_id: allocationId, volume_id: volumeId }
-    this.ledger.atomically(() => this.save(key, { due_at: dueAt }, unmount))
+    this.ledger.atomically(() => this.save({ allocation_id: allocationId, volume_id: volumeId }, {}, unmount))
   }
 
   delete({ allocationId, volumeId }: Claim): void {
-    this.ledger.atomically(() => this.sql.run(`DELETE FROM unmounts ${OF_CLAIM}`, allocationId, volumeId))
-  }
-
-  bringForward(latest: number): void {
-    this.clamp('unmounts', 'due_at', latest)
+    this.ledger.run(`DELETE FROM unmounts ${OF_CLAIM}`, allocationId, volumeId)
   }
 }

@@ -1,5 +1,6 @@
 import type { Cluster } from '../cluster/cluster.ts'
 import { noSuch, tooMany } from '../domain/refusals/control.ts'
+import { PATIENCE_MS } from '../domain/refusals/remote-plugins.ts'
 import { LIMITS } from '../lang/limits.ts'
 import { requireRoom, sizeOfCheckpoint } from './room.ts'
 import { continueIds } from './seeding.ts'
@@ -8,14 +9,15 @@ import type { Checkpoint, World } from './world.ts'
 /** Replaces any checkpoint of that name. It waits for the operations in flight, so that none is saved half done. */
 export function saveCheckpoint(world: World, name: string, allWorlds: () => Iterable<World>): Promise<void> {
   const { checkpoints } = world
-  return alone(world, world.driver.prepareSave, async () => {
+  const save = async (): Promise<void> => {
     if (!checkpoints.has(name) && checkpoints.size >= LIMITS.checkpoints)
       throw tooMany('checkpoints', LIMITS.checkpoints)
     const checkpoint = await capture(world)
     const replaced = checkpoints.get(name)
     requireRoom(allWorlds(), 'checkpoints', sizeOfCheckpoint(checkpoint) - (replaced ? sizeOfCheckpoint(replaced) : 0))
     checkpoints.set(name, checkpoint)
-  })
+  }
+  return world.operations.betweenMoves(() => alone(world, world.driver.prepareSave, save))
 }
 
 /** Faults, quirks, the clock and the journal stay as they are. */
@@ -23,6 +25,7 @@ export function restoreCheckpoint(world: World, name: string): Promise<void> {
   const { checkpoints, operations } = world
   const checkpoint = checkpoints.get(name)
   if (!checkpoint) throw noSuch('checkpoint', name, [...checkpoints.keys()])
+  operations.endMoves()
   return alone(world, checkpoint.storage.prepare, async (cluster) => {
     await restore(world, checkpoint)
     continueIds(world)
@@ -38,8 +41,9 @@ export function alone(
   afterwards?: (hasSucceeded: boolean) => void,
 ): Promise<void> {
   return faults.skipDelays(async () => {
+    const patience = prepare && AbortSignal.timeout(PATIENCE_MS)
     if (prepare) await operations.run({ isControl: true }, prepare)
-    return operations.exclusively(work, afterwards)
+    return operations.exclusively(work, { afterwards, patience })
   })
 }
 

@@ -2,8 +2,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { createAclState } from '../cluster/acl/state.ts'
 import type { Cluster, ClusterState } from '../cluster/cluster.ts'
-import { Operations } from '../cluster/operations.ts'
-import { Waiters } from '../cluster/waiters.ts'
+import { Operations } from '../cluster/work/operations.ts'
+import { Waiters } from '../cluster/work/waiters.ts'
 import type { Quirk } from '../domain/quirks.ts'
 import { withHostPlugins } from '../driver/host-plugins.ts'
 import { observed } from '../driver/observed.ts'
@@ -55,7 +55,7 @@ export async function openWorld(
     ids: new Ids(),
     quirks,
     acl: createAclState(store, blueprint.acl, blueprint.borrowedToken),
-    waiters: new Waiters(store.ledger),
+    waiters: new Waiters(store),
   }
   const calls = new CallLog(clock)
   const operations = new Operations(state, driver, blueprint.onError, (call) => calls.add(call))
@@ -105,6 +105,7 @@ export function resetWorld(world: World): Promise<void> {
   }
   const conclude = (hasSucceeded: boolean): void =>
     hasSucceeded ? forgetRequests(world) : undo.forEach((step) => step())
+  world.operations.endMoves()
   return alone(world, start ? start.storage.prepare : driver.prepareReset, reset, conclude)
 }
 

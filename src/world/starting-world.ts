@@ -6,7 +6,7 @@ import { seedNodes } from '../cluster/nodes/seed.ts'
 import { ensureProfile, putPlugin } from '../cluster/plugins/managed.ts'
 import { EMPTY_IMAGE } from '../store/images.ts'
 import { capture, restore } from './checkpoints.ts'
-import { parseLag, planMove } from './clock-change.ts'
+import { parseLag, planSettings } from './clock-change.ts'
 import { putDisk } from './disks.ts'
 import { setQuirks } from './quirk-switches.ts'
 import { addRemotePlugins } from './remote-plugins.ts'
@@ -117,7 +117,7 @@ function setStartingClock(world: World, from?: number): void {
   clock.reset(from)
   if (!scenario?.clock) return
   try {
-    const { to, frozen } = planMove(world, scenario.clock)
+    const { to, frozen } = planSettings(world, scenario.clock)
     clock.set(to, frozen)
   } catch (error) {
     throw blamed(scenario, ['clock'], error)

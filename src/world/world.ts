@@ -1,6 +1,6 @@
 import type { BorrowedToken } from '../cluster/acl/state.ts'
 import type { Cluster } from '../cluster/cluster.ts'
-import type { Operations } from '../cluster/operations.ts'
+import type { Operations } from '../cluster/work/operations.ts'
 import type { ProfileName } from '../domain/plugins/profiles/index.ts'
 import type { Quirk } from '../domain/quirks.ts'
 import type { AgentTls } from '../domain/tls.ts'

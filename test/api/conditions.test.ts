@@ -10,6 +10,7 @@ t.test('timestamps and token expiry follow the clock', async (t) => {
   t.strictSame(await nomad.clock.freeze(new Date('2030-01-01T00:00:00Z')), {
     now: '2030-01-01T00:00:00Z',
     frozen: true,
+    due: [],
   })
   const token = await nomad.call('PUT /v1/acl/token', { Type: 'management', ExpirationTTL: '1h' })
   t.has(token, { CreateTime: '2030-01-01T00:00:00Z', ExpirationTime: '2030-01-01T01:00:00Z' })

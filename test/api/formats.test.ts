@@ -8,7 +8,9 @@ import { ROOT_TOKEN } from '../parity/harness/target.ts'
 import { scratch, startWorld } from '../support/world.ts'
 
 const READER = '00000000-0000-4000-8000-000000000002'
-const dumps = readdirSync(packageFile('test/formats')).sort()
+const dumps = readdirSync(packageFile('test/formats'))
+  .filter((name) => name.endsWith('.sql'))
+  .sort()
 
 t.equal(parseInt(dumps.at(-1)!), FORMAT_VERSION, 'the current format has a dump')
 

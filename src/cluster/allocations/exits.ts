@@ -9,29 +9,37 @@ import {
 } from '../../domain/allocations/commands.ts'
 import { groupOf } from '../../domain/allocations/group.ts'
 import { advanceTasks } from '../../domain/allocations/lifecycle.ts'
-import { withClockSetBack } from '../../domain/allocations/task-states.ts'
+import { nextTaskTime, withClockSetBack } from '../../domain/allocations/task-states.ts'
 import * as refusals from '../../domain/refusals/tasks.ts'
+import type { Work } from '../../domain/work.ts'
 import type { Store } from '../../store/store.ts'
-import type { Cluster, Step } from '../cluster.ts'
+import type { Cluster } from '../cluster.ts'
 import { jobOf } from '../jobs/versions.ts'
+import type { Step } from '../work/queue.ts'
+import { describeAllocation } from './describe.ts'
 import { updateTasks, type TaskUpdate } from './tasks.ts'
 
 export const taskTimers: Step = {
-  run(cluster) {
-    const { store, clock } = cluster
-    const due = timedBy(store, clock.now())
-    if (due.length === 0) return false
-    store.ledger.write('AllocationUpdated', () => {
-      for (const { id } of due) store.taskTimers.set(id, undefined)
-      updateTasks(cluster, due.filter(isReachable), advanceTasks)
-    })
-    return true
+  run: (cluster, due) => updateTasks(cluster, reachable(cluster.store, due), advanceTasks),
+
+  describe(store, id) {
+    const tasks = store.allocations.get(id)?.tasks ?? []
+    const next = tasks.find((task) => nextTaskTime([task]) === nextTaskTime(tasks))
+    return `${next?.restartAt === undefined ? 'end' : 'restart'} task ${next?.name} of ${describeAllocation(store, id)}`
   },
 
-  nextDueTime: (store) => store.taskTimers.nextDueTime(),
+  loopOf(store, id) {
+    const allocation = store.allocations.get(id)
+    const job = allocation && jobOf(store, allocation)
+    // A task may be restarted for ever, and so may its replacements, and those of a periodic job's next child.
+    return (
+      job &&
+      [job.Namespace, job.Dispatched ? job.ID : job.ParentID || job.ID, allocation.group, allocation.index].join()
+    )
+  },
 
-  recover(cluster) {
-    const timed = timedBy(cluster.store, Infinity).filter(isReachable)
+  followClock(cluster, all) {
+    const timed = reachable(cluster.store, all)
     const setBack: TaskUpdate = ({ time }, tasks) => tasks.map((task) => withClockSetBack(task, time))
     if (timed.length > 0) updateTasks(cluster, timed, setBack)
   },
@@ -62,8 +70,8 @@ function command(cluster: Cluster, allocation: Allocation, update: TaskUpdate): 
   updateTasks(cluster, [allocation], update)
 }
 
-function timedBy({ taskTimers, allocations }: Store, time: number): Allocation[] {
-  return taskTimers.due(time).flatMap((id) => allocations.get(id) ?? [])
+function reachable({ allocations }: Store, work: readonly Work[]): Allocation[] {
+  return work.flatMap(({ subject }) => allocations.get(subject) ?? []).filter(isReachable)
 }
 
 /** A lost allocation's node says nothing more, so its tasks stay as they were last seen. */

@@ -8,6 +8,7 @@ import type { Cluster } from '../cluster.ts'
 import { enqueue, jobsBehind } from '../evaluations/queue.ts'
 import { saveAllocations } from '../jobs/progress.ts'
 import { scheduleProbe } from '../plugins/probe.ts'
+import { scheduleAt } from '../work/queue.ts'
 import { instancesOf, stopPlugins, tearDown } from './tear-down.ts'
 
 export interface TaskReport {
@@ -24,7 +25,7 @@ export function reportTasks(cluster: Cluster, reports: readonly TaskReport[]): v
   saveAllocations(cluster, reports)
   for (const { before, after } of reports) {
     const dueAt = nextTaskTime(after.tasks)
-    if ((dueAt ?? nextTaskTime(before.tasks)) !== undefined) store.taskTimers.set(after.id, dueAt)
+    if ((dueAt ?? nextTaskTime(before.tasks)) !== undefined) scheduleAt(cluster, 'task timer', after.id, dueAt)
   }
   tearDown(cluster, allocationsOf(ended))
   for (const report of reports) if (!hasEnded(report.after)) followPlugins(cluster, report)

@@ -3,14 +3,19 @@ import { isLive, type Allocation } from '../../domain/allocations/allocation.ts'
 import { groupOf } from '../../domain/allocations/group.ts'
 import type { Job, TaskGroup } from '../../domain/jobs/job.ts'
 import { Refusal } from '../../domain/refusal.ts'
+import type { Obstacle } from '../../domain/refusals/placement.ts'
 import { groupBy, memoised } from '../../lang/collections.ts'
+import { LIMITS } from '../../lang/limits.ts'
+import type { Store } from '../../store/store.ts'
 import { admit } from '../claims/admit.ts'
 import { publish, type Publication } from '../claims/publish.ts'
 import { releases, RETRY_DELAY_MS } from '../claims/release.ts'
 import { noteStorageEvents } from '../claims/storage-events.ts'
-import { afterLag, earliest, lagFromNow, type Cluster, type Step } from '../cluster.ts'
+import type { Cluster } from '../cluster.ts'
 import { jobReader } from '../jobs/versions.ts'
-import { TOPICS } from '../waiters.ts'
+import { runDue, schedule, scheduleAfter, sleep, subjectsOf, type Step } from '../work/queue.ts'
+import { TOPICS, type Sleep } from '../work/waiters.ts'
+import { describeAllocation } from './describe.ts'
 import { reportTasks, type TaskReport } from './report.ts'
 import { runTasks, withSetupFailure } from './tasks.ts'
 
@@ -21,31 +26,38 @@ interface Start {
   outcome: Publication
 }
 
-/**
- * On Nomad a job's new allocations claim before its old ones have let go, unless they replace one on another node.
- * Where both may share the volume, its modes in force thus outlast the update.
- */
-export const earlyStarts: Step = {
-  run(cluster) {
-    const { claims, allocations } = cluster.store
-    const due = allocations.due('start', cluster.clock.now())
-    if (due.length === 0) return false
-    const nodesLeft = new Map(claims.inState('released').map(({ allocationId, nodeId }) => [allocationId, nodeId]))
-    if (nodesLeft.size === 0) return false
-    const isEarly = ({ previousId, nodeId }: Allocation): boolean => (nodesLeft.get(previousId) ?? nodeId) === nodeId
-    return startAll(cluster, due.filter(isEarly))
+export const newStarts: Step = {
+  run: (cluster, due) => startAll(cluster, cluster.store.allocations.among(subjectsOf(due))),
+
+  describe: (store, id) => `start ${describeAllocation(store, id)}`,
+
+  /**
+   * On Nomad a job's new allocations claim before its old ones have let go, unless they replace one on another node.
+   * Where both may share the volume, its modes in force thus outlast the update.
+   */
+  select({ store, clock }, due) {
+    const released = store.claims.among(subjectsOf(store.work.due('release', clock.now())))
+    if (released.length === 0) return due
+    if (released.every(({ state }) => state !== 'released')) return []
+    const nodesLeft = new Map(released.map(({ allocationId, nodeId }) => [allocationId, nodeId]))
+    return due.filter(({ subject }) => {
+      const { previousId = '', nodeId } = store.allocations.get(subject) ?? {}
+      return (nodesLeft.get(previousId) ?? nodeId) === nodeId
+    })
   },
+}
+
+/** For allocations whose volume was still attached elsewhere, or that have let another go first. */
+export const retriedStarts: Step = {
+  run: newStarts.run,
+  describe: (store, id) => `try again to start ${describeAllocation(store, id)}`,
+  loopOf: (_store, id) => id,
 }
 
 /** Starts the allocations that found a volume taken, once they can have it. */
 export const waitingStarts: Step = {
-  run(cluster) {
-    const { allocations } = cluster.store
-    const woken = cluster.waiters.allocations.takeWoken()
-    if (woken.length === 0) return false
-    const waiting = woken === 'all' ? allocations.withDuty('wait') : allocations.withDutyAmong('wait', woken)
-    return startAll(cluster, inTheirTurn(cluster, waiting))
-  },
+  run: (cluster, due) => startAll(cluster, inTheirTurn(cluster, cluster.store.allocations.among(subjectsOf(due)))),
+  describe: retriedStarts.describe,
 }
 
 /**
@@ -53,65 +65,58 @@ export const waitingStarts: Step = {
  * With lag, all of them put it off while an allocation that wants the same volume is about to start.
  */
 function inTheirTurn(cluster: Cluster, waiting: readonly Allocation[]): Allocation[] {
-  const { allocations, ledger } = cluster.store
-  if (waiting.length === 0) return []
+  const { allocations, work } = cluster.store
   const volumesOf = ({ namespace, volumeIds }: Allocation): string[] => volumeIds.map((id) => `${namespace}.${id}`)
-  const spokenFor = new Set(cluster.lag > 0 ? allocations.withDuty('start').flatMap(volumesOf) : [])
-  const turns = groupBy(waiting, (allocation) => {
-    if (volumesOf(allocation).some((volume) => spokenFor.has(volume))) return 'later'
-    return allocation.previousId ? 'first' : 'second'
-  })
-  for (const { id } of turns.get('later') ?? [])
-    ledger.atomically(() => allocations.setDuty(id, 'retry', afterLag(cluster)))
-  return [...(turns.get('first') ?? []).toReversed(), ...(turns.get('second') ?? [])]
+  const starting = cluster.lag > 0 ? allocations.among(subjectsOf(work.due('start', Number.MAX_VALUE))) : []
+  const spokenFor = new Set(starting.flatMap(volumesOf))
+  const turns = groupBy(waiting, (each) => volumesOf(each).some((volume) => spokenFor.has(volume)))
+  for (const { id } of turns.get(true) ?? []) schedule(cluster, 'retry', id)
+  return (turns.get(false) ?? []).toSorted((a, b) => rankOf(a) - rankOf(b))
 }
 
-/** Starts new allocations, and those whose retry is due. */
-export const newStarts: Step = {
-  run: (cluster) =>
-    START_DUTIES.some((duty) => startAll(cluster, cluster.store.allocations.due(duty, cluster.clock.now()))),
+function rankOf({ previousId, createIndex, index }: Allocation): number {
+  return (createIndex + index / LIMITS.allocationsPerJob) * (previousId ? -1 : 1)
+}
 
-  nextDueTime: (store) => earliest(START_DUTIES.map((duty) => store.allocations.nextDueTime(duty))),
-
-  recover(cluster, isInFlight) {
-    const { allocations, ledger } = cluster.store
-    for (const { id } of allocations.withDuty('starting')) {
-      if (!isInFlight(id)) ledger.atomically(() => allocations.setDuty(id, 'start'))
+/** What an allocation that could not have its claims waits for. */
+function sleepOf(store: Store, allocation: Allocation, { heldVolume }: Obstacle): Sleep {
+  const { namespace, volumeIds } = allocation
+  const rank = rankOf(allocation)
+  if (heldVolume)
+    return {
+      rank,
+      waitlist: `${namespace}.${heldVolume.id} ${heldVolume.mode}`,
+      topics: [TOPICS.volume(namespace, heldVolume.id)],
     }
-    allocations.bringForward('retry', Math.floor(cluster.clock.now()) + RETRY_DELAY_MS)
-    allocations.bringForward('start', lagFromNow(cluster))
-  },
+  const plugins = volumeIds.flatMap((id) => store.volumes.get(namespace, id)?.pluginId ?? [])
+  return { rank, topics: [...plugins.map(TOPICS.plugin), ...volumeIds.map((id) => TOPICS.volume(namespace, id))] }
 }
 
-const START_DUTIES = ['start', 'retry'] as const
-
-/** Starts a task for each of these allocations that can have its claims. Says whether any could. */
-function startAll(cluster: Cluster, candidates: readonly Allocation[]): boolean {
+/** Publishes the volumes of each of these allocations that can have its claims, and then starts its tasks. */
+function startAll(cluster: Cluster, candidates: readonly Allocation[]): void {
   const { store } = cluster
-  if (candidates.length === 0) return false
   const readJob = jobReader(store)
   const admitted = store.ledger.write('CSIVolumeClaim', () =>
-    candidates.flatMap((allocation) => {
+    candidates.filter(isLive).flatMap((allocation) => {
       const job = readJob(allocation)
       const admission = admit(cluster, allocation, job)
-      store.allocations.setDuty(allocation.id, admission === 'wait' ? 'wait' : 'starting')
-      if (admission !== 'wait') return [{ allocation, job, group: groupOf(job, allocation), admission }]
-      const volumes = allocation.volumeIds.map((id) => TOPICS.volume(allocation.namespace, id))
-      cluster.waiters.allocations.sleep(allocation.id, [TOPICS.plugins, ...volumes])
+      if (admission === 'admitted' || admission instanceof Refusal) {
+        return [{ allocation, job, group: groupOf(job, allocation), admission }]
+      }
+      sleep(cluster, 'wait', allocation.id, sleepOf(store, allocation, admission))
       return []
     }),
   )
-  if (admitted.length === 0) return false
+  if (admitted.length === 0) return
   // The allocations that these replace are unmounted first, since calls on one volume keep their order.
-  releases.run(cluster)
+  runDue(cluster, 'release', releases)
   for (const { allocation, job, group, admission } of admitted) {
     const run = async (): Promise<Start> => {
       const outcome = admission instanceof Refusal ? admission : await publish(cluster, allocation, group)
       return { allocation, job, group, outcome }
     }
-    cluster.spawn({ rows: [allocation.id], run, report })
+    cluster.spawn({ takes: [{ kind: 'start', subject: allocation.id }], run, report })
   }
-  return true
 }
 
 function report(cluster: Cluster, starts: Start[]): void {
@@ -136,10 +141,9 @@ function saveOutcomes(cluster: Cluster, starts: readonly Start[]): void {
     if (!before || !isLive(before) || !node) continue
 
     if (outcome === 'retry') {
-      store.allocations.setDuty(before.id, 'retry', Math.floor(clock.now()) + RETRY_DELAY_MS)
+      scheduleAfter(cluster, 'retry', before.id, RETRY_DELAY_MS)
       continue
     }
-    store.allocations.setDuty(before.id, null)
     const after =
       outcome instanceof Refusal
         ? withSetupFailure(before, group, outcome, clock.now())

@@ -28,7 +28,7 @@ interface Grant {
 type Verdict = Grant | Obstacle | Refusal
 
 /** Gives the allocation all of its claims or none. Runs inside a write. */
-export function admit(cluster: Cluster, allocation: Allocation, job: Job): 'admitted' | 'wait' | Refusal {
+export function admit(cluster: Cluster, allocation: Allocation, job: Job): 'admitted' | Obstacle | Refusal {
   const { store } = cluster
   const group = groupOf(job, allocation)
   const requests = csiVolumes(group)
@@ -38,8 +38,7 @@ export function admit(cluster: Cluster, allocation: Allocation, job: Job): 'admi
 
   const grants: Grant[] = []
   for (const verdict of verdictsOn(store, allocation, requests)) {
-    if (verdict instanceof Refusal) return verdict
-    if ('text' in verdict) return 'wait'
+    if (verdict instanceof Refusal || 'text' in verdict) return verdict
     grants.push(verdict)
   }
   for (const grant of grants) take(store, grant)
@@ -82,7 +81,7 @@ function judge(
   const uses: [Use, ...Use[]] = [useOf(firstBlock), ...otherBlocks.map(useOf)]
   const mode = uses.every(({ readOnly }) => readOnly) ? 'read' : 'write'
   const rival = rivalClaim(store, volume, mode)
-  if (rival) return heldByRival(rival)
+  if (rival) return { ...heldByRival(rival), heldVolume: { id: volumeId, mode } }
   if (volume.attachmentMode && uses.some(({ attachmentMode }) => attachmentMode !== volume.attachmentMode)) {
     return refusals.whileClaiming(volumeId, refusals.attachmentModeInUse(id, volumeId, volume.attachmentMode))
   }

@@ -37,7 +37,10 @@ export async function claimVolume(cluster: Cluster, spec: ClaimSpec): Promise<Cl
   if (rival) throw refusals.wouldWait(rival)
 
   const { stored, evaluation } = storeJob(cluster, job)
-  if (evaluation) carryOut(cluster, evaluation, stored, plan)
+  if (evaluation) {
+    store.work.remove('evaluation', evaluation.id)
+    carryOut(cluster, evaluation, stored, plan)
+  }
   await cluster.backgroundWork()
   return claimOrRefusal(cluster, stored, volume.id)
 }
@@ -50,8 +53,7 @@ export function endClaims(cluster: Cluster, allocationId: string): void {
   const allocation = store.allocations.get(allocationId)
   if (!allocation || !isLive(allocation)) {
     // Under lag its node may not have got round to it yet.
-    if (allocation && !hasEnded(allocation))
-      store.ledger.atomically(() => store.allocations.setDuty(allocationId, 'stop'))
+    if (allocation && !hasEnded(allocation)) store.work.put('stop', allocationId, 'scheduled', { dueAt: 0 })
     const idle = claims.filter(({ state }) => state === 'stuck' || state === 'released')
     release(cluster, idle)
   } else if (isHeldByJob(store, allocationId)) {

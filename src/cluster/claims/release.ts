@@ -1,9 +1,11 @@
 import type { Claim, ClaimState } from '../../domain/claims/claim.ts'
 import type { Refusal } from '../../domain/refusal.ts'
 import { healthOf, volumeKey, type Volume } from '../../domain/volumes/volume.ts'
+import { claimKey, splitClaimKey } from '../../domain/work.ts'
 import { groupBy } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
-import { afterLag, lagFromNow, type Cluster, type Step } from '../cluster.ts'
+import type { Cluster } from '../cluster.ts'
+import { schedule, scheduleAfter, subjectsOf, type Step } from '../work/queue.ts'
 import { noteStorageEvents } from './storage-events.ts'
 import { unpublishFromNode, type Unpublication } from './unpublish.ts'
 
@@ -12,34 +14,31 @@ export const RETRY_DELAY_MS = 30_000
 
 /** Hands claims to the step that unpublishes them. */
 export function release(cluster: Cluster, claims: readonly Claim[]): void {
-  setState(cluster.store, claims, 'released', afterLag(cluster))
+  setState(cluster.store, claims, 'released')
+  for (const claim of claims) schedule(cluster, 'release', claimKey(claim))
 }
 
-/** Unpublishes released claims, and stuck ones whose retry is due, in one task for each volume. */
+/** Unpublishes released claims, and stuck ones whose retry is due, one volume beside the other. */
 export const releases: Step = {
-  run(cluster) {
-    const due = cluster.store.claims.due(cluster.clock.now())
-    setState(cluster.store, due, 'unpublishing')
-    for (const [key, ofVolume] of groupBy(due, ({ namespace, volumeId }) => volumeKey({ namespace, id: volumeId }))) {
-      const run = (): Promise<Refusal[]> => cluster.locks.holding([key], () => unpublishClaims(cluster, ofVolume))
-      cluster.spawn({ rows: ofVolume.map(rowOf), run })
+  run(cluster, due) {
+    const claims = cluster.store.claims.among(subjectsOf(due))
+    setState(cluster.store, claims, 'unpublishing')
+    for (const [key, ofVolume] of groupBy(claims, ({ namespace, volumeId }) =>
+      volumeKey({ namespace, id: volumeId }),
+    )) {
+      cluster.spawn({
+        takes: ofVolume.map((claim) => ({ kind: 'release', subject: claimKey(claim) })),
+        run: () => cluster.locks.holding([key], () => unpublishClaims(cluster, ofVolume)),
+      })
     }
-    return due.length > 0
   },
 
-  nextDueTime: (store) => store.claims.nextDueTime(),
-
-  recover(cluster, isInFlight) {
-    const { store, clock } = cluster
-    const abandoned = store.claims.inState('unpublishing').filter((claim) => !isInFlight(rowOf(claim)))
-    setState(store, abandoned, 'released', 0)
-    store.claims.bringForward('stuck', Math.floor(clock.now()) + RETRY_DELAY_MS)
-    store.claims.bringForward('released', lagFromNow(cluster))
+  describe(store, key) {
+    const claim = store.claims.get(...splitClaimKey(key))
+    return `${claim?.hasFailed ? 'try again to release' : 'release'} volume ${claim?.volumeId} from ${claim?.nodeName}`
   },
-}
 
-function rowOf({ allocationId, volumeId }: Claim): string {
-  return `${allocationId}/${volumeId}`
+  loopOf: (_store, key) => key,
 }
 
 /** Unpublishes claims of one volume, whose lock the caller holds. Gives the problems of those that are now stuck. */
@@ -60,11 +59,13 @@ export async function unpublishClaims(cluster: Cluster, taken: [Claim, ...Claim[
   }
 
   store.ledger.write('CSIVolumeClaim', () => {
-    const retryAt = Math.floor(cluster.clock.now()) + RETRY_DELAY_MS
-    const stuck = { state: 'stuck', hasFailed: true, retryAt } as const
     for (const { claim, unmounted, problem } of results) {
-      if (!problem) store.claims.delete(claim)
-      else store.claims.update({ ...claim, ...stuck, mounted: !unmounted, problem: problem.message })
+      if (!problem) {
+        store.claims.delete(claim)
+        continue
+      }
+      store.claims.update({ ...claim, state: 'stuck', hasFailed: true, mounted: !unmounted, problem: problem.message })
+      scheduleAfter(cluster, 'release', claimKey(claim), RETRY_DELAY_MS)
     }
     if (!isRetry || results.some(({ problem }) => !problem)) touch(store, volume)
   })
@@ -88,9 +89,9 @@ function touch(store: Store, { namespace, id }: Volume): void {
   store.volumes.put({ ...volume, ...modes, health: plugin ? healthOf(plugin) : volume.health })
 }
 
-function setState(store: Store, claims: readonly Claim[], state: ClaimState, retryAt?: number): void {
+function setState(store: Store, claims: readonly Claim[], state: ClaimState): void {
   if (claims.length === 0) return
   store.ledger.atomically(() => {
-    for (const claim of claims) store.claims.update({ ...claim, state, problem: undefined, retryAt })
+    for (const claim of claims) store.claims.update({ ...claim, state, problem: undefined })
   })
 }

@@ -21,7 +21,7 @@ export function noteStorageEvents(
         volume_id: volumeId,
       }))
       const events = details.map((detail) => nodeEvent(cluster, 'Storage', message, detail))
-      if (node) store.nodes.put(withEvents(node, events))
+      if (node) store.nodes.put(withEvents(node, events), { isRoutine: true })
     }
   })
 }

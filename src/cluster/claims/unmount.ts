@@ -10,12 +10,17 @@ import { CsiError, NothingMounted } from '../../domain/plugins/grpc.ts'
 import type { Refusal } from '../../domain/refusal.ts'
 import { stillMounted, unstageFailed } from '../../domain/refusals/claim-calls.ts'
 import { volumeKey } from '../../domain/volumes/volume.ts'
-import type { Cluster, Step } from '../cluster.ts'
+import { claimKey, splitClaimKey } from '../../domain/work.ts'
+import type { Store } from '../../store/store.ts'
+import type { Cluster } from '../cluster.ts'
 import { isStaged, nodePluginOf } from '../plugins/instances.ts'
+import { scheduleAfter, type Step } from '../work/queue.ts'
 import { noteStorageEvents } from './storage-events.ts'
 
 /** Each pause is twice the last. */
 const PAUSE_MS = { first: 2_000, longest: 60_000 }
+/** The retry outlives its claim, so it cannot have the claim's own key. */
+const SUBJECT_PREFIX = 'mount '
 
 /** For claims on one volume and one node. The caller holds the volume's lock. */
 export async function unmount(cluster: Cluster, storageId: string, claims: readonly Claim[]): Promise<void> {
@@ -26,33 +31,30 @@ export async function unmount(cluster: Cluster, storageId: string, claims: reado
 }
 
 export const unmountRetries: Step = {
-  run(cluster) {
-    const due = cluster.store.unmounts.due(cluster.clock.now())
-    for (const failed of due) {
-      cluster.store.unmounts.put(failed, null)
+  run(cluster, due) {
+    for (const work of due) {
+      const failed = failedUnmount(cluster.store, work.subject)
+      if (!failed) continue
       const key = volumeKey({ namespace: failed.claim.namespace, id: failed.claim.volumeId })
-      cluster.spawn({
-        rows: [rowOf(failed)],
-        run: () => cluster.locks.holding([key], () => retry(cluster, failed)),
-      })
+      cluster.spawn({ takes: [work], run: () => cluster.locks.holding([key], () => retry(cluster, failed)) })
     }
-    return due.length > 0
   },
 
-  nextDueTime: (store) => store.unmounts.nextDueTime(),
-
-  recover({ store: { unmounts }, clock }, isInFlight) {
-    for (const failed of unmounts.taken()) if (!isInFlight(rowOf(failed))) unmounts.put(failed, 0)
-    unmounts.bringForward(Math.floor(clock.now()) + PAUSE_MS.longest)
+  describe(store, subject) {
+    const claim = failedUnmount(store, subject)?.claim
+    return `try again to unmount volume ${claim?.volumeId} on ${claim?.nodeName}`
   },
+
+  loopOf: (_store, subject) => subject,
 }
 
-function rowOf({ claim }: FailedUnmount): string {
-  return `unmount of ${claim.allocationId}/${claim.volumeId}`
+function failedUnmount({ unmounts }: Store, subject: string): FailedUnmount | undefined {
+  return unmounts.get(...splitClaimKey(subject.slice(SUBJECT_PREFIX.length)))
 }
 
-function tryAgainLater({ store, clock }: Cluster, failed: FailedUnmount): void {
-  store.unmounts.put(failed, Math.floor(clock.now()) + failed.pause)
+function tryAgainLater(cluster: Cluster, failed: FailedUnmount): void {
+  cluster.store.unmounts.put(failed)
+  scheduleAfter(cluster, 'unmount', SUBJECT_PREFIX + claimKey(failed.claim), failed.pause)
 }
 
 async function retry(cluster: Cluster, { claim, storageId, pause }: FailedUnmount): Promise<void> {

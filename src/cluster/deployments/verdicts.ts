@@ -1,17 +1,19 @@
 import type { Allocation } from '../../domain/allocations/allocation.ts'
 import { groupOf } from '../../domain/allocations/group.ts'
 import { withVerdict } from '../../domain/deployments/health.ts'
-import type { Cluster, Step } from '../cluster.ts'
+import type { Work } from '../../domain/work.ts'
+import { describeAllocation } from '../allocations/describe.ts'
+import type { Cluster } from '../cluster.ts'
 import { saveAllocations } from '../jobs/progress.ts'
 import { jobReader } from '../jobs/versions.ts'
+import { subjectsOf, type Step } from '../work/queue.ts'
 
 /** Judges the allocations that have been up for `min_healthy_time`, or have reached their `healthy_deadline`. */
 export const verdicts: Step = {
-  run(cluster) {
+  run(cluster, work) {
     const { store, clock } = cluster
     const now = clock.now()
-    const due = store.allocations.verdictsDue(now)
-    if (due.length === 0) return false
+    const due = store.allocations.among(subjectsOf(work))
     const readJob = jobReader(store)
     store.ledger.write('AllocationUpdated', (index) => {
       const judged = (allocation: Allocation): Allocation => {
@@ -23,17 +25,15 @@ export const verdicts: Step = {
         due.map((before) => ({ before, after: judged(before) })),
       )
     })
-    return true
   },
 
-  nextDueTime: (store) => store.allocations.nextVerdictTime(),
-
-  recover: restartWatchesFromTheFuture,
+  describe: (store, id) => `judge the health of ${describeAllocation(store, id)}`,
+  followClock: restartWatchesFromTheFuture,
 }
 
-function restartWatchesFromTheFuture(cluster: Cluster): void {
+function restartWatchesFromTheFuture(cluster: Cluster, all: Work[]): void {
   const { store, clock } = cluster
-  const watched = store.allocations.verdictsDue(Infinity)
+  const watched = store.allocations.among(subjectsOf(all))
   const ahead = watched.filter(({ healthWatch }) => healthWatch && healthWatch.since > clock.now())
   if (ahead.length === 0) return
   const changes = ahead.map((before) => ({ before, after: { ...before, healthWatch: undefined } }))

@@ -12,29 +12,34 @@ import {
   type DeploymentGroup,
 } from '../../domain/deployments/deployment.ts'
 import { healthOf } from '../../domain/deployments/health.ts'
+import type { Work } from '../../domain/work.ts'
 import type { Store } from '../../store/store.ts'
 import { requestTransition } from '../allocations/transitions.ts'
-import type { Cluster, Step } from '../cluster.ts'
+import type { Cluster } from '../cluster.ts'
 import { jobReader } from '../jobs/versions.ts'
+import type { Step } from '../work/queue.ts'
 import { evaluateDeployment, failDeployment, obstacleToPromotion, promoteDeployment } from './actions.ts'
 
 export const deploymentReviews: Step = {
-  run(cluster) {
-    const due = cluster.store.deployments.due(cluster.clock.now())
-    for (const deployment of due) review(cluster, cluster.store.deployments.markReviewed(deployment))
-    return due.length > 0
+  run(cluster, due) {
+    const { store } = cluster
+    for (const deployment of deploymentsOf(store, due)) review(cluster, store.deployments.markReviewed(deployment))
   },
 
-  nextDueTime: (store) => store.deployments.nextDueTime(),
+  describe: (store, id) => `reach the progress deadline of job ${store.deployments.get(id)?.jobId}`,
 
-  recover({ store, clock }) {
+  followClock({ store, clock }, all) {
     const renewed = (group: DeploymentGroup): DeploymentGroup => withProgress(group, clock.now())
     const isTooLate = (group: DeploymentGroup): boolean => (group.progressBy ?? 0) > (renewed(group).progressBy ?? 0)
-    for (const deployment of store.deployments.due(Infinity).filter(({ groups }) => groups.some(isTooLate))) {
+    for (const deployment of deploymentsOf(store, all).filter(({ groups }) => groups.some(isTooLate))) {
       const groups = deployment.groups.map((group) => (isTooLate(group) ? renewed(group) : group))
       store.ledger.write('DeploymentStatusUpdate', () => store.deployments.put({ ...deployment, groups }))
     }
   },
+}
+
+function deploymentsOf({ deployments }: Store, work: readonly Work[]): Deployment[] {
+  return work.flatMap(({ subject }) => deployments.get(subject) ?? [])
 }
 
 function review(cluster: Cluster, deployment: Deployment): void {

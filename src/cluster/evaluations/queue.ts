@@ -1,16 +1,19 @@
 import type { Allocation } from '../../domain/allocations/allocation.ts'
 import type { Evaluation, Trigger } from '../../domain/evaluations/evaluation.ts'
 import type { Job } from '../../domain/jobs/job.ts'
+import { jobKey } from '../../domain/work.ts'
 import { groupBy } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
-import { afterLag, type Cluster } from '../cluster.ts'
-import { jobKey } from '../jobs/versions.ts'
+import type { Cluster } from '../cluster.ts'
+import { afterLag, schedule, scheduleAt } from '../work/queue.ts'
 
 /** Asks the scheduler to look at a job. Runs inside a write. */
 export function enqueue(cluster: Cluster, job: Job, triggeredBy: Trigger, fields?: Partial<Evaluation>): Evaluation {
   const { evaluations } = cluster.store
   const evaluation = evaluations.put(newEvaluation(cluster, job, triggeredBy, fields))
-  evaluations.makeDue(evaluation.id, Math.max(Math.floor(evaluation.waitUntil ?? 0), afterLag(cluster)))
+  const waitUntil = Math.floor(evaluation.waitUntil ?? 0)
+  if (waitUntil > afterLag(cluster)) scheduleAt(cluster, 'evaluation', evaluation.id, waitUntil)
+  else schedule(cluster, 'evaluation', evaluation.id)
   return evaluation
 }
 

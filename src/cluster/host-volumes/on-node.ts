@@ -10,7 +10,8 @@ import { noPathToNode } from '../../domain/refusals/nodes.ts'
 import { Secrets } from '../../domain/secrets.ts'
 import type { CallTarget, CsiRequest, CsiResponse, VolumeCapability } from '../../driver/csi.ts'
 import type { Store } from '../../store/store.ts'
-import { afterLag, type Cluster } from '../cluster.ts'
+import type { Cluster } from '../cluster.ts'
+import { reportLater } from '../nodes/reports.ts'
 
 /** Gives the volume with the path and the size that the plugin reports. */
 export function createOnNode(cluster: Cluster, volume: HostVolume): Promise<HostVolume> {
@@ -62,7 +63,7 @@ export function report(cluster: Cluster, { nodeId, name, id, hostPath }: HostVol
   const { store } = cluster
   const volume = { nodeId, name, volumeId: id, path: hostPath, readOnly: false }
   if (!isRemoved && isDeepStrictEqual(volume, heldUnder(store, nodeId, name))) return
-  store.nodeReports.add({ nodeId, volume, isRemoved }, afterLag(cluster))
+  reportLater(cluster, { nodeId, volume, isRemoved })
 }
 
 /** The node may go down while its plugin is busy, and its answer is then lost. */

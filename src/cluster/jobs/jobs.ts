@@ -4,6 +4,7 @@ import { isLaunchable, isTemplate, nextLaunchTime } from '../../domain/jobs/chil
 import type { Job } from '../../domain/jobs/job.ts'
 import { withPolicies, withPolicyIdsOf } from '../../domain/jobs/scaling.ts'
 import { entryFor } from '../../domain/jobs/summary.ts'
+import { jobKey } from '../../domain/work.ts'
 import { unixNanos } from '../../lang/time.ts'
 import { tearDown } from '../allocations/tear-down.ts'
 import { requestTransition } from '../allocations/transitions.ts'
@@ -147,8 +148,14 @@ export function addVersion(cluster: Cluster, job: Job, previous: Job | undefined
   store.jobs.putVersion(stored, submission)
   updateSummary(store, stored, (groups) => job.TaskGroups.forEach(({ Name }) => entryFor(groups, Name)))
   countChild(store, stored, previous?.Status, stored.Status)
-  if (isLaunchable(stored)) store.launches.put(stored, nextLaunchTime(stored, clock.now()))
-  else if (stored.Periodic) store.launches.delete(stored)
+  if (stored.Periodic) scheduleLaunch(cluster, stored)
   recountJob(cluster, stored, { isRegistration: !previous || !stored.Stop })
   return stored
+}
+
+/** A cron that names no later time keeps its place in the queue, since the clock may be set back. */
+export function scheduleLaunch({ store, clock }: Cluster, job: Job): void {
+  const key = jobKey({ namespace: job.Namespace, jobId: job.ID })
+  if (isLaunchable(job)) store.work.put('launch', key, 'scheduled', { dueAt: nextLaunchTime(job, clock.now()) ?? null })
+  else store.work.remove('launch', key)
 }

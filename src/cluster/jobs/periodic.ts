@@ -1,36 +1,29 @@
-import { isLaunchable, nextLaunchTime, periodicChild, periodicPrefix } from '../../domain/jobs/children.ts'
+import { isLaunchable, periodicChild, periodicPrefix } from '../../domain/jobs/children.ts'
 import type { Job } from '../../domain/jobs/job.ts'
-import { periodicProblems } from '../../domain/jobs/validate/children.ts'
-import { collect } from '../../domain/jobs/validate/problem.ts'
 import { notLaunchable, notPeriodic } from '../../domain/refusals/children.ts'
-import { earliest, type Cluster, type Step } from '../cluster.ts'
-import { storeChild, type ChildWrite } from './jobs.ts'
+import { splitJobKey } from '../../domain/work.ts'
+import type { Cluster } from '../cluster.ts'
+import type { Step } from '../work/queue.ts'
+import { scheduleLaunch, storeChild, type ChildWrite } from './jobs.ts'
 
 /** Launches periodic jobs. One that has missed several times, as over a restart, is launched once. */
 export const launches: Step = {
-  run(cluster) {
-    const { store, clock } = cluster
-    const now = clock.now()
-    const due = store.launches.due(now)
-    for (const { namespace, jobId, dueAt } of due) {
-      const job = store.jobs.get(namespace, jobId) as Job
-      store.ledger.atomically(() => store.launches.put(job, nextLaunchTime(job, now)))
-      const wouldOverlap = job.Periodic?.ProhibitOverlap && store.launches.anyUnfinished(namespace, periodicPrefix(job))
-      if (!wouldOverlap) storeChild(cluster, periodicChild(job, dueAt), 'periodic-job')
+  run(cluster, due) {
+    const { jobs } = cluster.store
+    for (const { subject, dueAt } of due) {
+      const job = jobs.get(...splitJobKey(subject)) as Job
+      scheduleLaunch(cluster, job)
+      const wouldOverlap = job.Periodic?.ProhibitOverlap && jobs.anyUnfinished(job.Namespace, periodicPrefix(job))
+      if (!wouldOverlap) storeChild(cluster, periodicChild(job, dueAt ?? 0), 'periodic-job')
     }
-    return due.length > 0
   },
 
-  nextDueTime: (store) => store.launches.nextDueTime(),
+  describe: (_store, key) => `launch periodic job ${splitJobKey(key)[1]}`,
+  isRecurring: true,
 
-  recover({ store, clock }) {
-    for (const { namespace, jobId, dueAt } of store.launches.all()) {
-      const job = store.jobs.get(namespace, jobId) as Job
-      // A database of format 5 may hold a cron that was never checked.
-      if (collect(periodicProblems(job)).length > 0) continue
-      const next = earliest([dueAt, nextLaunchTime(job, clock.now())])
-      if (next !== dueAt) store.ledger.atomically(() => store.launches.put(job, next))
-    }
+  followClock(cluster, all) {
+    const ahead = all.filter(({ dueAt }) => (dueAt ?? Infinity) > cluster.clock.now())
+    for (const { subject } of ahead) scheduleLaunch(cluster, cluster.store.jobs.get(...splitJobKey(subject)) as Job)
   },
 }
 

@@ -4,19 +4,24 @@ import type { AllocationChange } from '../../domain/allocations/allocation.ts'
 import { isTemplate } from '../../domain/jobs/children.ts'
 import type { Job } from '../../domain/jobs/job.ts'
 import { entryFor, type GroupSummary } from '../../domain/jobs/summary.ts'
+import { jobKey } from '../../domain/work.ts'
 import { addTo, groupBy } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { countInDeployments, judged } from '../deployments/progress.ts'
 import { recountJob } from '../plugins/counts.ts'
-import { jobKey, jobReader } from './versions.ts'
+import { scheduleAt } from '../work/queue.ts'
+import { jobReader } from './versions.ts'
 
 export function saveAllocations(cluster: Cluster, reported: readonly AllocationChange[]): void {
   const { store, clock } = cluster
   const modifyTime = clock.now()
   const readJob = jobReader(store)
   const changes = reported.map((change) => judged(cluster, change, readJob))
-  for (const { after } of changes) store.allocations.put({ ...after, modifyTime })
+  for (const { before, after } of changes) {
+    store.allocations.put({ ...after, modifyTime })
+    if (before?.healthWatch ?? after.healthWatch) scheduleAt(cluster, 'verdict', after.id, after.healthWatch?.at)
+  }
   countInDeployments(cluster, changes)
 
   for (const ofOneJob of groupBy(changes, ({ after }) => jobKey(after)).values()) {

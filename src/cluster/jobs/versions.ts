@@ -1,5 +1,6 @@
 import type { Allocation } from '../../domain/allocations/allocation.ts'
 import type { Job } from '../../domain/jobs/job.ts'
+import { jobKey } from '../../domain/work.ts'
 import type { Store } from '../../store/store.ts'
 
 /** The version of its job that an allocation runs. The store keeps it for as long as the allocation. */
@@ -18,9 +19,4 @@ export function jobReader(store: Store): (allocation: Allocation) => Job {
     known.set(key, job)
     return job
   }
-}
-
-/** Names a job among all namespaces. A namespace cannot hold a dot. */
-export function jobKey({ namespace, jobId }: { namespace: string; jobId: string }): string {
-  return `${namespace}.${jobId}`
 }

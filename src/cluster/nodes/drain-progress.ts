@@ -6,28 +6,24 @@ import { pluginIdsOf } from '../../domain/jobs/plugins.ts'
 import { deadlineOf, withEvents, type Drain, type Node } from '../../domain/nodes/node.ts'
 import { groupBy } from '../../lang/collections.ts'
 import { requestTransition } from '../allocations/transitions.ts'
-import type { Cluster, Step } from '../cluster.ts'
+import type { Cluster } from '../cluster.ts'
 import { enqueue, jobsBehind } from '../evaluations/queue.ts'
 import { jobReader } from '../jobs/versions.ts'
-import { TOPICS } from '../waiters.ts'
+import { sleep, type Step } from '../work/queue.ts'
+import { TOPICS } from '../work/waiters.ts'
 import { nodeEvent } from './events.ts'
 
 export const drains: Step = {
-  run(cluster) {
-    const { nodes } = cluster.store
-    const woken = cluster.waiters.drains.takeWoken()
-    for (const id of woken === 'all' ? nodes.draining().map((node) => node.id) : woken) nodes.setDrainDue(id, 0)
-
-    const node = nodes.nextDrain(cluster.clock.now())
-    if (node) nodes.setDrainDue(node.id, node.drain && advance(cluster, node, node.drain))
-    return node !== undefined
+  run(cluster, [{ subject }]) {
+    const node = cluster.store.nodes.get(subject)
+    if (node?.drain) advance(cluster, node, node.drain)
   },
 
-  nextDueTime: (store) => store.nodes.nextDrainTime(),
+  describe: (store, id) => `go on with the drain of ${store.nodes.get(id)?.name}`,
+  oneAtATime: true,
 
-  recover({ store, clock, waiters }) {
-    waiters.drains.wakeAll()
-    for (const node of store.nodes.draining()) {
+  followClock({ store, clock }, all) {
+    for (const node of all.flatMap(({ subject }) => store.nodes.get(subject) ?? [])) {
       const { drain } = node
       const forceAt = drain && deadlineOf(drain, clock.now())
       if (!drain?.forceAt || !forceAt || drain.forceAt <= forceAt) continue
@@ -36,18 +32,16 @@ export const drains: Step = {
   },
 }
 
-/** Takes the drain one turn further, if it can. Gives the time at which to look again, should nothing change before. */
-function advance(cluster: Cluster, node: Node, { forceAt, ignoreSystemJobs }: Drain): number | null {
+/** Takes the drain one turn further, if it can, and then sleeps. */
+function advance(cluster: Cluster, node: Node, { forceAt, ignoreSystemJobs }: Drain): void {
   const { store, clock } = cluster
   const isOverdue = forceAt !== null && forceAt <= clock.now()
-  const sleep = (until: number | null, ...topics: string[]): number | null => {
-    cluster.waiters.drains.sleep(node.id, [TOPICS.node(node.id), ...topics])
-    return until
-  }
+  const wait = (until?: number, ...topics: string[]): void =>
+    sleep(cluster, 'drain', node.id, { topics: [TOPICS.node(node.id), ...topics] }, until)
   const allocations = store.allocations.onNode(node.id)
   const isOnItsWayOut = (allocation: Allocation): boolean =>
     !hasEnded(allocation) && (allocation.transition.migrate || !isWanted(allocation))
-  if (allocations.some(isOnItsWayOut)) return sleep(null)
+  if (allocations.some(isOnItsWayOut)) return wait()
 
   const readJob = jobReader(store)
   const remaining = allocations.filter((one) => isLive(one) && !(ignoreSystemJobs && one.jobType === 'system'))
@@ -57,20 +51,19 @@ function advance(cluster: Cluster, node: Node, { forceAt, ignoreSystemJobs }: Dr
   if (services) {
     migrate(cluster, services)
   } else if (batches) {
-    if (!isOverdue) return sleep(forceAt)
+    if (!isOverdue) return wait(forceAt ?? undefined)
     migrate(cluster, batches, { withoutReplacement: true })
   } else if (systems) {
     migrate(cluster, systems)
   } else {
     // The plugins are still needed.
-    if (store.claims.anyLeaving(node.id)) return sleep(null, TOPICS.releases)
+    if (store.claims.anyLeaving(node.id)) return wait(undefined, TOPICS.releases)
     const endsAt = lastProgress(node, allocations, clock.now()) + cluster.lag
-    if (endsAt > clock.now()) return sleep(Math.ceil(endsAt))
+    if (endsAt > clock.now()) return wait(endsAt)
     migrate(cluster, remaining)
-    complete(cluster, node, isOverdue)
-    return null
+    return complete(cluster, node, isOverdue)
   }
-  return sleep(null)
+  wait()
 }
 
 /** When the drain was set, or an allocation last left. Times to come are from before the clock was set back. */

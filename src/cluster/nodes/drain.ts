@@ -7,6 +7,7 @@ import {
   type Node,
 } from '../../domain/nodes/node.ts'
 import type { Cluster } from '../cluster.ts'
+import { scheduleAt } from '../work/queue.ts'
 import { nodeEvent } from './events.ts'
 import { evaluateNode, type NodeWrite } from './nodes.ts'
 
@@ -21,7 +22,7 @@ export function drainNode(cluster: Cluster, node: Node, spec: DrainSpec | null, 
   const stored = store.ledger.write('NodeDrain', () =>
     store.nodes.put(spec ? draining(cluster, node, spec, options) : undrained(cluster, node, options)),
   )
-  store.nodes.setDrainDue(node.id, spec && 0)
+  scheduleAt(cluster, 'drain', node.id, spec ? 0 : undefined)
   const isOpenAgain = stored.eligible && !node.eligible
   return isOpenAgain ? evaluateNode(cluster, stored) : { evalIds: [], evalIndex: 0, index: stored.modifyIndex }
 }

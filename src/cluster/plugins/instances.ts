@@ -77,7 +77,7 @@ export function saveInstances(cluster: Cluster, instances: readonly PluginInstan
     for (const instance of instances) store.instances.put(instance)
     for (const id of new Set(instances.map(({ nodeId }) => nodeId))) {
       const node = store.nodes.get(id)
-      if (node) store.nodes.put(node)
+      if (node) store.nodes.put(node, { isRoutine: true })
     }
     for (const id of new Set(instances.map(({ pluginId }) => pluginId))) recountInstances(cluster, id)
   })

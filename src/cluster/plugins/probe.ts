@@ -5,9 +5,11 @@ import { withTaskEvents, type TaskEvent, type TaskState } from '../../domain/all
 import { pluginTasks } from '../../domain/jobs/plugins.ts'
 import type { PluginInstance } from '../../domain/plugins/plugin.ts'
 import type { Store } from '../../store/store.ts'
-import { afterLag, lagFromNow, type Cluster, type Step } from '../cluster.ts'
+import { describeAllocation } from '../allocations/describe.ts'
+import type { Cluster } from '../cluster.ts'
 import { saveAllocations } from '../jobs/progress.ts'
 import { jobReader } from '../jobs/versions.ts'
+import { schedule, type Step } from '../work/queue.ts'
 import { launch, saveInstances, type Launch } from './instances.ts'
 
 interface Probe {
@@ -18,7 +20,7 @@ interface Probe {
 
 /** For an allocation whose plugin tasks have started. Runs inside a write. */
 export function scheduleProbe(cluster: Cluster, { id }: Allocation): void {
-  cluster.store.probes.put(id, afterLag(cluster))
+  schedule(cluster, 'probe', id)
 }
 
 /** A node shows one instance of a plugin in each role. When that stops, another task there that runs the same takes over. */
@@ -33,24 +35,12 @@ export function probeSuccessor(cluster: Cluster, { pluginId, role, nodeId }: Plu
 }
 
 export const probes: Step = {
-  run(cluster) {
-    const due = cluster.store.probes.take(cluster.clock.now())
+  run(cluster, due) {
     const readJob = jobReader(cluster.store)
-    for (const id of due) cluster.spawn({ rows: [rowOf(id)], run: () => probe(cluster, id, readJob), report })
-    return due.length > 0
+    for (const work of due) cluster.spawn({ takes: [work], run: () => probe(cluster, work.subject, readJob), report })
   },
 
-  nextDueTime: (store) => store.probes.nextDueTime(),
-
-  recover(cluster, isInFlight) {
-    const { probes, ledger } = cluster.store
-    for (const id of probes.taken()) if (!isInFlight(rowOf(id))) ledger.atomically(() => probes.put(id, 0))
-    probes.bringForward(lagFromNow(cluster))
-  },
-}
-
-function rowOf(allocationId: string): string {
-  return `probe of ${allocationId}`
+  describe: (store, id) => `probe the plugin of ${describeAllocation(store, id)}`,
 }
 
 /** It may have been stopped, purged or lost since the probe was asked for. */
@@ -81,7 +71,6 @@ function report(cluster: Cluster, results: Probe[]): void {
 
   store.ledger.write('AllocationUpdated', () => {
     for (const { allocationId, launches } of results) {
-      store.probes.finish(allocationId)
       const before = stillRunning(store, allocationId)
       if (!before) continue
       const tasks = before.tasks.map((task) => {

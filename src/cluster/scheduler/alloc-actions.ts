@@ -57,7 +57,8 @@ function actionForFailed(draft: Draft, group: TaskGroup, failed: Allocation): Al
   if (status && status !== 'failed' && !reschedule) return IGNORED
 
   // Its follow-up may be brought forward, when the clock has been set back.
-  const isFollowedUp = failed.followupEvalId !== '' && store.evaluations.nextPending(now)?.id === failed.followupEvalId
+  const followUp = store.evaluations.get(failed.followupEvalId)
+  const isFollowedUp = followUp?.status === 'pending' && !store.work.get('evaluation', followUp.id)
   const due = forceReschedule || isFollowedUp ? now : rescheduleTime(failed, group.ReschedulePolicy)
   if (due !== undefined && due <= now) {
     return status === 'failed' ? { counts: [] } : { counts: ['stop', 'place'], stop: 'rescheduled', replace: 'first' }

@@ -7,11 +7,13 @@ import type { Evaluation } from '../../domain/evaluations/evaluation.ts'
 import type { Job } from '../../domain/jobs/job.ts'
 import { csiVolumes } from '../../domain/jobs/plugins.ts'
 import { groupBy } from '../../lang/collections.ts'
-import { afterLag, type Cluster } from '../cluster.ts'
+import { scheduleStop } from '../allocations/stop.ts'
+import type { Cluster } from '../cluster.ts'
 import { enqueue } from '../evaluations/queue.ts'
 import { claimHostVolumes } from '../host-volumes/claims.ts'
 import { saveAllocations } from '../jobs/progress.ts'
 import { markStable } from '../jobs/stability.ts'
+import { schedule } from '../work/queue.ts'
 import type { Placement, Plan } from './draft.ts'
 
 export function applyPlan(cluster: Cluster, evaluation: Evaluation, job: Job, plan: Plan): void {
@@ -31,7 +33,7 @@ export function applyPlan(cluster: Cluster, evaluation: Evaluation, job: Job, pl
       clientStatus,
       allocModifyIndex,
     })
-    if (!hasEnded(allocation)) store.allocations.setDuty(allocation.id, 'stop', afterLag(cluster))
+    if (!hasEnded(allocation)) scheduleStop(cluster, allocation.id)
   }
   // In a new deployment, an allocation that is updated in place is judged again.
   const membership = deploymentId ? { deploymentId, deploymentStatus: undefined, healthWatch: undefined } : {}
@@ -56,7 +58,7 @@ export function applyPlan(cluster: Cluster, evaluation: Evaluation, job: Job, pl
 
   saveAllocations(cluster, [...changes.values(), ...placed])
   claimHostVolumes(cluster, placed)
-  for (const { after } of placed) store.allocations.setDuty(after.id, 'start', afterLag(cluster))
+  for (const { after } of placed) schedule(cluster, 'start', after.id)
 }
 
 /** Gives the ID of the deployment that the plan's allocations join, if there is one. */

@@ -4,7 +4,8 @@ import type { Job } from '../../domain/jobs/job.ts'
 import { hintsOf } from '../../domain/refusals/placement.ts'
 import type { Cluster } from '../cluster.ts'
 import { newEvaluation } from '../evaluations/queue.ts'
-import { TOPICS } from '../waiters.ts'
+import { sleep } from '../work/queue.ts'
+import { TOPICS, type Sleep } from '../work/waiters.ts'
 import type { Plan } from './draft.ts'
 
 export function leavesQueued({ outcomes }: Plan): boolean {
@@ -33,14 +34,31 @@ export function blockedAfter(cluster: Cluster, previous: Evaluation, job: Job, p
 }
 
 /** Lets a blocked evaluation sleep until something changes that could give its job room. */
-export function block({ store, waiters }: Cluster, { id }: Evaluation, job: Job, { obstacles }: Plan): void {
-  store.ledger.atomically(() => store.evaluations.clearDue(id))
+export function block(cluster: Cluster, { id, priority, createIndex }: Evaluation, job: Job, plan: Plan): void {
+  // The highest priority goes first, and then the oldest.
+  const rank = createIndex - priority * 1e12
+  sleep(cluster, 'blocked evaluation', id, { rank, ...awaitedBy(job, plan) })
+}
+
+function awaitedBy(job: Job, { obstacles, outcomes }: Plan): Sleep {
+  // A group that lacks a volume fits on no node, so nothing else matters until it can have that.
+  const isOneGroup = outcomes.filter(({ failure }) => failure).length === 1
+  const { heldVolume, missingVolume = heldVolume?.id } =
+    obstacles.find((one) => one.heldVolume ?? one.missingVolume) ?? {}
+  if (isOneGroup && missingVolume !== undefined) {
+    const waitlist = heldVolume && `${job.Namespace}.${heldVolume.id}`
+    return { waitlist, topics: [TOPICS.volume(job.Namespace, missingVolume)] }
+  }
+
   const requests = job.TaskGroups.flatMap(({ Volumes }) => Object.values(Volumes ?? {}))
-  const topics = requests.flatMap((request) =>
-    request?.Type === 'csi' ? [TOPICS.plugins, TOPICS.volume(job.Namespace, request.Source)] : [TOPICS.hostVolumes],
+  const topics = requests.map((request) =>
+    request?.Type === 'csi' ? TOPICS.volume(job.Namespace, request.Source) : TOPICS.hostVolumes,
   )
-  if (obstacles.some(({ isNodeFull }) => isNodeFull)) topics.push(TOPICS.releases)
-  waiters.evaluations.sleep(id, [TOPICS.nodes, ...new Set(topics)])
+  for (const { pluginId, isNodeFull } of obstacles) {
+    if (pluginId) topics.push(TOPICS.plugin(pluginId))
+    if (isNodeFull) topics.push(TOPICS.releases)
+  }
+  return { topics: [TOPICS.nodes, ...new Set(topics)] }
 }
 
 function namesSingleNodes(job: Job): boolean {

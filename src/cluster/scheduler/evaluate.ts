@@ -4,54 +4,39 @@ import type { Evaluation } from '../../domain/evaluations/evaluation.ts'
 import { distinctRules } from '../../domain/jobs/distinct.ts'
 import { runsOnEveryNode, type Job } from '../../domain/jobs/job.ts'
 import { entryFor } from '../../domain/jobs/summary.ts'
+import { jobKey } from '../../domain/work.ts'
 import { goQuote } from '../../lang/go-text.ts'
 import type { Store } from '../../store/store.ts'
-import { afterLag, lagFromNow, type Cluster, type Step } from '../cluster.ts'
+import type { Cluster } from '../cluster.ts'
 import { refreshStatus, updateSummary } from '../jobs/progress.ts'
+import type { Step } from '../work/queue.ts'
 import { applyPlan } from './apply.ts'
 import { block, blockedAfter, leavesQueued, resultOf } from './blocked.ts'
 import { emptyPlan, type Plan } from './draft.ts'
 import { planNextBatch } from './next-batch.ts'
 import { planJob } from './plan.ts'
 
-export const pendingEvaluations: Step = {
-  run(cluster) {
-    const evaluation = cluster.store.evaluations.nextPending(cluster.clock.now())
-    return evaluation !== undefined && evaluate(cluster, evaluation)
-  },
-
-  nextDueTime: (store) => store.evaluations.nextDueTime('pending'),
-
-  recover(cluster) {
-    const { store, clock } = cluster
-    for (const { id, createTime, waitUntil = createTime } of store.evaluations.withStatus('pending')) {
-      const latest = Math.max(lagFromNow(cluster), Math.floor(clock.now() + waitUntil - createTime))
-      store.ledger.atomically(() => store.evaluations.makeDue(id, latest))
-    }
-  },
-}
-
 /** One at a time, so that the claims of each are made before the next is judged. */
-export const blockedEvaluations: Step = {
-  run(cluster) {
-    const { store, clock, waiters } = cluster
-    const woken = waiters.evaluations.takeWoken()
-    // After a restore, nothing says which of them were about to be tried, so all are, without hurrying any.
-    if (woken === 'all') wake(store, store.evaluations.blockedIds(), cluster.worldLag && lagFromNow(cluster))
-    else wake(store, woken, afterLag(cluster))
+export const pendingEvaluations: Step = {
+  run: (cluster, [{ subject }]) => evaluate(cluster, cluster.store.evaluations.get(subject) as Evaluation),
+  oneAtATime: true,
 
-    const next = (): Evaluation | undefined => store.evaluations.nextBlocked(clock.now())
-    for (let evaluation = next(); evaluation; evaluation = next()) if (evaluate(cluster, evaluation)) return true
-    return false
+  describe(store, id) {
+    const { jobId, waitUntil } = store.evaluations.get(id) ?? {}
+    return `${waitUntil ? 'reschedule the failed allocations of' : 'evaluate'} job ${jobId}`
   },
 
-  nextDueTime: (store) => store.evaluations.nextDueTime('blocked'),
-
-  recover: ({ waiters }) => waiters.evaluations.wakeAll(),
+  loopOf(store, id) {
+    const evaluation = store.evaluations.get(id)
+    return evaluation?.waitUntil ? jobKey(evaluation) : undefined
+  },
 }
 
-function wake({ evaluations, ledger }: Store, ids: readonly string[], dueAt: number): void {
-  if (ids.length > 0) ledger.atomically(() => ids.forEach((id) => evaluations.makeDue(id, dueAt)))
+export const blockedEvaluations: Step = {
+  run: pendingEvaluations.run,
+  oneAtATime: true,
+  wakesAfterLag: true,
+  describe: (store, id) => `try again to place job ${store.evaluations.get(id)?.jobId}`,
 }
 
 /** `job` is absent once it has been purged. */
@@ -62,8 +47,8 @@ export function carryOut(cluster: Cluster, evaluation: Evaluation, job: Job | un
   const earlier = store.evaluations.blockedOf(evaluation.namespace, evaluation.jobId)
 
   // As on Nomad, the evaluation for what is left over is written before the plan.
-  const blocked = job && !staysBlocked ? blockedAfter(cluster, { ...evaluation, snapshotIndex }, job, plan) : undefined
-  if (blocked) store.ledger.write('EvaluationUpdated', () => store.evaluations.put(blocked))
+  const follower = job && !staysBlocked ? blockedAfter(cluster, { ...evaluation, snapshotIndex }, job, plan) : undefined
+  const blocked = follower && store.ledger.write('EvaluationUpdated', () => store.evaluations.put(follower))
   if (job && (changesAllocations(plan) || plan.deployment || plan.cancelled)) {
     store.ledger.write('PlanResult', () => {
       applyPlan(cluster, evaluation, job, plan)
@@ -85,15 +70,14 @@ export function carryOut(cluster: Cluster, evaluation: Evaluation, job: Job | un
   })
 }
 
-function evaluate(cluster: Cluster, evaluation: Evaluation): boolean {
+function evaluate(cluster: Cluster, evaluation: Evaluation): void {
   const job = cluster.store.jobs.get(evaluation.namespace, evaluation.jobId)
   const plan = job ? planFor(cluster, evaluation, job) : emptyPlan()
   if (job && evaluation.status === 'blocked' && leavesQueued(plan) && !changesAllocations(plan)) {
     block(cluster, evaluation, job, plan)
-    return false
+  } else {
+    carryOut(cluster, evaluation, job, plan)
   }
-  carryOut(cluster, evaluation, job, plan)
-  return true
 }
 
 /** Reads no more of the job's allocations than the evaluation's cause can bear on. */
@@ -128,6 +112,7 @@ function complete({ store, clock }: Cluster, evaluation: Evaluation, blocked?: E
   })
 
   if (!earlier || earlier.id === id) return
+  store.work.remove('blocked evaluation', earlier.id)
   const statusDescription = blocked
     ? `existing blocked evaluation exists for job ${goQuote(jobId)}`
     : `evaluation ${goQuote(id)} successful`

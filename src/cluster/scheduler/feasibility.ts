@@ -68,8 +68,9 @@ function csiVolumeChecks(draft: Draft, group: TaskGroup): Check[] {
       const { volume, obstacle } = lookUp(volumeIdOf(request, index))
       if (!volume) return obstacle
       const instance = pluginOn(volume.pluginId)(node)
-      if ('text' in instance) return instance
-      return canReach(instance, volume) ? obstacle : obstacles.outsideTopology(volume.id)
+      const found =
+        'text' in instance ? instance : canReach(instance, volume) ? obstacle : obstacles.outsideTopology(volume.id)
+      return found && { ...found, pluginId: volume.pluginId }
     }
   })
 }

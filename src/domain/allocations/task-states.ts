@@ -8,8 +8,7 @@ export type TaskEvent = { time: number } & (
   | { type: 'Setup Failure' | TaskFailure['type'] | 'Not Restarting' | 'Restart Signaled'; message: string }
   | { type: 'Sibling Task Failed'; sibling: string }
   | { type: 'Killing'; timeout: number }
-  /** A database of format 5 holds no `code`, which then follows from the signal. */
-  | { type: 'Terminated'; code?: number; signal: number }
+  | { type: 'Terminated'; code: number; signal: number }
   /** `delay` is in nanoseconds. */
   | { type: 'Restarting'; delay: number; reason: string }
   | { type: 'Signaling'; signal: string }

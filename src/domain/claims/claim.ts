@@ -36,8 +36,6 @@ export interface Claim {
   problem?: string
   /** An attempt to unpublish it has failed. Unlike `problem`, this stays while the next is made. */
   hasFailed?: boolean
-  /** When one that is released or stuck is to be unpublished. */
-  retryAt?: number
 }
 
 /** What a node has yet to unmount. It outlives the claim, and even the volume. */

@@ -1,5 +1,5 @@
 // Refusals of the control routes.
-import { inMiB, LIMITS } from '../../lang/limits.ts'
+import { inMiB } from '../../lang/limits.ts'
 import { unknownName } from '../../lang/suggest.ts'
 import { Refusal } from '../refusal.ts'
 
@@ -34,7 +34,3 @@ export const emptyName = (what: string): Refusal => {
 
 export const regionClosed = (name: string): Refusal =>
   new Refusal(500, 'No path to region', `The region "${name}" was deleted, or the server stopped, while this waited.`)
-
-export const CLOCK_JUMPED =
-  `The move stopped ${LIMITS.clockSteps} times for due work, which is the limit, and then jumped to its end: ` +
-  'what was overdue there happened once. Move in smaller steps, or end the work that repeats.'

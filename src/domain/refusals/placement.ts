@@ -12,6 +12,12 @@ export interface Obstacle {
   nodeClass?: string
   /** The release of any volume may lift it, and not only of those that the job asks for. */
   isNodeFull?: boolean
+  /** The CSI volume that does not exist. */
+  missingVolume?: string
+  /** The CSI volume that another's claim keeps from this kind of use. */
+  heldVolume?: { id: string; mode: Claim['mode'] }
+  /** A change of this plugin may lift it. */
+  pluginId?: string
 }
 
 export const hintsOf = (obstacles: readonly Obstacle[]): string =>
@@ -35,6 +41,7 @@ export const tooLargeToShare = (id: string): Obstacle => ({
 export const missingVolume = (id: string, namespace: string): Obstacle => ({
   text: `missing CSI Volume ${id}`,
   hint: `Create or register the volume "${id}" in the namespace "${namespace}".`,
+  missingVolume: id,
 })
 
 export const missingPlugin = (plugin: string, node: NodeIdentity): Obstacle => ({
@@ -71,12 +78,13 @@ export const notWritable = (id: string): Obstacle => ({
 export const writersExhausted = (holder: Claim): Obstacle => ({
   text: `CSI volume ${holder.volumeId} has exhausted its available writer claims`,
   hint: howToFree(holder),
+  heldVolume: { id: holder.volumeId, mode: 'write' },
 })
 
 export function heldByCollected(holder: Claim): Obstacle {
-  const { text, hint } = writersExhausted(holder)
+  const { text, ...rest } = writersExhausted(holder)
   const collected = `is claimed by a garbage collected allocation ${holder.allocationId}`
-  return { text: `${text} and ${collected}; waiting for claim to be released`, hint }
+  return { ...rest, text: `${text} and ${collected}; waiting for claim to be released` }
 }
 
 export function howToFree({ allocationId, volumeId, nodeName, state, problem }: Claim): string {

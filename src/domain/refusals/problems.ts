@@ -33,7 +33,7 @@ export function blockedJob(plan?: { obstacles: Obstacle[]; placements: unknown[]
   return plan?.placements.length === 0 ? fromObstacles([noNodes()]) : SHORTLY
 }
 
-export const stuckClaim = ({ allocationId, nodeName, problem, retryAt }: Claim): Explanation => ({
+export const stuckClaim = ({ allocationId, nodeName, problem }: Claim, retryAt?: number): Explanation => ({
   reason: `Allocation ${allocationId.slice(0, 8)} has ended, but its volume cannot be taken off ${nodeName}: ${problem}`,
   remedy: `Mend that, or remove the fault. Then press Retry on the claim, or wait for the next try at ${at(retryAt)}.`,
 })

@@ -28,6 +28,9 @@ export const cannotBringBack = (plugin: string, effects: readonly RemoteEffect[]
 export const wouldShare = (plugin: string): Refusal =>
   conflict(`${real(plugin)}, and another region would share its disks. If they may be lost, ${DECLARE}`)
 
+/** How long a reset, a restore or a checkpoint waits for a real driver's answers before it is refused. */
+export const PATIENCE_MS = 5000
+
 export const stillBusy = (plugin: string, rpcs: readonly string[]): Refusal =>
   conflict(`${real(plugin)}, and has not yet answered ${[...new Set(rpcs)].join(', ')}. Try again once it has`)
 

@@ -2,13 +2,17 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { CsiError } from '../../domain/plugins/grpc.ts'
 import type { RemoteEffect } from '../../domain/plugins/remote.ts'
-import { cannotBringBack, cannotUndo, stillBusy, wouldOrphan } from '../../domain/refusals/remote-plugins.ts'
+import {
+  cannotBringBack,
+  cannotUndo,
+  PATIENCE_MS,
+  stillBusy,
+  wouldOrphan,
+} from '../../domain/refusals/remote-plugins.ts'
 import type { Store } from '../../store/store.ts'
 import { knownToNomad } from '../orphans.ts'
 import { keyOf } from './effects.ts'
 import type { RealDriver } from './real-driver.ts'
-
-const PATIENCE_MS = 5000
 
 /** What each driver held. One that is left out held nothing. */
 export type Moment = ReadonlyMap<RealDriver, readonly RemoteEffect[]>

@@ -58,15 +58,20 @@ export function resolveRegionAndCaller(call: OpenRequest): void {
   call.caller = identify(call.cluster, call.tokenSecret)
 }
 
-/** An exclusive operation that waits for a plugin has writes in the store that may yet be rolled back. */
 export const awaitWorld: preHandlerHookHandler = ({ call }, _reply, done) => {
-  if (call.world.operations.exclusiveWork) outlastExclusiveWork(call).then(() => done(), done)
+  if (exclusiveWorkBefore(call)) outlastExclusiveWork(call).then(() => done(), done)
   else done()
 }
 
+/** A running exclusive operation has writes in the store that may yet be rolled back. A waiting one holds up no read. */
+function exclusiveWorkBefore({ world: { operations }, route, method }: OpenRequest): Promise<void> | undefined {
+  const isNoOperation = route?.watch ?? (route?.ownsOperation && method === 'GET')
+  return isNoOperation ? operations.exclusiveWork : operations.hold
+}
+
 async function outlastExclusiveWork(call: OpenRequest): Promise<void> {
-  while (call.world.operations.exclusiveWork) {
-    await call.world.operations.exclusiveWork
+  while (exclusiveWorkBefore(call)) {
+    await exclusiveWorkBefore(call)
     resolveRegionAndCaller(call)
   }
 }

@@ -1,9 +1,7 @@
-import { CLOCK_JUMPED } from '../../domain/refusals/control.ts'
 import { described } from '../../lang/shape/shape.ts'
 import { clockChangeShape, clockReadingShape, planMove, readClock } from '../../world/clock-change.ts'
 import { quirkSwitchesShape, readQuirks, setQuirks } from '../../world/quirk-switches.ts'
 import { management } from '../needs.ts'
-import { hintHeader } from '../reply/hint.ts'
 import { route, type Resource } from '../route.ts'
 
 const clock = [
@@ -11,7 +9,7 @@ const clock = [
     method: 'GET',
     url: '/_mock/clock',
     name: 'readClock',
-    summary: 'Read the clock',
+    summary: 'Read the clock, and the work that is due',
     needs: management,
     reply: clockReadingShape,
     handle: ({ world }) => ({ body: readClock(world) }),
@@ -20,15 +18,15 @@ const clock = [
     method: 'POST',
     url: '/_mock/clock',
     name: 'changeClock',
-    summary: 'Set, advance or freeze the clock, or set the lag',
+    summary: 'Set, advance or freeze the clock, play the work that is due, or set the lag',
     description: 'Token expiry, timestamps and retries follow it. Whatever becomes due has happened by the reply.',
     needs: management,
-    body: described(clockChangeShape, 'Any of the four', { advance: '2h' }),
+    body: described(clockChangeShape, 'What to change', { advance: '2h' }),
     reply: clockReadingShape,
     ownsOperation: true,
     async handle({ world, body }) {
-      const playedAll = await world.operations.moveClock(() => planMove(world, body))
-      return { headers: hintHeader(playedAll ? undefined : CLOCK_JUMPED), body: readClock(world) }
+      await world.operations.moveClock(() => planMove(world, body))
+      return { body: readClock(world) }
     },
   }),
 ]

@@ -26,6 +26,7 @@ const health = route({
   summary: 'Tell that the emulator is up',
   needs: open,
   reply: object({ status: described(string, 'Always ok', 'ok') }, 'Health'),
+  ownsOperation: true,
   handle: () => ({ body: { status: 'ok' } }),
 })
 

@@ -1,5 +1,5 @@
 import { WITHIN_POLICY } from '../../domain/allocations/restart.ts'
-import { exitBy, type TaskEvent, type TaskState } from '../../domain/allocations/task-states.ts'
+import type { TaskEvent, TaskState } from '../../domain/allocations/task-states.ts'
 import { formatDuration } from '../../lang/duration.ts'
 import { goQuote } from '../../lang/go-text.ts'
 import {
@@ -140,7 +140,7 @@ function fieldsOf(event: TaskEvent): Partial<EventReply> {
       return { Details: { kill_timeout: timeout }, DisplayMessage, KillTimeout: event.timeout }
     }
     case 'Terminated': {
-      const [ExitCode, Signal] = [event.code ?? exitBy(event.signal).code, event.signal]
+      const { code: ExitCode, signal: Signal } = event
       const Details = { exit_code: String(ExitCode), oom_killed: 'false', signal: String(Signal) }
       const DisplayMessage = `Exit Code: ${ExitCode}${Signal ? `, Signal: ${Signal}` : ''}`
       return { Details, DisplayMessage, ExitCode, Signal }

@@ -4,6 +4,7 @@ import { allocationName } from '../../domain/allocations/allocation.ts'
 import { isDirectClaim } from '../../domain/claims/direct.ts'
 import { isParameterized, isTemplate } from '../../domain/jobs/children.ts'
 import type { Job } from '../../domain/jobs/job.ts'
+import { jobKey } from '../../domain/work.ts'
 import type { Driver } from '../../driver/driver.ts'
 import { addTo } from '../../lang/collections.ts'
 import { formatTime, nearestTime } from '../../lang/time.ts'
@@ -71,7 +72,7 @@ function jobsOf(store: Store, { search, limit }: Selection): Listed<'jobs'> {
   const rows = keys
     .flatMap((key) => store.jobs.get(...key) ?? [])
     .map((job) => {
-      const launch = store.launches.dueTimeOf(job)
+      const launch = store.work.get('launch', jobKey({ namespace: job.Namespace, jobId: job.ID }))?.dueAt ?? undefined
       const volumes = job.TaskGroups.flatMap(({ Volumes }) => Object.values(Volumes ?? {}))
       return {
         id: job.ID,

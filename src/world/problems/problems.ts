@@ -4,6 +4,7 @@ import type { Cluster } from '../../cluster/cluster.ts'
 import { deploymentHint } from '../../cluster/deployments/hints.ts'
 import { jobOf } from '../../cluster/jobs/versions.ts'
 import { planJob } from '../../cluster/scheduler/plan.ts'
+import { subjectsOf } from '../../cluster/work/queue.ts'
 import { allocationName, type Allocation } from '../../domain/allocations/allocation.ts'
 import { groupOf } from '../../domain/allocations/group.ts'
 import { rescheduleTime } from '../../domain/allocations/reschedule.ts'
@@ -11,6 +12,7 @@ import type { Job } from '../../domain/jobs/job.ts'
 import { CsiError } from '../../domain/plugins/grpc.ts'
 import * as words from '../../domain/refusals/problems.ts'
 import type { Explanation } from '../../domain/refusals/problems.ts'
+import { claimKey, type Work, type WorkKind } from '../../domain/work.ts'
 import type { Store } from '../../store/store.ts'
 import { findLeaks } from '../disks.ts'
 import type { World } from '../world.ts'
@@ -44,7 +46,7 @@ function stuckClaims(store: Store): Finding[] {
     name: claim.volumeId,
     volume: claim.volumeId,
     namespace: claim.namespace,
-    explain: () => words.stuckClaim(claim),
+    explain: () => words.stuckClaim(claim, store.work.get('release', claimKey(claim))?.dueAt ?? undefined),
   }))
 }
 
@@ -56,7 +58,7 @@ function blockedJobs(cluster: Cluster): Finding[] {
     !evaluations.anyUnfinished(Namespace, ID) &&
     TaskGroups.some(({ Name, Count }) => Count > 0 && allocations.countWanted(Namespace, ID, Name) === 0)
   const blocked = [
-    ...evaluations.withStatus('blocked').map(({ namespace, jobId }) => [namespace, jobId] as const),
+    ...evaluations.blocked().map(({ namespace, jobId }) => [namespace, jobId] as const),
     ...jobs
       .systemJobs()
       .filter(isNowhere)
@@ -77,18 +79,18 @@ function blockedJobs(cluster: Cluster): Finding[] {
 }
 
 function waitingAllocations(store: Store): Finding[] {
-  const { allocations, taskTimers } = store
-  const restarting = taskTimers
-    .due(Infinity)
-    .flatMap((id) => allocations.get(id) ?? [])
-    .filter(({ tasks }) => tasks.some(({ restartAt }) => restartAt !== undefined))
+  const withWork = (kind: WorkKind, state: Work['state']): Allocation[] =>
+    store.allocations.among(subjectsOf(store.work.ofKind(kind).filter((work) => work.state === state)))
+  const restarting = withWork('task timer', 'scheduled').filter(({ tasks }) =>
+    tasks.some(({ restartAt }) => restartAt !== undefined),
+  )
   const kind = 'waiting allocation'
   return [
-    ...findingsOf(kind, allocations.withDuty('wait'), (each) =>
+    ...findingsOf(kind, withWork('wait', 'asleep'), (each) =>
       words.awaitedVolume(waitOf(store, each, jobOf(store, each))),
     ),
-    ...findingsOf(kind, allocations.withDuty('retry'), words.awaitedAttachment),
-    ...findingsOf(kind, allocations.withDuty('starting'), words.awaitedPlugin),
+    ...findingsOf(kind, withWork('retry', 'scheduled'), words.awaitedAttachment),
+    ...findingsOf(kind, withWork('start', 'taken'), words.awaitedPlugin),
     ...findingsOf(kind, restarting, words.awaitedRestart),
   ]
 }

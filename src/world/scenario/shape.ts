@@ -20,7 +20,7 @@ import {
   string,
   type Shape,
 } from '../../lang/shape/shape.ts'
-import { clockChangeShape, durationShape } from '../clock-change.ts'
+import { clockSettingsShape, durationShape } from '../clock-change.ts'
 import { faultShape } from '../fault-spec.ts'
 import { filled, uuid } from '../options.ts'
 import { startingQuirksShape } from '../quirk-switches.ts'
@@ -72,7 +72,7 @@ const snapshot = object({
 
 export const scenarioShape = object({
   $schema: optional(string),
-  clock: optional(clockChangeShape, 'Set before anything else is made'),
+  clock: optional(clockSettingsShape, 'Set before anything else is made'),
   quirks: optional(startingQuirksShape),
   nodes: optional(
     either(intBetween(1, LIMITS.nodes), list(entryOr(node, (name) => ({ name })))),

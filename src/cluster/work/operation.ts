@@ -4,25 +4,25 @@
 // and ends with a commit. So no work that is ready outlasts a turn, where another operation could pick it up, and a
 // failed commit loses the writes of one operation only. With the simulated plugin, an operation is one turn.
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import type { CsiCall, CsiClient, Driver } from '../driver/driver.ts'
-import { observed } from '../driver/observed.ts'
-import type { Locks } from '../runtime/locks.ts'
-import { StoreFailure } from '../store/ledger.ts'
-import type { Derived } from '../store/tracker.ts'
-import type { Cluster, ClusterState, DriverWork } from './cluster.ts'
-import { STEPS } from './steps.ts'
+import { workKey } from '../../domain/work.ts'
+import type { CsiCall, CsiClient, Driver } from '../../driver/driver.ts'
+import { observed } from '../../driver/observed.ts'
+import type { Locks } from '../../runtime/locks.ts'
+import { StoreFailure } from '../../store/ledger.ts'
+import type { Cluster, ClusterState, DriverWork } from '../cluster.ts'
+import { takeStep } from './steps.ts'
 
 /** What the operations of one cluster have in common. */
 export interface SharedState {
   readonly state: ClusterState
   readonly driver: Driver
   readonly locks: Locks
-  /** The rows that running tasks have taken. */
+  /** The `workKey` of each piece of work that a running operation has taken. */
   readonly inFlight: Set<string>
+  /** The calls that real drivers have yet to answer. */
+  readonly unanswered: Set<{ plugin: string; rpc: string }>
   lag: number
   turn?: Operation
-  /** The last round of the steps, which found nothing to do. */
-  idleRound?: Derived<boolean>
   onCommit(): void
   /** `isUnseen` when the operation's caller is told of success, since its own work was committed. */
   onFailure(error: unknown, isUnseen: boolean): void
@@ -41,6 +41,8 @@ type Report = NonNullable<DriverWork<unknown>['report']>
 
 export class Operation {
   readonly cluster: Cluster
+  /** How many pieces of the queue's work it has done. */
+  workDone = 0
   readonly #shared: SharedState
   readonly #isAtomic: boolean
   readonly #results = new Map<Report, unknown[]>()
@@ -77,12 +79,12 @@ export class Operation {
       },
       driver: onCall ? observed(driver, onCall) : driver,
       locks: { holding: (keys, work) => shared.locks.holding(keys, () => this.#resume().then(work)) },
-      spawn: (work) => void this.#runDriverWork(work),
+      spawn: (work) => this.#spawn(work),
       backgroundWork: () => this.wait(new Promise<void>((resolve) => this.#awaitingSpawned.push(resolve))),
     }
   }
 
-  /** Resolves once the work and its tasks are done and committed. */
+  /** Resolves once the work and all that it spawned are done and committed. */
   async perform<T>(work: (cluster: Cluster) => T | Promise<T>): Promise<T> {
     const ended = new Promise<void>((resolve) => (this.#end = resolve))
     if (!this.#tryTurn()) await this.#takeTurn()
@@ -122,26 +124,37 @@ export class Operation {
   }
 
   #ownDriver(): CsiClient {
-    const { driver } = this.#shared
-    const ask = async <T>(plugin: string, send: () => Promise<T>): Promise<T> => {
+    const { driver, unanswered } = this.#shared
+    const ask = async <T>(plugin: string, rpc: string, send: () => Promise<T>): Promise<T> => {
+      if (!driver.isRemote(plugin)) return this.wait(send())
+      const call = { plugin, rpc }
       // What a remote plugin does cannot be rolled back, so the rows that account for it are stored first.
-      if (driver.isRemote(plugin)) await this.wait(nextTurn())
-      return this.wait(send())
+      await this.wait(nextTurn())
+      unanswered.add(call)
+      return this.wait(send().finally(() => unanswered.delete(call)))
     }
     return {
-      launch: (endpoint, options) => ask(endpoint.plugin, () => driver.launch(endpoint, options)),
-      shutDown: (endpoint) => ask(endpoint.plugin, () => driver.shutDown(endpoint)),
-      call: (endpoint, rpc, request) => ask(endpoint.plugin, () => driver.call(endpoint, rpc, request)),
+      launch: (endpoint, options) => ask(endpoint.plugin, 'Probe', () => driver.launch(endpoint, options)),
+      shutDown: (endpoint) => ask(endpoint.plugin, 'its shutdown', () => driver.shutDown(endpoint)),
+      call: (endpoint, rpc, request) => ask(endpoint.plugin, rpc, () => driver.call(endpoint, rpc, request)),
     }
   }
 
-  async #runDriverWork<Result>({ rows = [], run, report }: DriverWork<Result>): Promise<void> {
-    const { inFlight } = this.#shared
+  #spawn<Result>(work: DriverWork<Result>): void {
+    const { inFlight, state } = this.#shared
+    for (const { kind, subject } of work.takes ?? []) state.store.work.put(kind, subject, 'taken', { dueAt: null })
+    for (const taken of work.takes ?? []) inFlight.add(workKey(taken))
     this.#spawned++
-    for (const row of rows) inFlight.add(row)
+    void this.#runDriverWork(work)
+  }
+
+  async #runDriverWork<Result>({ takes = [], run, report }: DriverWork<Result>): Promise<void> {
+    const { inFlight, state } = this.#shared
     try {
       await this.#resume()
       const result = await run()
+      if (this.#shared.turn !== this || this.#failure) await this.#resume()
+      for (const { kind, subject } of takes) state.store.work.finish(kind, subject)
       const batch = report && this.#results.get(report as Report)
       if (batch) batch.push(result)
       else if (report) this.#results.set(report as Report, [result])
@@ -149,7 +162,7 @@ export class Operation {
       this.#failure ??= { error }
     }
     if (!this.#tryTurn()) await this.#takeTurn()
-    for (const row of rows) inFlight.delete(row)
+    for (const taken of takes) inFlight.delete(workKey(taken))
     this.#spawned--
   }
 
@@ -198,7 +211,7 @@ export class Operation {
     if (this.#isOver) this.#end()
   }
 
-  /** Takes steps until none is left, or until one starts a task, which then gets as far as it can before the next. */
+  /** Takes steps until none is left, or until one spawns driver work, which then gets as far as it can before the next. */
   #settle(): boolean {
     const spawned = this.#spawned
     for (const [report, results] of this.#results) report(this.cluster, results)
@@ -209,14 +222,10 @@ export class Operation {
     return this.#spawned > spawned
   }
 
-  /** The steps are spared a round when nothing that they looked at has changed, as after most writes to volumes. */
   #takeStep(): boolean {
-    const shared = this.#shared
-    const { store, waiters } = shared.state
-    const known = this.#awaitingSpawned.length > 0 || waiters.anyWoken ? undefined : shared.idleRound
-    const round = store.ledger.tracker.derive(known, () => STEPS.some((step) => step.run(this.cluster)))
-    shared.idleRound = round.value ? undefined : round
-    return round.value
+    const pieces = takeStep(this.cluster)
+    this.workDone += pieces
+    return pieces > 0
   }
 
   #commit(): void {

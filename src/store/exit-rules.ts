@@ -5,23 +5,6 @@ import type { Derived } from './tracker.ts'
 
 const RULE_PREFIX = 'exit-'
 
-/** When one of an allocation's tasks next exits or restarts. */
-export class TaskTimerTable extends Table {
-  /** Gives the IDs of allocations. */
-  due(now: number): string[] {
-    return this.sql.column('SELECT allocation_id FROM task_timers WHERE due_at <= ? ORDER BY due_at, rowid', now)
-  }
-
-  nextDueTime(): number | undefined {
-    return this.sql.value('SELECT min(due_at) FROM task_timers')
-  }
-
-  set(allocationId: string, dueAt: number | undefined): void {
-    if (dueAt === undefined) this.sql.run('DELETE FROM task_timers WHERE allocation_id = ?', allocationId)
-    else this.sql.run('REPLACE INTO task_timers (allocation_id, due_at) VALUES (?, ?)', allocationId, dueAt)
-  }
-}
-
 export class ExitRuleTable extends Table {
   #all: Derived<ExitRule[]> | undefined
 

@@ -1,27 +1,29 @@
 // The one way in: for requests, controls, scenarios, timers and recovery. operation.ts has how each one runs.
-import { setImmediate as nextTurn } from 'node:timers/promises'
-import { regionClosed } from '../domain/refusals/control.ts'
-import type { Driver } from '../driver/driver.ts'
-import { LIMITS } from '../lang/limits.ts'
-import { Locks } from '../runtime/locks.ts'
-import type { Derived } from '../store/tracker.ts'
-import { earliest, type Cluster, type ClusterState } from './cluster.ts'
-import { Operation, type SharedState, type OperationOptions } from './operation.ts'
-import { STEPS } from './steps.ts'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Refusal } from '../../domain/refusal.ts'
+import { moveEnded } from '../../domain/refusals/clock.ts'
+import { regionClosed } from '../../domain/refusals/control.ts'
+import { stillBusy } from '../../domain/refusals/remote-plugins.ts'
+import { workKey } from '../../domain/work.ts'
+import type { Driver } from '../../driver/driver.ts'
+import { Locks } from '../../runtime/locks.ts'
+import type { Cluster, ClusterState } from '../cluster.ts'
+import { playForward, type ClockMove } from './clock-move.ts'
+import { Operation, type OperationOptions, type SharedState } from './operation.ts'
+import { nextDueTime, recoverWork } from './steps.ts'
 
 export type RunOptions = Pick<OperationOptions, 'onCall' | 'isControl'>
 
-type Work<T> = (cluster: Cluster) => T | Promise<T>
+type Action<T> = (cluster: Cluster) => T | Promise<T>
 
-export interface ClockMove {
-  to: number
-  frozen: boolean
-  lag?: number
+export interface ExclusiveOptions {
+  afterwards?: (hasSucceeded: boolean) => void
+  /** Once this has aborted, it is refused if an operation in flight still waits for a real driver. */
+  patience?: AbortSignal
 }
 
 const RECOVERY_PAUSE_MS = { first: 50, longest: 1000 }
-/** A long move of the clock lets others in after so many accesses of the store, or so many bytes. */
-const BETWEEN_PAUSES = { accesses: 10_000, bytes: 4_000_000 }
+const PATIENCE_POLL_MS = 50
 // No volume's key is without a namespace.
 const CLOCK_LOCK = ['']
 
@@ -49,7 +51,10 @@ export class Operations {
   #onIdle: (() => void) | undefined
   #exclusive: Promise<void> | undefined
   #isClosed = false
-  #dueTime: Derived<number | undefined> | undefined
+  #isExclusiveRunning = false
+  /** Stands for the moves of the clock that have been asked for since the last `endMoves`. */
+  #moves = {}
+  #lastCommit: { time: number } | undefined
   #alarm: { at: number; cancel(): void } | undefined
   #recovery: NodeJS.Timeout | undefined
   #recoveryPause = RECOVERY_PAUSE_MS.first
@@ -64,8 +69,12 @@ export class Operations {
       driver,
       locks: new Locks(),
       inFlight: new Set(),
+      unanswered: new Set(),
       lag: 0,
-      onCommit: () => this.#setAlarm(this.#nextDueTime()),
+      onCommit: () => {
+        this.#lastCommit = { time: state.clock.now() }
+        this.#setAlarm(this.nextDueTime)
+      },
       onFailure: (error, isUnseen) => {
         if (isUnseen) onError(error)
         this.#recoverSoon()
@@ -83,23 +92,33 @@ export class Operations {
     this.#shared.turn?.readLag()
   }
 
-  /** Pending while an exclusive operation waits or runs. Meanwhile the store may hold what is not yet committed. */
+  /** Pending while an exclusive operation runs. Meanwhile the store may hold what is not yet committed. */
   get exclusiveWork(): Promise<void> | undefined {
+    return this.#isExclusiveRunning ? this.#exclusive : undefined
+  }
+
+  /** Pending while new operations are held back, which begins when an exclusive one starts to wait for its turn. */
+  get hold(): Promise<void> | undefined {
     return this.#exclusive
   }
 
   /** Whether any work waits for the clock. */
   get hasTimedWork(): boolean {
-    return this.#nextDueTime() !== undefined
+    return this.nextDueTime !== undefined
+  }
+
+  get nextDueTime(): number | undefined {
+    const time = nextDueTime(this.#shared.state.store)
+    return time === Infinity ? undefined : time
   }
 
   /** Does the work and all that it causes, and commits. It waits for its own CSI calls, and for nobody else's. */
-  run<T>(options: RunOptions, work: Work<T>): Promise<T> {
+  run<T>(options: RunOptions, work: Action<T>): Promise<T> {
     return this.#admit(() => new Operation(this.#shared, { onCall: this.#onCall, ...options }).perform(work))
   }
 
   /** Holds back new operations, awaits those in flight, and runs alone. All of its writes are kept, or none. */
-  exclusively<T>(work: Work<T>, afterwards: (hasSucceeded: boolean) => void = () => {}): Promise<T> {
+  exclusively<T>(work: Action<T>, { afterwards, patience }: ExclusiveOptions = {}): Promise<T> {
     const options = { isControl: true, isAtomic: true, onCall: this.#onCall }
     return this.#alone(async () => {
       let hasSucceeded = false
@@ -108,69 +127,72 @@ export class Operations {
         hasSucceeded = true
         return result
       } finally {
-        afterwards(hasSucceeded)
+        afterwards?.(hasSucceeded)
       }
-    })
+    }, patience)
   }
 
   /** For an operation that has opened or replaced the store: picks up the work that was under way in it. */
   recover(cluster: Cluster): Promise<void> {
-    for (const step of STEPS) step.recover?.(cluster, (row) => this.#shared.inFlight.has(row))
+    recoverWork(cluster, (work) => this.#shared.inFlight.has(workKey(work)))
     return cluster.backgroundWork()
   }
 
-  /**
-   * Does each piece of due work at its own time. Says whether it got to the end that way: past the limit it jumps,
-   * and what is overdue then happens once. `plan` is asked when the moves before this one are over.
-   */
-  moveClock(plan: () => ClockMove): Promise<boolean> {
-    return this.#admit(() => {
+  /** Does each piece of due work at its own time. `plan` is asked when the moves before this one are over. */
+  moveClock(plan: () => ClockMove): Promise<void> {
+    const moves = this.#moves
+    const move = (): Promise<void> => {
       const operation = new Operation(this.#shared, { onCall: this.#onCall })
-      return operation.perform(({ locks }) => locks.holding(CLOCK_LOCK, () => this.#play(operation, plan())))
-    })
+      return operation.perform(() => this.#move(operation, plan(), () => moves !== this.#moves))
+    }
+    return this.betweenMoves(() => this.#admit(move))
+  }
+
+  /** Runs once the moves of the clock that have been asked for are over, and holds back later ones. */
+  betweenMoves<T>(work: () => Promise<T>): Promise<T> {
+    return this.#shared.locks.holding(CLOCK_LOCK, work)
+  }
+
+  /** Makes the move that is under way, and those that wait for it, stop and fail. */
+  endMoves(): void {
+    this.#moves = {}
   }
 
   /** `last` runs when no operation is left, and none starts afterwards. */
   close(last: () => Promise<void>): Promise<void> {
-    return this.#alone(() => {
+    this.endMoves()
+    const close = (): Promise<void> => {
       this.#isClosed = true
       clearTimeout(this.#recovery)
       this.#setAlarm(undefined)
       return last()
-    })
+    }
+    return this.betweenMoves(() => this.#alone(close))
   }
 
-  async #play(operation: Operation, { to, frozen, lag = this.lag }: ClockMove): Promise<boolean> {
+  async #move(operation: Operation, move: ClockMove, isEnded: () => boolean): Promise<void> {
     const { cluster } = operation
     const { clock } = cluster
+    const { to, frozen, lag = this.lag } = move
+    if (isEnded()) throw moveEnded(clock.now())
     const turnTo = (time: number, isFrozen: boolean): void => {
       this.#setAlarm(undefined)
       clock.set(time, isFrozen)
     }
-    const isBackward = to < clock.now()
-    const [undo, lagBefore] = [clock.save(), this.lag]
+    const isBackward = typeof to === 'number' && to < clock.now()
+    const [undo, wasFrozen, lagBefore, commitBefore] = [clock.save(), clock.frozen, this.lag, this.#lastCommit]
     try {
       this.lag = lag
-      if (lag < lagBefore) await this.recover(cluster)
-      const { tracker } = cluster.store.ledger
-      const hasDone = tracker.meter()
-      let hasDoneSincePause = tracker.meter()
-      let [steps, isCutShort] = [0, false]
-      for (let at = this.#nextDueTime(); at !== undefined && at < to; at = this.#nextDueTime()) {
-        isCutShort = ++steps > LIMITS.clockSteps || hasDone({ accesses: LIMITS.clockWork, bytes: LIMITS.clockBytes })
-        if (isCutShort || isBackward) break
-        turnTo(Math.max(at, clock.now()), true)
-        await cluster.backgroundWork()
-        if (!hasDoneSincePause(BETWEEN_PAUSES)) continue
-        await operation.wait(nextTurn())
-        hasDoneSincePause = tracker.meter()
-      }
-      turnTo(to, frozen)
-      await (isBackward ? this.recover(cluster) : cluster.backgroundWork())
+      if (isBackward) turnTo(to, frozen)
+      if (isBackward || lag < lagBefore) await this.recover(cluster)
+      const interruption = (time: number): Refusal | undefined => (isEnded() ? moveEnded(time) : undefined)
+      if (!isBackward) await playForward(operation, move, { turnTo, interruption })
       cluster.store.ledger.commit()
-      return !isCutShort
     } catch (error) {
-      undo()
+      if (error instanceof Refusal) throw error
+      // The writes since the last commit are lost, and the clock goes back as far as they do.
+      if (this.#lastCommit && this.#lastCommit !== commitBefore) turnTo(this.#lastCommit.time, wasFrozen)
+      else undo()
       this.lag = lagBefore
       throw error
     }
@@ -187,25 +209,31 @@ export class Operations {
     }
   }
 
-  async #alone<T>(work: () => Promise<T>): Promise<T> {
+  async #alone<T>(work: () => Promise<T>, patience?: AbortSignal): Promise<T> {
     while (this.#exclusive) await this.#exclusive
     if (this.#isClosed) throw regionClosed(this.#shared.state.region)
     let release = (): void => {}
     this.#exclusive = new Promise((resolve) => (release = resolve))
     try {
-      if (this.#running > 0) await new Promise<void>((resolve) => (this.#onIdle = resolve))
+      if (this.#running > 0) await this.#untilIdle(patience)
+      this.#isExclusiveRunning = true
       return await work()
     } finally {
+      this.#isExclusiveRunning = false
       this.#exclusive = undefined
       release()
     }
   }
 
-  #nextDueTime(): number | undefined {
-    const { store } = this.#shared.state
-    const askSteps = (): number | undefined => earliest(STEPS.map((step) => step.nextDueTime?.(store)))
-    this.#dueTime = store.ledger.tracker.derive(this.#dueTime, askSteps)
-    return this.#dueTime.value
+  async #untilIdle(patience?: AbortSignal): Promise<void> {
+    const idle = new Promise<void>((resolve) => (this.#onIdle = resolve))
+    while (this.#running > 0) {
+      const calls = patience?.aborted ? [...this.#shared.unanswered] : []
+      const plugin = calls[0]?.plugin
+      const rpcs = calls.filter((call) => call.plugin === plugin).map(({ rpc }) => rpc)
+      if (plugin !== undefined) throw stillBusy(plugin, rpcs)
+      await Promise.race([idle, sleep(PATIENCE_POLL_MS, undefined, { ref: false })])
+    }
   }
 
   #setAlarm(at: number | undefined): void {
@@ -228,7 +256,7 @@ export class Operations {
     }, this.#recoveryPause).unref()
   }
 
-  #runInBackground(work: Work<void>): void {
+  #runInBackground(work: Action<void>): void {
     this.run({}, work).then(
       () => (this.#recoveryPause = RECOVERY_PAUSE_MS.first),
       (error: unknown) => this.#isClosed || this.#onError(error),
