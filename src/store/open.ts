@@ -39,10 +39,10 @@ export function openFile(file: string): OpenDatabase {
 
     const sqlite = new Sqlite(resolve(file))
     undo.unshift(() => sqlite.close())
+    makeDurable(sqlite)
     // Before WAL is switched on, so that a new file's own header carries our mark even after a crash.
     migrate(sqlite)
     sqlite.pragma('journal_mode = WAL')
-    sqlite.pragma('synchronous = NORMAL')
     return {
       sqlite,
       close(isUnused) {
@@ -62,6 +62,7 @@ export function openShared(file: string): Database {
   try {
     ensureFile(file)
     const opened = (sqlite = new Sqlite(resolve(file)))
+    makeDurable(opened)
     const prepare = opened.transaction(() => {
       const isEmpty = !opened.prepare('SELECT 1 FROM sqlite_schema').get()
       if (!isEmpty && opened.pragma('application_id', { simple: true }) !== APPLICATION_ID) throw new Error(NOT_OURS)
@@ -74,6 +75,14 @@ export function openShared(file: string): Database {
     sqlite?.close()
     throw new InputError(`cannot use the database ${file}: ${explain(error)}`)
   }
+}
+
+/** A commit returns only once it would outlast a power cut. */
+function makeDurable(sqlite: Database): void {
+  // In WAL mode this is FULL. With a rollback journal it also syncs the journal's removal, which is the commit.
+  sqlite.pragma('synchronous = EXTRA')
+  // On macOS, a plain fsync leaves the data in the drive's cache.
+  sqlite.pragma('fullfsync = ON')
 }
 
 function ensureFile(file: string): void {

@@ -1,6 +1,6 @@
 import t from 'tap'
 import { ROOT_TOKEN } from '../parity/harness/target.ts'
-import { runCommand, startCommand } from '../support/command.ts'
+import { NEEDS_SHELL, runCommand, startCommand } from '../support/command.ts'
 import { call, open, send } from '../support/http.ts'
 import { scratch } from '../support/world.ts'
 
@@ -41,7 +41,7 @@ t.test('info logs refusals with their hint, and debug every request', async (t) 
   }
 })
 
-t.test('a log that nobody reads holds up neither requests nor the end', async (t) => {
+t.test('a log that nobody reads holds up neither requests nor the end', NEEDS_SHELL, async (t) => {
   const pipe = scratch(t)('log')
   const server = await startCommand([], { through: ['sh', '-c', 'mkfifo "$0" && exec "$@" 2<>"$0"', pipe] })
   for (let n = 0; n < 400; n++) await send(server, `GET /v1/volume/csi/${'x'.repeat(200)}`)

@@ -1,8 +1,9 @@
 import Sqlite from 'better-sqlite3'
-import { readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import t from 'tap'
 import { startMock } from '../../src/index.ts'
-import { runCommand, startCommand } from '../support/command.ts'
+import { openFile, openShared } from '../../src/store/open.ts'
+import { NEEDS_SHELL, runCommand, startCommand } from '../support/command.ts'
 import { call, send } from '../support/http.ts'
 import { volumeBody } from '../support/volumes.ts'
 import { scratch, startWorld } from '../support/world.ts'
@@ -28,6 +29,20 @@ t.test('the file is private, in WAL mode, and holds a write by the time of its r
     t.equal(sqlite.pragma('journal_mode', { simple: true }), 'wal')
     t.strictSame(sqlite.prepare('SELECT id FROM volumes').pluck().all(), ['db'])
   })
+})
+
+t.test('a commit is synced to the disk', async (t) => {
+  const [own, shared] = [openFile(scratch(t)('world.db')), openShared(scratch(t)('disks.db'))]
+  const EXTRA = 3
+  for (const sqlite of [own.sqlite, shared]) t.equal(sqlite.pragma('synchronous', { simple: true }), EXTRA)
+  own.close(false)
+  shared.close()
+})
+
+t.test('the name :memory: makes no file', async (t) => {
+  await (await startWorld(t, { db: ':memory:' })).create('db')
+  t.strictSame(await (await startWorld(t, { db: ':memory:' })).volumeIds(), [])
+  t.notOk(existsSync(':memory:'))
 })
 
 t.test('an empty file that is given is made private', async (t) => {
@@ -85,7 +100,7 @@ t.test('a file that cannot be used gets one line, and is left untouched', async 
   t.equal((await holder.create('db')).status, 200)
 })
 
-t.test('on a full disk a write fails whole, and reads go on', async (t) => {
+t.test('on a full disk a write fails whole, and reads go on', NEEDS_SHELL, async (t) => {
   const db = scratch(t)('world.db')
   // A limit on file size fails writes as a full disk does, and needs no root.
   const server = await startCommand(['--db', db], { through: ['sh', '-c', 'ulimit -f 4000 && exec "$@"', 'sh'] })

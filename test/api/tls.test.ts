@@ -61,8 +61,9 @@ t.test('with mutual TLS, a client needs a certificate of the CA, and a token sti
 })
 
 t.test('a command gets the variables, at any address', async (t) => {
-  const curl = `curl -sS --cacert "$NOMAD_CACERT" --cert "$NOMAD_CLIENT_CERT" --key "$NOMAD_CLIENT_KEY" "$NOMAD_ADDR/v1/regions"`
-  t.has(await runCommand(['--tls', scratch(t)('new/certs'), '--mtls', '--', 'sh', '-c', curl]), {
+  const client = `const [ca, cert, key] = ['CACERT', 'CLIENT_CERT', 'CLIENT_KEY'].map((name) => fs.readFileSync(process.env['NOMAD_' + name]))
+    https.get(process.env.NOMAD_ADDR + '/v1/regions', { ca, cert, key }, (reply) => reply.pipe(process.stdout))`
+  t.has(await runCommand(['--tls', scratch(t)('new/certs'), '--mtls', '--', process.execPath, '-e', client]), {
     stdout: '["global"]',
   })
   const elsewhere = await startWorld(t, { tls: true, host: '127.0.0.2' })

@@ -1,12 +1,15 @@
 // The emulator as a process of its own, started from the build as a user would start it.
-import { spawn, type ChildProcess } from 'node:child_process'
+import { spawn, spawnSync, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { fileURLToPath } from 'node:url'
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url))
 
-// tap adds its loaders and signal handlers to every child through NODE_OPTIONS.
-const COMMAND = ['env', '-u', 'NODE_OPTIONS', process.execPath, MAIN]
+// tap's own runner adds its loaders and signal handlers to every child through NODE_OPTIONS.
+const COMMAND = [...(process.env.NODE_OPTIONS ? ['env', '-u', 'NODE_OPTIONS'] : []), process.execPath, MAIN]
+
+/** The options of a test that uses what only a POSIX shell can set up. */
+export const NEEDS_SHELL = { skip: spawnSync('sh', ['-c', '']).error && 'there is no sh' }
 
 export interface Ending {
   code: number | null
