@@ -1,4 +1,5 @@
-ARG BASE=node:24-bookworm-slim
+# The version that .ci/run tests. On 24.19 and later 24s, a better-sqlite3 that is compiled here can abort.
+ARG BASE=node:26-slim
 
 FROM ${BASE} AS build
 # better-sqlite3 compiles itself where it cannot download a binary.
@@ -20,13 +21,12 @@ COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 COPY migrations migrations
 COPY proto proto
+COPY LICENSE scripts/health-check.cjs ./
 RUN install -d -o 1000 -g 1000 -m 700 /data
 USER 1000:1000
 ENV NOMAD_CSI_MOCK_HOST=0.0.0.0 NOMAD_CSI_MOCK_PORT=4646 NOMAD_CSI_MOCK_DB=/data/world.db
 VOLUME /data
 EXPOSE 4646
-# Under TLS the server answers plain HTTP with a 400, which shows that it is up and needs no certificate.
-HEALTHCHECK --interval=10s --timeout=3s --start-period=5s CMD ["node", "-e", \
-  "fetch(`http://127.0.0.1:${process.env.NOMAD_CSI_MOCK_PORT}/_mock/health`).then(({ status }) => process.exit([200, 400].includes(status) ? 0 : 1))"]
+HEALTHCHECK --interval=10s --timeout=3s --start-period=5s CMD ["node", "/app/health-check.cjs", "/app/dist/cli/main.js"]
 # No shell in between, so SIGTERM reaches the server.
 ENTRYPOINT ["node", "/app/dist/cli/main.js"]

@@ -29,7 +29,7 @@ export function startMock(options?: MockOptions): Promise<Mock>
 export async function startMock(options: MockOptions = {}): Promise<Mock> {
   const settled = withRootToken(options)
   const server = await launch(settled)
-  return mockOf(openTransport(server.address, settled.rootToken, server.tlsEnv), server.close)
+  return mockOf(openTransport(server.address, settled.rootToken, server.tlsEnv, server.checkAlive), server.close)
 }
 
 /** The same controls for an emulator that runs elsewhere, as in a container. `env` names the files for HTTPS. */
@@ -39,8 +39,11 @@ export function connectMock(address: string, token?: string, env: TlsEnv = proce
 
 function mockOf(transport: Transport, stopServer?: () => Promise<void>): Mock {
   async function close(): Promise<void> {
-    await stopServer?.()
-    transport.close()
+    try {
+      await stopServer?.()
+    } finally {
+      transport.close()
+    }
   }
   return { ...controlsOf(transport), tls: transport.tls, close, [Symbol.asyncDispose]: close }
 }

@@ -8,11 +8,9 @@ export function onStopSignal(listener: (signal: NodeJS.Signals) => void): () => 
 }
 
 /** A second signal has its default effect, and so ends a process that is slow to stop. */
-export function nextStopSignal(): Promise<void> {
-  return new Promise((resolve) => {
-    const stopListening = onStopSignal(() => {
-      stopListening()
-      resolve()
-    })
-  })
+export async function nextStopSignal(): Promise<void> {
+  let stopListening = (): void => {}
+  await new Promise((resolve) => (stopListening = onStopSignal(resolve)))
+  // Not in the listener: signal-exit ends the process if it finds, in its turn, that nobody else listens.
+  stopListening()
 }

@@ -4,55 +4,107 @@ import { once } from 'node:events'
 import { fileURLToPath } from 'node:url'
 import threads, { MessageChannel, SHARE_ENV, Worker, type MessagePort } from 'node:worker_threads'
 import { packageFile } from '../runtime/package-files.ts'
+import { temporaryFolder } from '../runtime/temporary-folder.ts'
 import type { MockOptions } from '../world/options.ts'
-import type { Launched, StartReply, StartRequest } from './worker.ts'
+import type { Command, Reply, Started, StartRequest } from './worker.ts'
 
 /** Set by the build. A thread cannot load the TypeScript sources. */
 declare const WORKER_FILE: string | undefined
 
-/** Options that cannot be copied to another thread, such as a function, keep the server in the caller's. */
-export async function launch(options: MockOptions): Promise<Launched> {
-  const port = typeof WORKER_FILE === 'undefined' ? undefined : handOver(options, packageFile(WORKER_FILE))
-  return port ? startedBehind(port) : (await import('../http/server.ts')).startServer(options)
+export interface Launched extends Started {
+  close(): Promise<void>
+  /** For a connection that has failed. Rejects with the cause if the server's thread has died. */
+  checkAlive?(): Promise<void>
 }
 
-/** Each server has a channel of its own, which keeps the process alive for as long as the server runs. */
-function handOver({ scenario, ...rest }: MockOptions, file: string): MessagePort | undefined {
-  // A copy of a URL is an empty object.
-  if (scenario instanceof URL && scenario.protocol !== 'file:') return undefined
-  const options = { ...rest, scenario: scenario instanceof URL ? fileURLToPath(scenario) : scenario }
-  const worker = sharedWorker(file)
+interface Thread {
+  worker: Worker
+  /** Resolves to the cause, once the thread has ended. */
+  death: Promise<Error>
+}
+
+export async function launch(options: MockOptions): Promise<Launched> {
+  if (typeof WORKER_FILE === 'undefined') return (await import('../http/server.ts')).startServer(options)
+  const copy = copyOf(options)
+  // The worker would make this folder by itself, but could not remove it when the caller exits.
+  const folder = copy.tls === true || (copy.mtls && !copy.tls) ? temporaryFolder('tls') : undefined
+  const thread = sharedThread(packageFile(WORKER_FILE))
+  // Each server has a channel of its own, which keeps the process alive for as long as the server runs.
   const { port1: ours, port2: port } = new MessageChannel()
-  try {
-    worker.postMessage({ options, port } satisfies StartRequest, [port])
-    return ours
-  } catch {
-    ours.close()
-    return undefined
-  }
+  thread.worker.postMessage({ options: { ...copy, tls: folder?.path ?? copy.tls }, port } satisfies StartRequest, [
+    port,
+  ])
+  return startedBehind(ours, thread, () => folder?.remove())
+}
+
+/** Throws for an option that cannot go to another thread, such as a function. */
+function copyOf(options: MockOptions): MockOptions {
+  const entries = Object.entries(options).map(([name, value]: [string, unknown]) => {
+    try {
+      // A copy of a URL is an empty object.
+      return [name, value instanceof URL ? fileURLToPath(value) : structuredClone(value)]
+    } catch (cause) {
+      throw new TypeError(`${name}: expected plain data, such as JSON holds: ${(cause as Error).message}`, { cause })
+    }
+  })
+  return Object.fromEntries(entries) as MockOptions
 }
 
 /** Jest loads this module anew for each test file, but Node's own only once. So one of those keeps the thread. */
-function sharedWorker(file: string): Worker {
-  const kept = threads as unknown as Record<symbol, Worker | undefined>
+function sharedThread(file: string): Thread {
+  const kept = threads as unknown as Record<symbol, Thread | undefined>
   const key = Symbol.for(file)
   const earlier = kept[key]
-  if (earlier && earlier.threadId !== -1) return earlier
+  if (earlier && earlier.worker.threadId !== -1) return earlier
   // Flags that were meant for the caller's program, such as --input-type, may not fit the thread's.
   const worker = new Worker(file, { execArgv: [], env: SHARE_ENV })
+  const death = new Promise<Error>((resolve) => {
+    let failure: Error | undefined
+    worker.on('error', (cause) => (failure = new Error(`the emulator's thread failed: ${cause.message}`, { cause })))
+    worker.on('exit', (code) => resolve(failure ?? new Error(`the emulator's thread exited with the code ${code}`)))
+  })
   worker.unref()
-  return (kept[key] = worker)
+  return (kept[key] = { worker, death })
 }
 
-async function startedBehind(port: MessagePort): Promise<Launched> {
-  const closed = once(port, 'close')
-  const reply = await new Promise<StartReply>((resolve) => port.on('message', resolve))
-  if ('error' in reply) throw Object.assign(new Error(reply.error.message), reply.error)
+async function startedBehind(port: MessagePort, { worker, death }: Thread, cleanUp: () => void): Promise<Launched> {
+  let hasStopped = false
+  let isDeathTold = false
+  const waiting: ((reply: Reply) => void)[] = []
+  port.on('message', (reply: Reply) => {
+    hasStopped ||= reply === 'stopped'
+    waiting.shift()?.(reply)
+  })
+  const ended = once(port, 'close').then(() => {
+    cleanUp()
+    if (hasStopped) return undefined
+    // A dying thread closes its ports before it tells why, and the process must stay to hear that.
+    worker.ref()
+    return death
+  })
+  async function nextReply(): Promise<Reply | undefined> {
+    const next = await Promise.race([new Promise<Reply>((resolve) => waiting.push(resolve)), ended])
+    if (!(next instanceof Error)) return next
+    isDeathTold = true
+    throw next
+  }
+  const send = (command: Command): void => port.postMessage(command)
+
+  const reply = (await nextReply()) as Exclude<Reply, string>
+  if ('error' in reply) {
+    await ended
+    throw Object.assign(new Error(reply.error.message), reply.error)
+  }
   return {
     ...reply,
     async close() {
-      port.postMessage('close')
-      await closed
+      send('stop')
+      const cause = await ended
+      if (cause && !isDeathTold) throw cause
+    },
+    async checkAlive() {
+      send('ping')
+      await nextReply()
     },
   }
 }

@@ -47,8 +47,16 @@ interface Exchange {
 /** The body of a control's refusal. */
 type Refused = Partial<Record<'error' | 'message', string>>
 
-// It has connections of its own, unlike fetch, so that closing leaves none open.
-export function openTransport(address: string, token: string | undefined, env: TlsEnv = {}): Transport {
+/**
+ * Has connections of its own, unlike fetch, so that closing leaves none open. When one fails, `checkAlive` may reject
+ * with a better cause.
+ */
+export function openTransport(
+  address: string,
+  token: string | undefined,
+  env: TlsEnv = {},
+  checkAlive?: () => Promise<void>,
+): Transport {
   if (!/^https?:\/\//.test(address))
     throw new TypeError(`expected an address like http://127.0.0.1:4646, got "${address}"`)
   const client = address.startsWith('https:') ? https : http
@@ -57,13 +65,18 @@ export function openTransport(address: string, token: string | undefined, env: T
   const agent = new client.Agent({ ...tls, keepAlive: true })
   const base = address.replace(/\/+$/, '')
 
+  async function explain(error: unknown): Promise<never> {
+    await checkAlive?.()
+    throw error
+  }
+
   async function exchange(method: string, url: string, body: unknown, marks = {}): Promise<Exchange> {
     const headers = { ...marks, ...(token && { 'X-Nomad-Token': token }) }
     const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
       const request = client.request(url, { method, agent, headers }, resolve)
       request.on('error', (error) => reject(withTlsAdvice(error))).end(JSON.stringify(body))
-    })
-    const reply = (await text(response)) || undefined
+    }).catch(explain)
+    const reply = (await text(response).catch(explain)) || undefined
     return {
       status: response.statusCode ?? 0,
       reply: reply && response.headers['content-type'] === 'application/json' ? JSON.parse(reply) : reply,

@@ -1,5 +1,4 @@
 // The thread in which the library's servers run. launch.ts is the other end.
-import { once } from 'node:events'
 import { parentPort, type MessagePort } from 'node:worker_threads'
 import type { Server } from '../http/server.ts'
 import { logWritten } from '../runtime/log.ts'
@@ -7,28 +6,34 @@ import type { MockOptions } from '../world/options.ts'
 
 export interface StartRequest {
   options: MockOptions
-  /** Carries the reply. A message on it stops the server, and it is closed once that is done. */
+  /** Carries commands and replies, and is closed once the server has stopped. */
   port: MessagePort
 }
 
-export type Launched = Omit<Server, 'regions'>
+export type Started = Omit<Server, 'regions' | 'close'>
 
-export type StartReply = Omit<Launched, 'close'> | { error: Pick<Error, 'message' | 'stack'> }
+export type Command = 'ping' | 'stop'
+
+/** The first tells how the start went. A port that closes without `stopped` has lost its thread. */
+export type Reply = Started | { error: Pick<Error, 'message' | 'stack'> } | 'pong' | 'stopped'
 
 async function serve({ options, port }: StartRequest): Promise<void> {
-  const reply = (message: StartReply): void => port.postMessage(message)
+  const reply = (message: Reply): void => port.postMessage(message)
   try {
     // Loaded here, so that a broken installation, such as SQLite's missing binding, fails the start and not the thread.
     const { startServer } = await import('../http/server.ts')
     const { regions: _staysHere, close, ...server } = await startServer(options)
     reply(server)
-    await once(port, 'message')
+    await new Promise<void>((resolve) => {
+      port.on('message', (command: Command) => (command === 'ping' ? reply('pong') : resolve()))
+    })
     await close()
     await logWritten()
   } catch (error) {
     const { message, stack } = error as Error
     reply({ error: { ...(error as object), message, stack } })
   } finally {
+    reply('stopped')
     port.close()
   }
 }

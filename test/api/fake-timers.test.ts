@@ -27,14 +27,14 @@ t.test('timers that were faked before the import hold nothing up, and a faked da
   t.strictSame(await run('module', program), { code: 0, stdout: 'node-1 true\n', stderr: '' })
 })
 
-t.test('require gives the library, whose errors, callbacks and log reach the caller', async (t) => {
+t.test('require gives the library, whose errors and log reach the caller', async (t) => {
   const program = `
     const { startMock, MockError } = require('nomad-csi-mock')
     const say = (error) => console.log(error instanceof MockError, error.message)
     void (async () => {
       await startMock({ scenario: { volumez: [] } }).catch(say)
-      const watched = await startMock({ scenario: { volumes: [{ id: 'db' }] }, onCsiCall: ({ rpc }) => console.log(rpc) })
-      await watched.close()
+      await startMock({ scenario: { volumes: [{ id: 'db', toJSON() {} }] } }).catch(say)
+      await startMock({ scenario: new URL('data:,') }).catch(say)
       const nomad = await startMock({ logLevel: 'info' })
       await nomad.faults.remove('first').catch(say)
       await nomad.faults.remove('last').catch(() => {})
@@ -42,7 +42,7 @@ t.test('require gives the library, whose errors, callbacks and log reach the cal
     })()`
   t.match(await run('commonjs', program), {
     code: 0,
-    stdout: /^false scenario: volumez: unknown key.*\nCreateVolume\ntrue .*first/,
+    stdout: /^false scenario: volumez: unknown key.*\n(false scenario: expected plain data.*\n){2}true .*first/,
     stderr: /faults\/first.*\n.*faults\/last/,
   })
 })

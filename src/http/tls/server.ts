@@ -1,13 +1,12 @@
 // HTTPS, as a Nomad agent with `tls { http = true }` serves it.
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import type { IncomingMessage, Server as HttpServer, ServerOptions as HttpOptions } from 'node:http'
 import { createServer, type Server } from 'node:https'
 import type { Socket } from 'node:net'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { checkServerIdentity } from 'node:tls'
 import type { AgentTls, TlsEnv } from '../../domain/tls.ts'
 import { InputError } from '../../lang/input-error.ts'
+import { temporaryFolder } from '../../runtime/temporary-folder.ts'
 import type { GoResponse } from '../reply/go-response.ts'
 import { prepareFolder, readCertificate, type TlsFiles } from './folder.ts'
 
@@ -31,8 +30,8 @@ export async function createHttps(
   isMutual: boolean,
   options: ServerOptions,
 ): Promise<Https> {
-  const used = folder ?? mkdtempSync(join(tmpdir(), 'nomad-csi-mock-tls-'))
-  const files = await prepareFolder(used, isMutual)
+  const used = folder === undefined ? temporaryFolder('tls') : { path: folder, remove() {} }
+  const files = await prepareFolder(used.path, isMutual)
   const server = serverOf(files, isMutual, options)
   const sockets = answerPlainHttp(server)
   return {
@@ -45,7 +44,7 @@ export async function createHttps(
     }),
     close() {
       for (const socket of sockets) socket.destroy()
-      if (folder === undefined) rmSync(used, { recursive: true, force: true })
+      used.remove()
     },
   }
 }
