@@ -13,6 +13,7 @@ import { JobSummaryTable, JobTable } from './jobs.ts'
 import { Ledger } from './ledger.ts'
 import { NodePoolTable } from './node-pools.ts'
 import { NodeReportTable } from './node-reports.ts'
+import { NodeUsageTable } from './node-usage.ts'
 import { NodeTable, NodeVolumeTable } from './nodes.ts'
 import { openFile, openInMemory } from './open.ts'
 import { OverviewQueries } from './overview.ts'
@@ -45,6 +46,7 @@ const TABLES = {
   nodes: NodeTable,
   nodePools: NodePoolTable,
   nodeReports: NodeReportTable,
+  nodeUsage: NodeUsageTable,
   nodeVolumes: NodeVolumeTable,
   hostVolumes: HostVolumeTable,
   hostVolumeUses: HostVolumeUseTable,

@@ -11,6 +11,7 @@ import { requestTransition } from '../allocations/transitions.ts'
 import type { Cluster } from '../cluster.ts'
 import { enqueue } from '../evaluations/queue.ts'
 import { forgetStickyClaims } from '../host-volumes/claims.ts'
+import { countUsage } from '../nodes/usage.ts'
 import { forgetJob, recountJob } from '../plugins/counts.ts'
 import { checkJobLimits } from './cost.ts'
 import { countChild, statusOf, updateSummary } from './progress.ts'
@@ -118,6 +119,10 @@ export function removeJob(cluster: Cluster, job: Job): void {
   const { store } = cluster
   const allocations = store.allocations.ofJob(job.Namespace, job.ID)
   for (const allocation of allocations) store.allocations.delete(allocation)
+  countUsage(
+    store,
+    allocations.map((before) => ({ before })),
+  )
   tearDown(cluster, allocations)
   for (const deployment of store.deployments.ofJob(job.Namespace, job.ID)) store.deployments.delete(deployment)
   for (const policy of store.scalingPolicies.ofJob(job.Namespace, job.ID)) store.scalingPolicies.delete(policy)

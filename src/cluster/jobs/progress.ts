@@ -9,6 +9,7 @@ import { addTo, groupBy } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { countInDeployments, judged } from '../deployments/progress.ts'
+import { countUsage } from '../nodes/usage.ts'
 import { recountJob } from '../plugins/counts.ts'
 import { scheduleAt } from '../work/queue.ts'
 import { jobReader } from './versions.ts'
@@ -22,6 +23,7 @@ export function saveAllocations(cluster: Cluster, reported: readonly AllocationC
     store.allocations.put({ ...after, modifyTime })
     if (before?.healthWatch ?? after.healthWatch) scheduleAt(cluster, 'verdict', after.id, after.healthWatch?.at)
   }
+  countUsage(store, changes)
   countInDeployments(cluster, changes)
 
   for (const ofOneJob of groupBy(changes, ({ after }) => jobKey(after)).values()) {

@@ -82,7 +82,7 @@ function newAllocation(
   placement: Placement,
   deploymentId: string | undefined,
 ): Allocation {
-  const { group, index, node, metrics, previous, isReschedule, isCanary, fallback } = placement
+  const { group, index, node, reservation, metrics, previous, isReschedule, isCanary, fallback } = placement
   const now = clock.now()
   const policy = group.ReschedulePolicy
   return {
@@ -95,6 +95,7 @@ function newAllocation(
     index,
     nodeId: node.id,
     nodeName: node.name,
+    reservation,
     evalId: evaluation.id,
     volumeIds: [...new Set(csiVolumes(group).map((request) => volumeIdOf(request, index)))],
     desiredStatus: 'run',

@@ -1,7 +1,10 @@
 // The evaluation that holds a job's place while some of its allocations find no node.
+import { createHash } from 'node:crypto'
 import type { Evaluation } from '../../domain/evaluations/evaluation.ts'
-import type { Job } from '../../domain/jobs/job.ts'
-import { hintsOf } from '../../domain/refusals/placement.ts'
+import { runsOnEveryNode, type Job } from '../../domain/jobs/job.ts'
+import { hintsOf, type Obstacle } from '../../domain/refusals/placement.ts'
+import { encodeJson } from '../../lang/json/encode.ts'
+import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { newEvaluation } from '../evaluations/queue.ts'
 import { sleep } from '../work/queue.ts'
@@ -26,6 +29,7 @@ export function blockedAfter(cluster: Cluster, previous: Evaluation, job: Job, p
     status: 'blocked',
     statusDescription: 'created to place remaining allocations',
     previousEval: id,
+    nodeId: runsOnEveryNode(job) ? plan.obstacles.find(({ shortage }) => shortage)?.shortage?.nodeId : undefined,
     priority,
     jobModifyIndex,
     snapshotIndex,
@@ -37,10 +41,10 @@ export function blockedAfter(cluster: Cluster, previous: Evaluation, job: Job, p
 export function block(cluster: Cluster, { id, priority, createIndex }: Evaluation, job: Job, plan: Plan): void {
   // The highest priority goes first, and then the oldest.
   const rank = createIndex - priority * 1e12
-  sleep(cluster, 'blocked evaluation', id, { rank, ...awaitedBy(job, plan) })
+  sleep(cluster, 'blocked evaluation', id, { rank, ...awaitedBy(cluster.store, job, plan) })
 }
 
-function awaitedBy(job: Job, { obstacles, outcomes }: Plan): Sleep {
+function awaitedBy(store: Store, job: Job, { obstacles, outcomes }: Plan): Sleep {
   // A group that lacks a volume fits on no node, so nothing else matters until it can have that.
   const isOneGroup = outcomes.filter(({ failure }) => failure).length === 1
   const { heldVolume, missingVolume = heldVolume?.id } =
@@ -58,7 +62,30 @@ function awaitedBy(job: Job, { obstacles, outcomes }: Plan): Sleep {
     if (pluginId) topics.push(TOPICS.plugin(pluginId))
     if (isNodeFull) topics.push(TOPICS.releases)
   }
-  return { topics: [TOPICS.nodes, ...new Set(topics)] }
+  const room = awaitedRoom(store, job, obstacles)
+  return { ...room, topics: [TOPICS.nodes, ...new Set(topics), ...room.topics] }
+}
+
+/** Room that comes free is news only once there is enough of it. Jobs that are alike, as children are, take turns at it. */
+function awaitedRoom({ nodeUsage }: Store, job: Job, obstacles: readonly Obstacle[]): Sleep {
+  const limits = new Map<string, { nodeId: string; resource: string; mostUsed: number }>()
+  for (const { nodeId, resource, lacking } of obstacles.flatMap(({ shortage }) => shortage ?? [])) {
+    const [topic, mostUsed] = [TOPICS.room(nodeId, resource), nodeUsage.get(nodeId, resource) - lacking]
+    if (mostUsed > (limits.get(topic)?.mostUsed ?? -1)) limits.set(topic, { nodeId, resource, mostUsed })
+  }
+  if (limits.size === 0) return { topics: [] }
+
+  const { Namespace, Type, Datacenters, NodePool, Constraints, TaskGroups } = job
+  const reasons = [...new Set(obstacles.map(({ text }) => text))].sort()
+  const likeness = [Namespace, Type, Datacenters, NodePool, Constraints, TaskGroups, reasons, [...limits].sort()]
+  return {
+    topics: [...limits.keys()],
+    waitlist: createHash('sha256').update(encodeJson(likeness)).digest('base64'),
+    isNews(topic) {
+      const limit = limits.get(topic)
+      return !limit || nodeUsage.get(limit.nodeId, limit.resource) <= limit.mostUsed
+    },
+  }
 }
 
 function namesSingleNodes(job: Job): boolean {

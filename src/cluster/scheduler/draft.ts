@@ -1,5 +1,6 @@
 // What the planners share: the plan that they fill in, and a view of the cluster that reads each thing once.
 import type { Allocation, StopReason } from '../../domain/allocations/allocation.ts'
+import type { Reservation } from '../../domain/allocations/reservation.ts'
 import { isOfVersion, type Deployment } from '../../domain/deployments/deployment.ts'
 import type { GroupOutcome, PlacementMetrics } from '../../domain/evaluations/evaluation.ts'
 import { needsReplacement } from '../../domain/jobs/changes.ts'
@@ -13,11 +14,13 @@ import { addTo, memoised } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { trackOccupancy, type Occupancy } from './occupancy.ts'
+import { Room } from './room.ts'
 
 export interface Placement {
   group: TaskGroup
   index: number
   node: NodeIdentity
+  reservation: Reservation
   metrics: PlacementMetrics
   /** The allocation that it follows. */
   previous?: Allocation
@@ -55,6 +58,7 @@ export interface Draft {
   deployment?: Deployment
   plan: Plan
   occupancy: Occupancy
+  room: Room
   /** The nodes that may be tried. */
   candidates: NodeIdentity[]
   /** All the nodes in the job's scope that take allocations, counted by datacenter. */
@@ -87,13 +91,15 @@ export function startDraft({ store, clock }: Cluster, job: Job, onlyNodeId?: str
     memoised((node: Node | undefined) => node && isInScope(node) && !unmetConstraint(group, node)),
   )
   const latestDeployment = isLongRunning(job) ? store.deployments.latestOf(job.Namespace, job.ID) : undefined
+  const plan = emptyPlan()
   return {
     store,
     now: clock.now(),
     job,
     latestDeployment,
     deployment: latestDeployment && governsPlan(latestDeployment, job) ? latestDeployment : undefined,
-    plan: emptyPlan(),
+    plan,
+    room: new Room(store, plan.stops),
     occupancy: trackOccupancy(distinctRules(job), nodeOf),
     candidates: onlyNodeId ? inScope.filter(({ id }) => id === onlyNodeId) : inScope,
     available: Object.fromEntries(available),
@@ -124,4 +130,14 @@ function governsPlan(deployment: Deployment, job: Job): boolean {
 
 export function isOnLostNode(draft: Draft, { nodeId }: Allocation): boolean {
   return draft.nodeOf(nodeId)?.status !== 'ready'
+}
+
+/** Counts an allocation that the plan is to place against its node. */
+export function occupy(
+  { job, occupancy, room }: Draft,
+  { Name: group }: TaskGroup,
+  { node, reservation }: Pick<Placement, 'node' | 'reservation'>,
+): void {
+  occupancy.add({ group, nodeId: node.id })
+  room.take({ namespace: job.Namespace, jobId: job.ID, group, nodeId: node.id, reservation })
 }

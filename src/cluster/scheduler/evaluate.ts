@@ -87,8 +87,9 @@ function planFor(cluster: Cluster, { triggeredBy, nodeId }: Evaluation, job: Job
 }
 
 /** Whether a change on one node cannot matter to the job's allocations on any other. */
-function isJudgedNodeByNode({ deployments }: Store, job: Job): boolean {
+function isJudgedNodeByNode({ deployments, evaluations }: Store, job: Job): boolean {
   if (!runsOnEveryNode(job) || distinctRules(job).length > 0) return false
+  if (evaluations.blockedOf(job.Namespace, job.ID)) return false
   const latest = deployments.latestOf(job.Namespace, job.ID)
   return latest ? isOfVersion(latest, job) && !isActive(latest) : !job.TaskGroups.some(strategyOf)
 }
@@ -107,7 +108,8 @@ function complete({ store, clock }: Cluster, evaluation: Evaluation, blocked?: E
     ...evaluation,
     status: 'complete',
     statusDescription: undefined,
-    blockedEval: blocked?.id,
+    // A system job's names its node, and is not linked from here.
+    blockedEval: blocked?.nodeId ? undefined : blocked?.id,
     modifyTime: clock.now(),
   })
 

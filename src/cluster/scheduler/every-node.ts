@@ -4,11 +4,13 @@ import { groupIn, strategyOf } from '../../domain/deployments/deployment.ts'
 import { isCanary } from '../../domain/deployments/health.ts'
 import { noUpdates, type GroupUpdates, type PlacementMetrics } from '../../domain/evaluations/evaluation.ts'
 import type { TaskGroup } from '../../domain/jobs/job.ts'
-import { takesAllocations, type NodeIdentity } from '../../domain/nodes/node.ts'
+import { takesAllocations } from '../../domain/nodes/node.ts'
 import type { Obstacle } from '../../domain/refusals/placement.ts'
+import { withNearestMiss } from '../../domain/refusals/room.ts'
 import { groupBy } from '../../lang/collections.ts'
-import { isOnLostNode, type Draft } from './draft.ts'
-import { feasibility, replacementTest, tally } from './feasibility.ts'
+import { isOnLostNode, occupy, type Draft, type Placement } from './draft.ts'
+import { feasibility, replacementTest } from './feasibility.ts'
+import { failureOf, tally } from './metrics.ts'
 import { hasRun, isMember, roomToRoll, type GroupRollout } from './rollout.ts'
 
 /** Gives nothing for a group that has neither a node to try nor an allocation. */
@@ -29,12 +31,13 @@ export function planEveryNode(
   const mustBeReplaced = replacementTest(draft, group)
   const verdicts = groupBy(wanted, (allocation) => review(draft, allocation, mustBeReplaced, updates))
   const outdated = verdicts.get('outdated') ?? []
+  for (const allocation of outdated) draft.room.release(allocation)
   const { nodes, obstacles } = openNodes(draft, group, verdicts.get('served') ?? [])
   // Here Nomad counts as placed all that will be running, and reports a failure only if that is nothing.
   updates.place = nodes.length + updates.ignore + updates.inPlace
 
   // One whose node no longer suits the job has no replacement to wait for.
-  const nodeIds = new Set(nodes.map(({ id }) => id))
+  const nodeIds = new Set(nodes.map(({ node }) => node.id))
   const replaceable = outdated.filter(({ nodeId }) => nodeIds.has(nodeId))
   const { room, canaries } = paceOf(draft, group, wanted.filter(isLive), replaceable.length > 0 ? updates.place : 0)
   const rest = new Set(replaceable.slice(room))
@@ -43,21 +46,24 @@ export function planEveryNode(
   const outdatedOn = new Map(replaceable.map((allocation) => [allocation.nodeId, allocation]))
   const latestOn = new Map(allocations.map((allocation) => [allocation.nodeId, allocation]))
   const metrics: PlacementMetrics = { pool: '', available, evaluated: 1, filtered: {}, coalesced: 0 }
-  for (const node of nodes) {
+  for (const { node, reservation } of nodes) {
     const replaced = outdatedOn.get(node.id)
     if (replaced && rest.has(replaced)) continue
     const previous = latestOn.get(node.id)
-    plan.placements.push({ group, index: 0, node, metrics, previous, isCanary: replaced && canaries > 0 })
+    plan.placements.push({ group, index: 0, node, reservation, metrics, previous, isCanary: replaced && canaries > 0 })
   }
 
   updates.canary = canaries
   const hasFailed = updates.place === 0 && obstacles.length > 0
   // It leaves out a sysbatch job's allocations that have ended, even those that it runs again.
   if (job.Type === 'sysbatch') updates.place = Math.max(0, updates.place - wanted.filter(hasEnded).length)
-  const failure = { ...metrics, available: null, evaluated: obstacles.length, ...tally(obstacles) }
-  if (hasFailed) plan.obstacles.push(...obstacles)
-  const queued = canaries > 0 ? rest.size : 0
-  plan.outcomes.push({ group: group.Name, updates, queued, failure: hasFailed ? failure : undefined })
+  const unfit = { ...metrics, available: null, evaluated: obstacles.length, ...tally(obstacles) }
+  // Nodes without room are always reported, and then in place of the others, by the metrics of the first.
+  const full = obstacles.filter(({ shortage }) => shortage)
+  const noRoom = full[0] && failureOf({ ...metrics, pool: job.NodePool, ...tally([full[0]]) }, group, full.length)
+  if (noRoom ?? hasFailed) plan.obstacles.push(...(noRoom ? withNearestMiss(full) : obstacles))
+  const queued = full.length + (canaries > 0 ? rest.size : 0)
+  plan.outcomes.push({ group: group.Name, updates, queued, failure: noRoom ?? (hasFailed ? unfit : undefined) })
   return {
     group,
     total: updates.place,
@@ -118,18 +124,18 @@ function openNodes(
   draft: Draft,
   group: TaskGroup,
   served: readonly Allocation[],
-): { nodes: NodeIdentity[]; obstacles: Obstacle[] } {
+): { nodes: Pick<Placement, 'node' | 'reservation'>[]; obstacles: Obstacle[] } {
   const taken = new Set(served.map(({ nodeId }) => nodeId))
-  const obstacleOn = feasibility(draft, group)
-  const nodes: NodeIdentity[] = []
+  const tryNode = feasibility(draft, group)
+  const nodes: Pick<Placement, 'node' | 'reservation'>[] = []
   const obstacles: Obstacle[] = []
   for (const node of draft.candidates.filter(({ id }) => !taken.has(id))) {
-    const obstacle = obstacleOn(node, 0)
-    if (obstacle) {
-      obstacles.push(obstacle)
+    const outcome = tryNode(node, 0)
+    if ('text' in outcome) {
+      obstacles.push(outcome)
     } else {
-      nodes.push(node)
-      draft.occupancy.add({ group: group.Name, nodeId: node.id })
+      nodes.push({ node, reservation: outcome })
+      occupy(draft, group, { node, reservation: outcome })
     }
   }
   return { nodes, obstacles }

@@ -1,8 +1,8 @@
 // Whether a node can take an allocation. The checks come in Nomad's order, since only the first that fails is named.
 import { isLive, type Allocation } from '../../domain/allocations/allocation.ts'
+import type { Reservation } from '../../domain/allocations/reservation.ts'
 import { acceptsWriters } from '../../domain/claims/access-modes.ts'
 import { volumeIdOf } from '../../domain/claims/claim.ts'
-import type { PlacementMetrics } from '../../domain/evaluations/evaluation.ts'
 import type { TaskGroup } from '../../domain/jobs/job.ts'
 import { csiVolumes } from '../../domain/jobs/plugins.ts'
 import type { NodeIdentity } from '../../domain/nodes/node.ts'
@@ -10,31 +10,42 @@ import type { PluginInstance } from '../../domain/plugins/plugin.ts'
 import type { Obstacle } from '../../domain/refusals/placement.ts'
 import * as obstacles from '../../domain/refusals/placement.ts'
 import { canReach, healthOf, type Volume } from '../../domain/volumes/volume.ts'
-import { addTo, memoised } from '../../lang/collections.ts'
+import { memoised } from '../../lang/collections.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import { rivalClaim } from '../claims/admit.ts'
 import { stepsPerUse, USES_PER_CLAIM } from '../volumes/cost.ts'
 import type { Draft } from './draft.ts'
 import { hostVolumeChecks } from './host-volumes.ts'
+import { missingNetwork } from './ports.ts'
+import { missingDevice, reserver } from './reserve.ts'
 
 type Check = (node: NodeIdentity, index: number) => Obstacle | undefined
 
-/** The answers hold for one plan. Like Nomad's, they see the claims that exist, and not those that the plan will make. */
-export function feasibility(draft: Draft, group: TaskGroup): Check {
+/**
+ * Gives what the allocation would take on the node, or why it cannot go there. The answers hold for one plan. Like
+ * Nomad's, they see the claims that exist, and not those that the plan will make.
+ */
+export function feasibility(
+  draft: Draft,
+  group: TaskGroup,
+): (node: NodeIdentity, index: number) => Reservation | Obstacle {
   const { occupancy } = draft
-  const constraintOn = memoised((node: NodeIdentity) => {
+  const misfitOn = memoised((node: NodeIdentity) => {
     const constraint = draft.unmetConstraint(group, node)
-    return constraint === undefined ? undefined : obstacles.unmet(constraint)
+    if (constraint !== undefined) return obstacles.unmet(constraint)
+    return missingDevice(group, node) ?? missingNetwork(group, node)
   })
   const checks: Check[] = [
-    constraintOn,
+    misfitOn,
     ...hostVolumeChecks(draft, group),
     ...csiVolumeChecks(draft, group),
     ({ id }) => occupancy.obstacleOn(id, group.Name),
   ]
+  const reserveOn = reserver(draft, group)
   return (node, index) => {
     const obstacle = checks.reduce<Obstacle | undefined>((found, check) => found ?? check(node, index), undefined)
-    return obstacle && node.traits.class ? { ...obstacle, nodeClass: node.traits.class } : obstacle
+    const outcome = obstacle ?? reserveOn(node)
+    return 'text' in outcome && node.traits.class ? { ...outcome, nodeClass: node.traits.class } : outcome
   }
 }
 
@@ -73,19 +84,6 @@ function csiVolumeChecks(draft: Draft, group: TaskGroup): Check[] {
       return found && { ...found, pluginId: volume.pluginId }
     }
   })
-}
-
-/** How many nodes were ruled out, by reason and by class. */
-export function tally(found: readonly Obstacle[]): Pick<PlacementMetrics, 'filtered' | 'filteredClasses'> {
-  const [reasons, classes] = [new Map<string, number>(), new Map<string, number>()]
-  for (const { text, nodeClass } of found) {
-    addTo(reasons, text)
-    if (nodeClass) addTo(classes, nodeClass)
-  }
-  return {
-    filtered: Object.fromEntries(reasons),
-    filteredClasses: classes.size > 0 ? Object.fromEntries(classes) : undefined,
-  }
 }
 
 /** The node's plugin, if it can take one more volume. */

@@ -3,9 +3,11 @@ import type { Allocation, StopReason } from '../../domain/allocations/allocation
 import { groupOf } from '../../domain/allocations/group.ts'
 import type { GroupOutcome } from '../../domain/evaluations/evaluation.ts'
 import type { TaskGroup } from '../../domain/jobs/job.ts'
+import { withNearestMiss } from '../../domain/refusals/room.ts'
 import { memoised } from '../../lang/collections.ts'
 import { jobReader } from '../jobs/versions.ts'
-import type { Draft, Fallback } from './draft.ts'
+import { occupy, type Draft, type Fallback } from './draft.ts'
+import { failureOf } from './metrics.ts'
 import { nodePicker } from './node-picker.ts'
 
 export interface PlacementRequest {
@@ -23,7 +25,7 @@ export function place(
   currentGroup: TaskGroup,
   requests: readonly PlacementRequest[],
 ): Pick<GroupOutcome, 'queued' | 'failure'> {
-  const { store, plan, occupancy } = draft
+  const { store, plan, occupancy, room } = draft
   const readJob = jobReader(store)
   const pickerOf = memoised((job: Draft['job']) => memoised((group: TaskGroup) => nodePicker({ ...draft, job }, group)))
 
@@ -31,18 +33,25 @@ export function place(
     const job = previous && fallback ? readJob({ ...previous, jobVersion: fallback.jobVersion }) : draft.job
     const group = previous && fallback ? groupOf(job, previous) : currentGroup
     const pick = pickerOf(job)(group)
-    if (previous && stop) occupancy.remove(previous)
-    const { node, metrics, obstacles } = pick(index)
-    if (!node) {
-      if (previous && stop) occupancy.add(previous)
-      const queued = requests.length - position
-      plan.obstacles.push(...obstacles)
-      return { queued, failure: { ...metrics, coalesced: queued - 1 } }
+    const leaving = stop && previous
+    if (leaving) {
+      occupancy.remove(leaving)
+      room.release(leaving)
     }
-    if (previous && stop) plan.stops.push({ allocation: previous, reason: stop })
+    const { chosen, metrics, obstacles } = pick(index, previous)
+    if (!chosen) {
+      if (leaving) {
+        occupancy.add(leaving)
+        room.keep(leaving)
+      }
+      const queued = requests.length - position
+      plan.obstacles.push(...withNearestMiss(obstacles))
+      return { queued, failure: failureOf(metrics, group, queued) }
+    }
+    if (leaving) plan.stops.push({ allocation: leaving, reason: stop })
     const isReschedule = stop === 'rescheduled'
-    plan.placements.push({ group, index, node, metrics, previous, isReschedule, isCanary, fallback })
-    occupancy.add({ group: group.Name, nodeId: node.id })
+    plan.placements.push({ group, index, ...chosen, metrics, previous, isReschedule, isCanary, fallback })
+    occupy(draft, group, chosen)
   }
   return { queued: 0 }
 }

@@ -1,6 +1,7 @@
 // Work that cannot go on sleeps until one of the things that it waits for changes, so it costs other writes nothing.
 // The work itself is in the store. This only says which of it is worth another try, and when in doubt, all is.
-import { isLive } from '../../domain/allocations/allocation.ts'
+import { hasEnded, isLive } from '../../domain/allocations/allocation.ts'
+import { usageOf } from '../../domain/allocations/reservation.ts'
 import { workKey, type WorkKind } from '../../domain/work.ts'
 import type { Change, Notice } from '../../store/changes.ts'
 import type { Store } from '../../store/store.ts'
@@ -16,6 +17,8 @@ export const TOPICS = {
   hostVolumes: 'host volumes',
   /** The node itself, and its allocations. */
   node: (id: string): string => `node ${id}`,
+  /** The end of an allocation that had some of this resource on the node. */
+  room: (nodeId: string, resource: string): string => `room ${nodeId} ${resource}`,
   /** A CSI volume, or a claim on it ending. `db[0]` and `db[1]` count as `db`, which `per_alloc` asks for. */
   volume: (namespace: string, id: string): string => `volume ${namespace} ${id.replace(/(\[\d{1,9}\])+$/, '')}`,
 }
@@ -27,6 +30,8 @@ export interface Sleep {
    * and only the first is woken. The next follows once that one has gone on, so a release costs two tries and not N.
    */
   waitlist?: string
+  /** Whether a change of the topic has gone far enough to be worth a try. Default: any has. */
+  isNews?: (topic: string) => boolean
   /** The lowest goes first. */
   rank?: number
 }
@@ -40,9 +45,8 @@ export interface Sleeper {
 }
 
 /** Those who are woken in turn. One that sleeps alone has a list of its own. */
-interface Waitlist {
+interface Waitlist extends Pick<Sleep, 'topics' | 'isNews'> {
   key: string
-  topics: readonly string[]
   sleepers: Sleeper[]
 }
 
@@ -64,14 +68,14 @@ export class Waiters {
     }
   }
 
-  sleep(kind: WorkKind, subject: string, { topics, waitlist, rank = 0 }: Sleep): void {
+  sleep(kind: WorkKind, subject: string, { topics, isNews, waitlist, rank = 0 }: Sleep): void {
     const key = workKey({ kind, subject })
     const listKey = waitlist === undefined ? key : `${kind} for ${waitlist}`
     this.#left.delete(key)
     if (waitlist !== undefined && this.#listOf.get(key)?.key === listKey) return
     this.#forget(key)
 
-    const list = this.#lists.get(listKey) ?? this.#open(listKey, topics)
+    const list = this.#lists.get(listKey) ?? this.#open({ key: listKey, topics, isNews, sleepers: [] })
     const { sleepers } = list
     sleepers.splice(sleepers.findLastIndex((other) => other.rank <= rank) + 1, 0, { kind, subject, rank })
     this.#listOf.set(key, list)
@@ -94,8 +98,8 @@ export class Waiters {
     return woken
   }
 
-  #open(key: string, topics: readonly string[]): Waitlist {
-    const list = { key, topics, sleepers: [] }
+  #open(list: Waitlist): Waitlist {
+    const { key, topics } = list
     this.#lists.set(key, list)
     for (const topic of topics) this.#listsOn.set(topic, (this.#listsOn.get(topic) ?? new Set<Waitlist>()).add(list))
     return list
@@ -121,7 +125,7 @@ export class Waiters {
     if (notice === 'everything') return this.wakeAll()
     if (this.#lists.size === 0) return
     for (const topic of new Set(notice.changes.flatMap((change) => topicsOf(change, notice.cause)))) {
-      for (const list of this.#listsOn.get(topic) ?? []) this.#woken.set(list, false)
+      for (const list of this.#listsOn.get(topic) ?? []) if (list.isNews?.(topic) ?? true) this.#woken.set(list, false)
     }
   }
 }
@@ -145,7 +149,13 @@ function topicsOf(change: Change, cause: string): string[] {
     case 'allocation': {
       const { nodeId, volumeIds } = change.record
       if (isLive(change.record) && !deleted) return []
-      return [TOPICS.node(nodeId), TOPICS.hostVolumes, ...volumeIds.map((volume) => TOPICS.volume(namespace, volume))]
+      const freed = deleted || hasEnded(change.record) ? usageOf(change.record) : []
+      return [
+        TOPICS.node(nodeId),
+        TOPICS.hostVolumes,
+        ...volumeIds.map((volume) => TOPICS.volume(namespace, volume)),
+        ...freed.map(([resource]) => TOPICS.room(nodeId, resource)),
+      ]
     }
     default:
       return []

@@ -1,4 +1,5 @@
 import type { PlacementMetrics } from '../evaluations/evaluation.ts'
+import type { Reservation } from './reservation.ts'
 import type { TaskState } from './task-states.ts'
 
 export type ClientStatus = 'pending' | 'running' | 'complete' | 'failed' | 'lost'
@@ -47,6 +48,7 @@ export interface Allocation {
   index: number
   nodeId: string
   nodeName: string
+  reservation: Reservation
   evalId: string
   /** The CSI volumes that it asks for, whether or not it holds them. */
   volumeIds: string[]

@@ -44,10 +44,13 @@ export function directClaimJob(id: string, volumeId: string, use: Use, home: Job
     Name: 'hold',
     Driver: 'docker',
     Config: { image: 'pause' },
+    Resources: { CPU: 1, MemoryMB: 10 },
+    LogConfig: { MaxFiles: 1, MaxFileSizeMB: 1 },
     VolumeMounts: [{ Volume: 'data', Destination: '/data', ReadOnly: use.readOnly }],
   }
   const group = {
     Name: 'claim',
+    EphemeralDisk: { SizeMB: 10 },
     Volumes: { data: { Name: 'data', Type: 'csi', Source: volumeId, ...modes } },
     ReschedulePolicy: { Attempts: 0, Unlimited: false },
     Update: { MaxParallel: 0 },

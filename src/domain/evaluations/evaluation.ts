@@ -21,6 +21,11 @@ export interface PlacementMetrics {
   filtered: Record<string, number>
   /** The same nodes by class, as far as they have one. */
   filteredClasses?: Record<string, number>
+  /** For each thing that ran out, the number of nodes that suited the job but lacked it. */
+  exhausted?: Record<string, number>
+  exhaustedClasses?: Record<string, number>
+  /** What the allocations that found no room ask for, of the two that ran out. */
+  unplaced?: { task: string; cpu: number; memory: number }[]
   /** Further allocations of the group, which were not tried. */
   coalesced: number
 }

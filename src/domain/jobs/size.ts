@@ -26,6 +26,7 @@ const TOTALS: { what: string; limit: number; of(group: TaskGroup, job: Job): num
 ]
 
 const STEPS_PER_CHECK = 5
+const NODES_COUNTED_PER_STEP = 4
 
 interface CountedGroup {
   group: TaskGroup
@@ -69,7 +70,8 @@ function payForPlacing(job: Job, counted: readonly CountedGroup[], nodes: number
     const checks = 1 + jobRules + rulesOf(group) + volumesOf(group).length
     const inherited = jobMeta + Object.keys(group.Meta ?? {}).length + portsOf(group.Networks).length
     const mounts = group.Tasks.reduce((sum, { VolumeMounts }) => sum + (VolumeMounts?.length ?? 0), 0)
-    budget.spend(count * mounts * STEPS_PER_CHECK)
+    const spreads = (job.Spreads?.length ?? 0) + (group.Spreads?.length ?? 0)
+    budget.spend(count * mounts * STEPS_PER_CHECK + (count * nodes * spreads) / NODES_COUNTED_PER_STEP)
     budget.spend(((nodes + count) * checks + (1 + group.Tasks.length) * inherited) * STEPS_PER_CHECK)
   }
 }
@@ -92,5 +94,6 @@ function nameBytes(group: TaskGroup, job: Job): number {
     Config?.args,
     CSIPluginConfig,
   ])
-  return roughSize([names, launches])
+  const ports = [group, ...group.Tasks.map(({ Resources }) => Resources)].map(({ Networks }) => portsOf(Networks))
+  return roughSize([names, launches, ports.flat()])
 }

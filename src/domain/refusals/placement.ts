@@ -16,6 +16,8 @@ export interface Obstacle {
   missingVolume?: string
   /** The CSI volume that another's claim keeps from this kind of use. */
   heldVolume?: { id: string; mode: Claim['mode'] }
+  /** The node suits the job, but has too little of this resource free. `text` is then a key of `DimensionExhausted`. */
+  shortage?: { nodeId: string; resource: string; lacking: number }
   /** A change of this plugin may lift it. */
   pluginId?: string
 }

@@ -56,7 +56,8 @@ const listAllocations = route({
       stub(allocation): AllocationStub {
         const stub = allocationStub(withTasks ? allocation : { ...allocation, tasks: [], unstartedTasks: [] })
         if (!withResources) return stub
-        return { AllocatedResources: allocatedResources(groupOf(readJob(allocation), allocation)), ...stub }
+        const group = groupOf(readJob(allocation), allocation)
+        return { AllocatedResources: allocatedResources(group, allocation.reservation), ...stub }
       },
     })
   },

@@ -20,6 +20,7 @@ import {
   type Of,
 } from '../../lang/shape/shape.ts'
 import { formatTime, unixNanos } from '../../lang/time.ts'
+import { networkStatus, networkStatusShape } from './networks.ts'
 import { metricsReply, metricsShape } from './placement-metrics.ts'
 import * as resources from './resources.ts'
 import { taskStateShape, taskStatesReply } from './task-states.ts'
@@ -94,14 +95,7 @@ export const allocationShape = struct('structs.Allocation', {
   FollowupEvalID: optional(string),
   Job: optional(jobShape),
   Metrics: metricsShape,
-  NetworkStatus: optional(
-    struct('structs.AllocNetworkStatus', {
-      Address: string,
-      AddressIPv6: string,
-      DNS: anything,
-      InterfaceName: string,
-    }),
-  ),
+  NetworkStatus: optional(networkStatusShape),
   NextAllocation: optional(string),
   PreviousAllocation: optional(string),
   RescheduleTracker: optional(trackerShape),
@@ -125,7 +119,6 @@ export const storedAllocationShape = struct('structs.Allocation', {
 
 /** No workload identity is ever signed, but the field is always there. */
 const SIGNING_KEY_ID = '51671196-0000-4000-8000-000000000000'
-const NO_NETWORK = { Address: '', AddressIPv6: '', DNS: null, InterfaceName: '' }
 
 export function allocationStub(allocation: Allocation): AllocationStub {
   return {
@@ -161,9 +154,10 @@ export function allocationStub(allocation: Allocation): AllocationStub {
 /** `job` is the version that it runs. Without it, the reply has neither the job nor the resources. */
 export function allocationReply(allocation: Allocation, job: Job | undefined): Of<typeof allocationShape> {
   const group = job && groupOf(job, allocation)
+  const { reservation } = allocation
   return {
     AllocModifyIndex: allocation.allocModifyIndex,
-    AllocatedResources: group && resources.allocatedResources(group),
+    AllocatedResources: group && resources.allocatedResources(group, reservation),
     ClientDescription: allocation.clientDescription || undefined,
     ClientStatus: allocation.clientStatus,
     CreateIndex: allocation.createIndex,
@@ -183,17 +177,17 @@ export function allocationReply(allocation: Allocation, job: Job | undefined): O
     ModifyTime: unixNanos(allocation.modifyTime),
     Name: allocationName(allocation),
     Namespace: allocation.namespace,
-    NetworkStatus: shownTasks(allocation).length > 0 ? NO_NETWORK : undefined,
+    NetworkStatus: shownTasks(allocation).length > 0 ? networkStatus(allocation, group) : undefined,
     NextAllocation: allocation.nextId || undefined,
     NodeID: allocation.nodeId,
     NodeName: allocation.nodeName,
     PreviousAllocation: allocation.previousId || undefined,
     RescheduleTracker: trackerReply(allocation),
-    Resources: group && resources.totalResources(group),
-    SharedResources: group && resources.sharedResources(group),
+    Resources: group && resources.totalResources(group, reservation),
+    SharedResources: group && resources.sharedResources(group, reservation),
     SigningKeyID: SIGNING_KEY_ID,
     TaskGroup: allocation.group,
-    TaskResources: group && resources.taskResources(group),
+    TaskResources: group && resources.taskResources(group, reservation),
     TaskStates: taskStatesReply(shownTasks(allocation)) ?? undefined,
   }
 }
