@@ -118,8 +118,10 @@ export interface ExitRule extends Exit {
   job: string
   /** Default: any. */
   namespace?: string
-  /** How long the task runs, such as `90s`. Default: `0s`. */
+  /** How long the task runs, such as `90s`, or `never`. Default: `0s`; with `stopsAfter`, `never`. */
   after?: string
+  /** How long the task takes to obey a stop. Its `kill_timeout` cuts that short. Default: no time. */
+  stopsAfter?: string
   /** How many starts it ends before it is gone. Default: all. */
   times?: number
 }

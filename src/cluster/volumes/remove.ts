@@ -1,3 +1,5 @@
+import { isLive } from '../../domain/allocations/allocation.ts'
+import type { Claim } from '../../domain/claims/claim.ts'
 import { deleting } from '../../domain/refusals/controller-calls.ts'
 import {
   missingArgument,
@@ -50,10 +52,11 @@ function forget(cluster: Cluster, volume: Volume, force: boolean): number {
   })
 }
 
-/** Whether the volume's claims let it be deregistered. `force` drops those of ended allocations. Runs inside a write. */
+/** Whether the volume's claims let it be deregistered. `force` drops those of stopped allocations. Runs inside a write. */
 function freeForDeregister({ store }: Cluster, volume: Volume, force: boolean): boolean {
   const claims = store.claims.ofVolume(volume.namespace, volume.id)
-  if (claims.some(({ state }) => !force || state === 'held')) return false
+  const isOfLiveAllocation = ({ allocationId }: Claim): boolean => store.allocations.among([allocationId]).some(isLive)
+  if (claims.some((claim) => !force || isOfLiveAllocation(claim))) return false
   for (const claim of claims) store.claims.delete(claim)
   return true
 }
