@@ -35,7 +35,7 @@ const CLOCK_AND_CHANCE = [
 
 const REVEAL = {
   selector: "CallExpression[callee.property.name='reveal']",
-  message: 'Only store/ and driver/ may see secret values.',
+  message: 'Only store/, driver/ and the reply of a variable may see secret values.',
 }
 
 // A route may read the store. It writes only through cluster/ or world/, and has wire/ shape what Nomad would send.
@@ -81,7 +81,11 @@ function layerRules(layer, position) {
     files: ['src/http/v1/**'],
     rules: { 'no-restricted-syntax': ['error', ...syntax, SHAPED_REPLY] },
   }
-  return layer === 'http' ? [general, nomadRoutes] : general
+  const variableReplies = {
+    files: ['src/wire/variables/**'],
+    rules: { 'no-restricted-syntax': ['error', ...syntax.filter((rule) => rule !== REVEAL)] },
+  }
+  return [general, { http: nomadRoutes, wire: variableReplies }[layer] ?? []]
 }
 
 export default defineConfig(

@@ -17,6 +17,7 @@ export type WorkKind =
   | 'deployment'
   | 'drain'
   | 'launch'
+  | 'lock'
 
 export interface Work {
   kind: WorkKind

@@ -6,8 +6,10 @@ import type { Capability } from '../domain/acl/capabilities.ts'
 import type { Area, Level } from '../domain/acl/grants.ts'
 import { DEFAULT_NAMESPACE } from '../domain/acl/records.ts'
 import { ALL_NAMESPACES } from '../domain/acl/rights.ts'
+import type { VariableRight } from '../domain/acl/variables.ts'
 import { badTokenExplained, managesAnotherRegion } from '../domain/refusals/permission.ts'
 import { HOME_REGION } from '../domain/region.ts'
+import type { VariableName } from '../domain/variables/variable.ts'
 import type { RequestContext, Need } from './route.ts'
 
 export type { Need }
@@ -88,6 +90,24 @@ export function hostVolumes<Body>(
         anyOf: readOnly ? ['mount-readonly', 'mount-readwrite'] : ['mount-readwrite'],
       })),
   }
+}
+
+export function onVariable<Body>(
+  nameOf: (call: RequestContext<Body>) => VariableName,
+  capability: VariableRight['capability'],
+): Need<Body> {
+  return {
+    words: `variables \`${capability}\``,
+    demands(call) {
+      const { namespace, path } = nameOf(call)
+      return [{ block: 'variables', namespace, path, capability }]
+    },
+  }
+}
+
+export const anyVariablesRule: Need = {
+  words: 'any `variables` rule',
+  demands: ({ namespace }) => [{ block: 'variables', namespace, path: '*', capability: 'list', byAnyRule: true }],
 }
 
 type PoolCapability = 'read' | 'write' | 'delete'

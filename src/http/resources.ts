@@ -29,6 +29,7 @@ import { nodes } from './v1/nodes.ts'
 import { plugins } from './v1/plugins.ts'
 import { search } from './v1/search.ts'
 import { snapshots } from './v1/snapshots.ts'
+import { variables } from './v1/variables/index.ts'
 import { volumes } from './v1/volumes/index.ts'
 
 /** Everything that the emulator serves, in the order that the spec shows it. */
@@ -43,6 +44,7 @@ export const RESOURCES: readonly Resource[] = [
   evaluations,
   nodePools,
   nodes,
+  variables,
   aclTokens,
   aclPolicies,
   aclRoles,

@@ -131,7 +131,7 @@ export interface Route<Body = unknown> {
   /** Nomad answers it whatever region is asked for. */
   anyRegion?: boolean
   /** What Nomad answers in place of a 403. */
-  whenDenied?(refusal: Refusal): Answer
+  whenDenied?(refusal: Refusal, call: RequestContext): Answer
   /** Refusals that Nomad gives before it reads the body. */
   beforeBody?(call: RequestContext): void
   /** Refusals that Nomad gives before it looks at the token. */

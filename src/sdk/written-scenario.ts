@@ -159,6 +159,16 @@ export interface WrittenScenario {
     /** Such as 1h */
     ttl?: string
   }>
+  /** A text is a file */
+  variables?: Array<string | {
+    /** A spec of `nomad var put`, in HCL or JSON, relative to the scenario. Keys beside it win */
+    file?: string
+    /** Such as nomad/jobs/db */
+    path?: string
+    namespace?: string
+    /** They are added to those of the file */
+    items?: Record<string, string>
+  }>
   /** What storage holds before Nomad hears of it */
   disks?: Array<{
     id: string

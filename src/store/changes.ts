@@ -10,6 +10,7 @@ import type { JobSummary } from '../domain/jobs/summary.ts'
 import type { Node, NodeVolume } from '../domain/nodes/node.ts'
 import type { NodePool } from '../domain/nodes/pool.ts'
 import type { Plugin, PluginInstance } from '../domain/plugins/plugin.ts'
+import type { VariableMetadata } from '../domain/variables/variable.ts'
 import type { Volume } from '../domain/volumes/volume.ts'
 
 /** One record that a write stored or deleted. `namespace` is empty for kinds that have none. */
@@ -40,6 +41,7 @@ export type Change =
   | (ChangeTo<'nodeVolume', NodeVolume> & { replaced: NodeVolume | undefined })
   | ChangeTo<'hostVolume', HostVolume>
   | ChangeTo<'stickyClaim', StickyClaim>
+  | ChangeTo<'variable', VariableMetadata>
   | ChangeTo<'namespace', Namespace>
   | ChangeTo<'policy', Policy>
   | ChangeTo<'role', Role>

@@ -25,6 +25,7 @@ import { Sql } from './sql.ts'
 import { StorageTables } from './storage.ts'
 import { ExitRuleTable } from './exit-rules.ts'
 import { UnmountTable } from './unmounts.ts'
+import { VariableTable } from './variables.ts'
 import { VolumeTable } from './volumes.ts'
 import { WorkTable } from './work.ts'
 
@@ -51,6 +52,7 @@ const TABLES = {
   hostVolumes: HostVolumeTable,
   hostVolumeUses: HostVolumeUseTable,
   stickyClaims: StickyClaimTable,
+  variables: VariableTable,
   namespaces: NamespaceTable,
   policies: PolicyTable,
   roles: RoleTable,

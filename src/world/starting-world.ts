@@ -15,6 +15,7 @@ import { addJobs } from './scenario/jobs.ts'
 import { addNodesAndPlugins } from './scenario/nodes-and-plugins.ts'
 import { blamed, each } from './scenario/steps.ts'
 import { addStorage } from './scenario/storage.ts'
+import { addVariables } from './scenario/variables.ts'
 import { continueIds, restartIds, SEEDED_START } from './seeding.ts'
 import type { World } from './world.ts'
 
@@ -83,6 +84,7 @@ async function build(world: World, cluster: Cluster): Promise<void> {
   if (!scenario) return
   await addAccessRules(cluster, scenario)
   await addTokens(cluster, world.blueprint, ({ ttl }) => !ttl)
+  await addVariables(cluster, scenario)
   await each(cluster, scenario, 'exits', scenario.exits, (rule) => addExitRule(cluster, rule))
   await addJobs(cluster, scenario, 'plugins')
   await each(cluster, scenario, 'disks', scenario.disks, ({ plugin = 'sim', id, ...disk }) =>

@@ -156,7 +156,7 @@ t.test("a wrong method's hint names the right one", async (t) => {
 })
 
 t.test('what is not emulated answers 501 on every method, and can be stubbed', async (t) => {
-  const paths = ['vars', 'acl/token/onetime/exchange', 'job/db/services', 'agent/join']
+  const paths = ['metrics', 'acl/token/onetime/exchange', 'job/db/services', 'agent/join']
   for (const path of paths.map((rest) => `/v1/${rest}`)) {
     const replies = await Promise.all(METHODS.map((method) => nomad.send(`${method} ${path}`)))
     t.strictSame(new Set(replies.map(({ status }) => status)), new Set([501]), path)
@@ -177,7 +177,19 @@ t.test('the newest stub that matches answers, until a reset', async (t) => {
   await nomad.stubs.remove(id)
   t.equal((await nomad.send('GET /v1/var/a')).status, 404)
   await nomad.reset()
-  t.equal((await nomad.send('GET /v1/var/a')).status, 501)
+  await nomad.call('PUT /v1/var/a', { Items: { keep: '7' } })
+})
+
+t.test('a stub answers ahead of the emulation of variables, whatever the method, the body and the token', async (t) => {
+  const nomad = await startWorld(t, { acl: true, scenario: { variables: [{ path: 'a/b', items: { keep: '7' } }] } })
+  const { id } = await nomad.stubs.add({ path: '/v1/var/a/b', body: 'stubbed' })
+  await nomad.stubs.add({ path: '/v1/vars', body: 'stubbed' })
+  for (const line of ['GET /v1/var/a/b?index=99', 'PUT /v1/var/a/b', 'PATCH /v1/var/a/b', 'DELETE /v1/vars']) {
+    t.has(await nomad.send(line, { token: null, raw: '{' }), { status: 200, text: 'stubbed' }, line)
+  }
+  t.equal((await nomad.send('GET /v1/var/other')).text, 'variable not found')
+  await nomad.stubs.remove(id)
+  t.has(await nomad.call('GET /v1/var/a/b'), { Items: { keep: '7' } })
 })
 
 t.test('a stub cannot shadow an emulated route', async (t) => {

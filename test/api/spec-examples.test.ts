@@ -24,6 +24,7 @@ const EARLIER: [RegExp, string[]][] = [
   [/^deleteSnapshot/, ['createSnapshots']],
   [/HostVolume/, ['createHostVolume']],
   [/NodePool/, ['putNodePool']],
+  [/Variable/, ['putVariable']],
   [/Namespace/, ['putNamespace']],
   [/Policy|Role|Token/, ['putPolicy']],
   [/^(read|update|delete)(Role|Token)/, ['createRole', 'createToken']],

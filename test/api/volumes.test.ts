@@ -85,7 +85,7 @@ t.test('a write goes to the region that its body names, unless the query names o
 
 t.test('a route of Nomad that is not emulated says so', async (t) => {
   const mock = await startWorld(t)
-  for (const request of ['GET /v1/vars', 'GET /v1/operator/raft/configuration']) {
+  for (const request of ['GET /v1/metrics', 'GET /v1/operator/raft/configuration']) {
     t.has(await mock.send(request), { status: 501, text: `nomad-csi-mock does not emulate ${request}` })
   }
 })

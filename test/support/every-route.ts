@@ -38,6 +38,7 @@ export async function furnish(nomad: World, secret: string): Promise<Sample[]> {
   const { EvalID } = await nomad.call('PUT /v1/jobs', job)
   const [allocation] = await nomad.call('GET /v1/job/app/allocations')
   await nomad.call('POST /_mock/claims', { volume: 'direct', mode: 'write' })
+  await nomad.call('PUT /v1/var/one?lock-acquire', { Items: { keep: '7' }, Lock: { ID: 'mine' } })
   await nomad.call('PUT /v1/node/pools', { Name: 'one' })
   const { Volume: hostVolume } = await nomad.call('PUT /v1/volume/host/create', hostVolumeBody('scratch'))
 
@@ -81,6 +82,7 @@ export async function furnish(nomad: World, secret: string): Promise<Sample[]> {
     [/^\/v1\/acl\/token$/, { Type: 'client', Roles: [{ Name: 'one' }], ExpirationTTL: '1h' }],
     [/^\/v1\/acl\/token/, token],
     [/^\/v1\/namespace/, { Name: 'one', Meta: { team: 'a' } }],
+    [/^\/v1\/var/, { Items: { keep: '7' }, Lock: { ID: 'mine' } }],
     [/^\/v1\/search/, { Prefix: 'd', Text: 'ap', Context: 'all' }],
     [/^\/_mock\/plugins/, { type: 'split', requiredSecrets: Secrets, topology: { zone: 'a' } }],
     [/^\/_mock\/nodes\/[^/]*$/, { status: 'down', selinux: { label: 'z' } }],

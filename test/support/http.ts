@@ -49,7 +49,9 @@ export async function send(server: Endpoint, line: string, options?: RequestOpti
   const bytes = Buffer.concat(await response.toArray())
   const decompress = DECOMPRESSORS[headers['content-encoding'] ?? '']
   const text = (decompress && bytes.length > 0 ? decompress(bytes) : bytes).toString()
-  const isJson = text !== '' && headers['content-type']?.startsWith('application/json')
+  // Nomad calls the JSON of a variable's conflict plain text.
+  const isConflict = status === 409 && text.startsWith('{')
+  const isJson = isConflict || (text !== '' && headers['content-type']?.startsWith('application/json'))
   return { status, headers, text, json: isJson ? parseExact(text) : undefined }
 }
 

@@ -1,5 +1,6 @@
 import { LABEL, NODE_POOL_LABEL } from '../../domain/acl/parse-rules.ts'
-import type { CapabilityRight, Right } from '../../domain/acl/rights.ts'
+import type { Right } from '../../domain/acl/rights.ts'
+import { LONGEST_PATH } from '../../domain/variables/variable.ts'
 import { LIMITS } from '../../lang/limits.ts'
 
 /** A right, or a route such as `PUT /v1/system/gc` that only a management token may call. */
@@ -33,8 +34,7 @@ export class AskedRights {
     const shared = this.#byAnyone.get(key) ?? structuredClone(asked)
     const own = this.#byAccessor.get(accessor) ?? new Set()
     if (own.has(shared)) return
-    // No policy can name such a namespace, and none can exist.
-    if (typeof asked !== 'string' && 'label' in asked && !isNameable(asked)) return
+    if (typeof asked !== 'string' && !isNameable(asked)) return
     if (Math.max(this.#pairs, this.#byAnyone.size) === LIMITS.askedRights) {
       this.#overflowed = true
       return
@@ -69,12 +69,16 @@ export class AskedRights {
   }
 }
 
-function isNameable({ block, label }: CapabilityRight): boolean {
-  return (block === 'node_pool' ? NODE_POOL_LABEL : LABEL).test(label)
+/** False for a name that nothing can have, and that no policy needs to hold. A list's path ends in an added `*`. */
+function isNameable(right: Right): boolean {
+  if ('level' in right) return true
+  if (right.block === 'variables') return LABEL.test(right.namespace) && right.path.length <= LONGEST_PATH + 1
+  return (right.block === 'node_pool' ? NODE_POOL_LABEL : LABEL).test(right.label)
 }
 
 function keyOf(asked: Asked): string {
   if (typeof asked === 'string') return asked
+  if (asked.block === 'variables') return JSON.stringify(asked)
   return 'level' in asked
     ? `${asked.block} ${asked.level}`
     : `${asked.block} ${asked.anyOf.join()} ${asked.anywhere ? '' : asked.label}`

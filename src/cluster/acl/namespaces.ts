@@ -27,6 +27,7 @@ export function deleteNamespace({ store, region }: Cluster, name: string): void 
   const faults = faultsAmong(
     store.jobs.anyLiveIn(name) && refuse.namespaceHasJobs(name, region),
     store.volumes.anyIn(name) && refuse.namespaceHasVolumes(name, region),
+    store.variables.anyIn(name) && refuse.namespaceHasVariables(name, region),
   )
   if (faults.length > 0) throw combined(faults)
   store.ledger.write('NamespaceDeleted', () => store.namespaces.delete(namespace))

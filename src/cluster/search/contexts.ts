@@ -1,4 +1,4 @@
-// What a search can look through. Nomad's other contexts are here too, and empty, so that replies have every key.
+// What a search can look through.
 import { allocationName } from '../../domain/allocations/allocation.ts'
 import type { Kind } from '../../store/changes.ts'
 import type { Order, Range } from '../../store/range.ts'
@@ -43,12 +43,13 @@ export interface Source {
   hasUuids?: boolean
   /** A fuzzy search looks for the text in its entries' terms. Otherwise it takes the text as a prefix of their IDs. */
   hasTerms?: boolean
+  /** A search by prefix looks through every namespace, whichever is asked for. */
+  spansNamespaces?: boolean
   /** In order of ID. It may give more than the limit. */
   entries(store: Store, selection: Selection): Entry[]
 }
 
 const first = (limit: number, order: Order): Range => ({ order, reverse: false, limit })
-const none = (): Entry[] => []
 
 export const SOURCES: Record<Context, Source> = {
   allocs: {
@@ -111,7 +112,15 @@ export const SOURCES: Record<Context, Source> = {
     entries: (store, { namespace, prefix }) =>
       store.scalingPolicies.list(namespace, prefix).map(({ ID, Target }) => ({ id: ID, namespace: Target.Namespace })),
   },
-  vars: { hasTerms: true, entries: none },
+  vars: {
+    kind: 'variable',
+    spansNamespaces: true,
+    hasTerms: true,
+    entries: (store, { namespace, prefix, limit }) =>
+      store.variables
+        .byPath(namespace, prefix, limit)
+        .map(({ namespace, path }) => ({ id: path, namespace, terms: [{ text: path, scope: [namespace, path] }] })),
+  },
   namespaces: {
     kind: 'namespace',
     hasTerms: true,

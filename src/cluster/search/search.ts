@@ -35,7 +35,8 @@ export interface FuzzyMatch {
 export function searchByPrefix(search: Search, prefix: string): Found<string[] | null>[] {
   const start = startOfCandidates(search.context, prefix)
   if (start === undefined) return []
-  const { entries, hasMore } = candidates(search, start)
+  const namespace = SOURCES[search.context].spansNamespaces ? '*' : search.namespace
+  const { entries, hasMore } = candidates({ ...search, namespace }, start)
   const ids = entries.map(({ id }) => id).filter((id) => id.startsWith(prefix))
   return [{ heading: search.context, matches: ids.length > 0 ? ids : null, isTruncated: hasMore }]
 }

@@ -14,6 +14,7 @@ import { drains } from '../nodes/drain-progress.ts'
 import { nodeReports } from '../nodes/reports.ts'
 import { probes } from '../plugins/probe.ts'
 import { blockedEvaluations, pendingEvaluations } from '../scheduler/evaluate.ts'
+import { lockExpiries } from '../variables/expiry.ts'
 import { afterLag, runDue, type Step } from './queue.ts'
 
 /**
@@ -37,6 +38,7 @@ export const STEPS: Record<WorkKind, Step> = {
   deployment: deploymentReviews,
   drain: drains,
   launch: launches,
+  lock: lockExpiries,
 }
 
 const KINDS = Object.keys(STEPS) as WorkKind[]

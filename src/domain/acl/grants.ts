@@ -1,7 +1,7 @@
 // What a set of policies allows, once merged.
 import { matchesGlob } from '../../lang/glob.ts'
 import { compareBytes } from '../../lang/go-text.ts'
-import type { LabelledRule, Rules } from './rules.ts'
+import type { LabelledRule, NamespaceRule, Rules } from './rules.ts'
 
 /** The blocks with a single level that some emulated route asks for. */
 export type Area = 'agent' | 'node' | 'plugin'
@@ -14,6 +14,8 @@ export interface Grants {
   namespaces: ByLabel
   hostVolumes: ByLabel
   nodePools: ByLabel
+  /** By `variableLabel`. Here `deny` is only the lack of the others. */
+  variables: ByLabel
   levels: Record<Area, string | undefined>
 }
 
@@ -29,19 +31,35 @@ const INCLUDED: Record<Area, Record<string, Level[]>> = {
 export function mergeRules(policies: readonly Rules[]): Grants {
   const strongest = (block: 'Agent' | 'Node' | 'Plugin'): string | undefined =>
     STRONGEST_FIRST.find((level) => policies.some((rules) => rules[block]?.Policy === level))
+  const namespaces = policies.flatMap(({ Namespaces }) => Namespaces ?? [])
   return {
-    namespaces: unite(policies.flatMap(({ Namespaces }) => Namespaces ?? [])),
+    namespaces: unite(namespaces),
+    variables: unite(namespaces.flatMap(variableRulesOf), false),
     hostVolumes: unite(policies.flatMap(({ HostVolumes }) => HostVolumes ?? [])),
     nodePools: unite(policies.flatMap(({ NodePools }) => NodePools ?? [])),
     levels: { agent: strongest('Agent'), node: strongest('Node'), plugin: strongest('Plugin') },
   }
 }
 
-function unite(rules: LabelledRule[]): ByLabel {
+/** Neither a namespace nor a path can hold it. */
+export const LABEL_SEPARATOR = '\0'
+
+export function variableLabel(namespace: string, path: string): string {
+  return namespace + LABEL_SEPARATOR + path
+}
+
+function variableRulesOf({ Name, Variables }: NamespaceRule): Omit<LabelledRule, 'Policy'>[] {
+  return (Variables?.Paths ?? []).map(({ PathSpec, Capabilities }) => ({
+    Name: variableLabel(Name, PathSpec),
+    Capabilities,
+  }))
+}
+
+function unite(rules: Omit<LabelledRule, 'Policy'>[], denyWins = true): ByLabel {
   const byLabel = new Map<string, Set<string>>()
   for (const { Name, Capabilities } of rules) {
     const united = new Set([...(byLabel.get(Name) ?? []), ...(Capabilities ?? [])])
-    byLabel.set(Name, united.has('deny') ? new Set(['deny']) : united)
+    byLabel.set(Name, denyWins && united.has('deny') ? new Set(['deny']) : united)
   }
   return new Map([...byLabel].sort(([a], [b]) => closestFirst(a, b)))
 }

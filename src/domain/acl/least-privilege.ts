@@ -1,9 +1,19 @@
 // From the rights that requests needed to a policy that grants them all and has no line to spare.
 import { groupBy } from '../../lang/collections.ts'
+import { matchesGlob } from '../../lang/glob.ts'
 import { compareBytes } from '../../lang/go-text.ts'
-import type { Level } from './grants.ts'
+import { variableLabel, type Level } from './grants.ts'
 import { DEFAULT_NAMESPACE } from './records.ts'
-import { ALL_NAMESPACES, narrowest, type CapabilityRight, type Clause, type LevelRight, type Right } from './rights.ts'
+import {
+  ALL_NAMESPACES,
+  narrowest,
+  type CapabilityRight,
+  type Clause,
+  type LabelledClause,
+  type LevelRight,
+  type Right,
+} from './rights.ts'
+import { rulePathFor, type VariableRight, type VariableRule } from './variables.ts'
 
 const WEAKEST_FIRST: Level[] = ['list', 'read', 'write']
 
@@ -12,7 +22,10 @@ export function leastPrivilege(rights: readonly Right[]): Clause[] {
     rights.filter((right): right is CapabilityRight => right.block === block)
   const levels = rights.filter((right) => 'level' in right)
   return [
-    ...labelledClauses(placed(inBlock('namespace'))),
+    ...withVariables(
+      labelledClauses(placed(inBlock('namespace'))),
+      rights.filter((right) => right.block === 'variables'),
+    ),
     ...labelledClauses(inBlock('host_volume')),
     ...labelledClauses(inBlock('node_pool')),
     ...strongest(levels),
@@ -26,7 +39,7 @@ function placed(rights: CapabilityRight[]): CapabilityRight[] {
   return [...fixed, ...unmet.map((right) => ({ ...right, label: DEFAULT_NAMESPACE }))]
 }
 
-function labelledClauses(rights: CapabilityRight[]): Clause[] {
+function labelledClauses(rights: CapabilityRight[]): LabelledClause[] {
   const byLabel = groupBy(rights, ({ label }) => label)
   const everywhere = byLabel.get(ALL_NAMESPACES) ?? []
   const grantedEverywhere = fewestCapabilities(everywhere)
@@ -39,6 +52,37 @@ function labelledClauses(rights: CapabilityRight[]): Clause[] {
       if (covers(grantedEverywhere, own)) return []
       // A namespace that has a block of its own gets nothing from "*", so the block must repeat what that grants.
       return { block, label, capabilities: fewestCapabilities([...own, ...everywhere]) }
+    })
+}
+
+/** A block that is there only for its variables displaces "*" too, and so repeats it. */
+function withVariables(namespaces: LabelledClause[], rights: VariableRight[]): LabelledClause[] {
+  const byLabel = new Map(namespaces.map((clause) => [clause.label, clause]))
+  const everywhere = byLabel.get(ALL_NAMESPACES)?.capabilities ?? []
+  for (const [label, variables] of groupBy(variableRules(rights), ({ namespace }) => namespace)) {
+    const { capabilities = everywhere } = byLabel.get(label) ?? {}
+    byLabel.set(label, { block: 'namespace', label, capabilities, variables })
+  }
+  return [...byLabel.values()].sort((a, b) => compareBytes(a.label, b.label))
+}
+
+/** Only the closest rule counts for a variable, so each repeats what a wider one grants. `read` includes `list`. */
+function variableRules(rights: VariableRight[]): (VariableRule & { namespace: string })[] {
+  const named = new Set(rights.filter(({ byAnyRule }) => !byAnyRule).map(({ namespace }) => namespace))
+  const needed = rights
+    .filter(({ byAnyRule, namespace }) => !byAnyRule || !named.has(namespace))
+    .map((right) => ({ ...right, path: rulePathFor(right.path) }))
+    .map((right) => ({ ...right, label: variableLabel(right.namespace, right.path) }))
+  const globs = needed.filter(({ label }) => label.includes('*'))
+
+  return [...groupBy(needed, ({ label }) => label)]
+    .sort(([a], [b]) => compareBytes(a, b))
+    .flatMap(([label, own]) => {
+      const wider = globs.filter((glob) => glob.label !== label && matchesGlob(glob.label, label))
+      const capabilities = new Set([...own, ...wider].map(({ capability }) => capability))
+      if (wider.length > 0 && capabilities.size === 1 && capabilities.has('list')) return []
+      if (capabilities.has('read')) capabilities.delete('list')
+      return { namespace: own[0].namespace, path: own[0].path, capabilities: [...capabilities].sort() }
     })
 }
 

@@ -48,6 +48,13 @@ export const namespaceHasVolumes = (name: string, region: string): Refusal =>
     'Delete or deregister its volumes first.',
   )
 
+export const namespaceHasVariables = (name: string, region: string): Refusal =>
+  new Refusal(
+    500,
+    `namespace ${goQuote(name)} has variables associated with it in regions: [${region}]`,
+    'Delete its variables first.',
+  )
+
 export function notAllowedInNamespace(what: string, used: string[], name: string): Refusal {
   const quoted = used.map(goQuote).join(' ')
   const subject = used.length === 1 ? `${what} ${quoted} is` : `${what}s [${quoted}] are`

@@ -1,8 +1,9 @@
 // Nomad's two words, and the hint that it does not give: who asked, what they lack, and the HCL that grants it.
 import { isBeyondOwnNode, type BadToken, type Caller, type Demand } from '../acl/caller.ts'
-import { decidingLabel, type Grants } from '../acl/grants.ts'
+import { decidingLabel, LABEL_SEPARATOR, variableLabel, type Grants } from '../acl/grants.ts'
 import { ANONYMOUS_POLICY } from '../acl/records.ts'
 import { clauseOnOneLine, grantsOf, narrowest, type CapabilityRight, type LevelRight } from '../acl/rights.ts'
+import { rulePathFor, type VariableRight } from '../acl/variables.ts'
 import { Refusal } from '../refusal.ts'
 import { HOME_REGION } from '../region.ts'
 
@@ -59,6 +60,7 @@ function remedy(caller: Caller, demand: Demand): string {
   if (typeof demand === 'string') return `This needs a ${demand === 'management' ? 'management' : 'valid'} token.`
   if ('node' in demand) return `It may act only for the node "${token?.node}", not for "${demand.node}".`
   if (isBeyondOwnNode(caller, demand)) return `It may act only for the node "${token?.node}", and a job spans nodes.`
+  if (demand.block === 'variables') return variableRemedy(grants, demand)
   return 'level' in demand ? levelRemedy(grants, demand) : capabilityRemedy(grants, demand)
 }
 
@@ -87,4 +89,26 @@ function capabilityRemedy(grants: Grants, right: CapabilityRight): string {
   }
   if (deciding !== label) return `${lack}, which the block "${deciding}" denies. Add: ${clause(label)}`
   return `${lack}, and a deny beats any grant. Replace it with: ${clause(label)}`
+}
+
+function variableRemedy({ namespaces, variables }: Grants, right: VariableRight): string {
+  const { namespace, path, capability, byAnyRule } = right
+  const rule = (label: string, path: string): string =>
+    clauseOnOneLine({ block: 'namespace', label, capabilities: [], variables: [{ path, capabilities: [capability] }] })
+  // A new block for the namespace would displace the one that decides now, and take its rights away.
+  const block = decidingLabel(namespaces, namespace) ?? namespace
+  if (byAnyRule) {
+    const repeat = block === namespace ? '' : ` (and repeat there what the block "${block}" grants)`
+    return `A search needs a variables rule under the very name "${namespace}"${repeat}. Add: ${rule(namespace, path)}`
+  }
+
+  const lack = `It lacks ${capability} on the variable "${path}" in namespace "${namespace}"`
+  const deciding = decidingLabel(variables, variableLabel(namespace, path))
+  if (deciding === undefined) {
+    return `${lack}, which only a variables rule grants. Add: ${rule(block, rulePathFor(path))}`
+  }
+  const [label = '', decidingPath = ''] = deciding.split(LABEL_SEPARATOR)
+  if (!variables.get(deciding)?.has('deny'))
+    return `${lack}, for which the rule "${decidingPath}" decides. Add: ${rule(label, decidingPath)}`
+  return `${lack}, which the rule "${decidingPath}" denies. Add: ${rule(label, rulePathFor(path))}`
 }

@@ -21,7 +21,7 @@ export const checkRights: preHandlerHookHandler = ({ call }, reply, done) => {
     authorise(route, call)
   } catch (error) {
     if (!route.whenDenied) throw error
-    return reply.answer(route.whenDenied(asRefusal(error)))
+    return reply.answer(route.whenDenied(asRefusal(error), call))
   }
   done()
 }

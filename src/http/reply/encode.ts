@@ -23,6 +23,9 @@ export interface Encoded {
 // Node sends a text together with the headers, which for a short body is quicker than sending a buffer after them.
 const SHORT_BODY_BYTES = 8192
 
+/** On Nomad, which says so in `Vary`. */
+const OPEN_TO_ANY_ORIGIN = /^\/v1\/(client\/(?!gc$)|var\/|vars$)/
+
 const COMPRESSORS = { gzip: gzipSync, deflate: deflateRawSync }
 
 /** The first that the client names. Nomad passes over one that has a weight, such as `gzip;q=0.5`. */
@@ -34,7 +37,7 @@ export function compressionOf({ headers }: Pick<RequestContext, 'headers'>): key
 export function encode(answer: Answer, call: Pick<RequestContext, 'headers' | 'path' | 'query'>): Encoded {
   const { status = 200, stream } = answer
   const { type, content } = contentOf(answer, call.query)
-  const variesByOrigin = call.path.startsWith('/v1/client/') && call.path !== '/v1/client/gc'
+  const variesByOrigin = status !== 307 && OPEN_TO_ANY_ORIGIN.test(call.path)
   const vary = variesByOrigin ? 'Accept-Encoding, Origin' : 'Accept-Encoding'
   const headers: Headers = type ? { 'Content-Type': type, Vary: vary } : { Vary: vary }
   for (const [name, value] of Object.entries(answer.headers ?? {})) headers[name] = headerValue(value)

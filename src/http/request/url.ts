@@ -6,6 +6,7 @@ const ESCAPED_SLASH = /%2f/gi
 const PATH = /^[^?]*/
 const SCHEME_AND_HOST = /^(\w+:\/\/[^/?]*)?\/?/
 const JOB_PATH = '/v1/job/'
+const VARIABLE_PATH = '/v1/var/'
 /** All that Nomad serves below a job, emulated or not. */
 const JOB_ENDINGS = `action actions allocations deployment deployments dispatch dispatch/payload evaluate evaluations
   periodic/force plan revert scale services stable submission summary tag versions`
@@ -43,6 +44,7 @@ export function routableUrl(target: string, routes: readonly Route[]): string {
   const url = target.startsWith('/') ? target : target.replace(SCHEME_AND_HOST, '/')
   if (hasBrokenEscape(url)) return url.replace(PATH, (path) => path.replaceAll('%', '%25'))
   if (url.startsWith(JOB_PATH)) return url.replace(PATH, withJobIdEscaped)
+  if (url.startsWith(VARIABLE_PATH)) return url.replace(PATH, withVariablePathEscaped)
   return isSplitAfterDecoding(url, routes) ? url.replace(PATH, (path) => path.replace(ESCAPED_SLASH, '/')) : url
 }
 
@@ -51,6 +53,10 @@ function withJobIdEscaped(path: string): string {
   const rest = path.slice(JOB_PATH.length).replace(ESCAPED_SLASH, '/')
   const ending = TAG_ENDING.exec(rest)?.[0] ?? JOB_ENDINGS.find((candidate) => rest.endsWith(candidate)) ?? ''
   return JOB_PATH + rest.slice(0, rest.length - ending.length).replaceAll('/', '%2F') + ending
+}
+
+function withVariablePathEscaped(path: string): string {
+  return VARIABLE_PATH + path.slice(VARIABLE_PATH.length).replaceAll('/', '%2F')
 }
 
 /**

@@ -5,12 +5,12 @@ import { described, goNamed, string, struct, type Of } from '../../lang/shape/sh
 import { addressingOf, queryOptionFields } from '../../wire/addressing.ts'
 import { fuzzySearchShape, prefixSearchShape, searchReply } from '../../wire/search.ts'
 import {
+  anyVariablesRule,
   depending,
   goodToken,
   inAnyNodePool,
   inNamespace,
   inNodePool,
-  management,
   node,
   plugin,
   type Need,
@@ -36,7 +36,7 @@ const NEEDS: Record<Context, Need> = {
   plugins: plugin('list'),
   volumes: inNamespace('csi-list-volume', 'csi-read-volume', 'list-jobs', 'read-job'),
   scaling_policy: inNamespace('list-scaling-policies', 'read-job'),
-  vars: management,
+  vars: anyVariablesRule,
   namespaces: inNamespace(),
   host_volumes: inNamespace('host-volume-read'),
 }

@@ -59,7 +59,7 @@ function decodeNumber(shape: Shape, text: string): number | bigint | undefined {
 
 function decodeStruct(shape: StructShape, entries: [string, JsonNode][], earlier: unknown, place: Place): unknown {
   const value = (earlier ?? zeroOf(shape)) as Record<string, unknown>
-  const struct = shape.name.slice(shape.name.indexOf('.') + 1)
+  const struct = shape.name.slice(shape.name.indexOf('.') + 1) || place.struct
   const { onIgnored } = place
   for (const [key, node] of entries) {
     const name = Object.hasOwn(shape.fields, key) ? key : fieldInAnyCase(shape, key)

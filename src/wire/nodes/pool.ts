@@ -1,24 +1,11 @@
 import type { Draft } from '../../domain/acl/records.ts'
 import { DEFAULT_IDENTITY_TTL, type NodePool } from '../../domain/nodes/pool.ts'
 import { unlicensedScheduler } from '../../domain/refusals/node-pools.ts'
-import { formatDuration, parseDuration } from '../../lang/duration.ts'
+import { formatDuration } from '../../lang/duration.ts'
 import { compareBytes } from '../../lang/go-text.ts'
-import type { Int64 } from '../../lang/int64.ts'
-import {
-  anything,
-  converted,
-  described,
-  embedded,
-  goNamed,
-  int64,
-  map,
-  nullable,
-  string,
-  struct,
-  type Json,
-  type Of,
-} from '../../lang/shape/shape.ts'
+import { described, embedded, goNamed, int64, map, nullable, string, struct, type Of } from '../../lang/shape/shape.ts'
 import { stampFields, stampOf } from '../acl/stamp.ts'
+import { lenientDuration } from '../durations.ts'
 
 const fields = {
   Name: described(string, 'Up to 128 letters, digits, hyphens and underscores', 'fast'),
@@ -30,17 +17,11 @@ const fields = {
   ),
 }
 
-/** Nomad passes over whatever is neither a text nor a number. */
-function nanosOf(ttl: Json): Int64 {
-  if (typeof ttl === 'string') return ttl ? parseDuration(ttl) : 0
-  return typeof ttl === 'number' ? Math.trunc(ttl) : typeof ttl === 'bigint' ? ttl : 0
-}
-
 export const nodePoolRequestShape = goNamed(
   'struct { NodeIdentityTTL interface {}; *structs.Alias }',
   struct('', {
     ...embedded('Alias', fields),
-    NodeIdentityTTL: described(converted(anything, nanosOf), 'Nanoseconds, or a duration. Default: 24h', '24h'),
+    NodeIdentityTTL: described(lenientDuration, 'Nanoseconds, or a duration. Default: 24h', '24h'),
   }),
 )
 

@@ -11,6 +11,7 @@ import { scenarioShape } from './shape.ts'
 import { explained } from './slips.ts'
 import { remotePluginOf } from './sockets.ts'
 import { readTextFile } from './text-file.ts'
+import { readVariableSpec } from './variable-spec.ts'
 import type { VolumeEntry } from './volume-entry.ts'
 import { readVolumeSpec } from './volume-spec.ts'
 import { readYamlFile } from './yaml-file.ts'
@@ -52,6 +53,11 @@ export async function loadScenario(given: string | object, seed?: number): Promi
     const volumes = written.volumes?.map(({ file, ...keys }, at) =>
       file === undefined ? keys : readBeside(['volumes', at, 'file'], file, (spec) => readVolumeSpec(spec, keys)),
     )
+    const variables = written.variables?.map(({ file, ...keys }, at) =>
+      file === undefined
+        ? keys
+        : readBeside(['variables', at, 'file'], file, (spec) => readVariableSpec(file, spec, keys)),
+    )
     const policies = written.policies?.map(({ file, ...keys }, at) => {
       if ((file === undefined) === (keys.rules === undefined))
         throw new ShapeError(['policies', at], 'needs either "rules" or "file"')
@@ -64,7 +70,7 @@ export async function loadScenario(given: string | object, seed?: number): Promi
       (plugin, at) => remotePluginOf(plugin, folder, ['plugins', at]) ?? [],
     )
     const jobs = written.jobs && (await import('./job-file.ts')).readScenarioJobs(written.jobs, folder, seed)
-    return { ...written, volumes, policies, jobs, remotePlugins, mistake }
+    return { ...written, volumes, variables, policies, jobs, remotePlugins, mistake }
   } catch (error) {
     throw error instanceof ShapeError ? mistake(error.path, error.problem) : error
   }

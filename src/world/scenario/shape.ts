@@ -27,6 +27,7 @@ import { startingQuirksShape } from '../quirk-switches.ts'
 import { stubShape } from '../stubs.ts'
 import { socketsShape } from './sockets.ts'
 import { jobEntryShape } from './job-entry.ts'
+import { variableEntryShape } from './variable-spec.ts'
 import { volumeEntryShape } from './volume-entry.ts'
 
 /** An entry of a list, for which a text alone may stand. */
@@ -86,6 +87,7 @@ export const scenarioShape = object({
   ),
   roles: optional(list(role)),
   tokens: optional(list(token)),
+  variables: optional(list(entryOr(variableEntryShape, (file) => ({ file }))), 'A text is a file'),
   disks: optional(list(disk), 'What storage holds before Nomad hears of it'),
   volumes: optional(list(entryOr(volumeEntryShape, (file) => ({ file }))), 'Made in this order. A text is a file'),
   snapshots: optional(list(snapshot), 'Each is taken as soon as its volume is made'),

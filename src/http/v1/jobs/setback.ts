@@ -1,5 +1,10 @@
 import type { Cluster } from '../../../cluster/cluster.ts'
 import { deploymentHint } from '../../../cluster/deployments/hints.ts'
+import { missingVariables } from '../../../cluster/variables/missing.ts'
+import type { Job } from '../../../domain/jobs/job.ts'
+import { missingInTemplate } from '../../../domain/refusals/variables.ts'
+import { pathFault } from '../../../domain/variables/checks.ts'
+import type { Store } from '../../../store/store.ts'
 import { hintHeader } from '../../reply/hint.ts'
 import type { Headers } from '../../route.ts'
 
@@ -12,5 +17,13 @@ export async function setbackHeader(cluster: Cluster, evalId = ''): Promise<Head
   const { namespace, jobId, deploymentId = '', hint } = evaluation
   const deployment = store.deployments.get(deploymentId)
   const failed = store.allocations.ofJob(namespace, jobId).find((each) => each.evalId === evalId && each.hint)
-  return hintHeader(failed?.hint ?? hint ?? (deployment && deploymentHint(store, deployment)))
+  const setback = failed?.hint ?? hint ?? (deployment && deploymentHint(store, deployment))
+  return hintHeader([setback ?? [], templateHints(store, store.jobs.get(namespace, jobId))].flat().join(' '))
+}
+
+function templateHints(store: Store, job: Job | undefined): string[] {
+  return (job ? missingVariables(store, job) : []).map((read) => {
+    const { reason, remedy } = missingInTemplate(read, pathFault(read.path))
+    return `${reason} ${remedy}`
+  })
 }

@@ -7,6 +7,7 @@ const EMULATED = [
   'job/a/versions',
   'job/a/submission?version=0',
   'client/stats',
+  'vars',
   'system/gc',
   'system/reconcile/summaries',
 ]
@@ -15,12 +16,7 @@ export default scenario({ acl: true }, async (nomad) => {
   for (const path of EMULATED) {
     for (const method of METHODS) await nomad.step(`${method} ${path}`, `${method} /v1/${path}`, { token: null })
   }
-  for (const line of [
-    'PUT /v1/agent/servers',
-    'PUT /v1/acl/token/onetime',
-    'GET /v1/vars',
-    'GET /v1/operator/raft/configuration',
-  ]) {
+  for (const line of ['PUT /v1/agent/servers', 'PUT /v1/acl/token/onetime', 'GET /v1/operator/raft/configuration']) {
     await nomad.step(line, line, { token: null, differs: { because: 'it is not emulated', status: 501 } })
   }
 })
