@@ -47,3 +47,27 @@ t.test('an allocation that is stopped just before its turn in an update counts a
   await nomad.clock.advance('5s')
   t.equal((await nomad.call(`GET /v1/allocation/${ID}`)).DesiredDescription, 'alloc is being migrated')
 })
+
+t.test('a node that moves into a datacenter gets the system jobs there', async (t) => {
+  await nomad.create('db')
+  await nomad.call('PUT /v1/jobs', { Job: { ...claimJob('agent', 'db').Job, Type: 'system', Datacenters: ['edge'] } })
+  t.strictSame(await nomad.statuses('agent'), [])
+  await nomad.call('PUT /_mock/nodes/node-2', { datacenter: 'edge' })
+  t.strictSame(await nomad.statuses('agent'), ['running'])
+})
+
+const waysToEnd: Record<string, () => Promise<unknown>> = {
+  stopped: () => nomad.call('DELETE /v1/job/app'),
+  'scaled down': () => nomad.call('PUT /v1/job/app/scale', { Target: { Group: 'app' }, Count: 0 }),
+}
+for (const [name, end] of Object.entries(waysToEnd)) {
+  t.test(`an allocation is lost if its node goes down just after its job was ${name}`, async (t) => {
+    await nomad.create('db')
+    await nomad.run('app', 'db', { node: 'node-2' })
+    await nomad.clock.lag('1s')
+    await end()
+    await nomad.call('PUT /_mock/nodes/node-2', { status: 'down' })
+    await nomad.clock.advance('5s')
+    t.strictSame([await nomad.statuses('app'), await nomad.attachments()], [['lost'], []])
+  })
+}
