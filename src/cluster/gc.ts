@@ -1,5 +1,7 @@
 // `nomad system gc`: forgets whatever has finished, and tries stuck claims again.
-import { hasEnded, isLive, isWanted } from '../domain/allocations/allocation.ts'
+import { hasEnded, isLive, isWanted, type Allocation } from '../domain/allocations/allocation.ts'
+import { groupOf } from '../domain/allocations/group.ts'
+import { isStillRescheduling } from '../domain/allocations/reschedule.ts'
 import { isDirectClaim } from '../domain/claims/direct.ts'
 import { isActive } from '../domain/deployments/deployment.ts'
 import { isFinished } from '../domain/evaluations/evaluation.ts'
@@ -8,6 +10,7 @@ import type { Store } from '../store/store.ts'
 import { release } from './claims/release.ts'
 import type { Cluster } from './cluster.ts'
 import { removeJob } from './jobs/jobs.ts'
+import { jobOf } from './jobs/versions.ts'
 import { removeNode } from './nodes/nodes.ts'
 
 export async function collectGarbage(cluster: Cluster): Promise<void> {
@@ -19,7 +22,7 @@ export async function collectGarbage(cluster: Cluster): Promise<void> {
   store.ledger.write('JobBatchDeregistered', () => {
     for (const job of store.jobs.all()) {
       if (isOver(store, job)) removeJob(cluster, job)
-      else collectAllocations(store, job)
+      else collectAllocations(cluster, job)
     }
     collectEvaluations(store)
     collectDeployments(store)
@@ -36,12 +39,20 @@ function isOver(store: Store, job: Job): boolean {
   return !store.jobs.versions(job.Namespace, job.ID).some(({ VersionTag }) => VersionTag)
 }
 
-/** A failed allocation tells what is yet to be replaced, and a batch job's current ones what need not run again. */
-function collectAllocations(store: Store, job: Job): void {
+function collectAllocations(cluster: Cluster, job: Job): void {
+  const { store } = cluster
   for (const allocation of store.allocations.ofJob(job.Namespace, job.ID)) {
-    const isNeeded = job.Type === 'batch' ? allocation.jobVersion === job.Version : isWanted(allocation)
-    if (hasEnded(allocation) && !isNeeded) store.allocations.delete(allocation)
+    if (hasEnded(allocation) && !isNeeded(cluster, job, allocation)) store.allocations.delete(allocation)
   }
+}
+
+/** A failed allocation tells what is yet to be replaced, and a batch job's current ones what need not run again. */
+function isNeeded({ store, clock }: Cluster, job: Job, ended: Allocation): boolean {
+  if (job.Type === 'batch') return ended.jobVersion === job.Version
+  if (!isWanted(ended)) return false
+  if (job.Type !== 'service' || ended.clientStatus !== 'failed') return true
+  const policy = groupOf(jobOf(store, ended), ended).ReschedulePolicy
+  return job.Status !== 'dead' && isStillRescheduling(ended, policy, clock.now())
 }
 
 function collectEvaluations(store: Store): void {

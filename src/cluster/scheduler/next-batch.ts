@@ -11,6 +11,7 @@ import { isOnLostNode, startDraft, type Draft, type Plan } from './draft.ts'
 import { planEveryNode } from './every-node.ts'
 import { concludeRollout, type GroupRollout } from './rollout.ts'
 import { place } from './placement-requests.ts'
+import { omitIdleGroups } from './plan.ts'
 
 /** Gives nothing where it takes a whole plan. */
 export function planNextBatch(cluster: Cluster, job: Job): Plan | undefined {
@@ -27,6 +28,7 @@ export function planNextBatch(cluster: Cluster, job: Job): Plan | undefined {
     const rest = count > 0 ? { count, from: batch.at(-1)?.index ?? 0 } : undefined
     rollouts.push({ group, total, canaries: 0, isNew: false, isSettled: !backlog, backlog: rest })
   }
+  omitIdleGroups(draft)
   concludeRollout(draft, rollouts)
   return draft.plan
 }

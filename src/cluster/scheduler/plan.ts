@@ -26,6 +26,7 @@ export function planJob(cluster: Cluster, job: Job, onlyNodeId?: string): Plan {
     keepInOutcomes(draft, group.Name)
     return []
   })
+  omitIdleGroups(draft)
   concludeRollout(draft, rollouts)
   return draft.plan
 }
@@ -60,4 +61,12 @@ function keepInOutcomes({ job, plan }: Draft, group: string): void {
   const outcome = plan.outcomes.find((candidate) => candidate.group === group)
   if (outcome) outcome.queued = 0
   else plan.outcomes.push({ group, updates: job.Stop ? noUpdates() : undefined, queued: 0 })
+}
+
+/** Once any group has asked for a node, Nomad's `QueuedAllocations` leaves out those that have not. */
+export function omitIdleGroups({ job, plan }: Draft): void {
+  if (runsOnEveryNode(job)) return
+  const placed = new Set(plan.placements.map(({ group }) => group.Name))
+  const idle = plan.outcomes.filter(({ group, queued }) => !queued && !placed.has(group))
+  if (idle.length < plan.outcomes.length) for (const outcome of idle) delete outcome.queued
 }

@@ -13,10 +13,18 @@ export function rescheduleTime(failed: Allocation, policy: ReschedulePolicy | nu
   return failedAt + millisOf(nextDelay(failed.reschedules, policy))
 }
 
-export function hasAttemptsLeft({ reschedules }: Allocation, policy: ReschedulePolicy | null, now: number): boolean {
+export function hasAttemptsLeft(allocation: Allocation, policy: ReschedulePolicy | null, now: number): boolean {
   if (!policy) return false
-  const recent = reschedules.filter(({ time }) => now - time < millisOf(policy.Interval))
-  return policy.Unlimited || recent.length < policy.Attempts
+  return policy.Unlimited || recentAttempts(allocation, policy, now) < policy.Attempts
+}
+
+/** Whether the allocation is yet to be replaced, or an attempt that led to it still counts against the policy. */
+export function isStillRescheduling(failed: Allocation, policy: ReschedulePolicy | null, now: number): boolean {
+  return !!policy && (rescheduleTime(failed, policy) !== undefined || recentAttempts(failed, policy, now) > 0)
+}
+
+function recentAttempts({ reschedules }: Allocation, { Interval }: ReschedulePolicy, now: number): number {
+  return reschedules.filter(({ time }) => now - time < millisOf(Interval)).length
 }
 
 /** The history that the replacement carries on. */
