@@ -26,13 +26,22 @@ for (const lag of ['0s', '1s']) {
   })
 }
 
+/** Registers a release of the job `web`, which has no volume. */
+function deploy(release: number, group: object, job: object = {}) {
+  const { Job } = claimJob('web', '')
+  Object.assign(Job.TaskGroups[0], { Volumes: null, ...group })
+  Job.TaskGroups[0].Tasks[0].VolumeMounts = null
+  return nomad.call('PUT /v1/jobs', { Job: { ...Job, Meta: { release: `${release}` }, ...job } })
+}
+
+async function runningVersions(): Promise<number[]> {
+  const running = (await allocationsOf('web')).filter(({ ClientStatus }) => ClientStatus === 'running')
+  return running.map(({ JobVersion }) => JobVersion).sort()
+}
+
 /** A rolling update of three, with lag, whose second batch is about to be planned. Gives what that would replace. */
 async function beforeSecondBatch() {
-  const { Job } = claimJob('web', '')
-  const [group] = Job.TaskGroups
-  Object.assign(group, { Count: 3, Volumes: null, Update: { HealthCheck: 'manual' } })
-  group.Tasks[0].VolumeMounts = null
-  for (const release of ['1', '2']) await nomad.call('PUT /v1/jobs', { Job: { ...Job, Meta: { release } } })
+  for (const release of [1, 2]) await deploy(release, { Count: 3, Update: { HealthCheck: 'manual' } })
   const allocations = await allocationsOf('web')
   const { ID: DeploymentID } = await nomad.call('GET /v1/job/web/deployment')
   const HealthyAllocationIDs = allocations.filter(({ JobVersion }) => JobVersion === 1).map(({ ID }) => ID)
@@ -46,6 +55,27 @@ t.test('an allocation that is stopped just before its turn in an update counts a
   await nomad.call(`PUT /v1/allocation/${ID}/stop`)
   await nomad.clock.advance('5s')
   t.equal((await nomad.call(`GET /v1/allocation/${ID}`)).DesiredDescription, 'alloc is being migrated')
+})
+
+t.test('the replacements of lost allocations count against max_parallel', async (t) => {
+  await deploy(1, { Count: 4 })
+  await nomad.clock.lag('1s')
+  await deploy(2, { Count: 4, Update: { MaxParallel: 3, HealthCheck: 'manual' } })
+  await nomad.call('PUT /_mock/nodes/node-2', { status: 'down' })
+  await nomad.clock.advance('5s')
+  t.strictSame(await runningVersions(), [0, 1, 1, 1])
+})
+
+t.test('a system job stays half updated after its deployment has failed, though the new half is healthy', async (t) => {
+  await deploy(1, { Update: {} }, { Type: 'system' })
+  await nomad.clock.lag('1s')
+  await deploy(2, { Update: {} }, { Type: 'system' })
+  await nomad.clock.advance('5s')
+  await nomad.call(`PUT /v1/deployment/fail/${(await nomad.call('GET /v1/job/web/deployment')).ID}`)
+  await nomad.clock.advance('1m')
+  await nomad.call('PUT /v1/job/web/evaluate', { JobID: 'web' })
+  await nomad.clock.advance('1m')
+  t.strictSame(await runningVersions(), [0, 1])
 })
 
 t.test('a node that moves into a datacenter gets the system jobs there', async (t) => {
