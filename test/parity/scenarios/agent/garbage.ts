@@ -33,7 +33,11 @@ export default scenario({ acl: true }, async (nomad) => {
     (await nomad.call(`GET /v1/job/${id}/allocations`)).filter(({ ClientStatus }: any) => ClientStatus === 'failed')
   for (const { id, ReschedulePolicy } of failing) {
     await addExitRule(nomad, { job: id, task: 'main', after: '0s', code: 1 })
-    const { Job } = jobOf(id, { type: 'service', tasks: [{ exit: [0, 1] }], group: { ...restarts(0), ReschedulePolicy } })
+    const { Job } = jobOf(id, {
+      type: 'service',
+      tasks: [{ exit: [0, 1] }],
+      group: { ...restarts(0), ReschedulePolicy },
+    })
     const [other] = jobOf(id, { type: 'service', tasks: [{ name: 'other' }] }).Job.TaskGroups
     if (!id.endsWith('alone')) Job.TaskGroups.push({ ...other, Name: 'other' })
     await nomad.call('PUT /v1/jobs', { Job })

@@ -27,7 +27,10 @@ export default scenario({}, async (nomad) => {
   const noteRunning = async (title: string) => {
     await few.settle()
     const running = (await few.allocations()).filter(({ ClientStatus }) => ClientStatus === 'running')
-    nomad.note(title, running.map(({ JobVersion }) => JobVersion))
+    nomad.note(
+      title,
+      running.map(({ JobVersion }) => JobVersion),
+    )
   }
   await nomad.call('PUT /v1/jobs', releaseOf('few', { release: 2, update: { Canary: 3 } }))
   await noteRunning('more canaries than the count')
