@@ -1,7 +1,8 @@
 // From an answer to the bytes of a reply.
+import { pipeline } from 'node:stream'
 import { deflateRawSync, gzipSync } from 'node:zlib'
 import { replyTooLarge } from '../../domain/refusals/http.ts'
-import { encodeJson } from '../../lang/json/encode.ts'
+import { encodeJson, jsonPieces } from '../../lang/json/encode.ts'
 import { roughSize } from '../../lang/json/size.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import type { Answer, RequestContext, Headers } from '../route.ts'
@@ -20,6 +21,8 @@ export interface Encoded {
   stream?: () => void
 }
 
+type Call = Pick<RequestContext, 'headers' | 'method' | 'path' | 'query' | 'response'>
+
 // Node sends a text together with the headers, which for a short body is quicker than sending a buffer after them.
 const SHORT_BODY_BYTES = 8192
 
@@ -34,9 +37,9 @@ export function compressionOf({ headers }: Pick<RequestContext, 'headers'>): key
   return accepted?.find((name) => name === 'gzip' || name === 'deflate')
 }
 
-export function encode(answer: Answer, call: Pick<RequestContext, 'headers' | 'path' | 'query'>): Encoded {
-  const { status = 200, stream } = answer
-  const { type, content } = contentOf(answer, call.query)
+export function encode(answer: Answer, call: Call): Encoded {
+  const { status = 200 } = answer
+  const { type, content, stream = answer.stream } = contentOf(answer, call)
   const variesByOrigin = status !== 307 && OPEN_TO_ANY_ORIGIN.test(call.path)
   const vary = variesByOrigin ? 'Accept-Encoding, Origin' : 'Accept-Encoding'
   const headers: Headers = type ? { 'Content-Type': type, Vary: vary } : { Vary: vary }
@@ -60,10 +63,18 @@ export function prepare(encoded: Encoded): Encoded {
   return { ...encoded, prepared: { head: Object.entries(headers).flat(), body: bytes } }
 }
 
-function contentOf({ body, text }: Answer, query: URLSearchParams): { type?: string; content: Buffer } {
+function contentOf(
+  { body, text }: Answer,
+  { method, query, response }: Call,
+): { type?: string; content: Buffer; stream?: () => void } {
   if (body === undefined) return { type: text && 'text/plain; charset=utf-8', content: Buffer.from(text ?? '') }
   const pretty = query.has('pretty') && query.get('pretty') !== '0'
-  if (roughSize(body, LIMITS.replyBytes, pretty ? 0 : undefined) > LIMITS.replyBytes) throw replyTooLarge()
+  if (roughSize(body, LIMITS.replyBytes, pretty ? 0 : undefined) > LIMITS.replyBytes) {
+    if (method === 'GET' || method === 'HEAD') throw replyTooLarge()
+    // A write is done by now, and a refusal would say that it is not. A failure here is a client that has left.
+    const stream = (): void => void pipeline(jsonPieces(body, { pretty }), response, () => {})
+    return { type: 'application/json', content: Buffer.alloc(0), stream }
+  }
   const content = body instanceof EncodedList && !pretty ? body.bytes() : Buffer.from(encodeJson(body, { pretty }))
   return { type: 'application/json', content }
 }

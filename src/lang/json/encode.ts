@@ -1,10 +1,41 @@
 import { parseJson, plainJson } from './parse.ts'
-import { INDENT } from './size.ts'
+import { INDENT, roughSize } from './size.ts'
+
+const PIECE_BYTES = 1 << 20
 
 /** JSON as Nomad writes it. Keys keep their order, and bigints stay exact. */
 export function encodeJson(value: unknown, { pretty = false } = {}): string {
   const text = pretty ? `${write(value, '\n')}\n` : compact(value)
   return text.replace(/[\u2028\u2029]/g, (separator) => (separator === '\u2028' ? '\\u2028' : '\\u2029'))
+}
+
+/** The text of `encodeJson` in pieces, for a value that may be too large for one. */
+export function* jsonPieces(value: unknown, { pretty = false } = {}): Generator<string> {
+  yield* piecesOf(value, pretty ? '\n' : '')
+  if (pretty) yield '\n'
+}
+
+/** `newline` is as for `write`. */
+function* piecesOf(value: unknown, newline: string): Generator<string> {
+  if (
+    value === null ||
+    typeof value !== 'object' ||
+    'toJSON' in value ||
+    roughSize(value, PIECE_BYTES) <= PIECE_BYTES
+  ) {
+    const text = encodeJson(value, { pretty: newline !== '' })
+    return yield newline ? text.trimEnd().replaceAll('\n', newline) : text
+  }
+  const isList = Array.isArray(value)
+  const inner = newline && newline + INDENT
+  let before = isList ? '[' : '{'
+  for (const [key, item] of Object.entries(value)) {
+    if (item === undefined && !isList) continue
+    yield before + inner + (isList ? '' : encodeJson(key) + (newline ? ': ' : ':'))
+    yield* piecesOf(item ?? null, inner)
+    before = ','
+  }
+  yield newline + (isList ? ']' : '}')
 }
 
 /** Reads back what `encodeJson` wrote. */
