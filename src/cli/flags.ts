@@ -23,6 +23,7 @@ export const FLAGS: Flags<MockOptions> = {
   scenario: { option: 'scenario', type: 'text', argument: 'FILE', help: 'The starting world, in YAML or JSON' },
   nodes: { option: 'nodes', type: 'number', argument: 'N', help: 'Number of nodes (1)' },
   lag: { option: 'lag', type: 'text', argument: 'DURATION', help: 'How long background work takes (0s)' },
+  lockstep: { option: 'lockstep', type: 'switch', help: 'Time moves only when the client waits; the lag is then 1s' },
   plugin: {
     option: 'plugins',
     type: 'pairs',

@@ -17,6 +17,7 @@ export type WorkKind =
   | 'deployment'
   | 'drain'
   | 'launch'
+  | 'snapshot'
   | 'lock'
 
 export interface Work {

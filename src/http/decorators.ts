@@ -3,6 +3,7 @@ import type { FastifyInstance, FastifyReply } from 'fastify'
 import type { Socket } from 'node:net'
 import type { Log } from '../runtime/log.ts'
 import type { RequestId } from '../world/calls.ts'
+import type { Turn } from '../world/lockstep.ts'
 import type { Regions } from '../world/regions.ts'
 import { encode, type Encoded } from './reply/encode.ts'
 import { withHint } from './reply/hint.ts'
@@ -19,6 +20,22 @@ export interface Instance {
   allowHosts: readonly string[]
   /** With ACLs or TLS, a site that points its name at this machine gains nothing by it. */
   answersAnyHost: boolean
+  interceptor: Interceptor | undefined
+}
+
+export interface RequestOutcome {
+  isWait: boolean
+  hasWritten: boolean
+  /** A digest. */
+  answer: string
+}
+
+/** Sees each request to a world in lockstep, and may strike it, as `explore` does. */
+export interface Interceptor {
+  /** A fault that this adds is in time for the request. */
+  before(call: OpenRequest): void
+  /** For a request of the program under test that no fault has answered. The reply is yet to be sent. */
+  after(call: OpenRequest, outcome: RequestOutcome, reply: Encoded): void
 }
 
 /** A call, with what the middleware alone needs to know of it. */
@@ -38,6 +55,8 @@ export interface OpenRequest extends RequestContext {
   isTestRequest: boolean
   /** An injected fault closes the connection in place of the reply. */
   isDropped: boolean
+  /** In lockstep, for a request of the program under test. */
+  turn?: Turn
   /** Marks its CSI calls, once it has made one. */
   cause: RequestId | undefined
   /** A hint about its body, for whatever reply it gets. */

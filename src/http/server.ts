@@ -15,6 +15,7 @@ import type { Scenario } from '../world/scenario/load.ts'
 import type { Blueprint } from '../world/world.ts'
 import { buildApp } from './app.ts'
 import { allowedSites } from './middleware/origin.ts'
+import type { Interceptor } from './decorators.ts'
 import { GoResponse } from './reply/go-response.ts'
 import { Outbox } from './reply/outbox.ts'
 import { RESOURCES } from './resources.ts'
@@ -23,12 +24,17 @@ import type { Https } from './tls/server.ts'
 export interface ServerOptions extends MockOptions, Pick<Blueprint, 'wrapDriver' | 'onCsiCall'> {
   /** Cuts short a start that waits for a real driver. */
   signal?: AbortSignal
+  interceptor?: Interceptor
+  /** In place of `scenario`, for a caller that starts many servers from one. */
+  loadedScenario?: Scenario
 }
 
 export interface Server {
   address: string
   tlsEnv?: TlsEnv
   regions: Regions
+  /** Cuts off every client, and listens anew: on another port, unless one was given. */
+  changeAddress(): Promise<void>
   close(): Promise<void>
 }
 
@@ -56,22 +62,24 @@ export async function startServer({
   wrapDriver,
   onCsiCall,
   signal,
+  interceptor,
+  loadedScenario,
   ...unchecked
 }: ServerOptions = {}): Promise<Server> {
   const options = checkOptions(unchecked)
-  const { acl = false, rootToken, nodes, lag, detectProfiles, quirks = {}, seed } = options
+  const { acl = false, rootToken, nodes, lag, lockstep, detectProfiles, quirks = {}, seed } = options
   const app = await sharedApp()
   const { methodsServedAt } = app
   const log = createLog(options.logLevel ?? 'silent')
   const onError = (error: unknown): void => log.error({ err: error }, 'background work failed')
 
-  const scenario = options.scenario === undefined ? undefined : await loadScenario(options.scenario, seed)
+  const scenario = options.scenario === undefined ? loadedScenario : await loadScenario(options.scenario, seed)
   const { profiles: plugins, remote } = sortPlugins(options, scenario)
   const stop = new AbortController()
   signal?.addEventListener('abort', () => stop.abort())
   const remotes = remotesOf(remote, stop.signal, log)
   const https = await httpsFor(options)
-  const start = { acl, rootToken, nodes, lag, plugins, remotes, detectProfiles, quirks, seed, scenario }
+  const start = { acl, rootToken, nodes, lag, lockstep, plugins, remotes, detectProfiles, quirks, seed, scenario }
   const blueprint = { ...start, tls: https?.agent, methodsServedAt, wrapDriver, onCsiCall, onError }
 
   const server = https?.server ?? createServer(HTTP_OPTIONS)
@@ -89,11 +97,16 @@ export async function startServer({
 
   try {
     regions = new Regions(await openWorld(HOME_REGION, blueprint, { file: options.db }))
-    server.on('request', app.listener({ regions, log, outbox, ...allowedSites(options) }))
+    server.on('request', app.listener({ regions, log, outbox, interceptor, ...allowedSites(options) }))
     const { host, port } = await listen(server, options)
     server.on('error', onError)
-    const address = `${https ? 'https' : 'http'}://${host.includes(':') ? `[${host}]` : host}:${port}`
-    return { address, tlsEnv: https?.envFor(host), regions, close }
+    const origin = `${https ? 'https' : 'http'}://${host.includes(':') ? `[${host}]` : host}`
+    const changeAddress = async (): Promise<void> => {
+      server.close().closeAllConnections()
+      started.address = `${origin}:${(await listen(server, options)).port}`
+    }
+    const started = { address: `${origin}:${port}`, tlsEnv: https?.envFor(host), regions, changeAddress, close }
+    return started
   } catch (error) {
     await close()
     throw error

@@ -10,7 +10,7 @@ export interface StartRequest {
   port: MessagePort
 }
 
-export type Started = Omit<Server, 'regions' | 'close'>
+export type Started = Pick<Server, 'address' | 'tlsEnv'>
 
 export type Command = 'ping' | 'stop'
 
@@ -22,8 +22,8 @@ async function serve({ options, port }: StartRequest): Promise<void> {
   try {
     // Loaded here, so that a broken installation, such as SQLite's missing binding, fails the start and not the thread.
     const { startServer } = await import('../http/server.ts')
-    const { regions: _staysHere, close, ...server } = await startServer(options)
-    reply(server)
+    const { address, tlsEnv, close } = await startServer(options)
+    reply({ address, tlsEnv })
     await new Promise<void>((resolve) => {
       port.on('message', (command: Command) => (command === 'ping' ? reply('pong') : resolve()))
     })

@@ -15,9 +15,11 @@ import { CallLog } from './calls.ts'
 import { alone } from './checkpoints.ts'
 import { Faults } from './faults.ts'
 import { Journal } from './journal.ts'
+import { Lockstep } from './lockstep.ts'
 import { readQuirks, setQuirks } from './quirk-switches.ts'
 import { connect, expectNoneOutOfReach } from './remote-plugins.ts'
 import { continueIds } from './seeding.ts'
+import { withReadyTimes } from './snapshot-times.ts'
 import { populate, reopen } from './starting-world.ts'
 import { Stubs } from './stubs.ts'
 import { withFaults } from './watched-driver.ts'
@@ -41,7 +43,7 @@ export async function openWorld(
   const faults = new Faults()
   const quirks = new Set<Quirk>()
   const { wrapDriver = (driver) => driver, onCsiCall, remotes } = blueprint
-  const simulated = simulatedDriver(store, clock, blueprint)
+  const simulated = withReadyTimes(simulatedDriver(store, clock, blueprint), store, clock)
   const connected = await (remotes && connect(remotes, simulated, store, file))?.catch((error: unknown) => {
     store.close()
     throw error
@@ -70,6 +72,7 @@ export async function openWorld(
     journal: new Journal(calls),
     calls,
     watchers: new Watchers(operations.view),
+    lockstep: blueprint.lockstep ? new Lockstep(operations, blueprint.onError) : undefined,
     checkpoints: new Map(),
   }
   try {
@@ -133,7 +136,8 @@ export function forgetRequests({ journal, calls, cluster }: World): void {
   cluster.acl.asked.clear()
 }
 
-export async function closeWorld({ cluster, driver, faults, operations, watchers }: World): Promise<void> {
+export async function closeWorld({ cluster, driver, faults, operations, watchers, lockstep }: World): Promise<void> {
+  lockstep?.close()
   await driver.close()
   await faults.skipDelays(() =>
     operations.close(async () => {

@@ -43,6 +43,8 @@ export interface MockOptions {
   nodes?: number
   /** How long each piece of background work takes, such as `500ms`. Default: it is done by the reply. */
   lag?: string
+  /** The clock is frozen, and moves to the next due time when the client waits. The lag is `1s` unless given. */
+  lockstep?: boolean
   /** Plugins beside `sim`, by ID, each with its profile or a real driver's socket: `{ aws: 'ebs' }`. */
   plugins?: Record<string, ProfileName | SocketAddress>
   /** A plugin job's image picks its profile, unless its `CSI_SIM` names one. */
@@ -123,13 +125,14 @@ const scenario = converted(anything, (given: unknown): string | object => {
   return given as string | object
 })
 
-const optionsShape = object({
+export const optionsShape = object({
   host: optional(filled),
   port: optional(intBetween(0, 65535)),
   db: optional(converted(filled, databaseFile)),
   scenario: optional(scenario),
   nodes: optional(intBetween(1, LIMITS.nodes)),
   lag: optional(lag),
+  lockstep: optional(bool),
   plugins: optional(plugins),
   detectProfiles: optional(bool),
   acl: optional(bool),

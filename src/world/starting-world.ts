@@ -4,10 +4,12 @@ import { addExitRule } from '../cluster/allocations/exit-rules.ts'
 import type { Cluster } from '../cluster/cluster.ts'
 import { seedNodes } from '../cluster/nodes/seed.ts'
 import { ensureProfile, putPlugin } from '../cluster/plugins/managed.ts'
+import { workDueBy } from '../cluster/work/steps.ts'
 import { EMPTY_IMAGE } from '../store/images.ts'
 import { capture, restore } from './checkpoints.ts'
 import { parseLag, planSettings } from './clock-change.ts'
 import { putDisk } from './disks.ts'
+import { LOCKSTEP_LAG } from './lockstep.ts'
 import { setQuirks } from './quirk-switches.ts'
 import { addRemotePlugins } from './remote-plugins.ts'
 import { addAccessRules, addTokens } from './scenario/access.ts'
@@ -53,8 +55,10 @@ function countsFromNow(world: World): boolean {
 }
 
 /** Such as a periodic job's launch, a task's exit or a deployment's deadline. */
-function hasTimedJobs({ blueprint: { scenario }, operations }: World): boolean {
-  return Boolean(scenario?.jobs?.length) && operations.hasTimedWork
+function hasTimedJobs({ blueprint: { scenario }, cluster: { store } }: World): boolean {
+  return (
+    Boolean(scenario?.jobs?.length) && workDueBy(store, Number.MAX_VALUE, 1).some(({ kind }) => kind !== 'snapshot')
+  )
 }
 
 /** For a store that was kept. Only what lives in memory comes from the scenario. */
@@ -104,9 +108,11 @@ async function addNamedPlugins({ blueprint: { plugins = {}, remotes } }: World, 
 }
 
 /** The lag and the faults come last, so that they hold up nothing here. */
-async function setGoing({ operations, faults, stubs, blueprint }: World, cluster: Cluster): Promise<void> {
+async function setGoing({ operations, faults, stubs, lockstep, blueprint }: World, cluster: Cluster): Promise<void> {
   const { lag, scenario } = blueprint
-  operations.lag = lag === undefined ? (scenario?.clock?.lag ?? 0) : parseLag(lag)
+  const usualLag = lockstep ? parseLag(LOCKSTEP_LAG) : 0
+  operations.lag = lag === undefined ? (scenario?.clock?.lag ?? usualLag) : parseLag(lag)
+  lockstep?.reset()
   await operations.recover(cluster)
   if (!scenario) return
   await each(cluster, scenario, 'stubs', scenario.stubs, (stub) => stubs.add(stub))
@@ -117,12 +123,12 @@ function setStartingClock(world: World, from?: number): void {
   const { scenario } = world.blueprint
   const { clock } = world.cluster
   clock.reset(from)
-  if (!scenario?.clock) return
+  if (!scenario?.clock && !world.lockstep) return
   try {
-    const { to, frozen } = planSettings(world, scenario.clock)
+    const { to, frozen } = planSettings(world, { ...scenario?.clock, ...(world.lockstep && { frozen: true }) })
     clock.set(to, frozen)
   } catch (error) {
-    throw blamed(scenario, ['clock'], error)
+    throw scenario ? blamed(scenario, ['clock'], error) : error
   }
 }
 

@@ -9,6 +9,7 @@ import type { Image } from '../store/images.ts'
 import type { CallLog } from './calls.ts'
 import type { Faults } from './faults.ts'
 import type { Journal } from './journal.ts'
+import type { Lockstep } from './lockstep.ts'
 import type { QuirkSwitches } from './quirk-switches.ts'
 import type { Remotes } from './remote-plugins.ts'
 import type { Scenario } from './scenario/load.ts'
@@ -23,6 +24,7 @@ export interface Blueprint {
   borrowedToken?: BorrowedToken
   nodes: number | undefined
   lag: string | undefined
+  lockstep: boolean | undefined
   plugins: Record<string, ProfileName> | undefined
   /** Set if any plugin is a real driver. */
   remotes?: Remotes
@@ -60,6 +62,7 @@ export interface World {
   readonly journal: Journal
   readonly calls: CallLog
   readonly watchers: Watchers
+  readonly lockstep: Lockstep | undefined
   readonly checkpoints: Map<string, Checkpoint>
   /** The world as it started, once that has been built. */
   start?: Checkpoint

@@ -102,11 +102,6 @@ export class Operations {
     return this.#exclusive
   }
 
-  /** Whether any work waits for the clock. */
-  get hasTimedWork(): boolean {
-    return this.nextDueTime !== undefined
-  }
-
   get nextDueTime(): number | undefined {
     const time = nextDueTime(this.#shared.state.store)
     return time === Infinity ? undefined : time

@@ -44,7 +44,12 @@ export function scheduleAfter({ store, clock }: Cluster, kind: WorkKind, subject
 }
 
 /** Asks for work at a time of the emulated clock. Without one, the work is called off. */
-export function scheduleAt({ store, clock }: Cluster, kind: WorkKind, subject: string, time: number | undefined): void {
+export function scheduleAt(
+  { store, clock }: Pick<Cluster, 'store' | 'clock'>,
+  kind: WorkKind,
+  subject: string,
+  time: number | undefined,
+): void {
   if (time === undefined) return store.work.remove(kind, subject)
   const dueAt = Math.ceil(time)
   store.work.put(kind, subject, 'scheduled', { dueAt, delay: Math.max(0, dueAt - Math.floor(clock.now())) })

@@ -38,6 +38,8 @@ export const STEPS: Record<WorkKind, Step> = {
   deployment: deploymentReviews,
   drain: drains,
   launch: launches,
+  // The plugin reads the clock for itself, so the time is all that there is to it.
+  snapshot: { run: () => {}, describe: (_store, subject) => `finish snapshot ${subject}` },
   lock: lockExpiries,
 }
 

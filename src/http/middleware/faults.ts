@@ -7,6 +7,7 @@ import { hintHeader } from '../reply/hint.ts'
 import { resolveRegionAndCaller } from './world.ts'
 
 export const injectFaults: preHandlerHookHandler = ({ call }, reply, done) => {
+  call.instance.interceptor?.before(call)
   const effect = !call.isTestRequest && call.world.faults.strikeRoute(call.method, call.path)
   if (effect) applyFault(effect, call, reply).then((goesOn) => goesOn && done(), done)
   else done()

@@ -1,5 +1,6 @@
 import type { Change } from '../../store/changes.ts'
-import type { RequestContext, Watch } from '../route.ts'
+import type { OpenRequest } from '../decorators.ts'
+import type { Watch } from '../route.ts'
 import { kindsOf } from '../watch.ts'
 
 /** `over` means that the read is to answer now, whatever its index: time is up, or the world was replaced or closed. */
@@ -9,24 +10,27 @@ export type WakeReason = 'changed' | 'over' | 'hung up'
 export class BlockingQuery {
   readonly #timer: NodeJS.Timeout
   readonly #unwatch: () => void
+  readonly #leaveLockstep: (() => void) | undefined
   #sleeper: { foundNothing: boolean; wake(reason: WakeReason): void } | undefined
   #ending: WakeReason | undefined
 
-  constructor(watch: Watch, call: RequestContext, waitMs: number) {
+  constructor(watch: Watch, call: OpenRequest, waitMs: number) {
     const { world, response } = call
     const kinds = kindsOf(watch, call)
     const concerns = (change: Change): boolean => {
       if (!this.#sleeper || !kinds.includes(change.kind)) return false
       return watch.concerns?.(call, change, this.#sleeper.foundNothing) ?? true
     }
-    // The store is not to be read in the middle of an exclusive operation.
-    const timeOut = (): void => void (world.operations.exclusiveWork?.then(timeOut) ?? this.#end('over'))
+    // The store is not to be read in the middle of an exclusive operation, nor between the moves of a lockstep.
+    const timeOut = (): void =>
+      void ((world.operations.exclusiveWork ?? world.lockstep?.moving)?.then(timeOut) ?? this.#end('over'))
 
     this.#timer = setTimeout(timeOut, waitMs)
     this.#unwatch = world.watchers.add((notice) => {
       if (typeof notice === 'string') this.#end('over')
       else if (notice.changes.some(concerns)) this.#wake('changed')
     })
+    this.#leaveLockstep = call.turn && world.lockstep?.addWatcher()
     if (response.destroyed) this.#end('hung up')
     else response.once('close', () => this.#end('hung up'))
   }
@@ -39,6 +43,7 @@ export class BlockingQuery {
   release(): void {
     clearTimeout(this.#timer)
     this.#unwatch()
+    this.#leaveLockstep?.()
   }
 
   #wake(reason: WakeReason): void {

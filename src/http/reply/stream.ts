@@ -57,7 +57,10 @@ export function streamEvents(call: RequestContext, { needs, copiesOf, fromIndex 
     if (response.writableNeedDrain) return backlog.isPastPatience() ? end() : undefined
 
     if (unsent.length === 0) unsent = Buffer.from(backlog.takeSlice(lineOf))
-    if (unsent.length > 0) response.write(unsent.subarray(0, SLICE_BYTES))
+    if (unsent.length > 0) {
+      response.write(unsent.subarray(0, SLICE_BYTES))
+      world.lockstep?.noteNews()
+    }
     unsent = unsent.length > SLICE_BYTES ? unsent.subarray(SLICE_BYTES) : Buffer.alloc(0)
     backlog.noteProgress()
     if (!response.writableNeedDrain && (unsent.length > 0 || !backlog.isEmpty)) pumpSoon()

@@ -1,0 +1,49 @@
+// Tells the world's lockstep of each request and its answer. A `BlockingQuery` tells it of its own wait.
+import type { onSendHookHandler, preHandlerHookHandler } from 'fastify'
+import { createHash } from 'node:crypto'
+import { NEVER_FAULTED } from '../../world/fault-spec.ts'
+import { isUnderTest, shownQuery } from '../../world/journal.ts'
+import type { Lockstep } from '../../world/lockstep.ts'
+import type { OpenRequest } from '../decorators.ts'
+import { awaitWorld, resolveRegionAndCaller } from './world.ts'
+
+export const takeTurn: preHandlerHookHandler = function (request, reply, done) {
+  const { call } = request
+  const { lockstep } = call.world
+  // A move may be held up by a fault's delay, which the routes that remove faults must be able to end.
+  if (!lockstep || NEVER_FAULTED.test(call.path)) return done()
+  begin(lockstep, call, request.body as Buffer | undefined).then(() => {
+    resolveRegionAndCaller(call)
+    awaitWorld.call(this, request, reply, done)
+  }, done)
+}
+
+async function begin(lockstep: Lockstep, call: OpenRequest, body: Buffer | undefined): Promise<void> {
+  if (call.isTestRequest || !isUnderTest(call.path)) return lockstep.moving
+  const { method, path, query, search, caller, route } = call
+  // A parameter that Nomad does not know, such as one that defeats a cache, makes no new request.
+  const known = [shownQuery(search), ['filter', ...Object.keys(route?.query ?? {})].map((name) => query.getAll(name))]
+  call.turn = await lockstep.begin(digest(JSON.stringify([method, path, known, caller.accessor]), body))
+}
+
+export const endTurn: onSendHookHandler = ({ call }, { encoded }, _payload, done) => {
+  const { world, turn, method, response, instance } = call
+  const { lockstep } = world
+  if (!lockstep) return done()
+  if (turn) {
+    const answer = digest(String(encoded.status), encoded.body)
+    const hasWritten = lockstep.end(turn, answer, method !== 'GET' && encoded.status < 400)
+    instance.interceptor?.after(call, { isWait: turn.isWait, hasWritten, answer }, encoded)
+    const { stream } = encoded
+    encoded.stream &&= () => {
+      stream?.()
+      if (response.socket?.writable) response.once('close', lockstep.addWatcher())
+    }
+  }
+  lockstep.moveForWatchers()
+  done()
+}
+
+function digest(head: string, body: Buffer = Buffer.alloc(0)): string {
+  return createHash('sha256').update(head).update(body).digest('base64')
+}

@@ -1,0 +1,149 @@
+// Moves a frozen clock to the next due time whenever the program under test waits, and at no other time.
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import type { Operations } from '../cluster/work/operations.ts'
+import { Refusal } from '../domain/refusal.ts'
+import { LIMITS } from '../lang/limits.ts'
+
+export const LOCKSTEP_LAG = '1s'
+
+/** How far waiting alone takes the clock past the last write. Recurring work would otherwise run it on for ever. */
+const HORIZON_MS = 3_600_000
+
+/**
+ * A program may keep a stream or a blocking read open while it acts on what it has just heard. So before such a
+ * watcher takes the clock to a distant deadline, the program gets some real time in which to act.
+ */
+const DISTANT_MS = 60_000
+const TIME_TO_ACT_MS = 500
+
+/** One request, from its arrival to its answer. */
+export interface Turn {
+  readonly request: string
+  /** Whether it repeats a request, and would have got the same answer. */
+  readonly isWait: boolean
+  readonly revision: number
+}
+
+/** How a request was last answered, at the present time. */
+interface LastAnswer {
+  answer: string
+  /** The store's, for as long as a repeat is sure to get that answer again. */
+  revision: number
+  /** Writes came between the last two answers, and made no difference to them. */
+  isUnaffected: boolean
+}
+
+export class Lockstep {
+  readonly #operations: Operations
+  readonly #onError: (error: unknown) => void
+  /** Emptied by each move, so that a loop of several requests sees every state with each of them. */
+  readonly #answers = new Map<string, LastAnswer>()
+  #time = NaN
+  #lastWriteTime = NaN
+  #watchers = 0
+  #moving: Promise<void> | undefined
+  #timeToAct: NodeJS.Timeout | undefined
+  #isClosed = false
+
+  constructor(operations: Operations, onError: (error: unknown) => void) {
+    this.#operations = operations
+    this.#onError = onError
+  }
+
+  /** Pending while the clock is being moved. Requests wait for it, so that their pace has no bearing on what they see. */
+  get moving(): Promise<void> | undefined {
+    return this.#moving
+  }
+
+  /** `request` is the same text for each repeat. If it is a wait, the clock has moved by the time that this resolves. */
+  async begin(request: string): Promise<Turn> {
+    while (this.#moving) await this.#moving
+    this.#followClock()
+    const last = this.#answers.get(request)
+    const isWait = last !== undefined && (last.isUnaffected || last.revision === this.#revision)
+    if (isWait) await this.#whileMoving(async () => void (await this.#move(HORIZON_MS)))
+    return { request, isWait, revision: this.#revision }
+  }
+
+  /** `mayWrite` is false for a read and for a refused request. Says whether the request has changed anything. */
+  end({ request, revision }: Turn, answer: string, mayWrite: boolean): boolean {
+    this.#followClock()
+    const hasWritten = mayWrite && revision !== this.#revision
+    if (hasWritten) this.#lastWriteTime = this.#time
+    const isUnaffected = this.#answers.get(request)?.answer === answer
+    if (this.#answers.size >= LIMITS.journalEntries) this.#answers.clear()
+    this.#answers.set(request, { answer, isUnaffected, revision: hasWritten ? revision : this.#revision })
+    this.noteNews()
+    return hasWritten
+  }
+
+  /** For a blocking read that has nothing to tell, and for a stream. Gives a function to call once it has ended. */
+  addWatcher(): () => void {
+    this.#watchers++
+    this.moveForWatchers()
+    return () => void this.#watchers--
+  }
+
+  /** The program has just been told something. */
+  noteNews(): void {
+    clearTimeout(this.#timeToAct)
+    this.#timeToAct = setTimeout(() => {
+      this.#timeToAct = undefined
+      this.moveForWatchers()
+    }, TIME_TO_ACT_MS).unref()
+  }
+
+  /** Plays on for as long as any watcher is left. To be called after whatever may have made new work. */
+  moveForWatchers(): void {
+    if (this.#watchers === 0 || this.#moving) return
+    void this.#whileMoving(async () => {
+      // Reads that were woken leave, and streams send their events, in the turn between two moves.
+      do await nextTurn()
+      while (this.#watchers > 0 && (await this.#move(this.#timeToAct ? DISTANT_MS : HORIZON_MS)))
+    })
+  }
+
+  reset(): void {
+    this.#time = NaN
+  }
+
+  close(): void {
+    this.#isClosed = true
+    clearTimeout(this.#timeToAct)
+  }
+
+  get #revision(): number {
+    return this.#operations.view.store.ledger.tracker.now
+  }
+
+  /** A move by a control starts the hour afresh. */
+  #followClock(): void {
+    const now = this.#operations.view.clock.now()
+    if (now === this.#time) return
+    this.#answers.clear()
+    this.#time = this.#lastWriteTime = now
+  }
+
+  #whileMoving(moves: () => Promise<void>): Promise<void> {
+    return (this.#moving = moves()
+      // A reset or a close refuses the move that is under way.
+      .catch((error: unknown) => void (error instanceof Refusal || this.#onError(error)))
+      .finally(() => {
+        this.#moving = undefined
+      }))
+  }
+
+  /** Says whether there was work to move to, no further away than `mostMs`. */
+  async #move(mostMs: number): Promise<boolean> {
+    const operations = this.#operations
+    while (operations.hold) await operations.hold
+    if (this.#isClosed || !operations.view.clock.frozen) return false
+    this.#followClock()
+    const to = operations.nextDueTime ?? Infinity
+    if (to <= this.#time || to > Math.min(this.#time + mostMs, this.#lastWriteTime + HORIZON_MS)) return false
+    await operations.moveClock(() => ({ to: 'next', frozen: true }))
+    this.#answers.clear()
+    this.#time = operations.view.clock.now()
+    return true
+  }
+}
