@@ -9,7 +9,7 @@ t.test('a write is answered whole however large its reply, since it is done by t
   t.intercept(LIMITS, 'replyBytes', { value: 1 << 20 })
   const Parameters = { padding: 'x'.repeat(1_100_000), 'a\n"key"': '\u2028' }
   for (const pretty of [false, true]) {
-    const body = { Volumes: ['a', 'b'].map((id) => volume(id + pretty, { Parameters })) }
+    const body = { Volumes: [volume(`a${pretty}`, { Parameters }), volume(`b${pretty}`)] }
     const { status, text, json } = await nomad.send(`PUT /v1/volume/csi/x/create${pretty ? '?pretty' : ''}`, { body })
     t.equal(status, 200)
     t.ok(json.Volumes.length === 2 && text === encodeJson(json, { pretty }), 'in the bytes of any other reply')
