@@ -4,7 +4,7 @@ import { InputError } from '../../lang/input-error.ts'
 import type { Int64 } from '../../lang/int64.ts'
 import * as refusals from '../refusals/jobs.ts'
 import { isParameterized } from './children.ts'
-import type { Job, Task } from './job.ts'
+import type { Job, SubmittedJob, Task } from './job.ts'
 import { pluginTasks } from './plugins.ts'
 import { simulationOptions } from './simulation.ts'
 import { jobProblems, type JobHome } from './validate/job.ts'
@@ -13,6 +13,11 @@ export function requireValidJob(job: Job, home: JobHome): void {
   const problems = jobProblems(job, home)
   if (problems.length > 0) throw refusals.invalidJob(problems)
   requireReadablePlugins(job)
+}
+
+/** Only a registration asks this. Validating and planning do not. */
+export function requireScalable({ Type, TaskGroups }: SubmittedJob): void {
+  if (Type === 'system' && TaskGroups?.some(({ Scaling }) => Scaling)) throw refusals.scalingInSystemJob()
 }
 
 /** The emulator's own condition, which Nomad does not have. */

@@ -4,8 +4,10 @@ import { encodeJson } from '../../lang/json/encode.ts'
 import { decodeJson } from '../../lang/shape/decode.ts'
 import { zeroOf } from '../../lang/shape/types.ts'
 import { setFields } from './blocks/fields.ts'
-import { canonicalService, type ServiceOwner } from './blocks/network.ts'
 import * as policies from './blocks/policies.ts'
+import { canonicalService, withIdentityNamed, type ServiceOwner } from './blocks/service.ts'
+import { withExposedChecks } from './connect/expose.ts'
+import { withProxies } from './connect/proxies.ts'
 import { withImpliedConstraints } from './implied-constraints.ts'
 import {
   isLongRunning,
@@ -34,6 +36,10 @@ export function canonicalJob(submitted: SubmittedJob, { namespace, region }: Job
   const budget = new Budget('naming the services')
   // Of its update block the job itself keeps only the pace; the rest lives on in the groups.
   const pace = update?.MaxParallel ? { MaxParallel: update.MaxParallel, Stagger: update.Stagger } : {}
+  const groups = (job.TaskGroups ?? [])
+    .map((group) => canonicalGroup(group, inherited, budget))
+    .map((group) => withProxies(group, { ID, Name, Region: region, Meta: job.Meta }, budget))
+    .map((group) => withImpliedConstraints(withIdentitiesNamed(withExposedChecks(group, budget))))
   return {
     ...job,
     ID,
@@ -41,7 +47,7 @@ export function canonicalJob(submitted: SubmittedJob, { namespace, region }: Job
     Namespace: namespace,
     Region: region,
     Datacenters: job.Datacenters ?? ['*'],
-    TaskGroups: (job.TaskGroups ?? []).map((group) => withImpliedConstraints(canonicalGroup(group, inherited, budget))),
+    TaskGroups: groups,
     Update: { ...zeroOf(policies.updateStrategy), ...pace },
   }
 }
@@ -70,7 +76,7 @@ function canonicalGroup(group: SubmittedGroup, job: Inherited, budget: Budget): 
   const restart = isLongRunning(job) ? policies.SERVICE_RESTART : policies.BATCH_RESTART
   const RestartPolicy = { ...restart, ...setFields(group.RestartPolicy) }
   const isService = job.Type === 'service'
-  const reschedule = isService ? policies.SERVICE_RESCHEDULE : policies.BATCH_RESCHEDULE
+  const reschedule = policies.defaultReschedule(job.Type)
   const Count = group.Count ?? Number(group.Scaling?.Min ?? 1)
   const Target = scalingTarget(job, group.Name)
   return {
@@ -88,6 +94,12 @@ function canonicalGroup(group: SubmittedGroup, job: Inherited, budget: Budget): 
     Update: layered(policies.DEFAULT_UPDATE, [job.update, group.Update], false),
     Volumes: knownVolumes(group),
   }
+}
+
+function withIdentitiesNamed(group: TaskGroup): TaskGroup {
+  const named = <T extends Task | TaskGroup>(owner: T): T =>
+    owner.Services ? { ...owner, Services: owner.Services.map(withIdentityNamed) } : owner
+  return named({ ...group, Tasks: group.Tasks.map(named) })
 }
 
 /** The defaults, overridden by the job's block and then the group's. With neither block, only a usual policy is set. */

@@ -1,17 +1,18 @@
 // The constraints that Nomad adds to a job for the features that it uses, in the order in which they appear.
-import type { Service } from './blocks/network.ts'
 import { constraintText } from './blocks/placement.ts'
+import type { Service } from './blocks/service.ts'
 import type { Constraint, Task, TaskGroup } from './job.ts'
 
 export const BRIDGE_PLUGINS = ['bridge', 'firewall', 'host-local', 'loopback', 'portmap']
 
-const CONSUL = attribute('consul.version', 'semver', '>= 1.8.0')
+export const CONSUL = attribute('consul.version', 'semver', '>= 1.8.0')
 const IDENTITIES = attribute('nomad.version', 'semver', '>= 1.7.0-a')
 
 export function withImpliedConstraints(group: TaskGroup): TaskGroup {
   const Tasks = group.Tasks.map((task) => constrained(task, [...impliedByTask(task)]))
   const implied = constrained({ ...group, Tasks }, [...impliedByGroup(group)])
-  if (!Tasks.some(({ Identities }) => Identities?.length)) return implied
+  const identifies = ({ Services }: Task | TaskGroup) => Services?.some(({ Identity }) => Identity)
+  if (!identifies(group) && !Tasks.some((task) => task.Identities?.length || identifies(task))) return implied
   // Nomad adds this one even where it is already there.
   return { ...implied, Constraints: [...(implied.Constraints ?? []), IDENTITIES] }
 }
@@ -23,7 +24,7 @@ function* impliedByTask({ Consul, Services }: Task): Iterable<Constraint> {
 
 function* impliedByGroup(group: TaskGroup): Iterable<Constraint> {
   const { Tasks } = group
-  for (const { Consul } of [group, ...Tasks]) {
+  for (const { Consul } of group.Consul ? [group] : Tasks) {
     if (Consul?.Partition) yield attribute('consul.partition', '=', Consul.Partition)
   }
   for (const { Provider } of Tasks.flatMap((task) => task.Secrets ?? [])) {
@@ -41,18 +42,22 @@ function* impliedByGroup(group: TaskGroup): Iterable<Constraint> {
   if (group.Networks?.some(({ Mode }) => Mode === 'bridge')) {
     yield* BRIDGE_PLUGINS.map((name) => attribute(`plugins.cni.version.${name}`, 'semver', '>= 0.4.0'))
   }
+  if (group.Services?.some(({ Connect }) => Connect?.SidecarService?.Proxy?.TransparentProxy)) {
+    yield attribute('plugins.cni.version.consul-cni', 'semver', '>= 1.4.2')
+    yield attribute('nomad.version', 'semver', '>= 1.8.0-dev')
+  }
 }
 
 function signalsOf({ KillSignal, Templates }: Task): string[] {
   const signalled = (Templates ?? []).filter(({ ChangeMode }) => ChangeMode === 'signal')
-  return [KillSignal, ...signalled.map(({ ChangeSignal }) => ChangeSignal)].filter(Boolean)
+  return [...(KillSignal ? [KillSignal] : []), ...signalled.map(({ ChangeSignal }) => ChangeSignal)]
 }
 
 function usesConsul(services: Service[] | null): boolean {
   return services?.some(({ Provider }) => Provider === 'consul') ?? false
 }
 
-function attribute(name: string, Operand: string, RTarget: string): Constraint {
+export function attribute(name: string, Operand: string, RTarget: string): Constraint {
   return { LTarget: `\${attr.${name}}`, Operand, RTarget }
 }
 

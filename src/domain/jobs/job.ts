@@ -16,11 +16,12 @@ import {
   type Of,
 } from '../../lang/shape/shape.ts'
 import { blocks, duration, emptyAs, ignored, labels, mapOf, opaque, SECOND, strings, unsetAs } from './blocks/fields.ts'
-import { network, service, submittedService } from './blocks/network.ts'
+import { network } from './blocks/network.ts'
 import { affinity, constraint, spread } from './blocks/placement.ts'
 import { migrateStrategy, reschedulePolicy, restartPolicy, unfilled, updateStrategy } from './blocks/policies.ts'
 import { scalingPolicy, submittedScalingPolicy } from './blocks/scaling.ts'
-import { pluginConfig, volumeMount, volumeRequest } from './blocks/storage.ts'
+import { service, submittedService } from './blocks/service.ts'
+import { pluginConfig, volumeMounts, volumeRequest } from './blocks/storage.ts'
 import { action, artifact, consul, identity, lifecycle, logConfig, resources, secret, template } from './blocks/task.ts'
 
 export type { Constraint } from './blocks/placement.ts'
@@ -54,16 +55,16 @@ const taskFields = {
   Templates: blocks(template),
   User: string,
   Vault: opaque,
-  VolumeMounts: blocks(volumeMount),
+  VolumeMounts: volumeMounts,
 }
 
-const task = struct('structs.Task', {
+export const taskShape = struct('structs.Task', {
   ...taskFields,
   ScalingPolicies: blocks(scalingPolicy),
   RestartPolicy: restartPolicy,
   Services: blocks(service),
 })
-export type Task = Of<typeof task>
+export type Task = Of<typeof taskShape>
 
 const submittedTask = struct('api.Task', {
   ...taskFields,
@@ -75,7 +76,7 @@ export type SubmittedTask = Of<typeof submittedTask>
 
 const disconnect = struct('api.DisconnectStrategy', {
   LostAfter: duration,
-  Reconcile: unsetAs(string, 'best_score'),
+  Reconcile: emptyAs(string, 'best_score'),
   Replace: unsetAs(bool, true),
   StopOnClientAfter: nullable(duration),
 })
@@ -105,7 +106,7 @@ const taskGroup = struct('structs.TaskGroup', {
   RestartPolicy: restartPolicy,
   Scaling: nullable(scalingPolicy),
   Services: blocks(service),
-  Tasks: list(task),
+  Tasks: list(taskShape),
   Update: nullable(updateStrategy),
 })
 export type TaskGroup = Of<typeof taskGroup>
@@ -138,6 +139,13 @@ const parameterized = struct('api.ParameterizedJobConfig', {
   Payload: emptyAs(string, 'optional'),
 })
 
+const multiregion = struct('api.Multiregion', {
+  Regions: blocks(
+    struct('api.MultiregionRegion', { Count: unsetAs(int, 1), Datacenters: strings, Meta: labels, Name: string, NodePool: string }),
+  ),
+  Strategy: struct('api.MultiregionStrategy', { MaxParallel: int, OnFailure: string }),
+})
+
 const ui = struct('api.JobUIConfig', {
   Description: string,
   Links: blocks(struct('api.JobUILink', { Label: string, Url: string })),
@@ -151,7 +159,7 @@ const jobFields = {
   DispatchIdempotencyToken: ignored(string, ''),
   Dispatched: ignored(bool, false),
   Meta: labels,
-  Multiregion: opaque,
+  Multiregion: nullable(multiregion),
   Namespace: string,
   NodePool: emptyAs(string, 'default'),
   ParameterizedJob: nullable(parameterized),

@@ -29,6 +29,7 @@ const SIGNALS =
   USR1 USR2 WINCH XCPU XFSZ`.split(/\s+/)
 
 const ATTRIBUTES: Record<string, string> = {
+  'consul.grpc': '8502',
   'consul.version': '1.21.0',
   'cpu.arch': 'amd64',
   'kernel.arch': 'x86_64',
@@ -40,6 +41,7 @@ const ATTRIBUTES: Record<string, string> = {
   'os.signals': SIGNALS.map((name) => `SIG${name}`).join(','),
   'os.version': '12.11',
   [hostPluginAttribute(MKDIR)]: '0.0.1',
+  'plugins.cni.version.consul-cni': 'v1.7.0',
   'plugins.secrets.nomad.version': '1.0.0',
   'plugins.secrets.vault.version': '1.0.0',
   'unique.storage.volume': DISK_DEVICE,

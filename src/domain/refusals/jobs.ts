@@ -10,6 +10,16 @@ export function invalidJob(problems: Problem[]): Refusal {
   return new Refusal(500, multiError(problems.map(({ text }) => text)), hint)
 }
 
+/** A mistake that stops Nomad while it adds to the job, and so before it validates. */
+export function jobMutatorFailed(mutator: string, problem: Problem): Refusal {
+  return invalidJob([problem]).reworded(() => `error in job mutator ${mutator}: ${problem.text}`)
+}
+
+export function scalingInSystemJob(): Refusal {
+  const hint = 'A system job runs on every node that suits it. Remove the `scaling` block.'
+  return new Refusal(400, 'Task groups with job type system do not support scaling blocks', hint)
+}
+
 export function jobTooLarge(count: number, what: string, limit: number): Refusal {
   const text = `job asks for ${count} ${what}, and the limit is ${limit}`
   return new Refusal(400, text, "Lower the groups' counts, or split the job.")

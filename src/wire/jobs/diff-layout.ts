@@ -50,24 +50,54 @@ const resources = block('Resources', {
   ],
 })
 
+const lists = (...fields: string[]) => fields.map((field) => texts(field, { evenUnchanged: true }))
+
 const proxy: Layout = {
+  // Nomad shows an empty transparent proxy where there is none.
+  view: (own) => ({ ...own, TransparentProxy: own.TransparentProxy ?? {} }),
   parts: [
-    blocks('Upstreams', 'ConsulUpstreams', by('DestinationName')),
+    blocks('Upstreams', 'ConsulUpstreams', by('DestinationName'), {
+ view: (own) => ({ ...own, MeshGateway: (own.MeshGateway as { Mode?: string } | null)?.Mode ? own.MeshGateway : null }),
+ parts: [block('MeshGateway')] }),
     block('Expose', { parts: [blocks('Paths', 'Paths', byContent)] }),
-    block('TransparentProxy'),
+    block('TransparentProxy', {
+      parts: lists('ExcludeInboundPorts', 'ExcludeOutboundPorts', 'ExcludeOutboundCIDRs', 'ExcludeUIDs'),
+    }),
     freeForm('Config'),
+  ],
+}
+
+const tls = block('TLS', { parts: [...lists('CipherSuites'), block('SDS')] })
+const headers = (field: string) => block(field, { maps: ['Add', 'Set'], parts: lists('Remove') })
+
+const ingressServices = blocks('Services', 'ConsulIngressService', by('Name'), {
+  parts: [...lists('Hosts'), tls, headers('RequestHeaders'), headers('ResponseHeaders')],
+})
+
+const bindAddresses = block('EnvoyGatewayBindAddresses', {
+  view: (addresses) =>
+    Object.fromEntries(Object.entries(addresses).map(([name, bind]) => [name, Object.values(bind as object).join(':')])),
+})
+
+const gateway: Layout = {
+  parts: [
+    block('Proxy', { without: ['ConnectTimeout'], parts: [bindAddresses, freeForm('Config')] }),
+    block('Ingress', { parts: [tls, blocks('Listeners', 'Listener', by('Port'), { parts: [ingressServices] })] }),
+    block('Terminating', { parts: [blocks('Services', 'Service', by('Name'))] }),
+    block('Mesh'),
   ],
 }
 
 const connect: Layout = {
   parts: [
-    block('SidecarService', { parts: [block('Proxy', proxy, 'ConsulProxy')] }),
+    block('SidecarService', { maps: ['Meta'], parts: [block('Proxy', proxy, 'ConsulProxy')] }),
     block('SidecarTask', {
       maps: ['Env', 'Meta'],
+      without: ['KillTimeout', 'ShutdownDelay'],
       onlyChanges: true,
-      parts: [freeForm('Config'), resources, block('LogConfig')],
+      parts: [freeForm('Config'), blocks('Identities', 'Identity', by('Name'), identity), resources, block('LogConfig'), blocks('VolumeMounts', 'VolumeMount', byPosition)],
     }),
-    block('Gateway', { parts: [freeForm('Proxy'), freeForm('Ingress'), freeForm('Terminating')] }),
+    block('Gateway', gateway),
   ],
 }
 
@@ -92,12 +122,6 @@ const byLikeness: Matching = (before, after, budget) => {
 
 const services = blocks('Services', 'Service', soleOr(byLikeness), {
   tellsHiddenChanges: true,
-  view({ Identity, ...service }) {
-    const { Name, PortLabel, TaskName } = service
-    const owner = TaskName ? `${String(TaskName)}-` : ''
-    const names = { Name: `consul-service_${owner}${String(Name)}-${String(PortLabel)}`, ServiceName: Name }
-    return { ...service, Identity: Identity && { ...Identity, ...names } }
-  },
   maps: ['CanaryMeta', 'Meta', 'TaggedAddresses'],
   parts: [
     texts('CanaryTags', { evenUnchanged: true }),
@@ -129,7 +153,7 @@ export const TASK_LAYOUT: Layout = {
     block('Consul'),
     blocks('Templates', 'Template', soleOr(by('DestPath')), {
       parts: [
-        block('Wait', {}, 'Template'),
+        block('Wait', { view: ({ Max, Min }) => ({ Max: Max ?? 'nil', Min: Min ?? 'nil' }) }, 'Template'),
         block('ChangeScript', { parts: [texts('Args', { evenUnchanged: true })] }),
       ],
     }),

@@ -4,7 +4,7 @@ import { checkJobLimits } from '../../cluster/jobs/cost.ts'
 import { homeOf } from '../../cluster/jobs/home.ts'
 import { submitJob } from '../../cluster/jobs/submit.ts'
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
-import { requireValidJob } from '../../domain/jobs/admit.ts'
+import { requireScalable, requireValidJob } from '../../domain/jobs/admit.ts'
 import { canonicalJob } from '../../domain/jobs/canonical.ts'
 import type { Scenario } from './load.ts'
 import { step } from './steps.ts'
@@ -16,6 +16,7 @@ export async function addJobs(cluster: Cluster, scenario: Scenario, which: 'plug
     if (runsPlugin !== (which === 'plugins')) continue
     await step(cluster, scenario, ['jobs', at], () => {
       const job = canonicalJob(sent, { namespace: sent.Namespace || DEFAULT_NAMESPACE, region: cluster.region })
+      requireScalable(sent)
       checkJobLimits(cluster.store, job)
       requireValidJob(job, homeOf(cluster.store, job))
       submitJob(cluster, job, { preserveCounts: false, submission })

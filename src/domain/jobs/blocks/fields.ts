@@ -17,6 +17,9 @@ export const SECOND = 1e9
 export const MINUTE = 60 * SECOND
 export const HOUR = 60 * MINUTE
 
+/** A `${…}` that Nomad fills in later. */
+export const RUNTIME_VARIABLE = /\$\{([\w.-]+)\}/g
+
 /** In nanoseconds. */
 export const duration: Shape<Int64> = goNamed('time.Duration', int64)
 

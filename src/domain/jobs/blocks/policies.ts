@@ -9,6 +9,7 @@ import {
   type Shape,
   type StructShape,
 } from '../../../lang/shape/shape.ts'
+import { zeroOf } from '../../../lang/shape/types.ts'
 import { duration, HOUR, MINUTE, SECOND } from './fields.ts'
 
 export const updateStrategy = struct('structs.UpdateStrategy', {
@@ -79,7 +80,7 @@ export const DEFAULT_MIGRATE: MigrateStrategy = {
   MinHealthyTime: 10 * SECOND,
 }
 
-export const SERVICE_RESCHEDULE: ReschedulePolicy = {
+const SERVICE_RESCHEDULE: ReschedulePolicy = {
   Attempts: 0,
   Delay: 30 * SECOND,
   DelayFunction: 'exponential',
@@ -88,13 +89,18 @@ export const SERVICE_RESCHEDULE: ReschedulePolicy = {
   Unlimited: true,
 }
 
-export const BATCH_RESCHEDULE: ReschedulePolicy = {
+const BATCH_RESCHEDULE: ReschedulePolicy = {
   Attempts: 1,
   Delay: 5 * SECOND,
   DelayFunction: 'constant',
   Interval: 24 * HOUR,
   MaxDelay: 0,
   Unlimited: false,
+}
+
+export function defaultReschedule(jobType: string): ReschedulePolicy {
+  if (jobType === 'service') return SERVICE_RESCHEDULE
+  return jobType === 'batch' ? BATCH_RESCHEDULE : zeroOf(reschedulePolicy)
 }
 
 export const SERVICE_RESTART: RestartPolicy = {

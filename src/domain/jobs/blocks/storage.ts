@@ -1,5 +1,6 @@
-import { bool, nullable, slice, string, struct, type Of } from '../../../lang/shape/shape.ts'
-import { duration, emptyAs, SECOND, unsetAs } from './fields.ts'
+import { InputError } from '../../../lang/input-error.ts'
+import { bool, converted, nullable, slice, string, struct, type Of } from '../../../lang/shape/shape.ts'
+import { blocks, duration, emptyAs, SECOND, unsetAs } from './fields.ts'
 
 /** A group's `volume` block. Nomad accepts any text as a mode. */
 export const volumeRequest = struct('api.VolumeRequest', {
@@ -16,7 +17,7 @@ export const volumeRequest = struct('api.VolumeRequest', {
 export type VolumeRequest = Of<typeof volumeRequest>
 
 /** A task's `volume_mount` block. `Volume` is a key of the group's `Volumes`. */
-export const volumeMount = struct('api.VolumeMount', {
+const volumeMount = struct('api.VolumeMount', {
   Volume: string,
   Destination: string,
   ReadOnly: bool,
@@ -24,6 +25,19 @@ export const volumeMount = struct('api.VolumeMount', {
   SELinuxLabel: string,
 })
 export type VolumeMount = Of<typeof volumeMount>
+
+const sentMounts = blocks(struct(volumeMount.name, { ...volumeMount.fields, Volume: nullable(string), Destination: nullable(string) }))
+
+/** Nomad drops a mount that names no volume without a word, and never takes a job whose mount has no destination. */
+export const volumeMounts = converted(sentMounts, (sent): VolumeMount[] | null => {
+  const mounts = (sent ?? []).flatMap((mount) => {
+    const { Volume, Destination } = mount
+    if (Volume === null) return []
+    if (Destination !== null) return [{ ...mount, Volume, Destination }]
+    throw new InputError('a volume mount has no destination', 'Give each `volume_mount` block its `destination`.')
+  })
+  return mounts.length > 0 ? mounts : null
+})
 
 /** A task's `csi_plugin` block. */
 export const pluginConfig = struct('api.TaskCSIPluginConfig', {

@@ -1,6 +1,5 @@
-// A task's blocks that have no effect here. They are described only so that they read back as from Nomad.
 import { posix } from 'node:path'
-import { anything, bool, converted, int, list, nullable, string, struct, type Of } from '../../../lang/shape/shape.ts'
+import { anything, bool, converted, counter, int, list, nullable, string, struct, type Of } from '../../../lang/shape/shape.ts'
 import { blocks, duration, emptyAs, ignored, labels, mapOf, SECOND, strings, unsetAs } from './fields.ts'
 import { network } from './network.ts'
 import { affinity, constraint } from './placement.ts'
@@ -9,7 +8,7 @@ const signal = converted(string, (name) => name.toUpperCase())
 
 const device = struct('api.RequestedDevice', {
   Name: string,
-  Count: unsetAs(int, 1),
+  Count: unsetAs(counter, 1),
   Constraints: blocks(constraint),
   Affinities: blocks(affinity),
 })
@@ -17,7 +16,7 @@ const device = struct('api.RequestedDevice', {
 export const resources = converted(
   struct('api.Resources', {
     CPU: nullable(int),
-    Cores: int,
+    Cores: nullable(int),
     MemoryMB: unsetAs(int, 300),
     MemoryMaxMB: int,
     DiskMB: ignored(int, 0),
@@ -27,7 +26,7 @@ export const resources = converted(
     Devices: blocks(device),
     NUMA: nullable(struct('api.NUMAResource', { Affinity: emptyAs(string, 'none'), Devices: strings })),
   }),
-  (asked) => ({ ...asked, CPU: asked.CPU ?? (asked.Cores ? 0 : 100) }),
+  (asked) => ({ ...asked, CPU: asked.CPU ?? (asked.Cores === null ? 100 : 0), Cores: asked.Cores ?? 0 }),
 )
 export type Resources = Of<typeof resources>
 
@@ -51,7 +50,7 @@ export const template = converted(
     EmbeddedTmpl: string,
     ChangeMode: unsetAs(string, 'restart'),
     ChangeScript: nullable(changeScript),
-    ChangeSignal: signal,
+    ChangeSignal: nullable(signal),
     Once: bool,
     Splay: unsetAs(duration, 5 * SECOND),
     Perms: unsetAs(string, '0644'),
@@ -64,7 +63,7 @@ export const template = converted(
     Wait: nullable(struct('api.WaitConfig', { Min: nullable(duration), Max: nullable(duration) })),
     ErrMissingKey: bool,
   }),
-  (block) => (block.ChangeMode === 'signal' ? { ...block, ChangeSignal: block.ChangeSignal || 'SIGHUP' } : block),
+  (block) => ({ ...block, ChangeSignal: block.ChangeSignal ?? (block.ChangeMode === 'signal' ? 'SIGHUP' : '') }),
 )
 export type Template = Of<typeof template>
 
@@ -83,6 +82,7 @@ export const artifact = converted(
     return { ...block, RelativeDest: block.RelativeDest ?? `local/${file}` }
   },
 )
+export type Artifact = Of<typeof artifact>
 
 export const identity = struct('api.WorkloadIdentity', {
   Name: emptyAs(string, 'default'),
@@ -108,6 +108,7 @@ export const secret = struct('api.Secret', {
   Config: mapOf(anything),
   Env: labels,
 })
+export type Secret = Of<typeof secret>
 
 export const consul = struct('api.Consul', {
   Namespace: string,

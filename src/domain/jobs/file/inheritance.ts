@@ -1,21 +1,15 @@
 // The defaults of `Canonicalize` that depend on the job's type, or that one level inherits from another.
 import type { Budget } from '../../../lang/budget.ts'
 import type { Json } from '../../../lang/shape/shape.ts'
-import { zeroOf } from '../../../lang/shape/types.ts'
 import { setFields } from '../blocks/fields.ts'
 import * as policies from '../blocks/policies.ts'
 import { isLongRunning, runsOnEveryNode } from '../job.ts'
 import { structsIn, type Struct } from './schema.ts'
 
-const RESCHEDULE_DEFAULTS = new Map([
-  ['service', policies.SERVICE_RESCHEDULE],
-  ['batch', policies.BATCH_RESCHEDULE],
-])
-
 export function fillInherited(job: Struct, budget: Budget): void {
   const kind = { Type: String(job.Type) }
   const restart = isLongRunning(kind) ? policies.SERVICE_RESTART : policies.BATCH_RESTART
-  const reschedule = RESCHEDULE_DEFAULTS.get(kind.Type) ?? zeroOf(policies.reschedulePolicy)
+  const reschedule = policies.defaultReschedule(kind.Type)
   job.Update = layered(policies.DEFAULT_UPDATE, [job.Update], isLongRunning(kind))
 
   function nameServices({ Services }: Struct, owners: Struct[]): void {

@@ -1,9 +1,11 @@
 import { goQuote } from '../../../lang/go-text.ts'
 import { isLongRunning, runsOnEveryNode, type Job, type TaskGroup } from '../job.ts'
-import { portProblems } from './network.ts'
+import { networkProblems } from './network.ts'
 import { constraintProblems, preferenceProblems } from './placement.ts'
-import { migrateProblems, rescheduleProblems, restartProblems, updateProblems } from './policies.ts'
+import { disconnectProblems, migrateProblems, restartProblems, updateProblems } from './policies.ts'
 import { nested, numbered, type Problems } from './problem.ts'
+import { rescheduleProblems } from './reschedule.ts'
+import { groupServiceProblems } from './services.ts'
 import { volumeProblems } from './storage.ts'
 import { taskProblems } from './task.ts'
 
@@ -12,6 +14,7 @@ export function* groupProblems(group: TaskGroup, job: Job): Problems {
   if (group.Name.includes('\0')) yield 'Task group name contains null character'
   if (group.Count < 0) yield "Task group count can't be negative"
   if (group.Tasks.length === 0) yield 'Missing tasks for task group'
+  if (group.Disconnect) yield* disconnectProblems(group.Disconnect, job)
   yield* numbered('Constraint', group.Constraints, constraintProblems)
   yield* preferenceProblems({ Affinities: group.Affinities }, job.Type)
   yield* restartProblems(group.RestartPolicy)
@@ -21,8 +24,9 @@ export function* groupProblems(group: TaskGroup, job: Job): Problems {
   for (const [name, volume] of Object.entries(group.Volumes ?? {})) {
     yield* nested(`Task group volume validation for ${name} failed: `, volumeProblems(volume, group, job))
   }
-  yield* nested('Task group network validation failed: ', portProblems(group))
-  yield* nested('Task group scaling policy validation failed: ', scalingProblems(group))
+  yield* nested('Task group network validation failed: ', networkProblems(group))
+  yield* groupServiceProblems(group)
+  yield* nested('Task group scaling policy validation failed: ', scalingProblems(group, job))
   for (const task of group.Tasks) yield* nested(`Task ${task.Name} validation failed: `, taskProblems(task, group, job))
 }
 
@@ -42,16 +46,18 @@ function* policyProblems({ ReschedulePolicy, EphemeralDisk, Update, Migrate }: T
   }
 }
 
-function* scalingProblems({ Scaling, Count }: TaskGroup): Problems {
+function* scalingProblems({ Name, Scaling, Count }: TaskGroup, job: Job): Problems {
   if (!Scaling) return
   const { Type, Min, Max } = Scaling
   const problems = [
     Type !== 'horizontal' && `scaling policy type ${goQuote(Type)} is not valid`,
+    Type === 'horizontal' && job.ID === '' && 'missing target job',
+    Type === 'horizontal' && Name === '' && 'missing target group',
     Max < 0 && 'maximum count must be specified and non-negative',
     Max >= 0 && Max < Min && 'maximum count must not be less than minimum count',
     Min < 0 && 'minimum count must be specified and non-negative',
-    Count < Min && 'task group count must not be less than minimum count in scaling policy',
     Count > Max && 'task group count must not be greater than maximum count in scaling policy',
+    Count < Min && 'task group count must not be less than minimum count in scaling policy',
   ]
   for (const problem of problems) if (problem) yield `Scaling policy invalid: ${problem}`
 }

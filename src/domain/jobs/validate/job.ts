@@ -2,13 +2,17 @@ import { goQuote } from '../../../lang/go-text.ts'
 import { namespaceLimitFault } from '../../acl/namespace-limits.ts'
 import type { Namespace } from '../../acl/records.ts'
 import type { NodePool } from '../../nodes/pool.ts'
-import type { Job } from '../job.ts'
+import type { Job, TaskGroup } from '../job.ts'
 import { parameterizedProblems, periodicProblems } from './children.ts'
+import { exposeProblems, meshProblems } from './connect.ts'
+import { consulProblems, licenceProblems } from './enterprise.ts'
 import { groupProblems } from './group.ts'
 import { constraintProblems, preferenceProblems } from './placement.ts'
-import { advised, collect, nested, numbered, type Problem, type Problems } from './problem.ts'
+import { advised, collect, first, nested, numbered, type Problem, type Problems } from './problem.ts'
 
 const JOB_TYPES = ['service', 'batch', 'system', 'sysbatch']
+const MAX_COUNT = 50_000
+const LONGEST_DESCRIPTION = 1000
 
 /** A job's namespace and node pool, as far as they exist. */
 export interface JobHome {
@@ -18,7 +22,15 @@ export interface JobHome {
 
 /** All that Nomad finds wrong with a job, in its order. */
 export function jobProblems(job: Job, home: JobHome): Problem[] {
-  return collect([...homeProblems(job, home), ...ownProblems(job), ...policyProblems(job)])
+  return collect([
+    ...first(meshProblems(job)),
+    ...first(exposeProblems(job)),
+    ...first(consulProblems(job)),
+    ...homeProblems(job, home),
+    ...ownProblems(job),
+    ...policyProblems(job),
+    ...licenceProblems(job),
+  ])
 }
 
 function* homeProblems(job: Job, { namespace, pool }: JobHome): Problems {
@@ -45,6 +57,8 @@ function* ownProblems(job: Job): Problems {
   if (job.TaskGroups.length === 0) yield 'Missing job task groups'
   yield* numbered('Constraint', job.Constraints, constraintProblems)
   yield* preferenceProblems(job, job.Type)
+  yield* descriptionProblems('UI', job.UI)
+  yield* descriptionProblems('Tagged version', job.VersionTag)
   yield* groupListProblems(job)
   for (const group of job.TaskGroups) {
     yield* nested(`Task group ${group.Name} validation failed: `, groupProblems(group, job))
@@ -54,6 +68,7 @@ function* ownProblems(job: Job): Problems {
   yield* nested('', periodicProblems(job))
   if (job.ParameterizedJob && !isBatch) yield 'Parameterized job can only be used with "batch" or "sysbatch" scheduler'
   yield* nested('', parameterizedProblems(job))
+  if (job.Multiregion?.Regions) yield 'Multiregion jobs are unlicensed.'
 }
 
 function* nameProblems({ ID, Name }: Job): Problems {
@@ -62,6 +77,11 @@ function* nameProblems({ ID, Name }: Job): Problems {
   else if (ID.includes('\0')) yield 'Job ID contains a null character'
   if (Name === '') yield 'Missing job name'
   else if (Name.includes('\0')) yield 'Job Name contains a null character'
+}
+
+function* descriptionProblems(of: string, block: { Description: string } | null): Problems {
+  const bytes = Buffer.byteLength(block?.Description ?? '')
+  if (bytes > LONGEST_DESCRIPTION) yield `${of} description must be under ${LONGEST_DESCRIPTION} characters, currently ${bytes}`
 }
 
 function* groupListProblems({ TaskGroups, Type }: Job): Problems {
@@ -77,8 +97,28 @@ function* groupListProblems({ TaskGroups, Type }: Job): Problems {
   }
 }
 
-function* policyProblems({ Type, Payload, Priority }: Job): Problems {
+function* policyProblems(job: Job): Problems {
+  const { Type, Payload, Priority, TaskGroups } = job
   if (Type === '_core') yield 'job type cannot be core'
   if (Payload) yield "job can't be submitted with a payload, only dispatched"
   if (Priority < 1 || Priority > 100) yield 'job priority must be between [1, 100]'
+  for (const group of TaskGroups) {
+    yield* unnamedIdentityProblems(group, `task group ${group.Name}`)
+    for (const task of group.Tasks) yield* unnamedIdentityProblems(task, `task ${task.Name}`)
+  }
+  if (exceedsMaxCount(job)) yield `total count was greater than configured job_max_count: ${totalCount(job)} > ${MAX_COUNT}`
+}
+
+function* unnamedIdentityProblems({ Services }: Pick<TaskGroup, 'Services'>, owner: string): Problems {
+  for (const { Name, Identity } of Services ?? []) {
+    if (Identity?.Name === '') yield `Service ${Name} in ${owner} has an identity with an empty name`
+  }
+}
+
+export function exceedsMaxCount(job: Job): boolean {
+  return totalCount(job) > MAX_COUNT
+}
+
+function totalCount({ TaskGroups }: Job): number {
+  return TaskGroups.reduce((sum, { Count }) => sum + Count, 0)
 }

@@ -1,50 +1,66 @@
-// The commonest mistakes in ports and services. Nomad knows many more.
-import { groupBy } from '../../../lang/collections.ts'
-import { compareBytes, goQuote } from '../../../lang/go-text.ts'
-import type { Port } from '../blocks/network.ts'
-import type { Task, TaskGroup } from '../job.ts'
-import { advised, type Problems } from './problem.ts'
+import { goQuote } from '../../../lang/go-text.ts'
+import type { Network, Port } from '../blocks/network.ts'
+import type { TaskGroup } from '../job.ts'
+import { broken, repeats, type Problems } from './problem.ts'
 
-const HIGHEST_PORT = 65535
+export const HIGHEST_PORT = 65535
+const GROUP = 'taskgroup network'
 
-export function* portProblems({ Networks }: TaskGroup): Problems {
+export function* networkProblems({ Networks, Tasks }: TaskGroup): Problems {
   const labels = new Set<string>()
   const reservedBy = new Map<string, string>()
-  for (const { Label = '', Value = 0, To = 0, HostNetwork, IgnoreCollision } of portsOf(Networks)) {
-    if (labels.has(Label)) yield `Port label ${Label} already in use by taskgroup network`
-    labels.add(Label)
+  const isRepeatedArgument = repeats()
 
+  function* reserve({ Label = '', Value = 0, HostNetwork, IgnoreCollision }: Port, owner: string): Problems {
     const address = `${HostNetwork}:${Value}`
-    const owner = reservedBy.get(address)
+    const holder = reservedBy.get(address)
     if (Value > HIGHEST_PORT) yield `Port ${Label} (${Value}) cannot be greater than ${HIGHEST_PORT}`
-    else if (owner === undefined) reservedBy.set(address, Label)
-    else if (Value !== 0 && !IgnoreCollision)
-      yield `Static port ${Value} already reserved by taskgroup network:${owner}`
+    else if (holder === undefined) reservedBy.set(address, `${owner}:${Label}`)
+    else if (Value !== 0 && !(IgnoreCollision && owner === GROUP)) yield `Static port ${Value} already reserved by ${holder}`
+  }
 
-    if (To < -1) yield `Port ${goQuote(Label)} cannot be mapped to negative value ${To}`
-    if (To > HIGHEST_PORT)
-      yield `Port ${goQuote(Label)} cannot be mapped to a port (${To}) greater than ${HIGHEST_PORT}`
+  for (const network of Networks ?? []) {
+    for (const port of portsOf([network])) {
+      const { Label = '' } = port
+      if (labels.has(Label)) yield `Port label ${Label} already in use by ${GROUP}`
+      labels.add(Label)
+      yield* reserve(port, GROUP)
+      yield* mappingProblems(port, network)
+    }
+    for (const [key, value] of Object.entries(network.CNI?.Args ?? {})) {
+      yield* broken([
+        [isRepeatedArgument(key), `duplicate CNI arg ${goQuote(key)}`],
+        [key.includes(';'), `invalid ';' character in CNI arg key ${goQuote(key)}`],
+        [value.includes(';'), `invalid ';' character in CNI arg value ${goQuote(value)}`],
+      ])
+    }
+    if (network.Hostname && !isDomainName(network.Hostname)) yield 'Hostname is not a valid DNS name'
+  }
+
+  for (const { Name, Resources } of Tasks) {
+    for (const port of portsOf(Resources.Networks)) {
+      const { Label = '' } = port
+      if (labels.has(Label)) yield `Port label ${Label} already in use by ${GROUP}`
+      yield* reserve(port, Name)
+    }
   }
 }
 
-/** Only a task's services are held to this. Nomad lets a group's name any port. */
-export function* servicePortProblems({ Services, Resources }: Task, { Networks }: TaskGroup): Problems {
-  const known = new Set([...portsOf(Networks), ...portsOf(Resources.Networks)].map(({ Label }) => Label))
-  const references = (Services ?? []).flatMap((service) =>
-    [service, ...(service.Checks ?? [])]
-      .filter(
-        ({ PortLabel, AddressMode }) => PortLabel !== '' && !(AddressMode === 'driver' && /^\d+$/.test(PortLabel)),
-      )
-      .map(({ PortLabel }) => ({ label: PortLabel, service: service.Name })),
-  )
-  const unknown = references.filter(({ label }) => !known.has(label)).sort((a, b) => compareBytes(a.label, b.label))
-  for (const [label, ofLabel] of groupBy(unknown, (reference) => reference.label)) {
-    const services = [...new Set(ofLabel.map(({ service }) => service))].sort(compareBytes).join(', ')
-    yield advised(
-      `port label ${goQuote(label)} referenced by services ${services} does not exist`,
-      `Add \`port ${goQuote(label)} {}\` to the group's \`network\` block.`,
-    )
-  }
+function mappingProblems({ Label = '', To = 0, IgnoreCollision }: Port, { Mode = 'host' }: Network): Problems {
+  const port = `Port ${goQuote(Label)}`
+  return broken([
+    [To < -1, `${port} cannot be mapped to negative value ${To}`],
+    [To > HIGHEST_PORT, `${port} cannot be mapped to a port (${To}) greater than ${HIGHEST_PORT}`],
+    [IgnoreCollision && Mode !== 'host', `${port} collision may not be ignored on non-host network mode ${goQuote(Mode)}`],
+  ])
+}
+
+/** Only lengths count: any character will do, and a backslash makes one character of the next. */
+function isDomainName(name: string): boolean {
+  const plain = name.replace(/\\(\d{3}|.)/gs, 'x')
+  const labels = plain.replace(/\.$/, '')
+  const fits = (label: string): boolean => label !== '' && Buffer.byteLength(label) < 64
+  return name === '.' || (!plain.endsWith('\\') && Buffer.byteLength(labels) < 256 && labels.split('.').every(fits))
 }
 
 export function portsOf(networks: TaskGroup['Networks']): Port[] {

@@ -6,7 +6,7 @@ import type { Affinity, Constraint, Spread } from '../blocks/placement.ts'
 import { isNodeTest } from '../constraints.ts'
 import { comparesAllocations } from '../distinct.ts'
 import type { Job } from '../job.ts'
-import { numbered, type Problems } from './problem.ts'
+import { numbered, repeats, type Problems } from './problem.ts'
 
 type Preferences = Partial<Pick<Job, 'Affinities' | 'Spreads'>>
 
@@ -14,7 +14,7 @@ export function* constraintProblems(constraint: Constraint): Problems {
   const { LTarget, Operand } = constraint
   if (Operand === '') yield 'Missing constraint operand'
   if (Operand === 'distinct_hosts') return
-  if (isNodeTest(Operand) || comparesAllocations(constraint)) yield* valueProblems(constraint)
+  if (isNodeTest(Operand) || comparesAllocations(constraint)) yield* valueProblems('constraint', constraint)
   else yield `Unknown constraint type ${goQuote(Operand)}`
 
   if (LTarget === '') yield 'no attribute provided but is required by operator'
@@ -27,22 +27,23 @@ function* attributeProblems(target: string): Problems {
   else if (!isKnown) yield `unsupported attribute ${goQuote(target)}`
 }
 
-function valueProblems({ Operand, RTarget }: Constraint): Problems {
+function valueProblems(kind: 'constraint' | 'affinity', { Operand, RTarget }: Constraint): Problems {
   switch (Operand) {
     case 'regexp':
       return unparsed('Regular expression failed to compile: ', () => compileRegexp(RTarget))
     case 'version':
-      return unparsed('Version constraint is invalid: malformed constraint: ', () => parseRequirement(RTarget, Operand))
+      return unparsed(`Version ${kind} is invalid: malformed constraint: `, () => parseRequirement(RTarget, Operand))
     case 'semver':
-      return unparsed('Semver constraint is invalid: Malformed constraint: ', () => parseRequirement(RTarget, Operand))
+      return unparsed(`Semver ${kind} is invalid: Malformed constraint: `, () => parseRequirement(RTarget, Operand))
     case 'distinct_property':
       return allowedCountProblems(RTarget)
     case 'is_set':
     case 'is_not_set':
       return RTarget === '' ? [] : [`Operator ${goQuote(Operand)} does not support an RTarget`]
   }
-  const subject = Operand.startsWith('set_contains') ? 'Set contains constraint' : `Operator ${goQuote(Operand)}`
-  return RTarget === '' ? [`${subject} requires an RTarget`] : []
+  if (RTarget !== '') return []
+  if (!Operand.startsWith('set_contains')) return [`Operator ${goQuote(Operand)} requires an RTarget`]
+  return [`Set contains ${kind === 'affinity' ? 'operators require' : 'constraint requires'} an RTarget`]
 }
 
 function unparsed(prefix: string, parse: () => unknown): Problems {
@@ -73,15 +74,25 @@ export function* preferenceProblems({ Affinities = null, Spreads = null }: Prefe
   }
 }
 
-function* affinityProblems({ LTarget, Operand, Weight }: Affinity): Problems {
+export function* affinityProblems(affinity: Affinity): Problems {
+  const { LTarget, Operand, Weight } = affinity
   if (Operand === '') yield 'Missing affinity operand'
-  if (!isNodeTest(Operand)) yield `Unknown affinity operator ${goQuote(Operand)}`
+  if (isNodeTest(Operand) && !Operand.endsWith('_set')) yield* valueProblems('affinity', affinity)
+  else yield `Unknown affinity operator ${goQuote(Operand)}`
   if (LTarget === '') yield 'No LTarget provided but is required'
   if (Weight === 0) yield 'Affinity weight cannot be zero'
   if (Math.abs(Weight) > 100) yield 'Affinity weight must be within the range [-100,100]'
 }
 
-function* spreadProblems({ Attribute, Weight }: Spread): Problems {
+function* spreadProblems({ Attribute, Weight, SpreadTarget }: Spread): Problems {
   if (Attribute === '') yield 'Missing spread attribute'
   if (Weight <= 0 || Weight > 100) yield 'Spread block must have a positive weight from 0 to 100'
+  const isRepeated = repeats()
+  let sum = 0
+  for (const { Value, Percent } of SpreadTarget ?? []) {
+    if (isRepeated(Value)) yield `Spread target value ${goQuote(Value)} already defined`
+    if (Percent > 100) yield `Spread target percentage for value ${goQuote(Value)} must be between 0 and 100`
+    sum += Percent
+  }
+  if (sum > 100) yield `Sum of spread target percentages must not be greater than 100%; got ${sum}%`
 }

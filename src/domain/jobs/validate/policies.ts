@@ -1,11 +1,12 @@
 import { formatDuration as shown } from '../../../lang/duration.ts'
 import { goQuote } from '../../../lang/go-text.ts'
 import { SECOND } from '../blocks/fields.ts'
-import type { MigrateStrategy, ReschedulePolicy, RestartPolicy, UpdateStrategy } from '../blocks/policies.ts'
-import type { Problems } from './problem.ts'
+import type { MigrateStrategy, RestartPolicy, UpdateStrategy } from '../blocks/policies.ts'
+import type { Job, TaskGroup } from '../job.ts'
+import { advised, broken, type Problems } from './problem.ts'
 
 const HEALTH_CHECKS = ['checks', 'task_states']
-const DELAY_FUNCTIONS = ['constant', 'exponential', 'fibonacci']
+const RECONCILE_OPTIONS = ['keep_original', 'keep_replacement', 'best_score', 'longest_running']
 
 export function* restartProblems({ Mode, Attempts, Interval, Delay }: RestartPolicy): Problems {
   if (Mode !== 'delay' && Mode !== 'fail') yield `Unsupported restart mode: ${goQuote(Mode)}`
@@ -17,21 +18,25 @@ export function* restartProblems({ Mode, Attempts, Interval, Delay }: RestartPol
   }
 }
 
-export function* rescheduleProblems(policy: ReschedulePolicy): Problems {
-  const { Attempts, Interval, Unlimited, Delay, DelayFunction, MaxDelay } = policy
-  if (Attempts <= 0 && !Unlimited) return
-  if (Attempts > 0 && Interval <= 0) yield 'Interval must be a non zero value if Attempts > 0'
-  if (Attempts > 0 && Unlimited) {
-    yield `Reschedule Policy with Attempts = ${Attempts}, Interval = ${shown(Interval)}, and Unlimited = true is ambiguous`
-    yield 'If Attempts >0, Unlimited cannot also be set to true'
-  }
-  if (Delay < 5 * SECOND) yield `Delay cannot be less than 5s (got ${shown(Delay)})`
-  if (!DELAY_FUNCTIONS.includes(DelayFunction)) {
-    yield `Invalid delay function ${goQuote(DelayFunction)}, must be one of [${DELAY_FUNCTIONS.map(goQuote).join(' ')}]`
-  }
-  if (DelayFunction === 'constant') return
-  if (MaxDelay < 5 * SECOND) yield `Max Delay cannot be less than 5s (got ${shown(Delay)})`
-  if (MaxDelay < Delay) yield `Max Delay cannot be less than Delay ${shown(Delay)} (got ${shown(MaxDelay)})`
+export function disconnectProblems(disconnect: NonNullable<TaskGroup['Disconnect']>, job: Job): Problems {
+  const { LostAfter, Reconcile, StopOnClientAfter } = disconnect
+  const stops = StopOnClientAfter !== null
+  return broken([
+    [stops && StopOnClientAfter < 0, 'stop_after cannot be a negative duration'],
+    [stops && !['service', 'batch'].includes(job.Type), 'stop_after can only be used with service or batch job types'],
+    [LostAfter < 0, 'lost_after cannot be a negative duration'],
+    [
+      stops && LostAfter !== 0,
+      advised(
+        'Disconnect cannot be configured with both lost_after and stop_after',
+        'Keep either `lost_after` or `stop_on_client_after` in the `disconnect` block.',
+      ),
+    ],
+    [
+      Reconcile && !RECONCILE_OPTIONS.includes(Reconcile),
+      advised(`reconcile option is invalid: ${Reconcile}`, `Set \`reconcile\` to one of ${RECONCILE_OPTIONS.join(', ')}.`),
+    ],
+  ])
 }
 
 export function* updateProblems(update: UpdateStrategy): Problems {
@@ -57,6 +62,7 @@ export function* updateProblems(update: UpdateStrategy): Problems {
 export function* migrateProblems(migrate: MigrateStrategy): Problems {
   const { MaxParallel, HealthCheck, MinHealthyTime, HealthyDeadline } = migrate
   if (MaxParallel < 0) yield `MaxParallel must be >= 0 but found ${MaxParallel}`
+  if (HealthCheck === '' && MaxParallel > 0) yield 'Missing HealthCheck'
   if (![...HEALTH_CHECKS, ''].includes(HealthCheck)) yield `Invalid HealthCheck: ${goQuote(HealthCheck)}`
   if (MinHealthyTime < 0) yield `MinHealthyTime is ${shown(MinHealthyTime)} and must be >= 0`
   if (HealthyDeadline < 0) yield `HealthyDeadline is ${shown(HealthyDeadline)} and must be >= 0`

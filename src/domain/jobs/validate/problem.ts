@@ -11,6 +11,19 @@ export interface Problem {
 /** A rule yields Nomad's text alone where that already says what to change. */
 export type Problems = Iterable<Problem | string>
 
+/** Each row says whether its rule is broken, and what Nomad then tells. */
+export type Rules = [isBroken: unknown, problem: Problem | string][]
+
+export function broken(rules: Rules): (Problem | string)[] {
+  return rules.filter(([isBroken]) => isBroken).map(([, problem]) => problem)
+}
+
+/** Of some blocks, Nomad tells only the first mistake. */
+export function first(...problems: Problems[]): Problems {
+  for (const each of problems) for (const problem of each) return [problem]
+  return []
+}
+
 export function advised(text: string, advice: string): Problem {
   return { text, causes: [advice] }
 }
@@ -31,6 +44,16 @@ export function* nested(prefix: string, problems: Problems, suffix = ''): Proble
   if (found.length === 0) return
   const text = prefix + multiError(found.map((problem) => problem.text)) + suffix
   yield { text, causes: found.flatMap(({ causes }) => causes) }
+}
+
+export function prefixed(prefix: string, problems: Problems): Problems {
+  return collect(problems).map(({ text, causes }) => ({ text: prefix + text, causes }))
+}
+
+/** A test that is true of each key but the first of its kind. */
+export function repeats(): (key: string) => boolean {
+  const seen = new Set<string>()
+  return (key) => seen.size === seen.add(key).size
 }
 
 /** Checks each block of a list, and names it by its position: `Constraint 2 validation failed: …`. */

@@ -1,11 +1,14 @@
-import { posix } from 'node:path'
 import { formatDuration } from '../../../lang/duration.ts'
-import type { Resources, Template } from '../blocks/task.ts'
+import { goQuote } from '../../../lang/go-text.ts'
 import { comparesAllocations } from '../distinct.ts'
 import type { Job, Task, TaskGroup } from '../job.ts'
-import { servicePortProblems } from './network.ts'
+import { proxyTaskProblems } from './connect.ts'
+import { identityProblems, secretProblems, vaultProblems } from './credentials.ts'
+import { artifactProblems, destinationProblems, templateProblems } from './files.ts'
 import { constraintProblems, preferenceProblems } from './placement.ts'
-import { nested, numbered, type Problems } from './problem.ts'
+import { broken, nested, numbered, prefixed, repeats, type Problems } from './problem.ts'
+import { resourceProblems } from './resources.ts'
+import { taskServiceProblems } from './services.ts'
 import { mountProblems, pluginProblems } from './storage.ts'
 
 const LIFECYCLE_HOOKS = ['prestart', 'poststart', 'poststop']
@@ -23,18 +26,23 @@ export function* taskProblems(task: Task, group: TaskGroup, job: Job): Problems 
     }
   }
   yield* preferenceProblems(task, job.Type)
-  yield* nested('', servicePortProblems(task, group))
-  yield* numbered('Artifact', task.Artifacts, ({ GetterSource }) => (GetterSource ? [] : ['source must be specified']))
-  yield* numbered('Template', task.Templates, templateProblems)
-  if (posix.join('task/local', task.DispatchPayload?.File ?? '').split('/')[0] === '..') {
-    yield 'Dispatch Payload validation failed: destination escapes allocation directory'
-  }
+  yield* nested('', taskServiceProblems(task, group))
+  yield* numbered('Artifact', task.Artifacts, artifactProblems)
+  yield* nested('Vault validation failed: ', vaultProblems(task))
+  yield* templateProblems(task)
+  yield* actionProblems(task)
+  yield* prefixed('Dispatch Payload validation failed: ', destinationProblems('task/local', task.DispatchPayload?.File))
   if (task.Lifecycle && !LIFECYCLE_HOOKS.includes(task.Lifecycle.Hook)) {
     const { Hook } = task.Lifecycle
     yield `Lifecycle validation failed: ${Hook ? `invalid hook: ${Hook}` : 'no lifecycle hook provided'}`
   }
+  yield* proxyTaskProblems(task, group)
   yield* mountProblems(task, group)
   if (task.CSIPluginConfig) yield* pluginProblems(task.CSIPluginConfig)
+  for (const identity of [task.Identity, ...(task.Identities ?? [])]) {
+    yield* nested(`Identity ${goQuote(identity.Name)} is invalid: `, identityProblems(identity))
+  }
+  yield* secretProblems(task)
 }
 
 function* nameProblems(name: string): Problems {
@@ -54,21 +62,6 @@ function* timeoutProblems({ KillTimeout, ShutdownDelay }: Task, { Update }: Task
   if (ShutdownDelay < 0) yield 'ShutdownDelay must be a positive value'
 }
 
-function* resourceProblems(resources: Resources): Problems {
-  const { CPU, Cores, MemoryMB, MemoryMaxMB, SecretsMB } = resources
-  if (Cores > 0 && CPU > 0) yield "Task can only ask for 'cpu' or 'cores' resource, not both."
-  yield* nested('', minimumProblems(resources))
-  if (MemoryMaxMB > 0 && MemoryMaxMB < MemoryMB) {
-    yield `MemoryMaxMB value (${MemoryMaxMB}) should be larger than MemoryMB value (${MemoryMB})`
-  }
-  if (SecretsMB > MemoryMB) yield `SecretsMB value (${SecretsMB}) cannot be larger than MemoryMB value (${MemoryMB})`
-}
-
-function* minimumProblems({ CPU, Cores, MemoryMB }: Resources): Problems {
-  if (CPU < 1 && Cores === 0) yield `minimum CPU value is 1; got ${CPU}`
-  if (MemoryMB < 10) yield `minimum MemoryMB value is 10; got ${MemoryMB}`
-}
-
 function* logProblems({ LogConfig }: Task, { EphemeralDisk }: TaskGroup): Problems {
   const { MaxFiles, MaxFileSizeMB } = LogConfig
   if (MaxFiles < 1) yield `minimum number of files is 1; got ${MaxFiles}`
@@ -79,7 +72,14 @@ function* logProblems({ LogConfig }: Task, { EphemeralDisk }: TaskGroup): Proble
   }
 }
 
-function* templateProblems({ SourcePath, EmbeddedTmpl, DestPath }: Template): Problems {
-  if (SourcePath === '' && EmbeddedTmpl === '') yield 'Must specify a source path or have an embedded template'
-  if (DestPath === '') yield 'Must specify a destination for the template'
+function* actionProblems({ Actions }: Task): Problems {
+  const isRepeated = repeats()
+  for (const { Name, Command } of Actions ?? []) {
+    const problems = broken([
+      [Command === '', 'command cannot be empty'],
+      [!/^[^\0\t\n\f\r ]{1,128}$/u.test(Name), `invalid name '${Name}'`],
+    ])
+    yield* nested(`Action ${Name} validation failed: `, problems)
+    if (isRepeated(Name)) yield `Action ${Name} defined multiple times`
+  }
 }

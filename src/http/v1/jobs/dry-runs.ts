@@ -1,4 +1,3 @@
-import { checkJobLimits } from '../../../cluster/jobs/cost.ts'
 import { homeOf } from '../../../cluster/jobs/home.ts'
 import { dryRun } from '../../../cluster/jobs/submit.ts'
 import { DEFAULT_NAMESPACE } from '../../../domain/acl/records.ts'
@@ -16,6 +15,7 @@ import { parseRoute } from './parse.ts'
 import {
   canonicalJobOf,
   checkSentJob,
+  checkSentSize,
   inJobNamespace,
   jobAddressing,
   jobRequestFields,
@@ -64,7 +64,7 @@ export const dryRunRoutes: Route[] = [
     beforeAuth: sentJob,
     handle(call) {
       const job = { ...canonicalJobOf(call), Namespace: ownNamespace(call) }
-      checkJobLimits(call.cluster.store, job)
+      checkSentSize(call, job)
       requireReadablePlugins(job)
       const problems = jobProblems(job, homeOf(call.cluster.store, job))
       return { body: validationReply(problems, jobWarnings(job)) }

@@ -1,4 +1,5 @@
 import { submitJob } from '../../../cluster/jobs/submit.ts'
+import { requireScalable } from '../../../domain/jobs/admit.ts'
 import { jobWarnings } from '../../../domain/jobs/validate/warnings.ts'
 import * as refusals from '../../../domain/refusals/jobs.ts'
 import { bool, described, int, nullable, struct, uint64, type Of } from '../../../lang/shape/shape.ts'
@@ -43,6 +44,7 @@ function beforeAuth(call: RegisterCall): void {
   if (ID === null) throw refusals.jobIdNotProvided()
   if (call.param('id') !== '' && call.param('id') !== ID) throw refusals.jobIdMismatch()
   evalPriorityOf(call.body.EvalPriority)
+  requireScalable(sentJob(call))
   checkSentJob(call)
 }
 

@@ -6,6 +6,7 @@ import { DEFAULT_NAMESPACE } from '../../../domain/acl/records.ts'
 import { requireValidJob } from '../../../domain/jobs/admit.ts'
 import { canonicalJob } from '../../../domain/jobs/canonical.ts'
 import { submittedJob, type Job, type SubmittedJob } from '../../../domain/jobs/job.ts'
+import { exceedsMaxCount } from '../../../domain/jobs/validate/job.ts'
 import { noPathToRegion } from '../../../domain/refusals/http.ts'
 import { badEvalPriority, jobNotSpecified, regionOnlyInBody } from '../../../domain/refusals/jobs.ts'
 import { HOME_REGION } from '../../../domain/region.ts'
@@ -62,12 +63,21 @@ export function checkSentJob(call: RequestContext<JobRequest>): void {
   requireOwnRegion(call)
   if (call.caller.problem) return
   const job = canonicalJobOf(call)
-  checkJobLimits(call.cluster.store, job)
+  checkSentSize(call, job)
   requireValidJob(job, homeOf(call.cluster.store, job))
 }
 
+/** A job that is past Nomad's own limit on counts is left for validation to refuse, in Nomad's words. */
+export function checkSentSize({ cluster }: RequestContext<JobRequest>, job: Job): void {
+  const TaskGroups = exceedsMaxCount(job) ? job.TaskGroups.map((group) => ({ ...group, Count: 0 })) : job.TaskGroups
+  checkJobLimits(cluster.store, { ...job, TaskGroups })
+}
+
 function requireOwnRegion({ query, body, regions }: RequestContext<JobRequest>): void {
-  const region = query.get('region') || body.Region || body.Job?.Region || HOME_REGION
+  const asked = query.get('region') || body.Region || body.Job?.Region || HOME_REGION
+  // A multiregion job that leaves this region out goes to the first of its own.
+  const listed = body.Job?.Multiregion?.Regions?.map(({ Name }) => Name) ?? []
+  const region = listed.includes(asked) ? asked : listed[0] || asked
   if (!regions.find(region)) throw noPathToRegion(region, regions.names())
   if (!query.get('region') && region !== HOME_REGION) throw regionOnlyInBody(region)
 }

@@ -37,7 +37,7 @@ export const resources = one(
   block(
     {
       CPU: optional(int),
-      Cores: optional(int, 0),
+      Cores: optional(int),
       Devices: many('device', block({ ...placement, Count: optional(hcl.integer(64, false), 1), Name: label })),
       DiskMB: named('disk', optional(int)),
       IOPS: optional(int),
@@ -49,7 +49,8 @@ export const resources = one(
     },
     {
       canonicalize(asked) {
-        asked.CPU ??= asked.Cores ? 0 : 100
+        asked.CPU ??= asked.Cores === null ? 100 : 0
+        asked.Cores ??= 0
       },
     },
   ),
