@@ -141,7 +141,13 @@ const parameterized = struct('api.ParameterizedJobConfig', {
 
 const multiregion = struct('api.Multiregion', {
   Regions: blocks(
-    struct('api.MultiregionRegion', { Count: unsetAs(int, 1), Datacenters: strings, Meta: labels, Name: string, NodePool: string }),
+    struct('api.MultiregionRegion', {
+      Count: unsetAs(int, 1),
+      Datacenters: strings,
+      Meta: labels,
+      Name: string,
+      NodePool: string,
+    }),
   ),
   Strategy: struct('api.MultiregionStrategy', { MaxParallel: int, OnFailure: string }),
 })

@@ -57,8 +57,12 @@ const proxy: Layout = {
   view: (own) => ({ ...own, TransparentProxy: own.TransparentProxy ?? {} }),
   parts: [
     blocks('Upstreams', 'ConsulUpstreams', by('DestinationName'), {
- view: (own) => ({ ...own, MeshGateway: (own.MeshGateway as { Mode?: string } | null)?.Mode ? own.MeshGateway : null }),
- parts: [block('MeshGateway')] }),
+      view: (own) => ({
+        ...own,
+        MeshGateway: (own.MeshGateway as { Mode?: string } | null)?.Mode ? own.MeshGateway : null,
+      }),
+      parts: [block('MeshGateway')],
+    }),
     block('Expose', { parts: [blocks('Paths', 'Paths', byContent)] }),
     block('TransparentProxy', {
       parts: lists('ExcludeInboundPorts', 'ExcludeOutboundPorts', 'ExcludeOutboundCIDRs', 'ExcludeUIDs'),
@@ -76,7 +80,9 @@ const ingressServices = blocks('Services', 'ConsulIngressService', by('Name'), {
 
 const bindAddresses = block('EnvoyGatewayBindAddresses', {
   view: (addresses) =>
-    Object.fromEntries(Object.entries(addresses).map(([name, bind]) => [name, Object.values(bind as object).join(':')])),
+    Object.fromEntries(
+      Object.entries(addresses).map(([name, bind]) => [name, Object.values(bind as object).join(':')]),
+    ),
 })
 
 const gateway: Layout = {
@@ -95,7 +101,13 @@ const connect: Layout = {
       maps: ['Env', 'Meta'],
       without: ['KillTimeout', 'ShutdownDelay'],
       onlyChanges: true,
-      parts: [freeForm('Config'), blocks('Identities', 'Identity', by('Name'), identity), resources, block('LogConfig'), blocks('VolumeMounts', 'VolumeMount', byPosition)],
+      parts: [
+        freeForm('Config'),
+        blocks('Identities', 'Identity', by('Name'), identity),
+        resources,
+        block('LogConfig'),
+        blocks('VolumeMounts', 'VolumeMount', byPosition),
+      ],
     }),
     block('Gateway', gateway),
   ],

@@ -1,5 +1,17 @@
 // A service's `connect` block: Consul's service mesh.
-import { anything, bool, int, list, map, nullable, sizedInt, slice, string, struct, type Of } from '../../../lang/shape/shape.ts'
+import {
+  anything,
+  bool,
+  int,
+  list,
+  map,
+  nullable,
+  sizedInt,
+  slice,
+  string,
+  struct,
+  type Of,
+} from '../../../lang/shape/shape.ts'
 import { blocks, duration, emptyAs, labels, listOf, mapOf, SECOND, strings, unsetAs } from './fields.ts'
 import { volumeMounts } from './storage.ts'
 import { identity, logConfig, resources } from './task.ts'
@@ -23,7 +35,12 @@ const upstream = struct('api.ConsulUpstream', {
   MeshGateway: struct('api.ConsulMeshGateway', { Mode: string }),
 })
 
-const exposedPath = struct('api.ConsulExposePath', { ListenerPort: string, LocalPathPort: int, Path: string, Protocol: string })
+const exposedPath = struct('api.ConsulExposePath', {
+  ListenerPort: string,
+  LocalPathPort: int,
+  Path: string,
+  Protocol: string,
+})
 export type ExposedPath = Of<typeof exposedPath>
 
 const transparentProxy = struct('api.ConsulTransparentProxy', {
@@ -81,7 +98,9 @@ const tls = nullable(
   }),
 )
 
-const headerChanges = nullable(struct('api.ConsulHTTPHeaderModifiers', { Add: map(string), Remove: slice(string), Set: map(string) }))
+const headerChanges = nullable(
+  struct('api.ConsulHTTPHeaderModifiers', { Add: map(string), Remove: slice(string), Set: map(string) }),
+)
 
 const ingressService = struct('api.ConsulIngressService', {
   Hosts: strings,
@@ -94,10 +113,20 @@ const ingressService = struct('api.ConsulIngressService', {
   TLS: tls,
 })
 
-const listener = struct('api.ConsulIngressListener', { Port: int, Protocol: emptyAs(string, 'tcp'), Services: blocks(ingressService) })
+const listener = struct('api.ConsulIngressListener', {
+  Port: int,
+  Protocol: emptyAs(string, 'tcp'),
+  Services: blocks(ingressService),
+})
 export type Listener = Of<typeof listener>
 
-const linkedService = struct('api.ConsulLinkedService', { CAFile: string, CertFile: string, KeyFile: string, Name: string, SNI: string })
+const linkedService = struct('api.ConsulLinkedService', {
+  CAFile: string,
+  CertFile: string,
+  KeyFile: string,
+  Name: string,
+  SNI: string,
+})
 export type LinkedService = Of<typeof linkedService>
 
 export const gatewayProxy = struct('api.ConsulGatewayProxy', {

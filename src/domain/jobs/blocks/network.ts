@@ -1,4 +1,15 @@
-import { bool, converted, int, nullable, optional, slice, string, struct, type Of, type Shape } from '../../../lang/shape/shape.ts'
+import {
+  bool,
+  converted,
+  int,
+  nullable,
+  optional,
+  slice,
+  string,
+  struct,
+  type Of,
+  type Shape,
+} from '../../../lang/shape/shape.ts'
 import { emptyAs, labels, listOf } from './fields.ts'
 
 /** Nomad leaves a network's empty fields out. */

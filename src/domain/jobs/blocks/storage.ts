@@ -26,7 +26,9 @@ const volumeMount = struct('api.VolumeMount', {
 })
 export type VolumeMount = Of<typeof volumeMount>
 
-const sentMounts = blocks(struct(volumeMount.name, { ...volumeMount.fields, Volume: nullable(string), Destination: nullable(string) }))
+const sentMounts = blocks(
+  struct(volumeMount.name, { ...volumeMount.fields, Volume: nullable(string), Destination: nullable(string) }),
+)
 
 /** Nomad drops a mount that names no volume without a word, and never takes a job whose mount has no destination. */
 export const volumeMounts = converted(sentMounts, (sent): VolumeMount[] | null => {

@@ -1,5 +1,16 @@
 import { posix } from 'node:path'
-import { anything, bool, converted, counter, int, list, nullable, string, struct, type Of } from '../../../lang/shape/shape.ts'
+import {
+  anything,
+  bool,
+  converted,
+  counter,
+  int,
+  list,
+  nullable,
+  string,
+  struct,
+  type Of,
+} from '../../../lang/shape/shape.ts'
 import { blocks, duration, emptyAs, ignored, labels, mapOf, SECOND, strings, unsetAs } from './fields.ts'
 import { network } from './network.ts'
 import { affinity, constraint } from './placement.ts'

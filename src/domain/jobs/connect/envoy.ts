@@ -43,7 +43,8 @@ export function overridden(task: Task, block: SidecarTask | null): Task {
   if (!block) return task
   const { LogConfig } = block
   const asked = Object.entries(block.Resources).filter(([, amount]) => amount)
-  const merged = <T>(own: Record<string, T> | null, given: Record<string, T> | null) => (own || given) && { ...own, ...given }
+  const merged = <T>(own: Record<string, T> | null, given: Record<string, T> | null) =>
+    (own || given) && { ...own, ...given }
   return {
     ...task,
     Config: block.Driver && block.Driver !== task.Driver ? block.Config : merged(task.Config, block.Config),

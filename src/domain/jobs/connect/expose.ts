@@ -24,7 +24,8 @@ export function withExposedChecks(given: TaskGroup, budget: Budget): TaskGroup {
       budget.spend(service.Name.length)
       if (!check.PortLabel) added.push((check.PortLabel = `svc_${service.Name}_ck_${shortHash(encodeJson(check))}`))
       const LocalPathPort = ports.get(service.PortLabel) || Number(/^[+-]?\d+$/.exec(service.PortLabel))
-      if (LocalPathPort <= 0) throw jobMutatorFailed('expose-check', unknownPort(`${group.Name}->${service.Name}->${check.Name}`))
+      if (LocalPathPort <= 0)
+        throw jobMutatorFailed('expose-check', unknownPort(`${group.Name}->${service.Name}->${check.Name}`))
       return { ListenerPort: check.PortLabel, LocalPathPort, Path: check.Path, Protocol: check.Protocol }
     })
     const sidecar = service.Connect?.SidecarService
@@ -40,7 +41,9 @@ export function withExposedChecks(given: TaskGroup, budget: Budget): TaskGroup {
 
 function exposedChecks({ Checks, Connect }: Service): Check[] {
   if (!Connect?.SidecarService) return []
-  return (Checks ?? []).filter(({ Expose, Type, Path }) => Expose && /^(grpc|http)$/i.test(Type) && Path.startsWith('/'))
+  return (Checks ?? []).filter(
+    ({ Expose, Type, Path }) => Expose && /^(grpc|http)$/i.test(Type) && Path.startsWith('/'),
+  )
 }
 
 function unknownPort(check: string) {

@@ -7,7 +7,9 @@ export function addPorts({ Networks }: TaskGroup, labels: string[]): void {
   const [network] = Networks ?? []
   if (!network || !Networks) return
   const present = new Set(network.DynamicPorts?.map(({ Label }) => Label))
-  const added = [...new Set(labels)].filter((Label) => !present.has(Label)).map((Label) => ({ HostNetwork: 'default', Label, To: -1 }))
+  const added = [...new Set(labels)]
+    .filter((Label) => !present.has(Label))
+    .map((Label) => ({ HostNetwork: 'default', Label, To: -1 }))
   if (added.length === 0) return
   const fields = Object.entries({ ...network, DynamicPorts: [...(network.DynamicPorts ?? []), ...added] })
   Networks[0] = Object.fromEntries(fields.sort(([a], [b]) => (a < b ? -1 : 1)))

@@ -70,7 +70,9 @@ function markNativeTask({ Name, Tasks }: TaskGroup, service: Service): void {
   const task = Tasks.find(named)
   if (!task) {
     const subject = `Consul Connect Native service ${Name}->${service.Name}`
-    const text = TaskName ? `task ${TaskName} named by ${subject} does not exist` : `task for ${subject} is ambiguous and must be set`
+    const text = TaskName
+      ? `task ${TaskName} named by ${subject} does not exist`
+      : `task for ${subject} is ambiguous and must be set`
     throw jobMutatorFailed('connect', advised(text, "Set the service's `task` to one of the group's tasks."))
   }
   task.Kind = `connect-native:${service.Name}`
@@ -82,7 +84,8 @@ function addGateway(group: TaskGroup, service: Service, { SidecarTask }: Connect
   const name = `connect-${kind}-${service.Name}`
   const mode = group.Networks?.[0]?.Mode
   const proxy = (gateway.Proxy ??= zeroOf(gatewayProxy))
-  const bindsItself = proxy.EnvoyGatewayBindAddresses || proxy.EnvoyGatewayNoDefaultBind || proxy.EnvoyGatewayBindTaggedAddresses
+  const bindsItself =
+    proxy.EnvoyGatewayBindAddresses || proxy.EnvoyGatewayNoDefaultBind || proxy.EnvoyGatewayBindTaggedAddresses
   if (mode !== 'host' && !bindsItself) {
     proxy.EnvoyGatewayNoDefaultBind = true
     proxy.EnvoyGatewayBindAddresses = bindAddresses(gateway)
@@ -92,7 +95,11 @@ function addGateway(group: TaskGroup, service: Service, { SidecarTask }: Connect
     addPorts(group, [service.PortLabel])
   }
   if (gateway.Mesh) {
-    if (!service.PortLabel) throw jobMutatorFailed('connect', advised('service.port must be set for mesh gateway service', 'Give the service a `port`.'))
+    if (!service.PortLabel)
+      throw jobMutatorFailed(
+        'connect',
+        advised('service.port must be set for mesh gateway service', 'Give the service a `port`.'),
+      )
     addPorts(group, [`${name}-lan`])
   }
   if (group.Tasks.some(({ Kind }) => Kind === `connect-${kind}:${service.Name}`)) return
@@ -104,7 +111,9 @@ function bindAddresses({ Ingress, Terminating, Mesh }: Gateway): Record<string, 
   const on = (Port: number) => ({ Address: '0.0.0.0', Port })
   if (Ingress) {
     const listeners = Ingress.Listeners ?? []
-    return Object.fromEntries(listeners.flatMap(({ Port, Services }) => (Services ?? []).map(({ Name }) => [Name, on(Port)])))
+    return Object.fromEntries(
+      listeners.flatMap(({ Port, Services }) => (Services ?? []).map(({ Name }) => [Name, on(Port)])),
+    )
   }
   if (Terminating) return { default: on(-1) }
   return Mesh ? { lan: on(-1), wan: on(-1) } : {}

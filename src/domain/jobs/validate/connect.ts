@@ -31,16 +31,25 @@ export function* meshProblems({ TaskGroups }: Job): Problems {
   }
 }
 
-export function* meshNetworkProblems(user: 'sidecar' | 'gateway' | 'expose check', { Name, Networks }: TaskGroup): Problems {
+export function* meshNetworkProblems(
+  user: 'sidecar' | 'gateway' | 'expose check',
+  { Name, Networks }: TaskGroup,
+): Problems {
   const group = `for Consul Connect: group ${goQuote(Name)}`
   const advice = 'Give the group one `network` block, with `mode = "bridge"`.'
   const mode = Networks?.[0]?.Mode ?? ''
   const takesHost = user === 'gateway'
   if (Networks?.length !== 1) {
-    yield advised(`connect ${user}: must have exactly one network ${group} has ${Networks?.length ?? 0} networks`, advice)
+    yield advised(
+      `connect ${user}: must have exactly one network ${group} has ${Networks?.length ?? 0} networks`,
+      advice,
+    )
   } else if (mode !== 'bridge' && !mode.startsWith('cni/') && !(takesHost && mode === 'host')) {
     const modes = takesHost ? '"bridge", "host", or "cni/*"' : '"bridge" or "cni/*"'
-    yield advised(`connect ${user}: invalid network mode ${group} uses network mode ${goQuote(mode)}; must be ${modes}`, advice)
+    yield advised(
+      `connect ${user}: invalid network mode ${group} uses network mode ${goQuote(mode)}; must be ${modes}`,
+      advice,
+    )
   }
 }
 
@@ -80,10 +89,12 @@ export function* exposeProblems({ TaskGroups }: Job): Problems {
       })
     if (exposed(group).length > 0) yield* meshNetworkProblems('expose check', group)
     for (const { service, name } of exposed(group)) {
-      if (!service.Connect?.SidecarService) yield `exposed service check ${group.Name}->${name} requires use of sidecar_proxy`
+      if (!service.Connect?.SidecarService)
+        yield `exposed service check ${group.Name}->${name} requires use of sidecar_proxy`
     }
     for (const task of group.Tasks) {
-      for (const { name } of exposed(task)) yield `exposed service check ${group.Name}[${task.Name}]->${name} is not a task-group service`
+      for (const { name } of exposed(task))
+        yield `exposed service check ${group.Name}[${task.Name}]->${name} is not a task-group service`
     }
   }
 }

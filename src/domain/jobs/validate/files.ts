@@ -32,8 +32,14 @@ function* ownProblems(template: Template): Problems {
     ],
     [ChangeMode === 'signal' && !ChangeSignal, 'Must specify signal value when change mode is signal'],
     [ChangeMode === 'signal' && Envvars, 'cannot use signals with env var templates'],
-    [ChangeMode === 'script' && !ChangeScript, 'must specify change script configuration value when change mode is script'],
-    [ChangeMode === 'script' && ChangeScript?.Command === '', 'must specify script path value when change mode is script'],
+    [
+      ChangeMode === 'script' && !ChangeScript,
+      'must specify change script configuration value when change mode is script',
+    ],
+    [
+      ChangeMode === 'script' && ChangeScript?.Command === '',
+      'must specify script path value when change mode is script',
+    ],
     [Splay < 0, 'Must specify positive splay value'],
   ])
   const fault = Perms && unsignedFault(Perms, 8, 0o7777)

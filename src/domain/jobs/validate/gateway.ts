@@ -34,7 +34,10 @@ function* listenerProblems({ Port, Protocol, Services }: Listener): Problems {
     yield* broken([
       [Name === '', 'Consul Ingress Service requires a name'],
       [Protocol === 'tcp' && Name === '*', `Consul Ingress Service doesn't support wildcard name for "tcp" protocol`],
-      [Protocol === 'tcp' && Hosts, `Consul Ingress Service doesn't support associating hosts to a service for the "tcp" protocol`],
+      [
+        Protocol === 'tcp' && Hosts,
+        `Consul Ingress Service doesn't support associating hosts to a service for the "tcp" protocol`,
+      ],
       [Name === '*' && Hosts, 'Consul Ingress Service with a wildcard "*" service name can not also specify hosts'],
     ])
   }

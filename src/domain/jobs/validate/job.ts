@@ -81,7 +81,8 @@ function* nameProblems({ ID, Name }: Job): Problems {
 
 function* descriptionProblems(of: string, block: { Description: string } | null): Problems {
   const bytes = Buffer.byteLength(block?.Description ?? '')
-  if (bytes > LONGEST_DESCRIPTION) yield `${of} description must be under ${LONGEST_DESCRIPTION} characters, currently ${bytes}`
+  if (bytes > LONGEST_DESCRIPTION)
+    yield `${of} description must be under ${LONGEST_DESCRIPTION} characters, currently ${bytes}`
 }
 
 function* groupListProblems({ TaskGroups, Type }: Job): Problems {
@@ -106,7 +107,8 @@ function* policyProblems(job: Job): Problems {
     yield* unnamedIdentityProblems(group, `task group ${group.Name}`)
     for (const task of group.Tasks) yield* unnamedIdentityProblems(task, `task ${task.Name}`)
   }
-  if (exceedsMaxCount(job)) yield `total count was greater than configured job_max_count: ${totalCount(job)} > ${MAX_COUNT}`
+  if (exceedsMaxCount(job))
+    yield `total count was greater than configured job_max_count: ${totalCount(job)} > ${MAX_COUNT}`
 }
 
 function* unnamedIdentityProblems({ Services }: Pick<TaskGroup, 'Services'>, owner: string): Problems {

@@ -16,7 +16,8 @@ export function* networkProblems({ Networks, Tasks }: TaskGroup): Problems {
     const holder = reservedBy.get(address)
     if (Value > HIGHEST_PORT) yield `Port ${Label} (${Value}) cannot be greater than ${HIGHEST_PORT}`
     else if (holder === undefined) reservedBy.set(address, `${owner}:${Label}`)
-    else if (Value !== 0 && !(IgnoreCollision && owner === GROUP)) yield `Static port ${Value} already reserved by ${holder}`
+    else if (Value !== 0 && !(IgnoreCollision && owner === GROUP))
+      yield `Static port ${Value} already reserved by ${holder}`
   }
 
   for (const network of Networks ?? []) {
@@ -51,7 +52,10 @@ function mappingProblems({ Label = '', To = 0, IgnoreCollision }: Port, { Mode =
   return broken([
     [To < -1, `${port} cannot be mapped to negative value ${To}`],
     [To > HIGHEST_PORT, `${port} cannot be mapped to a port (${To}) greater than ${HIGHEST_PORT}`],
-    [IgnoreCollision && Mode !== 'host', `${port} collision may not be ignored on non-host network mode ${goQuote(Mode)}`],
+    [
+      IgnoreCollision && Mode !== 'host',
+      `${port} collision may not be ignored on non-host network mode ${goQuote(Mode)}`,
+    ],
   ])
 }
 

@@ -34,7 +34,10 @@ export function disconnectProblems(disconnect: NonNullable<TaskGroup['Disconnect
     ],
     [
       Reconcile && !RECONCILE_OPTIONS.includes(Reconcile),
-      advised(`reconcile option is invalid: ${Reconcile}`, `Set \`reconcile\` to one of ${RECONCILE_OPTIONS.join(', ')}.`),
+      advised(
+        `reconcile option is invalid: ${Reconcile}`,
+        `Set \`reconcile\` to one of ${RECONCILE_OPTIONS.join(', ')}.`,
+      ),
     ],
   ])
 }

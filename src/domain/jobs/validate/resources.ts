@@ -45,5 +45,6 @@ function* numaProblems({ NUMA, Devices }: Resources): Problems {
   for (const name of NUMA.Devices ?? []) {
     if (!requested.has(name)) yield `numa device ${goQuote(name)} not requested as task resource`
   }
-  if (!['none', 'prefer', 'require'].includes(NUMA.Affinity)) yield 'numa affinity must be one of none, prefer, or require'
+  if (!['none', 'prefer', 'require'].includes(NUMA.Affinity))
+    yield 'numa affinity must be one of none, prefer, or require'
 }

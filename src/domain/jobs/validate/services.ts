@@ -54,7 +54,8 @@ function* ownerProblems({ Name, TaskName, Checks }: Service, task: Task): Proble
 
 function* groupLevelProblems({ Name, AddressMode, Checks }: Service, tasks: Set<string>): Problems {
   const mode = 'cannot use address_mode="driver"'
-  if (AddressMode === 'driver') yield `service ${goQuote(Name)} ${mode}, only services defined in a "task" block can use this mode`
+  if (AddressMode === 'driver')
+    yield `service ${goQuote(Name)} ${mode}, only services defined in a "task" block can use this mode`
   for (const check of Checks ?? []) {
     if (check.TaskName === '') continue
     if (check.AddressMode === 'driver') {
@@ -119,7 +120,8 @@ function* taskCheckProblems(service: Service, use: (label: string) => void): Pro
     const port = check.PortLabel || service.PortLabel
     if (port === '') yield `check ${name} is missing a port`
     else if (!isNumber(port)) use(port)
-    else if (AddressMode !== 'driver') yield `check ${name} cannot use a numeric port ${Number(port)} without setting address_mode="driver"`
+    else if (AddressMode !== 'driver')
+      yield `check ${name} cannot use a numeric port ${Number(port)} without setting address_mode="driver"`
     else if (Number(port) <= 0) yield `check ${name} has invalid numeric port ${Number(port)}`
   }
 }

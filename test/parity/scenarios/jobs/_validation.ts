@@ -13,7 +13,9 @@ export const inTask = (...Services: object[]): Parts => ({ group: BRIDGE, task: 
 
 export async function validateAll(nomad: Session, cases: Parts[]): Promise<void> {
   for (const parts of cases) {
-    const title = JSON.stringify(parts).replace(JSON.stringify(BRIDGE).slice(1, -1), 'BRIDGE').replace(/a{64,}/g, (run) => `a×${run.length}`)
+    const title = JSON.stringify(parts)
+      .replace(JSON.stringify(BRIDGE).slice(1, -1), 'BRIDGE')
+      .replace(/a{64,}/g, (run) => `a×${run.length}`)
     const pick = ({ Error, Warnings }: any) => ({ Error, Warnings })
     await nomad.step(title, 'PUT /v1/validate/job', { body: idleJob('j', parts), pick })
   }

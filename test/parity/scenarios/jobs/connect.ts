@@ -19,7 +19,9 @@ const modes = (...names: string[]) => ({ Networks: names.map((Mode) => ({ Mode }
 
 const LISTENERS = [
   ...[{ Port: 0 }, { Protocol: 'HTTP' }, { Services: [] }, { Services: [{}] }],
-  ...['tcp', 'http'].flatMap((Protocol) => ['*', 'a'].map((Name) => ({ Protocol, Services: [{ Name, Hosts: ['h'] }] }))),
+  ...['tcp', 'http'].flatMap((Protocol) =>
+    ['*', 'a'].map((Name) => ({ Protocol, Services: [{ Name, Hosts: ['h'] }] })),
+  ),
 ]
 const LINKED = [{ Name: '' }, { CertFile: 'a' }, { KeyFile: 'a', CAFile: 'a' }, { SNI: 'a' }, { SNI: 'a', CAFile: 'a' }]
 const GATEWAY_PROXIES = [
@@ -37,9 +39,13 @@ const VALIDATED: Parts[] = [
     ...[SIDECAR, INGRESS, { Native: true }].map((Connect) => meshed(Connect, {}, group)),
     ...[SIDECAR, null].map((Connect) => meshed(Connect, EXPOSED, group)),
   ]),
-  ...[{ Native: true, ...SIDECAR }, { SidecarTask: {} }, { Gateway: {} }, { Gateway: { Ingress: {} } }].map((block) => meshed(block)),
+  ...[{ Native: true, ...SIDECAR }, { SidecarTask: {} }, { Gateway: {} }, { Gateway: { Ingress: {} } }].map((block) =>
+    meshed(block),
+  ),
   ...LISTENERS.map((fields) => meshed({ Gateway: { Ingress: { Listeners: [{ ...LISTENER, ...fields }] } } })),
-  ...[[], ...LINKED.map((fields) => [{ Name: 'a', ...fields }])].map((Services) => meshed({ Gateway: { Terminating: { Services } } })),
+  ...[[], ...LINKED.map((fields) => [{ Name: 'a', ...fields }])].map((Services) =>
+    meshed({ Gateway: { Terminating: { Services } } }),
+  ),
   ...GATEWAY_PROXIES.map((Proxy) => meshed({ Gateway: { Proxy, Mesh: {} } })),
   ...TRANSPARENT.map((TransparentProxy) => meshed(proxy({ TransparentProxy }))),
   meshed(proxy({ TransparentProxy: {} }), {}, { Networks: [{ Mode: 'bridge', DNS: { Servers: ['a'] } }] }),
@@ -53,7 +59,9 @@ const VALIDATED: Parts[] = [
   ...['', 'z', 'u'].map((TaskName) => meshed({ Native: true }, { TaskName }, TWO_TASKS)),
   ...['p', 'r'].map((PortLabel) => meshed(SIDECAR, { ...EXPOSED, PortLabel })),
   ...['A', '${NOMAD_JOB_NAME}', '${NOMAD_DC}'].map((Name) => meshed(SIDECAR, { Name })),
-  ...[{ Name: 't' }, { Resources: { Cores: 1 } }, { LogConfig: { MaxFiles: 99 } }].map((SidecarTask) => meshed({ ...SIDECAR, SidecarTask })),
+  ...[{ Name: 't' }, { Resources: { Cores: 1 } }, { LogConfig: { MaxFiles: 99 } }].map((SidecarTask) =>
+    meshed({ ...SIDECAR, SidecarTask }),
+  ),
   ...['s', 'x'].map((name) => ({ ...meshed(SIDECAR), task: { Kind: `connect-proxy:${name}` } })),
   { group: BRIDGE, task: { Services: [service(EXPOSED)] } },
 ]
@@ -63,7 +71,9 @@ const HEADERS = { Add: { a: 'b' }, Remove: ['c'] }
 const HTTP_LISTENER = { Port: 80, Protocol: 'http', Services: [{ Name: 'a', Hosts: ['h'], RequestHeaders: HEADERS }] }
 
 const PLANNED: Record<string, Parts> = {
-  'a sidecar': meshed(proxy({ Upstreams: [{ ...UPSTREAM, MeshGateway: { Mode: 'local' } }] }), { Name: '${NOMAD_GROUP_NAME}' }),
+  'a sidecar': meshed(proxy({ Upstreams: [{ ...UPSTREAM, MeshGateway: { Mode: 'local' } }] }), {
+    Name: '${NOMAD_GROUP_NAME}',
+  }),
   'a sidecar with its own task and port, beside podman': {
     ...meshed({ SidecarService: { Port: 'own' }, SidecarTask: { Config: { a: 1 }, Env: { a: 'b' } } }),
     task: { Driver: 'podman' },
@@ -71,7 +81,11 @@ const PLANNED: Record<string, Parts> = {
   'an exposed check': meshed(SIDECAR, { Checks: [{ ...CHECK, Expose: true, PortLabel: 'p' }] }),
   'a transparent proxy': meshed(proxy({ TransparentProxy: { ExcludeUIDs: ['1'] } })),
   'a native service': meshed({ Native: true }, { Identity: { Audience: ['a'] } }),
-  'an ingress gateway with no task': meshed({ Gateway: { Ingress: { TLS, Listeners: [HTTP_LISTENER] } } }, {}, { Tasks: [] }),
+  'an ingress gateway with no task': meshed(
+    { Gateway: { Ingress: { TLS, Listeners: [HTTP_LISTENER] } } },
+    {},
+    { Tasks: [] },
+  ),
   'a terminating gateway on the host': meshed(TERMINATING, { PortLabel: '' }, modes('host')),
   'a mesh gateway': meshed(MESH),
 }
@@ -96,7 +110,9 @@ export default scenario({}, async (nomad) => {
   const SidecarService = { DisableDefaultTCPCheck: true, Proxy: { Upstreams: [UPSTREAM], TransparentProxy: {} } }
   for (const [id, Connect] of Object.entries({ sidecar: { SidecarService }, mesh: MESH })) {
     await register(nomad, idleJob(id, meshed({ ...Connect, SidecarTask }, {}, { Count: 0 })))
-    const { json: Job } = await nomad.step(`the stored ${id}`, `GET /v1/job/${id}`, { pick: ({ TaskGroups }) => TaskGroups })
+    const { json: Job } = await nomad.step(`the stored ${id}`, `GET /v1/job/${id}`, {
+      pick: ({ TaskGroups }) => TaskGroups,
+    })
     await register(nomad, { Job })
     nomad.note(`the version of the ${id}, submitted again`, (await nomad.call(`GET /v1/job/${id}`)).Version)
   }

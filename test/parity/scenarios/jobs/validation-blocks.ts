@@ -12,7 +12,18 @@ const TEMPLATES = [
   ...[null, {}].map((ChangeScript) => ({ ChangeMode: 'script', ChangeScript })),
 ].map((fields, at) => ({ EmbeddedTmpl: '{{', DestPath: `local/${at}`, ...fields }))
 
-const CHECKSUMS = ['', 'x', 'a:b:c', 'md5:', 'md5:abc', 'md5:az', 'md5:aé', 'MD5:aa', 'md5:${a}', ` sha1:${'A'.repeat(40)} `]
+const CHECKSUMS = [
+  '',
+  'x',
+  'a:b:c',
+  'md5:',
+  'md5:abc',
+  'md5:az',
+  'md5:aé',
+  'MD5:aa',
+  'md5:${a}',
+  ` sha1:${'A'.repeat(40)} `,
+]
 const ARTIFACTS = [
   ...CHECKSUMS.map((checksum) => ({ GetterOptions: { checksum } })),
   ...[{ GetterMode: '' }, { GetterMode: 'x', RelativeDest: '../../x' }],
@@ -26,7 +37,13 @@ const IDENTITIES = [
 
 const SECRETS = [
   {},
-  ...['nomad', 'vault', 'x'].map((Provider) => ({ Name: 'a-b', Provider, Path: 'a', Config: { a: 1 }, Env: { a: 'b' } })),
+  ...['nomad', 'vault', 'x'].map((Provider) => ({
+    Name: 'a-b',
+    Provider,
+    Path: 'a',
+    Config: { a: 1 },
+    Env: { a: 'b' },
+  })),
 ]
 
 const DEVICE = { Constraints: [{}, { Operand: 'distinct_hosts' }], Affinities: [{}] }
@@ -43,14 +60,30 @@ const TASKS = [
   ...['../../x', '../../../x'].map((File) => ({ DispatchPayload: { File } })),
   ...[{ Schedule: { Cron: {} } }, { Consul: { Cluster: 'x' } }, { VolumeMounts: [{ Destination: '/a' }] }],
   {
-    ...{ Services: [{ Name: '_' }], Artifacts: [{}], Templates: [{}], Actions: [{}], Lifecycle: {}, CSIPluginConfig: {} },
+    ...{
+      Services: [{ Name: '_' }],
+      Artifacts: [{}],
+      Templates: [{}],
+      Actions: [{}],
+      Lifecycle: {},
+      CSIPluginConfig: {},
+    },
     ...{ Kind: 'connect-proxy:x', Leader: true, Identities: [{ Name: '.' }], Secrets: [{}] },
   },
 ]
 
 const RESCHEDULES = [
   ...['constant', 'exponential', 'fibonacci'].flatMap((DelayFunction) =>
-    [[1, 10], [2, 60], [3, 120], [5, 200], [8, 3600], [12, 600], [40, 3600], [100, 3600]].map(([Attempts = 0, seconds = 0]) => ({
+    [
+      [1, 10],
+      [2, 60],
+      [3, 120],
+      [5, 200],
+      [8, 3600],
+      [12, 600],
+      [40, 3600],
+      [100, 3600],
+    ].map(([Attempts = 0, seconds = 0]) => ({
       ...{ Attempts, Interval: seconds * SECOND, DelayFunction },
       ...{ Delay: 30 * SECOND, MaxDelay: 5 * MINUTE },
     })),
@@ -63,25 +96,44 @@ const RESCHEDULES = [
 const HOSTNAMES = ['a_b c.', '${a}', 'a..b', 'a\\', 'a'.repeat(64), 'a.'.repeat(129)]
 const PORT = { Label: 'a', Value: 1 }
 const TASK_NETWORKS = [{ ReservedPorts: [PORT, { Label: 'b', Value: 2 }, { Label: 'c', Value: 70_000 }] }]
-const TARGETS = [{ Value: 'a', Percent: 200 }, { Value: 'a', Percent: 1 }]
+const TARGETS = [
+  { Value: 'a', Percent: 200 },
+  { Value: 'a', Percent: 1 },
+]
 const OPERATORS = ['regexp', 'version', 'semver', 'set_contains_any', '=', 'is_set']
 
 const GROUPS = [
   ...RESCHEDULES.map((policy) => ({ ReschedulePolicy: { Unlimited: false, ...policy } })),
-  ...[{ LostAfter: -1, StopOnClientAfter: -1, Reconcile: 'x' }, { LostAfter: 1, StopOnClientAfter: 0 }, { Reconcile: '' }].map(
-    (Disconnect) => ({ Disconnect }),
-  ),
+  ...[
+    { LostAfter: -1, StopOnClientAfter: -1, Reconcile: 'x' },
+    { LostAfter: 1, StopOnClientAfter: 0 },
+    { Reconcile: '' },
+  ].map((Disconnect) => ({ Disconnect })),
   ...[0, 1].map((MaxParallel) => ({ Migrate: { HealthCheck: '', MaxParallel } })),
   ...[TARGETS, TARGETS.slice(1)].map((SpreadTarget) => ({ Spreads: [{ Attribute: 'a', SpreadTarget }] })),
   { Affinities: OPERATORS.flatMap((operator) => ['', '('].map((value) => constraint('a', operator, value))) },
   ...HOSTNAMES.map((Hostname) => ({ Networks: [{ Hostname }] })),
-  { Networks: ['bridge', ''].map((Mode, at) => ({ Mode, ReservedPorts: [{ Label: `p${at}`, Value: 1, IgnoreCollision: true }] })) },
+  {
+    Networks: ['bridge', ''].map((Mode, at) => ({
+      Mode,
+      ReservedPorts: [{ Label: `p${at}`, Value: 1, IgnoreCollision: true }],
+    })),
+  },
   { Networks: [{ CNI: { Args: { 'a;': 'b;' } } }, { CNI: { Args: { 'a;': 'b' } } }] },
-  { Networks: [{ ReservedPorts: [PORT] }], Tasks: ['t', 'u'].map((Name) => ({ ...TASK, Name, Resources: { Networks: TASK_NETWORKS } })) },
+  {
+    Networks: [{ ReservedPorts: [PORT] }],
+    Tasks: ['t', 'u'].map((Name) => ({ ...TASK, Name, Resources: { Networks: TASK_NETWORKS } })),
+  },
   { Consul: { Partition: 'a' }, Tasks: [{ ...TASK, Consul: { Partition: 'b' } }] },
   { Count: 50_001 },
   {
-    ...{ Count: -1, Disconnect: { LostAfter: -1 }, Constraints: [{}], Networks: [{ Hostname: '..' }], Scaling: { Min: 5, Max: -2 } },
+    ...{
+      Count: -1,
+      Disconnect: { LostAfter: -1 },
+      Constraints: [{}],
+      Networks: [{ Hostname: '..' }],
+      Scaling: { Min: 5, Max: -2 },
+    },
     Services: [{ Name: '_', Checks: [{ Type: 'script' }] }],
   },
 ]
@@ -101,7 +153,10 @@ export default scenario({}, async (nomad) => {
     ...TASKS.map((task) => ({ task })),
     ...GROUPS.map((group) => ({ group })),
     ...JOBS.map((job) => ({ job })),
-    ...['system', 'sysbatch', 'batch'].map((Type) => ({ job: { Type }, group: { Disconnect: { StopOnClientAfter: 1 } } })),
+    ...['system', 'sysbatch', 'batch'].map((Type) => ({
+      job: { Type },
+      group: { Disconnect: { StopOnClientAfter: 1 } },
+    })),
   ])
 
   const body = idleJob('j', { job: { Type: 'system' }, group: { Scaling: { Max: 1 } } })

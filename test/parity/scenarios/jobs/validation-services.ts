@@ -18,13 +18,21 @@ const SERVICES: object[][] = [
   ...['driver', 'alloc', 'alloc_ipv6', 'host'].map((AddressMode) => [
     { AddressMode, Checks: [{ ...TCP, AddressMode, TaskName: 't' }] },
   ]),
-  [{ AddressMode: 'host', Address: 'a' }, { Name: 'b', Address: 'a', Kind: 'mesh-gateway' }],
+  [
+    { AddressMode: 'host', Address: 'a' },
+    { Name: 'b', Address: 'a', Kind: 'mesh-gateway' },
+  ],
   [{}, {}, { Name: 'a' }, { Name: 'a' }, { PortLabel: 'r' }],
   [{}, { Name: 'a', Provider: 'nomad' }],
   [{ Checks: [TCP, TCP] }],
   [{ Checks: [TCP, CHECK].map((check) => ({ ...check, Name: '' })) }],
   ...['consul', 'nomad'].map((Provider) => [{ Provider, PortLabel: '', Checks: [TCP, SCRIPT] }]),
-  [{ PortLabel: '80', Checks: [TCP, ...['81', '0'].map((PortLabel) => ({ ...TCP, Name: PortLabel, PortLabel, AddressMode: 'driver' }))] }],
+  [
+    {
+      PortLabel: '80',
+      Checks: [TCP, ...['81', '0'].map((PortLabel) => ({ ...TCP, Name: PortLabel, PortLabel, AddressMode: 'driver' }))],
+    },
+  ],
   [{ Checks: [{ ...TCP, TaskName: 'z' }] }],
   [{ TaskName: 'z', Checks: [TCP] }],
   [{ Connect: { SidecarService: {} }, Checks: [TCP] }],
@@ -38,7 +46,11 @@ const CHECKS = [
   ...['', 'a', 'a b', '//a/b', '/a?%z', '/%z', ':a', '/a\n', 'a:b', 'http://a b'].map((Path) => ({ Path })),
   ...['auto', 'x', 'driver'].map((AddressMode) => ({ AddressMode })),
   ...['x', 'ignore', 'ignore_warnings'].map((OnUpdate) => ({ OnUpdate, CheckRestart: { Limit: 1 } })),
-  ...[{ OnUpdate: 'ignore_warnings' }, { CheckRestart: { IgnoreWarnings: true } }, { CheckRestart: { Limit: -1, Grace: -1 } }],
+  ...[
+    { OnUpdate: 'ignore_warnings' },
+    { CheckRestart: { IgnoreWarnings: true } },
+    { CheckRestart: { Limit: -1, Grace: -1 } },
+  ],
   ...[{ Method: 'get' }, { Method: 'x' }, { TLSServerName: 'a' }, { Type: 'tcp', Expose: true }],
   ...['SuccessBeforePassing', 'FailuresBeforeCritical', 'FailuresBeforeWarning'].flatMap((field) => [
     { [field]: -1 },
@@ -51,6 +63,12 @@ export default scenario({}, async (nomad) => {
   await validateAll(nomad, [
     ...SERVICES.flatMap((services) => [inGroup(...services.map(service)), inTask(...services.map(service))]),
     ...['consul', 'nomad'].map((Provider) => inGroup(service({ Provider, Checks: CHECKS }))),
-    { group: { ...BRIDGE, Services: [service()], Tasks: ['t', 'u'].map((Name) => ({ ...TASK, Name, Services: [service()] })) } },
+    {
+      group: {
+        ...BRIDGE,
+        Services: [service()],
+        Tasks: ['t', 'u'].map((Name) => ({ ...TASK, Name, Services: [service()] })),
+      },
+    },
   ])
 })
