@@ -125,3 +125,27 @@ t.test('a reader is not dropped for the size of what one request writes', async 
   await until('each to be placed and started', () => reader.events.length >= 12_000 || nomad.watchers.count === 0, 100)
   t.strictSame([reader.events.length, nomad.watchers.count], [12_000, 1])
 })
+
+t.test(
+  'a reader that awaits a long move of the clock gets all of it afterwards, each event as of its time',
+  async (t) => {
+    const nomad = await startWatched(t)
+    await nomad.addVolume('db', { Parameters: { padding: 'x'.repeat(50_000) } })
+    await nomad.call('POST /_mock/clock', { frozen: true })
+    await nomad.call('POST /_mock/exits', { job: 'tick' })
+    const { Job } = claimJob('tick', 'db')
+    delete Job.TaskGroups[0].Update
+    await nomad.call('PUT /v1/jobs', { Job: { ...Job, Type: 'batch', Periodic: { Specs: ['* * * * *'] } } })
+    const reader = await nomad.follow('topic=*')
+    reader.response.pause()
+    await nomad.call('POST /_mock/clock', { advance: '5h' })
+    await nomad.addVolume('last')
+    reader.response.resume()
+    await until('the last event', () => reader.events.at(-1)?.Key === 'last' || nomad.watchers.count === 0, 100)
+
+    const holders = reader.events.flatMap(({ Payload }) =>
+      Payload.Volume ? [Object.keys(Payload.Volume.WriteAllocs)] : [],
+    )
+    t.strictSame([new Set(holders.flat()).size, Math.max(...holders.map(({ length }) => length))], [300, 1])
+  },
+)

@@ -92,6 +92,11 @@ export class Operations {
     this.#shared.turn?.readLag()
   }
 
+  /** Stands for the operation whose turn it is, as while a commit is being announced. */
+  get current(): object | undefined {
+    return this.#shared.turn
+  }
+
   /** Pending while an exclusive operation runs. Meanwhile the store may hold what is not yet committed. */
   get exclusiveWork(): Promise<void> | undefined {
     return this.#isExclusiveRunning ? this.#exclusive : undefined

@@ -1,14 +1,13 @@
 // One reader of the event stream. A write only joins its queue. It is encoded when the reader is ready for it, and
 // the encoding is shared by all readers.
 import { expiresAt } from '../../domain/acl/token.ts'
-import { roughSize } from '../../lang/json/size.ts'
-import { LIMITS } from '../../lang/limits.ts'
 import type { Kind, Write } from '../../store/changes.ts'
 import { eventLine, type Event } from '../../wire/events/event.ts'
 import { EventContext } from '../../world/event-context.ts'
 import { servedAt } from '../request/served-at.ts'
 import { lacking, reidentify } from '../rights.ts'
 import type { RequestContext, Need } from '../route.ts'
+import { Backlog } from './backlog.ts'
 
 const HEARTBEAT = '{}\n'
 const HEARTBEAT_MS = 30_000
@@ -27,13 +26,13 @@ export function streamEvents(call: RequestContext, { needs, copiesOf, fromIndex 
   const { response, world, cluster, caller } = call
   if (response.destroyed) return
   const address = servedAt(call)
-  const backlog = new Backlog(writesFrom(fromIndex, world.watchers.recentWrites))
+  const backlog = new Backlog()
+  for (const write of writesFrom(fromIndex, world.watchers.recentWrites)) backlog.add(write)
+  /** Only while there is a backlog, and once an event needs it: most are encoded already for another reader. */
   let context: EventContext | undefined
-  const contextNow = (): EventContext => (context ??= new EventContext(cluster.store, () => backlog.laterWrites))
-  const lineOf = (write: Write): Iterator<string> => {
-    context = undefined
-    return eventLine(write, copiesOf, contextNow, address)
-  }
+  const contextNow = (): EventContext => (context ??= new EventContext(cluster.store, backlog))
+  /** The rest of the line of the write that was last taken. */
+  let line: Iterator<string> | undefined
   let unsent = Buffer.alloc(0)
   let pumping: NodeJS.Immediate | undefined
 
@@ -54,16 +53,40 @@ export function streamEvents(call: RequestContext, { needs, copiesOf, fromIndex 
     const { exclusiveWork } = world.operations
     if (exclusiveWork) return void exclusiveWork.then(() => isOver() || pumpSoon())
     if (!mayGoOn()) return end()
-    if (response.writableNeedDrain) return backlog.isPastPatience() ? end() : undefined
+    if (response.writableNeedDrain) return backlog.isPastPatience ? end() : undefined
 
-    if (unsent.length === 0) unsent = Buffer.from(backlog.takeSlice(lineOf))
+    if (unsent.length === 0) unsent = Buffer.from(takeSlice())
     if (unsent.length > 0) {
       response.write(unsent.subarray(0, SLICE_BYTES))
       world.lockstep?.noteNews()
     }
     unsent = unsent.length > SLICE_BYTES ? unsent.subarray(SLICE_BYTES) : Buffer.alloc(0)
     backlog.noteProgress()
-    if (!response.writableNeedDrain && (unsent.length > 0 || !backlog.isEmpty)) pumpSoon()
+    if (!response.writableNeedDrain && !hasSentAll()) pumpSoon()
+  }
+
+  /** Takes writes off the backlog until their lines fill a slice, which may end within one. */
+  function takeSlice(): string {
+    let slice = ''
+    while (slice.length < SLICE_BYTES) {
+      const piece = line?.next()
+      if (piece?.done === false) {
+        slice += piece.value
+        continue
+      }
+      const write = backlog.take()
+      if (!write) {
+        line = context = undefined
+        break
+      }
+      context?.moveTo(write)
+      line = eventLine(write, copiesOf, contextNow, address)
+    }
+    return slice
+  }
+
+  function hasSentAll(): boolean {
+    return unsent.length === 0 && !line && backlog.isEmpty
   }
 
   /** Asked before each slice too, since a token that another region issued ends with no write in this one. */
@@ -74,15 +97,15 @@ export function streamEvents(call: RequestContext, { needs, copiesOf, fromIndex 
   }
 
   function hear(write: Write): void {
-    backlog.add(write, response.writableNeedDrain)
-    context = undefined
+    backlog.add(write, response.writableNeedDrain ? world.operations.current : undefined)
+    context?.addLater(write)
     pumpSoon()
     if (write.changes.some(({ kind }) => KINDS_THAT_BEAR_ON_RIGHTS.includes(kind)) && !mayGoOn()) end()
   }
 
   function beat(): void {
     if (!mayGoOn()) end()
-    else if (unsent.length === 0 && backlog.isEmpty && !response.writableNeedDrain) response.write(HEARTBEAT)
+    else if (hasSentAll() && !response.writableNeedDrain) response.write(HEARTBEAT)
   }
 
   // After a reset or a restore no series of events leads to the new state, so the reader must start again.
@@ -105,75 +128,6 @@ export function streamEvents(call: RequestContext, { needs, copiesOf, fromIndex 
   response.on('drain', pumpSoon).once('close', end)
   response.write(HEARTBEAT)
   pumpSoon()
-}
-
-/** Every write from the oldest unsent to the latest, wanted or not, and how far that leaves the reader behind. */
-class Backlog {
-  readonly #writes: Write[]
-  /** The rough size of each write that came while the reader was not ready for more. */
-  readonly #sizes = new Map<Write, number>()
-  #unmeasured: Write[] = []
-  #bytes = 0
-  #bytesSinceProgress = 0
-  /** The rest of the line of the write that was last taken. */
-  #line: Iterator<string> | undefined
-  #taken = 0
-
-  constructor(writes: Write[]) {
-    this.#writes = writes
-  }
-
-  get isEmpty(): boolean {
-    return this.#writes.length === 0 && !this.#line
-  }
-
-  /** Those after the one whose line is being sent. */
-  get laterWrites(): Write[] {
-    return this.#writes.slice(this.#taken)
-  }
-
-  add(write: Write, isReaderBusy: boolean): void {
-    this.#writes.push(write)
-    if (isReaderBusy) this.#unmeasured.push(write)
-  }
-
-  noteProgress(): void {
-    this.#bytesSinceProgress = 0
-    this.#unmeasured = []
-  }
-
-  /** The writes that have just come do not count yet: however large, the reader has had no time for them. */
-  isPastPatience(): boolean {
-    if (this.#bytesSinceProgress > LIMITS.streamBacklogBytes || this.#bytes > LIMITS.streamQueueBytes) return true
-    for (const write of this.#unmeasured.splice(0)) {
-      const size = roughSize(write, LIMITS.streamQueueBytes)
-      this.#sizes.set(write, size)
-      this.#bytes += size
-      this.#bytesSinceProgress += size
-    }
-    return false
-  }
-
-  /** Takes writes off the queue until their lines fill a slice, which may end within one. */
-  takeSlice(lineOf: (write: Write) => Iterator<string>): string {
-    let slice = ''
-    while (slice.length < SLICE_BYTES) {
-      const piece = this.#line?.next()
-      if (piece?.done === false) {
-        slice += piece.value
-        continue
-      }
-      const write = this.#writes[this.#taken]
-      this.#line = write && lineOf(write)
-      if (!write) break
-      this.#taken++
-      this.#bytes -= this.#sizes.get(write) ?? 0
-      this.#sizes.delete(write)
-    }
-    this.#writes.splice(0, this.#taken)
-    this.#taken = 0
-    return slice
-  }
 }
 
 /** An index beyond the latest write gives that one, as on Nomad. */
