@@ -55,10 +55,13 @@ function awaitedBy(store: Store, job: Job, { obstacles, outcomes }: Plan): Sleep
   }
 
   const requests = job.TaskGroups.flatMap(({ Volumes }) => Object.values(Volumes ?? {}))
-  const topics = requests.map((request) =>
-    request?.Type === 'csi' ? TOPICS.volume(job.Namespace, request.Source) : TOPICS.hostVolumes,
+  const volumes = requests.flatMap((request) =>
+    request?.Type === 'csi' ? TOPICS.volume(job.Namespace, request.Source) : [],
   )
-  for (const { pluginId, isNodeFull } of obstacles) {
+  // A job that only lacks room, or a node that suits it, gains nothing from a change to its volumes.
+  const topics = obstacles.some(({ pluginId, missingVolume }) => pluginId ?? missingVolume) ? volumes : []
+  for (const { pluginId, isNodeFull, isHostVolume } of obstacles) {
+    if (isHostVolume) topics.push(TOPICS.hostVolumes)
     if (pluginId) topics.push(TOPICS.plugin(pluginId))
     if (isNodeFull) topics.push(TOPICS.releases)
   }

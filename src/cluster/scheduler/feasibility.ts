@@ -72,7 +72,7 @@ function csiVolumeChecks(draft: Draft, group: TaskGroup): Check[] {
       // It may have been made after the job was admitted.
       const claims = request.PerAlloc ? 1 : group.Count
       if (claims > 1 && claims * USES_PER_CLAIM * stepsPerUse(volume) > LIMITS.workSteps)
-        return { obstacle: obstacles.tooLargeToShare(id) }
+        return { volume, obstacle: obstacles.tooLargeToShare(id) }
       return { volume, obstacle: claimObstacle(draft, volume, request.ReadOnly) }
     })
     return (node, index) => {

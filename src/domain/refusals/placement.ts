@@ -12,6 +12,7 @@ export interface Obstacle {
   nodeClass?: string
   /** The release of any volume may lift it, and not only of those that the job asks for. */
   isNodeFull?: boolean
+  isHostVolume?: boolean
   /** The CSI volume that does not exist. */
   missingVolume?: string
   /** The CSI volume that another's claim keeps from this kind of use. */
@@ -96,7 +97,7 @@ export function howToFree({ allocationId, volumeId, nodeName, state, problem }: 
 }
 
 /** Nomad gives every problem with a host volume the same words. */
-const hostVolume = (hint: string): Obstacle => ({ text: 'missing compatible host volumes', hint })
+const hostVolume = (hint: string): Obstacle => ({ text: 'missing compatible host volumes', hint, isHostVolume: true })
 
 export const missingHostVolume = (name: string): Obstacle =>
   hostVolume(
