@@ -115,3 +115,22 @@ t.test('a plugin that was being probed at a checkpoint is listed when that is re
   await slow
   t.match(await nomad.call('GET /v1/plugin/csi/late'), { NodesHealthy: 2 })
 })
+
+t.test('a drain keeps the plugin until the last volume has left the node', async (t) => {
+  await nomad.run('app', 'db', { node: 'node-2' })
+  await nomad.faults.add({ rpc: 'NodeUnstageVolume', delayMs: 60_000, times: 1 })
+  const node = `/v1/node/${await nomad.nodeId('node-2')}`
+  const slow = nomad.send(`PUT ${node}/drain`, { body: { DrainSpec: { Deadline: 3600e9 } } })
+  await until('the unmount', async () => (await countOf('NodeUnpublishVolume')) === 1)
+  t.match(await nomad.call(`GET ${node}`), { Drain: true, CSINodePlugins: { sim: { Healthy: true } } })
+  await nomad.reset()
+  await slow
+})
+
+t.test("the end of a job leaves its node's plugin alone", async (t) => {
+  await nomad.run('app', 'db')
+  const { Nodes } = await nomad.call('GET /v1/plugin/csi/sim')
+  await nomad.clock.advance('1m')
+  await nomad.call('DELETE /v1/job/app')
+  t.strictSame((await nomad.call('GET /v1/plugin/csi/sim')).Nodes, Nodes)
+})
