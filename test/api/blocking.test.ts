@@ -1,6 +1,7 @@
 // Which write wakes which read is recorded in parity/scenarios/watch/blocking.ts.
 import { request } from 'node:http'
 import t from 'tap'
+import { claimJob } from '../support/jobs.ts'
 import { volumeBody } from '../support/volumes.ts'
 import { startWatched } from '../support/watching.ts'
 
@@ -102,4 +103,27 @@ t.test('a name that holds what looks like index or wait has a reply of its own',
   for (const id of ids) await nomad.call('PUT /v1/volume/csi/any/create', volumeBody(id))
   for (const id of ids.slice(0, 2)) t.equal((await nomad.call(`GET /v1/volume/csi/${id}?index=1`)).ID, id)
   for (const id of ids.slice(2)) t.strictSame(idsOf(await nomad.send(`GET ${LIST}&index=1&prefix=${id}`)), [id])
+})
+
+t.test("reads of a job's scale and of a deployment's allocations wake for their own job alone", async (t) => {
+  const nomad = await startWatched(t)
+  const run = async (id: string) => {
+    await nomad.addVolume(id)
+    const { Job } = claimJob(id, id)
+    Job.TaskGroups[0].Update = {}
+    await nomad.call('PUT /v1/jobs', { Job })
+  }
+  await run('web')
+  const { ID } = await nomad.call('GET /v1/job/web/deployment')
+  const { Index } = await nomad.addVolume('latest')
+  const reads = ['job/web/scale', `deployment/allocations/${ID}`].map((path) =>
+    nomad.send(`GET /v1/${path}?index=${Index}`),
+  )
+  await nomad.untilWatchers(2)
+  await run('other')
+  t.equal(nomad.watchers.count, 2)
+
+  await nomad.call('DELETE /v1/job/web')
+  const [scale, allocations] = await Promise.all(reads)
+  t.match([scale.json, allocations.json], [{ JobStopped: true }, [{ DesiredStatus: 'stop' }]])
 })

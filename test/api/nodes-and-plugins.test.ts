@@ -175,3 +175,10 @@ t.test('the number of nodes is limited', async (t) => {
   await t.rejects(nomad.nodes.put('one-more'), { status: 400, message: /1000 nodes/ })
   await nomad.nodes.put('last', { status: 'down' })
 })
+
+t.test('a control whose path lacks the name is refused', async (t) => {
+  const nomad = await startClaimWorld(t)
+  for (const path of ['nodes/', 'plugins/']) {
+    t.match(await nomad.send(`PUT /_mock/${path}`, { body: {} }), { status: 400, text: 'the path must end in the' })
+  }
+})

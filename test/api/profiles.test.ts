@@ -3,7 +3,7 @@ import t from 'tap'
 import { readInvocation } from '../../src/cli/flags.ts'
 import { PROFILE_NAMES } from '../../src/domain/plugins/profiles/index.ts'
 import { startClaimWorld } from '../support/claims.ts'
-import { pluginJob } from '../support/jobs.ts'
+import { claimJob, pluginJob } from '../support/jobs.ts'
 import { capability, volumeBody } from '../support/volumes.ts'
 import { scratch } from '../support/world.ts'
 
@@ -279,4 +279,23 @@ t.test('a scenario seeds disks, names sources as it declared them, and is kept i
   const second = await startClaimWorld(t, { db, plugins: { share: 'nfs' } })
   t.match(await second.call('GET /v1/plugin/csi/share'), { Provider: 'nfs.csi.k8s.io' })
   t.match(await second.claims.add({ volume: 'restored', mode: 'write' }), { state: 'held' })
+})
+
+t.test('a parameter that goes with another is refused without it', async (t) => {
+  await nomad.plugins.put('ceph', { profile: 'ceph-rbd' })
+  const striped = (parameters: object) =>
+    create('ceph', 'db', { ...CEPH, Parameters: { ...CEPH.Parameters, stripeUnit: '4096', ...parameters } })
+  t.match(await striped({}), { ...refusedBy('unpairedParameter'), text: 'stripeCount must be specified' })
+  t.match(await striped({ stripeCount: '4' }), { status: 200 })
+})
+
+t.test('a group that Nomad places with more volumes than its node has room for is refused by the driver', async (t) => {
+  await nomad.plugins.put('spec', { profile: 'strict', maxVolumes: 1 })
+  for (const id of ['db', 'logs']) await create('spec', id)
+  const { Job } = claimJob('app', 'db')
+  const { Volumes } = Job.TaskGroups[0]
+  Volumes.logs = { ...Volumes.data, Name: 'logs', Source: 'logs' }
+  await nomad.call('PUT /v1/jobs', { Job })
+  const [{ TaskStates }] = await nomad.call('GET /v1/job/app/allocations')
+  t.match(TaskStates.sleep.Events[1].DisplayMessage, 'holds as many volumes as it can')
 })

@@ -220,3 +220,15 @@ t.test('with a database, a scenario is applied whole or not at all, and only to 
   await second.reset()
   t.strictSame(await second.volumeIds(), ['seeded'])
 })
+
+t.test("a volume's topologyRequest reaches Nomad", async (t) => {
+  const volumes = [{ id: 'db', topologyRequest: { required: [{ zone: 'a' }] } }]
+  const nomad = await startWorld(t, { scenario: { volumes } })
+  const { RequestedTopologies } = await nomad.call('GET /v1/volume/csi/db')
+  t.strictSame(RequestedTopologies, { Required: [{ Segments: { zone: 'a' } }], Preferred: null })
+})
+
+t.test('two tokens cannot have one secret', async (t) => {
+  const tokens = ['a', 'b'].map((name) => ({ name, type: 'management' as const, secret: VIEWER }))
+  await t.rejects(startMock({ acl: true, scenario: { tokens } }), /another token has this secret/)
+})

@@ -89,3 +89,11 @@ t.test('a route of Nomad that is not emulated says so', async (t) => {
     t.has(await mock.send(request), { status: 501, text: `nomad-csi-mock does not emulate ${request}` })
   }
 })
+
+t.test('a list with ?pretty has the same volumes, indented', async (t) => {
+  const mock = await startWorld(t)
+  await mock.create('db')
+  const { json, text } = await mock.send('GET /v1/volumes?type=csi&pretty')
+  t.strictSame(json, await mock.call('GET /v1/volumes?type=csi'))
+  t.match(text, /^\[\n {4}\{\n {8}"/)
+})
