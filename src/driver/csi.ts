@@ -21,6 +21,9 @@ export interface Endpoint {
 export interface CallTarget extends Endpoint {
   /** Nomad's ID of the volume that the call is about, which the plugin is never told. */
   volume?: string
+  namespace?: string
+  /** For the calls that mount and unmount a volume: the allocation, if its tasks can write to that. */
+  writer?: string
   /** Set for a host volume plugin, with the size that it reports if that is fixed. */
   host?: { capacity?: number }
 }

@@ -26,6 +26,8 @@ export interface Driver extends CsiClient {
   /** What storage holds, seen without a CSI call: no fault strikes this, and no journal shows it. */
   volumes(plugin: string): Promise<AttachedVolume[]>
   snapshots(plugin: string, limit: number): Promise<Snapshot[]>
+  /** What a `DeleteVolume` that succeeds does, where that is more or less than deleting the disk. */
+  deletionOf(endpoint: Endpoint, id: string): Deletion
   /** Puts a disk into the storage of a plugin that is not remote, or changes one. */
   seed(endpoint: Endpoint, id: string, spec: DiskSpec): Promise<AttachedVolume>
   save(): Promise<SavedStorage>
@@ -36,6 +38,11 @@ export interface Driver extends CsiClient {
   prepareReset?(): Promise<void>
   /** Fails the calls that still wait for a remote plugin, so that none holds up a shutdown. */
   close(): Promise<void>
+}
+
+export interface Deletion {
+  keepsDisk?: boolean
+  takesSnapshots?: boolean
 }
 
 export interface SavedStorage {

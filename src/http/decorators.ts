@@ -59,8 +59,8 @@ export interface OpenRequest extends RequestContext {
   turn?: Turn
   /** Marks its CSI calls, once it has made one. */
   cause: RequestId | undefined
-  /** A hint about its body, for whatever reply it gets. */
-  bodyHint: string | undefined
+  /** About its body and the hazards that it caused, for whatever reply it gets. */
+  hints: string[]
 }
 
 declare module 'fastify' {
@@ -89,7 +89,7 @@ export function decorate(app: FastifyInstance, resources: readonly Resource[]): 
   app.decorateReply('encoded')
   app.decorateReply('answer', function (this: FastifyReply, answer: Answer) {
     const { call } = this.request
-    this.sendEncoded(encode(call.bodyHint ? withHint(answer, call.bodyHint) : answer, call))
+    this.sendEncoded(encode(call.hints.length > 0 ? withHint(answer, call.hints.join(' ')) : answer, call))
   })
   app.decorateReply('sendEncoded', function (this: FastifyReply, encoded: Encoded) {
     this.encoded = encoded

@@ -21,6 +21,10 @@ export interface Controls {
   leaks(): Promise<T.Leak[]>
   /** What is wrong now, each with its reason and its remedy. */
   problems(): Promise<T.Problem[]>
+  /** What has put data at risk since the reset, oldest first. */
+  hazards(): Promise<T.Hazard[]>
+  /** Each disk and snapshot, with whose data it holds and where that came from. */
+  storage(): Promise<T.StorageItem[]>
   /**
    * A call of Nomad's API, such as `request('GET', '/v1/jobs')`, that is the test's own and not the tool's. So it stays
    * out of the journal, the faults on routes, and the lockstep. Gives the parsed reply, or rejects with a `MockError`.
@@ -138,6 +142,8 @@ export function controlsOf(transport: Transport, region = HOME_REGION): Controls
     mounts: (allocation) => ask('GET', ['allocations', allocation, 'mounts']),
     leaks: () => ask('GET', ['leaks']),
     problems: () => ask('GET', ['problems']),
+    hazards: () => ask('GET', ['hazards']),
+    storage: () => ask('GET', ['storage']),
     request: (method, path, body) => transport.request(method, path, region, body),
     region: (name) => controlsOf(transport, name),
     plugins: {

@@ -7,12 +7,14 @@ import type { ACCESS_MODES, ATTACHMENT_MODES } from '../domain/volumes/volume.ts
 import type { LoggedCall } from '../world/calls.ts'
 
 export type { ClientStatus as AllocationStatus } from '../domain/allocations/allocation.ts'
+export type { Hazard } from '../domain/hazards/hazard.ts'
 export type { Leak } from '../domain/plugins/leak.ts'
 export type { Quirk } from '../domain/quirks.ts'
 export type { ClaimReply as Claim } from '../wire/claims/claim.ts'
 export type { JournalCall } from '../world/calls.ts'
 export type { JournalEntry } from '../world/journal.ts'
 export type { Problem } from '../world/problems/shape.ts'
+export type { StorageItem } from '../world/problems/storage.ts'
 export type { QuirkSwitches } from '../world/quirk-switches.ts'
 export type { ControllerCapability, GrpcCode, NodeCapability, Preset, ProfileName, Rpc }
 

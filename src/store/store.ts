@@ -5,6 +5,7 @@ import { TokenTable } from './acl/tokens.ts'
 import { AllocationTable } from './allocations.ts'
 import { DispatchTokenTable } from './dispatch-tokens.ts'
 import { ClaimTable } from './claims.ts'
+import { ContentTable, DataVersionTable, HazardTable, WritableMountTable } from './contents.ts'
 import { DeploymentTable } from './deployments.ts'
 import { EvaluationTable } from './evaluations.ts'
 import { NomadImages, StorageImages } from './images.ts'
@@ -58,6 +59,10 @@ const TABLES = {
   roles: RoleTable,
   tokens: TokenTable,
   remoteEffects: RemoteEffectTable,
+  contents: ContentTable,
+  dataVersions: DataVersionTable,
+  writableMounts: WritableMountTable,
+  hazards: HazardTable,
   overview: OverviewQueries,
   storage: StorageTables,
   storageImages: StorageImages,

@@ -16,6 +16,7 @@ import { alone } from './checkpoints.ts'
 import { Faults } from './faults.ts'
 import { Journal } from './journal.ts'
 import { Lockstep } from './lockstep.ts'
+import { withHazards } from './problems/hazards.ts'
 import { readQuirks, setQuirks } from './quirk-switches.ts'
 import { connect, expectNoneOutOfReach } from './remote-plugins.ts'
 import { continueIds } from './seeding.ts'
@@ -48,7 +49,8 @@ export async function openWorld(
     store.close()
     throw error
   })
-  const faulty = withFaults(withHostPlugins(wrapDriver(connected?.driver ?? simulated)), faults)
+  const followed = withHazards(wrapDriver(connected?.driver ?? simulated), store, clock)
+  const faulty = withFaults(withHostPlugins(followed), faults)
   const driver = onCsiCall ? observed(faulty, onCsiCall) : faulty
   const state: ClusterState = {
     region,

@@ -10,6 +10,7 @@ import { capture, restore } from './checkpoints.ts'
 import { parseLag, planSettings } from './clock-change.ts'
 import { putDisk } from './disks.ts'
 import { LOCKSTEP_LAG } from './lockstep.ts'
+import { giveStartingData } from './problems/descent.ts'
 import { setQuirks } from './quirk-switches.ts'
 import { addRemotePlugins } from './remote-plugins.ts'
 import { addAccessRules, addTokens } from './scenario/access.ts'
@@ -91,9 +92,10 @@ async function build(world: World, cluster: Cluster): Promise<void> {
   await addVariables(cluster, scenario)
   await each(cluster, scenario, 'exits', scenario.exits, (rule) => addExitRule(cluster, rule))
   await addJobs(cluster, scenario, 'plugins')
-  await each(cluster, scenario, 'disks', scenario.disks, ({ plugin = 'sim', id, ...disk }) =>
-    putDisk(world, plugin, id, disk),
-  )
+  await each(cluster, scenario, 'disks', scenario.disks, async ({ plugin = 'sim', id, ...disk }) => {
+    await putDisk(world, plugin, id, disk)
+    giveStartingData(cluster.store, plugin, id)
+  })
   await addStorage(cluster, scenario)
   await addJobs(cluster, scenario, 'others')
 }

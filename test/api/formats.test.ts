@@ -54,6 +54,18 @@ for (const dump of dumps) {
       'the waiting job mounts it, with the stored secret',
     )
   })
+
+  t.test(`${dump} knows its disks, and the writer of one`, async (t) => {
+    const nomad = await open(t, dump)
+    const stored = (await nomad.storage()).filter(({ plugin }) => plugin === 'sim')
+    t.has(stored, [
+      { id: 'vol-db', volume: 'db', data: [{ volume: 'db', isLatest: true }] },
+      { id: 'vol-logs', namespace: 'apps', data: { length: 0 } },
+      { id: 'snap-nightly', volume: 'db', source: { kind: 'disk', id: 'vol-db' } },
+    ])
+    await nomad.call('PUT /v1/volumes/snapshot', { Snapshots: [{ SourceVolumeID: 'db', Name: 'hot' }] })
+    t.has(await nomad.hazards(), [{ kind: 'snapshot under a writer', volume: 'db' }])
+  })
 }
 
 for (const dump of dumps.filter((name) => parseInt(name) >= 11)) {

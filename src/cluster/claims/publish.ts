@@ -2,6 +2,7 @@
 import type { Allocation } from '../../domain/allocations/allocation.ts'
 import { stagingPath, storageIdOf, targetPath, useOf, volumeIdOf, type Claim } from '../../domain/claims/claim.ts'
 import type { TaskGroup, VolumeRequest } from '../../domain/jobs/job.ts'
+import { isWritable } from '../../domain/jobs/mounts.ts'
 import { csiVolumes } from '../../domain/jobs/plugins.ts'
 import { CsiError } from '../../domain/plugins/grpc.ts'
 import { asRefusal, type Refusal } from '../../domain/refusal.ts'
@@ -22,6 +23,7 @@ interface Mount {
   claim: Claim
   volume: Volume
   publishContext: StringMap
+  isWritable: boolean
 }
 
 export async function publish(cluster: Cluster, allocation: Allocation, group: TaskGroup): Promise<Publication> {
@@ -36,7 +38,7 @@ function mountsOf({ store }: Cluster, { id, namespace, index }: Allocation, grou
   return csiVolumes(group).flatMap((request) => {
     const claim = store.claims.get(id, volumeIdOf(request, index))
     const volume = claim?.state === 'held' && store.volumes.get(namespace, claim.volumeId)
-    return volume ? [{ request, claim, volume, publishContext: {} }] : []
+    return volume ? [{ request, claim, volume, publishContext: {}, isWritable: isWritable(group, request) }] : []
   })
 }
 
@@ -79,9 +81,9 @@ async function attach({ store, driver }: Cluster, { request, claim, volume }: Mo
 
 async function mountOnNode(
   { store, driver }: Cluster,
-  { request, claim, volume, publishContext }: Mount,
+  { request, claim, volume, publishContext, isWritable }: Mount,
 ): Promise<void> {
-  const endpoint = nodePluginOf(claim)
+  const endpoint = { ...nodePluginOf(claim), writer: isWritable ? claim.allocationId : undefined }
   const use = useOf(request)
   const staging = {
     volumeId: storageIdOf(volume),

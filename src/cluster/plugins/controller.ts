@@ -4,14 +4,15 @@ import { type Refusal } from '../../domain/refusal.ts'
 import { failedCall, prefixOf, type CallWording } from '../../domain/refusals/controller-calls.ts'
 import { noHealthyController } from '../../domain/refusals/plugins.ts'
 import { noSuchPlugin } from '../../domain/refusals/volumes.ts'
+import type { VolumeName } from '../../domain/volumes/volume.ts'
 import type { CsiRequest, CsiResponse, Endpoint } from '../../driver/csi.ts'
 import type { Cluster } from '../cluster.ts'
 import { endpointOf } from './instances.ts'
 
 interface ControllerCall<R extends Rpc> {
   rpc: R
-  /** Nomad's ID of the volume that it is about. */
-  volume?: string
+  /** The volume that it is about. */
+  volume?: VolumeName
   request: CsiRequest<R>
   wording: CallWording
   /** What Nomad finds wrong with the request just before it would send it. */
@@ -33,7 +34,7 @@ export async function callController<R extends Rpc>(
   const endpoint = endpointFor(plugin, wording)
   if (flaw) throw flaw.prefixed(prefixOf(wording))
   try {
-    return await driver.call({ ...endpoint, volume }, rpc, request)
+    return await driver.call({ ...endpoint, volume: volume?.id, namespace: volume?.namespace }, rpc, request)
   } catch (error) {
     throw error instanceof CsiError ? failedCall(wording, error) : error
   }

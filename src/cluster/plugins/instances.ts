@@ -27,8 +27,9 @@ export function endpointOf({ pluginId, role, nodeId }: Pick<PluginInstance, 'plu
   return { plugin: pluginId, id: `${nodeId}/${role}/${pluginId}`, nodeId, role }
 }
 
-export function nodePluginOf({ pluginId, nodeId, volumeId }: Claim): CallTarget {
-  return { ...endpointOf({ pluginId, nodeId, role: 'node' }), volume: volumeId }
+export function nodePluginOf({ pluginId, nodeId, volumeId, namespace, allocationId, mode }: Claim): CallTarget {
+  const writer = mode === 'write' ? allocationId : undefined
+  return { ...endpointOf({ pluginId, nodeId, role: 'node' }), volume: volumeId, namespace, writer }
 }
 
 /** Whether the plugin on the claim's node stages a volume before it publishes it. */

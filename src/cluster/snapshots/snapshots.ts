@@ -52,7 +52,7 @@ async function createSnapshot(cluster: Cluster, request: SnapshotRequest): Promi
     : volume.secrets.with(request.secrets)
   return callController(cluster, plugin, {
     rpc: 'CreateSnapshot',
-    volume: volume.id,
+    volume,
     request: { volumeId: volume.externalId, name, parameters, secrets },
     wording: snapshotting(name, volume.externalId),
     flaw:

@@ -44,7 +44,7 @@ async function provision(cluster: Cluster, plugin: Plugin, volume: Volume): Prom
   const source = { snapshotId: volume.snapshotId, volumeId: volume.cloneId }
   const made = await callController(cluster, plugin, {
     rpc: 'CreateVolume',
-    volume: volume.id,
+    volume,
     request: {
       name,
       range: { requiredBytes: volume.requestedMin, limitBytes: volume.requestedMax },

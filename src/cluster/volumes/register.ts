@@ -44,7 +44,7 @@ async function validate(cluster: Cluster, plugin: Plugin, volume: Volume): Promi
   const wording = validating(volumeId)
   const { confirmed } = await callController(cluster, plugin, {
     rpc: 'ValidateVolumeCapabilities',
-    volume: volume.id,
+    volume,
     request: {
       volumeId,
       capabilities: volume.capabilities.map((capability) => ({ ...capability, mountOptions: null })),

@@ -27,7 +27,7 @@ export function deleteVolume(cluster: Cluster, name: VolumeName, secrets: Secret
     if (!plugin) throw pluginGone(volume.pluginId)
     await callController(cluster, plugin, {
       rpc: 'DeleteVolume',
-      volume: volume.id,
+      volume,
       request: { volumeId: volume.externalId, secrets: volume.secrets.with(secrets) },
       wording: deleting(volume.externalId),
       flaw:

@@ -25,7 +25,7 @@ export async function updateAndExpand(
   const range = { requiredBytes: volume.requestedMin, limitBytes: volume.requestedMax }
   const { bytes, nodeExpansionRequired } = await callController(cluster, plugin, {
     rpc: 'ControllerExpandVolume',
-    volume: volume.id,
+    volume,
     request: { volumeId: volume.externalId, range, secrets: volume.secrets, capability: capabilityInUse(volume) },
     wording: expanding(volume.externalId),
     flaw: !volume.externalId && missingArgument('ExternalVolumeID', 'A volume without an ExternalID cannot grow.'),

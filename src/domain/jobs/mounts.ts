@@ -32,6 +32,14 @@ export function canMount({ Driver }: Task): boolean {
   return Driver !== 'raw_exec'
 }
 
+/** A volume that Nomad claims for writing is safe from its tasks if they mount it, and all do so read-only. */
+export function isWritable({ Tasks, Volumes }: TaskGroup, request: VolumeRequest): boolean {
+  const mounts = Tasks.flatMap(({ VolumeMounts }) => VolumeMounts ?? []).filter(
+    ({ Volume }) => Volumes?.[Volume] === request,
+  )
+  return !request.ReadOnly && (mounts.length === 0 || mounts.some(({ ReadOnly }) => !ReadOnly))
+}
+
 export function mountsOf(task: Task, group: TaskGroup, pathOf: VolumePath): Mount[] {
   return [
     ...(usesContainers(task) ? configuredBinds(task) : []),

@@ -43,6 +43,7 @@ export function withRealDrivers(simulated: Driver, drivers: readonly RealDriver[
     call: (endpoint, rpc, request) => (byId.get(endpoint.plugin) ?? simulated).call(endpoint, rpc, request),
 
     plugins: async () => [...new Set([...(await simulated.plugins()), ...byId.keys()])],
+    deletionOf: (endpoint, id) => (byId.has(endpoint.plugin) ? {} : simulated.deletionOf(endpoint, id)),
     seed: simulated.seed,
     async volumes(plugin) {
       const driver = byId.get(plugin)

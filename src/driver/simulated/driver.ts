@@ -11,7 +11,7 @@ import { SIMULATED_CALLS } from './calls.ts'
 import { checkSecrets } from './requests.ts'
 import { nodeIdOf, simulationOf, type Simulation } from './simulation.ts'
 import { snapshotAt } from './snapshots.ts'
-import { seedDisk, withNodes } from './volumes.ts'
+import { deletionOf, seedDisk, withNodes } from './volumes.ts'
 
 export function simulatedDriver(
   { storage, storageImages }: Pick<Store, 'storage' | 'storageImages'>,
@@ -30,6 +30,7 @@ export function simulatedDriver(
     volumes: async (plugin) => storage.disks(plugin, '', -1).map((disk) => withNodes(storage, plugin, disk)),
     snapshots: async (plugin, limit) =>
       storage.snapshots(plugin, '', limit).map((snapshot) => snapshotAt(clock.now(), snapshot)),
+    deletionOf: (endpoint, id) => deletionOf(running(endpoint), id),
     seed: async (endpoint, id, spec) => withNodes(storage, endpoint.plugin, seedDisk(running(endpoint), id, spec)),
     async save() {
       const image = storageImages.capture()

@@ -3,6 +3,7 @@ import type { DiskSpec } from '../../domain/plugins/options.ts'
 import type { AttachedVolume, Disk } from '../../domain/plugins/storage.ts'
 import type { StorageTables } from '../../store/storage.ts'
 import type { CsiRequest, CsiResponse } from '../csi.ts'
+import type { Deletion } from '../driver.ts'
 import { isMultiNode, nodesUsing } from './attachments.ts'
 import { placement } from './create.ts'
 import { existingDisk, factsOf, findDisk, page } from './lookups.ts'
@@ -28,14 +29,19 @@ export function seedDisk(simulation: Simulation, id: string, { capacity, context
   return disk
 }
 
+export function deletionOf({ profile }: Simulation, id: string): Deletion {
+  return { keepsDisk: profile.ids.keptForm?.test(id), takesSnapshots: profile.deletesSnapshotsWithVolume }
+}
+
 export function deleteVolume(simulation: Simulation, { volumeId }: CsiRequest<'DeleteVolume'>): void {
   const { plugin, profile, storage } = simulation
   const disk = storage.disk(plugin, volumeId)
-  if (!disk || profile.ids.keptForm?.test(volumeId)) return
+  const { keepsDisk, takesSnapshots } = deletionOf(simulation, volumeId)
+  if (!disk || keepsDisk) return
   const nodes = nodesUsing(simulation, volumeId).join(', ')
   if (nodes) enforce(simulation, 'deleteAttached', { ...factsOf(simulation, disk), nodes })
   if (profile.errors.deleteWithClones && storage.hasCopies(plugin, volumeId)) enforce(simulation, 'deleteWithClones')
-  if (profile.deletesSnapshotsWithVolume) storage.deleteSnapshotsOf(plugin, volumeId)
+  if (takesSnapshots) storage.deleteSnapshotsOf(plugin, volumeId)
   storage.deleteDisk(plugin, volumeId)
 }
 

@@ -14,7 +14,7 @@ export const ignoreContentType: onRequestHookHandler = ({ headers }, _reply, don
 
 export const decodeBody: preValidationHookHandler = ({ call, body: bytes }, _reply, done) => {
   const { route, scope } = call
-  const advise = (hint: string): void => void (call.bodyHint = hint)
+  const advise = (hint: string): void => void call.hints.push(hint)
   try {
     if (route?.body) call.body = scope.decode(route.body, bytes ? decodeUtf8(bytes as Buffer) : '', route, advise)
     if (route?.takesBytes) call.body = bytes ?? Buffer.alloc(0)

@@ -3,6 +3,7 @@ import type { RouteHandlerMethod } from 'fastify'
 import { asRefusal } from '../../domain/refusal.ts'
 import { mistakenForDenial } from '../../domain/refusals/http.ts'
 import type { CsiCall } from '../../driver/driver.ts'
+import { hazardRaisedBy } from '../../world/problems/hazards.ts'
 import type { OpenRequest } from '../decorators.ts'
 import type { Answer, Route } from '../route.ts'
 
@@ -15,7 +16,11 @@ export function runOperation(route: Route): RouteHandlerMethod {
 }
 
 async function perform(route: Route, call: OpenRequest): Promise<Answer> {
-  const onCall = (made: CsiCall): void => call.world.calls.add(made, (call.cause ??= Symbol()))
+  const onCall = (made: CsiCall): void => {
+    call.world.calls.add(made, (call.cause ??= Symbol()))
+    const hazard = hazardRaisedBy(made)
+    if (hazard) call.hints.push(`Hazard, ${hazard.kind}: ${hazard.reason}`)
+  }
   try {
     if (route.ownsOperation) return await route.handle(call)
     const cause = { onCall, isControl: call.scope.isControl }

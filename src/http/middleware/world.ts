@@ -44,7 +44,7 @@ export function openCall(scope: Scope): onRequestHookHandler {
       isTestRequest: headers[TEST_REQUEST_HEADER] !== undefined,
       isDropped: false,
       cause: undefined,
-      bodyHint: undefined,
+      hints: [],
     }
     if (route?.watch?.unless) request.call.isStateless = route.watch.unless(request.call)
     done()

@@ -13,6 +13,7 @@ import { Secrets } from '../../domain/secrets.ts'
 import { volumeKey, type Volume } from '../../domain/volumes/volume.ts'
 import { groupBy, memoised } from '../../lang/collections.ts'
 import { ShapeError } from '../../lang/shape/check.ts'
+import { giveStartingData } from '../problems/descent.ts'
 import type { Scenario } from './load.ts'
 import { each, expectKnown, step } from './steps.ts'
 import {
@@ -62,7 +63,10 @@ export async function addStorage(cluster: Cluster, scenario: Scenario): Promise<
       const snapshotId = sources.snapshots.resolve(volume.pluginId, volume.snapshotId)
       const cloneId = sources.volumes.resolve(volume.pluginId, volume.cloneId)
       const { volumes } = await add(cluster, [{ ...volume, snapshotId, cloneId }])
-      for (const made of volumes) sources.volumes.add(volume.pluginId, made.id, storageIdOf(made))
+      for (const made of volumes) {
+        sources.volumes.add(made.pluginId, made.id, storageIdOf(made))
+        giveStartingData(cluster.store, made.pluginId, storageIdOf(made), { namespace: made.namespace, id: made.id })
+      }
     })
     for (const [at, snapshot] of snapshots.get(volumeKey(volume)) ?? []) {
       await step(cluster, scenario, ['snapshots', at], async () => {
