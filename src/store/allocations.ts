@@ -45,7 +45,7 @@ export class AllocationTable extends HistoryTable<Allocation> {
 
   /** Oldest first. */
   among(ids: readonly string[]): Allocation[] {
-    if (ids.length === 1) return this.select('WHERE id = ?', ids[0])
+    if (ids.length <= 1) return ids.flatMap((id) => this.get(id) ?? [])
     return this.select('WHERE id IN (SELECT value FROM json_each(?)) ORDER BY rowid', JSON.stringify(ids))
   }
 

@@ -5,9 +5,10 @@ import { RecordTable } from './record-table.ts'
 /** Claims are part of their volume: whoever adds or deletes one writes the volume too. Lists are oldest first. */
 export class ClaimTable extends RecordTable<Claim> {
   protected readonly name = 'claims'
+  protected override readonly key = ['allocation_id', 'volume_id']
 
   get(allocationId: string, volumeId: string): Claim | undefined {
-    return this.first('WHERE allocation_id = ? AND volume_id = ?', allocationId, volumeId)
+    return this.one(allocationId, volumeId)
   }
 
   all(): Claim[] {
@@ -62,7 +63,7 @@ export class ClaimTable extends RecordTable<Claim> {
   /** By their `claimKey`. */
   among(keys: readonly string[]): Claim[] {
     const pairs = keys.map(splitClaimKey)
-    if (pairs.length === 1) return this.select('WHERE allocation_id = ? AND volume_id = ?', pairs[0])
+    if (pairs.length <= 1) return pairs.flatMap((pair) => this.get(...pair) ?? [])
     const wanted = 'SELECT value ->> 0, value ->> 1 FROM json_each(?)'
     return this.select(`WHERE (allocation_id, volume_id) IN (${wanted}) ORDER BY rowid`, JSON.stringify(pairs))
   }
@@ -81,7 +82,7 @@ export class ClaimTable extends RecordTable<Claim> {
 
   delete(claim: Claim): void {
     const { namespace, allocationId, volumeId } = claim
-    this.sql.run('DELETE FROM claims WHERE allocation_id = ? AND volume_id = ?', allocationId, volumeId)
+    this.remove(allocationId, volumeId)
     this.ledger.changed({ kind: 'claim', namespace, id: volumeId, record: claim, deleted: true })
   }
 }

@@ -1,19 +1,14 @@
 // What decides when tasks end. Nomad's API shows none of it, so a change takes no index.
 import type { ExitRule, ExitRuleSpec } from '../domain/allocations/exit-rule.ts'
 import { Table } from './table.ts'
-import type { Derived } from './tracker.ts'
 
 const RULE_PREFIX = 'exit-'
 
 export class ExitRuleTable extends Table {
-  #all: Derived<ExitRule[]> | undefined
-
   /** Oldest first. Each task that starts asks for them. */
   all(): ExitRule[] {
     const select = 'SELECT record FROM exit_rules WHERE record IS NOT NULL ORDER BY number'
-    const read = (): ExitRule[] => this.sql.column<string>(select).map((text) => JSON.parse(text) as ExitRule)
-    this.#all = this.sql.tracker.derive(this.#all, read)
-    return this.#all.value
+    return this.cached('', () => this.sql.column<string>(select).map((text) => JSON.parse(text) as ExitRule))
   }
 
   add(spec: ExitRuleSpec): ExitRule {

@@ -4,8 +4,10 @@ import { prefixEnd } from './sql.ts'
 
 /** What allocations, evaluations and deployments share: a UUID, a job, and the way that they are listed. */
 export abstract class HistoryTable<Stored> extends RecordTable<Stored> {
+  protected override readonly key = ['id']
+
   get(id: string): Stored | undefined {
-    return this.first('WHERE id = ?', id)
+    return this.one(id)
   }
 
   /** Oldest first. */

@@ -2,21 +2,23 @@ import type { Job } from '../domain/jobs/job.ts'
 import type { JobSummary } from '../domain/jobs/summary.ts'
 import { int64Of } from '../lang/int64.ts'
 import { decodeOwnJson, encodeJson } from '../lang/json/encode.ts'
-import { roughSize } from '../lang/json/size.ts'
-import { Memo } from './memo.ts'
 import { rangeClause, type Range } from './range.ts'
+import { RecordCache } from './record-cache.ts'
 import { RecordTable } from './record-table.ts'
 import { prefixEnd } from './sql.ts'
 import { Table } from './table.ts'
 
 const SHOWN_VERSIONS = 6
+const SELECT = 'SELECT submit_time || record FROM'
 
 export class JobTable extends Table {
-  /** A job can be large, and each of its allocations and evaluations reads it. So they share it, and never change it. */
-  readonly #decoded = new Memo(this.sql.tracker)
+  readonly #current = new RecordCache<Job>(this.sql, 'jobs')
+  readonly #versions = new RecordCache<Job>(this.sql, 'job_versions')
 
   get(namespace: string, id: string): Job | undefined {
-    return this.#one('jobs WHERE namespace = ? AND id = ?', namespace, id)
+    return this.#current.get(keyOf(namespace, id), () =>
+      this.#first('jobs WHERE namespace = ? AND id = ?', namespace, id),
+    )
   }
 
   all(): Iterable<Job> {
@@ -55,7 +57,8 @@ export class JobTable extends Table {
 
   /** The job as it was when that version was registered. */
   version(namespace: string, id: string, version: number): Job | undefined {
-    return this.#one('job_versions WHERE namespace = ? AND job_id = ? AND version = ?', namespace, id, version)
+    const source = 'job_versions WHERE namespace = ? AND job_id = ? AND version = ?'
+    return this.#versions.get(keyOf(namespace, id, version), () => this.#first(source, namespace, id, version))
   }
 
   /** The versions that Nomad keeps, newest first: the tagged ones, the latest stable one, and the newest of the rest. */
@@ -89,12 +92,11 @@ export class JobTable extends Table {
   put(job: Job): Job {
     const record = { ...job, ModifyIndex: this.ledger.index }
     const { Namespace, ID, Type, Status, SubmitTime } = record
-    this.sql.run(
-      `INSERT INTO jobs (namespace, id, type, status, submit_time, record) VALUES (?, ?, ?, ?, ?, ?)
-       ON CONFLICT DO UPDATE SET (type, status, submit_time, record) =
-         (excluded.type, excluded.status, excluded.submit_time, excluded.record)`,
-      [Namespace, ID, Type, Status, SubmitTime, textOf(record)],
-    )
+    const upsert = `INSERT INTO jobs (namespace, id, type, status, submit_time, record) VALUES (?, ?, ?, ?, ?, ?)
+      ON CONFLICT DO UPDATE SET (type, status, submit_time, record) =
+        (excluded.type, excluded.status, excluded.submit_time, excluded.record)`
+    const values = [Namespace, ID, Type, Status, SubmitTime, textOf(record)]
+    this.#current.store(keyOf(Namespace, ID), record, () => this.sql.run(upsert, values))
     this.ledger.changed({ kind: 'job', namespace: Namespace, id: ID, record })
     return record
   }
@@ -102,10 +104,10 @@ export class JobTable extends Table {
   /** Keeps a copy of a stored job. */
   putVersion(job: Job, submission?: unknown): void {
     const { Namespace: namespace, ID: id, Version, SubmitTime } = job
-    this.sql.run(
-      'INSERT INTO job_versions (namespace, job_id, version, submit_time, record, submission) VALUES (?, ?, ?, ?, ?, ?)',
-      [namespace, id, Version, SubmitTime, textOf(job), submission ? encodeJson(submission) : null],
-    )
+    const insert = `INSERT INTO job_versions (namespace, job_id, version, submit_time, record, submission)
+      VALUES (?, ?, ?, ?, ?, ?)`
+    const values = [namespace, id, Version, SubmitTime, textOf(job), submission ? encodeJson(submission) : null]
+    this.#versions.store(keyOf(namespace, id, Version), job, () => this.sql.run(insert, values))
     if (Version >= SHOWN_VERSIONS) this.#dropOldVersions(namespace, id)
   }
 
@@ -132,8 +134,9 @@ export class JobTable extends Table {
     }
   }
 
-  #one(source: string, ...key: (string | number)[]): Job | undefined {
-    return this.#decoded.get(this, JSON.stringify(key), () => this.#select(source, ...key)[0], roughSize)
+  #first(source: string, ...values: unknown[]): Job | undefined {
+    const text = this.sql.value<string>(`${SELECT} ${source}`, ...values)
+    return text === undefined ? undefined : jobOf(text)
   }
 
   /** A row goes only once no allocation was made from it. */
@@ -153,12 +156,17 @@ export class JobTable extends Table {
   }
 
   #select(source: string, ...values: unknown[]): Job[] {
-    const rows = this.sql.exact<{ submit_time: bigint; record: string }>(
-      `SELECT submit_time, record FROM ${source}`,
-      ...values,
-    )
-    return rows.map((row) => Object.assign(decodeOwnJson<Job>(row.record), { SubmitTime: int64Of(row.submit_time) }))
+    return this.sql.column<string>(`${SELECT} ${source}`, ...values).map(jobOf)
   }
+}
+
+function keyOf(...key: (string | number)[]): string {
+  return JSON.stringify(key)
+}
+
+function jobOf(text: string): Job {
+  const start = text.indexOf('{')
+  return Object.assign(decodeOwnJson<Job>(text.slice(start)), { SubmitTime: int64Of(BigInt(text.slice(0, start))) })
 }
 
 function textOf(job: Job): string {
@@ -167,9 +175,10 @@ function textOf(job: Job): string {
 
 export class JobSummaryTable extends RecordTable<JobSummary> {
   protected readonly name = 'job_summaries'
+  protected override readonly key = ['namespace', 'job_id']
 
   get(namespace: string, jobId: string): JobSummary | undefined {
-    return this.first('WHERE namespace = ? AND job_id = ?', namespace, jobId)
+    return this.one(namespace, jobId)
   }
 
   put(summary: JobSummary): void {
@@ -180,7 +189,7 @@ export class JobSummaryTable extends RecordTable<JobSummary> {
 
   delete(record: JobSummary): void {
     const { namespace, jobId } = record
-    this.sql.run('DELETE FROM job_summaries WHERE namespace = ? AND job_id = ?', namespace, jobId)
+    this.remove(namespace, jobId)
     this.ledger.changed({ kind: 'summary', namespace, id: jobId, record, deleted: true })
   }
 }

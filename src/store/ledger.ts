@@ -21,10 +21,13 @@ export class Ledger {
   readonly #sql: Sql
   readonly #listeners = new Set<(notice: Notice) => void>()
   readonly #observers = new Set<(notice: Notice) => void>()
-  /** The indexes are read from memory, which is a copy of this table. */
+  /** The indexes are read from memory, and stored in `last_writes` at each commit. */
   readonly #indexTable: Part[]
   #lastWrites = new Map<string, number>()
+  /** The kinds whose index the table gets at the commit. */
+  readonly #unsaved = new Set<string>()
   #index = 0
+  #needsNoUndo = false
   #current: Write | undefined
   #uncommitted: Notice[] = []
   #lastFailure: StoreFailure | undefined
@@ -34,7 +37,8 @@ export class Ledger {
     this.#sql = sql
     this.tracker = sql.tracker
     this.memo = new Memo(sql.tracker)
-    this.#indexTable = [sql.tracker.partOfTable('last_writes')]
+    // Not the table's own part, or saving the indexes would count as another write.
+    this.#indexTable = [sql.tracker.partOfTable('indexes')]
     this.#loadIndexes()
   }
 
@@ -101,18 +105,36 @@ export class Ledger {
   /** All of `work` or none of it, without an index: for state that Nomad does not know of. */
   atomically<T>(work: () => T): T {
     const { now } = this.tracker
+    const isFirst = !this.#sqlite.inTransaction
+    // A savepoint makes SQLite copy each page that the work changes.
+    const hasSavepoint = !isFirst && !this.#needsNoUndo
     try {
-      if (!this.#sqlite.inTransaction) this.#sql.run('BEGIN')
-      this.#sql.run('SAVEPOINT step')
+      if (isFirst) this.#sql.run('BEGIN')
+      if (hasSavepoint) this.#sql.run('SAVEPOINT step')
       const result = work()
-      this.#sql.run('RELEASE step')
+      if (hasSavepoint) this.#sql.run('RELEASE step')
       return result
     } catch (error) {
       if (error instanceof Sqlite.SqliteError) throw this.#abandon(error)
-      if (this.#sqlite.inTransaction) this.#sqlite.exec('ROLLBACK TO step; RELEASE step')
-      // What was read meanwhile may have been cached.
-      if (this.tracker.now > now) this.#forgetWhatWasRead()
+      // Nothing is left to undo after a failure of the store, or where nothing was written.
+      if (!this.#sqlite.inTransaction) throw error
+      if (hasSavepoint) this.#sqlite.exec('ROLLBACK TO step; RELEASE step')
+      if (this.tracker.now === now) throw error
+      if (hasSavepoint) this.#forgetWhatWasRead()
+      else if (isFirst) this.rollBack()
+      else throw this.#abandon(error as Error)
       throw error
+    }
+  }
+
+  /** For work that refuses nothing. Its writes are quicker, since a failure among them loses the whole transaction. */
+  withoutUndo<T>(work: () => T): T {
+    const before = this.#needsNoUndo
+    this.#needsNoUndo = true
+    try {
+      return work()
+    } finally {
+      this.#needsNoUndo = before
     }
   }
 
@@ -148,6 +170,9 @@ export class Ledger {
   commit(): void {
     if (!this.#sqlite.inTransaction) return
     try {
+      const save = 'REPLACE INTO last_writes (kind, write_index) VALUES (?, ?)'
+      for (const kind of this.#unsaved) this.#sql.run(save, kind, this.#lastWrites.get(kind))
+      this.#unsaved.clear()
       this.#sql.run('COMMIT')
     } catch (error) {
       throw this.#abandon(error as Error)
@@ -158,6 +183,7 @@ export class Ledger {
   rollBack(): void {
     if (this.#sqlite.inTransaction) this.#sql.run('ROLLBACK')
     this.#uncommitted = []
+    this.#unsaved.clear()
     this.#loadIndexes()
     this.#forgetWhatWasRead()
   }
@@ -175,8 +201,9 @@ export class Ledger {
 
   #takeIndex(kinds: Iterable<string>): void {
     this.#index++
+    this.tracker.wrote(this.#indexTable)
     for (const kind of kinds) {
-      this.#sql.run('REPLACE INTO last_writes (kind, write_index) VALUES (?, ?)', kind, this.#index)
+      this.#unsaved.add(kind)
       this.#lastWrites.set(kind, this.#index)
     }
   }

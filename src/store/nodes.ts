@@ -12,9 +12,10 @@ import { prefixEnd } from './sql.ts'
 
 export class NodeTable extends RecordTable<Node> {
   protected readonly name = 'nodes'
+  protected override readonly key = ['id']
 
   get(id: string): Node | undefined {
-    return this.first('WHERE id = ?', id)
+    return this.one(id)
   }
 
   named(name: string): Node | undefined {

@@ -4,9 +4,10 @@ import { prefixEnd } from './sql.ts'
 
 export class PluginTable extends RecordTable<Plugin> {
   protected readonly name = 'plugins'
+  protected override readonly key = ['id']
 
   get(id: string): Plugin | undefined {
-    return this.cached(id, () => this.first('WHERE id = ?', id))
+    return this.one(id)
   }
 
   /** In order of ID. */
@@ -21,7 +22,7 @@ export class PluginTable extends RecordTable<Plugin> {
   }
 
   delete(record: Plugin): void {
-    this.sql.run('DELETE FROM plugins WHERE id = ?', record.id)
+    this.remove(record.id)
     this.ledger.changed({ kind: 'plugin', namespace: '', id: record.id, record, deleted: true })
   }
 }
@@ -29,9 +30,10 @@ export class PluginTable extends RecordTable<Plugin> {
 /** An instance is part of its plugin and of its node: whoever changes one announces those. */
 export class PluginInstanceTable extends RecordTable<PluginInstance> {
   protected readonly name = 'plugin_instances'
+  protected override readonly key = ['node_id', 'plugin_id', 'role']
 
   get(pluginId: string, role: PluginRole, nodeId: string): PluginInstance | undefined {
-    return this.first('WHERE node_id = ? AND plugin_id = ? AND role = ?', nodeId, pluginId, role)
+    return this.one(nodeId, pluginId, role)
   }
 
   running(pluginId: string): PluginInstance[] {
@@ -44,12 +46,13 @@ export class PluginInstanceTable extends RecordTable<PluginInstance> {
 
   /** Stopped ones included. */
   onNode(nodeId: string): PluginInstance[] {
-    return this.select('WHERE node_id = ? ORDER BY plugin_id, role', nodeId)
+    return this.cached(nodeId, () => this.select('WHERE node_id = ? ORDER BY plugin_id, role', nodeId))
   }
 
   /** A healthy one if there is any, or else a running one, or else one that has stopped. */
   best(pluginId: string, role: PluginRole): PluginInstance | undefined {
-    return this.first('WHERE plugin_id = ? AND role = ? ORDER BY is_healthy DESC, is_running DESC', pluginId, role)
+    const clauses = 'WHERE plugin_id = ? AND role = ? ORDER BY is_healthy DESC, is_running DESC'
+    return this.cached(`${role} ${pluginId}`, () => this.first(clauses, pluginId, role))
   }
 
   countHealthy(pluginId: string, role: PluginRole): number {

@@ -1,3 +1,4 @@
+import { RecordCache } from './record-cache.ts'
 import { Table } from './table.ts'
 
 type Columns = Record<string, string | number | bigint | null>
@@ -5,6 +6,10 @@ type Columns = Record<string, string | number | bigint | null>
 /** A table that keeps each record as JSON in a column `record`, beside the columns that queries search by. */
 export abstract class RecordTable<Stored> extends Table {
   protected abstract readonly name: string
+  /** The columns of its key, for a table whose records are read by `one`. */
+  protected readonly key: readonly string[] | undefined
+  #cache: RecordCache<Stored> | undefined
+  #byKey: string | undefined
   #statements: ReturnType<typeof savingStatements> | undefined
 
   /** `clauses` is SQL of our own, from WHERE on; whatever users gave goes in `values`. */
@@ -14,7 +19,19 @@ export abstract class RecordTable<Stored> extends Table {
   }
 
   protected first(clauses: string, ...values: unknown[]): Stored | undefined {
-    return this.select(`${clauses} LIMIT 1`, ...values)[0]
+    const text = this.sql.value<string>(`SELECT record FROM ${this.name} ${clauses} LIMIT 1`, ...values)
+    return text === undefined ? undefined : (JSON.parse(text) as Stored)
+  }
+
+  /** The record with these values in its `key`. Its readers share it, so none may change it. */
+  protected one(...key: string[]): Stored | undefined {
+    return this.#recent.get(JSON.stringify(key), () => this.first(this.#whereKey, key))
+  }
+
+  protected remove(...key: string[]): void {
+    this.#recent.store(JSON.stringify(key), undefined, () =>
+      this.sql.run(`DELETE FROM ${this.name} ${this.#whereKey}`, key),
+    )
   }
 
   protected exists(clauses: string, ...values: unknown[]): boolean {
@@ -30,15 +47,28 @@ export abstract class RecordTable<Stored> extends Table {
    * A row keeps its rowid, which is thus the order of creation.
    */
   protected save(fixed: Columns, changing: Columns, record: Stored): void {
-    this.#statements ??= savingStatements(this.name, Object.keys(fixed), [...Object.keys(changing), 'record'])
+    const { update, insert } = (this.#statements ??= savingStatements(this.name, Object.keys(fixed), [
+      ...Object.keys(changing),
+      'record',
+    ]))
     const values = [...Object.values(changing), JSON.stringify(record), ...Object.values(fixed)]
-    if (this.sql.run(this.#statements.update, values) === 0) this.sql.run(this.#statements.insert, values)
+    const write = (): void => void (this.sql.run(update, values) || this.sql.run(insert, values))
+    if (this.key) this.#recent.store(JSON.stringify(this.key.map((column) => fixed[column])), record, write)
+    else write()
   }
 
   /** The record with the index of the current write on it. */
   protected stamped<T extends { createIndex: number }>(record: T): T & { modifyIndex: number } {
     const { index } = this.ledger
     return { ...record, createIndex: record.createIndex || index, modifyIndex: index }
+  }
+
+  get #recent(): RecordCache<Stored> {
+    return (this.#cache ??= new RecordCache(this.sql, this.name))
+  }
+
+  get #whereKey(): string {
+    return (this.#byKey ??= `WHERE ${this.key?.map((column) => `${column} = ?`).join(' AND ')}`)
   }
 }
 

@@ -9,21 +9,40 @@ interface Prepared {
   tables: Part[]
 }
 
+/** For each table, itself and those whose rows can go with its own. */
+type Schema = Map<string, Set<string>>
+
+function readSchema(sqlite: Database): Schema {
+  const names = sqlite.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").pluck().all() as string[]
+  const links = sqlite
+    .prepare(
+      `SELECT key."table" AS parent, child.name AS child FROM sqlite_schema child, pragma_foreign_key_list(child.name) key
+       WHERE child.sql LIKE '%ON DELETE%'`,
+    )
+    .all() as { parent: string; child: string }[]
+  const withDependents = (name: string): Set<string> => {
+    const tables = new Set([name])
+    for (const table of tables) for (const { parent, child } of links) if (parent === table) tables.add(child)
+    return tables
+  }
+  return new Map(names.map((name) => [name, withDependents(name)]))
+}
+
 /** Runs SQL, preparing each text once. Values are always bound, never spliced in. */
 export class Sql {
   readonly tracker = new Tracker()
+  /** Roughly how much `value` has read and `run` has written, since only texts count. */
+  bytesMoved = 0
   readonly #sqlite: Database
   readonly #statements = new Map<string, Prepared>()
-  /** For each table, whether deleting a row of another can delete its own. */
-  readonly #cascades: Map<string, number>
+  readonly #schema: Schema
   #isLarge = false
   /** Until so much has been written, the database cannot have become large. */
   #nextMeasure = 0
 
   constructor(sqlite: Database) {
     this.#sqlite = sqlite
-    const tables = sqlite.prepare("SELECT name, sql LIKE '%ON DELETE%' FROM sqlite_schema WHERE type = 'table'")
-    this.#cascades = new Map(tables.raw().all() as [string, number][])
+    this.#schema = readSchema(sqlite)
   }
 
   /** For a statement that is about to run. It counts as reading, or as writing, every table that it names. */
@@ -49,11 +68,10 @@ export class Sql {
 
   /** The first column of the first row, unless that is NULL. */
   value<Value>(sql: string, ...values: unknown[]): Value | undefined {
-    return (
-      (this.prepared(sql)
-        .pluck()
-        .get(...values) as Value | null) ?? undefined
-    )
+    const statement = this.prepared(sql).pluck()
+    const value = (statement.get(...values) as Value | null) ?? undefined
+    this.bytesMoved += textLength(value)
+    return value
   }
 
   /** Like `all`, with every integer as a bigint: for columns that can pass 2^53. */
@@ -64,7 +82,9 @@ export class Sql {
   /** Returns the number of rows changed. */
   run(sql: string, ...values: unknown[]): number {
     const { changes } = this.prepared(sql).run(...values)
-    if (changes > 0) this.tracker.bytesWritten += textLength(values)
+    const bytes = changes > 0 ? textLength(values) : 0
+    this.tracker.bytesWritten += bytes
+    this.bytesMoved += bytes
     return changes
   }
 
@@ -96,15 +116,16 @@ export class Sql {
   }
 
   #prepare(sql: string): Prepared {
-    const statement = this.#sqlite.prepare(sql)
+    // SQLite compiles a statement again each time that a bare parameter of LIMIT is bound.
+    const statement = this.#sqlite.prepare(sql.replace(/LIMIT (?=[?:])/g, 'LIMIT +'))
     const words = new Set(sql.match(/\w+/g))
-    const named = [...this.#cascades].filter(
-      ([table, cascades]) => words.has(table) || (cascades && words.has('DELETE')),
-    )
+    const deletes = words.has('DELETE') || words.has('REPLACE')
+    const named = [...this.#schema].filter(([table]) => words.has(table))
+    const touched = new Set(named.flatMap(([table, withDependents]) => (deletes ? [...withDependents] : table)))
     const prepared = {
       statement,
       isRead: statement.readonly,
-      tables: named.map(([table]) => this.tracker.partOfTable(table)),
+      tables: [...touched].map((table) => this.tracker.partOfTable(table)),
     }
     this.#statements.set(sql, prepared)
     return prepared

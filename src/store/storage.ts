@@ -73,7 +73,7 @@ export class StorageTables extends Table {
   }
 
   disk(plugin: string, id: string): Disk | undefined {
-    return this.#disks('WHERE plugin = ? AND id = ?', plugin, id)[0]
+    return this.cached(JSON.stringify([plugin, id]), () => this.#disks('WHERE plugin = ? AND id = ?', plugin, id)[0])
   }
 
   /** Without reading the rest of it, which may be large. */

@@ -3,6 +3,7 @@ import { MountFlags } from '../domain/volumes/mount-options.ts'
 import { volumeKey, type StringMap, type Volume, type VolumeSummary } from '../domain/volumes/volume.ts'
 import { decodeOwnJson, encodeJson } from '../lang/json/encode.ts'
 import type { Range } from './range.ts'
+import { RecordCache } from './record-cache.ts'
 import { prefixEnd } from './sql.ts'
 import { Table } from './table.ts'
 
@@ -26,44 +27,41 @@ interface Stored extends Omit<Volume, 'mountOptions' | 'secrets'> {
   secrets: Readonly<StringMap>
 }
 
-const JSON_FIELDS = new Set<keyof Stored>([
-  'topologies',
-  'requestedTopologies',
-  'capabilities',
-  'mountOptions',
-  'parameters',
-  'context',
-  'health',
-  'secrets',
-])
-
-// Each field has the column of the same name in snake case.
-const FIELDS: (keyof Stored)[] = [
-  'namespace',
-  'id',
-  'name',
-  'pluginId',
-  'externalId',
-  'accessMode',
-  'attachmentMode',
-  'resourceExhausted',
-  'createTime',
-  'modifyTime',
-  'createIndex',
-  'modifyIndex',
-  'cloneId',
-  'snapshotId',
-  'capacity',
-  'requestedMin',
-  'requestedMax',
-  ...JSON_FIELDS,
-]
+/** How each field is stored, in the column of the same name in snake case. None can be left out. */
+const STORED_AS: Record<keyof Stored, 'plain' | 'json'> = {
+  namespace: 'plain',
+  id: 'plain',
+  name: 'plain',
+  pluginId: 'plain',
+  externalId: 'plain',
+  accessMode: 'plain',
+  attachmentMode: 'plain',
+  resourceExhausted: 'plain',
+  createTime: 'plain',
+  modifyTime: 'plain',
+  createIndex: 'plain',
+  modifyIndex: 'plain',
+  cloneId: 'plain',
+  snapshotId: 'plain',
+  capacity: 'plain',
+  requestedMin: 'plain',
+  requestedMax: 'plain',
+  topologies: 'json',
+  requestedTopologies: 'json',
+  capabilities: 'json',
+  mountOptions: 'json',
+  parameters: 'json',
+  context: 'json',
+  health: 'json',
+  secrets: 'json',
+}
+const FIELDS = Object.keys(STORED_AS) as (keyof Stored)[]
 
 const columnOf = (field: string): string => field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)
 
 // A row comes out of SQLite several times faster as one JSON text than as columns.
 const asJson = (field: keyof Stored): string =>
-  JSON_FIELDS.has(field) && field !== 'secrets' ? `json(${columnOf(field)})` : columnOf(field)
+  STORED_AS[field] === 'json' ? `json(${columnOf(field)})` : columnOf(field)
 
 const COLUMNS = FIELDS.map(columnOf).join()
 const SELECT_ONE = `SELECT json_object(${FIELDS.map((field) => `'${field}', ${asJson(field)}`).join()}) FROM volumes WHERE namespace = ? AND id = ?`
@@ -105,20 +103,15 @@ const WANTED_ON_NODE = `id IN (SELECT asked.value FROM allocations a, json_each(
   WHERE a.node_id >= :nodeId AND a.node_id < :nodeIdEnd AND a.is_wanted AND +a.namespace = scope)`
 
 export class VolumeTable extends Table {
-  /** Volumes mostly share their secrets, and one volume is often read many times over. */
-  #lastSecrets = { text: '{}', secrets: Secrets.NONE }
+  readonly #recent = new RecordCache<Volume>(this.sql, 'volumes')
 
   get(namespace: string, id: string): Volume | undefined {
-    const json = this.sql.tracker.readRow(volumeKey({ namespace, id }), () =>
-      this.sql.value<string>(SELECT_ONE, namespace, id),
-    )
-    if (json === undefined) return undefined
-    const stored = decodeOwnJson<Omit<Stored, 'secrets'> & { secrets: string }>(json)
-    const { mountOptions: mount, secrets: text } = stored
-    if (text !== this.#lastSecrets.text)
-      this.#lastSecrets = { text, secrets: new Secrets(JSON.parse(text) as StringMap) }
-    const mountOptions = mount && { fsType: mount.fsType, flags: mount.flags && new MountFlags(mount.flags) }
-    return { ...stored, mountOptions, secrets: this.#lastSecrets.secrets }
+    const read = (): Volume | undefined => {
+      const json = this.sql.value<string>(SELECT_ONE, namespace, id)
+      return json === undefined ? undefined : volumeOf(decodeOwnJson(json))
+    }
+    const key = JSON.stringify([namespace, id])
+    return this.sql.tracker.readRow(volumeKey({ namespace, id }), () => this.#recent.get(key, read))
   }
 
   /** For a key that `keys` has just given. Its claims count as part of its row, since they never change without it. */
@@ -174,7 +167,9 @@ export class VolumeTable extends Table {
   put(volume: Volume): Volume {
     const { index } = this.ledger
     const record = { ...volume, modifyIndex: index }
-    this.sql.run(UPSERT, valuesOf(record))
+    this.#recent.store(JSON.stringify([record.namespace, record.id]), record, () =>
+      this.sql.run(UPSERT, valuesOf(record)),
+    )
     this.sql.tracker.wroteRow(volumeKey(record))
     this.ledger.changed({ kind: 'volume', namespace: record.namespace, id: record.id, record })
     return record
@@ -187,9 +182,15 @@ export class VolumeTable extends Table {
   }
 }
 
+function volumeOf(stored: Stored): Volume {
+  const { mountOptions: mount, secrets } = stored
+  const mountOptions = mount && { fsType: mount.fsType, flags: mount.flags && new MountFlags(mount.flags) }
+  return { ...stored, mountOptions, secrets: new Secrets(secrets) }
+}
+
 function valuesOf(volume: Volume): unknown[] {
   const { mountOptions: mount, secrets } = volume
   const mountOptions = mount && { fsType: mount.fsType, flags: mount.flags?.reveal() ?? null }
   const stored: Stored = { ...volume, mountOptions, secrets: secrets.reveal() }
-  return FIELDS.map((field) => (JSON_FIELDS.has(field) ? encodeJson(stored[field]) : stored[field]))
+  return FIELDS.map((field) => (STORED_AS[field] === 'json' ? encodeJson(stored[field]) : stored[field]))
 }

@@ -62,7 +62,9 @@ export class WorkTable extends Table {
   /** Replaces any work of this kind on the subject. */
   put(kind: WorkKind, subject: string, state: Work['state'], { dueAt, delay, rank = 0 }: Timing): void {
     const replace = 'REPLACE INTO work (subject, kind, state, due_at, delay, rank) VALUES (?, ?, ?, ?, ?, ?)'
+    const next = this.#nextDueTimes.get(kind)
     this.#change(kind, replace, subject, kind, state, dueAt, delay ?? null, rank)
+    if (next !== undefined && (dueAt ?? Infinity) <= next) this.#nextDueTimes.set(kind, dueAt ?? Infinity)
   }
 
   /** Makes a sleeper due by then, unless it is due sooner. Without a subject, all of the kind. */

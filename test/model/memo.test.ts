@@ -1,8 +1,9 @@
-// A stale reply is worse than a slow one. Every read that is kept must equal the same read worked out afresh.
+// A stale reply is worse than a slow one. Every read that is cached must equal the same read worked out afresh.
 import fc from 'fast-check'
 import assert from 'node:assert/strict'
 import t from 'tap'
 import { Memo } from '../../src/store/memo.ts'
+import { RecordCache } from '../../src/store/record-cache.ts'
 import { startClaimWorld } from '../support/claims.ts'
 import { featureActions, watchedReads } from '../support/feature-stories.ts'
 import { action, NODES, RUNS, storiesOf } from '../support/stories.ts'
@@ -17,6 +18,11 @@ Memo.prototype.get = function (owner, key, work, bytesOf) {
   if (memo.isOff) return work()
   memo.hits++
   return get.call(this, owner, key, () => (memo.hits--, work()), bytesOf as any) as any
+}
+
+const { get: getRecord } = RecordCache.prototype
+RecordCache.prototype.get = function (key, read) {
+  return memo.isOff ? read() : getRecord.call(this, key, read)
 }
 
 const nomad = await startClaimWorld(t, { nodes: NODES.length, seed: 1, acl: true })
@@ -68,12 +74,12 @@ t.test('across writes, moves of the clock, resets, restores and changes of right
       const lines = await reads()
       await replies(lines, tokens)
       await run()
-      const kept = await replies(lines, tokens)
+      const cached = await replies(lines, tokens)
       memo.isOff = true
       const fresh = await replies(lines, tokens).finally(() => (memo.isOff = false))
-      assert.deepEqual(kept, fresh)
+      assert.deepEqual(cached, fresh)
     }
   })
   await fc.assert(property, { ...RUNS, numRuns: Math.ceil(RUNS.numRuns / 4) })
-  t.ok(memo.hits > 500, 'replies were kept across writes')
+  t.ok(memo.hits > 500, 'replies were cached across writes')
 })

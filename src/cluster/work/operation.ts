@@ -196,7 +196,7 @@ export class Operation {
     const { ledger } = this.#shared.state.store
     if (ledger.lastFailure !== this.#failureBeforeTurn) this.#failure ??= { error: ledger.lastFailure }
     try {
-      if (!this.#failure && this.#settle()) return this.#proceedOnceIdle()
+      if (!this.#failure && ledger.withoutUndo(() => this.#settle())) return this.#proceedOnceIdle()
       if (this.#spawned === 0 && this.#awaitingSpawned.length > 0) {
         for (const resolve of this.#awaitingSpawned.splice(0)) resolve()
         return this.#proceedOnceIdle()

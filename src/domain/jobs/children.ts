@@ -1,6 +1,6 @@
 // Periodic and parameterized jobs run nothing themselves. Each launch or dispatch makes a child job from them.
 import { nextMatch } from '../../lang/cron/next.ts'
-import { parseCron } from '../../lang/cron/parse.ts'
+import { parseCron, type Cron } from '../../lang/cron/parse.ts'
 import { loadTimeZone } from '../../lang/time-zone.ts'
 import * as refusals from '../refusals/children.ts'
 import type { Job } from './job.ts'
@@ -16,6 +16,9 @@ export interface Dispatch {
 }
 
 const LARGEST_PAYLOAD = 16 * 1024
+
+/** By the `periodic` block. Parsing at each launch was a twentieth of its cost. */
+const PARSED = new WeakMap<object, Cron[]>()
 
 /** A dispatched job keeps its parent's block, but is not parameterized itself. */
 export function isParameterized({ ParameterizedJob, Dispatched }: Job): boolean {
@@ -40,7 +43,9 @@ export function cronsOf({ Periodic }: Job): string[] {
 export function nextLaunchTime(job: Job, after: number): number | undefined {
   if (!job.Periodic?.Enabled) return undefined
   const zone = loadTimeZone(job.Periodic.TimeZone)
-  const times = cronsOf(job).flatMap((text) => nextMatch(parseCron(text), zone, after) ?? [])
+  const crons = PARSED.get(job.Periodic) ?? cronsOf(job).map(parseCron)
+  PARSED.set(job.Periodic, crons)
+  const times = crons.flatMap((cron) => nextMatch(cron, zone, after) ?? [])
   return times.length > 0 ? Math.min(...times) : undefined
 }
 
