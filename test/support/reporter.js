@@ -1,5 +1,6 @@
 // For `node --test`: a dot for each assertion, each failure's name as it comes in, then those in full, and the totals.
 import { relative } from 'node:path'
+import { stdout } from 'node:process'
 import { dot } from 'node:test/reporters'
 
 export default async function* report(events) {
@@ -22,5 +23,5 @@ export default async function* report(events) {
 }
 
 function announce(name) {
-  process.stdout.write(`\nFAILED ${name}\n`)
+  stdout.write(`\nFAILED ${name}\n`)
 }
