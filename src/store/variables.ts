@@ -17,14 +17,12 @@ export class VariableTable extends RecordTable<VariableMetadata> {
     return metadata && { ...metadata, items: new Secrets(JSON.parse(items) as Items) }
   }
 
-  /** By namespace and then path. The namespace `*` spans all. */
+  /** By namespace and then path, unless the range says otherwise. The namespace `*` spans all. */
   list(namespace = '*', prefix = '', range = EVERYTHING): VariableMetadata[] {
     const { clause, values } = rangeClause(range, 'path')
-    return this.#under(namespace, prefix, clause, values)
-  }
-
-  byPath(namespace: string, prefix: string, limit: number): VariableMetadata[] {
-    return this.#under(namespace, prefix, 'ORDER BY path, namespace LIMIT :limit', { limit })
+    const scope = namespace === '*' ? '' : 'namespace = :namespace AND'
+    const wanted = { ...values, namespace, prefix, end: prefixEnd(prefix) }
+    return this.select(`WHERE ${scope} path >= :prefix AND path < :end ${clause}`, wanted)
   }
 
   anyIn(namespace: string): boolean {
@@ -49,11 +47,5 @@ export class VariableTable extends RecordTable<VariableMetadata> {
     this.sql.run(`DELETE FROM variables ${BY_NAME}`, namespace, path)
     this.sql.run('REPLACE INTO deleted_variables VALUES (?, ?, ?)', namespace, path, this.ledger.index)
     this.ledger.changed({ kind: 'variable', namespace, id: path, record, deleted: true })
-  }
-
-  #under(namespace: string, prefix: string, clause: string, values: object): VariableMetadata[] {
-    const scope = namespace === '*' ? '' : 'namespace = :namespace AND'
-    const wanted = { ...values, namespace, prefix, end: prefixEnd(prefix) }
-    return this.select(`WHERE ${scope} path >= :prefix AND path < :end ${clause}`, wanted)
   }
 }

@@ -43,8 +43,8 @@ export interface Source {
   hasUuids?: boolean
   /** A fuzzy search looks for the text in its entries' terms. Otherwise it takes the text as a prefix of their IDs. */
   hasTerms?: boolean
-  /** A search by prefix looks through every namespace, whichever is asked for. */
-  spansNamespaces?: boolean
+  /** Where a search by prefix looks through every namespace, whichever is asked for: its `entries`. */
+  entriesEverywhere?: Source['entries']
   /** In order of ID. It may give more than the limit. */
   entries(store: Store, selection: Selection): Entry[]
 }
@@ -114,12 +114,13 @@ export const SOURCES: Record<Context, Source> = {
   },
   vars: {
     kind: 'variable',
-    spansNamespaces: true,
     hasTerms: true,
     entries: (store, { namespace, prefix, limit }) =>
       store.variables
-        .byPath(namespace, prefix, limit)
+        .list(namespace, prefix, first(limit, 'namespace'))
         .map(({ namespace, path }) => ({ id: path, namespace, terms: [{ text: path, scope: [namespace, path] }] })),
+    entriesEverywhere: (store, { prefix, limit }) =>
+      store.variables.list('*', prefix, first(limit, 'id')).map(({ namespace, path }) => ({ id: path, namespace })),
   },
   namespaces: {
     kind: 'namespace',

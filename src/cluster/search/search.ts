@@ -35,8 +35,9 @@ export interface FuzzyMatch {
 export function searchByPrefix(search: Search, prefix: string): Found<string[] | null>[] {
   const start = startOfCandidates(search.context, prefix)
   if (start === undefined) return []
-  const namespace = SOURCES[search.context].spansNamespaces ? '*' : search.namespace
-  const { entries, hasMore } = candidates({ ...search, namespace }, start)
+  const { entriesEverywhere } = SOURCES[search.context]
+  const namespace = entriesEverywhere ? '*' : search.namespace
+  const { entries, hasMore } = candidates({ ...search, namespace }, start, entriesEverywhere)
   const ids = entries.map(({ id }) => id).filter((id) => id.startsWith(prefix))
   return [{ heading: search.context, matches: ids.length > 0 ? ids : null, isTruncated: hasMore }]
 }
@@ -78,11 +79,11 @@ export function searchByText(search: Search, text: string, prefix: string): Foun
   return [...found.values()]
 }
 
-function candidates({ store, context, namespace, sees }: Search, prefix: string) {
+function candidates({ store, context, namespace, sees }: Search, prefix: string, entriesOf = SOURCES[context].entries) {
   const mayHideSome = sees !== undefined && namespace === '*'
   const limit = mayHideSome ? -1 : MOST_CANDIDATES + 1
   const isVisible = (entry: Entry): boolean => entry.namespace === undefined || (sees?.(entry.namespace) ?? true)
-  const entries = SOURCES[context].entries(store, { namespace, prefix, limit }).filter(isVisible)
+  const entries = entriesOf(store, { namespace, prefix, limit }).filter(isVisible)
   return { entries: entries.slice(0, MOST_CANDIDATES), hasMore: entries.length > MOST_CANDIDATES }
 }
 

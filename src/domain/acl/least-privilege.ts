@@ -69,6 +69,7 @@ function withVariables(namespaces: LabelledClause[], rights: VariableRight[]): L
 /** Only the closest rule counts for a variable, so each repeats what a wider one grants. `read` includes `list`. */
 function variableRules(rights: VariableRight[]): (VariableRule & { namespace: string })[] {
   const named = new Set(rights.filter(({ byAnyRule }) => !byAnyRule).map(({ namespace }) => namespace))
+  const searched = new Set(rights.filter(({ byAnyRule }) => byAnyRule).map(({ namespace }) => namespace))
   const needed = rights
     .filter(({ byAnyRule, namespace }) => !byAnyRule || !named.has(namespace))
     .map((right) => ({ ...right, path: rulePathFor(right.path) }))
@@ -80,7 +81,9 @@ function variableRules(rights: VariableRight[]): (VariableRule & { namespace: st
     .flatMap(([label, own]) => {
       const wider = globs.filter((glob) => glob.label !== label && matchesGlob(glob.label, label))
       const capabilities = new Set([...own, ...wider].map(({ capability }) => capability))
-      if (wider.length > 0 && capabilities.size === 1 && capabilities.has('list')) return []
+      const isCovered = wider.length > 0 && capabilities.size === 1 && capabilities.has('list')
+      // A search needs some rule under the namespace's own name.
+      if (isCovered && !searched.has(own[0].namespace)) return []
       if (capabilities.has('read')) capabilities.delete('list')
       return { namespace: own[0].namespace, path: own[0].path, capabilities: [...capabilities].sort() }
     })

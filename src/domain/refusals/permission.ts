@@ -1,6 +1,6 @@
 // Nomad's two words, and the hint that it does not give: who asked, what they lack, and the HCL that grants it.
 import { isBeyondOwnNode, type BadToken, type Caller, type Demand } from '../acl/caller.ts'
-import { decidingLabel, LABEL_SEPARATOR, variableLabel, type Grants } from '../acl/grants.ts'
+import { decidingLabel, LABEL_SEPARATOR, variableLabel, type ByLabel, type Grants } from '../acl/grants.ts'
 import { ANONYMOUS_POLICY } from '../acl/records.ts'
 import { clauseOnOneLine, grantsOf, narrowest, type CapabilityRight, type LevelRight } from '../acl/rights.ts'
 import { rulePathFor, type VariableRight } from '../acl/variables.ts'
@@ -91,24 +91,21 @@ function capabilityRemedy(grants: Grants, right: CapabilityRight): string {
   return `${lack}, and a deny beats any grant. Replace it with: ${clause(label)}`
 }
 
+/** A new block, or a closer rule, displaces the one that decides now. So the remedy repeats what that one grants. */
 function variableRemedy({ namespaces, variables }: Grants, right: VariableRight): string {
   const { namespace, path, capability, byAnyRule } = right
-  const rule = (label: string, path: string): string =>
-    clauseOnOneLine({ block: 'namespace', label, capabilities: [], variables: [{ path, capabilities: [capability] }] })
-  // A new block for the namespace would displace the one that decides now, and take its rights away.
-  const block = decidingLabel(namespaces, namespace) ?? namespace
-  if (byAnyRule) {
-    const repeat = block === namespace ? '' : ` (and repeat there what the block "${block}" grants)`
-    return `A search needs a variables rule under the very name "${namespace}"${repeat}. Add: ${rule(namespace, path)}`
-  }
-
-  const lack = `It lacks ${capability} on the variable "${path}" in namespace "${namespace}"`
-  const deciding = decidingLabel(variables, variableLabel(namespace, path))
-  if (deciding === undefined) {
-    return `${lack}, which only a variables rule grants. Add: ${rule(block, rulePathFor(path))}`
-  }
-  const [label = '', decidingPath = ''] = deciding.split(LABEL_SEPARATOR)
-  if (!variables.get(deciding)?.has('deny'))
-    return `${lack}, for which the rule "${decidingPath}" decides. Add: ${rule(label, decidingPath)}`
-  return `${lack}, which the rule "${decidingPath}" denies. Add: ${rule(label, rulePathFor(path))}`
+  const grantedBy = (byLabel: ByLabel, label = ''): string[] =>
+    [...(byLabel.get(label) ?? [])].filter((held) => held !== 'deny')
+  const rule = decidingLabel(variables, variableLabel(namespace, path))
+  const clause = clauseOnOneLine({
+    block: 'namespace',
+    label: namespace,
+    capabilities: namespaces.has(namespace) ? [] : grantedBy(namespaces, decidingLabel(namespaces, namespace)),
+    variables: [{ path: rulePathFor(path), capabilities: [...new Set([...grantedBy(variables, rule), capability])] }],
+  })
+  if (byAnyRule) return `A search needs a variables rule under the very name "${namespace}". Add: ${clause}`
+  const why = rule
+    ? `for which the rule "${rule.split(LABEL_SEPARATOR)[1]}" decides`
+    : 'which only a variables rule grants'
+  return `It lacks ${capability} on the variable "${path}" in namespace "${namespace}", ${why}. Add: ${clause}`
 }

@@ -37,7 +37,7 @@ export function checkRelease({ path, items, lock }: VariableRequest): void {
   if (fault) throw fault
 }
 
-function contentFault({ path, items }: VariableRequest): Refusal | undefined {
+export function contentFault({ path, items }: Pick<VariableRequest, 'path' | 'items'>): Refusal | undefined {
   const bytes = Object.entries(items ?? {}).reduce((sum, [key, value]) => sum + Buffer.byteLength(key + value), 0)
   return bytes > LARGEST_ITEMS ? refuse.itemsTooLarge(bytes) : pathFault(path)
 }

@@ -1,5 +1,5 @@
 // A variable as a scenario declares it, and the spec files of `nomad var put`, read as that command reads them.
-import { HclError } from '../../lang/hcl/ast.ts'
+import { HclError, type HclItem } from '../../lang/hcl/ast.ts'
 import { parseHcl } from '../../lang/hcl/parse.ts'
 import * as hcl from '../../lang/hcl/values.ts'
 import { InputError } from '../../lang/input-error.ts'
@@ -40,7 +40,7 @@ function jsonSpecOf(file: string, source: string): Required<VariableEntry> {
 }
 
 function hclSpecOf(source: string): Required<VariableEntry> {
-  const written = parseHcl(source)
+  const written = parsedQuietly(source)
   const stray = written.find(({ keys: [key = ''] }) => !HCL_KEYS.includes(key))
   if (stray) throw new HclError(stray.at, unknownName('key', stray.keys[0] ?? '', HCL_KEYS))
   const fields = hcl.merged(written)
@@ -49,5 +49,15 @@ function hclSpecOf(source: string): Required<VariableEntry> {
     path: path ? hcl.convertedText(path) : '',
     namespace: namespace ? hcl.convertedText(namespace) : '',
     items: Object.fromEntries(items ? hcl.convertedEntries(items) : []),
+  }
+}
+
+/** The parser's own words would quote the token that it met, which may be an item's value. */
+function parsedQuietly(source: string): HclItem[] {
+  try {
+    return parseHcl(source)
+  } catch (error) {
+    if (!(error instanceof HclError) || !/^(Unknown token|key ')/.test(error.reason)) throw error
+    throw new HclError(error.at, 'expected key = "value", with the whole value in quotes')
   }
 }

@@ -1,6 +1,7 @@
 import type { Cluster } from '../../cluster/cluster.ts'
 import { putVariable } from '../../cluster/variables/variables.ts'
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
+import { contentFault } from '../../domain/variables/checks.ts'
 import { ShapeError } from '../../lang/shape/check.ts'
 import type { Scenario } from './load.ts'
 import { each, expectKnown } from './steps.ts'
@@ -12,7 +13,8 @@ export async function addVariables(cluster: Cluster, scenario: Scenario): Promis
     if (!path) throw new ShapeError([], 'missing key "path"')
     if (Object.keys(items).length === 0) throw new ShapeError([], 'needs at least one item')
     expectKnown('namespace', namespace, ['namespace'], namespaces)
-    const outcome = putVariable(cluster, { namespace, path, items, lock: null }, 0)
-    if ('conflict' in outcome) throw new ShapeError(['path'], `"${path}" is declared twice`)
+    const fault = contentFault({ path, items })
+    if (fault) throw fault
+    putVariable(cluster, { namespace, path, items, lock: null })
   })
 }

@@ -26,6 +26,17 @@ export default scenario({}, async (nomad) => {
   for (const Text of ['ACK', 'db', 'none']) await search('/fuzzy', { Text })
   await search('/fuzzy?namespace=*', { Text: 'p/db' })
 
+  // A search looks at 20 candidates, here of two namespaces.
+  for (let number = 10; number < 22; number++) {
+    for (const namespace of ['apps', 'default'])
+      await nomad.call(`PUT /v1/var/many/${namespace[0]}${number}?namespace=${namespace}`, ITEMS)
+    await nomad.call(`PUT /v1/var/Many/${number}`, ITEMS)
+  }
+  for (const query of ['', '?namespace=apps', '?namespace=*']) {
+    await search(query, { Prefix: 'many' })
+    await search(`/fuzzy${query}`, { Text: 'many' })
+  }
+
   const stream = await nomad.stream('events', 'GET /v1/event/stream?namespace=*&topic=*:pool&topic=*:a&index=1')
   for (const [read, write] of [
     ['var/a?', 'PUT /v1/var/a'],

@@ -80,6 +80,15 @@ export default scenario({ acl: true }, async (nomad) => {
   for (const [at, [title, rules]] of Object.entries(TOKENS).entries()) {
     await row(title, (await tokenWith(nomad, `p${at}`, ...rules)).SecretID)
   }
+  await nomad.call('PUT /v1/var/s/elsewhere', ITEMS)
+  const { SecretID } = await tokenWith(nomad, 'searcher', inApps({ '*': ['list'] }))
+  for (const [line, body] of REQUESTS.filter(([line]) => line.startsWith('PUT /v1/search'))) {
+    await nomad.step(`beside another namespace: ${line}`, line, {
+      body,
+      token: SecretID,
+      pick: ({ Matches }) => Matches,
+    })
+  }
   for (const [line, body] of [
     ['GET '],
     ['PUT a', {}],

@@ -6,7 +6,8 @@ import { send, type Request } from '../requests.ts'
 
 const PATHS = ['db', 'db/a', 'db/b', 'nomad/jobs/db']
 const path = mostly(anyOf(...PATHS), anyOf('db.x', 'nomad/x', 'db/'), 20)
-const namespace = sometimes(mostly(anyOf('team', 'team-b'), anyOf('*', 'none'), 6), 2)
+/** Not `team-b`, for a listed difference: Nomad's paging puts that before `team`. */
+const namespace = sometimes(mostly(anyOf('team', 'teams'), anyOf('*', 'none'), 6), 2)
 const Items = mostly(fc.dictionary(anyOf('a', 'b'), anyOf('1', '2', ''), { minKeys: 1 }), anyOf({}, undefined), 15)
 const cas = (path: string) =>
   sometimes(weighted([4, fc.constant(`@${nameOf(path)}.ModifyIndex`)], [3, anyOf('0', '0', '1', 'x')]), 2)
@@ -61,7 +62,7 @@ const pathRule = fc
   .map(([path, capabilities]) => `path "${path}" { capabilities = ${JSON.stringify(capabilities)} }`)
 const block = fc
   .tuple(
-    anyOf('default', 'default', 'team', 'team-b', 'team*', '*'),
+    anyOf('default', 'default', 'team', 'teams', 'team*', '*'),
     anyOf('', '', 'policy = "write"', 'policy = "deny"'),
     few(pathRule),
   )
@@ -95,7 +96,7 @@ export default operationSet({
   operation,
 
   async begin({ nomad, memory }) {
-    for (const Name of ['team', 'team-b']) await nomad.call('PUT /v1/namespace', { Name })
+    for (const Name of ['team', 'teams']) await nomad.call('PUT /v1/namespace', { Name })
     const Rules = 'namespace "*" { variables { path "*" { capabilities = ["read", "write", "destroy"] } } }'
     await nomad.call('PUT /v1/acl/policy/p', { Name: 'p', Rules })
     await nomad.call('DELETE /v1/acl/policy/q').catch(() => {})
