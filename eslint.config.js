@@ -8,6 +8,7 @@ import ts from 'typescript-eslint'
 const LAYERS = [
   'cli',
   'sdk',
+  'explore',
   'dashboard',
   'http',
   'wire',

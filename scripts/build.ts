@@ -43,7 +43,10 @@ chmodSync('dist/cli/main.js', 0o755)
 const serverOutside: Plugin = {
   name: 'server outside',
   setup: ({ onResolve }) =>
-    onResolve({ filter: /http\/server\.ts$/ }, () => ({ path: '../server/index.cjs', external: true })),
+    onResolve({ filter: /(http\/server|explore\/explore)\.ts$/ }, () => ({
+      path: '../server/index.cjs',
+      external: true,
+    })),
 }
 const library = { entryPoints: ['src/index.ts'], plugins: [serverOutside] }
 await build({ ...forNode, ...library, outfile: 'dist/library/index.js', format: 'esm' })

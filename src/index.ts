@@ -1,6 +1,10 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { TlsEnv } from './domain/tls.ts'
+import type { ExploreOptions as OptionsOfExplore } from './explore/options.ts'
+import type { Finding, FindingKind, Report } from './explore/report.ts'
 import { controlsOf, type Controls } from './sdk/controls.ts'
+import type { TrialEnv } from './sdk/env.ts'
+import { exploreFunction, type ToolFunction } from './sdk/explore.ts'
 import { launch } from './sdk/launch.ts'
 import type { Inferred, Scenario } from './sdk/scenario.ts'
 import type { ClientTls } from './sdk/tls.ts'
@@ -9,12 +13,14 @@ import { withRootToken, type MockOptions as Options } from './world/options.ts'
 
 export { MockError } from './sdk/transport.ts'
 export type * from './sdk/types.ts'
-export type { ClientTls, Controls, Scenario, TlsEnv }
+export type { ClientTls, Controls, Finding, FindingKind, Report, Scenario, TlsEnv, ToolFunction, TrialEnv }
 
 export interface MockOptions extends Omit<Options, 'scenario'> {
   /** The starting world: the path or URL of a YAML or JSON file, or its content. */
   scenario?: string | URL | Inferred<Scenario>
 }
+
+export interface ExploreOptions extends Omit<OptionsOfExplore, 'scenario'>, Pick<MockOptions, 'scenario'> {}
 
 export interface Mock extends Controls, AsyncDisposable {
   /** What a client in Node needs to connect: `https.get(url, nomad.tls)`. Empty without TLS. */
@@ -35,6 +41,11 @@ export async function startMock(options: MockOptions = {}): Promise<Mock> {
 /** The same controls for an emulator that runs elsewhere, as in a container. `env` names the files for HTTPS. */
 export function connectMock(address: string, token?: string, env: TlsEnv = process.env): Mock {
   return mockOf(openTransport(address, token, env))
+}
+
+/** Runs `tool` once for each way in which it can be let down. Rejects if it fails even with no fault. */
+export function explore(options: ExploreOptions, tool: ToolFunction): Promise<Report> {
+  return exploreFunction(options, tool)
 }
 
 function mockOf(transport: Transport, stopServer?: () => Promise<void>): Mock {

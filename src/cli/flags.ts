@@ -1,5 +1,6 @@
 // The command line and the environment, read into options.
 import { parseArgs } from 'node:util'
+import type { ExploreOptions } from '../explore/options.ts'
 import { parseBool } from '../lang/go-text.ts'
 import { InputError } from '../lang/input-error.ts'
 import { ShapeError } from '../lang/shape/check.ts'
@@ -61,6 +62,20 @@ const SERVING_FLAGS = ['host', 'port', 'db', 'tls', 'mtls', 'cors', 'allow-host'
 
 /** Those that shape a world, and say nothing of how it is served or kept. */
 export const WORLD_FLAGS = without(FLAGS, SERVING_FLAGS)
+
+export const EXPLORE_FLAGS: Flags<ExploreOptions> = {
+  report: {
+    option: 'report',
+    type: 'text',
+    argument: 'FILE',
+    help: 'Write the findings as JSON, or as JUnit to *.xml',
+  },
+  only: { option: 'only', type: 'text', argument: 'ID', help: 'Play this trial alone, with its output and journal' },
+  accept: { option: 'accept', type: 'list', argument: 'ID', help: 'A known finding; * matches anything; repeatable' },
+  timeout: { option: 'timeout', type: 'text', argument: 'DURATION', help: 'For one run (from the clean runs)' },
+  jobs: { option: 'jobs', type: 'number', argument: 'N', help: 'Trials at once (1)' },
+  'max-trials': { option: 'maxTrials', type: 'number', argument: 'N', help: 'Refuse to play more than these (500)' },
+}
 
 export const PLUGIN_FLAGS: Readonly<Record<string, Flag>> = {
   endpoint: { type: 'text', argument: 'SOCKET', help: 'Where to listen, as unix://PATH (CSI_ENDPOINT)' },

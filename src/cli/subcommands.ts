@@ -1,5 +1,5 @@
 // The subcommands. Each is loaded only when it is asked for, so that none slows the server's start.
-import { PLUGIN_FLAGS, type Flag } from './flags.ts'
+import { EXPLORE_FLAGS, PLUGIN_FLAGS, type Flag } from './flags.ts'
 
 export interface Subcommand {
   /** What follows its name on the command line. */
@@ -15,6 +15,16 @@ export interface Subcommand {
 }
 
 export const SUBCOMMANDS = new Map<string, Subcommand>([
+  [
+    'explore',
+    {
+      usage: '[flags] -- COMMAND...',
+      help: 'runs COMMAND once for each way in which it can be let down. It takes the flags above but --db, and:',
+      flags: EXPLORE_FLAGS,
+      badInputStatus: 2,
+      load: () => import('./explore.ts'),
+    },
+  ],
   [
     'plugin',
     {

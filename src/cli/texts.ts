@@ -38,8 +38,8 @@ export function banner({ address, tlsEnv = {} }: Reach, { acl, rootToken }: Mock
   ].join('\n')
 }
 
-function shellWord(text: string): string {
-  return /^[\w./-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
+export function shellWord(text: string): string {
+  return /^[\w./:=+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
 }
 
 export function warnings({ host = 'localhost', acl, rootToken }: MockOptions): string[] {

@@ -1,7 +1,10 @@
 import { HOME_REGION } from '../domain/region.ts'
 import type { TlsEnv } from '../domain/tls.ts'
+import type { Access } from '../explore/tool.ts'
 
 export type ClientEnv = Record<'NOMAD_ADDR' | 'NOMAD_TOKEN' | 'NOMAD_REGION', string> & TlsEnv
+
+export type TrialEnv = ClientEnv & { NOMAD_CSI_MOCK_TRIAL_DIR: string }
 
 export interface Reach {
   address: string
@@ -12,4 +15,8 @@ export interface Reach {
 /** The first three are always set, so that a child process inherits no token or region that was meant for a real cluster. */
 export function clientEnv({ address, token = '', tlsEnv }: Reach, region = HOME_REGION): ClientEnv {
   return { NOMAD_ADDR: address, NOMAD_TOKEN: token, NOMAD_REGION: region, ...tlsEnv }
+}
+
+export function trialEnv(access: Access): TrialEnv {
+  return { ...clientEnv(access), NOMAD_CSI_MOCK_TRIAL_DIR: access.folder }
 }

@@ -6,6 +6,7 @@ import threads, { MessageChannel, SHARE_ENV, Worker, type MessagePort } from 'no
 import { packageFile } from '../runtime/package-files.ts'
 import { temporaryFolder } from '../runtime/temporary-folder.ts'
 import type { MockOptions } from '../world/options.ts'
+import type { ExploreRequest } from './explore-worker.ts'
 import type { Command, Reply, Started, StartRequest } from './worker.ts'
 
 /** Set by the build. A thread cannot load the TypeScript sources. */
@@ -23,22 +24,37 @@ interface Thread {
   death: Promise<Error>
 }
 
+/** A line to one piece of work in the thread. It keeps the process alive until the thread closes it. */
+export interface Channel {
+  port: MessagePort
+  /** For a port that has closed too early. */
+  causeOfDeath(): Promise<Error>
+}
+
+export const HAS_THREAD = typeof WORKER_FILE !== 'undefined'
+
 export async function launch(options: MockOptions): Promise<Launched> {
-  if (typeof WORKER_FILE === 'undefined') return (await import('../http/server.ts')).startServer(options)
+  if (!HAS_THREAD) return (await import('../http/server.ts')).startServer(options)
   const copy = copyOf(options)
   // The worker would make this folder by itself, but could not remove it when the caller exits.
   const folder = copy.tls === true || (copy.mtls && !copy.tls) ? temporaryFolder('tls') : undefined
-  const thread = sharedThread(packageFile(WORKER_FILE))
-  // Each server has a channel of its own, which keeps the process alive for as long as the server runs.
+  return startedBehind(handOver({ options: { ...copy, tls: folder?.path ?? copy.tls } }), () => folder?.remove())
+}
+
+export function handOver(request: Omit<StartRequest, 'port'> | Omit<ExploreRequest, 'port'>): Channel {
+  const { worker, death } = sharedThread(packageFile(WORKER_FILE ?? ''))
   const { port1: ours, port2: port } = new MessageChannel()
-  thread.worker.postMessage({ options: { ...copy, tls: folder?.path ?? copy.tls }, port } satisfies StartRequest, [
-    port,
-  ])
-  return startedBehind(ours, thread, () => folder?.remove())
+  worker.postMessage({ ...request, port }, [port])
+  function causeOfDeath(): Promise<Error> {
+    // A dying thread closes its ports before it tells why, and the process must stay to hear that.
+    worker.ref()
+    return death
+  }
+  return { port: ours, causeOfDeath }
 }
 
 /** Throws for an option that cannot go to another thread, such as a function. */
-function copyOf(options: MockOptions): MockOptions {
+export function copyOf<Options extends MockOptions>(options: Options): Options {
   const entries = Object.entries(options).map(([name, value]: [string, unknown]) => {
     try {
       // A copy of a URL is an empty object.
@@ -47,7 +63,7 @@ function copyOf(options: MockOptions): MockOptions {
       throw new TypeError(`${name}: expected plain data, such as JSON holds: ${(cause as Error).message}`, { cause })
     }
   })
-  return Object.fromEntries(entries) as MockOptions
+  return Object.fromEntries(entries) as Options
 }
 
 /** Jest loads this module anew for each test file, but Node's own only once. So one of those keeps the thread. */
@@ -67,7 +83,7 @@ function sharedThread(file: string): Thread {
   return (kept[key] = { worker, death })
 }
 
-async function startedBehind(port: MessagePort, { worker, death }: Thread, cleanUp: () => void): Promise<Launched> {
+async function startedBehind({ port, causeOfDeath }: Channel, cleanUp: () => void): Promise<Launched> {
   let hasStopped = false
   let isDeathTold = false
   const waiting: ((reply: Reply) => void)[] = []
@@ -77,10 +93,7 @@ async function startedBehind(port: MessagePort, { worker, death }: Thread, clean
   })
   const ended = once(port, 'close').then(() => {
     cleanUp()
-    if (hasStopped) return undefined
-    // A dying thread closes its ports before it tells why, and the process must stay to hear that.
-    worker.ref()
-    return death
+    return hasStopped ? undefined : causeOfDeath()
   })
   async function nextReply(): Promise<Reply | undefined> {
     const next = await Promise.race([new Promise<Reply>((resolve) => waiting.push(resolve)), ended])

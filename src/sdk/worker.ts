@@ -3,6 +3,7 @@ import { parentPort, type MessagePort } from 'node:worker_threads'
 import type { Server } from '../http/server.ts'
 import { logWritten } from '../runtime/log.ts'
 import type { MockOptions } from '../world/options.ts'
+import { exploreFor, type ExploreRequest } from './explore-worker.ts'
 
 export interface StartRequest {
   options: MockOptions
@@ -38,4 +39,6 @@ async function serve({ options, port }: StartRequest): Promise<void> {
   }
 }
 
-parentPort?.on('message', (request: StartRequest) => void serve(request))
+parentPort?.on('message', (request: StartRequest | ExploreRequest) => {
+  void ('folder' in request ? exploreFor(request) : serve(request))
+})

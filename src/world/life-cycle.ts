@@ -49,7 +49,7 @@ export async function openWorld(
     store.close()
     throw error
   })
-  const followed = withHazards(wrapDriver(connected?.driver ?? simulated), store, clock)
+  const followed = wrapDriver(withHazards(connected?.driver ?? simulated, store, clock))
   const faulty = withFaults(withHostPlugins(followed), faults)
   const driver = onCsiCall ? observed(faulty, onCsiCall) : faulty
   const state: ClusterState = {

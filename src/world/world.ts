@@ -35,7 +35,7 @@ export interface Blueprint {
   scenario: Scenario | undefined
   /** Of the methods, those that a route takes at this path. No stub may stand in for one. */
   methodsServedAt: (path: string) => readonly string[]
-  /** Stands between the world and its driver. For the project's own tests. */
+  /** Stands between the world and its driver. For `explore`, and the project's own tests. */
   wrapDriver?: (driver: Driver) => Driver
   /** Sees each CSI call whole, which the journal does not show. For the same. */
   onCsiCall?: (call: CsiCall) => void

@@ -1,5 +1,5 @@
 // A driver's error may quote the request that it refuses, or one that it remembers.
-import { REDACTED } from '../../domain/secrets.ts'
+import { REDACTED, type Secrets } from '../../domain/secrets.ts'
 import { goQuote } from '../../lang/go-text.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import type { Rpc } from '../../domain/plugins/grpc.ts'
@@ -15,7 +15,15 @@ export class Redaction {
   #length = 0
 
   remember(request: CsiRequest<Rpc>): void {
-    for (const value of secretsIn(request).filter(({ length }) => length >= DISTINCTIVE_LENGTH)) {
+    this.rememberValues(secretsIn(request))
+  }
+
+  rememberSecrets(secrets: Secrets): void {
+    this.rememberValues(Object.values(secrets.reveal()))
+  }
+
+  rememberValues(values: readonly string[]): void {
+    for (const value of values.filter(({ length }) => length >= DISTINCTIVE_LENGTH)) {
       if (!this.#values.delete(value)) this.#length += value.length
       this.#values.add(value)
     }
