@@ -1,4 +1,5 @@
 // Framing, topics, replay and rights are recorded in parity/scenarios/watch/.
+import { setTimeout as sleep } from 'node:timers/promises'
 import t from 'tap'
 import { LIMITS } from '../../src/lang/limits.ts'
 import { open } from '../support/http.ts'
@@ -136,8 +137,11 @@ t.test(
     const { Job } = claimJob('tick', 'db')
     delete Job.TaskGroups[0].Update
     await nomad.call('PUT /v1/jobs', { Job: { ...Job, Type: 'batch', Periodic: { Specs: ['* * * * *'] } } })
-    const reader = await nomad.follow('topic=*')
+    const reader = await nomad.follow(`${'topic=CSIVolume:filler&'.repeat(10)}topic=CSIVolume:db&topic=CSIVolume:last`)
     reader.response.pause()
+    // Its events fill the system's own buffers.
+    await nomad.addVolume('filler', { Parameters: { padding: 'x'.repeat(MIB) } })
+    await sleep(300)
     await nomad.call('POST /_mock/clock', { advance: '5h' })
     await nomad.addVolume('last')
     reader.response.resume()

@@ -1,7 +1,10 @@
 // The writes that wait for one reader of the event stream, wanted or not, and how far that leaves the reader behind.
+import { getHeapStatistics } from 'node:v8'
 import { roughSize } from '../../lang/json/size.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import type { Write } from '../../store/changes.ts'
+
+const SAFE_SHARE_OF_HEAP = 0.7
 
 interface Entry {
   write: Write
@@ -22,7 +25,9 @@ export class Backlog {
 
   get isPastPatience(): boolean {
     const stalled = this.#sinceProgress?.bytes ?? 0
-    return stalled > LIMITS.streamBacklogBytes || this.#queued.bytes > LIMITS.streamQueueBytes
+    if (stalled > LIMITS.streamBacklogBytes || this.#queued.bytes > LIMITS.streamQueueBytes) return true
+    // Even what one request writes must not bring the process down.
+    return this.#queued.total > LIMITS.streamBacklogBytes && isHeapNearlyFull()
   }
 
   /** A write counts against the reader only with its `operation`, which is given while the reader is not ready. */
@@ -56,14 +61,19 @@ export class Backlog {
   }
 }
 
+function isHeapNearlyFull(): boolean {
+  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics()
+  return used > SAFE_SHARE_OF_HEAP * limit
+}
+
 /** Adds up sizes, but for those of the operation that wrote most: a client may await its request before it reads on. */
 class Tally {
   readonly #shares = new WeakMap<object, { bytes: number }>()
   #largest = { bytes: 0 }
-  #total = 0
+  total = 0
 
   get bytes(): number {
-    return this.#total - this.#largest.bytes
+    return this.total - this.#largest.bytes
   }
 
   /** Returns a function that takes the size off again. */
@@ -71,11 +81,11 @@ class Tally {
     const share = this.#shares.get(operation) ?? { bytes: 0 }
     this.#shares.set(operation, share)
     share.bytes += size
-    this.#total += size
+    this.total += size
     if (share.bytes > this.#largest.bytes) this.#largest = share
     return () => {
       share.bytes -= size
-      this.#total -= size
+      this.total -= size
     }
   }
 }
