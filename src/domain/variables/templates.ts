@@ -18,10 +18,15 @@ const TOKEN = /"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)*'|[\w$.]+|:=|\S|\s+
 /** With an escape or a region, the path is left alone. */
 const LITERAL_NAME = /^["`]([^@\\]*)(?:@([\w-]+))?["`]$/
 const OPENS_BLOCK = ['if', 'with', 'range', 'define', 'block']
+/** With an empty path, `nomadVar` gives nothing. */
+const WITH_VARIABLE = /^with (\$\w+ := )?nomadVar ["`][^ ]+["`]$/
 const SIGN_OF_WRITING = /NOMAD_TOKEN|api\.sock|v1\/var|var\W+(put|lock)/
 
 export function templateReadsOf(job: Job): TemplateRead[] {
-  const writers = job.TaskGroups.flatMap(({ Tasks }) => Tasks).filter(mayWriteVariables)
+  const tasks = job.TaskGroups.flatMap(({ Tasks }) => Tasks)
+  if (!tasks.some(({ Templates }) => Templates?.some(({ EmbeddedTmpl }) => EmbeddedTmpl.includes('nomadVar'))))
+    return []
+  const writers = tasks.filter(mayWriteVariables)
   return job.TaskGroups.filter(({ Count }) => Count !== 0).flatMap((group) =>
     group.Tasks.filter((task) => writers.every((writer) => writer === task)).flatMap((task) =>
       (task.Templates ?? []).flatMap((template) =>
@@ -46,7 +51,7 @@ function nameOf(literal: string, ownNamespace: string): VariableName | undefined
 }
 
 function literalsRead(template: Template): string[] {
-  const literals: string[] = []
+  const literals = new Set<string>()
   /** For each block that is open, whether its body is sure to run. */
   const blocks: boolean[] = []
   for (const tokens of actionsOf(template)) {
@@ -54,11 +59,10 @@ function literalsRead(template: Template): string[] {
     if (keyword === 'end' || keyword === 'else') blocks.pop()
     if (keyword === 'else') blocks.push(false)
     const isSure = blocks.at(-1) !== false && !tokens.includes('and') && !tokens.includes('or')
-    if (isSure) for (const literal of argumentsOfNomadVar(tokens)) literals.push(literal)
-    const holdsVariable = /^with (\$\w+ := )?nomadVar ["`][^ ]*$/.test(tokens.join(' '))
-    if (OPENS_BLOCK.includes(keyword)) blocks.push(isSure && holdsVariable)
+    if (isSure) for (const literal of argumentsOfNomadVar(tokens)) literals.add(literal)
+    if (OPENS_BLOCK.includes(keyword)) blocks.push(isSure && WITH_VARIABLE.test(tokens.join(' ')))
   }
-  return literals
+  return [...literals]
 }
 
 /** Of `nomadVar "PATH"`, and of `"PATH" | nomadVar` at the start of a pipeline. */

@@ -59,7 +59,7 @@ async function handle(call: RegisterCall): Promise<Answer> {
     submission: body.Submission ?? undefined,
   })
   return {
-    headers: { ...indexHeader(write.index), ...(await setbackHeader(cluster, write.evalId)) },
+    headers: { ...indexHeader(write.index), ...(await setbackHeader(cluster, write.evalId, job)) },
     body: registeredReply(write, jobWarnings(job)),
   }
 }

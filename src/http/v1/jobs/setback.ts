@@ -8,12 +8,15 @@ import type { Store } from '../../../store/store.ts'
 import { hintHeader } from '../../reply/hint.ts'
 import type { Headers } from '../../route.ts'
 
-/** Waits for the evaluation of a job that was accepted, and says why the job does not run, if it does not. */
-export async function setbackHeader(cluster: Cluster, evalId = ''): Promise<Headers> {
+/**
+ * Waits for the evaluation of a job that was accepted, and says why the job does not run, if it does not. A periodic or
+ * parameterized job has no evaluation, so it is passed as `parent`.
+ */
+export async function setbackHeader(cluster: Cluster, evalId = '', parent?: Job): Promise<Headers> {
   const { store } = cluster
   await cluster.backgroundWork()
   const evaluation = store.evaluations.get(evalId)
-  if (!evaluation) return {}
+  if (!evaluation) return hintHeader(templateHints(store, parent).join(' '))
   const { namespace, jobId, deploymentId = '', hint } = evaluation
   const deployment = store.deployments.get(deploymentId)
   const failed = store.allocations.ofJob(namespace, jobId).find((each) => each.evalId === evalId && each.hint)
