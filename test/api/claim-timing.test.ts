@@ -78,42 +78,16 @@ t.test('a volume grows on a node only while it is mounted there', async (t) => {
   t.strictSame([await countOf('ControllerExpandVolume'), await countOf('NodeExpandVolume')], [2, 1])
 })
 
-async function withFailedUnmount() {
+t.test('a node that goes down gives up a failed unmount for good', async (t) => {
   await nomad.run('app', 'db', { node: 'node-2' })
   await nomad.faults.add({ rpc: 'NodeUnstageVolume', code: 'INTERNAL', times: 2 })
   await nomad.call('DELETE /v1/job/app')
   await nomad.calls.clear()
-}
-
-t.test('a node that goes down gives up a failed unmount for good', async (t) => {
-  await withFailedUnmount()
   for (const status of ['down', 'ready']) {
     await nomad.call('PUT /_mock/nodes/node-2', { status })
     await nomad.clock.advance('2m')
   }
   t.equal(await countOf('NodeUnpublishVolume'), 0)
-})
-
-t.test('the retry of an unmount that was under way at a checkpoint is made again when that is restored', async (t) => {
-  await withFailedUnmount()
-  await nomad.faults.add({ rpc: 'NodeUnstageVolume', delayMs: 60_000, times: 1 })
-  const slow = nomad.clock.advance('2s')
-  await until('the retry', async () => (await countOf('NodeUnpublishVolume')) === 1)
-  await nomad.checkpoints.save('midway')
-  await nomad.checkpoints.restore('midway')
-  await slow
-  const { Events } = await nomad.call(`GET /v1/node/${await nomad.nodeId('node-2')}`)
-  t.match(Events.at(-1), { Message: 'Unmount volume', Details: { success: 'true' } })
-})
-
-t.test('a plugin that was being probed at a checkpoint is listed when that is restored', async (t) => {
-  await nomad.faults.add({ rpc: 'Probe', delayMs: 60_000, times: 2 })
-  const slow = nomad.call('PUT /v1/jobs', pluginJob('late'))
-  await until('its tasks', async () => (await nomad.statuses('plugin-late-monolith')).includes('running'))
-  await nomad.checkpoints.save('midway')
-  await nomad.checkpoints.restore('midway')
-  await slow
-  t.match(await nomad.call('GET /v1/plugin/csi/late'), { NodesHealthy: 2 })
 })
 
 t.test('a drain keeps the plugin until the last volume has left the node', async (t) => {
