@@ -107,7 +107,7 @@ export function driversOf({ attributes }: NodeTraits): readonly string[] {
 }
 
 /** What `${name}` stands for on the node, if anything. */
-function nodeVariable(node: NodeFacts, name: string): string | undefined {
+export function nodeVariable(node: NodeFacts, name: string): string | undefined {
   const field = NODE_VARIABLES.get(name)
   if (field) return node[field]
   const [, source, key = ''] = /^(attr|meta)\.(.*)$/s.exec(name) ?? []
@@ -120,15 +120,23 @@ export function resolveTarget(target: string, node: NodeFacts): string | undefin
   return target.startsWith('${') ? nodeVariable(node, target.slice(2, -1)) : target
 }
 
+/** What each `${name}` stands for, if anything. */
+export type Variables = (name: string) => string | undefined
+
 /**
- * The text with the node's variables filled in, as a task sees its environment. Other variables stay, and so do
- * those that would make it longer than a name may be.
+ * Fills variables into texts, as a task sees its environment. Unknown ones stay, and so do those that would add more
+ * to all the texts together than a name may hold.
  */
-export function interpolate(text: string, node: NodeFacts): string {
+export function interpolator(variables: Variables): (text: string) => string {
   let room: number = LIMITS.nameCharacters
-  return text.replace(/\$\{([\w.-]+)\}/g, (variable, name: string) => {
-    const value = nodeVariable(node, name) ?? variable
-    room -= value.length
-    return room < 0 ? variable : value
-  })
+  return (text) =>
+    text.replace(/\$\{([\w.-]+)\}/g, (variable, name: string) => {
+      const value = variables(name) ?? variable
+      room -= value === variable ? 0 : value.length
+      return room < 0 ? variable : value
+    })
+}
+
+export function interpolate(text: string, node: NodeFacts): string {
+  return interpolator((name) => nodeVariable(node, name))(text)
 }
