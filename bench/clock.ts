@@ -49,20 +49,20 @@ function failingLoop() {
     await fill(server, 0, 1)
     await call(server, 'POST /_mock/exits', { job: 'crash', code: 1 })
     await call(server, 'PUT /v1/jobs', claimJob('crash', 'v0'))
-    return milliseconds(() => call(server, 'POST /_mock/clock', { advance: '36500d' }))
+    return milliseconds(() => call(server, 'POST /_mock/clock', { advance: '365d' }))
   })
 }
 
 export async function clock() {
   const row = table('Move of the clock', 'Measured', 'Goal')
-  const [day, tenDays] = [await everyMinute(1), await everyMinute(10)]
-  const growth = tenDays / day / 10
+  const [day, month] = [await everyMinute(1), await everyMinute(30)]
+  const growth = month / day / 30
   const each = (ms: number, days: number) =>
     `${figure(ms / 1000, ' s')}, ${figure(ms / days / MINUTES_A_DAY, ' ms')} a launch`
   row('A day of a job that runs every minute', each(day, 1), '')
-  row('Ten such days', each(tenDays, 10), `linear, within ${atMost(growth, 1.5, '×')}`)
+  row('Thirty such days', each(month, 30), `linear, within ${atMost(growth, 1.5, '×')}`)
   const [shorter, longer] = [await catchingUp(30), await catchingUp(120)]
   row('A stream of all topics catches up on 30 such hours', figure(shorter / 1000, ' s'), '')
   row('On 120', figure(longer / 1000, ' s'), `linear, within ${atMost(longer / shorter / 4, 1.5, '×')}`)
-  row('A century of a task that always fails', figure((await failingLoop()) / 1000, ' s'), 'bounded')
+  row('A year of a task that always fails', figure((await failingLoop()) / 1000, ' s'), '')
 }

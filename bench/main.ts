@@ -1,4 +1,4 @@
-// Usage: npm run bench [-- nomad growth host-volumes features clock soak]. Without names it runs all but the soak.
+// Usage: npm run bench [-- nomad growth host-volumes features clock waking soak]. Without names it runs all but the soak.
 import { cpus } from 'node:os'
 import { againstNomad } from './against-nomad.ts'
 import { clock } from './clock.ts'
@@ -6,12 +6,13 @@ import { features } from './features.ts'
 import { growth } from './growth.ts'
 import { hostVolumes } from './host-volumes.ts'
 import { soak } from './soak.ts'
+import { waking } from './waking.ts'
 
 const PARTS = new Map<string, () => Promise<void>>(
-  Object.entries({ nomad: againstNomad, growth, 'host-volumes': hostVolumes, features, clock, soak }),
+  Object.entries({ nomad: againstNomad, growth, 'host-volumes': hostVolumes, features, clock, waking, soak }),
 )
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : ['nomad', 'growth', 'host-volumes', 'features', 'clock']
+const names = process.argv.length > 2 ? process.argv.slice(2) : [...PARTS.keys()].filter((name) => name !== 'soak')
 const unknown = names.find((name) => !PARTS.has(name))
 if (unknown) throw new Error(`no benchmark "${unknown}"; there are ${[...PARTS.keys()].join(', ')}`)
 
