@@ -68,6 +68,17 @@ t.test('a plugin runs before it is healthy', async (t) => {
   t.strictSame(await stepping(3, look), ['undefined 0/0', 'pending 0/2', 'running 0/2', 'running 2/2'])
 })
 
+t.test("a plugin's deployment with a short min_healthy_time succeeds before the plugin is healthy", async (t) => {
+  const { Job } = pluginJob('new')
+  await nomad.call('PUT /v1/jobs', { Job: { ...Job, Type: 'service', Update: { MinHealthyTime: 1e9 } } })
+  await nomad.clock.advance('3s')
+  const look = async () => {
+    const { Status } = await nomad.call(`GET /v1/job/${Job.ID}/deployment`)
+    return `${Status} ${(await nomad.call('GET /v1/plugin/csi/new')).ControllersHealthy}`
+  }
+  t.strictSame(await stepping(2, look), ['running 0', 'successful 0', 'successful 1'])
+})
+
 t.test('a blocked job is tried a lag after its volume turns up', async (t) => {
   await nomad.run('web', 'late')
   await nomad.clock.advance('1m')

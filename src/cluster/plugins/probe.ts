@@ -2,14 +2,17 @@
 import { isLive, type Allocation, type AllocationChange } from '../../domain/allocations/allocation.ts'
 import { groupOf } from '../../domain/allocations/group.ts'
 import { withTaskEvents, type TaskEvent, type TaskState } from '../../domain/allocations/task-states.ts'
+import { strategyOf } from '../../domain/deployments/deployment.ts'
+import { SECOND } from '../../domain/jobs/blocks/fields.ts'
 import { pluginTasks } from '../../domain/jobs/plugins.ts'
 import type { PluginInstance } from '../../domain/plugins/plugin.ts'
+import { millisOf } from '../../lang/duration.ts'
 import type { Store } from '../../store/store.ts'
 import { describeAllocation } from '../allocations/describe.ts'
 import type { Cluster } from '../cluster.ts'
 import { saveAllocations } from '../jobs/progress.ts'
-import { jobReader } from '../jobs/versions.ts'
-import { schedule, type Step } from '../work/queue.ts'
+import { jobOf, jobReader } from '../jobs/versions.ts'
+import { schedule, scheduleAfter, type Step } from '../work/queue.ts'
 import { launch, saveInstances, type Launch } from './instances.ts'
 
 interface Probe {
@@ -18,9 +21,17 @@ interface Probe {
   launches: Map<string, Launch & { pluginId: string }>
 }
 
+/** How long Nomad takes to list a plugin that has started. */
+const LISTED_AFTER = 10 * SECOND
+
 /** For an allocation whose plugin tasks have started. Runs inside a write. */
-export function scheduleProbe(cluster: Cluster, { id }: Allocation): void {
-  schedule(cluster, 'probe', id)
+export function scheduleProbe(cluster: Cluster, allocation: Allocation): void {
+  const { id, deploymentId } = allocation
+  const strategy =
+    cluster.lag > 0 && deploymentId ? strategyOf(groupOf(jobOf(cluster.store, allocation), allocation)) : undefined
+  if (!strategy || strategy.MinHealthyTime >= LISTED_AFTER) return schedule(cluster, 'probe', id)
+  // A deployment that waits less than that succeeds first. It does so one lag after the allocation's verdict.
+  scheduleAfter(cluster, 'probe', id, millisOf(strategy.MinHealthyTime) + 2 * cluster.lag)
 }
 
 /** A node shows one instance of a plugin in each role. When that stops, another task there that runs the same takes over. */
@@ -31,7 +42,7 @@ export function probeSuccessor(cluster: Cluster, { pluginId, role, nodeId }: Plu
     const runsPlugin = jobs.some(({ namespace, id }) => namespace === allocation.namespace && id === allocation.jobId)
     return runsPlugin && isLive(allocation) && allocation.clientStatus === 'running'
   })
-  if (successor) scheduleProbe(cluster, successor)
+  if (successor) schedule(cluster, 'probe', successor.id)
 }
 
 export const probes: Step = {

@@ -24,9 +24,8 @@ function* impliedByTask({ Consul, Services }: Task): Iterable<Constraint> {
 
 function* impliedByGroup(group: TaskGroup): Iterable<Constraint> {
   const { Tasks } = group
-  for (const { Consul } of group.Consul ? [group] : Tasks) {
-    if (Consul?.Partition) yield attribute('consul.partition', '=', Consul.Partition)
-  }
+  const partition = (group.Consul ?? Tasks.findLast(({ Consul }) => Consul?.Partition)?.Consul)?.Partition
+  if (partition) yield attribute('consul.partition', '=', partition)
   for (const { Provider } of Tasks.flatMap((task) => task.Secrets ?? [])) {
     yield attribute(`plugins.secrets.${Provider}.version`, 'is_set', '')
   }

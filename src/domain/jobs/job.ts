@@ -214,6 +214,7 @@ export const submittedJob = struct('api.Job', {
   Migrate: unfilled(migrateStrategy),
   Name: nullable(string),
   NomadTokenID: ignored(string, ''),
+  Region: nullable(string),
   Reschedule: unfilled(reschedulePolicy),
   TaskGroups: blocks(submittedGroup),
   Update: unfilled(updateStrategy),

@@ -54,7 +54,8 @@ export function scaleStatusReply(
   allocations: readonly Allocation[],
   eventsOf: (group: string) => ScalingEvent[],
 ): Of<typeof scaleStatusShape> {
-  const byGroup = groupBy(allocations.filter(isLive), ({ group }) => group)
+  const counted = allocations.filter((allocation) => isLive(allocation) && !allocation.deploymentStatus?.canary)
+  const byGroup = groupBy(counted, ({ group }) => group)
   const groups = job.TaskGroups.map(
     ({ Name, Count }) => [Name, groupReply(Count, byGroup.get(Name) ?? [], eventsOf(Name))] as const,
   )

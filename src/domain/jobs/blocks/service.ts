@@ -92,9 +92,10 @@ export function canonicalService(submitted: Of<typeof submittedService>, owner: 
 }
 
 function serviceName(name: string, owner: ServiceOwner): string {
-  const BASE = [owner.JOB, owner.TASKGROUP, owner.TASK].filter(Boolean).join('-')
-  const names = { ...owner, BASE }
-  return name.replace(/\$\{(JOB|TASKGROUP|TASK|BASE)\}/g, (text, key: keyof typeof names) => names[key] || text) || BASE
+  if (name === '') return [owner.JOB, owner.TASKGROUP, owner.TASK].filter(Boolean).join('-')
+  const TASK = owner.TASK || 'group'
+  const names = { ...owner, TASK, BASE: `${owner.JOB}-${owner.TASKGROUP}-${TASK}` }
+  return name.replace(/\$\{(JOB|TASKGROUP|TASK|BASE)\}/g, (text, key: keyof typeof names) => names[key])
 }
 
 function mergedCheckRestart(inherited: CheckRestart | null, own: CheckRestart | null): CheckRestart | null {

@@ -29,7 +29,7 @@ function* commonProblems(check: Check, types: string[]): Problems {
   const { Path, Command, Interval, Timeout, InitialStatus, AddressMode, OnUpdate, CheckRestart } = check
   const type = check.Type.toLowerCase()
   yield* broken([
-    [!types.includes(type), `invalid check type (${goQuote(check.Type)}), must be one of ${types.join(', ')}`],
+    [!types.includes(type), `invalid check type (${goQuote(type)}), must be one of ${types.join(', ')}`],
     [type === 'http' && Path === '', 'http type must have http path'],
     [type === 'http' && !isUrl(Path), 'http type must have valid http path'],
     [type === 'http' && SCHEME.test(Path), 'http type must have relative http path'],

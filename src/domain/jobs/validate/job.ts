@@ -48,6 +48,7 @@ function* homeProblems(job: Job, { namespace, pool }: JobHome): Problems {
 }
 
 function* ownProblems(job: Job): Problems {
+  if (job.Region === '') yield 'Missing job region'
   yield* nameProblems(job)
   if (job.Type === '') yield 'Missing job type'
   else if (![...JOB_TYPES, '_core'].includes(job.Type)) {

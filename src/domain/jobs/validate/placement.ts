@@ -18,12 +18,13 @@ export function* constraintProblems(constraint: Constraint): Problems {
   else yield `Unknown constraint type ${goQuote(Operand)}`
 
   if (LTarget === '') yield 'no attribute provided but is required by operator'
-  else if (LTarget.startsWith('${')) yield* attributeProblems(LTarget)
+  else if (LTarget.startsWith('$')) yield* attributeProblems(LTarget)
 }
 
 function* attributeProblems(target: string): Problems {
   const isKnown = /^\$\{(attr|meta|device)\./.test(target) || NODE_VARIABLES.has(target.slice(2, -1))
-  if (!target.endsWith('}')) yield `attribute ${goQuote(target)} is missing a closing brace`
+  if (!target.startsWith('${')) yield `attribute ${goQuote(target)} is missing an opening brace`
+  else if (!target.endsWith('}')) yield `attribute ${goQuote(target)} is missing a closing brace`
   else if (!isKnown) yield `unsupported attribute ${goQuote(target)}`
 }
 

@@ -63,7 +63,8 @@ export const dryRunRoutes: Route[] = [
     refusals: () => [jobNotSpecified()],
     beforeAuth: sentJob,
     handle(call) {
-      const job = { ...canonicalJobOf(call), Namespace: ownNamespace(call) }
+      const canonical = canonicalJobOf(call)
+      const job = { ...canonical, Namespace: ownNamespace(call), Region: sentJob(call).Region ?? canonical.Region }
       checkSentSize(call, job)
       requireReadablePlugins(job)
       const problems = jobProblems(job, homeOf(call.cluster.store, job))

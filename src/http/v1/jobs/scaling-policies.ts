@@ -33,7 +33,11 @@ export const scalingPolicyRoutes: Route[] = [
     name: 'listScalingPolicies',
     summary: "List the groups' scaling policies",
     needs: needOf('list-scaling-policies'),
-    query: { prefix: 'Of the ID', job: "A job's ID; passed over with `namespace=*`", type: 'A prefix of the type' },
+    query: {
+      prefix: 'Of the ID',
+      job: "A job's ID; passed over with `namespace=*`",
+      type: 'A prefix of the type; with `job`, the whole type',
+    },
     reply: list(policyStubShape),
     watch: watchList('scalingPolicy'),
     handle(call) {
@@ -43,9 +47,11 @@ export const scalingPolicyRoutes: Route[] = [
       const policies = job
         ? scalingPolicies.ofJob(namespace, job)
         : scalingPolicies.list(namespace, query.get('prefix') ?? '')
+      const type = query.get('type') ?? ''
       const shown = policies.filter(
         ({ Type, Target }) =>
-          Type.startsWith(query.get('type') ?? '') && maySee(call, Target.Namespace, 'list-scaling-policies'),
+          (job && type ? Type === type : Type.startsWith(type)) &&
+          maySee(call, Target.Namespace, 'list-scaling-policies'),
       )
       return withIndexOf('scalingPolicy', call, { body: shown.map(policyStub) })
     },

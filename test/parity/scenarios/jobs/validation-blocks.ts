@@ -143,6 +143,7 @@ const PROMOTED = promoting('a', { Canary: 1, AutoPromote: true })
 const described = (length: number) => ({ Description: 'a'.repeat(length) })
 
 const JOBS = [
+  { Region: '', Name: '', Constraints: ['$a', '${a'].map((attribute) => constraint(attribute, '=', 'b')) },
   ...[1000, 1001].map((length) => ({ UI: described(length), VersionTag: described(length) })),
   ...[{}, { Regions: [{ Name: 'global' }] }].map((Multiregion) => ({ Multiregion })),
   ...[0, 1].map((Canary) => ({ TaskGroups: [PROMOTED, promoting('b', { Canary })] })),

@@ -38,10 +38,18 @@ const SERVICES: object[][] = [
   [{ Connect: { SidecarService: {} }, Checks: [TCP] }],
   [{ Identity: { Audience: ['a', 'b'] } }],
   [{ Cluster: 'other' }],
+  [{ Name: '${BASE}_${TASK}' }],
 ]
 
 const CHECKS = [
-  ...[{ Type: 'grpc' }, { Type: 'TCP' }, { Type: 'script' }, { Timeout: 60 * SECOND }, { InitialStatus: 'x' }],
+  ...[
+    { Type: 'grpc' },
+    { Type: 'TCP' },
+    { Type: 'GRPC' },
+    { Type: 'script' },
+    { Timeout: 60 * SECOND },
+    { InitialStatus: 'x' },
+  ],
   ...[{ Interval: 0, Timeout: 0 }, { Interval: 30 }, { Timeout: 0 }, { Timeout: 5 }],
   ...['', 'a', 'a b', '//a/b', '/a?%z', '/%z', ':a', '/a\n', 'a:b', 'http://a b'].map((Path) => ({ Path })),
   ...['auto', 'x', 'driver'].map((AddressMode) => ({ AddressMode })),
