@@ -1,6 +1,7 @@
 // What a node says about itself. Unless its traits differ, it is an imaginary machine with all that users' jobs commonly ask for.
 import { LIMITS } from '../../lang/limits.ts'
 import { BRIDGE_PLUGINS } from '../jobs/implied-constraints.ts'
+import { SIGNALS } from '../signals.ts'
 import { metaWith, overlaid } from './meta.ts'
 import { MKDIR, type NodeIdentity, type NodeResources, type NodeTraits } from './node.ts'
 
@@ -24,10 +25,6 @@ export interface NodeFacts {
   Meta: Readonly<Record<string, string>>
 }
 
-const SIGNALS =
-  `ABRT ALRM BUS CONT FPE HUP ILL INT IO IOT KILL NULL PIPE PROF QUIT SEGV STOP SYS TERM TRAP TSTP TTIN TTOU
-  USR1 USR2 WINCH XCPU XFSZ`.split(/\s+/)
-
 const ATTRIBUTES: Record<string, string> = {
   'consul.grpc': '8502',
   'consul.version': '1.21.0',
@@ -38,7 +35,7 @@ const ATTRIBUTES: Record<string, string> = {
   'nomad.service_discovery': 'true',
   'nomad.version': NOMAD_VERSION,
   'os.name': 'debian',
-  'os.signals': SIGNALS.map((name) => `SIG${name}`).join(','),
+  'os.signals': [...SIGNALS.keys()].join(','),
   'os.version': '12.11',
   [hostPluginAttribute(MKDIR)]: '0.0.1',
   'plugins.cni.version.consul-cni': 'v1.7.0',
