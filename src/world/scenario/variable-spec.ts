@@ -25,7 +25,7 @@ const jsonSpecShape = struct('api.Variable', { Path: string, Namespace: string, 
  * are added. A spec need not have a path. Throws an `InputError`, which names no value.
  */
 export function readVariableSpec(file: string, source: string, beside: VariableEntry = {}): VariableEntry {
-  const spec = file.endsWith('.json') ? jsonSpecOf(file, source) : hclSpecOf(source)
+  const spec = file.toLowerCase().endsWith('.json') ? jsonSpecOf(file, source) : hclSpecOf(source)
   const path = spec.path.replace(/^[ /]+/, '').replace(/(?<![ /])[ /]+$/, '')
   return { path, namespace: spec.namespace, ...beside, items: { ...spec.items, ...beside.items } }
 }
