@@ -1,6 +1,5 @@
 // How the world after a trial differs from that after a clean run.
 import { groupBy } from '../lang/collections.ts'
-import { matchesGlob } from '../lang/glob.ts'
 import type { Item, Summary } from './item.ts'
 import type { Noise } from './noise.ts'
 
@@ -47,7 +46,7 @@ export class Baseline {
     }))
   }
 
-  /** Pairs the things that are alike, then those of one name, and last those whose name the clean run made up. */
+  /** Of the things with one subject, those that are alike are paired first. */
   #match(summary: Summary): { pairs: [clean: Item, item: Item][]; missing: Item[]; extra: Item[] } {
     const pairs: [Item, Item][] = []
     const unpaired = groupBy(this.#masked(summary), ({ subject }) => subject) as Map<string, Item[]>
@@ -56,15 +55,12 @@ export class Baseline {
       if (at >= 0) pairs.push([clean, candidates.splice(at, 1)[0] as Item])
       return at >= 0
     }
-    const pairByPattern = (clean: Item): boolean =>
-      clean.subject.includes('*') &&
-      [...unpaired].some(([subject, items]) => matchesGlob(clean.subject, subject) && pairWith(clean, items))
     const missing = this.#items
       .filter(
         (clean) => !pairWith(clean, unpaired.get(clean.subject), (item) => !this.#describeChanges(clean, item)[0]),
       )
       .filter((clean) => !pairWith(clean, unpaired.get(clean.subject)))
-      .filter((clean) => !clean.isMishap && !pairByPattern(clean))
+      .filter((clean) => !clean.isMishap)
     const known = new Set(this.#items.map(({ subject }) => subject))
     const extra = [...unpaired.values()].flat().filter(({ isMishap, subject }) => !isMishap || !known.has(subject))
     return { pairs, missing, extra }
@@ -73,9 +69,7 @@ export class Baseline {
   #differing(clean: Item, item: Item, part: 'facts' | 'values'): string[] {
     const [expected = {}, actual = {}] = [clean[part], item[part]]
     const varying = this.#varying.get(clean.subject)
-    const agrees = (key: string): boolean =>
-      expected[key] === actual[key] || (part === 'facts' && matchesGlob(expected[key] ?? '', actual[key] ?? ''))
-    return Object.keys({ ...expected, ...actual }).filter((key) => !varying?.has(key) && !agrees(key))
+    return Object.keys({ ...expected, ...actual }).filter((key) => !varying?.has(key) && expected[key] !== actual[key])
   }
 
   #describeChanges(clean: Item, item: Item): string[] {

@@ -1,19 +1,18 @@
 // Learns what a tool does, plans a trial for each way to let it down, plays those, and compares how they end.
 import { accessSync, constants, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { Redaction } from '../driver/grpc/redaction.ts'
 import { InputError } from '../lang/input-error.ts'
 import { unknownName } from '../lang/suggest.ts'
 import { Baseline } from './compare.ts'
 import { endInWords, findingsOf, isAccepted, kindOf, type Result } from './findings.ts'
 import { namesInSummary } from './item.ts'
-import { Noise } from './noise.ts'
+import { namesIn, Noise } from './noise.ts'
 import { checkExploreOptions, DEFAULT_MAX_TRIALS, parseTimeout, type ExploreOptions } from './options.ts'
 import { LOCKSTEP_TRIAL, planTrials, type Trial } from './plan.ts'
 import { play, type Played, type Setting, type Timeout } from './play.ts'
 import { reportFile, type Report } from './report.ts'
-import { serverOptionsOf } from './setting.ts'
 import type { Tool } from './tool.ts'
+import { Worlds } from './worlds.ts'
 
 const CLEAN_TIMEOUT: Timeout = { ms: 600_000, isPatience: true }
 /** A tool may sleep before it retries, which it never does in a clean run. */
@@ -59,25 +58,29 @@ export async function explore(
 ): Promise<Exploration> {
   const { report: file, only, accept = [], timeout, jobs = 1, maxTrials, ...world } = checkExploreOptions(given)
   if (file) onReportFile(file, () => accessSync(dirname(file), constants.W_OK))
-  const serverOptions = await serverOptionsOf(world, jobs, folder)
-  const setting = { tool, serverOptions, folder, redaction: new Redaction(), signal }
-  const explorer = new Explorer(setting, jobs, timeout === undefined ? undefined : parseTimeout(timeout))
-  const trials = chosen(await explorer.plan(), only, maxTrials)
-  progress.onPlan?.(trials.length)
+  const worlds = await Worlds.of(world, jobs, folder)
+  try {
+    const setting = { tool, worlds, folder, keepsJournal: only !== undefined, signal }
+    const explorer = new Explorer(setting, jobs, timeout === undefined ? undefined : parseTimeout(timeout))
+    const trials = chosen(await explorer.plan(), only, maxTrials)
+    progress.onPlan?.(trials.length)
 
-  const { results, notStruck, last } = await explorer.playAll(trials, progress)
-  const found = findingsOf(results)
-  const report: Report = {
-    trials: trials.length,
-    findings: found.filter((finding) => !isAccepted(finding, accept)),
-    accepted: found.filter((finding) => isAccepted(finding, accept)),
-    notStruck: notStruck.map(({ id, fault }) => ({ id, fault })),
-    ...(only && last && { replay: { outputs: last.runs.map(({ output }) => output), journal: last.journal() } }),
+    const { results, notStruck, last } = await explorer.playAll(trials, progress)
+    const found = findingsOf(results)
+    const report: Report = {
+      trials: trials.length,
+      findings: found.filter((finding) => !isAccepted(finding, accept)),
+      accepted: found.filter((finding) => isAccepted(finding, accept)),
+      notStruck: notStruck.map(({ id, fault }) => ({ id, fault })),
+      ...(only && last && { replay: { outputs: last.runs.map(({ output }) => output), journal: last.journal } }),
+    }
+    const ids = trials.map(({ id }) => id)
+    if (file) onReportFile(file, () => writeFileSync(file, reportFile(file, report, ids)))
+    const outputs = new Map(results.map(({ trial, runs }) => [trial.id, runs.at(-1)?.output ?? '']))
+    return { report, outputs, cleanMishaps: explorer.cleanMishaps() }
+  } finally {
+    await worlds.close()
   }
-  const ids = trials.map(({ id }) => id)
-  if (file) onReportFile(file, () => writeFileSync(file, reportFile(file, report, ids)))
-  const outputs = new Map(results.map(({ trial, runs }) => [trial.id, runs.at(-1)?.output ?? '']))
-  return { report, outputs, cleanMishaps: explorer.cleanMishaps() }
 }
 
 function onReportFile(file: string, work: () => void): void {
@@ -180,7 +183,10 @@ class Explorer {
   #learn(clean: Played[]): void {
     const start = clean[0]?.start ?? []
     const given = [...namesInSummary(start), ...start.flatMap(({ values = {} }) => Object.values(values))]
-    const used = clean.map(({ runs, end }) => [...runs[0].steps.flatMap(({ names }) => names), ...namesInSummary(end)])
+    const used = clean.map(({ runs, end }) => [
+      ...runs[0].steps.flatMap(({ text }) => namesIn(text)),
+      ...namesInSummary(end),
+    ])
     this.#clean = clean
     this.#noise = new Noise(given, used)
     const ends = clean.map(({ end }) => end)

@@ -4,7 +4,7 @@ import type { Driver } from '../driver/driver.ts'
 import type { Interceptor, OpenRequest, RequestOutcome } from '../http/decorators.ts'
 import type { Encoded } from '../http/reply/encode.ts'
 import { LIMITS } from '../lang/limits.ts'
-import type { Noise } from './noise.ts'
+import { quote, type Noise } from './noise.ts'
 import { Rounds, type Step, type Trial, type Way } from './plan.ts'
 import { nameRequest } from './requests.ts'
 
@@ -82,8 +82,8 @@ export class RunInterceptor implements Interceptor {
   call(driver: Driver): Driver['call'] {
     return async (target, rpc, request) => {
       if (this.#controlsUnderWay > 0) return driver.call(target, rpc, request)
-      const names = [target.volume ?? target.plugin]
-      const step = this.#note({ type: 'call', operation: rpc, line: `The CSI call ${rpc}`, names })
+      const text = `The CSI call ${rpc} for ${quote(target.volume ?? target.plugin)}`
+      const step = this.#note({ type: 'call', operation: rpc, text })
       const way = this.#wayFor(step)
       if (this.#strikes(way === 'fail')) throw new CsiError('UNAVAILABLE', 'injected fault', CALL_HINT)
       const response = await driver.call(target, rpc, request)

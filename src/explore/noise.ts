@@ -15,6 +15,11 @@ export function namesIn(text: string): string[] {
   return (text.match(QUOTED) ?? []).map((quoted) => JSON.parse(quoted) as string)
 }
 
+/** For the eye: a path needs no quotes. */
+export function unquotedPath(text: string): string {
+  return text.replace(QUOTED, (quoted, at: number) => (text[at - 1] === '/' ? quoted.slice(1, -1) : quoted))
+}
+
 /** The text without its names, which is the same for things of one sort. */
 export function withoutNames(text: string): string {
   return text.replace(QUOTED, '""')
@@ -22,15 +27,17 @@ export function withoutNames(text: string): string {
 
 export class Noise {
   readonly #given: ReadonlySet<string>
+  readonly #stableNames: ReadonlySet<string>
   readonly #stableWords: ReadonlySet<string>
 
   /** `given` holds the names and values of the starting world, and each of `runs` the names that one clean run used. */
   constructor(given: readonly string[], runs: readonly (readonly string[])[]) {
-    const wordsOf = (names: readonly string[]): Set<string> =>
-      new Set(names.flatMap((name) => withoutIds(name).match(WORD) ?? []))
-    const [first = [], ...others] = runs.map(wordsOf)
+    const names = runs.map((used) => used.map(withoutIds))
+    // A number or a lone letter turns up in a made-up name by chance.
+    const wordsOf = (name: string): string[] => name.match(WORD)?.filter((word) => /\D/.test(word) && word[1]) ?? []
     this.#given = new Set(given)
-    this.#stableWords = new Set([...first].filter((word) => others.every((words) => words.has(word))))
+    this.#stableNames = inAll(names)
+    this.#stableWords = inAll(names.map((used) => used.flatMap(wordsOf)))
   }
 
   /** Puts `*` in the place of whatever is made up in the names of a text. */
@@ -45,9 +52,17 @@ export class Noise {
 
   #maskName(name: string): string {
     if (this.#given.has(name)) return name
-    const masked = withoutIds(name).replace(WORD, (word) => (this.#stableWords.has(word) ? word : '*'))
-    return masked.replace(GENERATED_RUN, '*')
+    const plain = withoutIds(name)
+    if (this.#stableNames.has(plain)) return plain
+    const masked = plain.replace(WORD, (word) => (this.#stableWords.has(word) ? word : '*')).replace(GENERATED_RUN, '*')
+    // Random text may begin or end with a dash of its own.
+    return masked.replace(/(?<=^|[-_])[-_]+(?=\*)|(?<=\*)[-_]+(?=$|[-_])/g, '')
   }
+}
+
+function inAll([first = [], ...others]: readonly (readonly string[])[]): Set<string> {
+  const sets = others.map((texts) => new Set(texts))
+  return new Set(first.filter((text) => sets.every((set) => set.has(text))))
 }
 
 function withoutIds(text: string): string {

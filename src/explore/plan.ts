@@ -1,6 +1,6 @@
 // From what a tool did in its clean runs to one trial for each way in which it can be let down.
 import { groupBy } from '../lang/collections.ts'
-import { namesIn, quote, type Noise } from './noise.ts'
+import { namesIn, unquotedPath, type Noise } from './noise.ts'
 
 /** A request of the tool's, or a CSI call that it caused. */
 export interface Step {
@@ -8,10 +8,8 @@ export interface Step {
   type: 'read' | 'write' | 'call'
   /** The route's name, or the call's. */
   operation: string
-  /** Such as `PUT /v1/job/:id`. */
-  line: string
-  /** What it is about. */
-  names: string[]
+  /** Such as `PUT /v1/job/"web"`, or `GET /v1/evaluation/:id for "web"`. */
+  text: string
   /** How many of the tool's requests had changed something by then. */
   writesBefore: number
   /** Whether it has changed something. Unknown until it is answered, as are the next three. */
@@ -69,8 +67,7 @@ export class Rounds {
 
   /** For each step in turn, as it arrives. */
   next(step: Step): { key: string; round: number } {
-    const { line, names } = step
-    const key = this.#noise.mask(names.length > 0 ? `${line} for ${names.map(quote).join(', ')}` : line)
+    const key = this.#noise.mask(step.text)
     const last = this.#last.get(key)
     const isNew =
       !last || (step.type === 'write' ? last.step.hasWritten !== false : step.writesBefore > last.step.writesBefore)
@@ -154,7 +151,7 @@ function trialOf(way: keyof typeof FAULTS, { key, round, step: { operation, type
     way,
     target: { key, round, operation },
     hasLag,
-    fault: FAULTS[way](round > 1 ? `${key} (time ${round})` : key, type),
+    fault: FAULTS[way](`${unquotedPath(key)}${round > 1 ? ` (occurrence ${round})` : ''}`, type),
   }
 }
 

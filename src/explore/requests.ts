@@ -3,10 +3,12 @@ import { DEFAULT_NAMESPACE } from '../domain/acl/records.ts'
 import type { OpenRequest } from '../http/decorators.ts'
 import { isUuid } from '../runtime/ids.ts'
 import type { Store } from '../store/store.ts'
+import { quote } from './noise.ts'
 import type { Step } from './plan.ts'
 
 /** The parameters that say what a request is about. A filter is left out, since it could spell out a secret. */
 const SUBJECT_PARAMETERS = ['type', 'prefix', 'topic', 'node', 'node_id']
+const PATH_PARAMETER = /:(\w+)/g
 const MOST_NAMES = 3
 
 type Texts = Record<string, string> | null
@@ -26,27 +28,33 @@ interface Body extends Thing {
   Snapshots?: (Thing | null)[] | null
 }
 
-export function nameRequest(call: OpenRequest): Pick<Step, 'operation' | 'line' | 'names'> {
-  const { method, path, route, query, namespace } = call
-  if (!route) return { operation: method.toLowerCase(), line: method, names: [path] }
+export function nameRequest(call: OpenRequest): Pick<Step, 'operation' | 'text'> {
+  const { method, path, route, query, namespace, param } = call
+  if (!route) return { operation: method.toLowerCase(), text: `${method} /${quote(path.slice(1))}` }
   const { store } = call.cluster
+  const inPath = [...route.url.matchAll(PATH_PARAMETER)].map(([, name = '']) => param(name))
+  const url = route.url.replace(PATH_PARAMETER, (whole, name: string) =>
+    isUuid(param(name)) ? whole : quote(param(name)),
+  )
   const snapshot = {
     plugin: query.get('plugin_id') ?? '',
     kind: 'snapshot',
     id: query.get('snapshot_id') ?? '',
   } as const
-  const names = [
-    ...[...route.url.matchAll(/:(\w+)|\*/g)].map(([, name = '*']) => call.param(name)),
+  const subjects = [
+    ...inPath.filter(isUuid),
     ...thingsIn(call).map(({ ID, Name }) => ID || Name || ''),
     ...SUBJECT_PARAMETERS.flatMap((name) => query.getAll(name)),
     store.contents.get(snapshot)?.name ?? snapshot.id,
   ].map((name) => (isUuid(name) ? (nameOfId(store, namespace, name) ?? name) : name))
-  const qualifiers = [namespace === DEFAULT_NAMESPACE ? '' : namespace, query.get('next_token') ? 'next-page' : '']
-  return {
-    operation: route.name,
-    line: `${method} ${route.url}`,
-    names: [...[...new Set(names)].filter(Boolean).slice(0, MOST_NAMES), ...qualifiers.filter(Boolean)],
-  }
+  const names = [...new Set(subjects)].filter((name) => name && !url.includes(quote(name))).slice(0, MOST_NAMES)
+  const parts = [
+    `${method} ${url}`,
+    names.length > 0 && `for ${names.map(quote).join(', ')}`,
+    namespace !== DEFAULT_NAMESPACE && `in namespace ${quote(namespace)}`,
+    query.get('next_token') && '(a later page)',
+  ]
+  return { operation: route.name + (query.get('next_token') ? '-page' : ''), text: parts.filter(Boolean).join(' ') }
 }
 
 /** Those of volumes, snapshots and variables. */

@@ -21,7 +21,7 @@ import { Outbox } from './reply/outbox.ts'
 import { RESOURCES } from './resources.ts'
 import type { Https } from './tls/server.ts'
 
-export interface ServerOptions extends MockOptions, Pick<Blueprint, 'wrapDriver' | 'onCsiCall'> {
+export interface ServerOptions extends MockOptions, Pick<Blueprint, 'wrapDriver' | 'onCsiCall' | 'seedOfIds'> {
   /** Cuts short a start that waits for a real driver. */
   signal?: AbortSignal
   interceptor?: Interceptor
@@ -61,6 +61,7 @@ const sharedApp = lazily(() => buildApp(RESOURCES))
 export async function startServer({
   wrapDriver,
   onCsiCall,
+  seedOfIds,
   signal,
   interceptor,
   loadedScenario,
@@ -80,7 +81,7 @@ export async function startServer({
   const remotes = remotesOf(remote, stop.signal, log)
   const https = await httpsFor(options)
   const start = { acl, rootToken, nodes, lag, lockstep, plugins, remotes, detectProfiles, quirks, seed, scenario }
-  const blueprint = { ...start, tls: https?.agent, methodsServedAt, wrapDriver, onCsiCall, onError }
+  const blueprint = { ...start, tls: https?.agent, methodsServedAt, wrapDriver, onCsiCall, seedOfIds, onError }
 
   const server = https?.server ?? createServer(HTTP_OPTIONS)
   const outbox = new Outbox(onError)

@@ -5,7 +5,7 @@ import { Ids } from '../runtime/ids.ts'
 /** The part of a world that its seed bears on. */
 export interface Seeded {
   readonly cluster: Cluster
-  readonly blueprint: { seed: number | undefined }
+  readonly blueprint: { seed: number | undefined; seedOfIds?: number }
   readonly startingIndex?: number
 }
 
@@ -13,7 +13,8 @@ export interface Seeded {
 export const SEEDED_START = Date.UTC(2025, 0, 1)
 
 /** Each series has IDs of its own, so that what one made cannot collide with what another makes. */
-export function restartIds({ cluster, blueprint: { seed } }: Seeded, series: string): void {
+export function restartIds({ cluster, blueprint }: Seeded, series: string): void {
+  const seed = blueprint.seed ?? blueprint.seedOfIds
   if (seed !== undefined) cluster.ids.restart(`${seed} ${cluster.region} ${series}`)
 }
 

@@ -32,6 +32,8 @@ export interface Blueprint {
   detectProfiles: boolean | undefined
   quirks: QuirkSwitches
   seed: number | undefined
+  /** For a world without a `seed`: makes its IDs repeatable, and leaves its date the real one. */
+  seedOfIds?: number
   scenario: Scenario | undefined
   /** Of the methods, those that a route takes at this path. No stub may stand in for one. */
   methodsServedAt: (path: string) => readonly string[]

@@ -1,0 +1,112 @@
+// The servers that trials are played on. Each is reset for its next trial, which is far quicker than starting another.
+import { join } from 'node:path'
+import { Secrets } from '../domain/secrets.ts'
+import type { Driver } from '../driver/driver.ts'
+import { Redaction } from '../driver/grpc/redaction.ts'
+import { startServer, type Server, type ServerOptions } from '../http/server.ts'
+import { InputError } from '../lang/input-error.ts'
+import { resetWorld } from '../world/life-cycle.ts'
+import { withRootToken, type MockOptions } from '../world/options.ts'
+import { sortPlugins } from '../world/remote-plugins.ts'
+import { loadScenario } from '../world/scenario/load.ts'
+import type { RunInterceptor } from './interceptor.ts'
+import { secretsIn } from './requests.ts'
+
+export interface TrialServer {
+  readonly server: Server
+  /** Set while the tool runs. What a reset or the settling does is no step of the tool's. */
+  interceptor?: RunInterceptor
+}
+
+export class Worlds {
+  readonly #options: ServerOptions
+  readonly #redaction = new Redaction()
+  readonly #idle: TrialServer[] = []
+
+  /** The scenario is read once, and certificates are made once, in `folder`. */
+  static async of(given: MockOptions, jobs: number, folder: string): Promise<Worlds> {
+    const { scenario: source, tls, lag, ...options } = withRootToken(given)
+    const scenario = source === undefined ? undefined : await loadScenario(source, given.seed)
+    const { remote } = sortPlugins(given, scenario)
+    const precious = remote.find(({ disposable }) => !disposable)
+    if (precious) {
+      throw new InputError(
+        `plugin ${precious.id} is a real driver, whose disks explore would make and delete in every trial. ` +
+          'If they hold nothing of value, name its sockets in a scenario, with "disposable: true"',
+      )
+    }
+    if (remote.length > 0 && jobs > 1) throw new InputError('trials cannot share a real driver: leave out --jobs')
+    return new Worlds({
+      ...options,
+      loadedScenario: scenario,
+      tls: typeof tls !== 'string' && (tls || given.mtls) ? join(folder, 'tls') : tls,
+      lockstep: true,
+      lag: lag ?? (given.lockstep || scenario?.clock?.lag !== undefined ? undefined : '0s'),
+      // With other IDs the scheduler would choose other nodes, and the tool would find things in another order.
+      seedOfIds: 0,
+    })
+  }
+
+  private constructor(options: ServerOptions) {
+    this.#options = options
+  }
+
+  /** Lends a server with a fresh world, at an address that no earlier trial knows. */
+  async lend<T>(work: (lent: TrialServer) => Promise<T>): Promise<T> {
+    const lent = this.#idle.pop() ?? (await this.#start())
+    const { regions, changeAddress } = lent.server
+    try {
+      await changeAddress()
+      for (const name of regions.names()) if (regions.find(name) !== regions.home) await regions.remove(name)
+      regions.home.checkpoints.clear()
+      await resetWorld(regions.home)
+      return await work(lent)
+    } finally {
+      lent.interceptor = undefined
+      this.#idle.push(lent)
+    }
+  }
+
+  /** Hides the tokens, and the secrets of volumes and variables that any trial has seen. */
+  redact({ server }: TrialServer, text: string): string {
+    return this.#redaction.apply(server.regions.tokenSecrets.redact(text))
+  }
+
+  /** A disposable real driver is first rid of what the last trial has made. */
+  async close(): Promise<void> {
+    const closing = this.#idle.splice(0).map(async ({ server }) => {
+      const { driver, operations } = server.regions.home
+      try {
+        if (driver.prepareReset) await operations.run({ isControl: true }, driver.prepareReset)
+      } finally {
+        await server.close()
+      }
+    })
+    await Promise.all(closing)
+  }
+
+  async #start(): Promise<TrialServer> {
+    const redaction = this.#redaction
+    const current: Pick<TrialServer, 'interceptor'> = {}
+    const server = await startServer({
+      ...this.#options,
+      wrapDriver: (driver: Driver): Driver => ({
+        ...driver,
+        call(target, rpc, request) {
+          redaction.remember(request)
+          return (current.interceptor?.call(driver) ?? driver.call)(target, rpc, request)
+        },
+      }),
+      interceptor: {
+        before(call) {
+          redaction.rememberValues(secretsIn(call))
+          current.interceptor?.before(call)
+        },
+        after: (...answered) => current.interceptor?.after(...answered),
+      },
+    })
+    const { variables } = server.regions.home.cluster.store
+    for (const name of variables.list()) redaction.rememberSecrets(variables.get(name)?.items ?? Secrets.NONE)
+    return Object.assign(current, { server })
+  }
+}
