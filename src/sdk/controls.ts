@@ -63,7 +63,7 @@ export interface Controls {
     add(request: T.TokenRequest): Promise<T.PresetToken>
   }
   faults: {
-    add(fault: T.NewFault): Promise<{ id: string }>
+    add(fault: T.Fault): Promise<{ id: string }>
     /** `struck` is how often each has struck. One whose `times` are used up is gone. */
     list(): Promise<(T.Fault & { id: string; struck: number })[]>
     remove(id: string): Promise<void>

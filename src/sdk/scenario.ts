@@ -1,10 +1,10 @@
 // The types of a scenario that is given as an object.
-import type { NewFault } from './types.ts'
-import type { WrittenScenario } from './written-scenario.ts'
+import type { Fault } from './types.ts'
+import type { WrittenScenario } from './generated-types.ts'
 
 /** A starting world. With `satisfies Scenario`, values such as an access mode are checked as well as keys. */
 export interface Scenario extends Omit<WrittenScenario, 'faults'> {
-  faults?: NewFault[]
+  faults?: Fault[]
 }
 
 /**

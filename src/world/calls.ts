@@ -23,20 +23,13 @@ import {
 import { formatTime, parseTime } from '../lang/time.ts'
 import type { Clock } from '../runtime/clock.ts'
 
-const briefFields = {
-  rpc: oneOf(RPCS),
-  plugin: string,
-  code: oneOf(['OK', ...GRPC_CODE_NAMES]),
-  secretKeys: list(string),
-}
-
-/** As a journal entry lists it. Tests compare these whole, so they can gain no field. */
-export const journalCallShape = object(briefFields, 'JournalCall')
-
 export const callShape = object(
   {
     time: described(time, 'When it was answered, by the emulated clock'),
-    ...briefFields,
+    rpc: oneOf(RPCS),
+    plugin: string,
+    code: oneOf(['OK', ...GRPC_CODE_NAMES]),
+    secretKeys: list(string),
     volume: described(nullable(string), "Nomad's ID of the volume, for a call that is about one"),
     request: described(record(anything), "The call's fields, less its secrets and mount flags"),
   },
@@ -53,7 +46,6 @@ export const callFilterShape = object({
   since: sinceFilter,
 })
 
-export type JournalCall = Of<typeof journalCallShape>
 export type LoggedCall = Of<typeof callShape>
 type CallFilter = Of<typeof callFilterShape>
 
@@ -115,12 +107,12 @@ export class CallLog {
     return this.#kept
   }
 
-  byCause(causes: ReadonlySet<RequestId | undefined>): Map<RequestId | undefined, JournalCall[]> {
+  byCause(causes: ReadonlySet<RequestId | undefined>): Map<RequestId | undefined, LoggedCall[]> {
     const groups = groupBy(
       this.#kept.filter(({ cause }) => cause && causes.has(cause)),
       ({ cause }) => cause,
     )
-    return new Map([...groups].map(([cause, kept]) => [cause, kept.map(journalCall)]))
+    return new Map([...groups].map(([cause, kept]) => [cause, kept.map(shownCall)]))
   }
 
   /** The journal's entries keep theirs. */
@@ -148,9 +140,4 @@ export class CallLog {
 
 export function shownCall({ at, json }: CallRecord): LoggedCall {
   return { time: formatTime(at), ...decodeOwnJson<Omit<LoggedCall, 'time'>>(json) }
-}
-
-function journalCall({ json }: CallRecord): JournalCall {
-  const { rpc, plugin, code, secretKeys } = decodeOwnJson<JournalCall>(json)
-  return { rpc, plugin, code, secretKeys }
 }

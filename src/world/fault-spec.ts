@@ -24,8 +24,11 @@ const NO_VOLUME: readonly string[] = [...FINGERPRINT_RPCS, 'ListVolumes', 'ListS
 /** No fault strikes these, so that a test can always get rid of it. */
 export const NEVER_FAULTED = /^\/_mock\/(faults|reset)/
 
+const rpc = described(oneOf([...RPCS, ...FINGERPRINT_RPCS]), 'The CSI call to fail or slow down')
+const path = described(pathPattern, 'The path to fail or slow down, in which * matches anything')
+
 const callFields = {
-  rpc: optional(oneOf([...RPCS, ...FINGERPRINT_RPCS]), 'The CSI call to fail or slow down'),
+  rpc: optional(rpc),
   plugin: optional(string, 'Only calls to this plugin'),
   volume: optional(shortText, "Only calls about this volume, by Nomad's ID, in which * matches anything"),
   code: optional(oneOf(GRPC_CODE_NAMES), 'Default: UNAVAILABLE, unless the fault is only a delay'),
@@ -34,7 +37,7 @@ const callFields = {
 }
 
 const routeFields = {
-  path: optional(pathPattern, 'The path to fail or slow down, in which * matches anything'),
+  path: optional(path),
   method: optional(method, 'Only requests with this method'),
   status: optional(intBetween(200, 599), 'Default: 500, unless the fault is only a delay'),
   body: optional(replyBody, 'The reply, as text or JSON'),
@@ -42,14 +45,17 @@ const routeFields = {
   drop: optional(oneOf(['before', 'after']), 'Closes the connection before or after the request takes effect'),
 }
 
-const faultFields = {
-  ...callFields,
-  ...routeFields,
+const timingFields = {
   delayMs: optional(intBetween(0, HOUR_MS), 'Real time to wait first'),
   skip: optional(intBetween(0, Number.MAX_SAFE_INTEGER), 'How many matches it lets pass first'),
   times: optional(intBetween(1, Number.MAX_SAFE_INTEGER), 'How often it strikes before it is gone. Default: always'),
 }
 
+/** The two kinds apart, for the library's types. */
+export const callFaultShape = object({ ...callFields, rpc, ...timingFields })
+export const routeFaultShape = object({ ...routeFields, path, ...timingFields })
+
+const faultFields = { ...callFields, ...routeFields, ...timingFields }
 const unchecked = object(faultFields)
 
 export const listedFaultShape = object(

@@ -14,7 +14,7 @@ import {
   type Of,
 } from '../lang/shape/shape.ts'
 import { formatTime } from '../lang/time.ts'
-import { journalCallShape, sinceFilter, type CallLog, type RequestId } from './calls.ts'
+import { callShape, sinceFilter, type CallLog, type RequestId } from './calls.ts'
 import { pathPattern } from './route-spec.ts'
 
 /** The status of a request that got no reply: its client gave up, or a fault dropped the connection. */
@@ -30,7 +30,7 @@ export const journalEntryShape = object(
     error: described(nullable(string), 'The text of a refusal, or why there was no reply'),
     accessor: nullable(string),
     hint: nullable(string),
-    calls: list(journalCallShape),
+    calls: list(callShape),
   },
   'JournalEntry',
 )

@@ -49,7 +49,8 @@ t.test('the journal has each request with its token, hint and CSI calls', async 
 
   const [create, deregister, claim, ...rest] = await nomad.journal.list()
   t.has(create, { method: 'PUT', path: '/v1/volume/csi/db/create', status: 200, hint: null })
-  t.strictSame(create.calls, [{ rpc: 'CreateVolume', plugin: 'sim', code: 'OK', secretKeys: ['password', 'user'] }])
+  t.has(create.calls, [{ rpc: 'CreateVolume', plugin: 'sim', code: 'OK', secretKeys: ['password', 'user'] }])
+  t.strictSame(create.calls, await nomad.calls.list({ rpc: 'CreateVolume' }))
   t.strictSame(deregister, {
     time: START,
     method: 'DELETE',

@@ -41,11 +41,10 @@ t.test('a call shows what was sent, but for secrets and mount flags', async (t) 
     },
   ])
   t.notMatch(JSON.stringify(calls), /hunter2|"secrets"/)
-  const inBrief = [{ rpc: 'CreateVolume', plugin: 'sim', code: 'OK', secretKeys: ['password'] }]
-  t.strictSame((await nomad.journal.list())[0].calls, inBrief)
+  t.strictSame((await nomad.journal.list())[0].calls, calls)
 
   await nomad.calls.clear()
-  t.strictSame([await nomad.calls.list(), (await nomad.journal.list())[0].calls], [[], inBrief])
+  t.strictSame([await nomad.calls.list(), (await nomad.journal.list())[0].calls], [[], calls])
 })
 
 t.test('the calls include those that no request made, and can be filtered', async (t) => {

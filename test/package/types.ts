@@ -27,5 +27,5 @@ export async function looseProgramsCompile(plain: object, record: Record<string,
   ]
   const nomad = await startMock(options[0])
   await nomad.faults.add(fault)
-  return 'path' in fault ? fault.path.length : fault.rpc.length
+  return fault.rpc ? fault.rpc.length : fault.path.length
 }
