@@ -5,11 +5,12 @@ import { CleanRunError, explore, type Exploration, type Progress } from '../expl
 import { checkExploreOptions, type ExploreOptions } from '../explore/options.ts'
 import { findingInLines, type Finding, type Report } from '../explore/report.ts'
 import { InputError } from '../lang/input-error.ts'
+import { shellWord } from '../lang/shell.ts'
 import { temporaryFolder } from '../runtime/temporary-folder.ts'
 import { commandTool } from './command-tool.ts'
 import { EXPLORE_FLAGS, FLAGS, readArguments, variableOf, without } from './flags.ts'
 import { onStopSignal } from './signals.ts'
-import { shellWord, warnings } from './texts.ts'
+import { warnings } from './texts.ts'
 
 const SHOWN_OUTPUT_LINES = 5
 const SHOWN_LINES_OF_A_CLEAN_RUN = 30

@@ -1,4 +1,5 @@
 import { QUIRKS } from '../domain/quirks.ts'
+import { shellWord } from '../lang/shell.ts'
 import type { Reach } from '../sdk/env.ts'
 import type { MockOptions } from '../world/options.ts'
 import { FLAGS, variableOf, type Flag } from './flags.ts'
@@ -36,10 +37,6 @@ export function banner({ address, tlsEnv = {} }: Reach, { acl, rootToken }: Mock
     `# Dashboard: ${address}/_mock/ui`,
     `# API docs:  ${address}/_mock/docs`,
   ].join('\n')
-}
-
-export function shellWord(text: string): string {
-  return /^[\w./:=+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
 }
 
 export function warnings({ host = 'localhost', acl, rootToken }: MockOptions): string[] {

@@ -21,6 +21,10 @@ export class Refusal extends Error {
     return this.reworded((message) => prefix + message)
   }
 
+  withHint(hint: string): Refusal {
+    return new Refusal(this.status, this.message, hint)
+  }
+
   reworded(reword: (message: string) => string): Refusal {
     return new Refusal(this.status, reword(this.message), this.hint)
   }

@@ -26,6 +26,16 @@ export function formatSize(size: Int64): string {
   return `${amount < 10 ? amount.toFixed(1) : roundHalfToEven(amount)} ${PREFIXES[power]}B`
 }
 
+/** As volume specs mostly write sizes: `512 MiB`, `1.5 GiB`. */
+export function formatBinarySize(size: Int64): string {
+  const bytes = Number(size)
+  const power = Math.max(
+    0,
+    PREFIXES.findLastIndex((_, candidate) => bytes >= 1024 ** candidate),
+  )
+  return `${Number((bytes / 1024 ** power).toFixed(2))} ${power > 0 ? `${PREFIXES[power]?.toUpperCase()}i` : ''}B`
+}
+
 function roundHalfToEven(value: number): number {
   return value % 1 === 0.5 ? 2 * Math.round(value / 2) : Math.round(value)
 }

@@ -11,6 +11,10 @@ export class AllocationTable extends HistoryTable<Allocation> {
     return this.select('WHERE node_id = ? ORDER BY rowid', nodeId)
   }
 
+  unendedOn(nodeId: string): Allocation[] {
+    return this.select("WHERE node_id = ? AND record ->> 'clientStatus' IN ('pending', 'running')", nodeId)
+  }
+
   /** Those of a job that the scheduler has not stopped, failed ones included. */
   wantedOf(namespace: string, jobId: string): Allocation[] {
     return this.select('WHERE namespace = ? AND job_id = ? AND is_wanted = 1 ORDER BY rowid', namespace, jobId)

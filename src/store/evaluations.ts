@@ -13,6 +13,10 @@ export class EvaluationTable extends HistoryTable<Evaluation> {
     return this.first("WHERE namespace = ? AND job_id = ? AND status = 'blocked'", namespace, jobId)
   }
 
+  pendingOf(namespace: string, jobId: string): Evaluation[] {
+    return this.select("WHERE namespace = ? AND job_id = ? AND status = 'pending'", namespace, jobId)
+  }
+
   anyUnfinished(namespace: string, jobId: string): boolean {
     return this.exists("WHERE namespace = ? AND job_id = ? AND status IN ('pending', 'blocked')", namespace, jobId)
   }

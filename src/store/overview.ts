@@ -1,5 +1,7 @@
-// Searches across whole tables, for the dashboard. Each gives the keys of the first rows, and how many match.
+// Searches across whole tables, for the dashboard and the problems. A list gives the keys of the first rows, and how many match.
 import { DIRECT_CLAIM_MARK } from '../domain/claims/direct.ts'
+import type { Job } from '../domain/jobs/job.ts'
+import { prefixEnd } from './sql.ts'
 import { Table } from './table.ts'
 
 export interface Found {
@@ -51,6 +53,25 @@ export class OverviewQueries extends Table {
        WHERE is_wanted AND NOT is_live AND a.record ->> 'clientStatus' = 'failed'
        AND (j.type = 'service' OR job_version = j.record ->> 'Version') AND NOT j.record ->> 'Stop' ORDER BY a.rowid DESC`,
     )
+  }
+
+  /** The namespaces and IDs of the system and sysbatch jobs that are not stopped. */
+  jobsForEveryNode(): [string, string][] {
+    const source = "jobs WHERE type IN ('system', 'sysbatch') AND NOT record ->> 'Stop'"
+    return this.#find('namespace, id', source, 'namespace, id', { limit: -1 }).keys
+  }
+
+  /** Of the children that have run to their end with the same input, the latest. */
+  successfulChildren(namespace: string, parentId: string): Pick<Job, 'CreateIndex' | 'Meta' | 'Payload'>[] {
+    const rows = this.sql.column<string>(
+      `SELECT json_object('CreateIndex', max(record ->> 'CreateIndex'), 'Meta', record -> 'Meta', 'Payload', record -> 'Payload')
+       FROM jobs j WHERE namespace = :namespace AND id > :parentId AND id < :end AND record ->> 'ParentID' = :parentId
+       AND status = 'dead' AND (SELECT min(a.record ->> 'clientStatus' = 'complete') FROM allocations a
+         WHERE (a.namespace, job_id) = (j.namespace, j.id) AND is_wanted)
+       GROUP BY record -> 'Meta', record -> 'Payload'`,
+      { namespace, parentId, end: prefixEnd(parentId) },
+    )
+    return rows.map((row) => JSON.parse(row) as Job)
   }
 
   /** The IDs of each job's latest deployment, unless that has succeeded or was cancelled. */

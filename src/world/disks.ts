@@ -1,12 +1,14 @@
 // The plugins' storage, as a test arranges and inspects it behind Nomad's back.
 import { endpointOf } from '../cluster/plugins/instances.ts'
 import { storageIdOf } from '../domain/claims/claim.ts'
+import type { Node } from '../domain/nodes/node.ts'
 import type { Leak } from '../domain/plugins/leak.ts'
 import type { DiskSpec } from '../domain/plugins/options.ts'
 import type { AttachedVolume } from '../domain/plugins/storage.ts'
 import { emptyName, noSuch } from '../domain/refusals/control.ts'
 import { notSimulated } from '../domain/refusals/plugins.ts'
-import { groupBy } from '../lang/collections.ts'
+import type { VolumeName } from '../domain/volumes/volume.ts'
+import { groupBy, memoised } from '../lang/collections.ts'
 import type { Store } from '../store/store.ts'
 import type { World } from './world.ts'
 
@@ -26,31 +28,56 @@ export async function putDisk(world: World, plugin: string, id: string, spec: Di
   )
 }
 
-/** The disks that no volume names, and the attachments that no claim accounts for. */
-export async function findLeaks({ cluster: { store }, driver }: World): Promise<Leak[]> {
-  const plugins = (await driver.plugins()).toSorted()
-  const leaks = await Promise.all(
-    plugins.map(async (plugin) => leaksAmong(store, plugin, await driver.volumes(plugin))),
-  )
-  return leaks.flat()
+/** A disk that no volume names, or that has attachments which no claim accounts for. */
+export interface Stray {
+  plugin: string
+  disk: AttachedVolume
+  /** A volume that names it. */
+  owner: VolumeName | undefined
+  /** Those of the attachments, by the plugin's own IDs. */
+  nodes: string[]
 }
 
-function leaksAmong(store: Store, plugin: string, disks: readonly AttachedVolume[]): Leak[] {
+export async function findStrays({ cluster: { store }, driver }: World): Promise<Stray[]> {
+  const plugins = (await driver.plugins()).toSorted()
+  const strays = await Promise.all(
+    plugins.map(async (plugin) => straysAmong(store, plugin, await driver.volumes(plugin))),
+  )
+  return strays.flat()
+}
+
+function straysAmong(store: Store, plugin: string, disks: readonly AttachedVolume[]): Stray[] {
   const everything = { order: 'namespace', reverse: false, limit: -1 } as const
   // Several volumes may name one disk.
   const volumes = groupBy(store.volumes.list({ namespace: '*', pluginId: plugin }, everything), storageIdOf)
-  const nodeIds = new Map(store.instances.running(plugin).map(({ externalNodeId, nodeId }) => [externalNodeId, nodeId]))
-  const nameOf = (node: string): string => store.nodes.get(nodeIds.get(node) ?? '')?.name ?? node
-
-  return disks.flatMap(({ id, nodes }): Leak[] => {
-    const owners = volumes.get(id) ?? []
-    const claims = nodes.length > 0 ? owners.flatMap((owner) => store.claims.ofVolume(owner.namespace, owner.id)) : []
+  return disks.flatMap((disk) => {
+    const owners = volumes.get(disk.id) ?? []
+    const claims =
+      disk.nodes.length > 0 ? owners.flatMap(({ namespace, id }) => store.claims.ofVolume(namespace, id)) : []
     const claimed = new Set(claims.map(({ externalNodeId }) => externalNodeId))
-    return [
-      ...(owners.length > 0 ? [] : [{ kind: 'volume', plugin, id } as const]),
-      ...nodes
-        .filter((node) => !claimed.has(node))
-        .map((node) => ({ kind: 'attachment', plugin, id, node: nameOf(node) }) as const),
-    ]
+    const nodes = disk.nodes.filter((node) => !claimed.has(node))
+    return owners.length > 0 && nodes.length === 0 ? [] : { plugin, disk, owner: owners[0], nodes }
   })
+}
+
+/** For each plugin, the nodes by its own IDs for them. */
+export function nodesByExternalId(store: Store): (plugin: string) => Map<string, Node> {
+  return memoised(
+    (plugin) =>
+      new Map(
+        store.nodes
+          .all()
+          .map((node) => [store.instances.get(plugin, 'node', node.id)?.externalNodeId ?? node.name, node]),
+      ),
+  )
+}
+
+export async function findLeaks(world: World): Promise<Leak[]> {
+  const nodesOf = nodesByExternalId(world.cluster.store)
+  return (await findStrays(world)).flatMap(({ plugin, disk: { id }, owner, nodes }): Leak[] => [
+    ...(owner ? [] : [{ kind: 'volume', plugin, id } as const]),
+    ...nodes.map(
+      (node) => ({ kind: 'attachment', plugin, id, node: nodesOf(plugin).get(node)?.name ?? node }) as const,
+    ),
+  ])
 }

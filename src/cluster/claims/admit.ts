@@ -11,8 +11,7 @@ import { csiVolumes } from '../../domain/jobs/plugins.ts'
 import { controllerSupports, directoryOnNode } from '../../domain/plugins/plugin.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import * as refusals from '../../domain/refusals/claims.ts'
-import type { Obstacle } from '../../domain/refusals/placement.ts'
-import { heldByRival, pluginNotReady } from '../../domain/refusals/problems.ts'
+import { heldByRival, pluginNotReady, type Obstacle } from '../../domain/refusals/placement.ts'
 import { healthOf, type Volume } from '../../domain/volumes/volume.ts'
 import { groupBy } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
@@ -89,7 +88,8 @@ function judge(
   const plugin = store.plugins.get(volume.pluginId)
   const instance = store.instances.get(volume.pluginId, 'node', nodeId)
   const health = healthOf(plugin)
-  if (!plugin || !health.schedulable || !instance?.running) return pluginNotReady(volume, nodeName)
+  if (!plugin?.nodesHealthy || !instance?.running) return pluginNotReady(volume, 'node plugin')
+  if (!health.schedulable) return pluginNotReady(volume, 'controller')
   const claim: Claim = {
     namespace,
     volumeId,

@@ -8,10 +8,11 @@ import type { Job } from '../../domain/jobs/job.ts'
 import type { Node } from '../../domain/nodes/node.ts'
 import type { Refusal } from '../../domain/refusal.ts'
 import * as refusals from '../../domain/refusals/claims.ts'
-import { missingVolume } from '../../domain/refusals/placement.ts'
 import type { Store } from '../../store/store.ts'
 import { stopAllocation } from '../allocations/transitions.ts'
 import type { Cluster } from '../cluster.ts'
+import { adviceOnClaim } from '../diagnosis/holders.ts'
+import { hintOnObstacles } from '../diagnosis/placement.ts'
 import { stopJob, storeJob } from '../jobs/jobs.ts'
 import { jobOf } from '../jobs/versions.ts'
 import { requireNode } from '../nodes/nodes.ts'
@@ -26,15 +27,16 @@ export async function claimVolume(cluster: Cluster, spec: ClaimSpec): Promise<Cl
   const namespace = spec.namespace || DEFAULT_NAMESPACE
   const node: Node | undefined = spec.node ? requireNode(store, spec.node) : undefined
   const volume = store.volumes.get(namespace, spec.volume)
-  if (!volume) throw refusals.cannotPlace([missingVolume(spec.volume, namespace)])
+  if (!volume) throw refusals.noVolumeToClaim(namespace, spec.volume)
 
   const use = useFor(spec, volume)
   const job = directClaimJob(`claim-${ids.uuid()}`, volume.id, use, { namespace, region })
   const plan = planJob(cluster, job, node?.id)
-  if (plan.placements.length === 0) throw refusals.cannotPlace(plan.obstacles)
+  if (plan.placements.length === 0)
+    throw refusals.cannotPlace(plan.obstacles, hintOnObstacles(cluster, job, plan.obstacles))
   if (!use.readOnly && spec.accessMode && !isWriterMode(spec.accessMode)) throw refusals.readOnlyMode(spec.accessMode)
   const rival = rivalClaim(store, volume, spec.mode)
-  if (rival) throw refusals.wouldWait(rival)
+  if (rival) throw refusals.wouldWait(rival, adviceOnClaim(cluster, rival).remedy)
 
   const { stored, evaluation } = storeJob(cluster, job)
   if (evaluation) {

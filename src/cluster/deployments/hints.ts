@@ -1,59 +1,97 @@
 // Why a deployment does not get on, and what to do about it. Nomad itself only ever says that it is running.
 import { allocationName, isLive, type Allocation } from '../../domain/allocations/allocation.ts'
 import { groupOf } from '../../domain/allocations/group.ts'
-import { awaitsPromotion, isActive, promotesItself, type Deployment } from '../../domain/deployments/deployment.ts'
+import {
+  awaitsPromotion,
+  isActive,
+  isOfVersion,
+  promotesItself,
+  type Deployment,
+} from '../../domain/deployments/deployment.ts'
 import { healthOf, isCanary } from '../../domain/deployments/health.ts'
-import { howToFree } from '../../domain/refusals/placement.ts'
-import type { Store } from '../../store/store.ts'
-import { rivalClaim } from '../claims/admit.ts'
+import type { Job } from '../../domain/jobs/job.ts'
+import { waitOf } from '../claims/admit.ts'
+import type { Cluster } from '../cluster.ts'
+import { command, jobCommand, type Advice } from '../diagnosis/advice.ts'
+import { adviceOnWait, diagnose, obstaclesNow, type Inquiry } from '../diagnosis/placement.ts'
 import { jobOf } from '../jobs/versions.ts'
 
+export function deploymentHint(cluster: Cluster, deployment: Deployment): string | undefined {
+  return adviceOnDeployment({ cluster, namespace: deployment.namespace }, deployment)?.remedy
+}
+
 /** Nothing for one that has succeeded, or that only needs time. */
-export function deploymentHint(store: Store, deployment: Deployment): string | undefined {
-  const { id, namespace, jobId, status, groups } = deployment
+export function adviceOnDeployment(inquiry: Inquiry, deployment: Deployment): Advice | undefined {
+  const { store } = inquiry.cluster
+  const { id, namespace, status, groups } = deployment
   if (!isActive(deployment) && status !== 'failed') return undefined
-  if (status === 'paused') return `It is paused, and its progress deadline runs on: nomad deployment resume ${id}`
-
-  const blocked = isActive(deployment) ? store.evaluations.blockedOf(namespace, jobId) : undefined
-  if (blocked) {
-    const hasDeadline = groups.some(({ progressBy }) => progressBy !== undefined)
-    const outlook = hasDeadline ? '' : ' With nothing placed, the deployment has no deadline.'
-    return `Some allocations find no node.${outlook} ${blocked.hint ?? ''}`
+  if (status === 'paused') {
+    return {
+      remedy: `It is paused, and its progress deadline runs on. Run ${command('deployment resume', namespace, id)}.`,
+    }
   }
-
-  const ailing = store.allocations
-    .ofDeployment(deployment)
-    .findLast((member) => healthOf(member) === false || (healthOf(member) === null && isLive(member)))
-  if (ailing) return troubleOf(store, ailing)
-  const needsOperator = isActive(deployment) && groups.some(awaitsPromotion) && !promotesItself(deployment)
-  return needsOperator ? `Its canaries are healthy, and wait for: nomad deployment promote ${id}` : undefined
+  const trouble = blockOf(inquiry, deployment) ?? firstTrouble(inquiry, store.allocations.ofDeployment(deployment))
+  if (trouble || !isActive(deployment) || promotesItself(deployment)) return trouble
+  const waiting = groups.filter(awaitsPromotion)
+  if (waiting.length === 0 || waiting.some(({ healthy, desiredCanaries }) => healthy < desiredCanaries))
+    return undefined
+  return { remedy: `Its canaries are healthy, and wait for ${command('deployment promote', namespace, id)}.` }
 }
 
-function troubleOf(store: Store, allocation: Allocation): string | undefined {
+export function howToRetry(job: Job): string {
+  return `Its deployment has failed, so Nomad tries this version no more. Submit a corrected job, or run ${jobCommand('stop -purge', job)} and submit it again.`
+}
+
+function blockOf(inquiry: Inquiry, deployment: Deployment): Advice | undefined {
+  const { cluster } = inquiry
+  const { namespace, jobId, groups } = deployment
+  const job = cluster.store.jobs.get(namespace, jobId)
+  const mayBeBlocked = !isActive(deployment) || cluster.store.evaluations.blockedOf(namespace, jobId)
+  if (!job || !isOfVersion(deployment, job) || !mayBeBlocked) return undefined
+  const diagnoses = diagnose(inquiry, job, obstaclesNow(cluster, job))
+  if (diagnoses.length === 0) return undefined
+  const hasDeadline = groups.some(({ progressBy }) => progressBy !== undefined)
+  const outlook = hasDeadline ? '' : ' With nothing placed, the deployment has no deadline.'
+  const remedies = [...new Set(diagnoses.map(({ remedy }) => remedy))].join(' ')
+  return {
+    remedy: `Some allocations find no node.${outlook} ${remedies}`,
+    isUnderWay: diagnoses.every(({ isUnderWay }) => isUnderWay),
+  }
+}
+
+/** The newest first. One that failed counts no more once its replacement has come. */
+function firstTrouble(inquiry: Inquiry, members: readonly Allocation[]): Advice | undefined {
+  for (const member of members.toReversed()) {
+    const isAiling = healthOf(member) === false ? !member.nextId : healthOf(member) === null && isLive(member)
+    const trouble = isAiling ? troubleOf(inquiry, member) : undefined
+    if (trouble) return trouble
+  }
+  return undefined
+}
+
+function troubleOf(inquiry: Inquiry, allocation: Allocation): Advice | undefined {
+  const { store } = inquiry.cluster
+  const { tasks, clientStatus, healthWatch, hint = '', deploymentId } = allocation
   const subject = `${isCanary(allocation) ? 'The canary' : 'The allocation'} ${allocationName(allocation)}`
-  const hasStarted = allocation.tasks.some(({ startedAt }) => startedAt !== null)
-  if (allocation.clientStatus === 'failed') return `${subject} has failed. ${allocation.hint ?? ''}`
+  if (clientStatus === 'failed') return { remedy: `${subject} has failed. ${hint}` }
 
-  const wait = hasStarted ? undefined : volumeInTheWay(store, allocation)
-  if (wait) return `${subject} cannot claim its volume. ${wait}`
-  if (allocation.tasks.some(({ plannedExit, restarts }) => plannedExit || restarts)) {
-    return `${subject} has a task that does not stay up for min_healthy_time. GET /_mock/exits lists the exit rules.`
+  const job = jobOf(store, allocation)
+  const obstacle = tasks.some(({ startedAt }) => startedAt !== null) ? undefined : waitOf(store, allocation, job)
+  const wait = obstacle && adviceOnWait(inquiry, allocation, obstacle)
+  if (wait && !wait.isUnderWay) return { ...wait, remedy: `${subject} cannot claim its volume. ${wait.remedy}` }
+
+  const { Update, Tasks } = groupOf(job, allocation)
+  const isHook = (name: string): boolean =>
+    Tasks.some((task) => task.Name === name && task.Lifecycle?.Sidecar === false)
+  const exits = tasks.some(({ name, plannedExit, restarts }) => restarts || (plannedExit && !isHook(name)))
+  if (Update?.HealthCheck === 'manual' && healthOf(allocation) === null) {
+    return { remedy: `${subject} has a manual health check: PUT /v1/deployment/allocation-health/${deploymentId}` }
   }
-  if (healthOf(allocation) === false) return `${subject} was not healthy by its healthy_deadline, or was marked so.`
-  if (groupOf(jobOf(store, allocation), allocation).Update?.HealthCheck !== 'manual') return undefined
-  return `${subject} has a manual health check: PUT /v1/deployment/allocation-health/${allocation.deploymentId}`
-}
-
-function volumeInTheWay(store: Store, allocation: Allocation): string | undefined {
-  const volumes = allocation.volumeIds.flatMap((id) => store.volumes.get(allocation.namespace, id) ?? [])
-  const rivals = volumes.flatMap((volume) => rivalClaim(store, volume, 'write') ?? [])
-  const rival = rivals.find(({ allocationId }) => allocationId !== allocation.id)
-  if (!rival) return undefined
-  const holder = store.allocations.get(rival.allocationId)
-  if (holder && !isLive(holder) && rival.state !== 'stuck') return undefined
-  if (!isCanary(allocation) || holder?.jobId !== allocation.jobId) return howToFree(rival)
-  return (
-    `A canary runs beside the allocation that it replaces, and "${rival.volumeId}" takes one at a time. ` +
-    'Set canary = 0, or use a multi-node access mode.'
-  )
+  if (exits && !healthWatch?.healthy) {
+    return {
+      remedy: `${subject} has a task that does not stay up for min_healthy_time. GET /_mock/exits lists the exit rules.`,
+    }
+  }
+  if (healthOf(allocation) !== false) return undefined
+  return { remedy: `${subject} was not healthy by its healthy_deadline, or was marked so.` }
 }

@@ -1,6 +1,7 @@
 import * as refuse from '../../domain/refusals/host-volumes.ts'
 import type { VolumeName } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
+import { adviceOnHostVolume } from '../diagnosis/holders.ts'
 import { holdingVolume } from './create.ts'
 import { deleteOnNode, report } from './on-node.ts'
 
@@ -11,7 +12,9 @@ export function deleteHostVolume(cluster: Cluster, { namespace, id }: VolumeName
     const volume = store.hostVolumes.get(namespace, id.toLowerCase())
     if (!volume) throw refuse.noVolumeToDelete(id)
     const users = store.hostVolumeUses.users(volume)
-    if (users.length > 0) throw refuse.deleteWhileInUse(volume.id, users)
+    if (users.length > 0) {
+      throw refuse.deleteWhileInUse(volume.id, users).withHint(adviceOnHostVolume(cluster, volume, users).remedy)
+    }
 
     const node = store.nodes.get(volume.nodeId)
     if (node?.status === 'ready') await deleteOnNode(cluster, volume)

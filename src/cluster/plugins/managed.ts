@@ -2,7 +2,7 @@
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
 import { buildJob } from '../../domain/jobs/canonical.ts'
 import type { Job } from '../../domain/jobs/job.ts'
-import { pluginIdsOf, pluginTasks, type PluginTask } from '../../domain/jobs/plugins.ts'
+import { pluginTasks, type PluginTask } from '../../domain/jobs/plugins.ts'
 import { simulationOptions } from '../../domain/jobs/simulation.ts'
 import type { Node } from '../../domain/nodes/node.ts'
 import { ALL_POOLS, DEFAULT_POOL } from '../../domain/nodes/pool.ts'
@@ -16,6 +16,7 @@ import { checkJobLimits } from '../jobs/cost.ts'
 import { registerJob, stopJob } from '../jobs/jobs.ts'
 import { forgetLeftovers } from './counts.ts'
 import { saveInstances } from './instances.ts'
+import { jobsRunning } from './jobs.ts'
 
 const COMMAND = 'csi-sim'
 const jobIdOf = (id: string, type: PluginTask['type']): string => `plugin-${id}-${type}`
@@ -58,7 +59,7 @@ export async function putPlugin(cluster: Cluster, id: string, spec: PluginSpec):
 /** Has these jobs run the plugin, and no others. */
 export async function runPlugin(cluster: Cluster, id: string, jobs: readonly Job[]): Promise<void> {
   forgetLeftovers(cluster, id)
-  const earlier = jobsRunning(cluster, id)
+  const earlier = jobsRunning(cluster.store, id)
   const isKept = ({ Namespace, ID }: Job): boolean =>
     Namespace === DEFAULT_NAMESPACE && jobs.some((job) => job.ID === ID)
   // A plugin remembers that it once had a controller, so one of another type starts from nothing.
@@ -77,22 +78,27 @@ export async function runPlugin(cluster: Cluster, id: string, jobs: readonly Job
 
 /** Runs the plugin with this profile. One that has it already keeps its other options. */
 export async function ensureProfile(cluster: Cluster, id: string, profile: ProfileName): Promise<void> {
-  const tasks = jobsRunning(cluster, id).flatMap(({ TaskGroups }) => TaskGroups.flatMap(pluginTasks))
+  const tasks = jobsRunning(cluster.store, id).flatMap(({ TaskGroups }) => TaskGroups.flatMap(pluginTasks))
   const hasIt = tasks.some(
     (plugin) => plugin.id === id && (simulationOptions(plugin.task).profile ?? 'sim') === profile,
   )
   if (!hasIt) await putPlugin(cluster, id, { profile })
 }
 
+/** Whether the emulator wrote the job, for a plugin that a test asked for. */
+export function isManagedPluginJob({ Namespace, ID, TaskGroups }: Job): boolean {
+  return (
+    Namespace === DEFAULT_NAMESPACE &&
+    TaskGroups.flatMap(pluginTasks).some(
+      ({ id, type, task }) => ID === jobIdOf(id, type) && task.Config?.command === COMMAND,
+    )
+  )
+}
+
 /** Keeps the plugins on every node, once there is one outside the default pool. */
 export function spreadPlugins(cluster: Cluster): void {
-  const isManaged = (job: Job): boolean =>
-    job.Namespace === DEFAULT_NAMESPACE &&
-    job.TaskGroups.flatMap(pluginTasks).some(
-      ({ id, type, task }) => job.ID === jobIdOf(id, type) && task.Config?.command === COMMAND,
-    )
   for (const job of cluster.store.jobs.systemJobs()) {
-    if (job.NodePool === DEFAULT_POOL && !job.Stop && isManaged(job))
+    if (job.NodePool === DEFAULT_POOL && !job.Stop && isManagedPluginJob(job))
       registerJob(cluster, { ...job, NodePool: ALL_POOLS })
   }
 }
@@ -101,7 +107,7 @@ export function spreadPlugins(cluster: Cluster): void {
 export function deletePlugin(cluster: Cluster, id: string): void {
   const known = cluster.store.plugins.list().map((plugin) => plugin.id)
   forgetLeftovers(cluster, id)
-  const jobs = jobsRunning(cluster, id)
+  const jobs = jobsRunning(cluster.store, id)
   if (jobs.length === 0 && !known.includes(id)) throw noSuch('plugin', id, known)
   purge(cluster, jobs)
 }
@@ -122,12 +128,6 @@ export function reportPlugin(cluster: Cluster, node: Node, id: string, report: N
   const reported = { ...instance, healthy, externalNodeId, topology, updateTime: cluster.clock.now() }
   saveInstances(cluster, [reported])
   return reported
-}
-
-/** A plugin lists a system job only once that is placed, so system jobs are searched as well. */
-function jobsRunning({ store }: Cluster, id: string): Job[] {
-  const listed = (store.plugins.get(id)?.jobs ?? []).flatMap((job) => store.jobs.get(job.namespace, job.id) ?? [])
-  return [...listed, ...store.jobs.systemJobs().filter((job) => pluginIdsOf(job).includes(id))]
 }
 
 export function pluginJob(

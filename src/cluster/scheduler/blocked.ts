@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import type { Evaluation } from '../../domain/evaluations/evaluation.ts'
 import { runsOnEveryNode, type Job } from '../../domain/jobs/job.ts'
-import { hintsOf, type Obstacle } from '../../domain/refusals/placement.ts'
+import type { Obstacle } from '../../domain/refusals/placement.ts'
 import { encodeJson } from '../../lang/json/encode.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
@@ -16,8 +16,8 @@ export function leavesQueued({ outcomes }: Plan): boolean {
 }
 
 /** What an evaluation keeps of its plan. */
-export function resultOf({ outcomes, obstacles }: Plan): Pick<Evaluation, 'outcomes' | 'hint'> {
-  return { outcomes, hint: hintsOf(obstacles) || undefined }
+export function resultOf({ outcomes }: Plan): Pick<Evaluation, 'outcomes'> {
+  return { outcomes }
 }
 
 /** The blocked evaluation that follows `previous`, if its plan calls for one. It is not stored. */

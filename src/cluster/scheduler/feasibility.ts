@@ -43,9 +43,18 @@ export function feasibility(
   ]
   const reserveOn = reserver(draft, group)
   return (node, index) => {
-    const obstacle = checks.reduce<Obstacle | undefined>((found, check) => found ?? check(node, index), undefined)
-    const outcome = obstacle ?? reserveOn(node)
-    return 'text' in outcome && node.traits.class ? { ...outcome, nodeClass: node.traits.class } : outcome
+    const ruleOut = (obstacle: Obstacle, check: number): Obstacle => ({
+      ...obstacle,
+      group,
+      attempt: { node, check },
+      nodeClass: node.traits.class,
+    })
+    for (const [check, obstacleOn] of checks.entries()) {
+      const obstacle = obstacleOn(node, index)
+      if (obstacle) return ruleOut(obstacle, check)
+    }
+    const outcome = reserveOn(node)
+    return 'text' in outcome ? ruleOut(outcome, checks.length) : outcome
   }
 }
 
@@ -68,7 +77,7 @@ function csiVolumeChecks(draft: Draft, group: TaskGroup): Check[] {
   return csiVolumes(group).map((request): Check => {
     const lookUp = memoised((id: string) => {
       const volume = store.volumes.get(job.Namespace, id)
-      if (!volume) return { obstacle: obstacles.missingVolume(id, job.Namespace) }
+      if (!volume) return { obstacle: obstacles.missingVolume(id) }
       // It may have been made after the job was admitted.
       const claims = request.PerAlloc ? 1 : group.Count
       if (claims > 1 && claims * USES_PER_CLAIM * stepsPerUse(volume) > LIMITS.workSteps)
@@ -80,7 +89,7 @@ function csiVolumeChecks(draft: Draft, group: TaskGroup): Check[] {
       if (!volume) return obstacle
       const instance = pluginOn(volume.pluginId)(node)
       const found =
-        'text' in instance ? instance : canReach(instance, volume) ? obstacle : obstacles.outsideTopology(volume.id)
+        'text' in instance ? instance : canReach(instance, volume) ? obstacle : obstacles.outsideTopology(volume)
       return found && { ...found, pluginId: volume.pluginId }
     }
   })
@@ -98,8 +107,13 @@ function nodePlugin({ store }: Draft, pluginId: string, node: NodeIdentity): Plu
 /** Readers are not counted here: one too many is placed all the same, and then waits on its node. */
 function claimObstacle({ store, job }: Draft, volume: Volume, readOnly: boolean): Obstacle | undefined {
   const { schedulable } = healthOf(store.plugins.get(volume.pluginId))
-  if (readOnly) return schedulable ? undefined : obstacles.notReadable(volume.id)
-  if (!schedulable || !acceptsWriters(volume)) return obstacles.notWritable(volume.id)
+  if (!schedulable) return obstacles.withoutController(volume, readOnly)
+  if (readOnly) return undefined
+  if (!acceptsWriters(volume)) {
+    const reader =
+      acceptsWriters({ ...volume, accessMode: '' }) && store.claims.holder(volume.namespace, volume.id, 'read')
+    return reader ? obstacles.heldReadOnly(reader) : obstacles.withoutWriterMode(volume.id)
+  }
 
   const writer = rivalClaim(store, volume, 'write')
   if (!writer) return undefined

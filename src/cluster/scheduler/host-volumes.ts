@@ -39,8 +39,8 @@ function dynamicObstacle(volume: HostVolume, request: VolumeRequest, outlook?: O
   }
   if (accessMode === 'single-node-writer' && request.ReadOnly) return obstacles.readOnlyWriter(name)
   if (accessMode === 'single-node-single-writer' && outlook?.hasWriter(volume))
-    return obstacles.hostVolumeHasWriter(name)
-  return request.Sticky && outlook?.mustGoElsewhere(volume) ? obstacles.claimedElsewhere(name) : undefined
+    return obstacles.hostVolumeHasWriter(volume)
+  return request.Sticky && outlook?.mustGoElsewhere(volume) ? obstacles.claimedElsewhere() : undefined
 }
 
 /** Who will use which volume, once the plan so far is carried out. */

@@ -64,7 +64,7 @@ export function nodePicker(draft: Draft, group: TaskGroup): (index: number, prev
       if (!best || score > best.score) best = { node, reservation: outcome, score, position }
     }
 
-    if (!best) return { metrics: metricsOf(obstacles, 0), obstacles: ring.length > 0 ? obstacles : [noNodes()] }
+    if (!best) return { metrics: metricsOf(obstacles, 0), obstacles: ring.length > 0 ? obstacles : [noNodes(group)] }
     start = best.position + 1
     const kept = obstacles.slice(0, KEPT_OBSTACLES).filter(({ text }) => text.length <= LONGEST_KEPT_REASON)
     return {

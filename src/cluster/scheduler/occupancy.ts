@@ -2,7 +2,7 @@
 import type { Allocation } from '../../domain/allocations/allocation.ts'
 import type { DistinctRule } from '../../domain/jobs/distinct.ts'
 import type { NodeIdentity } from '../../domain/nodes/node.ts'
-import { unmet, type Obstacle } from '../../domain/refusals/placement.ts'
+import { notDistinct, unmet, type Obstacle } from '../../domain/refusals/placement.ts'
 import { addTo, memoised } from '../../lang/collections.ts'
 
 /** One that is yet to be placed has no ID. */
@@ -46,7 +46,8 @@ export function trackOccupancy(rules: DistinctRule[], nodeOf: (id: string) => No
       for (const { rule, byValue, valueOn } of talliesOf(group)) {
         const value = valueOn(nodeId)
         const used = byValue.get(value) ?? 0
-        if (value === undefined || used >= rule.allowed) return unmet(rule.reason(value, used))
+        if (value === undefined) return unmet(rule.reason(value, used))
+        if (used >= rule.allowed) return notDistinct(rule.reason(value, used))
       }
       return undefined
     },

@@ -13,6 +13,7 @@ import {
 import type { Secrets } from '../../domain/secrets.ts'
 import type { StringMap } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
+import { forWantOfController } from '../diagnosis/placement.ts'
 import { callController, existingPlugin } from '../plugins/controller.ts'
 import { tryEach } from '../volumes/batch.ts'
 import { payForVolumes } from '../volumes/cost.ts'
@@ -45,7 +46,9 @@ async function createSnapshot(cluster: Cluster, request: SnapshotRequest): Promi
   const pluginId = request.pluginId || volume.pluginId
   const plugin = cluster.store.plugins.get(pluginId)
   if (!plugin) throw noSuchSnapshotPlugin(pluginId)
-  if (!controllerSupports(plugin, 'CREATE_DELETE_SNAPSHOT')) throw cannotSnapshot(pluginId)
+  if (!controllerSupports(plugin, 'CREATE_DELETE_SNAPSHOT')) {
+    throw forWantOfController(cluster, { namespace, pluginId }, cannotSnapshot(pluginId))
+  }
 
   const secrets = cluster.quirks.has('snapshot-ignores-stored-secrets')
     ? request.secrets
@@ -69,7 +72,9 @@ export async function deleteSnapshot(
 ): Promise<void> {
   try {
     const plugin = existingPlugin(cluster, pluginId)
-    if (!controllerSupports(plugin, 'CREATE_DELETE_SNAPSHOT')) throw cannotDeleteSnapshot(pluginId)
+    if (!controllerSupports(plugin, 'CREATE_DELETE_SNAPSHOT')) {
+      throw forWantOfController(cluster, { pluginId }, cannotDeleteSnapshot(pluginId))
+    }
     await callController(cluster, plugin, {
       rpc: 'DeleteSnapshot',
       request: { snapshotId, secrets },

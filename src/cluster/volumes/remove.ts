@@ -1,5 +1,6 @@
 import { isLive } from '../../domain/allocations/allocation.ts'
 import type { Claim } from '../../domain/claims/claim.ts'
+import { asRefusal } from '../../domain/refusal.ts'
 import { deleting } from '../../domain/refusals/controller-calls.ts'
 import {
   missingArgument,
@@ -11,6 +12,8 @@ import {
 import type { Secrets } from '../../domain/secrets.ts'
 import { shownHealth, volumeKey, type Volume, type VolumeName } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
+import { hintOnClaims } from '../diagnosis/holders.ts'
+import { forWantOfController } from '../diagnosis/placement.ts'
 import { callController } from '../plugins/controller.ts'
 
 /** Makes Nomad forget a volume, which stays in storage. Resolves to the index of the write. */
@@ -23,7 +26,9 @@ export function deleteVolume(cluster: Cluster, name: VolumeName, secrets: Secret
   return cluster.locks.holding([volumeKey(name)], async () => {
     const volume = existing(cluster, name)
     const plugin = cluster.store.plugins.get(volume.pluginId)
-    if (!shownHealth(volume, plugin).controllerRequired) throw noControllerToDelete(volume.pluginId, volume.id)
+    if (!shownHealth(volume, plugin).controllerRequired) {
+      throw forWantOfController(cluster, volume, noControllerToDelete(volume.pluginId, volume.id))
+    }
     if (!plugin) throw pluginGone(volume.pluginId)
     await callController(cluster, plugin, {
       rpc: 'DeleteVolume',
@@ -33,6 +38,9 @@ export function deleteVolume(cluster: Cluster, name: VolumeName, secrets: Secret
       flaw:
         !volume.externalId &&
         missingArgument('ExternalVolumeID', 'It has no ExternalID, so it can only be deregistered.'),
+    }).catch((error: unknown) => {
+      const refusal = asRefusal(error)
+      throw refusal.withHint(`${refusal.hint} ${hintOnClaims(cluster, volume)}`)
     })
     return forget(cluster, volume, false)
   })
@@ -46,7 +54,7 @@ function existing({ store }: Cluster, { namespace, id }: VolumeName): Volume {
 
 function forget(cluster: Cluster, volume: Volume, force: boolean): number {
   return cluster.store.ledger.write('CSIVolumeDeregistered', (index) => {
-    if (!freeForDeregister(cluster, volume, force)) throw volumeInUse(volume.id)
+    if (!freeForDeregister(cluster, volume, force)) throw volumeInUse(volume.id, hintOnClaims(cluster, volume))
     cluster.store.volumes.delete(volume)
     return index
   })

@@ -4,7 +4,7 @@ import type { TaskFailure } from '../allocations/task-states.ts'
 import type { Claim } from '../claims/claim.ts'
 import type { Task, TaskGroup } from '../jobs/job.ts'
 import { Refusal } from '../refusal.ts'
-import { hintsOf, howToFree, type Obstacle } from './placement.ts'
+import { missingVolume, type Obstacle } from './placement.ts'
 
 /** The start of the task event of an allocation that could not have its volumes. */
 export const SETUP_FAILED = 'failed to setup alloc: pre-run hook "csi_hook" failed: '
@@ -53,16 +53,19 @@ export const anonymousMayNotClaim = (): Refusal =>
 
 const SHOWN_REASONS = 8
 
-export function cannotPlace(obstacles: readonly Obstacle[]): Refusal {
+export function cannotPlace(obstacles: readonly Obstacle[], hint: string): Refusal {
   const reasons = [...new Set(obstacles.map(({ text }) => text))]
-  return new Refusal(409, reasons.slice(0, SHOWN_REASONS).join('; '), hintsOf(obstacles))
+  return new Refusal(409, reasons.slice(0, SHOWN_REASONS).join('; '), hint)
 }
 
-export const wouldWait = (holder: Claim): Refusal =>
+export const noVolumeToClaim = (namespace: string, id: string): Refusal =>
+  cannotPlace([missingVolume(id)], `Create or register the volume "${id}" in the namespace "${namespace}".`)
+
+export const wouldWait = (holder: Claim, hint: string): Refusal =>
   new Refusal(
     409,
     `volume max claims reached: Nomad would leave this claim waiting until CSI volume ${holder.volumeId} is released`,
-    howToFree(holder),
+    hint,
   )
 
 export const publishedElsewhere = (volumeId: string): Refusal =>
@@ -89,8 +92,10 @@ export const noVolumeToDetach = (namespace: string): Refusal =>
 export const noNodeToDetach = (nodeId: string): Refusal =>
   new Refusal(500, `Unknown node ${goQuote(nodeId)}`, '?node= takes the whole ID that GET /v1/nodes shows.')
 
-export const detachWhileInUse = (holder: Claim): Refusal =>
-  new Refusal(500, `volume in use: ${holder.volumeId}`, howToFree(holder))
+export const detachWhileInUse = (
+  holder: Claim,
+  hint = `Allocation ${holder.allocationId} holds it. Stop its job, and wait until that has ended.`,
+): Refusal => new Refusal(500, `volume in use: ${holder.volumeId}`, hint)
 
 export const detachIsBroken = (): Refusal =>
   new Refusal(

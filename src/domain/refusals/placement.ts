@@ -1,13 +1,35 @@
 // Why a node cannot take an allocation. There is one for each node that is tried, so they are plain data.
 import { LIMITS } from '../../lang/limits.ts'
 import type { Claim } from '../claims/claim.ts'
+import type { HostVolume } from '../host-volumes/host-volume.ts'
+import type { TaskGroup } from '../jobs/job.ts'
 import type { NodeIdentity } from '../nodes/node.ts'
-import type { Capability } from '../volumes/volume.ts'
+import type { Capability, Volume } from '../volumes/volume.ts'
 
+/** What cluster/diagnosis/ looks into, since the hint depends on more than the one node. */
+export type Cause =
+  | { kind: 'no nodes' | 'constraint' | 'distinct' | 'sticky claim' }
+  | { kind: 'missing volume'; id: string }
+  | { kind: 'missing host volume'; name: string }
+  | { kind: 'node plugin' | 'controller' | 'node full'; pluginId: string }
+  | { kind: 'topology'; volume: Volume }
+  | { kind: 'claim'; claim: Claim }
+  | { kind: 'host writer'; volume: HostVolume }
+
+/** Each has either a `hint` or a `cause`. */
 export interface Obstacle {
   /** A key of Nomad's `ConstraintFiltered`. */
   text: string
-  hint: string
+  hint?: string
+  cause?: Cause
+  /** The volume that the hint is about. */
+  volume?: string
+  /** It passes by itself, once background work has had its turn. */
+  isUnderWay?: boolean
+  /** The node that it rules out, and how many checks that had passed. */
+  attempt?: { node: NodeIdentity; check: number }
+  /** The group that was to be placed. */
+  group?: TaskGroup
   /** Of the node that it rules out, if that has one. */
   nodeClass?: string
   /** The release of any volume may lift it, and not only of those that the job asks for. */
@@ -23,17 +45,14 @@ export interface Obstacle {
   pluginId?: string
 }
 
-export const hintsOf = (obstacles: readonly Obstacle[]): string =>
-  [...new Set(obstacles.map(({ hint }) => hint))].join(' ')
+export const unmet = (text: string): Obstacle => ({ text, cause: { kind: 'constraint' } })
 
-export const unmet = (constraint: string): Obstacle => ({
-  text: constraint,
-  hint: `No node gets past "${constraint}". Change the job, or add a node with PUT /_mock/nodes/NAME.`,
-})
+export const notDistinct = (text: string): Obstacle => ({ text, cause: { kind: 'distinct' } })
 
-export const noNodes = (): Obstacle => ({
+export const noNodes = (group: TaskGroup): Obstacle => ({
+  group,
   text: 'No nodes were eligible for evaluation',
-  hint: "A node must be ready, eligible, not draining, in the job's node pool, and in one of its datacenters.",
+  cause: { kind: 'no nodes' },
 })
 
 export const tooLargeToShare = (id: string): Obstacle => ({
@@ -41,46 +60,54 @@ export const tooLargeToShare = (id: string): Obstacle => ({
   hint: "Lower the group's count, or give the volume fewer parameters and secrets.",
 })
 
-export const missingVolume = (id: string, namespace: string): Obstacle => ({
+export const missingVolume = (id: string): Obstacle => ({
   text: `missing CSI Volume ${id}`,
-  hint: `Create or register the volume "${id}" in the namespace "${namespace}".`,
+  cause: { kind: 'missing volume', id },
   missingVolume: id,
 })
 
-export const missingPlugin = (plugin: string, node: NodeIdentity): Obstacle => ({
-  text: `CSI plugin ${plugin} is missing from client ${node.id}`,
-  hint: `Run a node plugin "${plugin}" there, by a job or with PUT /_mock/plugins/${plugin}.`,
+export const missingPlugin = (pluginId: string, node: NodeIdentity): Obstacle => ({
+  text: `CSI plugin ${pluginId} is missing from client ${node.id}`,
+  cause: { kind: 'node plugin', pluginId },
 })
 
-export const unhealthyPlugin = (plugin: string, node: NodeIdentity): Obstacle => ({
-  text: `CSI plugin ${plugin} is unhealthy on client ${node.id}`,
-  hint: `The plugin "${plugin}" has stopped there, or was reported unhealthy. Start it, or report it healthy.`,
+export const unhealthyPlugin = (pluginId: string, node: NodeIdentity): Obstacle => ({
+  text: `CSI plugin ${pluginId} is unhealthy on client ${node.id}`,
+  cause: { kind: 'node plugin', pluginId },
 })
 
-export const nodeIsFull = (plugin: string, node: NodeIdentity): Obstacle => ({
-  text: `CSI plugin ${plugin} has the maximum number of volumes on client ${node.id}`,
-  hint: `Release a claim there, or raise the option maxVolumes of the plugin "${plugin}".`,
+export const nodeIsFull = (pluginId: string, node: NodeIdentity): Obstacle => ({
+  text: `CSI plugin ${pluginId} has the maximum number of volumes on client ${node.id}`,
+  cause: { kind: 'node full', pluginId },
   isNodeFull: true,
 })
 
-export const outsideTopology = (id: string): Obstacle => ({
+export const outsideTopology = (volume: Volume): Obstacle => ({
   text: 'did not meet topology requirement',
-  hint: `A node's plugin must report every segment of one of the topologies of the volume "${id}".`,
+  cause: { kind: 'topology', volume },
 })
 
-export const notReadable = (id: string): Obstacle => ({
-  text: `CSI volume ${id} is unschedulable or has exhausted its available reader claims`,
-  hint: `The plugin of "${id}" has no healthy controller. Start one.`,
+const notWritable = (id: string): string => `CSI volume ${id} is unschedulable or is read-only`
+
+export const withoutController = ({ id, pluginId }: Volume, readOnly: boolean): Obstacle => ({
+  text: readOnly ? `CSI volume ${id} is unschedulable or has exhausted its available reader claims` : notWritable(id),
+  cause: { kind: 'controller', pluginId },
 })
 
-export const notWritable = (id: string): Obstacle => ({
-  text: `CSI volume ${id} is unschedulable or is read-only`,
-  hint: `"${id}" needs a healthy controller and a capability that writes, and must not be held in a reader-only mode.`,
+export const heldReadOnly = (reader: Claim): Obstacle => ({
+  text: notWritable(reader.volumeId),
+  cause: { kind: 'claim', claim: reader },
+})
+
+export const withoutWriterMode = (id: string): Obstacle => ({
+  text: notWritable(id),
+  hint: `"${id}" has no capability that writes. Register it again with one, or set read_only on the job's volume.`,
+  volume: id,
 })
 
 export const writersExhausted = (holder: Claim): Obstacle => ({
   text: `CSI volume ${holder.volumeId} has exhausted its available writer claims`,
-  hint: howToFree(holder),
+  cause: { kind: 'claim', claim: holder },
   heldVolume: { id: holder.volumeId, mode: 'write' },
 })
 
@@ -90,39 +117,59 @@ export function heldByCollected(holder: Claim): Obstacle {
   return { ...rest, text: `${text} and ${collected}; waiting for claim to be released` }
 }
 
-export function howToFree({ allocationId, volumeId, nodeName, state, problem }: Claim): string {
-  const holds = `Allocation ${allocationId} holds "${volumeId}" on ${nodeName}`
-  if (state !== 'stuck') return `${holds}. Stop its job, or DELETE /_mock/claims/${allocationId}.`
-  return `${holds}, and its release is stuck (${problem}). Mend that, then detach the volume or run system gc.`
-}
+/** This and the next keep an allocation waiting that has been placed. */
+export const heldByRival = (holder: Claim): Obstacle => ({
+  text: `It is placed, and waits until "${holder.volumeId}" is released`,
+  cause: { kind: 'claim', claim: holder },
+})
+
+export const pluginNotReady = ({ id, pluginId }: Volume, kind: 'node plugin' | 'controller'): Obstacle => ({
+  text: `It is placed, and waits for the plugin of "${id}"`,
+  cause: { kind, pluginId },
+})
 
 /** Nomad gives every problem with a host volume the same words. */
-const hostVolume = (hint: string): Obstacle => ({ text: 'missing compatible host volumes', hint, isHostVolume: true })
+const NO_HOST_VOLUME = { text: 'missing compatible host volumes', isHostVolume: true }
 
-export const missingHostVolume = (name: string): Obstacle =>
-  hostVolume(
-    `Create or register a host volume named "${name}", or give a node a static one with PUT /_mock/nodes/NAME.`,
-  )
+const hostVolume = (volume: string, hint: string): Obstacle => ({ ...NO_HOST_VOLUME, hint, volume })
+
+export const missingHostVolume = (name: string): Obstacle => ({
+  ...NO_HOST_VOLUME,
+  cause: { kind: 'missing host volume', name },
+})
 
 export const readOnlyHostVolume = (name: string): Obstacle =>
-  hostVolume(`The static volume "${name}" is read-only. Set read_only on the group's volume, not just on the mount.`)
+  hostVolume(
+    name,
+    `The static volume "${name}" is read-only. Set read_only on the group's volume, not just on the mount.`,
+  )
 
 export const foreignHostVolume = (name: string, namespace: string): Obstacle =>
-  hostVolume(`The node's host volume "${name}" is not one of the namespace "${namespace}".`)
+  hostVolume(
+    name,
+    `The node's host volume "${name}" is of another namespace than "${namespace}". Run the job there, or give it a volume of its own.`,
+  )
 
-export const pendingHostVolume = (name: string): Obstacle =>
-  hostVolume(`The host volume "${name}" is pending. The job runs once it is ready.`)
+export const pendingHostVolume = (name: string): Obstacle => ({
+  ...hostVolume(name, `The host volume "${name}" is pending, until its node has reported it.`),
+  isUnderWay: true,
+})
 
 export const missingHostCapability = (name: string, { accessMode, attachmentMode }: Capability): Obstacle =>
   hostVolume(
+    name,
     `The host volume "${name}" needs a capability of ${accessMode} and ${attachmentMode}. Once it has that, run \`nomad job eval\`.`,
   )
 
 export const readOnlyWriter = (name: string): Obstacle =>
-  hostVolume(`Nomad never places "${name}" as single-node-writer with read_only. Ask for single-node-reader-only.`)
+  hostVolume(
+    name,
+    `Nomad never places "${name}" as single-node-writer with read_only. Ask for single-node-reader-only.`,
+  )
 
-export const hostVolumeHasWriter = (name: string): Obstacle =>
-  hostVolume(`"${name}" is asked for as single-node-single-writer, and another allocation writes to it. Stop that one.`)
+export const hostVolumeHasWriter = (volume: HostVolume): Obstacle => ({
+  ...NO_HOST_VOLUME,
+  cause: { kind: 'host writer', volume },
+})
 
-export const claimedElsewhere = (name: string): Obstacle =>
-  hostVolume(`"${name}" is sticky, and the group has claimed another volume. \`nomad volume claim delete\` frees it.`)
+export const claimedElsewhere = (): Obstacle => ({ ...NO_HOST_VOLUME, cause: { kind: 'sticky claim' } })

@@ -81,7 +81,7 @@ export const unknownHostNetworkVariable = ({ Label = '', HostNetwork = '' }: Por
 
 /** Of the nodes that lack the same thing, all get the hint of the one that lacks least, so that one cause is told once. */
 export function withNearestMiss(obstacles: readonly Obstacle[]): Obstacle[] {
-  const nearest = new Map<string, { hint: string; lacking: number }>()
+  const nearest = new Map<string, { hint?: string; lacking: number }>()
   for (const { text, hint, shortage } of obstacles) {
     if (shortage && shortage.lacking < (nearest.get(text)?.lacking ?? Infinity))
       nearest.set(text, { hint, ...shortage })

@@ -4,7 +4,6 @@ import { formatTime } from '../../lang/time.ts'
 import { combined, Refusal } from '../refusal.ts'
 import type { TemplateRead } from '../variables/templates.ts'
 import type { VariableMetadata, VariableName } from '../variables/variable.ts'
-import type { Explanation } from './problems.ts'
 
 /** What Nomad puts before most refusals of a write's content. */
 export const RPC_ERROR = 'RPC Error:: 400,'
@@ -130,7 +129,10 @@ export function staleCheckIndex({ path }: VariableName, current: VariableMetadat
 }
 
 /** `pathFault` is why no variable can have that path, if none can. */
-export function missingInTemplate(read: TemplateRead, pathFault: Refusal | undefined): Explanation {
+export function missingInTemplate(
+  read: TemplateRead,
+  pathFault: Refusal | undefined,
+): { reason: string; remedy: string } {
   const { task, destination, namespace, path } = read
   return {
     reason:

@@ -22,8 +22,7 @@ export const volumeNotFound = (namespace: string, id: string): Refusal =>
   new Refusal(404, 'volume not found', noVolumeHint(namespace, id))
 export const noVolumeToRemove = (namespace: string, id: string): Refusal =>
   refuse(`volume not found: ${id}`, noVolumeHint(namespace, id))
-export const volumeInUse = (id: string): Refusal =>
-  refuse(`volume in use: ${id}`, 'An allocation claims it. Stop that first; force=true helps only once it has stopped.')
+export const volumeInUse = (id: string, hint = ''): Refusal => refuse(`volume in use: ${id}`, hint)
 
 export const missingDefinition = (): Refusal =>
   refuse('missing volume definition', 'The body is {"Volumes":[{...}]}, with at least one volume.')

@@ -2,7 +2,7 @@
 import { CsiError, type Rpc } from '../../domain/plugins/grpc.ts'
 import type { ModeRule } from '../../domain/plugins/profiles/profile.ts'
 import type { Secrets } from '../../domain/secrets.ts'
-import type { StringMap } from '../../domain/volumes/volume.ts'
+import { ACCESS_MODES, ATTACHMENT_MODES, type StringMap } from '../../domain/volumes/volume.ts'
 import { matchesGlob } from '../../lang/glob.ts'
 import type { VolumeCapability } from '../csi.ts'
 import { enforce, errorOf, type Simulation } from './simulation.ts'
@@ -95,17 +95,28 @@ export function unsupportedMode(
   creation?: Creation,
 ): CsiError | undefined {
   const isMixed = new Set(capabilities.map(({ attachmentMode }) => attachmentMode)).size > 1
-  for (const rule of simulation.profile.modes ?? []) {
-    if (isLifted(simulation, rule, creation) || (rule.isMixed && !isMixed)) continue
+  const rules = (simulation.profile.modes ?? []).filter((rule) => !isLifted(simulation, rule, creation))
+  for (const rule of rules) {
+    if (rule.isMixed && !isMixed) continue
     const index = capabilities.findIndex((capability) => meets(capability, rule))
     const capability = capabilities[index]
     if (!capability) continue
     const [MODE, fsType] = [capability.accessMode.toUpperCase().replaceAll('-', '_'), capability.mountOptions?.fsType]
     const modes = describe(capability, rule)
-    const facts = { name: creation?.name, index, MODE, fsType, modes, remedy: remedyFor(rule) }
+    const choices = rule.isMixed || rule.fsTypeOtherThan ? '' : ` It takes ${modesPassing(rules)}.`
+    const facts = { name: creation?.name, index, MODE, fsType, modes, remedy: remedyFor(rule), choices }
     return errorOf(simulation, 'unsupportedMode', rule.error, facts)
   }
   return undefined
+}
+
+function modesPassing(rules: readonly ModeRule[]): string {
+  const passes = (capability: VolumeCapability): boolean =>
+    !rules.some((rule) => !rule.isMixed && meets(capability, rule))
+  return ATTACHMENT_MODES.flatMap((attachmentMode) => {
+    const modes = ACCESS_MODES.filter((accessMode) => passes({ accessMode, attachmentMode, mountOptions: null }))
+    return modes.length > 0 ? `${modes.join(' or ')} as ${attachmentMode}` : []
+  }).join(', and ')
 }
 
 function isLifted(simulation: Simulation, { unless }: ModeRule, creation: Creation | undefined): boolean {

@@ -4,8 +4,7 @@ import { findNode } from '../../cluster/nodes/nodes.ts'
 import { may, meets } from '../../domain/acl/caller.ts'
 import type { Claim } from '../../domain/claims/claim.ts'
 import { claimSpecShape, type ClaimSpec } from '../../domain/claims/direct.ts'
-import { cannotPlace, noSuchClaim } from '../../domain/refusals/claims.ts'
-import { missingVolume } from '../../domain/refusals/placement.ts'
+import { noSuchClaim, noVolumeToClaim } from '../../domain/refusals/claims.ts'
 import { described, list, object } from '../../lang/shape/shape.ts'
 import { claimReply, claimShape, type ClaimReply } from '../../wire/claims/claim.ts'
 import { all, inNamespacesOf, ownNode, plugin, somewhere, when } from '../needs.ts'
@@ -29,7 +28,7 @@ const claim = route({
   body: described(claimSpecShape, 'The claim', { volume: 'db', mode: 'write' }),
   reply: claimShape,
   replyStatus: 201,
-  refusals: () => [cannotPlace([missingVolume('db', 'default')])],
+  refusals: () => [noVolumeToClaim('default', 'db')],
   handle: async (call) => ({ status: 201, body: replyOf(call, await claimVolume(call.cluster, specOf(call))) }),
 })
 

@@ -1,3 +1,4 @@
+import { evaluationHint } from '../../cluster/diagnosis/placement.ts'
 import { relatedEvaluations } from '../../cluster/evaluations/queue.ts'
 import { may } from '../../domain/acl/caller.ts'
 import type { Evaluation } from '../../domain/evaluations/evaluation.ts'
@@ -75,12 +76,16 @@ const read = route({
   reply: evaluationShape,
   refusals: () => [evaluationNotFound()],
   watch: watchRecord('evaluation'),
-  handle({ cluster: { store }, param, query }) {
+  handle({ cluster, param, query }) {
+    const { store } = cluster
     const evaluation = store.evaluations.get(idOf(param('id'), (text) => `failed to lookup eval: ${text}`))
     if (!evaluation) throw evaluationNotFound()
     const related = query.get('related') === 'true' ? relatedEvaluations(store, evaluation) : []
     const body = evaluationReply(evaluation, related)
-    return { body, headers: { ...indexHeader(evaluation.modifyIndex), ...hintHeader(evaluation.hint) } }
+    return {
+      body,
+      headers: { ...indexHeader(evaluation.modifyIndex), ...hintHeader(evaluationHint(cluster, evaluation)) },
+    }
   },
 })
 

@@ -22,10 +22,11 @@ export const problemShape = object(
     plugin: optional(string, "A CSI plugin's ID"),
     node: optional(string, "A node's name"),
     field: optional(string, 'What to look at in the job file, such as `datacenters`, `constraint` or `canary`'),
+    heldUp: optional(list(object({ job: string, namespace: string })), 'The other jobs that wait because of it'),
   },
   'Problem',
 )
 
-export const problemsShape = described(list(problemShape), 'Causes come before their effects')
+export const problemsShape = described(list(problemShape), 'One for each cause')
 
 export type Problem = Of<typeof problemShape>

@@ -1,5 +1,9 @@
 // Everything that a simulated plugin can refuse, and the hint for each. A profile says which it does, and in what words.
 
+const CREATE_IT =
+  'If the volume is meant to be created, do not register it: in a scenario, a spec with an external_id needs `register: false`.'
+const FIND_IT = 'Otherwise check the external ID, or add the disk with PUT /_mock/plugins/{plugin}/volumes/ID.'
+
 export const RULES = {
   missingParameter: 'a volume needs the parameter "{key}".',
   unknownParameter: 'it knows no parameter "{key}" for {rpc}. It knows {choices}.',
@@ -7,7 +11,7 @@ export const RULES = {
   unpairedParameter: 'the parameters {choices} go together, and "{key}" is missing.',
   missingSecret: '{rpc} needs the secret "{key}".',
   badName: 'a name must match {choices}.',
-  unsupportedMode: 'it does not take {modes}{remedy}.',
+  unsupportedMode: 'it does not take {modes}{remedy}.{choices}',
   unsupportedSource: 'it lacks the capability {key}, so a volume cannot be filled from that source.',
   missingTopologyKey: 'each requested topology needs the segment "{key}".',
   repeatedName:
@@ -25,13 +29,10 @@ export const RULES = {
   unknownDisk:
     'its storage has no "{volume}". It knows volumes by external ID, of the form "{form}". ' +
     'PUT /_mock/plugins/{plugin}/volumes/ID adds a disk that was made elsewhere.',
-  unknownDiskAtRegister:
-    'its storage has no "{volume}". Check the external ID, or add the disk with PUT /_mock/plugins/{plugin}/volumes/ID.',
-  unknownDiskAtMount:
-    'its storage has no "{volume}", though Nomad does. Check the external ID, ' +
-    'or add the disk with PUT /_mock/plugins/{plugin}/volumes/ID.',
-  malformedId: 'an external ID must match {choices}. Use the one that creating the volume gave.',
-  deleteAttached: 'the disk is attached to {nodes}. Stop the jobs that claim it, or detach it.',
+  unknownDiskAtRegister: `its storage has no "{volume}". ${CREATE_IT} ${FIND_IT}`,
+  unknownDiskAtMount: `its storage has no "{volume}", though Nomad does. ${CREATE_IT} ${FIND_IT}`,
+  malformedId: `an external ID must match {choices}. Use the one that creating the volume gave. ${CREATE_IT}`,
+  deleteAttached: 'the disk is attached to {nodes}, by a claim or by a leak that GET /_mock/problems lists.',
   deleteWithClones: 'volumes were cloned or restored from this one. Delete those first.',
 
   unknownNode: 'it runs on no node with the ID "{node}".',
@@ -39,7 +40,7 @@ export const RULES = {
   nodeFull: 'a node holds at most {choices} of its volumes.',
   readOnlyAttach: 'it lacks PUBLISH_READONLY, and Nomad asks for it anyway. Set read_only on the volume_mount only.',
   attachedOtherwise: 'the node already has the disk as {modes}. Its claims on one node must agree.',
-  missingContext: 'a mount needs "{key}" in the context of the volume. Register it with that context.',
+  missingContext: `a mount needs "{key}" in the context of the volume, which creating a volume fills in. ${CREATE_IT} A volume that exists needs a context block.`,
   unknownContext: 'a mount takes no "{key}" in the context of the volume. It takes {choices}.',
   wrongContext: 'the context of the volume must hold the "{key}" that storage has. Register it with that context.',
   notAttached: 'a mount needs the "{key}" that attaching gives, so the plugin needs a controller.',

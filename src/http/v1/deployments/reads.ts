@@ -105,7 +105,7 @@ export const readRoutes: Route[] = [
 ]
 
 function hintOf({ cluster }: RequestContext, deployment: Deployment): Record<string, string> {
-  return hintHeader(deploymentHint(cluster.store, deployment))
+  return hintHeader(deploymentHint(cluster, deployment))
 }
 
 /** On lists, Nomad does not say what it was that it failed to look up. */

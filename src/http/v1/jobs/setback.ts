@@ -1,5 +1,6 @@
 import type { Cluster } from '../../../cluster/cluster.ts'
 import { deploymentHint } from '../../../cluster/deployments/hints.ts'
+import { evaluationHint } from '../../../cluster/diagnosis/placement.ts'
 import { missingVariables } from '../../../cluster/variables/missing.ts'
 import type { Job } from '../../../domain/jobs/job.ts'
 import { missingInTemplate } from '../../../domain/refusals/variables.ts'
@@ -17,10 +18,11 @@ export async function setbackHeader(cluster: Cluster, evalId = '', parent?: Job)
   await cluster.backgroundWork()
   const evaluation = store.evaluations.get(evalId)
   if (!evaluation) return hintHeader(templateHints(store, parent).join(' '))
-  const { namespace, jobId, deploymentId = '', hint } = evaluation
+  const { namespace, jobId, deploymentId = '' } = evaluation
   const deployment = store.deployments.get(deploymentId)
   const failed = store.allocations.ofJob(namespace, jobId).find((each) => each.evalId === evalId && each.hint)
-  const setback = failed?.hint ?? hint ?? (deployment && deploymentHint(store, deployment))
+  const setback =
+    failed?.hint ?? evaluationHint(cluster, evaluation) ?? (deployment && deploymentHint(cluster, deployment))
   return hintHeader([setback ?? [], templateHints(store, store.jobs.get(namespace, jobId))].flat().join(' '))
 }
 

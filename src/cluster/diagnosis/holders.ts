@@ -1,0 +1,142 @@
+// Who has a volume that somebody else wants, and how or when they let go of it.
+import { allocationName, isLive, type Allocation } from '../../domain/allocations/allocation.ts'
+import { groupOf } from '../../domain/allocations/group.ts'
+import { usageOf } from '../../domain/allocations/reservation.ts'
+import { volumeIdOf, type Claim } from '../../domain/claims/claim.ts'
+import { isDirectClaim } from '../../domain/claims/direct.ts'
+import { isCanary } from '../../domain/deployments/health.ts'
+import type { HostVolume } from '../../domain/host-volumes/host-volume.ts'
+import type { Job } from '../../domain/jobs/job.ts'
+import { csiVolumes } from '../../domain/jobs/plugins.ts'
+import type { Obstacle } from '../../domain/refusals/placement.ts'
+import type { VolumeName } from '../../domain/volumes/volume.ts'
+import { claimKey } from '../../domain/work.ts'
+import { formatTime } from '../../lang/time.ts'
+import type { Store } from '../../store/store.ts'
+import type { Cluster } from '../cluster.ts'
+import { jobOf } from '../jobs/versions.ts'
+import { command, jobCommand, type Advice } from './advice.ts'
+
+/** `waiter` is the allocation that wants the volume, if one has been placed. */
+export function adviceOnClaim(cluster: Cluster, claim: Claim, waiter?: Allocation): Advice {
+  const { store } = cluster
+  const { allocationId, volumeId, namespace, nodeName } = claim
+  const about = { volume: volumeId, node: nodeName }
+  const holds = `Allocation ${allocationId} holds "${volumeId}" on ${nodeName}`
+  if (claim.state === 'stuck') {
+    const remedy = `${holds}, and its release is stuck (${claim.problem}). ${howToUnstick(claim)}`
+    return { remedy, about, causedBy: { claim } }
+  }
+
+  const holder = store.allocations.get(allocationId)
+  const job = holder && store.jobs.get(namespace, holder.jobId)
+  const freeAt = releaseTime(cluster, claim, holder)
+  const isPassedOn =
+    job && !job.Stop && job.ID !== waiter?.jobId && freeAt !== undefined && hasSuccessor(cluster, job, claim)
+  if (!holder || !job || (freeAt !== undefined && !isPassedOn)) {
+    return { remedy: `${holds}, and is stopping. ${freeFrom(cluster, freeAt)}`, about, isUnderWay: true }
+  }
+  if (isDirectClaim(job))
+    return {
+      remedy: `A direct claim holds "${volumeId}" on ${nodeName}. DELETE /_mock/claims/${allocationId} releases it.`,
+      about,
+    }
+  if (job.ID === waiter?.jobId) return adviceWithinJob(store, claim, holder, waiter)
+  return { remedy: `${holds} for the job "${job.ID}". Stop that: ${jobCommand('stop', job)}.`, about }
+}
+
+/** To release such a claim would change nothing, since the job would take the volume again. */
+function adviceWithinJob(store: Store, { namespace, volumeId }: Claim, holder: Allocation, waiter: Allocation): Advice {
+  const takesOne = `"${volumeId}" takes one at a time`
+  const advise = (remedy: string, field?: string): Advice => ({ remedy, about: { volume: volumeId, field } })
+  if (isCanary(waiter) && !isCanary(holder)) {
+    return advise(`A canary runs beside the allocation that it replaces, and ${takesOne}. Set canary = 0.`, 'canary')
+  }
+  const job = jobOf(store, waiter)
+  const stop = jobCommand('stop', job)
+  const requests = [holder, waiter].flatMap((each) =>
+    csiVolumes(groupOf(jobOf(store, each), each)).filter((request) => volumeIdOf(request, each.index) === volumeId),
+  )
+  const inForce = store.volumes.get(namespace, volumeId)?.accessMode
+  if (requests.every(({ AccessMode }) => AccessMode !== inForce)) {
+    return advise(
+      `"${volumeId}" stays in use as ${inForce}, which its first claim asked for, until it has none. Stop all that have it, and run them again with one mode.`,
+    )
+  }
+  const rivals =
+    holder.group === waiter.group
+      ? `The job's own ${allocationName(holder)} on ${holder.nodeName} has the volume`
+      : `The groups "${holder.group}" and "${waiter.group}" both ask for the volume`
+  const share = `To share it, run ${stop}, and then the job again with access_mode = "multi-node-multi-writer".`
+  return advise(`${rivals}, and ${takesOne}. Let only one allocation ask for it. ${share}`, 'access_mode')
+}
+
+export function howToUnstick({ namespace, volumeId, nodeId }: Claim): string {
+  return `Once that is mended, wait for the next try, or run ${command('volume detach', namespace, volumeId, nodeId)}.`
+}
+
+/** For a request that needs the volume to be free. A claim that stays comes before any that is leaving. */
+export function hintOnClaims(cluster: Cluster, { namespace, id }: VolumeName): string {
+  const { claims, allocations } = cluster.store
+  const timeOf = (claim: Claim): number => releaseTime(cluster, claim, allocations.get(claim.allocationId)) ?? Infinity
+  let last: { claim: Claim; time: number } | undefined
+  for (const claim of claims.ofVolume(namespace, id)) {
+    const time = timeOf(claim)
+    if (!last || time > last.time) last = { claim, time }
+    if (time === Infinity) break
+  }
+  return last ? adviceOnClaim(cluster, last.claim).remedy : ''
+}
+
+/** `users` are the IDs of the allocations in the way. */
+export function adviceOnHostVolume(cluster: Cluster, { name }: HostVolume, users: readonly string[]): Advice {
+  const { store } = cluster
+  const about = { volume: name }
+  const allocations = store.allocations.among(users)
+  const staying = allocations.find((allocation) => endTime(cluster, allocation) === undefined)
+  if (staying) {
+    const stop = command('job stop', staying.namespace, staying.jobId)
+    return { remedy: `The job "${staying.jobId}" uses "${name}" on ${staying.nodeName}. Stop that: ${stop}.`, about }
+  }
+  const freeAt = allocations.reduce((latest, allocation) => Math.max(latest, endTime(cluster, allocation) ?? 0), 0)
+  return { remedy: `What uses "${name}" is stopping. ${freeFrom(cluster, freeAt)}`, about, isUnderWay: true }
+}
+
+/** Whether the allocations that are stopping on the node give back as much as is lacking. */
+export function isRoomComing(
+  cluster: Cluster,
+  { nodeId, resource, lacking }: NonNullable<Obstacle['shortage']>,
+): boolean {
+  const stopping = cluster.store.allocations.unendedOn(nodeId).filter((each) => endTime(cluster, each) !== undefined)
+  const usages = stopping.flatMap((each) => [...usageOf(each)])
+  return usages.reduce((sum, [name, amount]) => sum + (name === resource ? amount : 0), 0) >= lacking
+}
+
+/** When the claim is due to be gone. Never, if it is stuck or its allocation goes on. */
+export function releaseTime(cluster: Cluster, claim: Claim, holder: Allocation | undefined): number | undefined {
+  if (claim.state === 'stuck') return undefined
+  if (claim.state !== 'held') return cluster.store.work.get('release', claimKey(claim))?.dueAt ?? 0
+  const end = holder ? endTime(cluster, holder) : 0
+  return end && end + cluster.worldLag
+}
+
+/** When the tasks of an allocation that is being stopped are due to have ended. 0 is at once. */
+export function endTime({ store, worldLag }: Cluster, allocation: Allocation): number | undefined {
+  const { id, namespace, jobId } = allocation
+  if (!isLive(allocation)) return store.work.get('stop', id)?.dueAt ?? 0
+  if (!store.jobs.get(namespace, jobId)?.Stop) return undefined
+  const evaluations = store.evaluations.pendingOf(namespace, jobId)
+  const [first = 0] = evaluations.map((each) => store.work.get('evaluation', each.id)?.dueAt ?? 0).sort((a, b) => a - b)
+  return first && first + worldLag
+}
+
+function hasSuccessor({ store }: Cluster, job: Job, { volumeId, allocationId }: Claim): boolean {
+  return store.allocations
+    .wantedOf(job.Namespace, job.ID)
+    .some((other) => other.id !== allocationId && isLive(other) && other.volumeIds.includes(volumeId))
+}
+
+function freeFrom({ clock }: Cluster, time = 0): string {
+  if (time <= clock.now()) return 'The volume is free as soon as the plugin has answered.'
+  return `The volume is free at ${formatTime(time)}, so wait until it has no allocation.`
+}

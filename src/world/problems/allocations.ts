@@ -1,0 +1,139 @@
+// Allocations that are placed, and wait or have failed.
+import { isDeepStrictEqual } from 'node:util'
+import { waitOf } from '../../cluster/claims/admit.ts'
+import type { Cluster } from '../../cluster/cluster.ts'
+import { howToRetry } from '../../cluster/deployments/hints.ts'
+import { jobCommand, quoted, type Advice } from '../../cluster/diagnosis/advice.ts'
+import { adviceOnWait, failedDeploymentOf } from '../../cluster/diagnosis/placement.ts'
+import { jobOf } from '../../cluster/jobs/versions.ts'
+import { subjectsOf } from '../../cluster/work/queue.ts'
+import { allocationName, isLive, type Allocation } from '../../domain/allocations/allocation.ts'
+import { groupOf } from '../../domain/allocations/group.ts'
+import { rescheduleTime } from '../../domain/allocations/reschedule.ts'
+import type { TaskState } from '../../domain/allocations/task-states.ts'
+import { runsOnEveryNode, type Job } from '../../domain/jobs/job.ts'
+import { taskFailure } from '../../domain/refusals/tasks.ts'
+import type { WorkKind } from '../../domain/work.ts'
+import { memoised } from '../../lang/collections.ts'
+import { formatTime } from '../../lang/time.ts'
+import type { Store } from '../../store/store.ts'
+import { findingOfJob, type Finding } from './finding.ts'
+import type { Problem } from './shape.ts'
+
+interface Trouble extends Advice {
+  reason: string
+  /** What it has in common with other allocations' troubles, where that is less than the remedy. */
+  cause?: string
+}
+
+const toTheSecond = (time: number): string => formatTime(Math.ceil(time / 1000) * 1000)
+
+function findingsOf(
+  store: Store,
+  kind: Problem['kind'],
+  allocations: readonly Allocation[],
+  troubleOf: (allocation: Allocation, job: Job) => Trouble | undefined,
+): Finding[] {
+  return allocations.flatMap((allocation) => {
+    const { id, namespace, jobId, group, nodeName } = allocation
+    const job = store.jobs.get(namespace, jobId)
+    const trouble = job && !job.Stop && troubleOf(allocation, job)
+    if (!trouble || trouble.isUnderWay) return []
+    const symptom = { kind, id, name: allocationName(allocation), reason: trouble.reason, group }
+    return findingOfJob(job, symptom, { ...trouble, about: { node: nodeName, ...trouble.about } }, trouble.cause)
+  })
+}
+
+export function waitingAllocations(cluster: Cluster): Finding[] {
+  const { store } = cluster
+  const withWork = (kind: WorkKind, troubleOf: (allocation: Allocation) => Trouble | undefined): Finding[] =>
+    findingsOf(
+      store,
+      'waiting allocation',
+      store.allocations.among(subjectsOf(store.work.ofKind(kind))).filter(isLive),
+      troubleOf,
+    )
+  return [
+    ...withWork('wait', (allocation) => {
+      const obstacle = waitOf(store, allocation, jobOf(store, allocation))
+      return obstacle && { reason: `${obstacle.text}.`, ...adviceOnWait({ cluster }, allocation, obstacle) }
+    }),
+    ...withWork('retry', (allocation) => refusedAttachment(store, allocation)),
+    ...withWork('task timer', awaitedRestart),
+  ]
+}
+
+/** One that has no claims yet has only let another go first. */
+function refusedAttachment(store: Store, { id, nodeName }: Allocation): Trouble | undefined {
+  const claims = store.claims.ofAllocation(id).filter(({ attached }) => attached)
+  const [first] = claims
+  if (!first) return undefined
+  return {
+    reason: `The plugin will not attach ${quoted(claims.map(({ volumeId }) => volumeId))} to ${nodeName}: ControllerPublishVolume answers FAILED_PRECONDITION.`,
+    remedy: 'Detach the disk from its other node, or remove the fault. It is tried again every 30 seconds.',
+    about: { volume: first.volumeId, plugin: first.pluginId },
+  }
+}
+
+function awaitedRestart({ tasks }: Allocation): Trouble | undefined {
+  const isCrashed = ({ restartAt, events }: TaskState): boolean =>
+    restartAt !== undefined &&
+    events.findLast(({ type }) => type === 'Started' || type === 'Restart Signaled')?.type !== 'Restart Signaled'
+  const task = tasks.find(isCrashed)
+  if (!task) return undefined
+  const exit = task.events.findLast((event) => event.type === 'Terminated')
+  return {
+    reason: `Its task "${task.name}" exited with ${exit?.code}, and restarts at ${toTheSecond(task.restartAt ?? 0)}. It keeps its claims meanwhile.`,
+    remedy:
+      'Remove the exit rule that ends it, if GET /_mock/exits lists one. Then wait, or move the clock with POST /_mock/clock.',
+    about: { task: task.name },
+    cause: taskFailure(task),
+  }
+}
+
+export function failedAllocations({ store }: Cluster): Finding[] {
+  const failed = store.allocations.among(store.overview.failedAllocations()).reverse()
+  const successesOf = memoised((namespace: string) =>
+    memoised((parentId: string) => store.overview.successfulChildren(namespace, parentId)),
+  )
+  return findingsOf(store, 'failed allocation', failed, (allocation, job) => {
+    const isMadeGood = job.ParentID && successesOf(job.Namespace)(job.ParentID).some((later) => repeats(later, job))
+    return isMadeGood || !isStillNeeded(store, allocation, job) ? undefined : failureOf(store, allocation, job)
+  })
+}
+
+/** Whether a later launch, or a later dispatch with the same input, did what this child was to do. */
+function repeats(
+  later: Pick<Job, 'CreateIndex' | 'Meta' | 'Payload'>,
+  { CreateIndex, Dispatched, Meta, Payload }: Job,
+): boolean {
+  return (
+    later.CreateIndex > CreateIndex && (!Dispatched || isDeepStrictEqual([later.Meta, later.Payload], [Meta, Payload]))
+  )
+}
+
+function isStillNeeded({ nodes, evaluations }: Store, { group, nodeId, jobVersion }: Allocation, job: Job): boolean {
+  if (!job.TaskGroups.some(({ Name, Count }) => Name === group && Count > 0)) return false
+  if (runsOnEveryNode(job) && nodes.get(nodeId)?.status !== 'ready') return false
+  return jobVersion === job.Version || evaluations.pendingOf(job.Namespace, job.ID).every(({ waitUntil }) => waitUntil)
+}
+
+function failureOf(store: Store, allocation: Allocation, job: Job): Trouble {
+  const { tasks, volumeIds, hint = '' } = allocation
+  const task = tasks.find(({ failed }) => failed)
+  const event = task?.events.find((each) => 'message' in each && /fail|Not Restarting/i.test(each.type))
+  const reason = event && 'message' in event ? event.message : 'A task has failed.'
+  const volume = volumeIds.length === 1 ? volumeIds[0] : volumeIds.findLast((id) => reason.includes(id))
+  const about = event?.type === 'Setup Failure' && volume ? { volume } : { task: task?.name }
+  return { reason, remedy: `${hint} ${howToReplace(store, allocation, job)}`.trim(), about, cause: hint }
+}
+
+function howToReplace(store: Store, allocation: Allocation, job: Job): string {
+  if (failedDeploymentOf(store, job)) return howToRetry(job)
+  if (job.Type === 'system') return `Once that is mended, run ${jobCommand('eval', job)}.`
+  if (job.Type === 'sysbatch')
+    return `Once that is mended, run ${jobCommand('stop -purge', job)}, and run the job again.`
+  const time = rescheduleTime(allocation, groupOf(jobOf(store, allocation), allocation).ReschedulePolicy)
+  const outlook = time === undefined ? 'It is not rescheduled.' : `It is rescheduled at ${toTheSecond(time)}.`
+  return `${outlook} Once the cause is mended, ${jobCommand('eval -force-reschedule', job)} replaces it at once.`
+}

@@ -1,0 +1,33 @@
+import type { Advice } from '../../cluster/diagnosis/advice.ts'
+import type { Claim } from '../../domain/claims/claim.ts'
+import type { Job } from '../../domain/jobs/job.ts'
+import type { Problem } from './shape.ts'
+
+/** A symptom. Those of one cause are folded into one problem. */
+export interface Finding extends Pick<Advice, 'causedBy'> {
+  problem: Problem
+  /** The job, claim or disk that has it, which others name as their cause. */
+  source: string
+  /** The same for all that have the same cause. */
+  likeness: string
+}
+
+export const sourceOfJob = ({ Namespace, ID }: Job): string => `job ${Namespace} ${ID}`
+
+export const sourceOfClaim = ({ namespace, volumeId, nodeId }: Claim): string =>
+  `claim ${namespace} ${nodeId} ${volumeId}`
+
+type Symptom = Pick<Problem, 'kind' | 'id' | 'name' | 'reason' | 'group'>
+
+/** Symptoms with the same `cause` are alike across a job's groups and allocations, and across a parent's children. */
+export function findingOfJob(job: Job, symptom: Symptom, advice: Advice, cause = advice.remedy): Finding {
+  const { Namespace: namespace, ID, ParentID } = job
+  const { kind, id, name, reason, group } = symptom
+  const { remedy, about, causedBy } = advice
+  return {
+    problem: { kind, id, name, namespace, reason, remedy, job: ID, group, ...about },
+    source: sourceOfJob(job),
+    likeness: JSON.stringify([namespace, ParentID || ID, cause]),
+    causedBy,
+  }
+}
