@@ -63,7 +63,7 @@ function killSession(leader: number): void {
     try {
       process.kill(-group, 'SIGKILL')
     } catch {
-      // It has ended already.
+      // The process group has ended already.
     }
   }
 }

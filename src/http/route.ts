@@ -91,7 +91,7 @@ export interface Route<Body = unknown> {
   takesHead?: boolean
   /** Nomad does not look at the method. The spec shows the usual one. */
   takesAnyMethod?: boolean
-  /** Its operationId, which a generated client names its method for. */
+  /** The route's operationId, which a generated client names its method for. */
   name: string
   summary: string
   description?: string
@@ -108,7 +108,7 @@ export interface Route<Body = unknown> {
   bodyIsOptional?: boolean
   /** Where Nomad has another status, or other words, for any body that it cannot read. */
   bodyRefusal?(usual: Refusal): Refusal
-  /** Its refusals may quote a value of the body, so the journal keeps only their first words. */
+  /** The route's refusals may quote a value of the body, so the journal keeps only their first words. */
   quotesBody?: boolean
   /** In place of `body`: the handler gets the bytes as they came. */
   takesBytes?: boolean
@@ -124,7 +124,7 @@ export interface Route<Body = unknown> {
    * so they may depend on nothing but the URL, the token and the store, and `handle` may not give a promise.
    */
   watch?: Watch
-  /** It opens an operation of its own, or needs none. Any other handler without a `watch` runs inside one. */
+  /** The handler opens an operation of its own, or needs none. Any other handler without a `watch` runs inside one. */
   ownsOperation?: boolean
   /** A test's stub answers ahead of it, and for any other method at its path. Never for a route about storage. */
   yieldsToStubs?: boolean

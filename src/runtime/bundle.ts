@@ -7,7 +7,7 @@ import { Script } from 'node:vm'
 import { crc32 } from 'node:zlib'
 import { packageFile } from './package-files.ts'
 
-/** It is one function of the type `Wrapped`, in ASCII. */
+/** The bundle is one function of the type `Wrapped`, in ASCII. */
 export const BUNDLE_FILE = 'dist/server/bundle.js'
 
 const CHECKSUM_BYTES = 4

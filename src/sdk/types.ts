@@ -42,7 +42,7 @@ export type Fault = Without<CallFault, RouteFault> | Without<RouteFault, CallFau
 /** The fields of a CSI call, less its secrets and mount flags. Which it has depends on the call. */
 export interface CallRequest {
   name?: string
-  /** Its ID in storage. */
+  /** The disk's ID in storage. */
   volumeId?: string
   snapshotId?: string
   nodeId?: string

@@ -76,7 +76,7 @@ export class JobTable extends Table {
     return stored.filter((job) => job.VersionTag || shown.includes(job))
   }
 
-  /** It is not the current one's, once an older version has been marked stable or unstable. */
+  /** Highest stored version. Can exceed the current job's after `/stable`. */
   highestVersion(namespace: string, id: string): number | undefined {
     return this.sql.value('SELECT max(version) FROM job_versions WHERE namespace = ? AND job_id = ?', namespace, id)
   }
@@ -121,7 +121,7 @@ export class JobTable extends Table {
     this.ledger.changed({ kind: 'version', namespace: Namespace, id: ID, record })
   }
 
-  /** Its versions go with it. */
+  /** The job's versions go with it. */
   delete(record: Job): void {
     this.sql.run('DELETE FROM jobs WHERE namespace = ? AND id = ?', record.Namespace, record.ID)
     this.ledger.changed({ kind: 'job', namespace: record.Namespace, id: record.ID, record, deleted: true })

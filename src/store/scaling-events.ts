@@ -5,7 +5,7 @@ import { Table } from './table.ts'
 const KEPT_EVENTS = 20
 const OF_GROUP = 'FROM scaling_events WHERE namespace = :namespace AND job_id = :jobId AND task_group = :group'
 
-/** They go with their job. */
+/** Scaling events go with their job. */
 export class ScalingEventTable extends Table {
   /** Newest first. */
   ofGroup(namespace: string, jobId: string, group: string): ScalingEvent[] {

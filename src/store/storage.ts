@@ -52,7 +52,7 @@ export class StorageTables extends Table {
     this.#change(sql, id, plugin, node, JSON.stringify(options), JSON.stringify(requiredSecrets.reveal()))
   }
 
-  /** Its mounts go with it. */
+  /** The endpoint's mounts go with it. */
   deleteEndpoint(endpoint: string): void {
     this.#change('DELETE FROM sim_mounts WHERE endpoint = ?', endpoint)
     this.#change('DELETE FROM sim_endpoints WHERE id = ?', endpoint)

@@ -70,7 +70,7 @@ export class CallLog {
   /** Hides what else must not be kept, such as a token's secret that was sent as a parameter. */
   redact = (json: string): string => json
   readonly #clock: Clock
-  #kept: CallRecord[] = []
+  #records: CallRecord[] = []
   #added = 0
   #bytes = 0
   #cleared = 0
@@ -83,7 +83,7 @@ export class CallLog {
     const secretKeys = 'secrets' in request ? request.secrets.keys() : []
     const shown = { ...request, secrets: undefined }
     const json = this.redact(encodeJson({ rpc, plugin, volume: volume ?? null, code, secretKeys, request: shown }))
-    this.#kept.push({ number: this.#added++, failed: code !== 'OK', at: this.#clock.now(), cause, json })
+    this.#records.push({ number: this.#added++, failed: code !== 'OK', at: this.#clock.now(), cause, json })
     this.#bytes += json.length + OVERHEAD_BYTES
     if (this.#bytes > LIMITS.callLogBytes) this.#makeRoom()
   }
@@ -95,7 +95,7 @@ export class CallLog {
       (plugin ?? call.plugin) === call.plugin &&
       (volume === undefined || (call.volume !== null && matchesGlob(volume, call.volume))) &&
       (failed === undefined || failed === (call.code !== 'OK'))
-    return this.#kept
+    return this.#records
       .slice(this.#cleared)
       .filter(({ at }) => at >= since)
       .map(shownCall)
@@ -103,37 +103,37 @@ export class CallLog {
   }
 
   /** Oldest first, and not yet decoded. */
-  kept(): readonly CallRecord[] {
-    return this.#kept
+  records(): readonly CallRecord[] {
+    return this.#records
   }
 
   byCause(causes: ReadonlySet<RequestId | undefined>): Map<RequestId | undefined, LoggedCall[]> {
     const groups = groupBy(
-      this.#kept.filter(({ cause }) => cause && causes.has(cause)),
+      this.#records.filter(({ cause }) => cause && causes.has(cause)),
       ({ cause }) => cause,
     )
-    return new Map([...groups].map(([cause, kept]) => [cause, kept.map(shownCall)]))
+    return new Map([...groups].map(([cause, records]) => [cause, records.map(shownCall)]))
   }
 
   /** The journal's entries keep theirs. */
   clearList(): void {
-    this.#cleared = this.#kept.length
+    this.#cleared = this.#records.length
   }
 
   clear(): void {
-    this.#kept = []
+    this.#records = []
     this.#bytes = this.#cleared = 0
   }
 
   /** Drops an eighth at a time, so that a full log does not shift for every call. */
   #makeRoom(): void {
     let count = 0
-    for (const { json } of this.#kept) {
+    for (const { json } of this.#records) {
       if (this.#bytes <= LIMITS.callLogBytes * (7 / 8)) break
       this.#bytes -= json.length + OVERHEAD_BYTES
       count++
     }
-    this.#kept.splice(0, count)
+    this.#records.splice(0, count)
     this.#cleared = Math.max(0, this.#cleared - count)
   }
 }

@@ -145,7 +145,7 @@ function isOnlyDelay({ delayMs, code, message, takesEffect, status, headers, bod
   return delayMs !== undefined && !takesEffect && failures.every((failure) => failure === undefined)
 }
 
-/** It never ends, so it would hide every later fault if it took a turn like the others. */
+/** A delay without `times` never ends, so it would hide every later fault if it took a turn like the others. */
 function isStandingDelay(fault: Fault): boolean {
   return isOnlyDelay(fault) && fault.times === undefined
 }

@@ -78,14 +78,14 @@ export async function openWorld(
     checkpoints: new Map(),
   }
   try {
-    const isKept = store.ledger.index > 0
-    if (isKept && blueprint.scenario && !remotes) await rehearse(region, blueprint)
+    const isReopened = store.ledger.index > 0
+    if (isReopened && blueprint.scenario && !remotes) await rehearse(region, blueprint)
     await operations.exclusively(async (cluster) => {
       if (afterIndex) store.ledger.continueAfter(afterIndex)
-      await (isKept ? reopen(world, cluster) : populate(world, cluster))
+      await (isReopened ? reopen(world, cluster) : populate(world, cluster))
     })
     // The starting world is a given, and its making no part of a test.
-    if (!isKept) calls.clear()
+    if (!isReopened) calls.clear()
   } catch (error) {
     await closeWorld(world)
     throw error
@@ -94,7 +94,7 @@ export async function openWorld(
   return world
 }
 
-/** A kept store does not take the scenario until a reset, so mistakes in it are looked for on simulated plugins. */
+/** A reopened `--db` file does not take the scenario until a reset, so mistakes in it are looked for on simulated plugins. */
 async function rehearse(region: string, blueprint: Blueprint): Promise<void> {
   await closeWorld(await openWorld(region, { ...blueprint, wrapDriver: undefined, onCsiCall: undefined }))
 }

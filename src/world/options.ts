@@ -78,7 +78,7 @@ export const uuid = converted(string, (text) => {
   return text
 })
 
-// It stays a text, since the command checks its options before the server does.
+// The lag stays a text, since the command checks its options before the server does.
 const lag = converted(string, (text) => {
   parseLag(text)
   return text

@@ -37,7 +37,10 @@ export class Regions {
     return name ? this.#worlds.get(name) : this.home
   }
 
-  /** It starts as the home region did. Where that one waited for a bootstrap, the token that adds it manages it. */
+  /**
+   * A new region starts as the home region did. Where that one waited for a bootstrap, the token that adds it manages
+   * it.
+   */
   async add(name: string, adder?: { world: World; secret: string }): Promise<void> {
     await Promise.allSettled([this.#changing.get(name)])
     if (this.#worlds.has(name) || this.#changing.has(name)) throw regionExists(name)
@@ -75,7 +78,9 @@ export class Regions {
     this.tokenSecrets.follow(world)
   }
 
-  /** It is asked after in the region that issued it, so that nothing done in another can keep it alive. */
+  /**
+   * A borrowed token is asked after in the region that issued it, so that nothing done in another can keep it alive.
+   */
   #borrow({ cluster }: World, secret: string): BorrowedToken {
     if (cluster.acl.borrowed?.secret === secret) return cluster.acl.borrowed
     const problem: BorrowedToken['problem'] = () => {

@@ -71,7 +71,7 @@ export async function addRemotePlugins(cluster: Cluster, remotes: Remotes | unde
   }
 }
 
-/** For a reset of a kept store, which may hold the volumes of a driver that this start has not named. */
+/** For a reset of a reopened `--db` file, which may hold the volumes of a driver that this start has not named. */
 export function expectNoneOutOfReach(store: Store, remotes: Remotes | undefined): void {
   const others = store.remoteEffects.plugins().filter((plugin) => !remotes?.plugins.some(({ id }) => id === plugin))
   for (const plugin of others) {
@@ -112,7 +112,7 @@ export async function connect(remotes: Remotes, simulated: Driver, store: Store,
   }
 }
 
-/** A kept world finds its mounts again after a restart. */
+/** A world with a `--db` file finds its mounts again after a restart. */
 function mountRoot(file: string | undefined): string {
   const name = createHash('sha256').update(file === undefined ? new Ids().uuid() : realpathSync(file))
   return join(realpathSync(tmpdir()), `nomad-csi-mock-${name.digest('hex').slice(0, 12)}`)

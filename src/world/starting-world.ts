@@ -62,7 +62,7 @@ function hasTimedJobs({ blueprint: { scenario }, cluster: { store } }: World): b
   )
 }
 
-/** For a store that was kept. Only what lives in memory comes from the scenario. */
+/** For a `--db` file that already holds a world. Only what lives in memory comes from the scenario. */
 export async function reopen(world: World, cluster: Cluster): Promise<void> {
   setStartingQuirks(world)
   continueIds(world)
@@ -100,7 +100,7 @@ async function build(world: World, cluster: Cluster): Promise<void> {
   await addJobs(cluster, scenario, 'others')
 }
 
-/** Those of the options, and the real drivers. They count for a kept store too. */
+/** Adds the plugins that the options name, and the real drivers, to a reopened `--db` file too. */
 async function addNamedPlugins({ blueprint: { plugins = {}, remotes } }: World, cluster: Cluster): Promise<void> {
   for (const [id, profile] of Object.entries(plugins)) {
     await ensureProfile(cluster, id, profile)

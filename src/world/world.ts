@@ -39,7 +39,7 @@ export interface Blueprint {
   methodsServedAt: (path: string) => readonly string[]
   /** Stands between the world and its driver. For `explore`, and the project's own tests. */
   wrapDriver?: (driver: Driver) => Driver
-  /** Sees each CSI call whole, which the journal does not show. For the same. */
+  /** Test hook: gets each CSI call, unredacted. */
   onCsiCall?: (call: CsiCall) => void
   /** Hears of a failure in work that no request is waiting for. */
   onError: (error: unknown) => void

@@ -35,7 +35,7 @@ export function scaleJob(cluster: Cluster, job: Job, action: ScalingAction, expe
   })
 }
 
-/** It makes a new version even for the same count. */
+/** Scaling makes a new version even for the same count. */
 function setCount(cluster: Cluster, job: Job, group: TaskGroup, Count: number, expectedIndex: Int64): Job {
   const { store } = cluster
   requireScalable(job, group, Count)

@@ -6,7 +6,7 @@ import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import type { VersionName } from './revert.ts'
 
-/** It takes the place of any tag that the version has. Gives the version as it then is. */
+/** The tag takes the place of any tag that the version has. Gives the version as it then is. */
 export function tagVersion({ store, clock }: Cluster, name: VersionName, Name: string, Description: string): Job {
   const { namespace, id } = name
   const versions = store.jobs.versions(namespace, id)

@@ -54,7 +54,7 @@ export const probes: Step = {
   describe: (store, id) => `probe the plugin of ${describeAllocation(store, id)}`,
 }
 
-/** It may have been stopped, purged or lost since the probe was asked for. */
+/** The allocation may have been stopped, purged or lost since the probe was asked for. */
 function stillRunning(store: Store, id: string): Allocation | undefined {
   const allocation = store.allocations.get(id)
   const isUp = allocation?.clientStatus === 'running' && store.nodes.get(allocation.nodeId)?.status === 'ready'

@@ -11,7 +11,7 @@ import { deletePlugin, pluginJob, runPlugin } from './managed.ts'
 /** Tells these jobs from those of a simulated plugin. */
 const MARK = { driver: 'real' }
 
-/** Its node plugins run where a socket was named, and its one controller anywhere. */
+/** A real driver's node plugins run where a socket was named, and its one controller anywhere. */
 export function putRemotePlugin(cluster: Cluster, { id, controller, nodes }: RemotePlugin): Promise<void> {
   const [names, sockets] = [Object.keys(nodes), Object.values(nodes)]
   const pattern = `^(${names.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|')})$`

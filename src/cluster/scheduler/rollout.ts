@@ -25,7 +25,7 @@ export interface GroupRollout {
   /** The allocations that a deployment would have to see healthy. */
   total: number
   canaries: number
-  /** It brings allocations to a version that they are not at yet. */
+  /** The rollout brings allocations to a version that they are not at yet. */
   isNew: boolean
   /** Nothing is left to place or replace. */
   isSettled: boolean

@@ -19,7 +19,7 @@ export interface Step {
   select?(cluster: Cluster, due: Work[]): Work[]
   /** A sleeper goes on one lag after it was woken, and not at once. */
   wakesAfterLag?: boolean
-  /** It comes round for ever, so settling does not wait for it. */
+  /** The work comes round for ever, so settling does not wait for it. */
   isRecurring?: boolean
   /** For work that can come round for ever, as a retry can: a name that all of its rounds share. */
   loopOf?(store: Store, subject: string): string | undefined

@@ -32,7 +32,7 @@ export type Clause = LevelRight | LabelledClause
 /** In place of a namespace's name. As on Nomad, a right in it is held if it is held in any namespace. */
 export const ALL_NAMESPACES = '*'
 
-// It is enough where any capability will do, and shows nothing but the names of volumes.
+// This capability is enough where any capability will do, and shows nothing but the names of volumes.
 const MILDEST_CAPABILITY = 'csi-list-volume'
 
 export function isGranted(grants: Grants, right: Right): boolean {

@@ -4,7 +4,7 @@ import type { VolumeName } from '../volumes/volume.ts'
 export interface ContentKey {
   plugin: string
   kind: 'disk' | 'snapshot'
-  /** Its ID in storage. */
+  /** The disk's or snapshot's ID in storage. */
   id: string
 }
 

@@ -21,7 +21,7 @@ export interface HostVolume {
   capabilities: Capability[] | null
   parameters: StringMap | null
   constraints: Constraint[] | null
-  /** It is pending until its node has told the servers of it. */
+  /** A volume is pending until its node has told the servers of it. */
   state: 'pending' | 'ready'
   createTime: number
   modifyTime: number

@@ -32,7 +32,7 @@ export function parseWait(text: string): number {
   return wait
 }
 
-/** It stays a text, since options travel as JSON in a job's `CSI_SIM`. */
+/** The value stays a text, since options travel as JSON in a job's `CSI_SIM`. */
 function readableBy(parse: (text: string) => unknown): Shape<string> {
   return converted(string, (text) => {
     parse(text)

@@ -16,7 +16,7 @@ export interface PluginInstance {
   healthy: boolean
   /** Why a real driver is unhealthy, as Nomad describes it. */
   problem?: string
-  /** Its health when its node went down. The node, which reports nothing more, goes on showing that. */
+  /** The instance's health when its node went down. The node, which reports nothing more, goes on showing that. */
   healthyWhenLost?: boolean
   provider: string
   version: string
@@ -44,7 +44,7 @@ export interface PluginJob {
   expected: number
 }
 
-/** Its instances are kept apart, so that a plugin on a thousand nodes is as quick to read as any. */
+/** A plugin's instances are kept apart, so that a plugin on a thousand nodes is as quick to read as any. */
 export interface Plugin {
   id: string
   provider: string

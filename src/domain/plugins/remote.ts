@@ -1,6 +1,6 @@
 // A real CSI driver that stands behind a plugin.
 
-/** Its sockets are absolute paths, which are named at the start and never afterwards. */
+/** A real driver's sockets are absolute paths, which are named at the start and never afterwards. */
 export interface RemotePlugin {
   id: string
   controller: string | undefined

@@ -8,7 +8,8 @@ import type { OpenRequest } from '../decorators.ts'
 import type { Answer, Route } from '../route.ts'
 
 export function runOperation(route: Route): RouteHandlerMethod {
-  // It gives Fastify no promise, whose end would be taken for a second reply while the first waits in the outbox.
+  // The handler gives Fastify no promise, whose end would be taken for a second reply while the first waits in the
+  // outbox.
   return ({ call }, reply) =>
     void perform(route, call)
       .then((answer) => reply.answer(answer))

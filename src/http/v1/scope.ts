@@ -12,7 +12,7 @@ const SET_BY_SERVER = /^((Create|Modify)(Index|Time)|Hash|RulesJSON|SecretID)$/
 
 /** Bodies are decoded as Go would, and errors are plain text. */
 export const nomadScope: Scope = {
-  // Its routes are all under /v1, but Nomad has an answer for any other path too.
+  // Nomad's routes are all under /v1, but Nomad has an answer for any other path too.
   prefix: '',
   isControl: false,
   decode(shape, text, { bodyIsOptional }, advise) {

@@ -121,7 +121,7 @@ export function divide(a: HclNumber, b: HclNumber): HclNumber {
   return numberOf(a.numerator * b.denominator, a.denominator * b.numerator)
 }
 
-/** It has the sign of `a`, and is `a` itself when `b` is zero. */
+/** The remainder has the sign of `a`, and is `a` itself when `b` is zero. */
 export function remainder(a: HclNumber, b: HclNumber): HclNumber {
   if (b.numerator === 0n) return a
   return numberOf((a.numerator * b.denominator) % (b.numerator * a.denominator), a.denominator * b.denominator)

@@ -12,7 +12,9 @@ export interface HclFunction {
   parameters: readonly Parameter[]
   /** For any number of further arguments. */
   rest?: Parameter
-  /** It takes as long for a large argument as for a small one, and so does not pay for its arguments' size. */
+  /**
+   * The function takes as long for a large argument as for a small one, and so does not pay for its arguments' size.
+   */
   isLookup?: boolean
   run(args: unknown[]): Value
 }

@@ -24,7 +24,7 @@ export interface Subject {
   key?: string
   /** Besides the record's ID, the keys that a subscription can name. */
   filterKeys?: string[]
-  /** It shows `servedAt`, so readers cannot share one encoding. */
+  /** The payload shows `servedAt`, so readers cannot share one encoding. */
   differsByReader?: boolean
   payload(context: EventContext, servedAt: ServedAt): object
 }

@@ -39,7 +39,7 @@ export interface Layout {
   /** Rewrites the block, where Nomad shows it otherwise than the API has it. */
   view?(block: Block): Block
   onlyChanges?: boolean
-  /** It counts as edited even if all that changed is left out. */
+  /** The block counts as edited even if all that changed is left out. */
   tellsHiddenChanges?: boolean
   parts?: readonly Part[]
 }

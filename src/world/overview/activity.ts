@@ -32,7 +32,7 @@ export function activityOf(world: World, selection: Selection, onlyFailed: boole
 /** Oldest first. */
 function happeningsOf({ journal, calls }: World): Happening[] {
   const { entries, firstNumber } = journal.noted()
-  const callsOf = groupBy(calls.kept(), ({ cause }) => cause)
+  const callsOf = groupBy(calls.records(), ({ cause }) => cause)
   const queryOf = memoised((search: string) => String(new URLSearchParams(shownQuery(search))))
   const requests = entries.map((entry, position) => ({
     key: `request-${firstNumber + position}`,
@@ -42,7 +42,7 @@ function happeningsOf({ journal, calls }: World): Happening[] {
     calls: (entry.cause && callsOf.get(entry.cause)) ?? [],
   }))
   const listed = new Set(entries.flatMap(({ cause }) => cause ?? []))
-  const others = calls.kept().filter(({ cause }) => !cause || !listed.has(cause))
+  const others = calls.records().filter(({ cause }) => !cause || !listed.has(cause))
   return merged(
     others.map((call) => ({ key: `call-${call.number}`, at: call.at, calls: [call] })),
     requests,

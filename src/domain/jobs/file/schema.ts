@@ -119,7 +119,7 @@ export function usually(field: Field, usual: Json): Field {
   return { ...field, usual }
 }
 
-/** It has this value with or without `Canonicalize`, unless the file sets it. */
+/** The field has this value with or without `Canonicalize`, unless the file sets it. */
 export function preset(field: Field, value: Json): Field {
   return { ...optional(field), unset: value, usual: undefined }
 }

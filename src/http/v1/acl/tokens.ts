@@ -106,7 +106,7 @@ export const aclTokens: Resource = {
       summary: 'Read the token that the request carries',
       needs: explainingBadTokens(goodToken),
       reply: wire.tokenShape,
-      // It never blocks, yet refuses what a blocking read would.
+      // This route never blocks, yet refuses what a blocking read would.
       beforeAuth: ({ query }) => void readOptionsOf(query),
       handle(call) {
         const { token } = call.caller

@@ -48,7 +48,7 @@ export const texts = (name: string): Parameter<string[]> => ({
   read: (value) => asSequence(value, 'list', 'string').items.map(asString),
 })
 
-/** Its items are converted to one type. */
+/** The collection's items are converted to one type. */
 export const uniform = (name: string, kind: 'list' | 'set'): Parameter<readonly Value[]> => ({
   name,
   read: (value) => asSequence(value, kind, 'any').items,

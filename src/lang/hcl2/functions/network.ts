@@ -5,7 +5,7 @@ import { asString } from '../types.ts'
 import { fail, fixed, listOf, variadic, whole, type Functions } from './define.ts'
 
 interface Network {
-  /** Its first address. */
+  /** The network's first address. */
   start: bigint
   length: number
   /** Of an address: 32 or 128. */

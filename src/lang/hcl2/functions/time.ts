@@ -6,7 +6,7 @@ import { asString } from '../types.ts'
 import { fail, fixed, text, type Functions } from './define.ts'
 
 interface ZonedTime {
-  /** Its fields in UTC are what a clock in the zone shows. */
+  /** This date's fields in UTC are what a clock in the zone shows. */
   clock: Date
   /** `Z` or `+02:00` */
   zone: string

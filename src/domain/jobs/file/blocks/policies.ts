@@ -1,4 +1,4 @@
-// Their defaults depend on the job's type and on the blocks around them, so inheritance.ts fills them in.
+// These blocks' defaults depend on the job's type and on the blocks around them, so inheritance.ts fills them in.
 import { block, bool, duration, int, one, optional, string, type Field } from '../schema.ts'
 
 function policy(fields: Record<string, Field>): Field {
