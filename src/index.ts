@@ -2,9 +2,11 @@
 import type { TlsEnv } from './domain/tls.ts'
 import type { ExploreOptions as OptionsOfExplore } from './explore/options.ts'
 import type { Finding, FindingKind, Report } from './explore/report.ts'
+import { lazily } from './lang/lazily.ts'
 import { controlsOf, type Controls } from './sdk/controls.ts'
 import type { TrialEnv } from './sdk/env.ts'
 import { exploreFunction, type ToolFunction } from './sdk/explore.ts'
+import { finalProblems } from './sdk/final-problems.ts'
 import { launch } from './sdk/launch.ts'
 import type { Inferred, Scenario } from './sdk/scenario.ts'
 import type { ClientTls } from './sdk/tls.ts'
@@ -35,7 +37,12 @@ export function startMock(options?: MockOptions): Promise<Mock>
 export async function startMock(options: MockOptions = {}): Promise<Mock> {
   const settled = withRootToken(options)
   const server = await launch(settled)
-  return mockOf(openTransport(server.address, settled.rootToken, server.tlsEnv, server.checkAlive), server.close)
+  const transport = openTransport(server.address, settled.rootToken, server.tlsEnv, server.checkAlive)
+  const judgeAndClose = lazily(async () => {
+    const problems = await finalProblems(controlsOf(transport)).finally(server.close)
+    if (problems) throw new Error(problems)
+  })
+  return mockOf(transport, settled.failOnProblems ? judgeAndClose : server.close)
 }
 
 /** The same controls for an emulator that runs elsewhere, as in a container. `env` names the files for HTTPS. */

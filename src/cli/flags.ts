@@ -50,6 +50,11 @@ export const FLAGS: Flags<MockOptions> = {
     argument: 'NAME',
     help: 'Another name that it may be reached by; repeatable',
   },
+  'fail-on-problems': {
+    option: 'failOnProblems',
+    type: 'switch',
+    help: 'After COMMAND succeeds, settle the world and exit 1 if it has problems',
+  },
   'log-level': {
     option: 'logLevel',
     type: 'text',
@@ -58,7 +63,7 @@ export const FLAGS: Flags<MockOptions> = {
   },
 }
 
-const SERVING_FLAGS = ['host', 'port', 'db', 'tls', 'mtls', 'cors', 'allow-host', 'log-level']
+const SERVING_FLAGS = ['host', 'port', 'db', 'tls', 'mtls', 'cors', 'allow-host', 'fail-on-problems', 'log-level']
 
 /** Those that shape a world, and say nothing of how it is served or kept. */
 export const WORLD_FLAGS = without(FLAGS, SERVING_FLAGS)

@@ -21,6 +21,7 @@ async function main(args: string[], subcommand: Subcommand | undefined): Promise
   if (subcommand) return (await subcommand.load()).run(args.slice(1), process.env)
 
   const { options, command } = readInvocation(args, process.env)
+  if (options.failOnProblems && !command) throw new InputError('--fail-on-problems needs a command after --')
   for (const warning of warnings(options)) console.error(`nomad-csi-mock: warning: ${warning}`)
   const logged: MockOptions = { logLevel: 'info', ...options }
   return command ? serveFor(command, withRootToken(logged)) : serveUntilSignal({ port: NOMAD_PORT, ...logged })
@@ -40,7 +41,10 @@ async function serveFor(command: string[], options: MockOptions): Promise<number
   const { runCommand } = await import('./run-command.ts')
   const server = await startServer(options)
   try {
-    return await runCommand(command, { ...process.env, ...clientEnv({ ...server, token: options.rootToken }) })
+    const status = await runCommand(command, { ...process.env, ...clientEnv({ ...server, token: options.rootToken }) })
+    if (status !== 0 || !options.failOnProblems) return status
+    const { failOnProblems } = await import('./fail-on-problems.ts')
+    return await failOnProblems({ ...server, token: options.rootToken })
   } finally {
     await server.close()
   }

@@ -64,6 +64,8 @@ export interface MockOptions {
   cors?: string | string[]
   /** More names that the emulator may be reached by, such as `nomad.example.com` or `*.example.com`. */
   allowHosts?: string | string[]
+  /** `close()` first settles every region, and rejects if any has a problem. */
+  failOnProblems?: boolean
   /** Default: `silent`. */
   logLevel?: LogLevel
 }
@@ -149,6 +151,7 @@ export const optionsShape = object({
   mtls: optional(bool),
   cors: optional(oneOrMore(origin)),
   allowHosts: optional(oneOrMore(hostName)),
+  failOnProblems: optional(bool),
   logLevel: optional(oneOf(LOG_LEVELS)),
 })
 

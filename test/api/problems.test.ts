@@ -79,6 +79,7 @@ t.test('two missing volumes are asked for together, and then the second alone', 
 t.test('a missing volume that is probably a slip', async (t) => {
   await nomad.create('data[0]')
   await nomad.call('PUT /v1/namespace/apps', { Name: 'apps' })
+  t.match(await hintOf('PUT /v1/volumes', volumeBody('x', { PluginID: 'simm' })), /did you mean "sim"/)
   t.match(await run('a', 'dbb'), /did you mean "db"/)
   t.match(await run('b', 'data'), /set per_alloc = true/)
   t.match(await run('c', 'db', undefined, { PerAlloc: true }), /take out per_alloc/)

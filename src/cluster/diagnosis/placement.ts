@@ -6,6 +6,7 @@ import type { Job, TaskGroup } from '../../domain/jobs/job.ts'
 import type { Refusal } from '../../domain/refusal.ts'
 import { noNodes, type Cause, type Obstacle } from '../../domain/refusals/placement.ts'
 import { groupBy } from '../../lang/collections.ts'
+import { nearest } from '../../lang/suggest.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { planJob } from '../scheduler/plan.ts'
@@ -169,7 +170,15 @@ export function forWantOfController(
   refusal: Refusal,
 ): Refusal {
   const question = { pluginId, role: 'controller' } as const
-  const { instances } = cluster.store
+  const { instances, plugins } = cluster.store
+  const guess =
+    pluginId &&
+    !plugins.get(pluginId) &&
+    nearest(
+      pluginId,
+      plugins.list().map(({ id }) => id),
+    )
+  if (guess) return refusal.withHint(`${refusal.hint} Or did you mean "${guess}"?`)
   if (instances.countHealthy(pluginId, 'controller') > 0 || jobsInRole(cluster.store, question).length === 0)
     return refusal
   return refusal.withHint(askAboutPlugin({ cluster, namespace }, question).remedy)
