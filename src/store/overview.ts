@@ -61,6 +61,12 @@ export class OverviewQueries extends Table {
     return this.#find('namespace, id', source, 'namespace, id', { limit: -1 }).keys
   }
 
+  /** By namespace and ID: those that are not stopped, and have this word anywhere. */
+  jobsThatMention(word: string): [string, string][] {
+    const source = "jobs WHERE instr(record, :word) AND NOT record ->> 'Stop'"
+    return this.cached(word, () => this.#find('namespace, id', source, 'namespace, id', { word, limit: -1 }).keys)
+  }
+
   /** Of the children that have run to their end with the same input, the latest. */
   successfulChildren(namespace: string, parentId: string): Pick<Job, 'CreateIndex' | 'Meta' | 'Payload'>[] {
     const rows = this.sql.column<string>(

@@ -1,5 +1,5 @@
 // What the recordings cannot show of variables: scenarios, saved state, and where their items must not appear.
-import t from 'tap'
+import t, { type Test } from 'tap'
 import { startMock } from '../../src/index.ts'
 import { tokenWith } from '../support/acl.ts'
 import { startCommand } from '../support/command.ts'
@@ -143,4 +143,56 @@ t.test("an item's value and a lock's ID reach no hint, journal, dashboard or log
   const { stdout, stderr } = await server.stop()
   t.match(shown, 'check-and-set conflict')
   t.notMatch(shown + stdout + stderr, MARKER)
+})
+
+const READS = '{{ with nomadVar "backup/key" }}{{ .key }}{{ end }}'
+const task = (Name: string, fields: object) => ({ Name, Driver: 'exec', ...fields })
+const reader = task('app', { Templates: [{ DestPath: 'secrets/env', EmbeddedTmpl: READS }] })
+
+async function startWithJob(t: Test, fields: object = {}, group: object = {}) {
+  const nomad = await startWorld(t, { scenario: FROZEN })
+  const Job = { ID: 'backup', TaskGroups: [{ Name: 'app', Count: 2, Tasks: [reader], ...group }], ...fields }
+  const { status, headers } = await nomad.send('PUT /v1/jobs', { body: { Job } })
+  t.equal(status, 200)
+  return { ...nomad, hint: headers['x-mock-hint'] }
+}
+
+t.test('a missing variable is one problem, until it has existed while the tasks ran', async (t) => {
+  const nomad = await startWithJob(t)
+  const expected = { kind: 'missing variable', job: 'backup', group: 'app', task: 'app', reason: /"backup\/key"/ }
+  await nomad.call('PUT /v1/namespace', { Name: 'apps' })
+  await nomad.call('PUT /v1/var/backup/key?namespace=apps', ITEMS)
+  t.match(await nomad.problems(), { length: 1, 0: expected })
+
+  await nomad.call('PUT /v1/var/backup/key', ITEMS)
+  t.strictSame(await nomad.problems(), [])
+  await nomad.call('DELETE /v1/var/backup/key')
+  t.strictSame(await nomad.problems(), [], 'the tasks run on')
+  await nomad.call('POST /v1/job/backup/scale', { Count: 3, Target: { Group: 'app' } })
+  t.match(await nomad.problems(), { length: 1, 0: expected }, 'a new one would not start')
+  await nomad.call('DELETE /v1/job/backup')
+  t.strictSame(await nomad.problems(), [])
+})
+
+t.test('a periodic job lacks its variable at once, and a parameterized one when it is dispatched', async (t) => {
+  const periodic = await startWithJob(t, { Type: 'batch', Periodic: { Specs: ['@daily'] } })
+  t.match(periodic.hint, 'would not start')
+  t.equal((await periodic.problems()).length, 1)
+  await periodic.clock.advance('48h')
+  t.equal((await periodic.problems()).length, 1, 'with its children')
+
+  const parameterized = await startWithJob(t, { Type: 'batch', ParameterizedJob: {} })
+  t.strictSame(await parameterized.problems(), [])
+  await parameterized.call('POST /v1/job/backup/dispatch', {})
+  t.match(await parameterized.problems(), [{ kind: 'missing variable' }])
+})
+
+t.test('no alarm is raised where no task runs, or another task may write the variable', async (t) => {
+  const before = (fields: object) => ({ Tasks: [task('init', { Lifecycle: { Hook: 'prestart' }, ...fields }), reader] })
+  const writers = [before({ Identity: { Env: true } }), before({ Config: { args: ['var', 'put', 'backup/key'] } })]
+  for (const group of [{ Count: 0 }, ...writers]) {
+    const nomad = await startWithJob(t, {}, group)
+    t.strictSame([nomad.hint, await nomad.problems()], [undefined, []])
+  }
+  t.match((await startWithJob(t, {}, before({}))).hint, 'would not start')
 })

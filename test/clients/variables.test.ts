@@ -33,6 +33,9 @@ t.test('variables.md', async (t) => {
   await nomad.call('DELETE /v1/var/nomad/jobs/db')
   await succeeding(nomadCli(nomad))(['job', 'run', '-detach', path('db.nomad.hcl')])
   t.match(await nomad.journal.list({ path: '/v1/jobs' }), [{ hint: /reads the variable "nomad\/jobs\/db"/ }])
+  const [{ remedy }] = await nomad.problems()
+  await shell(remedy.split('`')[1], nomad.env)
+  t.strictSame(await nomad.problems(), [], 'the remedy works')
 })
 
 t.test('the example of two movers', async (t) => {

@@ -140,6 +140,6 @@ export function missingInTemplate(
       `"${namespace}" does not have. On Nomad the task would not start without it.`,
     remedy: pathFault
       ? `Correct the path in the template, since no variable can have it. ${pathFault.hint}`
-      : `Create it with: nomad var put -namespace ${namespace} ${path} KEY=VALUE, or under variables in a scenario.`,
+      : `Add it to the scenario's variables, or run \`nomad var put -namespace ${namespace} ${path} KEY=VALUE\`.`,
   }
 }

@@ -7,13 +7,14 @@ import { sourceOfClaim, sourceOfJob, type Finding } from './finding.ts'
 import { blockedJobs, stalledDeployments } from './jobs.ts'
 import { leaks, stuckClaims } from './leftovers.ts'
 import type { Problem } from './shape.ts'
+import { heldTasks } from './variables.ts'
 
 export async function problemsOf(world: World): Promise<Problem[]> {
   const { cluster } = world
   const leaked = await leaks(world)
   const ofJobs = [...blockedJobs(cluster), ...waitingAllocations(cluster), ...failedAllocations(cluster)]
   const stalled = stalledDeployments(cluster, new Set(ofJobs.map(({ source }) => source)))
-  const findings = [...stuckClaims(cluster), ...ofJobs, ...stalled, ...leaked]
+  const findings = [...stuckClaims(cluster), ...ofJobs, ...stalled, ...heldTasks(cluster), ...leaked]
 
   const sources = new Set(findings.filter((each) => !causeOf(each)).map(({ source }) => source))
   const effects = groupBy(findings, (each) => (sources.has(causeOf(each) ?? '') ? causeOf(each) : undefined))

@@ -8,6 +8,7 @@ export const problemShape = object(
       'waiting allocation',
       'failed allocation',
       'stalled deployment',
+      'missing variable',
       'leak',
     ]),
     id: described(string, 'Tells it from the others of its kind, for as long as it lasts'),
