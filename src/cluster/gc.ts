@@ -28,7 +28,7 @@ export async function collectGarbage(cluster: Cluster): Promise<void> {
     collectDeployments(store)
   })
   for (const node of store.nodes.all()) {
-    if (node.status === 'down') removeNode(cluster, node)
+    if (node.status === 'down' && store.allocations.onNode(node.id).every(hasEnded)) removeNode(cluster, node)
   }
 }
 

@@ -16,6 +16,7 @@ export type WorkKind =
   | 'verdict'
   | 'deployment'
   | 'drain'
+  | 'heartbeat'
   | 'launch'
   | 'snapshot'
   | 'lock'

@@ -50,7 +50,7 @@ export type NodeSettings = {
   id?: string
   /** Default: dc1 */
   datacenter?: string
-  /** A node that goes down loses its allocations. Default: ready */
+  /** down means missed heartbeats, so with a lost_after the node turns disconnected. Default: ready */
   status?: 'ready' | 'down'
   /** The label that docker and podman put on mounts, such as z */
   selinux?: {
@@ -129,8 +129,10 @@ export type ExitRule = Exit & {
   job: string
   /** Default: any */
   namespace?: string
-  /** How long the task runs, such as 90s. Default: 0s */
+  /** How long the task runs, such as 90s, or never. Default: 0s; with stopsAfter, never */
   after?: string
+  /** How long the task takes to obey a stop. Its kill_timeout cuts that short. Default: no time */
+  stopsAfter?: string
   /** How many starts it ends before it is gone. Default: all */
   times?: number
 }

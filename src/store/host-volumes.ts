@@ -70,7 +70,7 @@ export class HostVolumeTable extends Table {
 }
 
 const IS_UNFINISHED = `EXISTS (SELECT 1 FROM allocations
-  WHERE id = allocation_id AND (is_live OR record ->> 'clientStatus' IN ('pending', 'running')))`
+  WHERE id = allocation_id AND (is_live OR record ->> 'clientStatus' IN ('pending', 'running', 'unknown')))`
 
 /** Which allocations ask a node for a host volume. It says nothing that they do not, so it takes no index. */
 export class HostVolumeUseTable extends Table {

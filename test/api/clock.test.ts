@@ -41,11 +41,12 @@ t.test('`due` names each next piece of work, and `next` goes there', async (t) =
   t.same(seen, [
     '01Z evaluate job web',
     '02Z start allocation web.app[0] on node-1',
-    '03Z evaluate job web',
-    '04Z stop allocation web.app[0] on node-1',
-    '05Z release volume db from node-1',
+    '12Z judge the health of allocation web.app[0] on node-1',
+    '13Z evaluate job web',
+    '14Z stop allocation web.app[0] on node-1',
+    '15Z release volume db from node-1',
   ])
-  t.equal((await nomad.clock.next()).now, '2030-01-01T00:00:05Z', 'with nothing due it stays')
+  t.equal((await nomad.clock.next()).now, '2030-01-01T00:00:15Z', 'with nothing due it stays')
   for (const body of [
     { next: true, settle: true },
     { next: true, advance: '1s' },

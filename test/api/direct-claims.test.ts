@@ -99,7 +99,7 @@ t.test('a direct claim that is drained, lost or stopped is gone, and is not made
   await nomad.nodes.put('node-2', { status: 'down' })
   await nomad.call(`PUT /v1/allocation/${stopped.allocation}/stop`)
   await nomad.nodes.put('node-2', { status: 'ready' })
-  t.match(await nomad.call(`GET /v1/allocation/${lost.allocation}`), { ClientStatus: 'lost' })
+  t.match(await nomad.call(`GET /v1/allocation/${lost.allocation}`), { ClientStatus: 'complete' })
   t.strictSame([await nomad.claims.list(), await nomad.attachments()], [[], []])
 })
 

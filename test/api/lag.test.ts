@@ -88,11 +88,11 @@ t.test('a blocked job is tried a lag after its volume turns up', async (t) => {
 
 t.test('a drain ends after its volumes have left, and an idle one after a lag', async (t) => {
   await nomad.run('web', 'db')
-  await nomad.clock.advance('1m')
   for (const [name, lags] of [
     ['node-1', 3],
     ['node-2', 3],
   ] as const) {
+    await nomad.clock.advance('1m')
     const id = await nomad.nodeId(name)
     await nomad.call(`PUT /v1/node/${id}/drain`, { DrainSpec: { Deadline: 60e9 } })
     const look = async () => (await nomad.call(`GET /v1/node/${id}`)).Drain

@@ -107,7 +107,10 @@ t.test("a lost node's volume is detached without it, and its job moves", async (
   await nomad.nodes.put('node-2', { status: 'down' })
   t.strictSame(await nomad.claims.list(), [], 'the last node too')
   await nomad.nodes.put('node-1', { status: 'ready' })
-  t.strictSame([await nomad.statuses('app'), await nomad.attachments()], [['lost', 'lost', 'running'], ['db@node-1']])
+  t.strictSame(
+    [await nomad.statuses('app'), await nomad.attachments()],
+    [['complete', 'lost', 'running'], ['db@node-1']],
+  )
 })
 
 t.test("a drain's deadline follows the clock", async (t) => {

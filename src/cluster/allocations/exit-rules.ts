@@ -1,5 +1,5 @@
-import { appliesTo, runTimeOf, type ExitRule, type ExitRuleSpec } from '../../domain/allocations/exit-rule.ts'
-import type { TaskState } from '../../domain/allocations/task-states.ts'
+import { appliesTo, exitPlanOf, type ExitRule, type ExitRuleSpec } from '../../domain/allocations/exit-rule.ts'
+import type { ExitPlan, SlowStop } from '../../domain/allocations/task-states.ts'
 import { isDirectClaim } from '../../domain/claims/direct.ts'
 import type { Job, Task } from '../../domain/jobs/job.ts'
 import { noSuch, tooMany } from '../../domain/refusals/control.ts'
@@ -21,11 +21,25 @@ export function removeExitRules({ store: { exitRules, ledger } }: Cluster, id?: 
   })
 }
 
-/** How a task that starts now will end, by the oldest rule that applies. Runs inside a write. */
-export function planExit({ store: { exitRules }, clock }: Cluster, job: Job, task: Task): TaskState['plannedExit'] {
-  const rule = exitRules.all().find((candidate) => appliesTo(candidate, job, task))
-  if (!rule || isDirectClaim(job)) return undefined
+/** How a task that starts now will end. Runs inside a write. */
+export function planExit(cluster: Cluster, job: Job, task: Task): ExitPlan | undefined {
+  const rule = ruleFor(cluster, job, task)
+  return rule && useRule(cluster, rule)
+}
+
+/** How a task obeys a stop, by a rule that has come since it started. Runs inside a write. */
+export function planStop(cluster: Cluster, job: Job, task: Task): SlowStop | undefined {
+  const rule = ruleFor(cluster, job, task)
+  return rule?.stopsAfter ? useRule(cluster, rule).slowStop : undefined
+}
+
+/** The oldest that applies. */
+function ruleFor({ store }: Cluster, job: Job, task: Task): ExitRule | undefined {
+  return isDirectClaim(job) ? undefined : store.exitRules.all().find((rule) => appliesTo(rule, job, task))
+}
+
+function useRule({ store: { exitRules }, clock }: Cluster, rule: ExitRule): ExitPlan {
   if (rule.times === 1) exitRules.delete(rule)
   else if (rule.times) exitRules.update({ ...rule, times: rule.times - 1 })
-  return { at: Math.floor(clock.now()) + runTimeOf(rule), code: rule.code ?? 0 }
+  return exitPlanOf(rule, clock.now())
 }

@@ -1,5 +1,5 @@
 // Tasks that exit and restart: when their time has come, or when they are told to.
-import { isLive, type Allocation } from '../../domain/allocations/allocation.ts'
+import { isLive, isOutOfContact, type Allocation } from '../../domain/allocations/allocation.ts'
 import {
   exitTasks,
   restartTasks,
@@ -15,6 +15,7 @@ import type { Work } from '../../domain/work.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { jobOf } from '../jobs/versions.ts'
+import { readyNodes } from '../nodes/ready.ts'
 import type { Step } from '../work/queue.ts'
 import { describeAllocation } from './describe.ts'
 import { updateTasks, type TaskUpdate } from './tasks.ts'
@@ -25,7 +26,8 @@ export const taskTimers: Step = {
   describe(store, id) {
     const tasks = store.allocations.get(id)?.tasks ?? []
     const next = tasks.find((task) => nextTaskTime([task]) === nextTaskTime(tasks))
-    return `${next?.restartAt === undefined ? 'end' : 'restart'} task ${next?.name} of ${describeAllocation(store, id)}`
+    const verb = next?.kill ? 'go on stopping' : next?.restartAt === undefined ? 'end' : 'restart'
+    return `${verb} task ${next?.name} of ${describeAllocation(store, id)}`
   },
 
   loopOf(store, id) {
@@ -66,15 +68,12 @@ export function signalAllocation(cluster: Cluster, allocation: Allocation, task:
 }
 
 function command(cluster: Cluster, allocation: Allocation, update: TaskUpdate): void {
-  if (!isReachable(allocation)) throw refusals.allocationIsLost()
+  if (isOutOfContact(allocation) || !readyNodes(cluster.store)(allocation.nodeId)) throw refusals.allocationIsLost()
   updateTasks(cluster, [allocation], update)
 }
 
-function reachable({ allocations }: Store, work: readonly Work[]): Allocation[] {
-  return work.flatMap(({ subject }) => allocations.get(subject) ?? []).filter(isReachable)
-}
-
-/** A lost allocation's node says nothing more, so its tasks stay as they were last seen. */
-function isReachable({ clientStatus }: Allocation): boolean {
-  return clientStatus !== 'lost'
+function reachable(store: Store, work: readonly Work[]): Allocation[] {
+  const isReady = readyNodes(store)
+  const allocations = work.flatMap(({ subject }) => store.allocations.get(subject) ?? [])
+  return allocations.filter((allocation) => !isOutOfContact(allocation) && isReady(allocation.nodeId))
 }

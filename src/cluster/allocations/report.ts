@@ -1,7 +1,7 @@
 // A node tells the servers how its tasks fare, and all that follows from it. Runs inside a write.
 import { hasEnded, isWanted, type Allocation } from '../../domain/allocations/allocation.ts'
 import { rescheduleTime } from '../../domain/allocations/reschedule.ts'
-import { nextTaskTime, type TaskState } from '../../domain/allocations/task-states.ts'
+import { hasProcess, nextTaskTime, type TaskState } from '../../domain/allocations/task-states.ts'
 import type { TaskGroup } from '../../domain/jobs/job.ts'
 import { pluginTasks } from '../../domain/jobs/plugins.ts'
 import type { Cluster } from '../cluster.ts'
@@ -19,7 +19,7 @@ export interface TaskReport {
 
 export function reportTasks(cluster: Cluster, reports: readonly TaskReport[]): void {
   const { store } = cluster
-  const ended = reports.filter(({ before, after }) => hasEnded(after) && !hasEnded(before))
+  const ended = reports.filter(({ before, after }) => hasEnded(after) && after.clientStatus !== before.clientStatus)
   for (const job of jobsBehind(store, allocationsOf(ended.filter(isToBeReplaced))))
     enqueue(cluster, job, 'alloc-failure')
   saveAllocations(cluster, reports)
@@ -55,5 +55,5 @@ function followPlugins(cluster: Cluster, { before, after, group }: TaskReport): 
 /** The number of the run that a task is in, if it is running. */
 function runOf(tasks: readonly TaskState[], name: string): number | undefined {
   const task = tasks.find((candidate) => candidate.name === name)
-  return task?.state === 'running' ? (task.restarts ?? 0) : undefined
+  return task && hasProcess(task) ? (task.restarts ?? 0) : undefined
 }

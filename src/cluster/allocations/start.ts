@@ -16,6 +16,7 @@ import { jobReader } from '../jobs/versions.ts'
 import { runDue, schedule, scheduleAfter, sleep, subjectsOf, type Step } from '../work/queue.ts'
 import { TOPICS, type Sleep } from '../work/waiters.ts'
 import { describeAllocation } from './describe.ts'
+import { sleepsForPredecessor } from './predecessor.ts'
 import { reportTasks, type TaskReport } from './report.ts'
 import { runTasks, withSetupFailure } from './tasks.ts'
 
@@ -98,6 +99,7 @@ function startAll(cluster: Cluster, candidates: readonly Allocation[]): void {
   const readJob = jobReader(store)
   const admitted = store.ledger.write('CSIVolumeClaim', () =>
     candidates.filter(isLive).flatMap((allocation) => {
+      if (sleepsForPredecessor(cluster, 'start', allocation)) return []
       const job = readJob(allocation)
       const admission = admit(cluster, allocation, job)
       if (admission === 'admitted' || admission instanceof Refusal) {

@@ -1,7 +1,7 @@
 // How an allocation's tasks fare once the question of its volumes is settled.
-import type { Allocation } from '../../domain/allocations/allocation.ts'
-import { groupOf } from '../../domain/allocations/group.ts'
-import { startTasks, type GroupRun } from '../../domain/allocations/lifecycle.ts'
+import { isOutOfContact, isWanted, type Allocation } from '../../domain/allocations/allocation.ts'
+import { groupOf, type GroupRun } from '../../domain/allocations/group.ts'
+import { isBeingKilled, startTasks } from '../../domain/allocations/lifecycle.ts'
 import * as states from '../../domain/allocations/task-states.ts'
 import type { TaskState } from '../../domain/allocations/task-states.ts'
 import { isLongRunning, type Job, type TaskGroup } from '../../domain/jobs/job.ts'
@@ -13,7 +13,7 @@ import { SETUP_FAILED, taskCannotMount } from '../../domain/refusals/claims.ts'
 import { taskFailure } from '../../domain/refusals/tasks.ts'
 import type { Cluster } from '../cluster.ts'
 import { jobReader } from '../jobs/versions.ts'
-import { planExit } from './exit-rules.ts'
+import { planExit, planStop } from './exit-rules.ts'
 import { reportTasks } from './report.ts'
 
 export type TaskUpdate = (run: GroupRun, tasks: readonly TaskState[]) => TaskState[]
@@ -49,18 +49,20 @@ export function updateTasks(cluster: Cluster, allocations: readonly Allocation[]
       const run = groupRun(cluster, before, readJob(before))
       const tasks = update(run, before.tasks)
       const hasChanged = tasks.some((task) => !before.tasks.includes(task))
-      return hasChanged ? [{ before, after: withTasks(before, tasks), group: run.group }] : []
+      return hasChanged || isOutOfContact(before) ? [{ before, after: withTasks(before, tasks), group: run.group }] : []
     })
     reportTasks(cluster, reports)
   })
 }
 
-function groupRun(cluster: Cluster, allocation: Allocation, job: Job): GroupRun {
+export function groupRun(cluster: Cluster, allocation: Allocation, job: Job): GroupRun {
   return {
     group: groupOf(job, allocation),
     isLongRunning: isLongRunning(job),
+    skipsShutdownDelay: allocation.transition.noShutdownDelay === true,
     time: cluster.clock.now(),
     planExit: (task) => planExit(cluster, job, task),
+    planStop: (task) => planStop(cluster, job, task),
   }
 }
 
@@ -80,6 +82,8 @@ function withTasks(allocation: Allocation, tasks: TaskState[], hint = allocation
     clientDescription,
   })
   const failed = tasks.find((task) => task.failed)
+  // A node does not report the end of one task until it has killed the others.
+  if (isBeingKilled(tasks) && (failed || isWanted(allocation))) return as('running', 'Tasks are running')
   if (failed) return { ...as('failed', 'Failed tasks'), hint: hint ?? taskFailure(failed) }
   if (tasks.some(({ state }) => state === 'running')) return as('running', 'Tasks are running')
   if (tasks.some(({ state }) => state === 'pending')) return as('pending', 'No tasks have started')

@@ -5,7 +5,7 @@ import type { Cluster } from '../cluster.ts'
 import { stopInstances } from '../plugins/instances.ts'
 import { probeSuccessor } from '../plugins/probe.ts'
 
-/** Lets go of the claims and the plugins of allocations that have ended or been purged. Runs inside a write. */
+/** Lets go of the claims and the plugins of allocations that have ended. Runs inside a write. */
 export function tearDown(cluster: Cluster, allocations: readonly Allocation[]): void {
   const claims = allocations.flatMap(({ id }) => cluster.store.claims.ofAllocation(id))
   const held = claims.filter(({ state }) => state === 'held')

@@ -30,6 +30,8 @@ export async function detachVolume(cluster: Cluster, namespace: string, id: stri
     if (state === 'held' || state === 'released') endClaims(cluster, allocationId)
   }
   await cluster.backgroundWork()
+  const stopping = store.claims.ofVolumeOnNode(namespace, id, nodeId).find(({ state }) => state === 'held')
+  if (stopping) throw refusals.detachWhileInUse(stopping)
   const problems = await cluster.locks.holding([volumeKey(volume)], () => {
     const [first, ...rest] = store.claims.ofVolumeOnNode(namespace, id, nodeId).filter(({ state }) => state === 'stuck')
     return first ? unpublishClaims(cluster, [first, ...rest]) : []

@@ -14,7 +14,8 @@ import { claimKey, splitClaimKey } from '../../domain/work.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { isStaged, nodePluginOf } from '../plugins/instances.ts'
-import { scheduleAfter, type Step } from '../work/queue.ts'
+import { scheduleAfter, sleep, type Step } from '../work/queue.ts'
+import { TOPICS } from '../work/waiters.ts'
 import { noteStorageEvents } from './storage-events.ts'
 
 /** Each pause is twice the last. */
@@ -27,7 +28,11 @@ export async function unmount(cluster: Cluster, storageId: string, claims: reado
   const failed = await attempt(cluster, storageId, claims)
   // The server has the node try once more before it detaches the volume.
   const failedAgain = await attempt(cluster, storageId, [...failed.keys()])
-  for (const claim of failedAgain.keys()) tryAgainLater(cluster, { claim, storageId, pause: PAUSE_MS.first })
+  unmountLater(cluster, storageId, [...failedAgain.keys()])
+}
+
+export function unmountLater(cluster: Cluster, storageId: string, claims: readonly Claim[]): void {
+  for (const claim of claims) tryAgainLater(cluster, { claim, storageId, pause: PAUSE_MS.first })
 }
 
 export const unmountRetries: Step = {
@@ -60,8 +65,12 @@ function tryAgainLater(cluster: Cluster, failed: FailedUnmount): void {
 async function retry(cluster: Cluster, { claim, storageId, pause }: FailedUnmount): Promise<void> {
   const { store } = cluster
   const instance = store.instances.get(claim.pluginId, 'node', claim.nodeId)
+  const status = store.nodes.get(claim.nodeId)?.status ?? 'down'
   // A node that has gone down has lost its mounts.
-  if (!instance || store.nodes.get(claim.nodeId)?.status !== 'ready') return store.unmounts.delete(claim)
+  if (!instance || status === 'down') return store.unmounts.delete(claim)
+  if (status === 'disconnected') {
+    return sleep(cluster, 'unmount', SUBJECT_PREFIX + claimKey(claim), { topics: [TOPICS.node(claim.nodeId)] })
+  }
   if (!instance.running || (await attempt(cluster, storageId, [claim])).size > 0) {
     return tryAgainLater(cluster, { claim, storageId, pause: Math.min(2 * pause, PAUSE_MS.longest) })
   }

@@ -8,7 +8,7 @@ import { Secrets } from '../../domain/secrets.ts'
 import type { Volume } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
 import { endpointOf } from '../plugins/instances.ts'
-import { failureOf, unmount } from './unmount.ts'
+import { failureOf, unmount, unmountLater } from './unmount.ts'
 
 export interface Unpublication {
   unmounted: boolean
@@ -25,10 +25,14 @@ export async function unpublishFromNode(
   const { store } = cluster
   const [{ pluginId, nodeId, nodeName, externalNodeId }] = claims
   const mounted = claims.filter((claim) => claim.mounted)
-  // A node that is down cannot be asked, and Nomad goes on without it.
-  if (mounted.length > 0 && store.nodes.get(nodeId)?.status === 'ready') {
+  const status = store.nodes.get(nodeId)?.status
+  // A silent node cannot be asked, and Nomad goes on without it. One that is down has lost its mounts.
+  if (status === 'disconnected') unmountLater(cluster, storageIdOf(volume), mounted)
+  if (mounted.length > 0 && status === 'ready') {
     const isServed = store.instances.get(pluginId, 'node', nodeId)?.running
-    if (!isServed) return { unmounted: false, problem: pluginNotRunning(pluginId, nodeName) }
+    // Nomad also goes on where the plugin has left this node alone, as after a drain. The node would keep its mount.
+    if (!isServed && !store.plugins.get(pluginId)?.nodesHealthy)
+      return { unmounted: false, problem: pluginNotRunning(pluginId, nodeName) }
     await unmount(cluster, storageIdOf(volume), mounted)
   }
   const isLastOnNode = claims.some(({ attached }) => attached) && !store.claims.anyHeld(claims[0])

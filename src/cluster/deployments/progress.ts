@@ -1,10 +1,11 @@
 // Keeps deployments in step with their allocations, as those are saved. All of it runs inside a write.
 import type { Allocation, AllocationChange } from '../../domain/allocations/allocation.ts'
 import { groupOf } from '../../domain/allocations/group.ts'
-import { strategyOf, withProgress, type DeploymentGroup } from '../../domain/deployments/deployment.ts'
-import { healthOf, isCanary, outlookOf, withVerdict } from '../../domain/deployments/health.ts'
+import { withProgress, type DeploymentGroup } from '../../domain/deployments/deployment.ts'
+import { healthOf, healthRuleOf, isCanary, outlookOf, withVerdict } from '../../domain/deployments/health.ts'
 import type { Job } from '../../domain/jobs/job.ts'
 import { groupBy } from '../../lang/collections.ts'
+import { waitedUntil } from '../allocations/predecessor.ts'
 import type { Cluster } from '../cluster.ts'
 
 /** The change with the allocation's verdict, if that is due, and otherwise with the time when it will be. */
@@ -13,12 +14,13 @@ export function judged(
   change: AllocationChange,
   readJob: (allocation: Allocation) => Job,
 ): AllocationChange {
-  const { after } = change
-  if (!after.deploymentId || healthOf(after) !== null) return change
+  const { before, after } = change
+  if (healthOf(after) !== null) return change
   const now = clock.now()
   const group = groupOf(readJob(after), after)
-  const strategy = strategyOf(group)
-  const healthWatch = strategy && outlookOf(after, group, strategy, { now, waitsOut: lag > 0 })
+  const rule = healthRuleOf(after, group)
+  const from = rule && before ? waitedUntil(store, before, now) : 0
+  const healthWatch = rule && outlookOf(after, group, rule, { now, from, waitsOut: lag > 0 })
   // The verdict is the node's, so it never comes in the scheduler's own write.
   if (!healthWatch || healthWatch.at > now || hasJoined(change)) return { ...change, after: { ...after, healthWatch } }
   return { ...change, after: withVerdict(after, healthWatch.healthy, group, { now, index: store.ledger.index }) }
@@ -27,7 +29,7 @@ export function judged(
 /** Counts placements and verdicts. As on Nomad, a deployment that has ended goes on counting. */
 export function countInDeployments({ store, clock }: Cluster, changes: readonly AllocationChange[]): void {
   const now = clock.now()
-  const news = changes.filter((change) => hasJoined(change) || hasNewVerdict(change))
+  const news = changes.filter((change) => change.after.deploymentId && (hasJoined(change) || hasNewVerdict(change)))
   for (const [id = '', ofOne] of groupBy(news, ({ after }) => after.deploymentId)) {
     const deployment = store.deployments.get(id)
     if (!deployment) continue

@@ -1,33 +1,22 @@
-import type { Allocation } from '../../domain/allocations/allocation.ts'
-import { groupOf } from '../../domain/allocations/group.ts'
-import { withVerdict } from '../../domain/deployments/health.ts'
 import type { Work } from '../../domain/work.ts'
 import { describeAllocation } from '../allocations/describe.ts'
+import { taskTimers } from '../allocations/exits.ts'
 import type { Cluster } from '../cluster.ts'
 import { saveAllocations } from '../jobs/progress.ts'
-import { jobReader } from '../jobs/versions.ts'
 import { subjectsOf, type Step } from '../work/queue.ts'
 
 /** Judges the allocations that have been up for `min_healthy_time`, or have reached their `healthy_deadline`. */
 export const verdicts: Step = {
   run(cluster, work) {
-    const { store, clock } = cluster
-    const now = clock.now()
-    const due = store.allocations.among(subjectsOf(work))
-    const readJob = jobReader(store)
-    store.ledger.write('AllocationUpdated', (index) => {
-      const judged = (allocation: Allocation): Allocation => {
-        const group = groupOf(readJob(allocation), allocation)
-        return withVerdict(allocation, allocation.healthWatch?.healthy === true, group, { now, index })
-      }
-      saveAllocations(
-        cluster,
-        due.map((before) => ({ before, after: judged(before) })),
-      )
-    })
+    const { store } = cluster
+    // Saving an allocation judges it. One that has waited for its predecessor gets more time instead.
+    const changes = store.allocations.among(subjectsOf(work)).map((before) => ({ before, after: before }))
+    store.ledger.write('AllocationUpdated', () => saveAllocations(cluster, changes))
   },
 
   describe: (store, id) => `judge the health of ${describeAllocation(store, id)}`,
+  // A task that keeps failing brings a verdict with each replacement.
+  loopOf: taskTimers.loopOf,
   followClock: restartWatchesFromTheFuture,
 }
 

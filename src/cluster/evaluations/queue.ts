@@ -17,6 +17,14 @@ export function enqueue(cluster: Cluster, job: Job, triggeredBy: Trigger, fields
   return evaluation
 }
 
+/** Ends an evaluation that has nothing left to wait for. Runs inside a write. */
+export function callOff({ store, clock }: Cluster, id: string, status: 'canceled' | 'complete', reason: string): void {
+  const evaluation = store.evaluations.get(id)
+  if (!evaluation) return
+  store.work.remove('evaluation', id)
+  store.evaluations.put({ ...evaluation, status, statusDescription: reason, modifyTime: clock.now() })
+}
+
 export function newEvaluation(
   cluster: Cluster,
   job: Job,

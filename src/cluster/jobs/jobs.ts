@@ -6,10 +6,10 @@ import { withPolicies, withPolicyIdsOf } from '../../domain/jobs/scaling.ts'
 import { entryFor } from '../../domain/jobs/summary.ts'
 import { jobKey } from '../../domain/work.ts'
 import { unixNanos } from '../../lang/time.ts'
-import { tearDown } from '../allocations/tear-down.ts'
+import { purgeAllocations } from '../allocations/stop.ts'
 import { requestTransition } from '../allocations/transitions.ts'
 import type { Cluster } from '../cluster.ts'
-import { enqueue } from '../evaluations/queue.ts'
+import { callOff, enqueue } from '../evaluations/queue.ts'
 import { forgetStickyClaims } from '../host-volumes/claims.ts'
 import { countUsage } from '../nodes/usage.ts'
 import { forgetJob, recountJob } from '../plugins/counts.ts'
@@ -83,11 +83,18 @@ export function storeChild(cluster: Cluster, job: Job, trigger: Trigger): ChildW
   })
 }
 
+export interface StopOptions {
+  purge?: boolean
+  /** Counts for nothing in a purge, since no allocation is left to carry it. */
+  noShutdownDelay?: boolean
+  evalPriority?: number
+}
+
 export function stopJob(
   cluster: Cluster,
   namespace: string,
   id: string,
-  { purge = false, evalPriority }: { purge?: boolean; evalPriority?: number } = {},
+  { purge, noShutdownDelay, evalPriority }: StopOptions = {},
 ): JobWrite {
   const { store } = cluster
   const job = store.jobs.get(namespace, id)
@@ -96,6 +103,7 @@ export function stopJob(
   return store.ledger.write('JobDeregistered', (index): JobWrite => {
     if (purge) removeJob(cluster, job)
     else addVersion(cluster, stopped(job), job, store.jobs.submission(namespace, id, job.Version))
+    if (noShutdownDelay) requestTransition(cluster, store.allocations.ofJob(namespace, id), { noShutdownDelay })
     // Nomad gives this evaluation to the service scheduler, whatever the job's type.
     const fields = { type: 'service', priority: evalPriority || job.Priority, jobModifyIndex: index }
     const evalId = isTemplate(job) ? '' : enqueue(cluster, job, 'job-deregister', fields).id
@@ -118,12 +126,14 @@ export function evaluateJob(cluster: Cluster, job: Job, { forceReschedule = fals
 export function removeJob(cluster: Cluster, job: Job): void {
   const { store } = cluster
   const allocations = store.allocations.ofJob(job.Namespace, job.ID)
-  for (const allocation of allocations) store.allocations.delete(allocation)
+  purgeAllocations(cluster, allocations)
   countUsage(
     store,
     allocations.map((before) => ({ before })),
   )
-  tearDown(cluster, allocations)
+  for (const { id, status, waitUntil } of store.evaluations.ofJob(job.Namespace, job.ID)) {
+    if (status === 'pending' && waitUntil) callOff(cluster, id, 'complete', `job ${job.ID} deleted`)
+  }
   for (const deployment of store.deployments.ofJob(job.Namespace, job.ID)) store.deployments.delete(deployment)
   for (const policy of store.scalingPolicies.ofJob(job.Namespace, job.ID)) store.scalingPolicies.delete(policy)
   forgetStickyClaims(store, job)

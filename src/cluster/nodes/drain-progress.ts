@@ -1,16 +1,20 @@
-// A drain moves services at once, lets batch jobs run until its deadline, and then stops system jobs.
+// A drain moves services a few at a time, and lets batch jobs run. At its deadline, or once those are gone, it stops all the rest.
 // Plugins go last, whatever their type, because the others need them in order to give their volumes back.
-import { hasEnded, isLive, isWanted, type Allocation } from '../../domain/allocations/allocation.ts'
-import { isLongRunning, type Job } from '../../domain/jobs/job.ts'
+import { hasEnded, isWanted, type Allocation } from '../../domain/allocations/allocation.ts'
+import { isBeingKilled } from '../../domain/allocations/lifecycle.ts'
+import type { Job } from '../../domain/jobs/job.ts'
 import { pluginIdsOf } from '../../domain/jobs/plugins.ts'
 import { deadlineOf, withEvents, type Drain, type Node } from '../../domain/nodes/node.ts'
+import { jobKey } from '../../domain/work.ts'
 import { groupBy } from '../../lang/collections.ts'
+import { awaitedPredecessor } from '../allocations/predecessor.ts'
 import { requestTransition } from '../allocations/transitions.ts'
 import type { Cluster } from '../cluster.ts'
 import { enqueue, jobsBehind } from '../evaluations/queue.ts'
 import { jobReader } from '../jobs/versions.ts'
 import { sleep, type Step } from '../work/queue.ts'
 import { TOPICS } from '../work/waiters.ts'
+import { nextToMigrate } from './drain-pace.ts'
 import { nodeEvent } from './events.ts'
 
 export const drains: Step = {
@@ -39,31 +43,43 @@ function advance(cluster: Cluster, node: Node, { forceAt, ignoreSystemJobs }: Dr
   const wait = (until?: number, ...topics: string[]): void =>
     sleep(cluster, 'drain', node.id, { topics: [TOPICS.node(node.id), ...topics] }, until)
   const allocations = store.allocations.onNode(node.id)
-  const isOnItsWayOut = (allocation: Allocation): boolean =>
-    !hasEnded(allocation) && (allocation.transition.migrate || !isWanted(allocation))
-  if (allocations.some(isOnItsWayOut)) return wait()
-
   const readJob = jobReader(store)
-  const remaining = allocations.filter((one) => isLive(one) && !(ignoreSystemJobs && one.jobType === 'system'))
-  const inTurn = groupBy(remaining, (allocation) => turnOf(readJob(allocation)))
-  const [services, batches, systems] = [inTurn.get('service'), inTurn.get('batch'), inTurn.get('system')]
+  const present = allocations.filter((one) => !hasEnded(one) && !(ignoreSystemJobs && one.jobType === 'system'))
+  const inTurn = groupBy(present, (allocation) => turnOf(readJob(allocation)))
 
-  if (services) {
-    migrate(cluster, services)
-  } else if (batches) {
-    if (!isOverdue) return wait(forceAt ?? undefined)
-    migrate(cluster, batches, { withoutReplacement: true })
-  } else if (systems) {
-    migrate(cluster, systems)
-  } else {
-    // The plugins are still needed.
-    if (store.claims.anyLeaving(node.id)) return wait(undefined, TOPICS.releases)
-    const endsAt = lastProgress(node, allocations, clock.now()) + cluster.lag
-    if (endsAt > clock.now()) return wait(endsAt)
-    migrate(cluster, remaining)
-    return complete(cluster, node, isOverdue)
+  if (!isOverdue && ['service', 'batch', 'sysbatch'].some((turn) => inTurn.has(turn))) {
+    const services = groupBy(
+      allocations.filter((one) => turnOf(readJob(one)) === 'service'),
+      jobKey,
+    )
+    const jobs = [...services.values()].filter((ofJob) => !ofJob.every(hasEnded))
+    migrate(
+      cluster,
+      jobs.flatMap((ofJob) => nextToMigrate(cluster, ofJob)),
+    )
+    return wait(forceAt ?? undefined, ...jobs.map(([{ namespace, jobId }]) => TOPICS.job(namespace, jobId)))
   }
-  wait()
+
+  // Nomad stops all the rest at once, and waits for none of them. Only the steps that a lag spaces out are awaited here.
+  const isReady = node.status === 'ready'
+  const isAboutToStop = (allocation: Allocation): boolean =>
+    isReady && isLeaving(allocation) && !isBeingKilled(allocation.tasks) && !awaitedPredecessor(store, allocation)
+  if (present.some(isAboutToStop)) return wait()
+  const unmarked = (turn: string): Allocation[] => inTurn.get(turn)?.filter((one) => !isLeaving(one)) ?? []
+  for (const turn of ['service', 'batch', 'sysbatch', 'system'].filter((each) => unmarked(each).length > 0)) {
+    migrate(cluster, unmarked(turn), turn === 'batch' ? { withoutReplacement: true } : {})
+    if (isReady) return wait()
+  }
+  // The plugins are still needed.
+  if (store.claims.anyLeaving(node.id)) return wait(undefined, TOPICS.releases)
+  const endsAt = lastProgress(node, allocations, clock.now()) + cluster.lag
+  if (endsAt > clock.now()) return wait(endsAt)
+  migrate(cluster, unmarked('plugin'))
+  complete(cluster, node, isOverdue)
+}
+
+function isLeaving(allocation: Allocation): boolean {
+  return allocation.transition.migrate === true || !isWanted(allocation)
 }
 
 /** When the drain was set, or an allocation last left. Times to come are from before the clock was set back. */
@@ -74,11 +90,12 @@ function lastProgress({ lastDrain }: Node, allocations: readonly Allocation[], n
 
 function turnOf(job: Job): string {
   if (pluginIdsOf(job).length > 0) return 'plugin'
-  return isLongRunning(job) ? job.Type : 'batch'
+  return job.Type
 }
 
 function migrate(cluster: Cluster, allocations: Allocation[], how: Allocation['transition'] = {}): void {
   const { store } = cluster
+  if (allocations.length === 0) return
   store.ledger.write('AllocationUpdateDesiredStatus', () => {
     requestTransition(cluster, allocations, { migrate: true, ...how })
     for (const job of jobsBehind(store, allocations)) enqueue(cluster, job, 'node-drain')

@@ -9,7 +9,7 @@ import {
 import type { Cluster } from '../cluster.ts'
 import { scheduleAt } from '../work/queue.ts'
 import { nodeEvent } from './events.ts'
-import { evaluateNode, type NodeWrite } from './nodes.ts'
+import { evaluateNode, type NodeWrite } from './evaluate.ts'
 
 interface DrainOptions extends Pick<LastDrain, 'meta' | 'accessor'> {
   /** Counts only when the drain is being ended. */

@@ -1,30 +1,20 @@
 import { isDeepStrictEqual } from 'node:util'
-import { isLive } from '../../domain/allocations/allocation.ts'
-import { inScopeOf } from '../../domain/jobs/constraints.ts'
 import { ownMeta } from '../../domain/nodes/meta.ts'
 import { DEFAULT_DATACENTER, withEvents, type Node } from '../../domain/nodes/node.ts'
 import { DEFAULT_POOL, impliedPool } from '../../domain/nodes/pool.ts'
 import { configured, staticVolumesOf, type NodeSpec } from '../../domain/nodes/spec.ts'
 import { emptyName, nodeIdTaken, nodeKeepsItsId, noSuch, tooMany } from '../../domain/refusals/control.ts'
-import { jobKey } from '../../domain/work.ts'
-import { groupBy } from '../../lang/collections.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import { check } from '../../lang/shape/check.ts'
 import { shortText } from '../../lang/shape/short-text.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
-import { enqueue, jobsBehind } from '../evaluations/queue.ts'
 import { followIntoPool, listVolume, replaceStaticVolumes } from '../host-volumes/listings.ts'
-import { forgetInstances, loseInstances } from '../plugins/instances.ts'
+import { forgetInstances } from '../plugins/instances.ts'
 import { spreadPlugins } from '../plugins/managed.ts'
+import { evaluateNode, type NodeWrite } from './evaluate.ts'
 import { nodeEvent } from './events.ts'
-
-/** All zeros when nothing had to change. */
-export interface NodeWrite {
-  evalIds: string[]
-  evalIndex: number
-  index: number
-}
+import { missHeartbeats, resumeHeartbeats, takeDown } from './heartbeats.ts'
 
 const NO_WRITE: NodeWrite = { evalIds: [], evalIndex: 0, index: 0 }
 
@@ -38,19 +28,24 @@ export function putNode(cluster: Cluster, name: string, spec: NodeSpec): Node {
   const namesake = !known && spec.id && store.nodes.get(spec.id)
   if (namesake) throw nodeIdTaken(namesake.id, namesake.name)
   const before = known ?? newNode(cluster, name, spec.id)
-  const { status = before.status } = spec
+  const isSilent = spec.status ? spec.status === 'down' : before.status !== 'ready'
+  const isStatusChange = isSilent !== (before.status !== 'ready')
 
-  const isStatusChange = known && status !== before.status
-  const node = store.ledger.write(isStatusChange ? 'NodeStreamEvent' : 'NodeRegistration', () => {
-    const registered = register(cluster, withStatus(cluster, configured(before, spec), status))
-    if (spec.hostVolumes) replaceStaticVolumes(store, before.id, staticVolumesOf(before.id, spec.hostVolumes))
-    if (spec.pool && spec.pool !== before.traits.pool) followIntoPool(store, before.id, spec.pool)
-    return registered
-  })
+  // A change of status alone is no registration.
+  const isAlone = known && isStatusChange && Object.keys(spec).length === 1
+  const node = isAlone
+    ? before
+    : store.ledger.write('NodeRegistration', () => {
+        const registered = register(cluster, configured(before, spec))
+        if (spec.hostVolumes) replaceStaticVolumes(store, before.id, staticVolumesOf(before.id, spec.hostVolumes))
+        if (spec.pool && spec.pool !== before.traits.pool) followIntoPool(store, before.id, spec.pool)
+        return registered
+      })
   if (node.traits.pool !== DEFAULT_POOL) spreadPlugins(cluster)
   const isOtherwisePlaced = node.datacenter !== before.datacenter || !isDeepStrictEqual(node.traits, before.traits)
-  if (!known || isStatusChange || isOtherwisePlaced || spec.hostVolumes) evaluateNode(cluster, node)
-  return node
+  if (isStatusChange) (isSilent ? missHeartbeats : resumeHeartbeats)(cluster, node)
+  else if (!known || isOtherwisePlaced || spec.hostVolumes) evaluateNode(cluster, node)
+  return store.nodes.get(node.id) ?? node
 }
 
 /** Stores the node as it describes itself, with all that it had yet to report. Runs inside a write. */
@@ -74,8 +69,7 @@ export function setEligibility(cluster: Cluster, node: Node, eligible: boolean):
 export async function purgeNode(cluster: Cluster, node: Node): Promise<NodeWrite> {
   const { store } = cluster
   cluster.skipLag()
-  const down = store.ledger.write('NodeStreamEvent', () => store.nodes.put(withStatus(cluster, node, 'down')))
-  const result = evaluateNode(cluster, down)
+  const result = takeDown(cluster, node, { isLeaving: true })
   await cluster.backgroundWork()
   const current = store.nodes.get(node.id)
   if (current?.status === 'down') removeNode(cluster, current)
@@ -90,21 +84,6 @@ export function removeNode(cluster: Cluster, node: Node): void {
     store.nodeReports.take(node.id)
     for (const volume of store.nodeVolumes.onNode(node.id)) store.nodeVolumes.delete(volume)
     store.nodes.delete(node)
-  })
-}
-
-/** Asks the scheduler to look at each job that runs on the node, or might. */
-export function evaluateNode(cluster: Cluster, node: Node): NodeWrite {
-  const { store } = cluster
-  const jobs = [
-    ...jobsBehind(store, store.allocations.onNode(node.id).filter(isLive)),
-    ...store.jobs.systemJobs().filter((job) => !job.Stop && inScopeOf(job)(node)),
-  ]
-  const distinct = [...groupBy(jobs, (job) => jobKey({ namespace: job.Namespace, jobId: job.ID })).values()]
-  return store.ledger.write('EvaluationUpdated', (index) => {
-    const fields = { nodeId: node.id, nodeModifyIndex: node.modifyIndex }
-    const evalIds = distinct.map(([job]) => enqueue(cluster, job, 'node-update', fields).id)
-    return { evalIds, evalIndex: evalIds.length > 0 ? index : 0, index: node.modifyIndex }
   })
 }
 
@@ -125,15 +104,6 @@ export function newNode(cluster: Cluster, name: string, id = cluster.ids.uuid())
     createIndex: 0,
     modifyIndex: 0,
   }
-}
-
-/** A node that goes down takes its plugins with it at once, so that no call goes there. Runs inside a write. */
-function withStatus(cluster: Cluster, node: Node, status: Node['status']): Node {
-  if (status === node.status) return node
-  if (status === 'down') loseInstances(cluster, node.id)
-  else forgetInstances(cluster, node.id)
-  const message = status === 'down' ? 'Node heartbeat missed' : 'Node reregistered by heartbeat'
-  return withEvents({ ...node, status, statusUpdatedAt: cluster.clock.now() }, [nodeEvent(cluster, 'Cluster', message)])
 }
 
 /** For the control routes, which take a node's name or its ID. */

@@ -4,7 +4,8 @@ import { dynamicMetaAfter, ownMeta } from '../../domain/nodes/meta.ts'
 import type { MetaChanges, Node, NodeChange } from '../../domain/nodes/node.ts'
 import type { Cluster } from '../cluster.ts'
 import { schedule, type Step } from '../work/queue.ts'
-import { evaluateNode, register } from './nodes.ts'
+import { evaluateNode } from './evaluate.ts'
+import { register } from './nodes.ts'
 
 export const nodeReports: Step = {
   run(cluster, [{ subject }]) {

@@ -1,12 +1,14 @@
 import { CsiError, type Rpc } from '../../domain/plugins/grpc.ts'
-import type { Plugin } from '../../domain/plugins/plugin.ts'
+import type { Plugin, PluginInstance } from '../../domain/plugins/plugin.ts'
 import { type Refusal } from '../../domain/refusal.ts'
 import { failedCall, prefixOf, type CallWording } from '../../domain/refusals/controller-calls.ts'
-import { noHealthyController } from '../../domain/refusals/plugins.ts'
+import { controllerOutOfReach, noHealthyController } from '../../domain/refusals/plugins.ts'
 import { noSuchPlugin } from '../../domain/refusals/volumes.ts'
 import type { VolumeName } from '../../domain/volumes/volume.ts'
 import type { CsiRequest, CsiResponse, Endpoint } from '../../driver/csi.ts'
+import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
+import { readyNodes } from '../nodes/ready.ts'
 import { endpointOf } from './instances.ts'
 
 interface ControllerCall<R extends Rpc> {
@@ -27,11 +29,11 @@ export function existingPlugin({ store }: Cluster, id: string): Plugin {
 
 /** Calls one of the plugin's healthy controllers, and turns a failure into a refusal in Nomad's words. */
 export async function callController<R extends Rpc>(
-  { driver }: Cluster,
+  { store, driver }: Cluster,
   plugin: Plugin,
   { rpc, volume, request, wording, flaw }: ControllerCall<R>,
 ): Promise<CsiResponse<R>> {
-  const endpoint = endpointFor(plugin, wording)
+  const endpoint = endpointFor(store, plugin, wording)
   if (flaw) throw flaw.prefixed(prefixOf(wording))
   try {
     return await driver.call({ ...endpoint, volume: volume?.id, namespace: volume?.namespace }, rpc, request)
@@ -40,7 +42,13 @@ export async function callController<R extends Rpc>(
   }
 }
 
-function endpointFor({ id, controller }: Plugin, { context }: CallWording): Endpoint {
+function endpointFor(store: Store, { id, controller }: Plugin, { context }: CallWording): Endpoint {
   if (!controller?.healthy) throw noHealthyController(id).prefixed(context)
-  return endpointOf(controller)
+  // A controller on a disconnected node still counts as healthy.
+  const isReady = readyNodes(store)
+  const isUsable = ({ role, healthy, nodeId }: PluginInstance): boolean =>
+    role === 'controller' && healthy && isReady(nodeId)
+  const usable = isUsable(controller) ? controller : store.instances.running(id).find(isUsable)
+  if (!usable) throw controllerOutOfReach(controller).prefixed(context)
+  return endpointOf(usable)
 }

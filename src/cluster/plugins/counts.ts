@@ -62,14 +62,18 @@ function entriesOf(store: Store, pluginId: string, job: Job): PluginJob[] {
   for (const group of job.TaskGroups) {
     const tasks = pluginTasks(group).filter((task) => task.id === pluginId)
     for (const role of tasks.flatMap(({ type }) => rolesOf(type))) {
-      addTo(
-        expected,
-        role,
-        job.Type === 'system' ? store.allocations.countWanted(namespace, id, group.Name) : group.Count,
-      )
+      addTo(expected, role, job.Type === 'system' ? countExpected(store, job, group.Name) : group.Count)
     }
   }
   return [...expected].map(([role, count]) => ({ namespace, id, role, expected: count }))
+}
+
+/** The allocations that are wanted, but for those that are `unknown`. */
+function countExpected({ allocations, summaries }: Store, { Namespace, ID }: Job, group: string): number {
+  const anyUnknown = summaries.get(Namespace, ID)?.groups.some(({ unknown }) => unknown > 0)
+  if (!anyUnknown) return allocations.countWanted(Namespace, ID, group)
+  return allocations.wantedOf(Namespace, ID).filter((each) => each.group === group && each.clientStatus !== 'unknown')
+    .length
 }
 
 /** Whether the entry stands for this job, in a role that this version of it has. */

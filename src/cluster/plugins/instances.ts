@@ -9,6 +9,7 @@ import { nodeSupports, rolesOf, type PluginInstance, type PluginRole } from '../
 import type { CallTarget, Endpoint } from '../../driver/csi.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
+import { readyNodes } from '../nodes/ready.ts'
 import { recountInstances } from './counts.ts'
 
 export interface Launch {
@@ -86,20 +87,22 @@ export function saveInstances(cluster: Cluster, instances: readonly PluginInstan
 
 /** The driver keeps their endpoints until `forgetInstances`: see `detachFrom` in claims/unpublish.ts. */
 export function stopInstances(cluster: Cluster, instances: readonly PluginInstance[]): void {
-  const stopped = { running: false, healthy: false, updateTime: cluster.clock.now() }
-  saveInstances(
-    cluster,
-    instances.map((instance) => ({ ...instance, ...stopped })),
-  )
+  const isReady = readyNodes(cluster.store)
+  const stopped = (instance: PluginInstance): PluginInstance => ({
+    ...instance,
+    ...(isReady(instance.nodeId) ? { updateTime: cluster.clock.now() } : { healthyWhenLost: instance.healthy }),
+    running: false,
+    healthy: false,
+  })
+  saveInstances(cluster, instances.map(stopped))
 }
 
-/** For a node that goes down. */
+/** For a node that has been stored as down. */
 export function loseInstances(cluster: Cluster, nodeId: string): void {
   const instances = cluster.store.instances.onNode(nodeId)
-  const running = instances.filter((instance) => instance.running)
-  saveInstances(
+  stopInstances(
     cluster,
-    running.map((instance) => ({ ...instance, running: false, healthy: false, healthyWhenLost: instance.healthy })),
+    instances.filter(({ running }) => running),
   )
   // What the machine had mounted goes down with it.
   shutDown(

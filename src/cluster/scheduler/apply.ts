@@ -1,5 +1,6 @@
 // Turns a plan into allocations, and tells their nodes what to do. Runs inside a write.
 import { hasEnded, STOP_REASONS, type Allocation, type AllocationChange } from '../../domain/allocations/allocation.ts'
+import { UNKNOWN_DESCRIPTION, withStatusChange } from '../../domain/allocations/disconnect.ts'
 import { historyAfter } from '../../domain/allocations/reschedule.ts'
 import { volumeIdOf } from '../../domain/claims/claim.ts'
 import { isActive, isOfVersion, type Deployment } from '../../domain/deployments/deployment.ts'
@@ -9,7 +10,7 @@ import { csiVolumes } from '../../domain/jobs/plugins.ts'
 import { groupBy } from '../../lang/collections.ts'
 import { scheduleStop } from '../allocations/stop.ts'
 import type { Cluster } from '../cluster.ts'
-import { enqueue } from '../evaluations/queue.ts'
+import { callOff, enqueue } from '../evaluations/queue.ts'
 import { claimHostVolumes } from '../host-volumes/claims.ts'
 import { saveAllocations } from '../jobs/progress.ts'
 import { markStable } from '../jobs/stability.ts'
@@ -40,9 +41,30 @@ export function applyPlan(cluster: Cluster, evaluation: Evaluation, job: Job, pl
   for (const allocation of plan.inPlace) {
     amend(allocation, { jobVersion: job.Version, evalId: evaluation.id, allocModifyIndex, ...membership })
   }
-  for (const [waitUntil, delayed] of groupBy(plan.delayed, ({ until }) => until)) {
-    const { id } = enqueue(cluster, job, 'alloc-reschedule', {
-      statusDescription: 'created for delayed rescheduling',
+  const now = cluster.clock.now()
+  for (const allocation of plan.disconnects) {
+    const statusChanges = withStatusChange(allocation, 'unknown', now)
+    amend(allocation, {
+      clientStatus: 'unknown',
+      clientDescription: UNKNOWN_DESCRIPTION,
+      statusChanges,
+      allocModifyIndex,
+    })
+  }
+  for (const allocation of plan.reconnects) {
+    amend(allocation, {
+      statusChanges: withStatusChange(allocation, 'running', now),
+      followupEvalId: '',
+      allocModifyIndex,
+    })
+  }
+  for (const id of new Set(plan.reconnects.map(({ followupEvalId }) => followupEvalId))) {
+    callOff(cluster, id, 'canceled', 'allocs reconnected')
+  }
+  for (const delayed of groupBy(plan.delayed, ({ trigger, until }) => `${trigger} ${until}`).values()) {
+    const [{ trigger, until: waitUntil }] = delayed
+    const { id } = enqueue(cluster, job, trigger, {
+      statusDescription: `created for delayed ${trigger === 'max-disconnect-timeout' ? 'disconnect timeout' : 'rescheduling'}`,
       previousEval: evaluation.id,
       jobModifyIndex: job.ModifyIndex,
       snapshotIndex: evaluation.modifyIndex,
@@ -52,7 +74,8 @@ export function applyPlan(cluster: Cluster, evaluation: Evaluation, job: Job, pl
   }
   const placed = plan.placements.map((placement) => {
     const after = newAllocation(cluster, evaluation, job, placement, deploymentId)
-    if (placement.previous) amend(placement.previous, { nextId: after.id })
+    if (placement.previous)
+      amend(placement.previous, placement.isStandIn ? { standInId: after.id } : { nextId: after.id })
     return { after, group: placement.group }
   })
 

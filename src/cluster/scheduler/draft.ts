@@ -25,6 +25,7 @@ export interface Placement {
   /** The allocation that it follows. */
   previous?: Allocation
   isReschedule?: boolean
+  isStandIn?: boolean
   isCanary?: boolean
   fallback?: Fallback
 }
@@ -32,14 +33,19 @@ export interface Placement {
 /** The earlier version that an allocation runs, and the deployment that it joins, until the job's own is promoted. */
 export type Fallback = Pick<Allocation, 'jobVersion' | 'deploymentId'>
 
+export type FollowUp = 'alloc-reschedule' | 'alloc-failure' | 'max-disconnect-timeout'
+
 /** What should change so that a job's allocations match the job. Making one changes nothing. */
 export interface Plan {
   stops: { allocation: Allocation; reason: StopReason }[]
   /** Allocations that go on running as the job's new version. */
   inPlace: Allocation[]
   placements: Placement[]
-  /** Failed allocations that are not yet due to be replaced. */
-  delayed: { allocation: Allocation; until: number }[]
+  /** Allocations that an evaluation is to look at later. Of two for one allocation, the second is its follow-up. */
+  delayed: { allocation: Allocation; until: number; trigger: FollowUp }[]
+  /** Allocations that turn `unknown`, and those that are taken back from there. */
+  disconnects: Allocation[]
+  reconnects: Allocation[]
   outcomes: GroupOutcome[]
   /** Why the queued allocations found no node. */
   obstacles: Obstacle[]
@@ -70,7 +76,16 @@ export interface Draft {
 }
 
 export function emptyPlan(): Plan {
-  return { stops: [], inPlace: [], placements: [], delayed: [], outcomes: [], obstacles: [] }
+  return {
+    stops: [],
+    inPlace: [],
+    placements: [],
+    delayed: [],
+    disconnects: [],
+    reconnects: [],
+    outcomes: [],
+    obstacles: [],
+  }
 }
 
 export function startDraft({ store, clock }: Cluster, job: Job, onlyNodeId?: string): Draft {
@@ -128,7 +143,7 @@ function governsPlan(deployment: Deployment, job: Job): boolean {
   return deployment.status !== 'successful' || runsOnEveryNode(job)
 }
 
-export function isOnLostNode(draft: Draft, { nodeId }: Allocation): boolean {
+export function isOnSilentNode(draft: Draft, { nodeId }: Allocation): boolean {
   return draft.nodeOf(nodeId)?.status !== 'ready'
 }
 

@@ -22,8 +22,9 @@ export const pendingEvaluations: Step = {
   oneAtATime: true,
 
   describe(store, id) {
-    const { jobId, waitUntil } = store.evaluations.get(id) ?? {}
-    return `${waitUntil ? 'reschedule the failed allocations of' : 'evaluate'} job ${jobId}`
+    const { jobId, waitUntil, triggeredBy } = store.evaluations.get(id) ?? {}
+    if (triggeredBy === 'max-disconnect-timeout') return `give up the unknown allocations of job ${jobId}`
+    return `${waitUntil ? 'reschedule the allocations of' : 'evaluate'} job ${jobId}`
   },
 
   loopOf(store, id) {
@@ -87,9 +88,10 @@ function planFor(cluster: Cluster, { triggeredBy, nodeId }: Evaluation, job: Job
 }
 
 /** Whether a change on one node cannot matter to the job's allocations on any other. */
-function isJudgedNodeByNode({ deployments, evaluations }: Store, job: Job): boolean {
+function isJudgedNodeByNode({ deployments, evaluations, summaries }: Store, job: Job): boolean {
   if (!runsOnEveryNode(job) || distinctRules(job).length > 0) return false
   if (evaluations.blockedOf(job.Namespace, job.ID)) return false
+  if (summaries.get(job.Namespace, job.ID)?.groups.some(({ unknown }) => unknown > 0)) return false
   const latest = deployments.latestOf(job.Namespace, job.ID)
   return latest ? isOfVersion(latest, job) && !isActive(latest) : !job.TaskGroups.some(strategyOf)
 }
@@ -121,6 +123,6 @@ function complete({ store, clock }: Cluster, evaluation: Evaluation, blocked?: E
   store.evaluations.put({ ...earlier, status: 'canceled', statusDescription, modifyTime: clock.now() })
 }
 
-function changesAllocations({ stops, inPlace, placements, delayed }: Plan): boolean {
-  return stops.length + inPlace.length + placements.length + delayed.length > 0
+function changesAllocations({ stops, inPlace, placements, delayed, disconnects, reconnects }: Plan): boolean {
+  return [stops, inPlace, placements, delayed, disconnects, reconnects].some(({ length }) => length > 0)
 }

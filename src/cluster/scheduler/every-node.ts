@@ -8,7 +8,8 @@ import { takesAllocations } from '../../domain/nodes/node.ts'
 import type { Obstacle } from '../../domain/refusals/placement.ts'
 import { withNearestMiss } from '../../domain/refusals/room.ts'
 import { groupBy } from '../../lang/collections.ts'
-import { isOnLostNode, occupy, type Draft, type Placement } from './draft.ts'
+import { occupy, type Draft, type Placement } from './draft.ts'
+import { contactWith } from './contact.ts'
 import { feasibility, replacementTest } from './feasibility.ts'
 import { failureOf, tally } from './metrics.ts'
 import { hasRun, isMember, roomToRoll, type GroupRollout } from './rollout.ts'
@@ -29,7 +30,7 @@ export function planEveryNode(
   const updates = noUpdates()
   updates.ignore = store.allocations.countWanted(job.Namespace, job.ID, group.Name) - wanted.length
   const mustBeReplaced = replacementTest(draft, group)
-  const verdicts = groupBy(wanted, (allocation) => review(draft, allocation, mustBeReplaced, updates))
+  const verdicts = groupBy(wanted, (allocation) => review(draft, group, allocation, mustBeReplaced, updates))
   const outdated = verdicts.get('outdated') ?? []
   for (const allocation of outdated) draft.room.release(allocation)
   const { nodes, obstacles } = openNodes(draft, group, verdicts.get('served') ?? [])
@@ -77,6 +78,7 @@ export function planEveryNode(
 /** Decides on an existing allocation. Its node is `served` if it needs no new one. */
 function review(
   draft: Draft,
+  group: TaskGroup,
   allocation: Allocation,
   mustBeReplaced: (allocation: Allocation) => boolean,
   updates: GroupUpdates,
@@ -94,7 +96,18 @@ function review(
     updates[runsAgain ? 'destructive' : allocation.jobVersion === draft.job.Version ? 'ignore' : 'inPlace']++
     return runsAgain ? 'outdated' : 'served'
   }
-  if (isOnLostNode(draft, allocation)) return stop('lost')
+  const contact = contactWith(draft, group, allocation)
+  if (contact === 'lost') return stop('lost')
+  if (contact === 'disconnecting' || contact === 'unknown') {
+    // No evaluation is set for its `lost_after`, so it is lost only at whichever comes next.
+    if (contact === 'disconnecting') draft.plan.disconnects.push(allocation)
+    updates[contact === 'unknown' ? 'ignore' : 'disconnect']++
+    return 'served'
+  }
+  if (contact === 'reconnecting') {
+    draft.plan.reconnects.push(allocation)
+    updates.reconnect++
+  }
   if (allocation.transition.migrate) {
     updates.migrate++
     return stop('tainted')

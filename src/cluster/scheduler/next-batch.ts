@@ -7,7 +7,7 @@ import { noUpdates } from '../../domain/evaluations/evaluation.ts'
 import { distinctRules } from '../../domain/jobs/distinct.ts'
 import { runsOnEveryNode, type Job, type TaskGroup } from '../../domain/jobs/job.ts'
 import type { Cluster } from '../cluster.ts'
-import { isOnLostNode, startDraft, type Draft, type Plan } from './draft.ts'
+import { isOnSilentNode, startDraft, type Draft, type Plan } from './draft.ts'
 import { planEveryNode } from './every-node.ts'
 import { concludeRollout, type GroupRollout } from './rollout.ts'
 import { place } from './placement-requests.ts'
@@ -47,7 +47,7 @@ function nextBatch({ store, job }: Draft, group: TaskGroup, { count, from }: Bac
 function replaceBatch(draft: Draft, group: TaskGroup, batch: Allocation[], backlog: Backlog, total: number): boolean {
   const { job, plan, candidates } = draft
   const isOrdinary = (allocation: Allocation): boolean =>
-    !allocation.transition.migrate && !isOnLostNode(draft, allocation) && draft.mustBeReplaced(allocation, group)
+    !allocation.transition.migrate && !isOnSilentNode(draft, allocation) && draft.mustBeReplaced(allocation, group)
   if (batch.length === 0 || !batch.every(isOrdinary)) return false
   const placedBefore = plan.placements.length
 

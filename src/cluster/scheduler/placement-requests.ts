@@ -15,6 +15,8 @@ export interface PlacementRequest {
   previous?: Allocation
   /** How to stop `previous` once its successor is placed. */
   stop?: StopReason
+  /** `previous` is `unknown`, and stays. */
+  isStandIn?: boolean
   isCanary?: boolean
   fallback?: Fallback
 }
@@ -29,7 +31,7 @@ export function place(
   const readJob = jobReader(store)
   const pickerOf = memoised((job: Draft['job']) => memoised((group: TaskGroup) => nodePicker({ ...draft, job }, group)))
 
-  for (const [position, { index, previous, stop, isCanary, fallback }] of requests.entries()) {
+  for (const [position, { index, previous, stop, isStandIn, isCanary, fallback }] of requests.entries()) {
     const job = previous && fallback ? readJob({ ...previous, jobVersion: fallback.jobVersion }) : draft.job
     const group = previous && fallback ? groupOf(job, previous) : currentGroup
     const pick = pickerOf(job)(group)
@@ -49,8 +51,8 @@ export function place(
       return { queued, failure: failureOf(metrics, group, queued) }
     }
     if (leaving) plan.stops.push({ allocation: leaving, reason: stop })
-    const isReschedule = stop === 'rescheduled'
-    plan.placements.push({ group, index, ...chosen, metrics, previous, isReschedule, isCanary, fallback })
+    const isReschedule = stop === 'rescheduled' || isStandIn
+    plan.placements.push({ group, index, ...chosen, metrics, previous, isReschedule, isStandIn, isCanary, fallback })
     occupy(draft, group, chosen)
   }
   return { queued: 0 }

@@ -5,7 +5,7 @@ import { runsOnEveryNode, type Job, type TaskGroup } from '../../domain/jobs/job
 import { groupBy } from '../../lang/collections.ts'
 import type { Cluster } from '../cluster.ts'
 import { reconcileGroup } from './reconcile.ts'
-import { isOnLostNode, startDraft, type Draft, type Plan } from './draft.ts'
+import { isOnSilentNode, startDraft, type Draft, type Plan } from './draft.ts'
 import { planEveryNode } from './every-node.ts'
 import { concludeRollout } from './rollout.ts'
 
@@ -50,7 +50,7 @@ function stopGroup(draft: Draft, group: string, allocations: readonly Allocation
   const wanted = allocations.filter(leavesFailed ? isLive : isWanted)
   if (wanted.length === 0) return
   for (const allocation of wanted) {
-    const isLost = !hasEnded(allocation) && isOnLostNode(draft, allocation)
+    const isLost = !hasEnded(allocation) && allocation.clientStatus !== 'unknown' && isOnSilentNode(draft, allocation)
     draft.plan.stops.push({ allocation, reason: isLost ? 'lost' : 'notNeeded' })
   }
   draft.plan.outcomes.push({ group, updates: { ...noUpdates(), stop: wanted.length } })

@@ -8,7 +8,7 @@ import type { TaskGroup } from '../../domain/jobs/job.ts'
 import { memoised } from '../../lang/collections.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import type { Draft, Fallback } from './draft.ts'
-import { actionFor, REPLACED, type AllocAction } from './alloc-actions.ts'
+import { actionFor, actionsForDoubles, REPLACED, type AllocAction } from './alloc-actions.ts'
 import { replacementTest } from './feasibility.ts'
 import { allotIndexes } from './indexes.ts'
 import { hasRun, roomToRoll, type GroupRollout } from './rollout.ts'
@@ -19,13 +19,18 @@ export function reconcileGroup(draft: Draft, group: TaskGroup, allocations: read
   const isEarlierRun = (allocation: Allocation): boolean =>
     job.Type === 'batch' && allocation.jobVersion < job.Version && !isLive(allocation)
   const wanted = allocations.filter((allocation) => isWanted(allocation) && !isEarlierRun(allocation))
+  const regular = wanted.filter((allocation) => !isCanary(allocation))
+  const doubles = actionsForDoubles(draft, group, regular)
   const indexes = allotIndexes(
     group.Count,
-    wanted.filter((allocation) => !isCanary(allocation)),
+    regular.filter((allocation) => !doubles.has(allocation)),
   )
   const mustBeReplaced = replacementTest(draft, group)
   const actions = new Map(
-    wanted.map((each) => [each, actionFor(draft, group, each, indexes.surplus.has(each), mustBeReplaced)]),
+    wanted.map((each) => [
+      each,
+      doubles.get(each) ?? actionFor(draft, group, each, indexes.surplus.has(each), mustBeReplaced),
+    ]),
   )
   const those = (test: (action: AllocAction) => unknown): Allocation[] =>
     wanted.filter((each) => test(actions.get(each) as AllocAction))
@@ -46,6 +51,8 @@ export function reconcileGroup(draft: Draft, group: TaskGroup, allocations: read
   const updates = { ...noUpdates(), place: missing.length }
   const earlierRuns = allocations.filter(isEarlierRun)
   updates[group.Count > 0 ? 'ignore' : 'stop'] = earlierRuns.length
+  if (job.Type === 'batch')
+    updates.ignore += allocations.filter((each) => isLostForGood(each) && !isEarlierRun(each)).length
   if (group.Count === 0) {
     for (const allocation of earlierRuns.filter(isWanted)) plan.stops.push({ allocation, reason: 'notNeeded' })
   }
@@ -53,10 +60,11 @@ export function reconcileGroup(draft: Draft, group: TaskGroup, allocations: read
   updates.canary = newCanaries.length
   const released = memoised((of: TaskGroup) => lastReleased(draft, of))
   const requests: PlacementRequest[] = [
-    ...applyActions(draft, actions, updates).map(({ previous, stop }) => ({
+    ...applyActions(draft, actions, updates).map(({ previous, stop, isStandIn }) => ({
       index: indexes.after(previous),
       previous,
       stop,
+      isStandIn,
       isCanary: isCanary(previous),
       fallback: canaries > 0 && !isCanary(previous) ? (released(group) ?? previous) : undefined,
     })),
@@ -78,6 +86,10 @@ export function reconcileGroup(draft: Draft, group: TaskGroup, allocations: read
     isSettled: changed + requests.length + indexes.missing.length + updates.rescheduleLater === 0,
     backlog: isOrderly && rest[0] ? { count: rest.length, from: rest[0].index } : undefined,
   }
+}
+
+function isLostForGood({ clientStatus, nextId }: Allocation): boolean {
+  return clientStatus === 'lost' && !nextId
 }
 
 /** 0 once they are promoted. A group has canaries only if some of its allocations are to be replaced. */
@@ -114,15 +126,19 @@ function applyActions(
   { plan, occupancy }: Draft,
   actions: ReadonlyMap<Allocation, AllocAction>,
   updates: GroupUpdates,
-): { previous: Allocation; stop: PlacementRequest['stop'] }[] {
-  return [...actions].flatMap(([allocation, { counts, stop, replace, delayUntil }]) => {
+): ({ previous: Allocation } & Pick<PlacementRequest, 'stop' | 'isStandIn'>)[] {
+  return [...actions].flatMap(([allocation, { counts, stop, replace, delays = [] }]) => {
     for (const count of counts) updates[count]++
     if (counts.includes('inPlace')) plan.inPlace.push(allocation)
-    if (delayUntil !== undefined) plan.delayed.push({ allocation, until: delayUntil })
+    if (counts.includes('disconnect')) plan.disconnects.push(allocation)
+    if (counts.includes('reconnect')) plan.reconnects.push(allocation)
+    for (const delay of delays) plan.delayed.push({ allocation, ...delay })
     if (stop && replace !== 'first') {
       plan.stops.push({ allocation, reason: stop })
       occupancy.remove(allocation)
     }
-    return replace ? { previous: allocation, stop: replace === 'first' ? stop : undefined } : []
+    return replace
+      ? { previous: allocation, stop: replace === 'first' ? stop : undefined, isStandIn: replace === 'beside' }
+      : []
   })
 }

@@ -66,7 +66,7 @@ function* stopsUntilSettled(store: Store, now: () => number): Generator<number> 
   const rounds = new Map<string, number>()
   const loopOf = ({ kind, subject }: Work): string[] => {
     const loop = STEPS[kind].loopOf?.(store, subject)
-    return loop === undefined ? [] : [`${kind} ${loop}`]
+    return loop === undefined ? [] : [loop]
   }
   const isToBePlayed = (work: Work): boolean =>
     !STEPS[work.kind].isRecurring && loopOf(work).every((loop) => (rounds.get(loop) ?? 0) < SETTLE_ROUNDS)

@@ -11,6 +11,7 @@ import { verdicts } from '../deployments/verdicts.ts'
 import { deploymentReviews } from '../deployments/watcher.ts'
 import { launches } from '../jobs/periodic.ts'
 import { drains } from '../nodes/drain-progress.ts'
+import { heartbeatTimeouts } from '../nodes/heartbeats.ts'
 import { nodeReports } from '../nodes/reports.ts'
 import { probes } from '../plugins/probe.ts'
 import { blockedEvaluations, pendingEvaluations } from '../scheduler/evaluate.ts'
@@ -36,6 +37,7 @@ export const STEPS: Record<WorkKind, Step> = {
   wait: waitingStarts,
   verdict: verdicts,
   deployment: deploymentReviews,
+  heartbeat: heartbeatTimeouts,
   drain: drains,
   launch: launches,
   // The plugin reads the clock for itself, so the time is all that there is to it.

@@ -15,6 +15,8 @@ export const TOPICS = {
   releases: 'releases',
   /** What any node lists, or the end of any allocation. As on Nomad, a volume that gains a capability wakes nobody. */
   hostVolumes: 'host volumes',
+  /** A job, or any of its allocations. */
+  job: (namespace: string, id: string): string => `job ${namespace} ${id}`,
   /** The node itself, and its allocations. */
   node: (id: string): string => `node ${id}`,
   /** The end of an allocation that had some of this resource on the node. */
@@ -142,15 +144,18 @@ function topicsOf(change: Change, cause: string): string[] {
       return [TOPICS.plugin(id)]
     case 'instance':
       return [TOPICS.plugin(change.record.pluginId)]
+    case 'job':
+      return [TOPICS.job(namespace, id)]
     case 'nodeVolume':
       return [TOPICS.hostVolumes]
     case 'node':
       return change.isRoutine ? [] : [TOPICS.nodes, TOPICS.node(id)]
     case 'allocation': {
-      const { nodeId, volumeIds } = change.record
-      if (isLive(change.record) && !deleted) return []
+      const { nodeId, jobId, volumeIds } = change.record
+      if (isLive(change.record) && !deleted) return [TOPICS.job(namespace, jobId)]
       const freed = deleted || hasEnded(change.record) ? usageOf(change.record) : []
       return [
+        TOPICS.job(namespace, jobId),
         TOPICS.node(nodeId),
         TOPICS.hostVolumes,
         ...volumeIds.map((volume) => TOPICS.volume(namespace, volume)),

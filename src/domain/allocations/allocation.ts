@@ -2,7 +2,7 @@ import type { PlacementMetrics } from '../evaluations/evaluation.ts'
 import type { Reservation } from './reservation.ts'
 import type { TaskState } from './task-states.ts'
 
-export type ClientStatus = 'pending' | 'running' | 'complete' | 'failed' | 'lost'
+export type ClientStatus = 'pending' | 'running' | 'complete' | 'failed' | 'lost' | 'unknown'
 
 /** What an operator or a drain asked for. Nomad shows `null` for whatever nobody set. */
 export interface Transition {
@@ -67,6 +67,10 @@ export interface Allocation {
   healthWatch?: HealthWatch
   previousId: string
   nextId: string
+  /** The replacement that was placed while it was `unknown`. Unlike `nextId`, that leaves it wanted. */
+  standInId?: string
+  /** Each time that it turned `unknown`, and that the scheduler took it back. */
+  statusChanges?: { status: 'unknown' | 'running'; time: number }[]
   followupEvalId: string
   reschedules: Reschedule[]
   metrics: PlacementMetrics
@@ -94,6 +98,8 @@ export const STOP_REASONS = {
   tainted: 'alloc not needed as node is tainted',
   lost: 'alloc is lost since its node is down',
   rescheduled: '',
+  failedUnseen: 'alloc was rescheduled because it failed',
+  reconnected: 'alloc not needed due to disconnected client reconnect',
 } as const
 
 export type StopReason = keyof typeof STOP_REASONS
@@ -103,7 +109,12 @@ export function allocationName({ jobId, group, index }: Allocation): string {
 }
 
 export function hasEnded({ clientStatus }: Allocation): boolean {
-  return clientStatus !== 'pending' && clientStatus !== 'running'
+  return clientStatus === 'complete' || clientStatus === 'failed' || clientStatus === 'lost'
+}
+
+/** The scheduler has set its status, for want of a report by its node. Its tasks are as they were last seen. */
+export function isOutOfContact({ clientStatus }: Allocation): boolean {
+  return clientStatus === 'lost' || clientStatus === 'unknown'
 }
 
 /** Whether the scheduler has not stopped it. A failed one is wanted until it is replaced. */

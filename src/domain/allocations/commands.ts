@@ -2,9 +2,10 @@
 import type { Task, TaskGroup } from '../jobs/job.ts'
 import type { Refusal } from '../refusal.ts'
 import * as refusals from '../refusals/tasks.ts'
-import { afterExit, changeTasks, phaseOf, type GroupRun } from './lifecycle.ts'
+import type { GroupRun } from './group.ts'
+import { afterExit, changeTasks, phaseOf } from './lifecycle.ts'
 import * as states from './task-states.ts'
-import type { TaskState } from './task-states.ts'
+import { hasProcess, type TaskState } from './task-states.ts'
 
 export interface RestartRequest {
   /** Empty for every task that runs. */
@@ -12,8 +13,6 @@ export interface RestartRequest {
   /** Also runs the hooks again that have finished. */
   allTasks: boolean
 }
-
-const isRunning = ({ state }: TaskState): boolean => state === 'running'
 
 /** Without a name it ends the main tasks, or if none of them runs, whatever does. */
 export function exitTasks(
@@ -24,7 +23,7 @@ export function exitTasks(
 ): TaskState[] {
   const known = run.group.Tasks.map(({ Name }) => Name)
   if (name !== undefined && !known.includes(name)) throw refusals.noTaskToEnd(name, known)
-  const running = new Set(tasks.filter(isRunning).map((state) => state.name))
+  const running = new Set(tasks.filter(hasProcess).map((state) => state.name))
   const candidates = run.group.Tasks.filter(({ Name }) => running.has(Name) && (name ?? Name) === Name)
   if (candidates.length === 0) throw refusals.nothingToEnd(tasks, name)
 
@@ -42,7 +41,8 @@ export function restartTasks(run: GroupRun, tasks: readonly TaskState[], request
 
   return changeTasks(run, tasks, (state, task) => {
     const runsAgain = request.allTasks && state.state === 'dead' && phaseOf(task) !== 'poststop'
-    if (!runsAgain && !(isRunning(state) && isNamed(task, request.task))) return state
+    if (state.kill) return state
+    if (!runsAgain && !(hasProcess(state) && isNamed(task, request.task))) return state
     const message = `User requested ${whom} to restart`
     const signaled = states.withTaskEvents(state, { type: 'Restart Signaled', message, time })
     const ended = runsAgain ? signaled : states.terminatedTask(signaled, states.exitWhenKilled(task), time)
@@ -55,7 +55,7 @@ export function signalTasks(run: GroupRun, tasks: readonly TaskState[], name: st
   const refusal = name ? whyUnreachable(run, tasks, name, refusals.noTaskToSignal) : undefined
   if (refusal) throw refusal
   return changeTasks(run, tasks, (state, task) => {
-    if (!isRunning(state) || !isNamed(task, name)) return state
+    if (!hasProcess(state) || !isNamed(task, name)) return state
     const told = states.withTaskEvents(state, { type: 'Signaling', signal, time: run.time })
     const exit = states.exitOnSignal(task, signal)
     return exit ? afterExit(run, task, told, exit) : told
@@ -65,7 +65,7 @@ export function signalTasks(run: GroupRun, tasks: readonly TaskState[], name: st
 /** Those that do not run. An allocation that waits for its volume has no states for them yet. */
 export function tasksOutOfReach({ Tasks }: TaskGroup, tasks: readonly TaskState[], time: number): TaskState[] {
   const all = tasks.length > 0 ? tasks : Tasks.map(({ Name }) => states.receivedTask(Name, time))
-  return all.filter((state) => !isRunning(state))
+  return all.filter((state) => !hasProcess(state))
 }
 
 function isNamed({ Name }: Task, name: string): boolean {

@@ -5,16 +5,21 @@ import { InputError } from '../../lang/input-error.ts'
 import { converted, described, intBetween, object, optional, type Of } from '../../lang/shape/shape.ts'
 import { shortText } from '../../lang/shape/short-text.ts'
 import type { Job, Task } from '../jobs/job.ts'
+import type { ExitPlan } from './task-states.ts'
 
 const nonEmpty = converted(shortText, (text) => {
   if (text === '') throw new InputError('must not be empty')
   return text
 })
 
-const runTime = converted(shortText, (after) => {
-  if (runTimeOf({ after }) < 0) throw new InputError('must not be negative')
-  return after
-})
+const NEVER = 'never'
+
+function requireDuration(text: string): string {
+  if (parseDurationWithDays(text) < 0) throw new InputError('must not be negative')
+  return text
+}
+
+const runTime = converted(shortText, (after) => (after === NEVER ? after : requireDuration(after)))
 
 const code = optional(intBetween(0, 255), 'The exit code. Default: 0')
 const task = optional(shortText, "A task's name. Default: the main tasks, which have no `lifecycle` block")
@@ -25,7 +30,11 @@ export const exitRuleShape = object({
   job: described(nonEmpty, "A job's ID, or that of its parent. * matches anything"),
   namespace: optional(shortText, 'Default: any'),
   task,
-  after: optional(runTime, 'How long the task runs, such as 90s. Default: 0s'),
+  after: optional(runTime, 'How long the task runs, such as 90s, or never. Default: 0s; with stopsAfter, never'),
+  stopsAfter: optional(
+    converted(shortText, requireDuration),
+    'How long the task takes to obey a stop. Its kill_timeout cuts that short. Default: no time',
+  ),
   code,
   times: optional(intBetween(1, Number.MAX_SAFE_INTEGER), 'How many starts it ends before it is gone. Default: all'),
 })
@@ -35,9 +44,14 @@ export type ExitRuleSpec = Of<typeof exitRuleShape>
 /** `times` counts down. */
 export type ExitRule = ExitRuleSpec & { id: string }
 
-/** In milliseconds. */
-export function runTimeOf({ after = '0s' }: { after?: string }): number {
-  return Math.ceil(millisOf(parseDurationWithDays(after)))
+/** What the rule means for a task that starts `now`. */
+export function exitPlanOf(rule: ExitRule, now: number): ExitPlan {
+  const { stopsAfter, after = stopsAfter ? NEVER : '0s', code = 0 } = rule
+  const endOf = (duration: string): number => Math.floor(now) + Math.ceil(millisOf(parseDurationWithDays(duration)))
+  return {
+    plannedExit: after === NEVER ? undefined : { at: endOf(after), code },
+    slowStop: stopsAfter ? { delay: Number(parseDurationWithDays(stopsAfter)), code } : undefined,
+  }
 }
 
 /** A rule for a periodic or parameterized job is one for its children. One that names no task spares hooks and sidecars. */

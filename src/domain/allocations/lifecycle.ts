@@ -1,18 +1,10 @@
 // How a group's tasks follow from each other: the order of their start, and what the end of one means for the rest.
-import type { Task, TaskGroup } from '../jobs/job.ts'
+import type { Task } from '../jobs/job.ts'
+import type { GroupRun } from './group.ts'
+import { advanceKill, killedBy, withKillOrder } from './kill.ts'
 import { restartedOrFailed } from './restart.ts'
 import * as states from './task-states.ts'
 import type { Exit, TaskEvent, TaskState } from './task-states.ts'
-
-/** One allocation's group, at the moment of a change. */
-export interface GroupRun {
-  group: TaskGroup
-  /** Whether its main tasks are meant to run until they are stopped, and so are restarted even after a success. */
-  isLongRunning: boolean
-  time: number
-  /** Asked once for each start of a task. */
-  planExit(task: Task): TaskState['plannedExit']
-}
 
 type Phase = 'prestart' | 'main' | 'poststart' | 'poststop'
 
@@ -29,7 +21,7 @@ export function startTasks(run: GroupRun): TaskState[] {
   return changeTasks(run, receivedTasks(run), (state) => state)
 }
 
-/** Plays the exits and the restarts that are due. */
+/** Plays the exits, the restarts and the stages of a kill that are due. */
 export function advanceTasks(run: GroupRun, tasks: readonly TaskState[]): TaskState[] {
   return changeTasks(run, tasks, (state, task) => {
     const { plannedExit, restartAt = Infinity } = state
@@ -42,9 +34,23 @@ export function advanceTasks(run: GroupRun, tasks: readonly TaskState[]): TaskSt
 export function stopTasks(run: GroupRun, tasks: readonly TaskState[]): TaskState[] {
   const hasStarted = tasks.length > 0
   return changeTasks(run, hasStarted ? tasks : receivedTasks(run), (state, task) => {
-    const goesOn = state.state === 'dead' || (hasStarted && phaseOf(task) === 'poststop')
-    return goesOn ? state : states.killedTask(state, task, run.time)
+    return hasStarted && phaseOf(task) === 'poststop' ? state : withKillOrder(run, state)
   })
+}
+
+/** When the tasks would have ended, were they stopped now. */
+export function endOfStop(run: GroupRun, tasks: readonly TaskState[]): number {
+  let { time } = run
+  let stopping = stopTasks(run, tasks)
+  while (isBeingKilled(stopping)) {
+    time = states.nextTaskTime(stopping) ?? time
+    stopping = advanceTasks({ ...run, time }, stopping)
+  }
+  return time
+}
+
+export function isBeingKilled(tasks: readonly TaskState[]): boolean {
+  return tasks.some(({ kill }) => kill)
 }
 
 /** Applies a change to each task, and then all that follows from it. An allocation that has not started has none. */
@@ -56,7 +62,8 @@ export function changeTasks(run: GroupRun, tasks: readonly TaskState[], change: 
     return state ? [{ task, phase: phaseOf(task), isSidecar, state: change(state, task) }] : []
   })
   for (const phase of ['prestart', 'main', 'poststart', 'poststop'] as const) {
-    killIfOver(members, run.time)
+    orderKillIfOver(run, members)
+    advanceKills(run, members)
     if (members.some((other) => holdsBack(other, phase))) continue
     for (const member of members) {
       if (member.phase === phase && awaitsTurn(member.state)) member.state = start(run, member.task, member.state)
@@ -67,6 +74,7 @@ export function changeTasks(run: GroupRun, tasks: readonly TaskState[], change: 
 
 /** What becomes of a running task whose process ends. */
 export function afterExit(run: GroupRun, task: Task, state: TaskState, exit: Exit): TaskState {
+  if (state.kill && state.kill.stage !== 'ordered') return killedBy(state, exit, run.time)
   const exited = states.terminatedTask(state, exit, run.time)
   const isMeantToEnd = task.Lifecycle ? !task.Lifecycle.Sidecar : !run.isLongRunning
   if (exit.code === 0 && isMeantToEnd) return states.endedTask(exited, run.time)
@@ -83,15 +91,13 @@ function receivedTasks({ group, time }: GroupRun): TaskState[] {
 
 /** A hook that is no sidecar does its work at once, unless an exit rule says otherwise. */
 function start(run: GroupRun, task: Task, state: TaskState): TaskState {
-  const plannedExit = run.planExit(task)
-  const started = { ...states.startedTask(state, run.time), plannedExit }
-  return task.Lifecycle && !task.Lifecycle.Sidecar && !plannedExit
-    ? afterExit(run, task, started, { code: 0 })
-    : started
+  const plan = run.planExit(task)
+  const started = { ...states.startedTask(state, run.time), ...plan }
+  return task.Lifecycle && !task.Lifecycle.Sidecar && !plan ? afterExit(run, task, started, { code: 0 }) : started
 }
 
-function awaitsTurn({ state, restartAt }: TaskState): boolean {
-  return state === 'pending' && restartAt === undefined
+function awaitsTurn({ state, restartAt, kill }: TaskState): boolean {
+  return state === 'pending' && restartAt === undefined && !kill
 }
 
 function holdsBack({ phase, isSidecar, state }: Member, next: Phase): boolean {
@@ -100,12 +106,22 @@ function holdsBack({ phase, isSidecar, state }: Member, next: Phase): boolean {
   return next === 'poststop' && phase !== 'poststop' && state.state !== 'dead'
 }
 
-function killIfOver(members: readonly Member[], time: number): void {
+function orderKillIfOver(run: GroupRun, members: readonly Member[]): void {
   const beforeStop = members.filter(({ phase }) => phase !== 'poststop')
-  const cause = whyOver(beforeStop, time)
+  const cause = whyOver(beforeStop, run.time)
   if (!cause) return
-  for (const member of beforeStop.filter(({ state }) => state.state !== 'dead')) {
-    member.state = states.killedTask(states.withTaskEvents(member.state, cause), member.task, time)
+  for (const member of beforeStop.filter(({ state }) => state.state !== 'dead' && !state.kill)) {
+    member.state = withKillOrder(run, states.withTaskEvents(member.state, cause))
+  }
+}
+
+/** The leader is killed first and the sidecars last. Those of one turn go side by side. */
+function advanceKills(run: GroupRun, members: readonly Member[]): void {
+  const turnOf = ({ task, isSidecar }: Member): number => (task.Leader ? 0 : isSidecar ? 2 : 1)
+  let firstOpenTurn = Infinity
+  for (const member of members.filter(({ state }) => state.kill).sort((a, b) => turnOf(a) - turnOf(b))) {
+    member.state = advanceKill(run, member.task, member.state, turnOf(member) <= firstOpenTurn)
+    if (member.state.kill) firstOpenTurn = Math.min(firstOpenTurn, turnOf(member))
   }
 }
 

@@ -7,10 +7,17 @@ const KEPT_WHEN_UNLIMITED = 6
 
 /** When the allocation is due to be replaced; never, once the policy's attempts are used up. */
 export function rescheduleTime(failed: Allocation, policy: ReschedulePolicy | null): number | undefined {
-  if (!policy) return undefined
-  const failedAt = Math.max(...failed.tasks.map(({ finishedAt }) => finishedAt ?? 0))
-  if (!hasAttemptsLeft(failed, policy, failedAt)) return undefined
-  return failedAt + millisOf(nextDelay(failed.reschedules, policy))
+  return timeAfter(Math.max(...failed.tasks.map(({ finishedAt }) => finishedAt ?? 0)), failed, policy)
+}
+
+/** When an allocation that turns `unknown` now is due to get a replacement beside it. */
+export function standInTime(unknown: Allocation, policy: ReschedulePolicy | null, now: number): number | undefined {
+  return timeAfter(now, unknown, policy)
+}
+
+function timeAfter(start: number, allocation: Allocation, policy: ReschedulePolicy | null): number | undefined {
+  if (!policy || !hasAttemptsLeft(allocation, policy, start)) return undefined
+  return start + millisOf(nextDelay(allocation.reschedules, policy))
 }
 
 export function hasAttemptsLeft(allocation: Allocation, policy: ReschedulePolicy | null, now: number): boolean {

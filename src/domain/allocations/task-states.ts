@@ -3,11 +3,12 @@ import { constants } from 'node:os'
 import type { Task } from '../jobs/job.ts'
 
 export type TaskEvent = { time: number } & (
-  | { type: 'Received' | 'Task Setup' | 'Started' | 'Killed' | 'Leader Task Dead' | 'Main Tasks Dead' }
+  | { type: 'Received' | 'Task Setup' | 'Started' | 'Killed' | 'Leader Task Dead' | 'Main Tasks Dead' | 'Reconnected' }
   | { type: 'Plugin became healthy' | 'Plugin became unhealthy' | 'Alloc Unhealthy'; message: string }
   | { type: 'Setup Failure' | TaskFailure['type'] | 'Not Restarting' | 'Restart Signaled'; message: string }
   | { type: 'Sibling Task Failed'; sibling: string }
   | { type: 'Killing'; timeout: number }
+  | { type: 'Waiting for shutdown delay' | 'Skipping shutdown delay'; delay: number }
   | { type: 'Terminated'; code: number; signal: number }
   /** `delay` is in nanoseconds. */
   | { type: 'Restarting'; delay: number; reason: string }
@@ -21,7 +22,31 @@ export interface TaskFailure {
   hint: string
 }
 
-export interface TaskState {
+/** How a running task is going to end, if an exit rule matched it as it started. */
+export interface ExitPlan {
+  plannedExit?: { at: number; code: number }
+  slowStop?: SlowStop
+}
+
+/** How a task obeys an interrupt, if not at once. `delay` is in nanoseconds. */
+export interface SlowStop {
+  delay: number
+  code: number
+}
+
+/**
+ * How far the killing of a task has come. It is `ordered` while it waits out its group's `shutdown_delay` and then its
+ * turn, for which there is no `until`. It is `delayed` by its own.
+ */
+export interface Kill {
+  stage: 'ordered' | 'delayed' | 'interrupted'
+  since: number
+  until?: number
+  /** How a task that is slow to stop ends. */
+  exit?: Exit
+}
+
+export interface TaskState extends ExitPlan {
   name: string
   state: 'pending' | 'running' | 'dead'
   failed: boolean
@@ -34,8 +59,7 @@ export interface TaskState {
   restartAt?: number
   /** The exits that count against its `restart` block, and when their interval began. */
   attempts?: { since: number; count: number }
-  /** How a running task is going to end, if an exit rule matched it as it started. */
-  plannedExit?: { at: number; code: number }
+  kill?: Kill
 }
 
 /** How a process ended. */
@@ -51,6 +75,13 @@ const SIGTERM = 15
 const SIGNALLED_EXIT = 128
 const LONGEST_KILL_TIMEOUT = 30e9
 const KEPT_EVENTS = 10
+
+export const FORCED_EXIT = exitBy(SIGKILL)
+
+/** A task shows as `pending` from its own `shutdown_delay` on, so its state alone does not tell. */
+export function hasProcess({ state, kill }: TaskState): boolean {
+  return state === 'running' || (kill !== undefined && kill.stage !== 'ordered')
+}
 
 export function withTaskEvents(task: TaskState, ...events: TaskEvent[]): TaskState {
   return { ...task, events: [...task.events, ...events].slice(-KEPT_EVENTS) }
@@ -73,7 +104,8 @@ export function startedTask(task: TaskState, time: number): TaskState {
 
 /** Its process is gone. Whether the task has thereby ended, or restarts, is yet to be said. */
 export function terminatedTask(task: TaskState, { code, signal = 0 }: Exit, time: number): TaskState {
-  return { ...withTaskEvents(task, { type: 'Terminated', code, signal, time }), plannedExit: undefined }
+  const told = withTaskEvents(task, { type: 'Terminated', code, signal, time })
+  return { ...told, plannedExit: undefined, slowStop: undefined }
 }
 
 export function restartingTask(task: TaskState, time: number, delay: number, reason: string): TaskState {
@@ -83,24 +115,26 @@ export function restartingTask(task: TaskState, time: number, delay: number, rea
 
 /** A task that is run again keeps the time of its first end. */
 export function endedTask(task: TaskState, time: number): TaskState {
-  return { ...task, state: 'dead', finishedAt: task.finishedAt ?? time, restartAt: undefined }
+  return { ...task, state: 'dead', finishedAt: task.finishedAt ?? time, restartAt: undefined, kill: undefined }
 }
 
-export function killedTask(state: TaskState, task: Task, time: number): TaskState {
-  const timeout = Math.min(Number(task.KillTimeout), LONGEST_KILL_TIMEOUT)
-  const told = withTaskEvents(state, { type: 'Killing', timeout, time })
-  if (state.state !== 'running') return endedTask(told, time)
-  return endedTask(withTaskEvents(terminatedTask(told, exitWhenKilled(task), time), { type: 'Killed', time }), time)
+export function toldOfKill(state: TaskState, task: Task, time: number): TaskState {
+  return withTaskEvents(state, { type: 'Killing', timeout: killTimeoutOf(task), time })
+}
+
+/** In nanoseconds. A node caps it at its `max_kill_timeout`. */
+export function killTimeoutOf({ KillTimeout }: Task): number {
+  return Math.min(Number(KillTimeout), LONGEST_KILL_TIMEOUT)
 }
 
 /** Nomad interrupts a task, and kills it if that does not end it. */
 export function exitWhenKilled(task: Task): Exit {
-  return exitOnSignal(task, 'SIGINT') ?? exitBy(SIGKILL)
+  return exitOnSignal(task, 'SIGINT') ?? FORCED_EXIT
 }
 
 /** The first process of a container ignores any signal that it does not handle, but for SIGKILL. */
 export function exitOnSignal({ Driver }: Task, signal: string): Exit | undefined {
-  if (signal === 'SIGKILL') return exitBy(SIGKILL)
+  if (signal === 'SIGKILL') return FORCED_EXIT
   if (Driver !== 'raw_exec') return undefined
   if (signal === 'SIGTERM') return exitBy(SIGTERM)
   // The driver sends an interrupt for a name that it does not know.
@@ -111,15 +145,20 @@ export function exitBy(signal: number): Exit {
   return { code: signal && SIGNALLED_EXIT + signal, signal }
 }
 
-/** When one of these tasks next exits or restarts by itself. */
+/** When one of these tasks next exits, restarts, or gets further with being killed. */
 export function nextTaskTime(tasks: readonly TaskState[]): number | undefined {
-  const times = tasks.flatMap(({ plannedExit, restartAt }) => plannedExit?.at ?? restartAt ?? [])
+  const times = tasks
+    .flatMap(({ plannedExit, restartAt, kill }) => [plannedExit?.at ?? restartAt, kill?.until])
+    .filter((time) => time !== undefined)
   return times.length > 0 ? Math.min(...times) : undefined
 }
 
 /** After the clock has gone back, a task waits no longer than its whole run, or its whole delay. */
 export function withClockSetBack(task: TaskState, now: number): TaskState {
-  const { plannedExit, startedAt, restartAt, lastRestart = now } = task
+  const { plannedExit, startedAt, restartAt, lastRestart = now, kill } = task
+  if (kill?.until !== undefined && kill.since > now) {
+    return withClockSetBack({ ...task, kill: { ...kill, since: now, until: now + kill.until - kill.since } }, now)
+  }
   if (plannedExit && startedAt !== null && startedAt > now) {
     return { ...task, startedAt: now, plannedExit: { ...plannedExit, at: now + plannedExit.at - startedAt } }
   }
@@ -146,7 +185,7 @@ export function taskWithFailedSibling(task: Task, sibling: string, time: number)
     { type: 'Task Setup', time },
     { type: 'Sibling Task Failed', sibling, time },
   ]
-  return killedTask(withTaskEvents(receivedTask(task.Name, time), ...events), task, time)
+  return endedTask(toldOfKill(withTaskEvents(receivedTask(task.Name, time), ...events), task, time), time)
 }
 
 function failedTask(name: string, time: number, events: TaskEvent[]): TaskState {

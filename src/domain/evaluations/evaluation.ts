@@ -10,6 +10,8 @@ export type Trigger =
   | 'node-update'
   | 'node-drain'
   | 'periodic-job'
+  | 'max-disconnect-timeout'
+  | 'reconnect'
 
 /** How the search for a node went. */
 export interface PlacementMetrics {
@@ -40,6 +42,8 @@ export interface GroupUpdates {
   canary: number
   ignore: number
   rescheduleLater: number
+  disconnect: number
+  reconnect: number
 }
 
 export interface GroupOutcome {
@@ -86,5 +90,16 @@ export function isFinished({ status }: Evaluation): boolean {
 }
 
 export function noUpdates(): GroupUpdates {
-  return { place: 0, stop: 0, migrate: 0, inPlace: 0, destructive: 0, canary: 0, ignore: 0, rescheduleLater: 0 }
+  return {
+    place: 0,
+    stop: 0,
+    migrate: 0,
+    inPlace: 0,
+    destructive: 0,
+    canary: 0,
+    ignore: 0,
+    rescheduleLater: 0,
+    disconnect: 0,
+    reconnect: 0,
+  }
 }

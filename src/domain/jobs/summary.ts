@@ -17,7 +17,7 @@ export interface JobSummary {
 export function entryFor(groups: GroupSummary[], group: string): GroupSummary {
   const known = groups.find((entry) => entry.group === group)
   if (known) return known
-  const entry = { group, queued: 0, pending: 0, running: 0, complete: 0, failed: 0, lost: 0 }
+  const entry = { group, queued: 0, pending: 0, running: 0, complete: 0, failed: 0, lost: 0, unknown: 0 }
   groups.push(entry)
   return entry
 }

@@ -70,7 +70,8 @@ export interface NodeIdentity {
 }
 
 export interface Node extends NodeIdentity {
-  status: 'ready' | 'down'
+  /** One that misses its heartbeats is `disconnected` while an allocation's `lost_after` runs, and otherwise `down`. */
+  status: 'ready' | 'down' | 'disconnected'
   statusUpdatedAt: number
   eligible: boolean
   selinuxLabel?: string

@@ -92,7 +92,10 @@ const address = converted(string, (text) => {
 export const nodeSpecShape = object({
   id: optional(uuid, 'The ID of a new node. Default: a generated one'),
   datacenter: optional(shortText, `Default: ${DEFAULT_DATACENTER}`),
-  status: optional(oneOf(['ready', 'down']), 'A node that goes down loses its allocations. Default: ready'),
+  status: optional(
+    oneOf(['ready', 'down']),
+    'down means missed heartbeats, so with a lost_after the node turns disconnected. Default: ready',
+  ),
   selinux: optional(nullable(object({ label: string })), 'The label that docker and podman put on mounts, such as z'),
   class: optional(shortText, 'What jobs know as ${node.class}'),
   pool: optional(poolName, `Its node pool, which is made if it does not exist. Default: ${DEFAULT_POOL}`),

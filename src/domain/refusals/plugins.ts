@@ -1,4 +1,5 @@
 import { goQuote } from '../../lang/go-text.ts'
+import type { PluginInstance } from '../plugins/plugin.ts'
 import { Refusal } from '../refusal.ts'
 
 export const missingPluginId = (): Refusal =>
@@ -18,3 +19,11 @@ export const notSimulated = (id: string): Refusal => {
   const message = `the plugin "${id}" is a real driver, and only it can make its disks`
   return new Refusal(409, message, message)
 }
+
+export const controllerOutOfReach = ({ pluginId, nodeId, allocationId }: PluginInstance): Refusal =>
+  new Refusal(
+    500,
+    `failed to find clients running controller plugin ${goQuote(pluginId)}: ` +
+      `node ${goQuote(nodeId)} for plugin instance ${goQuote(allocationId)} is not ready`,
+    `The plugin's controller is on a disconnected node. Bring that back: PUT /_mock/nodes/${nodeId} with {"status": "ready"}.`,
+  )

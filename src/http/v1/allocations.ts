@@ -86,13 +86,14 @@ const stop = route({
   url: '/v1/allocation/:id/stop',
   name: 'stopAllocation',
   summary: 'Stop an allocation',
-  description: 'Its claims are released. A service or batch job gets another allocation in its place.',
+  description:
+    'Its claims are released once its tasks have ended. A service or batch job gets another allocation in its place.',
   needs: all(
     inItsNamespace('alloc-lifecycle'),
     ownNode((call) => allocationOf(call)?.nodeName),
   ),
   query: {
-    no_shutdown_delay: optional(bool, 'Shown in `DesiredTransition`'),
+    no_shutdown_delay: optional(bool, '`true` skips every `shutdown_delay`'),
     reschedule: optional(bool, 'Shown in `DesiredTransition`'),
   },
   reply: allocationStopShape,

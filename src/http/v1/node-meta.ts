@@ -19,7 +19,7 @@ function askedNode({ cluster: { store }, query }: RequestContext, idInBody = '')
   const id = query.get('node_id') || idInBody
   const found = id ? store.nodes.get(uuidOf('node', id)) : store.nodes.named(AGENT_NAME)
   if (!found) throw unknownNode(id, 500)
-  if (found.status === 'down') throw noPathToNode(404)
+  if (found.status !== 'ready') throw noPathToNode(404)
   return found
 }
 

@@ -47,6 +47,8 @@ const deploymentStatusShape = struct('structs.AllocDeploymentStatus', {
   Timestamp: nullable(time),
 })
 
+const stateShape = struct('structs.AllocState', { Field: int, Time: time, Value: string })
+
 const commonFields = {
   ClientStatus: string,
   CreateIndex: counter,
@@ -86,6 +88,7 @@ export type AllocationStub = Of<typeof allocationStubShape>
 export const allocationShape = struct('structs.Allocation', {
   ...commonFields,
   AllocModifyIndex: counter,
+  AllocStates: optional(list(stateShape)),
   AllocatedResources: optional(resources.allocatedResourcesShape),
   ClientDescription: optional(string),
   DeploymentID: optional(string),
@@ -109,7 +112,7 @@ export const allocationShape = struct('structs.Allocation', {
 /** What a filter sees. The fields that replies lack are always unset here. */
 export const storedAllocationShape = struct('structs.Allocation', {
   ...allocationShape.fields,
-  AllocStates: slice(anything),
+  AllocStates: slice(stateShape),
   DeploymentStatus: nullable(deploymentStatusShape),
   PreemptedAllocations: slice(string),
   PreemptedByAllocation: string,
@@ -140,7 +143,7 @@ export function allocationStub(allocation: Allocation): AllocationStub {
     ModifyTime: unixNanos(allocation.modifyTime),
     Name: allocationName(allocation),
     Namespace: allocation.namespace,
-    NextAllocation: allocation.nextId,
+    NextAllocation: allocation.nextId || (allocation.standInId ?? ''),
     NodeID: allocation.nodeId,
     NodeName: allocation.nodeName,
     PreemptedAllocations: null,
@@ -157,6 +160,11 @@ export function allocationReply(allocation: Allocation, job: Job | undefined): O
   const { reservation } = allocation
   return {
     AllocModifyIndex: allocation.allocModifyIndex,
+    AllocStates: allocation.statusChanges?.map(({ status, time }) => ({
+      Field: 0,
+      Time: formatTime(time),
+      Value: status,
+    })),
     AllocatedResources: group && resources.allocatedResources(group, reservation),
     ClientDescription: allocation.clientDescription || undefined,
     ClientStatus: allocation.clientStatus,
@@ -178,7 +186,7 @@ export function allocationReply(allocation: Allocation, job: Job | undefined): O
     Name: allocationName(allocation),
     Namespace: allocation.namespace,
     NetworkStatus: shownTasks(allocation).length > 0 ? networkStatus(allocation, group) : undefined,
-    NextAllocation: allocation.nextId || undefined,
+    NextAllocation: allocation.nextId || allocation.standInId,
     NodeID: allocation.nodeId,
     NodeName: allocation.nodeName,
     PreviousAllocation: allocation.previousId || undefined,

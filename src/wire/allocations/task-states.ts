@@ -139,6 +139,12 @@ function fieldsOf(event: TaskEvent): Partial<EventReply> {
       const DisplayMessage = `Sent interrupt. Waiting ${timeout} before force killing`
       return { Details: { kill_timeout: timeout }, DisplayMessage, KillTimeout: event.timeout }
     }
+    case 'Waiting for shutdown delay':
+      return { DisplayMessage: `Waiting for shutdown_delay of ${formatDuration(event.delay)} before killing the task.` }
+    case 'Skipping shutdown delay':
+      return { DisplayMessage: `Skipping shutdown_delay of ${formatDuration(event.delay)} before killing the task.` }
+    case 'Reconnected':
+      return { DisplayMessage: 'Client reconnected' }
     case 'Terminated': {
       const { code: ExitCode, signal: Signal } = event
       const Details = { exit_code: String(ExitCode), oom_killed: 'false', signal: String(Signal) }

@@ -103,7 +103,7 @@ export function evaluationReply(
   related: readonly Evaluation[] = [],
 ): Of<typeof evaluationShape> {
   const { outcomes = [], escapesClass, waitUntil } = evaluation
-  const hasRun = evaluation.status === 'complete'
+  const hasRun = evaluation.status === 'complete' && evaluation.outcomes !== undefined
   return {
     BlockedEval: evaluation.blockedEval,
     ClassEligibility: escapesClass === false ? { [COMPUTED_CLASS]: true } : undefined,
@@ -161,13 +161,13 @@ function updatesReply(updates: GroupUpdates): Of<typeof updatesShape> {
   return {
     Canary: updates.canary,
     DestructiveUpdate: updates.destructive,
-    Disconnect: 0,
+    Disconnect: updates.disconnect,
     Ignore: updates.ignore,
     InPlaceUpdate: updates.inPlace,
     Migrate: updates.migrate,
     Place: updates.place,
     Preemptions: 0,
-    Reconnect: 0,
+    Reconnect: updates.reconnect,
     RescheduleLater: updates.rescheduleLater,
     RescheduleNow: 0,
     Stop: updates.stop,

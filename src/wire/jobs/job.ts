@@ -42,7 +42,7 @@ export const jobSummaryShape = struct('structs.JobSummary', {
 })
 
 export function jobSummaryReply(summary: JobSummary): Of<typeof jobSummaryShape> {
-  const groups = summary.groups.map(({ group, complete, failed, lost, queued, running, pending }) => {
+  const groups = summary.groups.map(({ group, complete, failed, lost, queued, running, pending, unknown }) => {
     const counts = {
       Complete: complete,
       Failed: failed,
@@ -50,8 +50,9 @@ export function jobSummaryReply(summary: JobSummary): Of<typeof jobSummaryShape>
       Queued: queued,
       Running: running,
       Starting: pending,
+      Unknown: unknown,
     }
-    return [group, { ...counts, Unknown: 0 }] as const
+    return [group, counts] as const
   })
   const { dead = 0, pending = 0, running = 0 } = summary.children ?? {}
   return {

@@ -189,7 +189,7 @@ export function nodeReply(
     HostNetworks: hostNetworks(node),
     IdentitySigningKeyID: SIGNING_KEY_ID,
     LastAllocUpdateIndex: node.modifyIndex,
-    LastMissedHeartbeatIndex: node.status === 'down' ? node.modifyIndex : 0,
+    LastMissedHeartbeatIndex: node.status === 'ready' ? 0 : node.modifyIndex,
     Links: {},
     Meta,
     NodeMaxAllocs: 0,

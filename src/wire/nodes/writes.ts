@@ -1,5 +1,5 @@
 import { DEFAULT_DATACENTER, type Node } from '../../domain/nodes/node.ts'
-import type { NodeWrite } from '../../cluster/nodes/nodes.ts'
+import type { NodeWrite } from '../../cluster/nodes/evaluate.ts'
 import { anything, bool, int, nullable, slice, string, struct, type Of } from '../../lang/shape/shape.ts'
 import { zeroOf } from '../../lang/shape/types.ts'
 import { RPC_ADDRESS } from '../agent.ts'

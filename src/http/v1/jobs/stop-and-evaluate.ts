@@ -1,4 +1,4 @@
-import { evaluateJob, stopJob } from '../../../cluster/jobs/jobs.ts'
+import { evaluateJob, stopJob, type StopOptions } from '../../../cluster/jobs/jobs.ts'
 import { isParameterized } from '../../../domain/jobs/children.ts'
 import * as refusals from '../../../domain/refusals/jobs.ts'
 import { bool, described, int, optional, string, struct } from '../../../lang/shape/shape.ts'
@@ -10,12 +10,13 @@ import { boolParameter, intParameter } from '../../request/parameters.ts'
 import { PUT_OR_POST, route, type RequestContext, type Route } from '../../route.ts'
 import { evalPriorityOf } from './sent-job.ts'
 
-function stopOptions({ query }: RequestContext): { purge: boolean; evalPriority: number | undefined } {
+function stopOptions({ query }: RequestContext): StopOptions {
   const purge = boolParameter(query, 'purge')
-  // These two change nothing here, but Nomad refuses a bad value. The stray letter is Nomad's.
+  // This changes nothing here, but Nomad refuses a bad value.
   boolParameter(query, 'global')
-  boolParameter(query, 'no_shutdown_delay', '"no_shutdown_delay"q')
-  return { purge, evalPriority: evalPriorityOf(intParameter(query, 'eval_priority')) }
+  // The stray letter is Nomad's.
+  const noShutdownDelay = boolParameter(query, 'no_shutdown_delay', '"no_shutdown_delay"q')
+  return { purge, noShutdownDelay, evalPriority: evalPriorityOf(intParameter(query, 'eval_priority')) }
 }
 
 export const stopAndEvaluateRoutes: Route[] = [
@@ -24,7 +25,8 @@ export const stopAndEvaluateRoutes: Route[] = [
     url: '/v1/job/:id',
     name: 'stopJob',
     summary: 'Stop or purge a job',
-    description: 'Its claims are released before the reply. A job that does not exist gets 200 with an empty `EvalID`.',
+    description:
+      'Its claims are released once its tasks have ended. A job that does not exist gets 200 with an empty `EvalID`.',
     needs: depending('`submit-job` or `purge-job`; without `purge` also `deregister-job`', (call) =>
       stopOptions(call).purge
         ? inNamespace('purge-job', 'submit-job')
@@ -32,6 +34,7 @@ export const stopAndEvaluateRoutes: Route[] = [
     ),
     query: {
       purge: optional(bool, '`true` also forgets the job'),
+      no_shutdown_delay: optional(bool, '`true` skips every `shutdown_delay`, unless the job is purged'),
       eval_priority: optional(int, 'The priority of the evaluation, from 1 to 100'),
     },
     reply: stoppedShape,

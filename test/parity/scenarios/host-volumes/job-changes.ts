@@ -62,6 +62,7 @@ export default scenario({}, async (nomad) => {
 
   await run(nomad, 'app', 'a', STICKY)
   await noteOutcome(nomad, 'a sticky job', 'app', 1)
+  await nomad.until('its health', async () => (await nomad.call('GET /v1/job/app/allocations'))[0].DeploymentStatus)
   await nomad.step('the allocations of a volume', `GET /v1/volume/host/${ids.a}`, { ...PATHS, races: true })
   await plan('it asks for another volume', hostJob('app', 'b', STICKY))
   await plan('it is sticky no longer', hostJob('app', 'a'))

@@ -1,11 +1,12 @@
 import { scenario } from '../../harness/scenario.ts'
 import { nameInOrder, pagesOf, recordFilters, recordParameters } from './_lists.ts'
-import { addNamespaces, idsOnly, runJob } from './_world.ts'
+import { addNamespaces, HEALTHY_MS, idsOnly, runJob } from './_world.ts'
 
 export default scenario({ nodes: 2 }, async (nomad) => {
   await addNamespaces(nomad, 'team', 'zoo')
   for (const id of ['web', 'api', 'worker']) await runJob(nomad, id, 'team')
   await runJob(nomad, 'wolf', 'zoo')
+  await nomad.pause(HEALTHY_MS)
   nameInOrder(nomad, await nomad.call('GET /v1/nodes'), 'node')
 
   for (const kind of ['jobs', 'allocations', 'evaluations', 'nodes']) {
@@ -58,9 +59,10 @@ export default scenario({ nodes: 2 }, async (nomad) => {
     'JobType == service',
     'AllocModifyIndex == x',
     'TaskStates.sleep.Restarts is nil',
-    'JobID == api and DeploymentStatus is nil and RescheduleTracker is nil and AllocStates is empty',
+    'JobID == api and DeploymentStatus is not nil and RescheduleTracker is nil and AllocStates is empty',
     'JobID == api and PreemptedAllocations is nil and PreemptedByAllocation == ""',
-    'DeploymentStatus.Healthy == true',
+    'JobID == api and DeploymentStatus.Healthy == true',
+    'RescheduleTracker.LastReschedule == ok',
   ])
   await recordFilters(nomad, '/v1/evaluations?namespace=team', [
     'JobID != api and Status == complete',
