@@ -2,6 +2,7 @@
 // process that runs the given entry point.
 const { readdirSync, readFileSync } = require('node:fs')
 const { connect } = require('node:net')
+const process = require('node:process')
 const { parseArgs } = require('node:util')
 
 function argumentsOf(pid) {

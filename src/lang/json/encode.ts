@@ -24,7 +24,8 @@ function* piecesOf(value: unknown, newline: string): Generator<string> {
     roughSize(value, PIECE_BYTES) <= PIECE_BYTES
   ) {
     const text = encodeJson(value, { pretty: newline !== '' })
-    return yield newline ? text.trimEnd().replaceAll('\n', newline) : text
+    yield newline ? text.trimEnd().replaceAll('\n', newline) : text
+    return
   }
   const isList = Array.isArray(value)
   const inner = newline && newline + INDENT
