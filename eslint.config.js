@@ -8,6 +8,7 @@ import ts from 'typescript-eslint'
 const LAYERS = [
   'cli',
   'sdk',
+  'check',
   'explore',
   'dashboard',
   'http',

@@ -20,6 +20,8 @@ const TOP_LEVEL: Schema = {
 export interface JobFileOptions extends Host {
   /** A variable file, in HCL or JSON. What it sets and the job does not declare has no effect. */
   variables?: SourceFile
+  /** Values from elsewhere, for the variables that the variable file does not set. */
+  given?: Given
   /** Fills in the defaults, as Nomad's Go client does. */
   canonical?: boolean
 }
@@ -33,13 +35,15 @@ export interface JobFile {
 }
 
 /** Throws a `Diagnostic` for the first mistake. */
-export function readJobFile(file: SourceFile, { variables, canonical = false, ...host }: JobFileOptions): JobFile {
+export function readJobFile(file: SourceFile, options: JobFileOptions): JobFile {
+  const { variables, given, canonical = false, ...host } = options
   const budget = new Budget('the job file')
   const base = { budget, functions: standardFunctions(host, budget) }
   const { blocks } = contentOf(parseHcl2(file, budget), TOP_LEVEL)
   const declared = declaredVariables(blocks, base)
   const assigned = variables ? attributesOf(parseVariables(variables, base)) : []
-  const values = variableValues(declared, givenIn(assigned, base), base)
+  const inFile = givenIn(assigned, base)
+  const values = variableValues(declared, (variable) => inFile(variable) ?? given?.(variable), base)
   const scope = withLocals(blocks, withName(base, 'var', values))
 
   const written = soleBlock(blocks.filter(({ type }) => type.text === 'job'))

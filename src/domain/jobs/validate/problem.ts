@@ -6,6 +6,8 @@ import { inMiB, LIMITS } from '../../../lang/limits.ts'
 export interface Problem {
   text: string
   causes: string[]
+  /** Set if it stands for those of a block: the words that name the block, and its problems. */
+  within?: { prefix: string; problems: Problem[] }
 }
 
 /** A rule yields Nomad's text alone where that already says what to change. */
@@ -43,11 +45,11 @@ export function* nested(prefix: string, problems: Problems, suffix = ''): Proble
   const found = collect(problems)
   if (found.length === 0) return
   const text = prefix + multiError(found.map((problem) => problem.text)) + suffix
-  yield { text, causes: found.flatMap(({ causes }) => causes) }
+  yield { text, causes: found.flatMap(({ causes }) => causes), within: { prefix, problems: found } }
 }
 
 export function prefixed(prefix: string, problems: Problems): Problems {
-  return collect(problems).map(({ text, causes }) => ({ text: prefix + text, causes }))
+  return collect(problems).map((problem) => ({ ...problem, text: prefix + problem.text }))
 }
 
 /** A test that is true of each key but the first of its kind. */
