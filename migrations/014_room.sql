@@ -53,3 +53,26 @@ SELECT resource, node_id, sum(amount), max(job_id) FROM (
 
 DROP TABLE placed;
 DROP TABLE ports;
+
+CREATE TABLE services (
+  namespace TEXT NOT NULL,
+  id TEXT NOT NULL,
+  name TEXT NOT NULL,
+  job_id TEXT NOT NULL,
+  allocation_id TEXT NOT NULL,
+  record TEXT NOT NULL,
+  PRIMARY KEY (namespace, id)
+) STRICT;
+
+CREATE INDEX services_by_name ON services (namespace, name, id);
+CREATE INDEX services_by_job ON services (namespace, job_id, id);
+CREATE INDEX services_by_allocation ON services (allocation_id, id);
+
+-- Allocations from before register their services when the file is opened.
+INSERT INTO work (subject, kind, state, due_at) SELECT id, 'services', 'scheduled', 0 FROM allocations WHERE is_live;
+
+-- What tasks write to their logs, by a hash of it.
+CREATE TABLE outputs (
+  id TEXT PRIMARY KEY,
+  record TEXT NOT NULL
+) STRICT;

@@ -2,6 +2,7 @@
 
 /** Each has its step in cluster/work/steps.ts. These names are stored, so renaming one takes a migration. */
 export type WorkKind =
+  | 'services'
   | 'stop'
   | 'task timer'
   | 'probe'

@@ -28,6 +28,7 @@ import { nodePools } from './v1/node-pools.ts'
 import { nodes } from './v1/nodes.ts'
 import { plugins } from './v1/plugins.ts'
 import { search } from './v1/search.ts'
+import { services } from './v1/services.ts'
 import { snapshots } from './v1/snapshots.ts'
 import { variables } from './v1/variables/index.ts'
 import { volumes } from './v1/volumes/index.ts'
@@ -42,6 +43,7 @@ export const RESOURCES: readonly Resource[] = [
   deployments,
   allocations,
   evaluations,
+  services,
   nodePools,
   nodes,
   variables,

@@ -55,6 +55,8 @@ export const LIMITS = {
   faultBytes: 32 * MIB,
   /** Each task that it fails keeps a copy. gRPC carries no more. */
   faultMessageCharacters: 8 * KIB,
+  /** Of what an exit writes to one log. */
+  outputCharacters: 1_000_000,
   exitRules: 256,
   /** Restarts of one task in one interval, after which each waits at least a second. */
   quickRestarts: 100,

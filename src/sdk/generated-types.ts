@@ -122,6 +122,10 @@ export type Exit = {
   task?: string
   /** The exit code. Default: 0 */
   code?: number
+  /** What the task writes to its standard output. Default: nothing */
+  stdout?: string
+  /** The same for its standard error */
+  stderr?: string
 }
 
 export type ExitRule = Exit & {

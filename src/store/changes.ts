@@ -10,6 +10,7 @@ import type { JobSummary } from '../domain/jobs/summary.ts'
 import type { Node, NodeVolume } from '../domain/nodes/node.ts'
 import type { NodePool } from '../domain/nodes/pool.ts'
 import type { Plugin, PluginInstance } from '../domain/plugins/plugin.ts'
+import type { ServiceRegistration } from '../domain/services/registration.ts'
 import type { VariableMetadata } from '../domain/variables/variable.ts'
 import type { Volume } from '../domain/volumes/volume.ts'
 
@@ -37,6 +38,7 @@ export type Change =
   | ChangeTo<'evaluation', Evaluation>
   | ChangeTo<'allocation', Allocation>
   | (ChangeTo<'node', Node> & { isRoutine?: boolean })
+  | ChangeTo<'service', ServiceRegistration>
   | ChangeTo<'nodePool', NodePool>
   | (ChangeTo<'nodeVolume', NodeVolume> & { replaced: NodeVolume | undefined })
   | ChangeTo<'hostVolume', HostVolume>

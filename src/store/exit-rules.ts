@@ -1,5 +1,5 @@
 // What decides when tasks end. Nomad's API shows none of it, so a change takes no index.
-import type { ExitRule, ExitRuleSpec } from '../domain/allocations/exit-rule.ts'
+import type { ExitRule } from '../domain/allocations/exit-rule.ts'
 import { Table } from './table.ts'
 
 const RULE_PREFIX = 'exit-'
@@ -11,7 +11,7 @@ export class ExitRuleTable extends Table {
     return this.cached('', () => this.sql.column<string>(select).map((text) => JSON.parse(text) as ExitRule))
   }
 
-  add(spec: ExitRuleSpec): ExitRule {
+  add(spec: Omit<ExitRule, 'id'>): ExitRule {
     const number = (this.sql.value<number>('SELECT max(number) FROM exit_rules') ?? 0) + 1
     const rule = { id: RULE_PREFIX + number, ...spec }
     this.sql.run('DELETE FROM exit_rules WHERE record IS NULL')

@@ -17,11 +17,13 @@ import { NodeReportTable } from './node-reports.ts'
 import { NodeUsageTable } from './node-usage.ts'
 import { NodeTable, NodeVolumeTable } from './nodes.ts'
 import { openFile, openInMemory } from './open.ts'
+import { OutputTable } from './outputs.ts'
 import { OverviewQueries } from './overview.ts'
 import { PluginInstanceTable, PluginTable } from './plugins.ts'
 import { RemoteEffectTable } from './remote-effects.ts'
 import { ScalingEventTable } from './scaling-events.ts'
 import { ScalingPolicyTable } from './scaling-policies.ts'
+import { ServiceTable } from './services.ts'
 import { Sql } from './sql.ts'
 import { StorageTables } from './storage.ts'
 import { ExitRuleTable } from './exit-rules.ts'
@@ -43,7 +45,9 @@ const TABLES = {
   deployments: DeploymentTable,
   evaluations: EvaluationTable,
   allocations: AllocationTable,
+  services: ServiceTable,
   exitRules: ExitRuleTable,
+  outputs: OutputTable,
   dispatchTokens: DispatchTokenTable,
   nodes: NodeTable,
   nodePools: NodePoolTable,

@@ -5,6 +5,7 @@ import t, { type Test } from 'tap'
 import { packageFile } from '../../src/runtime/package-files.ts'
 import { FORMAT_VERSION } from '../../src/store/migrate.ts'
 import { ROOT_TOKEN } from '../parity/harness/target.ts'
+import { claimJob } from '../support/jobs.ts'
 import { scratch, startWorld } from '../support/world.ts'
 
 const READER = '00000000-0000-4000-8000-000000000002'
@@ -46,6 +47,11 @@ for (const dump of dumps) {
 
     t.match((await nomad.create('copy', { SnapshotID: 'snap-nightly' })).text, 'missing or wrong secret key')
     t.equal((await nomad.create('copy', { SnapshotID: 'snap-nightly', Secrets: { key: 'value' } })).status, 200)
+    await nomad.nodes.put('node-1', { resources: { memory: 100 } })
+    const { headers } = await nomad.send('PUT /v1/jobs', { body: claimJob('extra', 'copy', { node: 'node-1' }) })
+    t.match(headers['x-mock-hint'], 'had 0 of its 100 free', 'its allocations take room')
+    await nomad.call('DELETE /v1/job/extra')
+    await nomad.nodes.put('node-1', { resources: { memory: '4TiB' } })
     await nomad.call('DELETE /v1/job/holder')
     const { Allocations } = await nomad.call('GET /v1/volume/csi/db')
     t.has(

@@ -155,7 +155,7 @@ t.test("a wrong method's hint names the right one", async (t) => {
 })
 
 t.test('what is not emulated answers 501 on every method, and can be stubbed', async (t) => {
-  const paths = ['metrics', 'acl/token/onetime/exchange', 'job/db/services', 'agent/join']
+  const paths = ['metrics', 'acl/token/onetime/exchange', 'job/db/actions', 'agent/join']
   for (const path of paths.map((rest) => `/v1/${rest}`)) {
     const replies = await Promise.all(METHODS.map((method) => nomad.send(`${method} ${path}`)))
     t.strictSame(new Set(replies.map(({ status }) => status)), new Set([501]), path)

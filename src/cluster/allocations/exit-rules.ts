@@ -6,9 +6,14 @@ import { noSuch, tooMany } from '../../domain/refusals/control.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import type { Cluster } from '../cluster.ts'
 
-export function addExitRule({ store: { exitRules, ledger } }: Cluster, spec: ExitRuleSpec): ExitRule {
+export function addExitRule({ store: { exitRules, outputs, ledger } }: Cluster, spec: ExitRuleSpec): ExitRule {
   if (exitRules.all().length >= LIMITS.exitRules) throw tooMany('exit rules', LIMITS.exitRules)
-  return ledger.atomically(() => exitRules.add(spec))
+  const { stdout, stderr, ...rest } = spec
+  return ledger.atomically(() => exitRules.add({ ...rest, outputId: outputs.add({ stdout, stderr }) }))
+}
+
+export function listExitRules({ store: { exitRules, outputs } }: Cluster): (ExitRuleSpec & { id: string })[] {
+  return exitRules.all().map(({ outputId, ...rule }) => (outputId ? { ...rule, ...outputs.get(outputId) } : rule))
 }
 
 /** Without an ID, all of them. A task that has started keeps the end that it was given. */

@@ -7,6 +7,7 @@ import {
   tasksOutOfReach,
   type RestartRequest,
 } from '../../domain/allocations/commands.ts'
+import type { ExitSpec } from '../../domain/allocations/exit-rule.ts'
 import { groupOf } from '../../domain/allocations/group.ts'
 import { advanceTasks } from '../../domain/allocations/lifecycle.ts'
 import { nextTaskTime, withClockSetBack } from '../../domain/allocations/task-states.ts'
@@ -47,8 +48,12 @@ export const taskTimers: Step = {
   },
 }
 
-export function exitAllocation(cluster: Cluster, allocation: Allocation, task: string | undefined, code: number): void {
-  command(cluster, allocation, (run, tasks) => exitTasks(run, tasks, task, code))
+export function exitAllocation(
+  cluster: Cluster,
+  allocation: Allocation,
+  { task, code = 0, ...output }: ExitSpec,
+): void {
+  command(cluster, allocation, (run, tasks) => exitTasks(run, tasks, task, code, cluster.store.outputs.add(output)))
 }
 
 export function restartAllocation(cluster: Cluster, allocation: Allocation, request: RestartRequest): void {

@@ -13,6 +13,7 @@ import { releases, RETRY_DELAY_MS } from '../claims/release.ts'
 import { noteStorageEvents } from '../claims/storage-events.ts'
 import type { Cluster } from '../cluster.ts'
 import { jobReader } from '../jobs/versions.ts'
+import { setUpServices } from '../services/registrations.ts'
 import { runDue, schedule, scheduleAfter, sleep, subjectsOf, type Step } from '../work/queue.ts'
 import { TOPICS, type Sleep } from '../work/waiters.ts'
 import { describeAllocation } from './describe.ts'
@@ -101,7 +102,7 @@ function startAll(cluster: Cluster, candidates: readonly Allocation[]): void {
     candidates.filter(isLive).flatMap((allocation) => {
       if (sleepsForPredecessor(cluster, 'start', allocation)) return []
       const job = readJob(allocation)
-      const admission = admit(cluster, allocation, job)
+      const admission = setUpServices(cluster, allocation, job) ?? admit(cluster, allocation, job)
       if (admission === 'admitted' || admission instanceof Refusal) {
         return [{ allocation, job, group: groupOf(job, allocation), admission }]
       }

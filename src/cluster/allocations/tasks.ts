@@ -9,7 +9,8 @@ import { canMount } from '../../domain/jobs/mounts.ts'
 import { driverFailure } from '../../domain/jobs/selinux.ts'
 import type { Node } from '../../domain/nodes/node.ts'
 import type { Refusal } from '../../domain/refusal.ts'
-import { SETUP_FAILED, taskCannotMount } from '../../domain/refusals/claims.ts'
+import { setupFailed, taskCannotMount } from '../../domain/refusals/claims.ts'
+import { ServiceSetupFailure } from '../../domain/refusals/services.ts'
 import { taskFailure } from '../../domain/refusals/tasks.ts'
 import type { Cluster } from '../cluster.ts'
 import { jobReader } from '../jobs/versions.ts'
@@ -19,7 +20,8 @@ import { reportTasks } from './report.ts'
 export type TaskUpdate = (run: GroupRun, tasks: readonly TaskState[]) => TaskState[]
 
 export function withSetupFailure(allocation: Allocation, group: TaskGroup, cause: Refusal, now: number): Allocation {
-  const tasks = group.Tasks.map(({ Name }) => states.taskWithSetupFailure(Name, SETUP_FAILED + cause.message, now))
+  const message = setupFailed(cause instanceof ServiceSetupFailure ? 'group_services' : 'csi_hook') + cause.message
+  const tasks = group.Tasks.map(({ Name }) => states.taskWithSetupFailure(Name, message, now))
   return withTasks(allocation, tasks, cause.hint)
 }
 

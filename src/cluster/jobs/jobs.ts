@@ -13,6 +13,7 @@ import { callOff, enqueue } from '../evaluations/queue.ts'
 import { forgetStickyClaims } from '../host-volumes/claims.ts'
 import { countUsage } from '../nodes/usage.ts'
 import { forgetJob, recountJob } from '../plugins/counts.ts'
+import { forgetServices } from '../services/registrations.ts'
 import { checkJobLimits } from './cost.ts'
 import { countChild, statusOf, updateSummary } from './progress.ts'
 import { listPolicies } from './scaling-policies.ts'
@@ -136,6 +137,7 @@ export function removeJob(cluster: Cluster, job: Job): void {
   }
   for (const deployment of store.deployments.ofJob(job.Namespace, job.ID)) store.deployments.delete(deployment)
   for (const policy of store.scalingPolicies.ofJob(job.Namespace, job.ID)) store.scalingPolicies.delete(policy)
+  forgetServices(cluster, job)
   forgetStickyClaims(store, job)
   const summary = store.summaries.get(job.Namespace, job.ID)
   if (summary) store.summaries.delete(summary)

@@ -11,6 +11,7 @@ import type { Cluster } from '../cluster.ts'
 import { countInDeployments, judged } from '../deployments/progress.ts'
 import { countUsage } from '../nodes/usage.ts'
 import { recountJob } from '../plugins/counts.ts'
+import { followServices } from '../services/registrations.ts'
 import { scheduleAt } from '../work/queue.ts'
 import { jobReader } from './versions.ts'
 
@@ -24,6 +25,7 @@ export function saveAllocations(cluster: Cluster, reported: readonly AllocationC
     if (before?.healthWatch ?? after.healthWatch) scheduleAt(cluster, 'verdict', after.id, after.healthWatch?.at)
   }
   countUsage(store, changes)
+  followServices(cluster, changes, readJob)
   countInDeployments(cluster, changes)
 
   for (const ofOneJob of groupBy(changes, ({ after }) => jobKey(after)).values()) {

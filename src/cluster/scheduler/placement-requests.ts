@@ -31,7 +31,7 @@ export function place(
   const readJob = jobReader(store)
   const pickerOf = memoised((job: Draft['job']) => memoised((group: TaskGroup) => nodePicker({ ...draft, job }, group)))
 
-  for (const [position, { index, previous, stop, isStandIn, isCanary, fallback }] of requests.entries()) {
+  for (const [position, { index, previous, stop, isStandIn, isCanary, fallback }] of inTurn(requests).entries()) {
     const job = previous && fallback ? readJob({ ...previous, jobVersion: fallback.jobVersion }) : draft.job
     const group = previous && fallback ? groupOf(job, previous) : currentGroup
     const pick = pickerOf(job)(group)
@@ -56,4 +56,10 @@ export function place(
     occupy(draft, group, chosen)
   }
   return { queued: 0 }
+}
+
+/** Where not all fit, the order decides. Nomad begins with the updates, from the lowest index. */
+function inTurn(requests: readonly PlacementRequest[]): PlacementRequest[] {
+  const updates = requests.filter(({ stop }) => stop === 'updated').sort((a, b) => a.index - b.index)
+  return [...updates, ...requests.filter(({ stop }) => stop !== 'updated')]
 }

@@ -1,5 +1,6 @@
 import { hasEnded, isLive, isWanted, type Allocation } from '../../domain/allocations/allocation.ts'
 import { isDirectClaim } from '../../domain/claims/direct.ts'
+import { isCanary } from '../../domain/deployments/health.ts'
 import { noUpdates } from '../../domain/evaluations/evaluation.ts'
 import { runsOnEveryNode, type Job, type TaskGroup } from '../../domain/jobs/job.ts'
 import { groupBy } from '../../lang/collections.ts'
@@ -20,6 +21,7 @@ export function planJob(cluster: Cluster, job: Job, onlyNodeId?: string): Plan {
     if (isKept) for (const allocation of ofGroup.filter(isWanted)) draft.occupancy.add(allocation)
     else stopGroup(draft, name, ofGroup)
   }
+  for (const group of job.TaskGroups) releaseSurplus(draft, group, byGroup.get(group.Name) ?? [])
   const rollouts = job.TaskGroups.flatMap((group) => {
     const planGroup = runsOnEveryNode(job) ? planEveryNode : reconcileGroup
     if (isToRun(job, group)) return planGroup(draft, group, byGroup.get(group.Name) ?? []) ?? []
@@ -29,6 +31,11 @@ export function planJob(cluster: Cluster, job: Job, onlyNodeId?: string): Plan {
   omitIdleGroups(draft)
   concludeRollout(draft, rollouts)
   return draft.plan
+}
+
+/** What a lower count gives up is free for every group, also for those that are planned first. */
+function releaseSurplus({ room }: Draft, { Count }: TaskGroup, allocations: readonly Allocation[]): void {
+  for (const each of allocations) if (each.index >= Count && isWanted(each) && !isCanary(each)) room.release(each)
 }
 
 function isToRun(job: Job, { Count }: TaskGroup): boolean {

@@ -16,6 +16,7 @@ import { nodeReports } from '../nodes/reports.ts'
 import { probes } from '../plugins/probe.ts'
 import { blockedEvaluations, pendingEvaluations } from '../scheduler/evaluate.ts'
 import { lockExpiries } from '../variables/expiry.ts'
+import { serviceUpdates } from '../services/registrations.ts'
 import { afterLag, runDue, type Step } from './queue.ts'
 
 /**
@@ -24,6 +25,7 @@ import { afterLag, runDue, type Step } from './queue.ts'
  * these pause before they ask again.
  */
 export const STEPS: Record<WorkKind, Step> = {
+  services: serviceUpdates,
   stop: stops,
   'task timer': taskTimers,
   probe: probes,

@@ -4,6 +4,7 @@ import type { Refusal } from '../refusal.ts'
 import * as refusals from '../refusals/tasks.ts'
 import type { GroupRun } from './group.ts'
 import { afterExit, changeTasks, phaseOf } from './lifecycle.ts'
+import { withOutput } from './output.ts'
 import * as states from './task-states.ts'
 import { hasProcess, type TaskState } from './task-states.ts'
 
@@ -20,6 +21,7 @@ export function exitTasks(
   tasks: readonly TaskState[],
   name: string | undefined,
   code: number,
+  outputId?: string,
 ): TaskState[] {
   const known = run.group.Tasks.map(({ Name }) => Name)
   if (name !== undefined && !known.includes(name)) throw refusals.noTaskToEnd(name, known)
@@ -29,7 +31,9 @@ export function exitTasks(
 
   const main = candidates.filter((task) => phaseOf(task) === 'main')
   const ending = new Set(main.length > 0 ? main : candidates)
-  return changeTasks(run, tasks, (state, task) => (ending.has(task) ? afterExit(run, task, state, { code }) : state))
+  return changeTasks(run, tasks, (state, task) =>
+    ending.has(task) ? afterExit(run, task, withOutput(state, outputId), { code }) : state,
+  )
 }
 
 /** Such a restart has no delay, and does not count against the `restart` block. */

@@ -5,6 +5,7 @@ import { InputError } from '../../lang/input-error.ts'
 import { converted, described, intBetween, object, optional, type Of } from '../../lang/shape/shape.ts'
 import { shortText } from '../../lang/shape/short-text.ts'
 import type { Job, Task } from '../jobs/job.ts'
+import { outputFields, type Stream } from './output.ts'
 import type { ExitPlan } from './task-states.ts'
 
 const nonEmpty = converted(shortText, (text) => {
@@ -24,7 +25,8 @@ const runTime = converted(shortText, (after) => (after === NEVER ? after : requi
 const code = optional(intBetween(0, 255), 'The exit code. Default: 0')
 const task = optional(shortText, "A task's name. Default: the main tasks, which have no `lifecycle` block")
 
-export const exitShape = object({ task, code })
+export const exitShape = object({ task, code, ...outputFields })
+export type ExitSpec = Of<typeof exitShape>
 
 export const exitRuleShape = object({
   job: described(nonEmpty, "A job's ID, or that of its parent. * matches anything"),
@@ -36,19 +38,21 @@ export const exitRuleShape = object({
     'How long the task takes to obey a stop. Its kill_timeout cuts that short. Default: no time',
   ),
   code,
+  ...outputFields,
   times: optional(intBetween(1, Number.MAX_SAFE_INTEGER), 'How many starts it ends before it is gone. Default: all'),
 })
 
 export type ExitRuleSpec = Of<typeof exitRuleShape>
 
-/** `times` counts down. */
-export type ExitRule = ExitRuleSpec & { id: string }
+/** `times` counts down. The texts for the logs are stored apart, under `outputId`. */
+export type ExitRule = Omit<ExitRuleSpec, Stream> & { id: string; outputId?: string }
 
 /** What the rule means for a task that starts `now`. */
 export function exitPlanOf(rule: ExitRule, now: number): ExitPlan {
   const { stopsAfter, after = stopsAfter ? NEVER : '0s', code = 0 } = rule
   const endOf = (duration: string): number => Math.floor(now) + Math.ceil(millisOf(parseDurationWithDays(duration)))
   return {
+    outputId: rule.outputId,
     plannedExit: after === NEVER ? undefined : { at: endOf(after), code },
     slowStop: stopsAfter ? { delay: Number(parseDurationWithDays(stopsAfter)), code } : undefined,
   }

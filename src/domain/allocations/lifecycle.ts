@@ -2,6 +2,7 @@
 import type { Task } from '../jobs/job.ts'
 import type { GroupRun } from './group.ts'
 import { advanceKill, killedBy, withKillOrder } from './kill.ts'
+import { withOutput } from './output.ts'
 import { restartedOrFailed } from './restart.ts'
 import * as states from './task-states.ts'
 import type { Exit, TaskEvent, TaskState } from './task-states.ts'
@@ -92,7 +93,8 @@ function receivedTasks({ group, time }: GroupRun): TaskState[] {
 /** A hook that is no sidecar does its work at once, unless an exit rule says otherwise. */
 function start(run: GroupRun, task: Task, state: TaskState): TaskState {
   const plan = run.planExit(task)
-  const started = { ...states.startedTask(state, run.time), ...plan }
+  const { outputId, ...ending } = plan ?? {}
+  const started = withOutput({ ...states.startedTask(state, run.time), ...ending }, outputId)
   return task.Lifecycle && !task.Lifecycle.Sidecar && !plan ? afterExit(run, task, started, { code: 0 }) : started
 }
 

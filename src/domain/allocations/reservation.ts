@@ -87,9 +87,17 @@ function stageOf({ Lifecycle }: Task): 'sidecars' | 'prestart' | 'main' | 'posts
 }
 
 /** The address of an allocation that has a network of its own. It lies in the range of Nomad's bridge. */
-export function allocationAddress({ id }: Allocation, { Networks }: TaskGroup): string | undefined {
+export function allocationAddress(allocation: Allocation, { Networks }: TaskGroup): string | undefined {
   const { Mode = 'host' } = Networks?.[0] ?? {}
-  if (Mode === 'host' || Mode === 'none') return undefined
+  return Mode === 'host' || Mode === 'none' ? undefined : addressIn('172.26', allocation)
+}
+
+/** That of a container on its engine's own bridge. */
+export function containerAddress(allocation: Allocation): string {
+  return addressIn('172.17', allocation)
+}
+
+function addressIn(network: string, { id }: Allocation): string {
   const number = parseInt(id.slice(0, 4), 16)
-  return `172.26.${64 + (number >> 12)}.${2 + (number % 253)}`
+  return `${network}.${64 + (number >> 12)}.${2 + (number % 253)}`
 }

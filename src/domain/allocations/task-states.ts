@@ -1,6 +1,7 @@
 // No task ever runs. These are the states and events that Nomad would show if it did.
 import { constants } from 'node:os'
 import type { Task } from '../jobs/job.ts'
+import type { Written } from './output.ts'
 
 export type TaskEvent = { time: number } & (
   | { type: 'Received' | 'Task Setup' | 'Started' | 'Killed' | 'Leader Task Dead' | 'Main Tasks Dead' | 'Reconnected' }
@@ -26,6 +27,8 @@ export interface TaskFailure {
 export interface ExitPlan {
   plannedExit?: { at: number; code: number }
   slowStop?: SlowStop
+  /** What it writes to its logs as it starts. */
+  outputId?: string
 }
 
 /** How a task obeys an interrupt, if not at once. `delay` is in nanoseconds. */
@@ -46,7 +49,7 @@ export interface Kill {
   exit?: Exit
 }
 
-export interface TaskState extends ExitPlan {
+export interface TaskState extends Omit<ExitPlan, 'outputId'> {
   name: string
   state: 'pending' | 'running' | 'dead'
   failed: boolean
@@ -60,6 +63,8 @@ export interface TaskState extends ExitPlan {
   /** The exits that count against its `restart` block, and when their interval began. */
   attempts?: { since: number; count: number }
   kill?: Kill
+  /** Its logs. */
+  written?: Written[]
 }
 
 /** How a process ended. */

@@ -4,6 +4,7 @@ import { roughSize } from '../../lang/json/size.ts'
 import { inMiB, LIMITS } from '../../lang/limits.ts'
 import type { NodeIdentity } from '../nodes/node.ts'
 import { jobTooLarge } from '../refusals/jobs.ts'
+import { isOwn } from '../services/registration.ts'
 import { inScopeOf, requireReadablePatterns, unmetConstraints } from './constraints.ts'
 import { comparesAllocations } from './distinct.ts'
 import { runsOnEveryNode, type Job, type TaskGroup } from './job.ts'
@@ -25,6 +26,7 @@ const TOTALS: { what: string; limit: number; of(group: TaskGroup, job: Job): num
   { what: 'bytes of names and options over all its allocations', limit: LIMITS.nameBytesPerJob, of: nameBytes },
 ]
 
+const REGISTRATION_BYTES = 100
 const STEPS_PER_CHECK = 5
 const NODES_COUNTED_PER_STEP = 4
 
@@ -95,5 +97,13 @@ function nameBytes(group: TaskGroup, job: Job): number {
     CSIPluginConfig,
   ])
   const ports = [group, ...group.Tasks.map(({ Resources }) => Resources)].map(({ Networks }) => portsOf(Networks))
-  return roughSize([names, launches, ports.flat()])
+  const services = [group, ...group.Tasks].flatMap(({ Services }) => Services?.filter(isOwn) ?? [])
+  const registrations = services.map(({ Name, PortLabel, Address, Tags, CanaryTags }) => [
+    Name,
+    PortLabel,
+    Address,
+    Tags,
+    CanaryTags,
+  ])
+  return roughSize([names, launches, ports.flat(), registrations]) + services.length * REGISTRATION_BYTES
 }

@@ -7,7 +7,7 @@ import { Refusal } from '../refusal.ts'
 import { missingVolume, type Obstacle } from './placement.ts'
 
 /** The start of the task event of an allocation that could not have its volumes. */
-export const SETUP_FAILED = 'failed to setup alloc: pre-run hook "csi_hook" failed: '
+export const setupFailed = (hook: string): string => `failed to setup alloc: pre-run hook "${hook}" failed: `
 
 export const whileClaiming = (volumeId: string, cause: Refusal): Refusal =>
   cause.prefixed(`claiming volumes: could not claim volume ${volumeId}: rpc error: `)

@@ -1,4 +1,4 @@
-import { addExitRule, removeExitRules } from '../../cluster/allocations/exit-rules.ts'
+import { addExitRule, listExitRules, removeExitRules } from '../../cluster/allocations/exit-rules.ts'
 import { exitAllocation } from '../../cluster/allocations/exits.ts'
 import { exitRuleShape, exitShape } from '../../domain/allocations/exit-rule.ts'
 import { allocationNotFound } from '../../domain/refusals/allocations.ts'
@@ -30,7 +30,7 @@ export const exitControls: Resource = {
         const { allocations } = cluster.store
         const allocation = allocations.get(param('id'))
         if (!allocation) throw allocationNotFound()
-        exitAllocation(cluster, allocation, body.task, body.code ?? 0)
+        exitAllocation(cluster, allocation, body)
         await cluster.backgroundWork()
         const { clientStatus, tasks, hint } = allocations.get(allocation.id) ?? allocation
         const restarting = tasks.find(({ restartAt }) => restartAt !== undefined)
@@ -57,7 +57,7 @@ export const exitControls: Resource = {
       summary: 'List the exit rules',
       needs: management,
       reply: list(object({ id: string, ...exitRuleShape.fields }, 'ExitRule')),
-      handle: ({ cluster }) => ({ body: cluster.store.exitRules.all() }),
+      handle: ({ cluster }) => ({ body: listExitRules(cluster) }),
     }),
     route({
       method: 'DELETE',

@@ -6,7 +6,8 @@ const ESCAPED_SLASH = /%2f/gi
 const PATH = /^[^?]*/
 const SCHEME_AND_HOST = /^(\w+:\/\/[^/?]*)?\/?/
 const JOB_PATH = '/v1/job/'
-const VARIABLE_PATH = '/v1/var/'
+/** All that follows one of these is one parameter, slashes included. */
+const WHOLE_PATHS = ['/v1/var/', '/v1/client/fs/logs/']
 /** All that Nomad serves below a job, emulated or not. */
 const JOB_ENDINGS = `action actions allocations deployment deployments dispatch dispatch/payload evaluate evaluations
   periodic/force plan revert scale services stable submission summary tag versions`
@@ -44,7 +45,8 @@ export function routableUrl(target: string, routes: readonly Route[]): string {
   const url = target.startsWith('/') ? target : target.replace(SCHEME_AND_HOST, '/')
   if (hasBrokenEscape(url)) return url.replace(PATH, (path) => path.replaceAll('%', '%25'))
   if (url.startsWith(JOB_PATH)) return url.replace(PATH, withJobIdEscaped)
-  if (url.startsWith(VARIABLE_PATH)) return url.replace(PATH, withVariablePathEscaped)
+  const start = WHOLE_PATHS.find((path) => url.startsWith(path))
+  if (start) return url.replace(PATH, (path) => start + path.slice(start.length).replaceAll('/', '%2F'))
   return isSplitAfterDecoding(url, routes) ? url.replace(PATH, (path) => path.replace(ESCAPED_SLASH, '/')) : url
 }
 
@@ -53,10 +55,6 @@ function withJobIdEscaped(path: string): string {
   const rest = path.slice(JOB_PATH.length).replace(ESCAPED_SLASH, '/')
   const ending = TAG_ENDING.exec(rest)?.[0] ?? JOB_ENDINGS.find((candidate) => rest.endsWith(candidate)) ?? ''
   return JOB_PATH + rest.slice(0, rest.length - ending.length).replaceAll('/', '%2F') + ending
-}
-
-function withVariablePathEscaped(path: string): string {
-  return VARIABLE_PATH + path.slice(VARIABLE_PATH.length).replaceAll('/', '%2F')
 }
 
 /**

@@ -26,6 +26,7 @@ import { page, PAGING_QUERY, uuidPrefixOf } from '../request/paging.ts'
 import { boolParameter } from '../request/parameters.ts'
 import { PUT_OR_POST, route, type RequestContext, type Resource } from '../route.ts'
 import { watchList, watchRecord } from '../watch.ts'
+import { logsRoute } from './logs.ts'
 import { taskRoutes } from './tasks.ts'
 
 const listAllocations = route({
@@ -111,14 +112,15 @@ const stop = route({
 export const allocations: Resource = {
   name: 'Allocations',
   description: "A job's groups, placed on nodes. They hold the claims on volumes.",
-  routes: [listAllocations, read, stop, ...taskRoutes],
+  routes: [listAllocations, read, stop, ...taskRoutes, logsRoute],
   unmatched: {
     '/v1/allocation/'(_method, rest) {
       const [, action, ...more] = rest.split('/')
       if (action === undefined) return invalidMethod(['GET'])
       if (more.length === 0 && action === 'stop') return invalidMethod(PUT_OR_POST)
-      if (more.length === 0 && ['services', 'checks'].includes(action)) return notEmulated(`an allocation's ${action}`)
-      return resourceNotFound('An allocation has the paths ID and ID/stop.')
+      if (more.length === 0 && action === 'services') return invalidMethod(['GET'])
+      if (more.length === 0 && action === 'checks') return notEmulated(`an allocation's ${action}`)
+      return resourceNotFound('An allocation has the paths ID, ID/stop and ID/services.')
     },
   },
 }

@@ -78,7 +78,7 @@ const TOPIC_NEEDS = new Map<string, Need>([
 ])
 
 const needs = depending(
-  `for \`CSIVolume\`: ${READS_VOLUMES.words}; for \`CSIPlugin\`, \`Job\`, \`Deployment\`, \`Allocation\` and \`Evaluation\`: ` +
+  `for \`CSIVolume\`: ${READS_VOLUMES.words}; for \`CSIPlugin\`, \`Job\`, \`Deployment\`, \`Allocation\`, \`Evaluation\` and \`Service\`: ` +
     `${READS_JOBS.words}; for \`HostVolume\`: \`host-volume-read\`; for \`Node\`: node \`read\`; for other topics and \`*\`: ${management.words}`,
   (call) => all(...subscriptionsOf(call).map(({ topic }) => TOPIC_NEEDS.get(topic) ?? management)),
 )
@@ -125,6 +125,6 @@ const stream = route({
 export const events: Resource = {
   name: 'Events',
   description:
-    'A stream of the writes to volumes, plugins, jobs, deployments, allocations, evaluations, nodes and ACLs.',
+    'A stream of the writes to volumes, plugins, jobs, deployments, allocations, evaluations, services, nodes and ACLs.',
   routes: [stream],
 }

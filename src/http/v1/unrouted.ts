@@ -10,7 +10,7 @@ import type { Answer, RequestContext, Resource } from '../route.ts'
 const NOT_EMULATED = `
   acl/auth-method acl/auth-method/ acl/auth-methods acl/binding-rule acl/binding-rule/ acl/binding-rules acl/identity/
   acl/login acl/oidc/ agent/ client/ jobs/statuses metrics operator/ quota quota/ quotas quota-usages recommendation
-  recommendation/ recommendations recommendations/ sentinel/ service/ services`
+  recommendation/ recommendations recommendations/ sentinel/`
   .trim()
   .split(/\s+/)
   .map((path) => `/v1/${path}`)

@@ -15,6 +15,7 @@ import { nodeReply } from '../nodes/node.ts'
 import { nodePoolReply } from '../nodes/pool.ts'
 import { pluginReply } from '../plugins/plugin.ts'
 import type { ServedAt } from '../served-at.ts'
+import { registrationReply } from '../services/registration.ts'
 import { holdersBy } from '../volumes/holders.ts'
 import { volumeReply } from '../volumes/replies.ts'
 
@@ -75,6 +76,12 @@ export function subjectOf({ kind, id, record, deleted }: Change): Subject | unde
         topic: 'Deployment',
         filterKeys: [record.jobId],
         payload: () => ({ Deployment: deploymentReply(record) }),
+      }
+    case 'service':
+      return {
+        topic: 'Service',
+        filterKeys: [record.jobId, record.name],
+        payload: () => ({ Service: registrationReply(record) }),
       }
     case 'node':
       return {

@@ -54,7 +54,7 @@ export async function overviewOf(world: World, regions: string[], request: Overv
     claims: claims.rows,
     snapshots: snapshots.rows,
     faults: faults.list().map((fault) => ({ ...fault, effect: effectInWords(fault) })),
-    exits: store.exitRules.all(),
+    exits: store.exitRules.all().map(({ outputId, ...rule }) => rule),
     stubs: stubs.list(),
     journal: request.withJournal ? journal.list({}, JOURNAL_ENTRIES) : [],
   }

@@ -11,7 +11,7 @@ import { scalingPolicyRoutes } from './scaling-policies.ts'
 import { stopAndEvaluateRoutes } from './stop-and-evaluate.ts'
 import { versionRoutes } from './versions.ts'
 
-const NOT_EMULATED = /\/(action|actions|services)$/
+const NOT_EMULATED = /\/(action|actions)$/
 
 export const jobs: Resource = {
   name: 'Jobs',

@@ -61,4 +61,21 @@ export default scenario({ nodes: 2, setups: { 'node-1': SMALL, 'node-2': SMALL }
   await stop(nomad, 'second')
   await reach(nomad, child, 'running')
   await noteRoom(nomad, 'and runs', child)
+  await stop(nomad, child)
+
+  await run(nomad, 'mixed', memory(400, { Count: 2 }), 'running', 'running')
+  await run(nomad, 'mixed', memory(1200, { Count: 2 }), 'complete', 'running', 'running')
+  await plan(nomad, 'updates go by index, and before new allocations', memory(700, { Count: 3 }), 'mixed')
+  await stop(nomad, 'mixed')
+
+  function pair(...counts: number[]) {
+    const { Job } = jobOf('pair', memory(800))
+    return { Job: { ...Job, TaskGroups: counts.map((Count, at) => ({ ...Job.TaskGroups[0], Name: `g${at}`, Count })) } }
+  }
+  await nomad.call('PUT /v1/jobs', pair(1, 1))
+  await reach(nomad, 'pair', 'running', 'running')
+  await nomad.step('a group has the room that a later one gives up', 'PUT /v1/job/pair/plan', {
+    body: pair(2, 0),
+    pick: ({ FailedTGAllocs }) => FailedTGAllocs,
+  })
 })
