@@ -2,6 +2,8 @@
 // own, such as faking the timers or the date, reaches a server or the packages beneath it.
 import { once } from 'node:events'
 import { fileURLToPath } from 'node:url'
+import { types } from 'node:util'
+import { serialize } from 'node:v8'
 import threads, { MessageChannel, SHARE_ENV, Worker, type MessagePort } from 'node:worker_threads'
 import { packageFile } from '../runtime/package-files.ts'
 import { temporaryFolder } from '../runtime/temporary-folder.ts'
@@ -58,7 +60,9 @@ export function copyOf<Options extends MockOptions>(options: Options): Options {
   const entries = Object.entries(options).map(([name, value]: [string, unknown]) => {
     try {
       // A copy of a URL is an empty object.
-      return [name, value instanceof URL ? fileURLToPath(value) : structuredClone(value)]
+      if (value instanceof URL) return [name, fileURLToPath(value)]
+      serialize(value)
+      return [name, value]
     } catch (cause) {
       throw new TypeError(`${name}: expected plain data, such as JSON holds: ${(cause as Error).message}`, { cause })
     }
@@ -97,7 +101,8 @@ async function startedBehind({ port, causeOfDeath }: Channel, cleanUp: () => voi
   })
   async function nextReply(): Promise<Reply | undefined> {
     const next = await Promise.race([new Promise<Reply>((resolve) => waiting.push(resolve)), ended])
-    if (!(next instanceof Error)) return next
+    // Under Jest the cause may come from another test file's realm, where `instanceof` fails.
+    if (!types.isNativeError(next)) return next
     isDeathTold = true
     throw next
   }
