@@ -11,6 +11,10 @@ export type Pattern = Re2.RE2JS
 const PIECE =
   /\\Q[^]*?(?:\\E|$)|\\[pPx]\{\w*\}|\\[^]|\[\^?\]?(?:\[:\^?\w+:\]|\\[^]|[^\]])*\]?|\{(\d+)(?:,(\d*))?\}|[^]/g
 const REFERENCE = /\$(?:\$|\{(\w+)\}|(\w+))/g
+// Compiling writes out the ranges of a Unicode class, and goes through each character of a range that ignores case.
+const UNICODE_CLASS = { pattern: /\\[pP]/g, pieces: 50 }
+const WIDE_RANGE = { pattern: /-(?:\\x\{\w{4}|[\u1000-\uffff])/g, pieces: 500 }
+const IGNORES_CASE = /\(\?[a-zA-Z]*i/
 const MOST_REPEATS = 1000
 const STEPS_TO_COMPILE = { pattern: 300, piece: 30 }
 const STEPS_PER_SEARCH = 10
@@ -34,6 +38,9 @@ function expandedSize(source: string): number {
       last = piece === ')' ? size - (enclosing.pop() ?? 0) : own
     }
   }
+  for (const { pattern, pieces } of IGNORES_CASE.test(source) ? [UNICODE_CLASS, WIDE_RANGE] : [UNICODE_CLASS]) {
+    size += pieces * (source.match(pattern)?.length ?? 0)
+  }
   return size
 }
 
@@ -42,7 +49,7 @@ export function compileSteps(source: string): number {
   const size = source.length > LIMITS.regexpSize ? source.length : expandedSize(source)
   if (size > LIMITS.regexpSize) {
     const limit = `the limit of ${LIMITS.regexpSize} characters`
-    throw new LimitError(`a regular expression, with its repetitions written out, is longer than ${limit}`)
+    throw new LimitError(`a regular expression, with its repetitions and classes written out, is longer than ${limit}`)
   }
   return STEPS_TO_COMPILE.pattern + STEPS_TO_COMPILE.piece * (size + source.length)
 }

@@ -91,6 +91,7 @@ t.test('the route reads no file, and bounds nesting, expansion and work', async 
     [withMeta('[for a in range(1000): [for b in range(1000): range(1000)]]'), /:3,.*limit of 10000000 steps/],
     [withMeta('format("%999999999s", "a")'), /:3,.*limit of 10000000 steps/],
     [withMeta(`regex_replace("${'a'.repeat(6000)}", "(a|aa)*b|a", "")`), /:3,.*limit of 10000000 steps/],
+    [withMeta(`regex_replace("", "(?i)${'[B-\u{1e000}]'.repeat(400)}", "")`), /:3,.*limit of 10000 characters/],
     [withMeta('bcrypt("a", 31)'), /:3,.*limit of 10000000 steps/],
     [`locals {\na0 = "x"\n${doubling}}\n${withMeta('local.a40')}`, /limit of 10000000 steps/],
   ]

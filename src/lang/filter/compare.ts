@@ -4,6 +4,7 @@ import { InputError } from '../input-error.ts'
 import { compileRegexp, searchSteps, type Pattern } from '../regexp.ts'
 import type { Shape } from '../shape/shape.ts'
 import { goTypeOf, isCollection } from '../shape/types.ts'
+import { includesText } from '../substrings.ts'
 import { datumOf, kindOf, type Datum } from './datum.ts'
 import { operandFor } from './operand.ts'
 import type { Comparison, Operator } from './syntax.ts'
@@ -36,7 +37,7 @@ const TESTS: Record<Operator, (comparison: Comparison) => (datum: Datum, budget:
       budget.spend(
         typeof value === 'string' ? value.length / CHARACTERS_PER_STEP : Array.isArray(value) ? value.length : 0,
       )
-      if (typeof value === 'string' && shape.kind === 'string') return value.includes(operand)
+      if (typeof value === 'string' && shape.kind === 'string') return includesText(value, operand)
       if (shape.kind === 'map') return Object.hasOwn(value as object, operand)
       if (shape.kind === 'list') return listHolds(shape.of, value as unknown[], operand)
       // Nomad complains of the operand before it complains of the operator.

@@ -1,5 +1,6 @@
 import type { Budget } from '../../budget.ts'
 import { compileRegexp, replaceMatches } from '../../regexp.ts'
+import { splitText } from '../../substrings.ts'
 import { sizeOfText, wholeNumber } from '../values.ts'
 import { charactersOf } from './characters.ts'
 import { fail, fixed, listOf, text, texts, variadic, whole, type Functions } from './define.ts'
@@ -29,13 +30,13 @@ export function stringFunctions(budget: Budget): Functions {
       replaceMatches(compileRegexp(pattern, budget), str, replacement, budget),
     ),
     replace: fixed([STR, text('substr'), text('replace')], (str, old, replacement) =>
-      join(old === '' ? ['', ...str, ''] : str.split(old), replacement),
+      join(old === '' ? ['', ...str, ''] : splitText(str, old), replacement),
     ),
     // In Nomad this one is for strings too, and refuses a list.
     reverse,
     split: fixed([text('separator'), STR], (separator, str) => {
       budget.spend(str.length)
-      return listOf(separator === '' ? [...str] : str.split(separator))
+      return listOf(separator === '' ? [...str] : splitText(str, separator))
     }),
     strlen: fixed([STR], (str) => wholeNumber(charactersOf(str, budget).length)),
     strrev: reverse,
