@@ -178,7 +178,7 @@ export async function stageOf(nomad: Session, plans: Record<string, JobPlan>) {
   }
 }
 
-/** Without its index, since Nomad drains a group's allocations in the order of their IDs. */
+/** Without its index, since Nomad drains a group's allocations in no fixed order. */
 function briefAllocation(stub: any): string {
   const { JobVersion, NodeName, DesiredStatus, ClientStatus, DesiredDescription, DeploymentStatus } = stub
   // Nomad repeats a task's events as it kills its siblings.

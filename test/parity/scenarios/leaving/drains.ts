@@ -24,7 +24,10 @@ export default scenario({ nodes: 2 }, async (nomad) => {
   const drain = (body: object) => nomad.call(`PUT /v1/node/${stage.node}/drain`, body)
   async function noteEvent(title: string) {
     const { Events } = await nomad.call(`GET /v1/node/${stage.node}`)
-    nomad.note(title, Events.findLast(({ Subsystem }: any) => Subsystem === 'Drain'))
+    nomad.note(
+      title,
+      Events.findLast(({ Subsystem }: any) => Subsystem === 'Drain'),
+    )
   }
   await stage.begin(async () => {
     await stage.run('canary', { release: 2 })
@@ -34,7 +37,10 @@ export default scenario({ nodes: 2 }, async (nomad) => {
   await drain({ DrainSpec: { Deadline: seconds(3600) } })
   stage.startClock()
   await stage.reach(14)
-  await stage.note('the first to go', Object.keys(PLANS).filter((id) => id !== 'canary'))
+  await stage.note(
+    'the first to go',
+    Object.keys(PLANS).filter((id) => id !== 'canary'),
+  )
   // Nomad takes the canary or its namesake first, by chance.
   await stage.note('a canary moves too', ['canary'], 'evaluations')
   await stage.noteNode('the node')
