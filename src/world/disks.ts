@@ -1,5 +1,5 @@
 // The plugins' storage, as a test arranges and inspects it behind Nomad's back.
-import { endpointOf } from '../cluster/plugins/instances.ts'
+import { endpointOf, externalIdOf } from '../cluster/plugins/instances.ts'
 import { storageIdOf } from '../domain/claims/claim.ts'
 import type { Node } from '../domain/nodes/node.ts'
 import type { Leak } from '../domain/plugins/leak.ts'
@@ -62,14 +62,7 @@ function straysAmong(store: Store, plugin: string, disks: readonly AttachedVolum
 
 /** For each plugin, the nodes by its own IDs for them. */
 export function nodesByExternalId(store: Store): (plugin: string) => Map<string, Node> {
-  return memoised(
-    (plugin) =>
-      new Map(
-        store.nodes
-          .all()
-          .map((node) => [store.instances.get(plugin, 'node', node.id)?.externalNodeId ?? node.name, node]),
-      ),
-  )
+  return memoised((plugin) => new Map(store.nodes.all().map((node) => [externalIdOf(store, plugin, node), node])))
 }
 
 export async function findLeaks(world: World): Promise<Leak[]> {

@@ -346,6 +346,56 @@ t.test('a stuck claim stands for the job that it blocks, and leaves one leak if 
   await only(t, { kind: 'leak', reason: /no volume names it.*still attached to node-1/ })
 })
 
+t.test('a leaked attachment stands for the job that cannot attach the disk elsewhere', async (t) => {
+  await nomad.plugins.put('aws', { profile: 'ebs' })
+  const { ExternalID } = (await nomad.create('data', { PluginID: 'aws' })).json.Volumes[0]
+  await nomad.faults.add({ rpc: 'ControllerUnpublishVolume', times: 1 })
+  await nomad.claims.release((await nomad.claims.add({ volume: 'data', mode: 'write', node: 'node-1' })).allocation)
+  await nomad.call('DELETE /v1/volume/csi/data?force=true')
+  await nomad.call('PUT /v1/volumes', volumeBody('data', { PluginID: 'aws', ExternalID }))
+  await run('web', 'data', undefined, { node: 'node-2' })
+  const id = await nodeId('node-1')
+  await only(t, { kind: 'leak', node: 'node-1', heldUp: [{ job: 'web' }], remedy: `nomad volume detach data ${id}` })
+  await nomad.call(`DELETE /v1/volume/csi/data/detach?node=${id}`)
+  await nomad.clock.advance('30s')
+  await none(t)
+})
+
+t.test('an allocation on a disconnected node', async (t) => {
+  const disconnect = async (Replace: boolean): Promise<string> => {
+    await run('web', 'db', (_job, group) => (group.Disconnect = { LostAfter: 2 * 3600e9, Replace }))
+    const [{ node }] = await nomad.claims.list()
+    await nomad.nodes.put(node, { status: 'down' })
+    await nomad.clock.settle()
+    return node
+  }
+  const node = await disconnect(true)
+  await run('other')
+  await only(t, { job: 'web', node, reason: /is disconnected.*until 2030-01-01T02:00:00Z/, heldUp: [{ job: 'other' }] })
+  await nomad.call('DELETE /v1/job/other')
+  await nomad.nodes.put(node, { status: 'ready' })
+  await none(t)
+
+  await nomad.reset()
+  const second = await disconnect(false)
+  await nomad.call('DELETE /v1/job/web')
+  await run('other')
+  await only(t, { kind: 'stuck claim', remedy: `DELETE /_mock/nodes/${second}`, heldUp: [{ job: 'other' }] })
+  t.match(await hintOf('DELETE /v1/volume/csi/db'), /which is disconnected/)
+  await nomad.nodes.remove(second)
+  await none(t)
+})
+
+t.test('a drain that is held by a replacement with nowhere to go', async (t) => {
+  await nomad.nodes.put('node-2', { hostVolumes: { pair: {} } })
+  await submit(hostJob('web', 'pair', { count: 2 }))
+  const drain = `PUT /v1/node/${await nodeId('node-2')}/drain`
+  await nomad.call(drain, { DrainSpec: { Deadline: 3600e9 } })
+  await only(t, { kind: 'blocked job', remedy: /"pair" is on node-2. node-2 is draining/ })
+  await nomad.call(drain, { DrainSpec: null, MarkEligible: true })
+  await none(t)
+})
+
 t.test('a leaked disk has the name and the size of its volume', async (t) => {
   await nomad.plugins.put('aws', { profile: 'ebs' })
   await nomad.create('data', { PluginID: 'aws', RequestedCapacityMin: 10 * 2 ** 30 })
@@ -381,6 +431,7 @@ t.test('work that is under way is no problem, at any step', async (t) => {
     t.same([...seen, ...(await nomad.problems())], [], what)
   }
   await nomad.exits.add({ job: 'web', task: 'init', after: '3s' })
+  await nomad.exits.add({ job: '*', after: 'never', stopsAfter: '3s' })
   const release = (name: string) =>
     run('web', 'db', (job, group) => {
       group.Tasks.push({ ...group.Tasks[0], Name: 'init', Lifecycle: { Hook: 'prestart' } })
@@ -395,6 +446,7 @@ t.test('work that is under way is no problem, at any step', async (t) => {
   await playOut('a restart')
   await nomad.call(`PUT /v1/node/${await nodeId(node)}/drain`, { DrainSpec: { Deadline: 3600e9 } })
   await playOut('a drain')
+  await nomad.call(`PUT /v1/node/${await nodeId(node)}/eligibility`, { Eligibility: 'eligible' })
   await nomad.call('DELETE /v1/job/web')
   await run('next', 'db', deployed)
   await playOut('a handover')
@@ -414,9 +466,14 @@ t.test('work that is under way is no problem, at any step', async (t) => {
 t.test('a delete too soon after a stop is told when the volume is free', async (t) => {
   await nomad.call('PUT /v1/volume/host/create', hostVolumeBody('data'))
   const [{ ID }] = await nomad.call('GET /v1/volumes?type=host')
+  async function slow(): Promise<void> {
+    await run('web', 'db', (_job, group) => (group.ShutdownDelay = 4e9))
+    await nomad.exits.add({ job: 'web', after: 'never', stopsAfter: '3s', times: 1 })
+  }
   const cases = [
     ['DELETE /v1/volume/csi/db/delete', () => run('web')],
     ['DELETE /v1/volume/csi/db', () => nomad.create('db').then(() => run('web'))],
+    ['DELETE /v1/volume/csi/db/delete', () => nomad.create('db').then(slow)],
     [`DELETE /v1/volume/host/${ID}`, () => submit(hostJob('web', 'data'))],
   ] as const
   for (const [line, start] of cases) {

@@ -38,6 +38,12 @@ export function planStop(cluster: Cluster, job: Job, task: Task): SlowStop | und
   return rule?.stopsAfter ? useRule(cluster, rule).slowStop : undefined
 }
 
+/** What `planStop` would give, without using the rule up. */
+export function expectedStop(cluster: Cluster, job: Job, task: Task): SlowStop | undefined {
+  const rule = ruleFor(cluster, job, task)
+  return rule && exitPlanOf(rule, cluster.clock.now()).slowStop
+}
+
 /** The oldest that applies. */
 function ruleFor({ store }: Cluster, job: Job, task: Task): ExitRule | undefined {
   return isDirectClaim(job) ? undefined : store.exitRules.all().find((rule) => appliesTo(rule, job, task))

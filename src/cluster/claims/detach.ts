@@ -2,6 +2,8 @@ import { combined } from '../../domain/refusal.ts'
 import * as refusals from '../../domain/refusals/claims.ts'
 import { volumeKey } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
+import { adviceOnClaim } from '../diagnosis/holders.ts'
+import { externalIdOf } from '../plugins/instances.ts'
 import { endClaims, isHeldByJob } from './direct.ts'
 import { unpublishClaims } from './release.ts'
 import { detachFrom } from './unpublish.ts'
@@ -15,11 +17,11 @@ export async function detachVolume(cluster: Cluster, namespace: string, id: stri
 
   const claims = store.claims.ofVolumeOnNode(namespace, id, nodeId)
   const inUse = claims.find(({ allocationId }) => isHeldByJob(store, allocationId))
-  if (inUse) throw refusals.detachWhileInUse(inUse)
+  if (inUse) throw refusals.detachWhileInUse(inUse, adviceOnClaim(cluster, inUse).remedy)
   if (claims.length === 0) {
     const node = store.nodes.get(nodeId)
     if (!node) throw refusals.noNodeToDetach(nodeId)
-    const externalId = store.instances.get(volume.pluginId, 'node', nodeId)?.externalNodeId ?? node.name
+    const externalId = externalIdOf(store, volume.pluginId, node)
     const problem = await cluster.locks.holding([volumeKey(volume)], () => detachFrom(cluster, volume, externalId))
     if (problem) throw problem
     return
@@ -31,7 +33,7 @@ export async function detachVolume(cluster: Cluster, namespace: string, id: stri
   }
   await cluster.backgroundWork()
   const stopping = store.claims.ofVolumeOnNode(namespace, id, nodeId).find(({ state }) => state === 'held')
-  if (stopping) throw refusals.detachWhileInUse(stopping)
+  if (stopping) throw refusals.detachWhileInUse(stopping, adviceOnClaim(cluster, stopping).remedy)
   const problems = await cluster.locks.holding([volumeKey(volume)], () => {
     const [first, ...rest] = store.claims.ofVolumeOnNode(namespace, id, nodeId).filter(({ state }) => state === 'stuck')
     return first ? unpublishClaims(cluster, [first, ...rest]) : []

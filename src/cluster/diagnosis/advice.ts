@@ -2,6 +2,7 @@
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
 import type { Claim } from '../../domain/claims/claim.ts'
 import type { Job } from '../../domain/jobs/job.ts'
+import type { VolumeName } from '../../domain/volumes/volume.ts'
 import { shellWord } from '../../lang/shell.ts'
 
 export interface Advice {
@@ -9,8 +10,8 @@ export interface Advice {
   remedy: string
   /** It passes by itself, once background work has had its turn. */
   isUnderWay?: boolean
-  /** Another's trouble that it follows from: that of a plugin's job, or of a stuck claim. */
-  causedBy?: { job?: Job; claim?: Claim }
+  /** Another's trouble that it follows from: a job's, a stuck claim, or a leaked attachment of a volume. */
+  causedBy?: { job: Job } | { claim: Claim } | { attached: VolumeName }
   /** What it is about, as a problem names that. */
   about?: { task?: string; volume?: string; plugin?: string; node?: string; field?: string }
 }

@@ -1,21 +1,19 @@
 // Who has a volume that somebody else wants, and how or when they let go of it.
 import { allocationName, isLive, type Allocation } from '../../domain/allocations/allocation.ts'
 import { groupOf } from '../../domain/allocations/group.ts'
-import { usageOf } from '../../domain/allocations/reservation.ts'
 import { volumeIdOf, type Claim } from '../../domain/claims/claim.ts'
 import { isDirectClaim } from '../../domain/claims/direct.ts'
 import { isCanary } from '../../domain/deployments/health.ts'
 import type { HostVolume } from '../../domain/host-volumes/host-volume.ts'
 import type { Job } from '../../domain/jobs/job.ts'
 import { csiVolumes } from '../../domain/jobs/plugins.ts'
-import type { Obstacle } from '../../domain/refusals/placement.ts'
 import type { VolumeName } from '../../domain/volumes/volume.ts'
-import { claimKey } from '../../domain/work.ts'
 import { formatTime } from '../../lang/time.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { jobOf } from '../jobs/versions.ts'
 import { command, jobCommand, type Advice } from './advice.ts'
+import { endTime, releaseTime } from './departures.ts'
 
 /** `waiter` is the allocation that wants the volume, if one has been placed. */
 export function adviceOnClaim(cluster: Cluster, claim: Claim, waiter?: Allocation): Advice {
@@ -30,6 +28,10 @@ export function adviceOnClaim(cluster: Cluster, claim: Claim, waiter?: Allocatio
 
   const holder = store.allocations.get(allocationId)
   const job = holder && store.jobs.get(namespace, holder.jobId)
+  if (holder?.clientStatus === 'unknown' && claim.state === 'held') {
+    const causedBy = job && isLive(holder) ? { job } : { claim }
+    return { remedy: `${holds}, which is disconnected. ${howToReach(nodeName)}`, about, causedBy }
+  }
   const freeAt = releaseTime(cluster, claim, holder)
   const isPassedOn =
     job && !job.Stop && job.ID !== waiter?.jobId && freeAt !== undefined && hasSuccessor(cluster, job, claim)
@@ -71,6 +73,10 @@ function adviceWithinJob(store: Store, { namespace, volumeId }: Claim, holder: A
   return advise(`${rivals}, and ${takesOne}. Let only one allocation ask for it. ${share}`, 'access_mode')
 }
 
+export function howToReach(nodeName: string): string {
+  return `Bring the node back with PUT /_mock/nodes/${nodeName} and "status": "ready", or give it up with DELETE /_mock/nodes/${nodeName}.`
+}
+
 export function howToUnstick({ namespace, volumeId, nodeId }: Claim): string {
   return `Once that is mended, wait for the next try, or run ${command('volume detach', namespace, volumeId, nodeId)}.`
 }
@@ -94,40 +100,18 @@ export function adviceOnHostVolume(cluster: Cluster, { name }: HostVolume, users
   const about = { volume: name }
   const allocations = store.allocations.among(users)
   const staying = allocations.find((allocation) => endTime(cluster, allocation) === undefined)
+  if (staying?.clientStatus === 'unknown') {
+    return {
+      remedy: `"${name}" is in use on ${staying.nodeName}, which is disconnected. ${howToReach(staying.nodeName)}`,
+      about,
+    }
+  }
   if (staying) {
     const stop = command('job stop', staying.namespace, staying.jobId)
     return { remedy: `The job "${staying.jobId}" uses "${name}" on ${staying.nodeName}. Stop that: ${stop}.`, about }
   }
   const freeAt = allocations.reduce((latest, allocation) => Math.max(latest, endTime(cluster, allocation) ?? 0), 0)
   return { remedy: `What uses "${name}" is stopping. ${freeFrom(cluster, freeAt)}`, about, isUnderWay: true }
-}
-
-/** Whether the allocations that are stopping on the node give back as much as is lacking. */
-export function isRoomComing(
-  cluster: Cluster,
-  { nodeId, resource, lacking }: NonNullable<Obstacle['shortage']>,
-): boolean {
-  const stopping = cluster.store.allocations.unendedOn(nodeId).filter((each) => endTime(cluster, each) !== undefined)
-  const usages = stopping.flatMap((each) => [...usageOf(each)])
-  return usages.reduce((sum, [name, amount]) => sum + (name === resource ? amount : 0), 0) >= lacking
-}
-
-/** When the claim is due to be gone. Never, if it is stuck or its allocation goes on. */
-export function releaseTime(cluster: Cluster, claim: Claim, holder: Allocation | undefined): number | undefined {
-  if (claim.state === 'stuck') return undefined
-  if (claim.state !== 'held') return cluster.store.work.get('release', claimKey(claim))?.dueAt ?? 0
-  const end = holder ? endTime(cluster, holder) : 0
-  return end && end + cluster.worldLag
-}
-
-/** When the tasks of an allocation that is being stopped are due to have ended. 0 is at once. */
-export function endTime({ store, worldLag }: Cluster, allocation: Allocation): number | undefined {
-  const { id, namespace, jobId } = allocation
-  if (!isLive(allocation)) return store.work.get('stop', id)?.dueAt ?? 0
-  if (!store.jobs.get(namespace, jobId)?.Stop) return undefined
-  const evaluations = store.evaluations.pendingOf(namespace, jobId)
-  const [first = 0] = evaluations.map((each) => store.work.get('evaluation', each.id)?.dueAt ?? 0).sort((a, b) => a - b)
-  return first && first + worldLag
 }
 
 function hasSuccessor({ store }: Cluster, job: Job, { volumeId, allocationId }: Claim): boolean {
@@ -137,6 +121,7 @@ function hasSuccessor({ store }: Cluster, job: Job, { volumeId, allocationId }: 
 }
 
 function freeFrom({ clock }: Cluster, time = 0): string {
-  if (time <= clock.now()) return 'The volume is free as soon as the plugin has answered.'
+  if (time <= clock.now())
+    return "The volume is free once the plugin has answered, and the group's poststop tasks have ended."
   return `The volume is free at ${formatTime(time)}, so wait until it has no allocation.`
 }

@@ -6,8 +6,8 @@ import { controllerOutOfReach, noHealthyController } from '../../domain/refusals
 import { noSuchPlugin } from '../../domain/refusals/volumes.ts'
 import type { VolumeName } from '../../domain/volumes/volume.ts'
 import type { CsiRequest, CsiResponse, Endpoint } from '../../driver/csi.ts'
-import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
+import { forWantOfController } from '../diagnosis/placement.ts'
 import { readyNodes } from '../nodes/ready.ts'
 import { endpointOf } from './instances.ts'
 
@@ -29,21 +29,29 @@ export function existingPlugin({ store }: Cluster, id: string): Plugin {
 
 /** Calls one of the plugin's healthy controllers, and turns a failure into a refusal in Nomad's words. */
 export async function callController<R extends Rpc>(
-  { store, driver }: Cluster,
+  cluster: Cluster,
   plugin: Plugin,
   { rpc, volume, request, wording, flaw }: ControllerCall<R>,
 ): Promise<CsiResponse<R>> {
-  const endpoint = endpointFor(store, plugin, wording)
+  const endpoint = endpointFor(cluster, plugin, wording, volume?.namespace)
   if (flaw) throw flaw.prefixed(prefixOf(wording))
   try {
-    return await driver.call({ ...endpoint, volume: volume?.id, namespace: volume?.namespace }, rpc, request)
+    return await cluster.driver.call({ ...endpoint, volume: volume?.id, namespace: volume?.namespace }, rpc, request)
   } catch (error) {
     throw error instanceof CsiError ? failedCall(wording, error) : error
   }
 }
 
-function endpointFor(store: Store, { id, controller }: Plugin, { context }: CallWording): Endpoint {
-  if (!controller?.healthy) throw noHealthyController(id).prefixed(context)
+function endpointFor(
+  cluster: Cluster,
+  { id, controller }: Plugin,
+  { context }: CallWording,
+  namespace?: string,
+): Endpoint {
+  const { store } = cluster
+  if (!controller?.healthy) {
+    throw forWantOfController(cluster, { namespace, pluginId: id }, noHealthyController(id).prefixed(context))
+  }
   // A controller on a disconnected node still counts as healthy.
   const isReady = readyNodes(store)
   const isUsable = ({ role, healthy, nodeId }: PluginInstance): boolean =>

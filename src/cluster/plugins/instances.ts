@@ -33,6 +33,11 @@ export function nodePluginOf({ pluginId, nodeId, volumeId, namespace, allocation
   return { ...endpointOf({ pluginId, nodeId, role: 'node' }), volume: volumeId, namespace, writer }
 }
 
+/** The plugin's own name for the node. */
+export function externalIdOf({ instances }: Store, pluginId: string, { id, name }: Node): string {
+  return instances.get(pluginId, 'node', id)?.externalNodeId ?? name
+}
+
 /** Whether the plugin on the claim's node stages a volume before it publishes it. */
 export function isStaged(store: Store, { pluginId, nodeId }: Pick<PluginInstance, 'pluginId' | 'nodeId'>): boolean {
   const instance = store.instances.get(pluginId, 'node', nodeId)

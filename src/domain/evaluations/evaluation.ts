@@ -77,8 +77,6 @@ export interface Evaluation {
   outcomes?: GroupOutcome[]
   /** Set on one that was ever blocked: whether its job's constraints name single nodes. */
   escapesClass?: boolean
-  /** Why its allocations found no node, and the fix. */
-  hint?: string
   createTime: number
   modifyTime: number
   createIndex: number

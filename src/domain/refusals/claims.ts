@@ -92,10 +92,8 @@ export const noVolumeToDetach = (namespace: string): Refusal =>
 export const noNodeToDetach = (nodeId: string): Refusal =>
   new Refusal(500, `Unknown node ${goQuote(nodeId)}`, '?node= takes the whole ID that GET /v1/nodes shows.')
 
-export const detachWhileInUse = (
-  holder: Claim,
-  hint = `Allocation ${holder.allocationId} holds it. Stop its job, and wait until that has ended.`,
-): Refusal => new Refusal(500, `volume in use: ${holder.volumeId}`, hint)
+export const detachWhileInUse = (holder: Claim, hint: string): Refusal =>
+  new Refusal(500, `volume in use: ${holder.volumeId}`, hint)
 
 export const detachIsBroken = (): Refusal =>
   new Refusal(

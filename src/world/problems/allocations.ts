@@ -4,10 +4,12 @@ import { waitOf } from '../../cluster/claims/admit.ts'
 import type { Cluster } from '../../cluster/cluster.ts'
 import { howToRetry } from '../../cluster/deployments/hints.ts'
 import { jobCommand, quoted, type Advice } from '../../cluster/diagnosis/advice.ts'
+import { howToReach } from '../../cluster/diagnosis/holders.ts'
 import { adviceOnWait, failedDeploymentOf } from '../../cluster/diagnosis/placement.ts'
 import { jobOf } from '../../cluster/jobs/versions.ts'
 import { subjectsOf } from '../../cluster/work/queue.ts'
 import { allocationName, isLive, type Allocation } from '../../domain/allocations/allocation.ts'
+import { lostTime } from '../../domain/allocations/disconnect.ts'
 import { groupOf } from '../../domain/allocations/group.ts'
 import { rescheduleTime } from '../../domain/allocations/reschedule.ts'
 import type { TaskState } from '../../domain/allocations/task-states.ts'
@@ -60,7 +62,26 @@ export function waitingAllocations(cluster: Cluster): Finding[] {
     }),
     ...withWork('retry', (allocation) => refusedAttachment(store, allocation)),
     ...withWork('task timer', awaitedRestart),
+    ...findingsOf(store, 'waiting allocation', store.allocations.unknown().filter(isLive), (allocation, job) =>
+      awaitedNode(cluster, allocation, job),
+    ),
   ]
+}
+
+/** A system job has nothing to do on a node that is away, and neither has an allocation whose replacement runs. */
+function awaitedNode({ store, clock }: Cluster, allocation: Allocation, job: Job): Trouble | undefined {
+  const { id, group, index, nodeName } = allocation
+  const isReplaced = store.allocations
+    .wantedOf(job.Namespace, job.ID)
+    .some((other) => other.group === group && other.index === index && other.clientStatus === 'running')
+  if (runsOnEveryNode(job) || isReplaced) return undefined
+  const until = toTheSecond(lostTime(allocation, groupOf(jobOf(store, allocation), allocation), clock.now()))
+  const volume = store.claims.ofAllocation(id)[0]?.volumeId
+  return {
+    reason: `Its node ${nodeName} is disconnected. It counts as unknown, and keeps its volumes, until ${until}.`,
+    remedy: howToReach(nodeName),
+    about: { volume, field: 'disconnect' },
+  }
 }
 
 /** One that has no claims yet has only let another go first. */
@@ -72,6 +93,7 @@ function refusedAttachment(store: Store, { id, nodeName }: Allocation): Trouble 
     reason: `The plugin will not attach ${quoted(claims.map(({ volumeId }) => volumeId))} to ${nodeName}: ControllerPublishVolume answers FAILED_PRECONDITION.`,
     remedy: 'Detach the disk from its other node, or remove the fault. It is tried again every 30 seconds.',
     about: { volume: first.volumeId, plugin: first.pluginId },
+    causedBy: { attached: { namespace: first.namespace, id: first.volumeId } },
   }
 }
 
@@ -119,13 +141,15 @@ function isStillNeeded({ nodes, evaluations }: Store, { group, nodeId, jobVersio
 }
 
 function failureOf(store: Store, allocation: Allocation, job: Job): Trouble {
-  const { tasks, volumeIds, hint = '' } = allocation
+  const { namespace, tasks, volumeIds, hint = '' } = allocation
   const task = tasks.find(({ failed }) => failed)
   const event = task?.events.find((each) => 'message' in each && /fail|Not Restarting/i.test(each.type))
   const reason = event && 'message' in event ? event.message : 'A task has failed.'
   const volume = volumeIds.length === 1 ? volumeIds[0] : volumeIds.findLast((id) => reason.includes(id))
   const about = event?.type === 'Setup Failure' && volume ? { volume } : { task: task?.name }
-  return { reason, remedy: `${hint} ${howToReplace(store, allocation, job)}`.trim(), about, cause: hint }
+  const causedBy =
+    volume && reason.includes('ControllerAttachVolume') ? { attached: { namespace, id: volume } } : undefined
+  return { reason, remedy: `${hint} ${howToReplace(store, allocation, job)}`.trim(), about, cause: hint, causedBy }
 }
 
 function howToReplace(store: Store, allocation: Allocation, job: Job): string {

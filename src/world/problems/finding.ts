@@ -1,13 +1,16 @@
 import type { Advice } from '../../cluster/diagnosis/advice.ts'
 import type { Claim } from '../../domain/claims/claim.ts'
 import type { Job } from '../../domain/jobs/job.ts'
+import type { VolumeName } from '../../domain/volumes/volume.ts'
 import type { Problem } from './shape.ts'
 
 /** A symptom. Those of one cause are folded into one problem. */
-export interface Finding extends Pick<Advice, 'causedBy'> {
+export interface Finding {
   problem: Problem
   /** The job, claim or disk that has it, which others name as their cause. */
   source: string
+  /** The source of another finding that it follows from, if there is such a one. */
+  causedBy?: string
   /** The same for all that have the same cause. */
   likeness: string
 }
@@ -16,6 +19,13 @@ export const sourceOfJob = ({ Namespace, ID }: Job): string => `job ${Namespace}
 
 export const sourceOfClaim = ({ namespace, volumeId, nodeId }: Claim): string =>
   `claim ${namespace} ${nodeId} ${volumeId}`
+
+export const sourceOfAttachment = ({ namespace, id }: VolumeName): string => `attachment ${namespace} ${id}`
+
+function sourceOf(cause: NonNullable<Advice['causedBy']>): string {
+  if ('job' in cause) return sourceOfJob(cause.job)
+  return 'claim' in cause ? sourceOfClaim(cause.claim) : sourceOfAttachment(cause.attached)
+}
 
 type Symptom = Pick<Problem, 'kind' | 'id' | 'name' | 'reason' | 'group'>
 
@@ -28,6 +38,6 @@ export function findingOfJob(job: Job, symptom: Symptom, advice: Advice, cause =
     problem: { kind, id, name, namespace, reason, remedy, job: ID, group, ...about },
     source: sourceOfJob(job),
     likeness: JSON.stringify([namespace, ParentID || ID, cause]),
-    causedBy,
+    causedBy: causedBy && sourceOf(causedBy),
   }
 }

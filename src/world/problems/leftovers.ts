@@ -1,59 +1,82 @@
 // What should have been cleaned up: claims that cannot be released, and what storage holds and Nomad has forgotten.
 import type { Cluster } from '../../cluster/cluster.ts'
 import { command, listed } from '../../cluster/diagnosis/advice.ts'
-import { howToUnstick } from '../../cluster/diagnosis/holders.ts'
+import { howToReach, howToUnstick } from '../../cluster/diagnosis/holders.ts'
 import { askAboutPlugin } from '../../cluster/diagnosis/placement.ts'
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
+import { isLive } from '../../domain/allocations/allocation.ts'
+import type { Claim } from '../../domain/claims/claim.ts'
 import type { Node } from '../../domain/nodes/node.ts'
 import { CsiError } from '../../domain/plugins/grpc.ts'
+import type { VolumeName } from '../../domain/volumes/volume.ts'
 import { claimKey } from '../../domain/work.ts'
 import { formatBinarySize } from '../../lang/size.ts'
 import { formatTime } from '../../lang/time.ts'
 import { findStrays, nodesByExternalId, type Stray } from '../disks.ts'
 import type { World } from '../world.ts'
-import { sourceOfClaim, type Finding } from './finding.ts'
+import { sourceOfAttachment, sourceOfClaim, type Finding } from './finding.ts'
 import type { Problem } from './shape.ts'
 
 export function stuckClaims(cluster: Cluster): Finding[] {
-  const { store } = cluster
-  return store.claims.inState('stuck').map((claim) => {
-    const { allocationId, namespace, volumeId, pluginId, nodeId, nodeName } = claim
-    const isServed = store.instances.get(pluginId, 'node', nodeId)?.running
-    const question = { pluginId, role: 'node', nodes: [{ id: nodeId, name: nodeName }] } as const
-    const cause =
-      claim.mounted && !isServed
-        ? askAboutPlugin({ cluster }, question).remedy
-        : 'Remove the fault, or mend the driver.'
-    const retryAt = formatTime(store.work.get('release', claimKey(claim))?.dueAt ?? cluster.clock.now())
-    const problem: Problem = {
-      kind: 'stuck claim',
-      id: `${allocationId} ${volumeId}`,
-      name: volumeId,
-      namespace,
-      reason: `Allocation ${allocationId.slice(0, 8)} has ended, but its volume cannot be taken off ${nodeName}: ${claim.problem}`,
-      remedy: `${cause} ${howToUnstick(claim)} The next try is at ${retryAt}.`,
-      volume: volumeId,
-      plugin: pluginId,
-      node: nodeName,
-    }
-    return { problem, source: sourceOfClaim(claim), likeness: sourceOfClaim(claim) }
-  })
+  const { allocations, claims } = cluster.store
+  const stoppedUnseen = allocations.unknown().filter((allocation) => !isLive(allocation))
+  return [
+    ...claims.inState('stuck').map((claim) => findingOfClaim(claim, failedRelease(cluster, claim))),
+    ...stoppedUnseen
+      .flatMap(({ id }) => claims.ofAllocation(id))
+      .map((claim) => findingOfClaim(claim, unseenStop(claim))),
+  ]
+}
+
+type Explanation = Pick<Problem, 'reason' | 'remedy'>
+
+function findingOfClaim(claim: Claim, explanation: Explanation): Finding {
+  const { allocationId, namespace, volumeId: volume, pluginId: plugin, nodeName: node } = claim
+  const id = `${allocationId} ${volume}`
+  const source = sourceOfClaim(claim)
+  return {
+    problem: { kind: 'stuck claim', id, name: volume, namespace, ...explanation, volume, plugin, node },
+    source,
+    likeness: source,
+  }
+}
+
+function failedRelease(cluster: Cluster, claim: Claim): Explanation {
+  const { store, clock } = cluster
+  const { allocationId, pluginId, nodeId, nodeName, mounted, problem } = claim
+  const lacksPlugin = mounted && !store.instances.get(pluginId, 'node', nodeId)?.running
+  const question = { pluginId, role: 'node', nodes: [{ id: nodeId, name: nodeName }] } as const
+  const cause = lacksPlugin ? askAboutPlugin({ cluster }, question).remedy : 'Remove the fault, or mend the driver.'
+  const retryAt = formatTime(store.work.get('release', claimKey(claim))?.dueAt ?? clock.now())
+  return {
+    reason: `Allocation ${allocationId.slice(0, 8)} has ended, but its volume cannot be taken off ${nodeName}: ${problem?.replace(/\.?$/, '.')}`,
+    remedy: `${cause} ${howToUnstick(claim)} The next try is at ${retryAt}, and Retry on the dashboard makes one now.`,
+  }
+}
+
+function unseenStop({ allocationId, nodeName }: Claim): Explanation {
+  return {
+    reason: `Allocation ${allocationId.slice(0, 8)} was stopped while ${nodeName} is disconnected, and so keeps its volume.`,
+    remedy: howToReach(nodeName),
+  }
 }
 
 export async function leaks(world: World): Promise<Finding[]> {
-  const alone = (problem: Problem): Finding => ({
-    problem,
-    source: `leak ${problem.id}`,
-    likeness: `leak ${problem.id}`,
-  })
+  const findingOf = (problem: Problem, owner?: VolumeName): Finding => {
+    const likeness = `leak ${problem.id}`
+    return { problem, source: owner ? sourceOfAttachment(owner) : likeness, likeness }
+  }
   const nodesOf = nodesByExternalId(world.cluster.store)
   try {
-    return (await findStrays(world)).flatMap((stray) => leakOf(world, stray, nodesOf) ?? []).map(alone)
+    return (await findStrays(world)).flatMap((stray) => {
+      const problem = leakOf(world, stray, nodesOf)
+      return problem ? findingOf(problem, stray.owner) : []
+    })
   } catch (error) {
     if (!(error instanceof CsiError)) throw error
     const reason = `A driver does not list its volumes, so leaks cannot be found: ${error.message}`
     const remedy = 'Check that the driver runs, and listens on its socket.'
-    return [alone({ kind: 'leak', id: 'unknown', name: 'storage', namespace: null, reason, remedy })]
+    return [findingOf({ kind: 'leak', id: 'unknown', name: 'storage', namespace: null, reason, remedy })]
   }
 }
 

@@ -3,7 +3,7 @@ import { listed } from '../../cluster/diagnosis/advice.ts'
 import { groupBy } from '../../lang/collections.ts'
 import type { World } from '../world.ts'
 import { failedAllocations, waitingAllocations } from './allocations.ts'
-import { sourceOfClaim, sourceOfJob, type Finding } from './finding.ts'
+import type { Finding } from './finding.ts'
 import { blockedJobs, stalledDeployments } from './jobs.ts'
 import { leaks, stuckClaims } from './leftovers.ts'
 import type { Problem } from './shape.ts'
@@ -16,30 +16,19 @@ export async function problemsOf(world: World): Promise<Problem[]> {
   const stalled = stalledDeployments(cluster, new Set(ofJobs.map(({ source }) => source)))
   const findings = [...stuckClaims(cluster), ...ofJobs, ...stalled, ...heldTasks(cluster), ...leaked]
 
-  const sources = new Set(findings.filter((each) => !causeOf(each)).map(({ source }) => source))
-  const effects = groupBy(findings, (each) => (sources.has(causeOf(each) ?? '') ? causeOf(each) : undefined))
+  const sources = new Set<string | undefined>(findings.filter(({ causedBy }) => !causedBy).map(({ source }) => source))
+  const effects = groupBy(findings, ({ causedBy }) => (sources.has(causedBy) ? causedBy : undefined))
   const alike = groupBy(effects.get(undefined) ?? [], ({ likeness }) => likeness)
-  return [...alike.values()].map((same) =>
-    problemOf(
-      same,
-      same.flatMap(({ source }) => effects.get(source) ?? []),
-    ),
-  )
+  return [...alike.values()].map((same) => problemOf(same, (source) => effects.get(source) ?? []))
 }
 
-function causeOf({ causedBy, source }: Finding): string | undefined {
-  const cause = causedBy?.claim ? sourceOfClaim(causedBy.claim) : causedBy?.job && sourceOfJob(causedBy.job)
-  return cause === source ? undefined : cause
-}
-
-function problemOf([{ problem }, ...others]: [Finding, ...Finding[]], effects: readonly Finding[]): Problem {
-  const names = others.map((other) => other.problem.name).filter((name) => name !== problem.name)
-  const heldUp = [...groupBy(effects, ({ source }) => source).values()].flatMap(
-    ([
-      {
-        problem: { job, namespace },
-      },
-    ]) => (job && namespace ? { job, namespace } : []),
+function problemOf(same: [Finding, ...Finding[]], effectsOf: (source: string) => Finding[]): Problem {
+  const [{ problem }] = same
+  const names = same.map((other) => other.problem.name).filter((name) => name !== problem.name)
+  const sources = new Set(same.map(({ source }) => source))
+  const others = [...sources].flatMap(effectsOf).filter(({ source }) => !sources.has(source))
+  const heldUp = [...new Map(others.map((effect) => [effect.source, effect.problem])).values()].flatMap(
+    ({ job, namespace }) => (job && namespace ? { job, namespace } : []),
   )
   const reason = [
     problem.reason,
