@@ -67,7 +67,7 @@ function printedProgress(): Progress {
   }
 }
 
-function inLines({ report, outputs, cleanMishaps }: Exploration, args: readonly string[]): string[] {
+function inLines({ report, outputs, notes }: Exploration, args: readonly string[]): string[] {
   const { trials, findings, accepted, notStruck, replay } = report
   const totals = [
     `${findings.length > 0 ? counted(findings.length, 'finding') : 'No findings'} in ${counted(trials, 'trial')}`,
@@ -79,7 +79,7 @@ function inLines({ report, outputs, cleanMishaps }: Exploration, args: readonly 
     ...findings.map((finding) => findingInParagraph(finding, replay ? '' : (outputs.get(finding.id) ?? ''), args)),
     accepted.map(({ id, kind }) => `Accepted: ${id} (${kind})`),
     notStruck.map(({ id }) => `Not struck, since the command took another way: ${id}`),
-    cleanMishaps.map((mishap) => `Even with no fault: ${asText(mishap)}`),
+    notes.map((note) => `Even with no fault, ${asText(note)}`),
     [`${totals.join(', ')}.`],
   ]
   return paragraphs.filter(({ length }) => length > 0).flatMap((lines) => ['', ...lines])

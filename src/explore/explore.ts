@@ -46,8 +46,8 @@ export interface Exploration {
   report: Report
   /** By trial, what its last run printed. Only those with a finding are kept. */
   outputs: Map<string, string>
-  /** What went wrong even with no fault, which no trial can show. */
-  cleanMishaps: string[]
+  /** What is amiss even with no fault, which no trial can show. */
+  notes: string[]
 }
 
 /** Rejects with an `InputError` if it cannot judge, and with the signal's reason once that is aborted. */
@@ -77,7 +77,7 @@ export async function explore(
     const ids = trials.map(({ id }) => id)
     if (file) onReportFile(file, () => writeFileSync(file, reportFile(file, report, ids)))
     const outputs = new Map(results.map(({ trial, runs }) => [trial.id, runs.at(-1)?.output ?? '']))
-    return { report, outputs, cleanMishaps: explorer.cleanMishaps() }
+    return { report, outputs, notes: explorer.notes() }
   } finally {
     await worlds.close()
   }
@@ -126,12 +126,6 @@ class Explorer {
       throw new CleanRunError(`two clean runs cannot be compared: after the second, ${disagreements.join('; ')}`)
     }
     const runs = this.#clean.map(({ runs: [run] }) => run)
-    if (runs.some(({ steps }) => steps.length === 0)) {
-      throw new CleanRunError(
-        'the clean run sent no request to NOMAD_ADDR, so there is nothing to try',
-        runs[0]?.output,
-      )
-    }
     const slowest = Math.max(...runs.map(({ ms }) => ms))
     if (!this.#isTimeoutGiven)
       this.#timeout = { ms: TIME_TO_RETRY_MS + TIMES_THE_CLEAN_RUN * slowest, isPatience: true }
@@ -162,8 +156,9 @@ class Explorer {
     }
   }
 
-  cleanMishaps(): string[] {
-    const [{ start = [], end = [] } = {}] = this.#clean
+  notes(): string[] {
+    const [{ start = [], end = [], runs = [] } = {}] = this.#clean
+    if (runs[0]?.steps.length === 0) return ['the command sent no request to NOMAD_ADDR, so there was nothing to try']
     return new Baseline([start], this.#noise).differences([...start, ...end.filter(({ isMishap }) => isMishap)])
   }
 

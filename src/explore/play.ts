@@ -2,6 +2,7 @@
 import { mkdtempSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { realTime } from '../runtime/clock.ts'
 import { parseLag } from '../world/clock-change.ts'
 import type { JournalEntry } from '../world/journal.ts'
@@ -66,12 +67,23 @@ export function play(setting: Setting, timeout: Timeout, fault?: Fault): Promise
     const first = await withLag(world, fault?.trial.hasLag ?? false, () => runOnce(fault))
     const runs: Played['runs'] = [first]
     const mayRerun = (): boolean => first.hasStruck && ['failed', 'killed'].includes(runs.at(-1)?.end ?? '')
-    while (runs.length <= RERUNS && mayRerun()) runs.push(await runOnce())
+    while (runs.length <= RERUNS && mayRerun()) {
+      await outlastTimeInNames(runs.at(-1)?.steps ?? [])
+      runs.push(await runOnce())
+    }
     await rm(folder, { recursive: true, force: true, maxRetries: 3 })
     const hasStruck = first.hasStruck || fault?.trial.target === undefined
     const journal = setting.keepsJournal ? world.journal.list() : []
     return { runs, hasStruck, start, end: await sumUp(world, starting), journal }
   })
+}
+
+/** A user's rerun comes in a later second, and so does not make up the same name from the time again. */
+async function outlastTimeInNames(steps: readonly Step[]): Promise<void> {
+  const now = new Date(realTime())
+  const [minute, second] = now.toTimeString().slice(3, 8).split(':')
+  const thisSecond = new RegExp(`(${Math.floor(now.getTime() / 1000)}|${minute}[-_:.]?${second})(?![\\da-f])`)
+  if (steps.some(({ type, text }) => type === 'write' && thisSecond.test(text))) await sleep(1001 - now.getMilliseconds())
 }
 
 async function withLag<T>({ operations }: World, hasLag: boolean, work: () => Promise<T>): Promise<T> {
@@ -90,7 +102,7 @@ async function run(
 ): Promise<Run> {
   signal.throwIfAborted()
   const { server } = lent
-  const { operations, cluster, blueprint } = server.regions.home
+  const { operations, cluster, blueprint, lockstep } = server.regions.home
   const stop = new AbortController()
   const kill = (): void => stop.abort('killed')
   const timer = setTimeout(() => stop.abort('hung'), timeout.ms)
@@ -114,6 +126,7 @@ async function run(
   // What a function has left running is cut off, as it would be by the end of a process.
   if (!tool.isProcess) await server.changeAddress()
   await operations.moveClock(() => ({ to: 'settled', frozen: true }))
+  lockstep?.reset()
   const { steps, hasStruck, lastRefused } = interceptor
   const end = (stop.signal.reason as Run['end'] | undefined) ?? (status === 0 ? 'succeeded' : 'failed')
   const redacted = worlds.redact(lent, output)

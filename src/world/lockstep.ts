@@ -1,7 +1,10 @@
 // Moves a frozen clock to the next due time whenever the program under test waits, and at no other time.
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import { expiriesBeside, postponeExpiries } from '../cluster/variables/expiry.ts'
 import type { Operations } from '../cluster/work/operations.ts'
+import { workDueBy } from '../cluster/work/steps.ts'
 import { Refusal } from '../domain/refusal.ts'
+import { workKey } from '../domain/work.ts'
 import { LIMITS } from '../lang/limits.ts'
 
 export const LOCKSTEP_LAG = '1s'
@@ -22,6 +25,8 @@ export interface Turn {
   /** Whether it repeats a request, and would have got the same answer. */
   readonly isWait: boolean
   readonly revision: number
+  /** The variable whose lock it may be waiting for. */
+  readonly lockPath: string | undefined
 }
 
 /** How a request was last answered, at the present time. */
@@ -38,9 +43,9 @@ export class Lockstep {
   readonly #onError: (error: unknown) => void
   /** Emptied by each move, so that a loop of several requests sees every state with each of them. */
   readonly #answers = new Map<string, LastAnswer>()
+  readonly #watchers = new Set<Turn>()
   #time = NaN
   #lastWriteTime = NaN
-  #watchers = 0
   #moving: Promise<void> | undefined
   #timeToAct: NodeJS.Timeout | undefined
   #isClosed = false
@@ -56,13 +61,13 @@ export class Lockstep {
   }
 
   /** `request` is the same text for each repeat. If it is a wait, the clock has moved by the time that this resolves. */
-  async begin(request: string): Promise<Turn> {
+  async begin(request: string, lockPath?: string): Promise<Turn> {
     while (this.#moving) await this.#moving
     this.#followClock()
     const last = this.#answers.get(request)
     const isWait = last !== undefined && (last.isUnaffected || last.revision === this.#revision)
-    if (isWait) await this.#whileMoving(async () => void (await this.#move(HORIZON_MS)))
-    return { request, isWait, revision: this.#revision }
+    if (isWait) await this.#whileMoving(async () => void (await this.#move(HORIZON_MS, [lockPath])))
+    return { request, isWait, revision: this.#revision, lockPath }
   }
 
   /** `mayWrite` is false for a read and for a refused request. Says whether the request has changed anything. */
@@ -78,10 +83,10 @@ export class Lockstep {
   }
 
   /** For a blocking read that has nothing to tell, and for a stream. Gives a function to call once it has ended. */
-  addWatcher(): () => void {
-    this.#watchers++
+  addWatcher(turn: Turn): () => void {
+    this.#watchers.add(turn)
     this.moveForWatchers()
-    return () => void this.#watchers--
+    return () => void this.#watchers.delete(turn)
   }
 
   /** The program has just been told something. */
@@ -95,11 +100,12 @@ export class Lockstep {
 
   /** Plays on for as long as any watcher is left. To be called after whatever may have made new work. */
   moveForWatchers(): void {
-    if (this.#watchers === 0 || this.#moving) return
+    if (this.#watchers.size === 0 || this.#moving) return
+    const lockPaths = (): Turn['lockPath'][] => [...this.#watchers].map(({ lockPath }) => lockPath)
     void this.#whileMoving(async () => {
       // Reads that were woken leave, and streams send their events, in the turn between two moves.
       do await nextTurn()
-      while (this.#watchers > 0 && (await this.#move(this.#timeToAct ? DISTANT_MS : HORIZON_MS)))
+      while (this.#watchers.size > 0 && (await this.#move(this.#timeToAct ? DISTANT_MS : HORIZON_MS, lockPaths())))
     })
   }
 
@@ -133,14 +139,22 @@ export class Lockstep {
       }))
   }
 
-  /** Says whether there was work to move to, no further away than `mostMs`. */
-  async #move(mostMs: number): Promise<boolean> {
+  /**
+   * Says whether there was work to move to, no further away than `mostMs`. A lock's holder renews it in real time, and
+   * could never keep up. So a lock ages only while someone waits for it.
+   */
+  async #move(mostMs: number, lockPaths: readonly Turn['lockPath'][]): Promise<boolean> {
     const operations = this.#operations
     while (operations.hold) await operations.hold
     if (this.#isClosed || !operations.view.clock.frozen) return false
     this.#followClock()
-    const to = operations.nextDueTime ?? Infinity
+    const { store } = operations.view
+    const expiries = expiriesBeside(store, lockPaths)
+    const spared = new Set(expiries.map(workKey))
+    const next = workDueBy(store, Number.MAX_VALUE, spared.size + 1).find((work) => !spared.has(workKey(work)))
+    const to = next?.dueAt ?? Infinity
     if (to <= this.#time || to > Math.min(this.#time + mostMs, this.#lastWriteTime + HORIZON_MS)) return false
+    if (spared.size > 0) await operations.run({}, (cluster) => postponeExpiries(cluster, expiries, to - this.#time))
     await operations.moveClock(() => ({ to: 'next', frozen: true }))
     this.#answers.clear()
     this.#time = operations.view.clock.now()

@@ -202,3 +202,14 @@ t.test('waiting stops an hour after the last write', async (t) => {
   await nomad.clock.advance('24h')
   t.equal(await poll(), 27 * 3600, 'a control starts the hour afresh')
 })
+
+t.test('a lock runs out only for a tool that waits for it', async (t) => {
+  const nomad = await start(t)
+  const acquire = () => nomad.send('PUT /v1/var/lock?lock-acquire', { body: { Path: 'lock', Lock: { TTL: '15s' } } })
+  const { Lock } = (await acquire()).json
+  await nomad.call('PUT /v1/jobs', slowRollout(0))
+  while (!isDone(await nomad.call('GET /v1/job/web/deployment'), 0));
+  for (let renewal = 0; renewal < 4; renewal++) await nomad.call('PUT /v1/var/lock?lock-renew', { Path: 'lock', Lock })
+  t.ok((await nomad.seconds()) > 300)
+  t.strictSame([(await acquire()).status, (await acquire()).status], [409, 200])
+})

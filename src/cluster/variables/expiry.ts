@@ -1,10 +1,11 @@
 // A lock that is not renewed runs out. Nomad waits for twice its TTL, and then keeps it for its delay, in which it
 // can no longer be renewed.
 import type { Lock, Variable, VariableName } from '../../domain/variables/variable.ts'
+import type { Work } from '../../domain/work.ts'
 import { millisOf } from '../../lang/duration.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
-import { scheduleAfter, type Step } from '../work/queue.ts'
+import { scheduleAfter, scheduleAt, type Step } from '../work/queue.ts'
 
 export const lockExpiries: Step = {
   run(cluster, due) {
@@ -27,6 +28,15 @@ export function freeAt({ work }: Store, name: VariableName): number | undefined 
 
 export function isWithinTtl({ store, clock }: Cluster, name: VariableName, lock: Lock): boolean {
   return clock.now() + delayOf(lock) < (freeAt(store, name) ?? -Infinity)
+}
+
+/** The expiries of all locks but those on these paths. */
+export function expiriesBeside({ work }: Store, paths: readonly (string | undefined)[]): Work[] {
+  return work.ofKind('lock').filter(({ subject }) => !paths.includes(nameOf(subject).path))
+}
+
+export function postponeExpiries(cluster: Cluster, expiries: readonly Work[], ms: number): void {
+  for (const { subject, dueAt } of expiries) scheduleAt(cluster, 'lock', subject, (dueAt ?? 0) + ms)
 }
 
 export function unlock({ store }: Cluster, variable: Variable): Variable {

@@ -22,8 +22,10 @@ async function begin(lockstep: Lockstep, call: OpenRequest, body: Buffer | undef
   if (call.isTestRequest || !isUnderTest(call.path)) return lockstep.moving
   const { method, path, query, search, caller, route } = call
   // A parameter that Nomad does not know, such as one that defeats a cache, makes no new request.
-  const known = [shownQuery(search), ['filter', ...Object.keys(route?.query ?? {})].map((name) => query.getAll(name))]
-  call.turn = await lockstep.begin(digest(JSON.stringify([method, path, known, caller.accessor]), body))
+  // Nor does `wait`, which a client may work out from its own deadline.
+  const known = [{ ...shownQuery(search), wait: '' }, ['filter', ...Object.keys(route?.query ?? {})].map((name) => query.getAll(name))]
+  const asksForLock = route?.url === '/v1/var/:path' && (method === 'GET' || query.has('lock-acquire'))
+  call.turn = await lockstep.begin(digest(JSON.stringify([method, path, known, caller.accessor]), body), asksForLock ? call.param('path') : undefined)
 }
 
 export const endTurn: onSendHookHandler = ({ call }, { encoded }, _payload, done) => {
@@ -37,7 +39,7 @@ export const endTurn: onSendHookHandler = ({ call }, { encoded }, _payload, done
     const { stream } = encoded
     encoded.stream &&= () => {
       stream?.()
-      if (response.socket?.writable) response.once('close', lockstep.addWatcher())
+      if (response.socket?.writable) response.once('close', lockstep.addWatcher(turn))
     }
   }
   lockstep.moveForWatchers()
