@@ -39,7 +39,7 @@ export async function run(args: string[], env: NodeJS.ProcessEnv): Promise<numbe
       signal: stop.signal,
       progress: printedProgress(),
     })
-    console.log(inLines(exploration, args).join('\n'))
+    console.log(inLines(exploration, args.map(exploration.redact)).join('\n'))
     return exploration.report.findings.length > 0 ? 1 : 0
   } catch (error) {
     if (stop.signal.aborted) return 128 + constants.signals[stop.signal.reason as NodeJS.Signals]

@@ -48,6 +48,8 @@ export interface Exploration {
   outputs: Map<string, string>
   /** What is amiss even with no fault, which no trial can show. */
   notes: string[]
+  /** Hides the secrets that the trials have seen. */
+  redact(text: string): string
 }
 
 /** Rejects with an `InputError` if it cannot judge, and with the signal's reason once that is aborted. */
@@ -77,7 +79,7 @@ export async function explore(
     const ids = trials.map(({ id }) => id)
     if (file) onReportFile(file, () => writeFileSync(file, reportFile(file, report, ids)))
     const outputs = new Map(results.map(({ trial, runs }) => [trial.id, runs.at(-1)?.output ?? '']))
-    return { report, outputs, notes: explorer.notes() }
+    return { report, outputs, notes: explorer.notes(), redact: (text) => worlds.redact(text) }
   } finally {
     await worlds.close()
   }

@@ -83,7 +83,8 @@ async function outlastTimeInNames(steps: readonly Step[]): Promise<void> {
   const now = new Date(realTime())
   const [minute, second] = now.toTimeString().slice(3, 8).split(':')
   const thisSecond = new RegExp(`(${Math.floor(now.getTime() / 1000)}|${minute}[-_:.]?${second})(?![\\da-f])`)
-  if (steps.some(({ type, text }) => type === 'write' && thisSecond.test(text))) await sleep(1001 - now.getMilliseconds())
+  if (steps.some(({ type, text }) => type === 'write' && thisSecond.test(text)))
+    await sleep(1001 - now.getMilliseconds())
 }
 
 async function withLag<T>({ operations }: World, hasLag: boolean, work: () => Promise<T>): Promise<T> {
@@ -129,6 +130,6 @@ async function run(
   lockstep?.reset()
   const { steps, hasStruck, lastRefused } = interceptor
   const end = (stop.signal.reason as Run['end'] | undefined) ?? (status === 0 ? 'succeeded' : 'failed')
-  const redacted = worlds.redact(lent, output)
+  const redacted = worlds.redact(output)
   return { end, status: tool.isProcess ? status : undefined, output: redacted, ms, steps, lastRefused, hasStruck }
 }

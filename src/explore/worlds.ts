@@ -21,6 +21,7 @@ export interface TrialServer {
 export class Worlds {
   readonly #options: ServerOptions
   readonly #redaction = new Redaction()
+  readonly #servers: Server[] = []
   readonly #idle: TrialServer[] = []
 
   /** The scenario is read once, and certificates are made once, in `folder`. */
@@ -68,13 +69,13 @@ export class Worlds {
   }
 
   /** Hides the tokens, and the secrets of volumes and variables that any trial has seen. */
-  redact({ server }: TrialServer, text: string): string {
-    return this.#redaction.apply(server.regions.tokenSecrets.redact(text))
+  redact(text: string): string {
+    return this.#redaction.apply(this.#servers.reduce((rest, { regions }) => regions.tokenSecrets.redact(rest), text))
   }
 
   /** A disposable real driver is first rid of what the last trial has made. */
   async close(): Promise<void> {
-    const closing = this.#idle.splice(0).map(async ({ server }) => {
+    const closing = this.#servers.map(async (server) => {
       const { driver, operations } = server.regions.home
       try {
         if (driver.prepareReset) await operations.run({ isControl: true }, driver.prepareReset)
@@ -105,6 +106,7 @@ export class Worlds {
         after: (...answered) => current.interceptor?.after(...answered),
       },
     })
+    this.#servers.push(server)
     const { variables } = server.regions.home.cluster.store
     for (const name of variables.list()) redaction.rememberSecrets(variables.get(name)?.items ?? Secrets.NONE)
     return Object.assign(current, { server })

@@ -46,8 +46,9 @@ t.test('each repeat moves the clock to the next due time, before it is answered'
     ['', 0],
     ['run/pending', 1],
     ['run/running', 2],
-    ['run/running', 2],
-    ['run/running', 2],
+    // It has been found healthy, and nothing more is due.
+    ['run/running', 12],
+    ['run/running', 12],
   ])
 
   await nomad.reset()

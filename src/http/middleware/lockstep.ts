@@ -23,9 +23,15 @@ async function begin(lockstep: Lockstep, call: OpenRequest, body: Buffer | undef
   const { method, path, query, search, caller, route } = call
   // A parameter that Nomad does not know, such as one that defeats a cache, makes no new request.
   // Nor does `wait`, which a client may work out from its own deadline.
-  const known = [{ ...shownQuery(search), wait: '' }, ['filter', ...Object.keys(route?.query ?? {})].map((name) => query.getAll(name))]
+  const known = [
+    { ...shownQuery(search), wait: '' },
+    ['filter', ...Object.keys(route?.query ?? {})].map((name) => query.getAll(name)),
+  ]
   const asksForLock = route?.url === '/v1/var/:path' && (method === 'GET' || query.has('lock-acquire'))
-  call.turn = await lockstep.begin(digest(JSON.stringify([method, path, known, caller.accessor]), body), asksForLock ? call.param('path') : undefined)
+  call.turn = await lockstep.begin(
+    digest(JSON.stringify([method, path, known, caller.accessor]), body),
+    asksForLock ? call.param('path') : undefined,
+  )
 }
 
 export const endTurn: onSendHookHandler = ({ call }, { encoded }, _payload, done) => {

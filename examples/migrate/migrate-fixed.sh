@@ -1,0 +1,33 @@
+#!/bin/sh
+# Moves a database from the volume db to a larger one, db-large. This is migrate.sh without its mistake:
+#   nomad-csi-mock explore --scenario world.yaml -- ./migrate-fixed.sh
+set -eu
+
+volumes=$(nomad volume status -type csi -t '{{range .}}<{{.ID}}>{{end}}')
+exists() { echo "$volumes" | grep -q "<$1>"; }
+
+if ! exists db-large; then
+  nomad job stop -detach postgres
+  until [ "$(nomad volume status -type csi -t '{{len .WriteAllocs}}' db)" = 0 ]; do sleep 0.1; done
+
+  # A pipe has the status of its last command, so `set -e` would not see this one fail.
+  created=$(nomad volume snapshot create -verbose db db-move)
+  snapshot=$(echo "$created" | awk 'NR == 2 { print $1 }')
+
+  # This fails for as long as the snapshot is not ready.
+  until nomad volume create - <<SPEC; do sleep 0.1; done
+id           = "db-large"
+name         = "db-large"
+type         = "csi"
+plugin_id    = "sim"
+snapshot_id  = "$snapshot"
+capacity_min = "200GiB"
+capability {
+  access_mode     = "single-node-writer"
+  attachment_mode = "file-system"
+}
+SPEC
+fi
+
+nomad job run -detach -var volume=db-large "$(dirname "$0")/postgres.nomad.hcl"
+if exists db; then nomad volume delete -type csi db; fi
