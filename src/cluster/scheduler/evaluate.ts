@@ -53,7 +53,7 @@ export function carryOut(cluster: Cluster, evaluation: Evaluation, job: Job | un
   if (job && (changesAllocations(plan) || plan.deployment || plan.cancelled)) {
     store.ledger.write('PlanResult', () => {
       applyPlan(cluster, evaluation, job, plan)
-      if (staysBlocked) store.evaluations.put(evaluation)
+      store.evaluations.put(evaluation)
     })
   }
 

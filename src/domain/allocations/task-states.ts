@@ -1,6 +1,6 @@
 // No task ever runs. These are the states and events that Nomad would show if it did.
-import { constants } from 'node:os'
 import type { Task } from '../jobs/job.ts'
+import { SIGNALS } from '../signals.ts'
 import type { Written } from './output.ts'
 
 export type TaskEvent = { time: number } & (
@@ -75,7 +75,6 @@ export interface Exit {
 
 const SIGINT = 2
 const SIGKILL = 9
-const SIGTERM = 15
 /** A process that a signal ends exits with this plus the signal's number. */
 const SIGNALLED_EXIT = 128
 const LONGEST_KILL_TIMEOUT = 30e9
@@ -132,18 +131,18 @@ export function killTimeoutOf({ KillTimeout }: Task): number {
   return Math.min(Number(KillTimeout), LONGEST_KILL_TIMEOUT)
 }
 
-/** Nomad interrupts a task, and kills it if that does not end it. */
+/** Nomad sends a task its `kill_signal`, and kills it if that does not end it. */
 export function exitWhenKilled(task: Task): Exit {
-  return exitOnSignal(task, 'SIGINT') ?? FORCED_EXIT
+  return exitOnSignal(task, task.KillSignal || 'SIGINT') ?? FORCED_EXIT
 }
 
 /** The first process of a container ignores any signal that it does not handle, but for SIGKILL. */
 export function exitOnSignal({ Driver }: Task, signal: string): Exit | undefined {
   if (signal === 'SIGKILL') return FORCED_EXIT
   if (Driver !== 'raw_exec') return undefined
-  if (signal === 'SIGTERM') return exitBy(SIGTERM)
   // The driver sends an interrupt for a name that it does not know.
-  return signal === 'SIGINT' || !Object.hasOwn(constants.signals, signal) ? exitBy(SIGINT) : undefined
+  const fatal = SIGNALS.get(signal) ?? SIGINT
+  return fatal ? exitBy(fatal) : undefined
 }
 
 export function exitBy(signal: number): Exit {
