@@ -1,9 +1,9 @@
--- How much of each resource the allocations that have not ended take on each node. `job_id` took some of it last.
+-- How much of each resource the allocations that have not ended take on each node. `job_key` took some of it last.
 CREATE TABLE node_usage (
   resource TEXT NOT NULL,
   node_id TEXT NOT NULL,
   amount INTEGER NOT NULL,
-  job_id TEXT NOT NULL,
+  job_key TEXT NOT NULL,
   PRIMARY KEY (resource, node_id)
 ) STRICT, WITHOUT ROWID;
 
@@ -41,14 +41,14 @@ UPDATE allocations SET record = json_set(record, '$.reservation', json_object(
 ))
 FROM placed WHERE placed.id = allocations.id;
 
-INSERT INTO node_usage (resource, node_id, amount, job_id)
-WITH running AS (SELECT * FROM allocations WHERE record ->> 'clientStatus' IN ('pending', 'running'))
-SELECT resource, node_id, sum(amount), max(job_id) FROM (
-  SELECT key AS resource, node_id, value AS amount, job_id
+INSERT INTO node_usage (resource, node_id, amount, job_key)
+WITH running AS (SELECT *, namespace || '.' || job_id AS job_key FROM allocations WHERE record ->> 'clientStatus' IN ('pending', 'running'))
+SELECT resource, node_id, sum(amount), max(job_key) FROM (
+  SELECT key AS resource, node_id, value AS amount, job_key
   FROM running, json_each(record, '$.reservation') WHERE key IN ('cpu', 'memory', 'disk') AND value > 0
-  UNION ALL SELECT 'group ' || json_array(namespace, job_id, task_group), node_id, 1, job_id FROM running
-  UNION ALL SELECT 'port 127.0.0.1 ' || number, node_id, 1, job_id FROM running JOIN ports USING (id)
-  UNION ALL SELECT 'ports 127.0.0.1', node_id, 1, job_id FROM running JOIN ports USING (id) WHERE number BETWEEN 20000 AND 32000
+  UNION ALL SELECT 'group ' || json_array(namespace, job_id, task_group), node_id, 1, job_key FROM running
+  UNION ALL SELECT 'port 127.0.0.1 ' || number, node_id, 1, job_key FROM running JOIN ports USING (id)
+  UNION ALL SELECT 'ports 127.0.0.1', node_id, 1, job_key FROM running JOIN ports USING (id) WHERE number BETWEEN 20000 AND 32000
 ) GROUP BY resource, node_id;
 
 DROP TABLE placed;

@@ -9,19 +9,19 @@ export class NodeUsageTable extends Table {
     return this.sql.value('SELECT amount FROM node_usage WHERE resource = ? AND node_id = ?', resource, nodeId) ?? 0
   }
 
-  /** The job that took some of it last. */
+  /** The `jobKey` of the job that took some of it last. */
   lastTaker(nodeId: string, resource: string): string | undefined {
-    return this.sql.value('SELECT job_id FROM node_usage WHERE resource = ? AND node_id = ?', resource, nodeId)
+    return this.sql.value('SELECT job_key FROM node_usage WHERE resource = ? AND node_id = ?', resource, nodeId)
   }
 
   nodesUsing(resource: string): string[] {
     return this.sql.column('SELECT node_id FROM node_usage WHERE resource = ?', resource)
   }
 
-  take(nodeId: string, resource: string, amount: number, jobId: string): void {
-    const values = [amount, jobId, resource, nodeId]
-    const update = 'UPDATE OR FAIL node_usage SET amount = amount + ?, job_id = ? WHERE resource = ? AND node_id = ?'
-    const insert = 'INSERT OR FAIL INTO node_usage (amount, job_id, resource, node_id) VALUES (?, ?, ?, ?)'
+  take(nodeId: string, resource: string, amount: number, jobKey: string): void {
+    const values = [amount, jobKey, resource, nodeId]
+    const update = 'UPDATE OR FAIL node_usage SET amount = amount + ?, job_key = ? WHERE resource = ? AND node_id = ?'
+    const insert = 'INSERT OR FAIL INTO node_usage (amount, job_key, resource, node_id) VALUES (?, ?, ?, ?)'
     if (this.sql.run(update, values) === 0) this.sql.run(insert, values)
   }
 

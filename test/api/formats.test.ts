@@ -49,7 +49,7 @@ for (const dump of dumps) {
     t.equal((await nomad.create('copy', { SnapshotID: 'snap-nightly', Secrets: { key: 'value' } })).status, 200)
     await nomad.nodes.put('node-1', { resources: { memory: 100 } })
     const { headers } = await nomad.send('PUT /v1/jobs', { body: claimJob('extra', 'copy', { node: 'node-1' }) })
-    t.match(headers['x-mock-hint'], 'had 0 of its 100 free', 'its allocations take room')
+    t.match(headers['x-mock-hint'], 'has 0 of its 100 free', 'its allocations take room')
     await nomad.call('DELETE /v1/job/extra')
     await nomad.nodes.put('node-1', { resources: { memory: '4TiB' } })
     await nomad.call('DELETE /v1/job/holder')

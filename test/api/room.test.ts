@@ -22,16 +22,30 @@ async function allocationsOf(id: string): Promise<any[]> {
 
 t.test('a job without room is told what it lacks, and the remedy places it', async (t) => {
   await submit('first', memory(600))
-  t.match(await submit('second', memory(600)), 'needs 600 MB of memory, and node-1 had 400 of its 1256 free')
+  t.match(await submit('second', memory(600)), 'needs 600 MB of memory, and node-1 has 400 of its 1256 free')
   t.match(await submit('huge', memory(2000)), /node-1 has only 1256.*raise resources.memory/)
   t.match(await nomad.problems(), [{ job: 'second', remedy: /600 MB/ }, { job: 'huge' }])
   await nomad.nodes.put('node-1', { resources: { memory: '4GiB' } })
   t.strictSame([await nomad.statuses('second'), await nomad.statuses('huge')], [['running'], ['running']])
 })
 
+t.test('a task that reserves every core leaves the plugin none of the CPU, so it takes more cores', async (t) => {
+  t.match(await submit('pinned', { resources: { CPU: 0, Cores: 4 } }), /MHz of CPU.*raise resources.cores/)
+  await nomad.nodes.put('node-1', { resources: { cores: 5 } })
+  t.strictSame(await nomad.statuses('pinned'), ['running'])
+})
+
 t.test('a hint names who has a static port', async (t) => {
   t.match(await submit('db', { group: { Count: 2, ...staticPort(5432) } }), /5432.*another allocation of this job/)
   t.match(await submit('rival', { group: staticPort(5432) }), /5432 is taken on node-1 by the job "db"/)
+  await nomad.call('PUT /v1/namespace', { Name: 'team' })
+  const foreign = {
+    job: { Namespace: 'team' },
+    group: { ...staticPort(5432), Volumes: null },
+    task: { VolumeMounts: null },
+  }
+  t.match(await submit('db', foreign), 'by a job of another namespace')
+  await nomad.call('DELETE /v1/job/db?namespace=team')
   await nomad.call('DELETE /v1/job/db?purge=true')
   t.match((await allocationsOf('rival'))[0].AllocatedResources.Shared.Ports, [{ HostIP: '10.0.0.1', Value: 5432 }])
 })

@@ -61,11 +61,21 @@ t.test(
       body: jobOf('typo', { group: { Networks, Services: [{ Name: 'web', PortLabel: 'htp' }] } }),
     })
     t.match(headers['x-mock-hint'], /names the port "htp".*Did you mean "http"/)
-    t.strictSame(await nomad.statuses('typo'), ['failed'])
+    t.match(await nomad.problems(), [{ kind: 'failed allocation', job: 'typo', field: 'service', volume: undefined }])
     const connected = { Name: 'web', PortLabel: '9090', Connect: { SidecarService: {} } }
     t.equal((await run({ group: { Networks, Services: [connected] } })).ClientStatus, 'running')
   },
 )
+
+t.test("with the address mode driver, a container's service has the container's address", async (t) => {
+  const Services = [service('web', '8080', { AddressMode: 'driver' })]
+  await run({
+    task: { Driver: 'docker', Services },
+    tasks: [{ Name: 'plain', Services: [{ ...Services[0], Name: 'none' }] }],
+  })
+  t.match(await registered(), [{ Address: /^172\.17\./, Port: 8080 }])
+  t.strictSame(await names(), ['web'])
+})
 
 t.test("a tag cannot show a plugin's secrets", async (t) => {
   const { Job } = pluginJob('guarded', { sim: { requiredSecrets: { key: 'hunter2' } } })

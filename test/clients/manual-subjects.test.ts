@@ -66,6 +66,30 @@ t.test('jobs.md, deployments.md and nodes.md', async (t) => {
   t.has(await nomad.call('GET /v1/client/metadata'), { Meta: { rack: 'r2' } })
 })
 
+t.test('placement.md and services.md', async (t) => {
+  const nomad = await startWorld(t)
+  const inGroup = 'network {\nport "http" {}\n}\nservice {\nname = "web"\nport = "http"\nprovider = "nomad"\n}'
+  const path = scratch(t, {
+    db: jobFile('db', { inGroup }),
+    big: jobFile('big', { inTask: 'resources { memory = 4000 }' }),
+  })
+  await evaluate(example('placement', 'resources'), { nomad })
+  t.match(await shell('nomad job plan big || true', nomad.env, path('.')), 'Dimension "memory" exhausted on 1 nodes')
+
+  await shell('nomad job run -detach db', nomad.env, path('.'))
+  const [{ ID: allocationId }] = await nomad.call('GET /v1/job/db/allocations')
+  const [, address] = /\*http +yes +(\S+)/.exec(await shell(`nomad alloc status ${allocationId}`, nomad.env))!
+  t.match(
+    await shell(example('services', 'service list'), nomad.env),
+    new RegExp(`web.*db +${address}.*"ServiceName"`, 's'),
+  )
+
+  await evaluate(example('services', 'stderr'), { nomad, allocationId })
+  await nomad.clock.advance('15s')
+  const logs = `nomad alloc logs ${allocationId}; nomad alloc logs -stderr ${allocationId}`
+  t.equal(await shell(logs, nomad.env), 'ready to accept connections\ndisk full\n')
+})
+
 t.test('job-files.md', async (t) => {
   const path = scratch(t, {
     'world.yaml': `namespaces: [staging]\n${example('job-files', 'staging.vars')}`,

@@ -142,12 +142,12 @@ function adviceOn(inquiry: Inquiry, { job, group, tried }: Request, furthest: [O
       return { remedy, isUnderWay: isLeaving, about: { plugin: pluginId, node: nodes[0]?.name } }
     }
     case undefined: {
-      const [{ volume, shortage }] = furthest
+      const [{ volume, field }] = furthest
       const hints = new Set(furthest.map(({ hint }) => hint))
       const isUnderWay = furthest.some(
         (each) => each.isUnderWay ?? (each.shortage && isRoomComing(cluster, each.shortage)),
       )
-      const about = { volume, node: nodes[0]?.name, field: shortage && 'resources' }
+      const about = { volume, node: nodes[0]?.name, field }
       return { remedy: [...hints].slice(0, SHOWN_REASONS).join(' '), about, isUnderWay }
     }
   }

@@ -1,6 +1,7 @@
 // Keeps the count of what is in use on each node in step with its allocations. Runs inside a write.
 import { hasEnded, type Allocation } from '../../domain/allocations/allocation.ts'
 import { usageOf } from '../../domain/allocations/reservation.ts'
+import { jobKey } from '../../domain/work.ts'
 import { addTo, groupBy } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
 
@@ -14,9 +15,9 @@ export function countUsage(
     for (const [resource, amount] of sumOf(allocations)) nodeUsage.free(nodeId, resource, amount)
   }
   const taken = changes.flatMap(({ before, after }) => (takesRoom(after) && !takesRoom(before) ? after : []))
-  for (const allocations of groupBy(taken, ({ nodeId, jobId }) => nodeId + jobId).values()) {
-    const [{ nodeId, jobId }] = allocations
-    for (const [resource, amount] of sumOf(allocations)) nodeUsage.take(nodeId, resource, amount, jobId)
+  for (const allocations of groupBy(taken, (each) => each.nodeId + jobKey(each)).values()) {
+    const [first] = allocations
+    for (const [resource, amount] of sumOf(allocations)) nodeUsage.take(first.nodeId, resource, amount, jobKey(first))
   }
 }
 

@@ -45,7 +45,7 @@ export function portAssigner({ store, room, job }: Draft, group: TaskGroup): Ass
       if (port.isDynamic) addTo(dynamicCounts, port.address)
       else if (port.value < 0) return shortages.invalidPort(port, node)
       else if (port.ignoresCollision || !isTaken(resource)) own.add(resource)
-      else return shortages.portTaken(port, node, otherJob(store.nodeUsage.lastTaker(node.id, resource), job.ID))
+      else return shortages.portTaken(port, node, job, store.nodeUsage.lastTaker(node.id, resource))
     }
     for (const [address, needed] of dynamicCounts) {
       const free = RANGE - own.size - room.used(node.id, RESOURCES.dynamicPorts(address))
@@ -60,10 +60,6 @@ export function portAssigner({ store, room, job }: Draft, group: TaskGroup): Ass
     }
     return { address: hostNetworksOf(node.traits).get('default'), ports }
   }
-}
-
-function otherJob(holder: string | undefined, own: string): string | undefined {
-  return holder === own ? undefined : holder
 }
 
 /** In the order in which Nomad lists them. A task's own ports are all on the default network. */

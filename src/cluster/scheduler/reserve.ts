@@ -27,7 +27,9 @@ export function reserver(draft: Draft, group: TaskGroup): (node: NodeIdentity) =
     for (const name of DIMENSIONS) {
       const [needed, total] = [reservation[name], offered[name]]
       const free = total - draft.room.used(node.id, name)
-      if (needed > free) return shortages.tooLittle(name, node, { needed, free, total })
+      // A reserved core takes its share of the CPU, however much that is.
+      const toRaise = name === 'cpu' && reservation.cores ? 'cores' : name
+      if (needed > free) return shortages.tooLittle(name, node, { needed, free, total }, toRaise)
     }
     return reservation
   }

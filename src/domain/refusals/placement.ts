@@ -24,6 +24,8 @@ export interface Obstacle {
   cause?: Cause
   /** The volume that the hint is about. */
   volume?: string
+  /** The block of the job that it is about. */
+  field?: string
   /** It passes by itself, once background work has had its turn. */
   isUnderWay?: boolean
   /** The node that it rules out, and how many checks that had passed. */

@@ -133,11 +133,12 @@ function endpointOf(
   const isInside = !['auto', 'host'].includes(mode)
   const group = groupOf(job, allocation)
   const shared = allocationAddress(allocation, group)
-  const own = task && CONTAINER_DRIVERS.includes(task.Driver) ? containerAddress(allocation) : undefined
+  const isContainer = task && CONTAINER_DRIVERS.includes(task.Driver)
+  const inside = mode !== 'driver' ? shared : isContainer ? (shared ?? containerAddress(allocation)) : undefined
   // Without a port it has the node's address, if its own group or task has a network.
   const hasNetwork = label === '' && (task?.Resources ?? group).Networks?.length
   const onHost = hasNetwork ? allocation.reservation.address : port?.address
-  const address = isInside ? (shared ?? own) : Address || (onHost ?? '')
+  const address = isInside ? inside : Address || (onHost ?? '')
 
   if (address === undefined) return refusals.noNetworkOfItsOwn(service)
   if (port) return { address, port: (isInside && port.to > 0 && port.to) || port.value }

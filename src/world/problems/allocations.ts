@@ -14,6 +14,7 @@ import { groupOf } from '../../domain/allocations/group.ts'
 import { rescheduleTime } from '../../domain/allocations/reschedule.ts'
 import type { TaskState } from '../../domain/allocations/task-states.ts'
 import { runsOnEveryNode, type Job } from '../../domain/jobs/job.ts'
+import { setupFailed } from '../../domain/refusals/claims.ts'
 import { taskFailure } from '../../domain/refusals/tasks.ts'
 import type { WorkKind } from '../../domain/work.ts'
 import { memoised } from '../../lang/collections.ts'
@@ -146,7 +147,8 @@ function failureOf(store: Store, allocation: Allocation, job: Job): Trouble {
   const event = task?.events.find((each) => 'message' in each && /fail|Not Restarting/i.test(each.type))
   const reason = event && 'message' in event ? event.message : 'A task has failed.'
   const volume = volumeIds.length === 1 ? volumeIds[0] : volumeIds.findLast((id) => reason.includes(id))
-  const about = event?.type === 'Setup Failure' && volume ? { volume } : { task: task?.name }
+  const ofSetup = reason.startsWith(setupFailed('group_services')) ? { field: 'service' } : volume && { volume }
+  const about = (event?.type === 'Setup Failure' && ofSetup) || { task: task?.name }
   const causedBy =
     volume && reason.includes('ControllerAttachVolume') ? { attached: { namespace, id: volume } } : undefined
   return { reason, remedy: `${hint} ${howToReplace(store, allocation, job)}`.trim(), about, cause: hint, causedBy }
