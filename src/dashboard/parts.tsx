@@ -1,7 +1,7 @@
 // What the sections are built from.
 import { createContext, type ComponentChildren, type JSX } from 'preact'
 import { useContext } from 'preact/hooks'
-import { LIMITS } from '../lang/limits.ts'
+import { RETAINED } from '../lang/limits.ts'
 import type { Action, Actions } from './use-actions.ts'
 
 /** What every section may need of the page. */
@@ -99,7 +99,7 @@ export function Rows({ what, shown, total, none, search, showMore, children }: R
       {shown < total && (
         <p class="more quiet">
           Showing {shown} of {total} {what}. Search finds the others.{' '}
-          {shown < LIMITS.dashboardRows && (
+          {shown < RETAINED.entries && (
             <button class="small" onClick={showMore}>
               Show more
             </button>

@@ -33,9 +33,9 @@ export class Refusal extends Error {
 /** Several refusals in the form `2 errors occurred: …`, which Nomad also uses for just one. */
 export function combined(refusals: readonly Refusal[], status = 500): Refusal {
   let bytes = 0
-  const told = refusals.filter(({ message }, at) => (bytes += message.length) <= LIMITS.errorBytes || at === 0)
+  const told = refusals.filter(({ message }, at) => (bytes += message.length) <= LIMITS.bodyBytes || at === 0)
   const untold = refusals.length - told.length
-  const rest = untold > 0 ? [`and ${untold} more, past the limit of ${inMiB(LIMITS.errorBytes)}`] : []
+  const rest = untold > 0 ? [`and ${untold} more, past the limit of ${inMiB(LIMITS.bodyBytes)}`] : []
   const hints = new Set(told.map(({ hint }) => hint))
   return new Refusal(status, multiError([...told.map(({ message }) => message), ...rest]), [...hints].join(' '))
 }

@@ -97,7 +97,7 @@ export class RunInterceptor implements Interceptor {
 
   #note(taken: Omit<Step, 'writesBefore'>): Step {
     const step = { ...taken, writesBefore: this.#writes }
-    if (this.steps.length < LIMITS.listItems) this.steps.push(step)
+    if (this.steps.length < LIMITS.items) this.steps.push(step)
     return step
   }
 

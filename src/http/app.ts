@@ -76,7 +76,7 @@ export async function buildApp(resources: readonly Resource[]): Promise<App> {
   const app = Fastify({
     bodyLimit: LIMITS.bodyBytes,
     exposeHeadRoutes: false,
-    routerOptions: { maxParamLength: LIMITS.headBytes, querystringParser: () => ({}) },
+    routerOptions: { maxParamLength: LIMITS.settingsBytes, querystringParser: () => ({}) },
     schemaController: { compilersFactory: { buildValidator: () => noCompiler, buildSerializer: () => noCompiler } },
     rewriteUrl: ({ url = '' }) => routableUrl(url, routes),
   })

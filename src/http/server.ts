@@ -47,7 +47,7 @@ const LISTEN_PROBLEMS: Record<string, string> = {
 
 const IDLE_CONNECTION_MS = 72_000
 const HTTP_OPTIONS = {
-  maxHeaderSize: LIMITS.headBytes,
+  maxHeaderSize: LIMITS.settingsBytes,
   keepAliveTimeout: IDLE_CONNECTION_MS,
   ServerResponse: GoResponse,
 }

@@ -1,7 +1,7 @@
 // Regular expressions in Go's syntax. Matching takes time in proportion to the text and to the pattern's size.
 import type * as Re2 from 're2js'
 import { requirePackage } from '../runtime/package-files.ts'
-import { LimitError, type Budget } from './budget.ts'
+import { LimitError, STEPS, type Budget } from './budget.ts'
 import { InputError } from './input-error.ts'
 import { LIMITS } from './limits.ts'
 
@@ -17,7 +17,6 @@ const WIDE_RANGE = { pattern: /-(?:\\x\{\w{4}|[\u1000-\uffff])/g, pieces: 500 }
 const IGNORES_CASE = /\(\?[a-zA-Z]*i/
 const MOST_REPEATS = 1000
 const STEPS_TO_COMPILE = { pattern: 300, piece: 30 }
-const STEPS_PER_SEARCH = 10
 const PIECES_PER_STEP = 10
 
 /** How many pieces the pattern has once its counted repetitions are written out: `(ab){3}` has nine. */
@@ -46,9 +45,9 @@ function expandedSize(source: string): number {
 
 /** Throws for one that is past the limit. */
 export function compileSteps(source: string): number {
-  const size = source.length > LIMITS.regexpSize ? source.length : expandedSize(source)
-  if (size > LIMITS.regexpSize) {
-    const limit = `the limit of ${LIMITS.regexpSize} characters`
+  const size = source.length > LIMITS.textLength ? source.length : expandedSize(source)
+  if (size > LIMITS.textLength) {
+    const limit = `the limit of ${LIMITS.textLength} characters`
     throw new LimitError(`a regular expression, with its repetitions and classes written out, is longer than ${limit}`)
   }
   return STEPS_TO_COMPILE.pattern + STEPS_TO_COMPILE.piece * (size + source.length)
@@ -69,7 +68,7 @@ export function compileRegexp(source: string, budget?: Budget): Pattern {
 
 /** The most that one search through `length` characters can take. */
 export function searchSteps(pattern: Pattern, length: number): number {
-  return STEPS_PER_SEARCH + (length * pattern.programSize()) / PIECES_PER_STEP
+  return STEPS.light + (length * pattern.programSize()) / PIECES_PER_STEP
 }
 
 /** A search can read to the end of the text, however near its match is. Few do, so each pays for what it reads. */
@@ -103,7 +102,7 @@ export function replaceMatches(pattern: Pattern, text: string, replacement: stri
   let result = ''
   let done: number | undefined
   while (matcher.find()) {
-    budget.spend(STEPS_PER_SEARCH + replacement.length)
+    budget.spend(STEPS.light + replacement.length)
     const isEmptyAfterMatch = matcher.end() === done
     if (!isEmptyAfterMatch)
       result += bytes.toString('utf8', done, matcher.start()) + replacement.replace(REFERENCE, groupText)

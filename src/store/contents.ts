@@ -3,7 +3,7 @@ import type { Claim } from '../domain/claims/claim.ts'
 import type { Content, ContentKey, DataVersion } from '../domain/hazards/contents.ts'
 import type { Hazard } from '../domain/hazards/hazard.ts'
 import type { VolumeName } from '../domain/volumes/volume.ts'
-import { LIMITS } from '../lang/limits.ts'
+import { RETAINED } from '../lang/limits.ts'
 import { RecordTable } from './record-table.ts'
 
 const BY_KEY = 'WHERE plugin = ? AND kind = ? AND id = ?'
@@ -125,6 +125,6 @@ export class HazardTable extends RecordTable<Hazard> {
   /** Keeps as many as the journal keeps requests. */
   add(hazard: Hazard): void {
     this.sql.run('INSERT INTO hazards VALUES (?)', JSON.stringify(hazard))
-    this.sql.run('DELETE FROM hazards WHERE rowid <= last_insert_rowid() - ?', LIMITS.journalEntries)
+    this.sql.run('DELETE FROM hazards WHERE rowid <= last_insert_rowid() - ?', RETAINED.entries)
   }
 }

@@ -148,7 +148,7 @@ export class StickyClaimTable extends RecordTable<StickyClaim> {
     return this.select(clauses, start, { ...query, end: prefixEnd(prefix), limit })
   }
 
-  /** It takes the place of the group's earlier claim on the volume. */
+  /** The claim takes the place of the group's earlier claim on the volume. */
   put(claim: Omit<StickyClaim, 'createIndex' | 'modifyIndex'>): void {
     const { namespace, jobId, group, volumeId, id } = claim
     const record = stamped(claim, this.onVolume(claim), this.ledger.index)

@@ -32,6 +32,10 @@ export class JobTable extends Table {
     return this.#each(`WHERE ${scope} ${clause}`, { ...values, namespace, prefix, end: prefixEnd(prefix) })
   }
 
+  unfinished(): Iterable<Job> {
+    return this.#each("WHERE status <> 'dead'")
+  }
+
   systemJobs(): Job[] {
     return this.#select("jobs WHERE type = 'system' ORDER BY namespace, id")
   }

@@ -1,4 +1,4 @@
-import { LIMITS } from '../lang/limits.ts'
+import { RETAINED } from '../lang/limits.ts'
 import type { Derived, Tracker } from './tracker.ts'
 
 // Roughly what an entry takes beside its value and key.
@@ -23,9 +23,9 @@ export class Memo {
     const sizeOf = ({ value, parts }: Derived<T>): number =>
       ENTRY_BYTES + key.length + 8 * parts.length + bytesOf(value)
     const bytes = sizeOf(derived)
-    if (bytes > LIMITS.cacheBytes) return derived.value
+    if (bytes > RETAINED.bytes) return derived.value
     if (known && this.#entries.get(owner)?.has(key)) this.#bytes -= sizeOf(known)
-    if (this.#bytes + bytes > LIMITS.cacheBytes) {
+    if (this.#bytes + bytes > RETAINED.bytes) {
       this.#entries = new WeakMap()
       this.#bytes = 0
     }

@@ -1,4 +1,4 @@
-import { LIMITS } from '../lang/limits.ts'
+import { RETAINED } from '../lang/limits.ts'
 import type { Sql } from './sql.ts'
 import type { Derived, Part } from './tracker.ts'
 
@@ -47,7 +47,7 @@ export class RecordCache<Stored> {
   }
 
   #add(records: Map<string, Stored | undefined>, key: string, record: Stored | undefined, bytes: number): void {
-    if (records.size >= MOST_RECORDS || this.#bytes + bytes > LIMITS.cacheBytes) {
+    if (records.size >= MOST_RECORDS || this.#bytes + bytes > RETAINED.bytes) {
       records.clear()
       this.#bytes = 0
     }

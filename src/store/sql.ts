@@ -3,6 +3,9 @@ import { LimitError } from '../lang/budget.ts'
 import { inMiB, LIMITS } from '../lang/limits.ts'
 import { Tracker, type Part } from './tracker.ts'
 
+/** Records can be larger than the reply that is made of them, so that is refused first. */
+export const MOST_QUERY_BYTES = 2 * LIMITS.dataBytes
+
 interface Prepared {
   statement: Statement
   isRead: boolean
@@ -96,8 +99,8 @@ export class Sql {
     let bytes = 0
     for (const row of statement.iterate(...values)) {
       bytes += textLength(row)
-      if (bytes > LIMITS.queryBytes) {
-        throw new LimitError(`the records to read are larger than the limit of ${inMiB(LIMITS.queryBytes)}`)
+      if (bytes > MOST_QUERY_BYTES) {
+        throw new LimitError(`the records to read are larger than the limit of ${inMiB(MOST_QUERY_BYTES)}`)
       }
       rows.push(row as Row)
     }
@@ -110,7 +113,7 @@ export class Sql {
   }
 
   #measure(): void {
-    const room = LIMITS.queryBytes - this.storedBytes
+    const room = MOST_QUERY_BYTES - this.storedBytes
     this.#isLarge = room < 0
     this.#nextMeasure = this.#isLarge ? Infinity : this.tracker.bytesWritten + room
   }

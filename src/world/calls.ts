@@ -4,7 +4,7 @@ import type { CsiCall } from '../driver/driver.ts'
 import { groupBy } from '../lang/collections.ts'
 import { matchesGlob } from '../lang/glob.ts'
 import { decodeOwnJson, encodeJson } from '../lang/json/encode.ts'
-import { LIMITS } from '../lang/limits.ts'
+import { RETAINED } from '../lang/limits.ts'
 import {
   anything,
   bool,
@@ -85,7 +85,7 @@ export class CallLog {
     const json = this.redact(encodeJson({ rpc, plugin, volume: volume ?? null, code, secretKeys, request: shown }))
     this.#records.push({ number: this.#added++, failed: code !== 'OK', at: this.#clock.now(), cause, json })
     this.#bytes += json.length + OVERHEAD_BYTES
-    if (this.#bytes > LIMITS.callLogBytes) this.#makeRoom()
+    if (this.#bytes > RETAINED.bytes) this.#makeRoom()
   }
 
   /** Oldest first. */
@@ -129,7 +129,7 @@ export class CallLog {
   #makeRoom(): void {
     let count = 0
     for (const { json } of this.#records) {
-      if (this.#bytes <= LIMITS.callLogBytes * (7 / 8)) break
+      if (this.#bytes <= RETAINED.bytes * (7 / 8)) break
       this.#bytes -= json.length + OVERHEAD_BYTES
       count++
     }

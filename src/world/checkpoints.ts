@@ -10,8 +10,7 @@ import type { Checkpoint, World } from './world.ts'
 export function saveCheckpoint(world: World, name: string, allWorlds: () => Iterable<World>): Promise<void> {
   const { checkpoints } = world
   const save = async (): Promise<void> => {
-    if (!checkpoints.has(name) && checkpoints.size >= LIMITS.checkpoints)
-      throw tooMany('checkpoints', LIMITS.checkpoints)
+    if (!checkpoints.has(name) && checkpoints.size >= LIMITS.controls) throw tooMany('checkpoints', LIMITS.controls)
     const checkpoint = await capture(world)
     const replaced = checkpoints.get(name)
     requireRoom(allWorlds(), 'checkpoints', sizeOfCheckpoint(checkpoint) - (replaced ? sizeOfCheckpoint(replaced) : 0))

@@ -1,6 +1,5 @@
 // A fault as users write it, in `POST /_mock/faults` and in scenarios.
 import { FINGERPRINT_RPCS, GRPC_CODE_NAMES, RPCS } from '../domain/plugins/grpc.ts'
-import { LIMITS } from '../lang/limits.ts'
 import { ShapeError } from '../lang/shape/check.ts'
 import {
   bool,
@@ -14,7 +13,7 @@ import {
   string,
   type Of,
 } from '../lang/shape/shape.ts'
-import { shortText, textUpTo } from '../lang/shape/short-text.ts'
+import { shortText } from '../lang/shape/short-text.ts'
 import { method, pathPattern, replyBody, replyHeaders } from './route-spec.ts'
 
 const HOUR_MS = 3_600_000
@@ -32,7 +31,7 @@ const callFields = {
   plugin: optional(string, 'Only calls to this plugin'),
   volume: optional(shortText, "Only calls about this volume, by Nomad's ID, in which * matches anything"),
   code: optional(oneOf(GRPC_CODE_NAMES), 'Default: UNAVAILABLE, unless the fault is only a delay'),
-  message: optional(textUpTo(LIMITS.faultMessageCharacters), "The plugin's own words"),
+  message: optional(shortText, "The plugin's own words"),
   takesEffect: optional(bool, 'The call does its work, and then fails, as one that timed out may'),
 }
 

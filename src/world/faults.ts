@@ -36,7 +36,7 @@ export class Faults {
   }
 
   add(spec: FaultSpec): Fault {
-    if (this.#faults.size >= LIMITS.faults) throw tooMany('faults', LIMITS.faults)
+    if (this.#faults.size >= LIMITS.controls) throw tooMany('faults', LIMITS.controls)
     const fault = { id: `fault-${++this.#added}`, ...spec, struck: 0 }
     this.#faults.set(fault.id, fault)
     return fault

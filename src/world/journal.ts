@@ -1,5 +1,5 @@
 import { matchesGlob } from '../lang/glob.ts'
-import { LIMITS } from '../lang/limits.ts'
+import { RETAINED } from '../lang/limits.ts'
 import {
   bool,
   described,
@@ -81,18 +81,18 @@ export class Journal {
       entry.search = shortCopy(entry.search)
     }
     entry.error &&= shortCopy(entry.error)
-    this.#ring[this.#added++ % LIMITS.journalEntries] = entry
+    this.#ring[this.#added++ % RETAINED.entries] = entry
   }
 
   /** All that it holds, oldest first, and how many have made room for them. */
   noted(): { entries: Noted[]; firstNumber: number } {
-    const oldest = this.#added % LIMITS.journalEntries
+    const oldest = this.#added % RETAINED.entries
     const entries = [...this.#ring.slice(oldest), ...this.#ring.slice(0, oldest)]
     return { entries, firstNumber: this.#added - entries.length }
   }
 
   /** The last `count` that pass the filter, oldest first. */
-  list(filter: JournalFilter = {}, count: number = LIMITS.journalEntries): JournalEntry[] {
+  list(filter: JournalFilter = {}, count: number = RETAINED.entries): JournalEntry[] {
     const wanted = this.noted().entries.filter((entry) => passes(entry, filter))
     const shown = wanted.slice(Math.max(0, wanted.length - count))
     const calls = this.#calls.byCause(new Set(shown.map(({ cause }) => cause)))

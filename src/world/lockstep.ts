@@ -5,7 +5,7 @@ import type { Operations } from '../cluster/work/operations.ts'
 import { workDueBy } from '../cluster/work/steps.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { workKey } from '../domain/work.ts'
-import { LIMITS } from '../lang/limits.ts'
+import { RETAINED } from '../lang/limits.ts'
 
 export const LOCKSTEP_LAG = '1s'
 
@@ -76,7 +76,7 @@ export class Lockstep {
     const hasWritten = mayWrite && revision !== this.#revision
     if (hasWritten) this.#lastWriteTime = this.#time
     const isUnaffected = this.#answers.get(request)?.answer === answer
-    if (this.#answers.size >= LIMITS.journalEntries) this.#answers.clear()
+    if (this.#answers.size >= RETAINED.entries) this.#answers.clear()
     this.#answers.set(request, { answer, isUnaffected, revision: hasWritten ? revision : this.#revision })
     this.noteNews()
     return hasWritten

@@ -3,7 +3,7 @@ import type { BorrowedToken } from '../cluster/acl/state.ts'
 import { homeRegionStays, noSuch, regionExists, tooMany } from '../domain/refusals/control.ts'
 import { wouldShare } from '../domain/refusals/remote-plugins.ts'
 import { HOME_REGION } from '../domain/region.ts'
-import { LIMITS } from '../lang/limits.ts'
+import { LIMITS, RETAINED } from '../lang/limits.ts'
 import { closeWorld, openWorld } from './life-cycle.ts'
 import { TokenSecrets } from './token-secrets.ts'
 import type { World } from './world.ts'
@@ -44,7 +44,7 @@ export class Regions {
   async add(name: string, adder?: { world: World; secret: string }): Promise<void> {
     await Promise.allSettled([this.#changing.get(name)])
     if (this.#worlds.has(name) || this.#changing.has(name)) throw regionExists(name)
-    if (this.#worlds.size + this.#changing.size > LIMITS.regions) throw tooMany('added regions', LIMITS.regions)
+    if (this.#worlds.size + this.#changing.size > LIMITS.controls) throw tooMany('added regions', LIMITS.controls)
     const { rootToken, remotes } = this.home.blueprint
     const precious = remotes?.plugins.find(({ disposable }) => !disposable)
     if (precious) throw wouldShare(precious.id)
@@ -100,7 +100,7 @@ export class Regions {
   #rememberIndex(name: string, index: number): void {
     this.#lastIndexes.set(name, index)
     for (const [oldest, itsIndex] of this.#lastIndexes) {
-      if (this.#lastIndexes.size <= LIMITS.deletedRegionsRemembered) break
+      if (this.#lastIndexes.size <= RETAINED.entries) break
       this.#forgottenIndex = Math.max(this.#forgottenIndex, itsIndex)
       this.#lastIndexes.delete(oldest)
     }

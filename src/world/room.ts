@@ -7,11 +7,11 @@ import type { Checkpoint, World } from './world.ts'
 
 const KEPT = {
   checkpoints: {
-    limit: LIMITS.checkpointBytes,
+    limit: LIMITS.storeBytes,
     sizesIn: (world: World) => [...world.checkpoints.values()].map(sizeOfCheckpoint),
   },
-  faults: { limit: LIMITS.faultBytes, sizesIn: (world: World) => world.faults.list().map(sizeOfSpec) },
-  stubs: { limit: LIMITS.stubBytes, sizesIn: (world: World) => world.stubs.list().map(sizeOfSpec) },
+  faults: { limit: LIMITS.dataBytes, sizesIn: (world: World) => world.faults.list().map(sizeOfSpec) },
+  stubs: { limit: LIMITS.dataBytes, sizesIn: (world: World) => world.stubs.list().map(sizeOfSpec) },
 }
 
 const specSizes = new WeakMap<object, number>()

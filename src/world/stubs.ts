@@ -43,7 +43,7 @@ export class Stubs {
     if (spec.path.startsWith('/_mock')) throw new ShapeError(['path'], 'cannot be a control route')
     const shadowed = this.#methodsServedAt(spec.path).find((served) => served === (spec.method ?? served))
     if (shadowed) throw stubShadowsRoute(shadowed, spec.path)
-    if (this.#stubs.size >= LIMITS.stubs) throw tooMany('stubs', LIMITS.stubs)
+    if (this.#stubs.size >= LIMITS.controls) throw tooMany('stubs', LIMITS.controls)
 
     const stub = { id: `stub-${++this.#added}`, ...spec, answered: 0 }
     this.#stubs.set(stub.id, stub)

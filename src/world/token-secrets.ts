@@ -1,5 +1,5 @@
 import { REDACTED } from '../domain/secrets.ts'
-import { LIMITS } from '../lang/limits.ts'
+import { RETAINED } from '../lang/limits.ts'
 import { replaceUuids } from '../runtime/ids.ts'
 import type { World } from './world.ts'
 
@@ -10,7 +10,7 @@ import type { World } from './world.ts'
 export class TokenSecrets {
   readonly #worlds: () => Iterable<World>
   #known = new Set<string>()
-  #room: number = LIMITS.deletedSecretsRemembered
+  #room: number = RETAINED.entries
 
   constructor(worlds: () => Iterable<World>) {
     this.#worlds = worlds
@@ -35,7 +35,7 @@ export class TokenSecrets {
   #add(secrets: readonly string[]): void {
     if (this.#known.size > this.#room) {
       this.#known = new Set([...this.#worlds()].flatMap(({ cluster }) => cluster.store.tokens.secrets()))
-      this.#room = 2 * this.#known.size + LIMITS.deletedSecretsRemembered
+      this.#room = 2 * this.#known.size + RETAINED.entries
     }
     for (const secret of secrets) this.#known.add(secret.toLowerCase())
   }

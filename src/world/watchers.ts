@@ -1,7 +1,10 @@
 import type { Cluster } from '../cluster/cluster.ts'
 import { roughSize } from '../lang/json/size.ts'
-import { LIMITS } from '../lang/limits.ts'
+import { RETAINED } from '../lang/limits.ts'
 import type { Notice, Write } from '../store/changes.ts'
+
+/** As many as Nomad's event buffer holds. */
+export const REPLAYED_WRITES = 100
 
 /** `closing` is the last thing that a watcher hears. */
 export type Watcher = (notice: Notice | 'closing') => void
@@ -58,11 +61,11 @@ export class Watchers {
     // Nomad has no events for namespaces, so such a write takes no place here.
     if (write.changes.every(({ kind }) => kind === 'namespace')) return
     this.#recentWrites.push(write)
-    const size = roughSize(write, LIMITS.eventBytes)
+    const size = roughSize(write, RETAINED.bytes)
     this.#sizes.push(size)
     this.#bytes += size
     // The latest stays, however large.
-    while (this.#sizes.length > (this.#bytes > LIMITS.eventBytes ? 1 : LIMITS.eventWrites)) {
+    while (this.#sizes.length > (this.#bytes > RETAINED.bytes ? 1 : REPLAYED_WRITES)) {
       this.#recentWrites.shift()
       this.#bytes -= this.#sizes.shift() ?? 0
     }

@@ -1,7 +1,8 @@
 import t from 'tap'
+import { MOST_RETIRED } from '../../src/cluster/acl/asked-rights.ts'
 import { PRESETS } from '../../src/domain/acl/presets.ts'
 import { startServer } from '../../src/http/server.ts'
-import { LIMITS } from '../../src/lang/limits.ts'
+import { RETAINED } from '../../src/lang/limits.ts'
 import { namespaceRule, PLUGIN_READ, putPolicy, startWithAcls, tokenWith } from '../support/acl.ts'
 import { call } from '../support/http.ts'
 import { pluginJob } from '../support/jobs.ts'
@@ -129,7 +130,7 @@ t.test('a deleted token keeps its least-privilege policy until many more have go
     return accessor
   }
   const first = await usedAndDeleted()
-  for (let count = 1; count < LIMITS.deletedTokensRemembered; count++) await usedAndDeleted()
+  for (let count = 1; count < MOST_RETIRED; count++) await usedAndDeleted()
   t.equal(oneLine((await nomad.leastPrivilege(first)).rules), 'plugin { policy = "list" }')
   await usedAndDeleted()
   await t.rejects(nomad.leastPrivilege(first), { status: 404 })
@@ -140,7 +141,7 @@ t.test('least privilege works with ACLs off, and outlasts the journal', async (t
   t.teardown(server.close)
   await call(server, 'GET /v1/plugins?type=csi')
   const other = { method: 'GET', path: '/v1/regions', search: '', status: 200, accessor: null, hint: null, calls: [] }
-  for (let added = 0; added < LIMITS.journalEntries; added++) server.regions.home.journal.add({ ...other })
+  for (let added = 0; added < RETAINED.entries; added++) server.regions.home.journal.add({ ...other })
 
   t.notMatch(JSON.stringify(await call(server, 'GET /_mock/journal')), '/v1/plugins')
   t.equal(oneLine((await call(server, 'GET /_mock/least-privilege')).rules), 'plugin { policy = "list" }')

@@ -7,7 +7,7 @@ import { identify } from '../../src/cluster/acl/caller.ts'
 import { startServer, type ServerOptions } from '../../src/http/server.ts'
 import { connectMock } from '../../src/index.ts'
 import { LIMITS } from '../../src/lang/limits.ts'
-import { Sql } from '../../src/store/sql.ts'
+import { MOST_QUERY_BYTES, Sql } from '../../src/store/sql.ts'
 import { ROOT_TOKEN } from '../parity/harness/target.ts'
 import { claimJob, pluginJob } from '../support/jobs.ts'
 import { volume, volumeBody } from '../support/volumes.ts'
@@ -80,14 +80,14 @@ t.test('checkpoints, faults and stubs are bounded by bytes, over all regions', a
   const nomad = await start(t)
   await nomad.call('POST /_mock/regions', { name: 'b' })
   await nomad.call('PUT /_mock/checkpoints/large', {})
-  nomad.home.checkpoints.get('large')!.storage.bytes = LIMITS.checkpointBytes
-  t.match(await nomad.send('PUT /_mock/checkpoints/more?region=b'), { status: 400, text: /limit of 512 MiB/ })
+  nomad.home.checkpoints.get('large')!.storage.bytes = LIMITS.storeBytes
+  t.match(await nomad.send('PUT /_mock/checkpoints/more?region=b'), { status: 400, text: /limit of 2048 MiB/ })
   t.match(await nomad.send('PUT /_mock/checkpoints/large'), { status: 200 }, 'one that is replaced makes room')
 
   const body = { path: '/v1/var/a', body: 'x'.repeat(7 * MIB) }
   for (const kind of ['faults', 'stubs']) {
-    for (let at = 0; at < 4; at++) await nomad.call(`POST /_mock/${kind}`, body)
-    t.match(await nomad.send(`POST /_mock/${kind}?region=b`, { body }), { status: 400, text: /limit of 32 MiB/ })
+    for (let at = 0; at < 18; at++) nomad.home[kind].add(body)
+    t.match(await nomad.send(`POST /_mock/${kind}?region=b`, { body }), { status: 400, text: /limit of 128 MiB/ })
   }
 })
 
@@ -105,7 +105,7 @@ t.test('a query is bounded once the database is large', async (t) => {
   const sql = new Sql(sqlite)
   const texts = (count: number) =>
     sql.column('SELECT ? FROM json_each(?)', 'x'.repeat(MIB), `[${times(count, Number)}]`)
-  t.capture(sqlite, 'pragma', () => LIMITS.queryBytes)
+  t.capture(sqlite, 'pragma', () => MOST_QUERY_BYTES)
   t.equal(texts(3).length, 3)
   t.throws(() => texts(300), /limit of 256 MiB/)
 })
@@ -117,7 +117,7 @@ t.test('the writes that a stream can replay are bounded by bytes', async (t) => 
     const change = () => ledger.changed({ kind: 'summary', namespace: 'default', id: 'a', record })
     for (let at = 0; at < 12; at++) ledger.write('JobRegistered', change)
   })
-  t.equal(nomad.home.watchers.recentWrites.length, 9)
+  t.equal(nomad.home.watchers.recentWrites.length, 4)
 })
 
 t.test('a job is measured by what its allocations add up to', async (t) => {
@@ -130,11 +130,14 @@ t.test('a job is measured by what its allocations add up to', async (t) => {
     [system(120), /12000 allocations, and the limit is 10000$/],
     [job({ Count: 9000, ...tasks }), /3600000 tasks .* limit is 100000$/],
     [job({ Update: { Canary: 20_000 } }), /20000 allocations/],
-    [job({ Count: 9000, Volumes: Object.fromEntries(times(6, (at) => [at, request])) }), /54000 volumes/],
+    [job({ Count: 9000, Volumes: Object.fromEntries(times(12, (at) => [at, request])) }), /108000 volumes/],
     [job({ Count: 9000, Name: 'g'.repeat(2000) }), /bytes of names/],
-    [job({ ...pluginJob('p').Job.TaskGroups[0], Count: 5000 }), /5000 plugin tasks/],
+    [
+      job({ Count: 6000, Tasks: times(2, (at) => ({ ...pluginJob('p').Job.TaskGroups[0].Tasks[0], Name: `t${at}` })) }),
+      /12000 plugin tasks/,
+    ],
     [system(2001), /2001 groups/],
-    [job({ Tasks: times(1001, (at) => task({ Name: `t${at}` })) }), /1001 tasks in one group/],
+    [job({ Tasks: times(2001, (at) => task({ Name: `t${at}` })) }), /2001 tasks in one group/],
     [job({ Meta: mapOf(10_000), ...tasks }), OVER_BUDGET.text],
     [job({ Services: [{ Name: '${JOB}'.repeat(1000) }] }, { Name: 'x'.repeat(MIB) }), OVER_BUDGET.text],
   ]
@@ -173,13 +176,10 @@ t.test('constraints are read once, and have one budget', async (t) => {
   t.equal(await placed(), 10)
 
   await nomad.run(job({ Constraints: [constraint('regexp', large, '${meta.text}')] }, { ID: 'later' }))
-  await nomad.call('PUT /_mock/nodes/node-1', { meta: { text: 'b'.repeat(100_000) } })
-  const { EvalID } = await nomad.call('PUT /v1/job/later/evaluate', { JobID: 'later' })
-  t.match(
-    (await nomad.send(`GET /v1/evaluation/${EvalID}`)).text,
-    OVER_BUDGET.text,
-    'a node that grows past it is ruled out by it',
-  )
+  const meta = { text: 'b'.repeat(100_000) }
+  const [{ ID }] = await nomad.call('GET /v1/nodes')
+  t.match(await nomad.send('PUT /_mock/nodes/node-1', { body: { meta } }), OVER_BUDGET, 'a node may not grow past it')
+  t.match(await nomad.send(`POST /v1/client/metadata?node_id=${ID}`, { body: { Meta: meta } }), OVER_BUDGET)
 })
 
 t.test('a blocked job costs only the writes that it waits for', async (t) => {
@@ -193,30 +193,31 @@ t.test('a blocked job costs only the writes that it waits for', async (t) => {
   t.strictSame(await costs(30), await costs(3))
 })
 
-t.test('a large volume is paid for each time that a request names it', async (t) => {
+t.test('a large volume counts each time that a request names it', async (t) => {
   const nomad = await start(t)
+  const tooLarge = { status: 400, text: /counted once for each use, are larger than the limit of 128 MiB/ }
   await nomad.create('v', { Secrets: mapOf(10_000) })
   const snapshots = (count: number) => ({
     body: { Snapshots: times(count, (at) => ({ SourceVolumeID: 'v', Name: `s${at}` })) },
   })
-  t.match(await nomad.send('PUT /v1/volumes/snapshot', snapshots(2000)), OVER_BUDGET)
-  t.match(await nomad.send('PUT /v1/volumes', { body: { Volumes: times(2000, () => volume('v')) } }), OVER_BUDGET)
-  t.match(await nomad.run(claimJob('a', 'v', { count: 1000, AccessMode: 'multi-node-multi-writer' })), OVER_BUDGET)
+  t.match(await nomad.send('PUT /v1/volumes/snapshot', snapshots(2000)), tooLarge)
+  t.match(await nomad.send('PUT /v1/volumes', { body: { Volumes: times(2000, () => volume('v')) } }), tooLarge)
+  t.match(await nomad.run(claimJob('a', 'v', { count: 2000, AccessMode: 'multi-node-multi-writer' })), tooLarge)
   t.equal((await nomad.send('PUT /v1/volumes/snapshot', snapshots(20))).json.Snapshots.length, 20)
 
-  await nomad.run(claimJob('early', 'later', { count: 1000, AccessMode: 'multi-node-multi-writer' }))
-  await nomad.create('later', { Secrets: mapOf(10_000) })
-  t.strictSame(await nomad.call('GET /v1/job/early/allocations'), [], 'a job that came first stays blocked')
+  await nomad.run(claimJob('early', 'later', { count: 2000, AccessMode: 'multi-node-multi-writer' }))
+  t.match(await nomad.create('later', { Secrets: mapOf(10_000) }), tooLarge, 'so does one that comes after its job')
+  t.equal((await nomad.create('later')).status, 200)
 })
 
 t.test('what every plan, call or request meets must be small', async (t) => {
   const nomad = await start(t)
-  const [large, long] = [mapOf(20_000), `/${'*'.repeat(LIMITS.nameCharacters)}`]
+  const [large, long] = [mapOf(20_000), `/${'*'.repeat(LIMITS.textLength)}`]
   const [{ ID: NodeID }] = await nomad.call('GET /v1/nodes')
   const cases: [string, unknown][] = [
     ['PUT /_mock/nodes/node-1', { meta: large }],
     ['PUT /_mock/nodes/node-1', { class: long }],
-    [`PUT /_mock/nodes/${'n'.repeat(3000)}`, {}],
+    [`PUT /_mock/nodes/${'n'.repeat(10_001)}`, {}],
     [`POST /v1/client/metadata?node_id=${NodeID}`, { Meta: large }],
     ['PUT /_mock/plugins/p', { context: large }],
     ['PUT /_mock/nodes/node-1/plugins/sim', { topology: large }],
@@ -227,7 +228,7 @@ t.test('what every plan, call or request meets must be small', async (t) => {
     ['POST /_mock/exits', { job: long }],
   ]
   for (const [line, body] of cases) {
-    const refusal = { status: 400, text: /limit of (128 KiB|16 KiB|2048 characters)/ }
+    const refusal = { status: 400, text: /limit of (128 KiB|10000 characters)/ }
     t.match(await nomad.send(line, { body }), refusal, line.slice(0, 30))
   }
 })
@@ -247,7 +248,7 @@ t.test('errors that each quote a long text are bounded together', async (t) => {
   const ReservedPorts = times(2000, (at) => ({ Label: at ? `p${at}` : 'x'.repeat(MIB), Value: 80 }))
   t.match(await nomad.run(job({ Networks: [{ ReservedPorts }] })), { status: 400, text: /limit of 8 MiB$/ })
 
-  await nomad.call('POST /_mock/faults', { rpc: 'CreateVolume', message: 'x'.repeat(LIMITS.faultMessageCharacters) })
+  await nomad.call('POST /_mock/faults', { rpc: 'CreateVolume', message: 'x'.repeat(LIMITS.textLength) })
   const body = { Volumes: times(1100, (at) => volume(`v${at}`)) }
   const { status, text } = await nomad.send('PUT /v1/volume/csi/v/create', { body })
   t.match([status, text.slice(-50)], [500, /and \d+ more, past the limit of 8 MiB/])

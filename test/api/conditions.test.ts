@@ -1,5 +1,5 @@
 import t from 'tap'
-import { LIMITS } from '../../src/lang/limits.ts'
+import { RETAINED } from '../../src/lang/limits.ts'
 import { Clock } from '../../src/runtime/clock.ts'
 import { CallLog } from '../../src/world/calls.ts'
 import { Journal } from '../../src/world/journal.ts'
@@ -76,7 +76,7 @@ t.test('the journal keeps the last 10,000 requests', async (t) => {
   const entry = { at: 0, method: 'GET', search: '', status: 200, error: null, accessor: null, hint: null }
   const add = (n: number) => journal.add({ ...entry, path: `/${n}`, cause: undefined }, 0)
   const span = () => [journal.list().length, journal.list()[0].path, journal.list().at(-1)?.path]
-  for (let n = 1; n <= LIMITS.journalEntries; n++) add(n)
+  for (let n = 1; n <= RETAINED.entries; n++) add(n)
   t.strictSame(span(), [10_000, '/1', '/10000'])
   add(10_001)
   t.strictSame(span(), [10_000, '/2', '/10001'])

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import t from 'tap'
 import { LIMITS } from '../../src/lang/limits.ts'
+import { REPLAYED_WRITES } from '../../src/world/watchers.ts'
 import { open } from '../support/http.ts'
 import { claimJob, pluginJob } from '../support/jobs.ts'
 import { until } from '../support/until.ts'
@@ -26,9 +27,9 @@ t.test('the reply is not chunked, and a heartbeat comes every 30 seconds', async
 
 t.test('it replays the last 100 writes', async (t) => {
   const nomad = await startWatched(t)
-  for (let count = 0; count <= LIMITS.eventWrites; count++) await nomad.addVolume(`v${count}`)
+  for (let count = 0; count <= REPLAYED_WRITES; count++) await nomad.addVolume(`v${count}`)
   const stream = await nomad.follow(VOLUMES)
-  await stream.untilEvents(LIMITS.eventWrites)
+  await stream.untilEvents(REPLAYED_WRITES)
   t.strictSame([stream.events[0].Key, stream.events.at(-1).Key], ['v1', 'v100'])
 })
 
@@ -108,7 +109,7 @@ t.test('a reader that stalls is dropped past the limit, and one that reads is no
   let written = 0
   while (nomad.watchers.count === 2 && written < 64) await nomad.addVolume(`v${written++}`, bulky)
   t.equal(nomad.watchers.count, 1)
-  t.ok(written * MIB > LIMITS.streamBacklogBytes, 'not before the limit')
+  t.ok(written * MIB > LIMITS.bodyBytes, 'not before the limit')
   await t.resolves(reading.untilEvents(written))
 })
 

@@ -2,7 +2,7 @@
 import { request } from 'node:http'
 import t from 'tap'
 import { RPCS } from '../../src/domain/plugins/grpc.ts'
-import { LIMITS } from '../../src/lang/limits.ts'
+import { RETAINED } from '../../src/lang/limits.ts'
 import { Clock } from '../../src/runtime/clock.ts'
 import { CallLog } from '../../src/world/calls.ts'
 import { open } from '../support/http.ts'
@@ -77,7 +77,7 @@ t.test("every call about a volume names it by Nomad's ID", async (t) => {
 
 t.test('the oldest calls go once they pass the limit', async (t) => {
   const calls = new CallLog(new Clock())
-  const request = { maxEntries: 0, startingToken: 'x'.repeat(LIMITS.callLogBytes / 3.5) }
+  const request = { maxEntries: 0, startingToken: 'x'.repeat(RETAINED.bytes / 3.5) }
   for (const plugin of 'abcd') calls.add({ rpc: 'ListVolumes', plugin, volume: undefined, code: 'OK', request })
   t.strictSame(
     calls.list().map(({ plugin }) => plugin),

@@ -1,7 +1,7 @@
 // What recordings cannot show of tasks that end: the controls, and whatever takes a clock.
 import { setTimeout } from 'node:timers/promises'
 import t from 'tap'
-import { LIMITS } from '../../src/lang/limits.ts'
+import { QUICK_RESTARTS } from '../../src/domain/allocations/restart.ts'
 import { claimJob, pluginJob } from '../support/jobs.ts'
 import { scratch, startWorld } from '../support/world.ts'
 
@@ -141,7 +141,7 @@ t.test('a plugin is down while its task restarts', async (t) => {
 t.test('a loop without a delay is slowed, and so comes to an end', async (t) => {
   await nomad.exits.add({ job: 'backup', code: 1 })
   const { TaskStates } = await run(backup({}, { RestartPolicy: { Attempts: 1e9, Delay: 0 } }))
-  t.has(TaskStates.sleep, { State: 'pending', Restarts: LIMITS.quickRestarts + 1 })
+  t.has(TaskStates.sleep, { State: 'pending', Restarts: QUICK_RESTARTS + 1 })
 })
 
 t.test('what is due waits no longer because the clock went back', async (t) => {

@@ -59,8 +59,8 @@ t.test('the nesting of a body is limited', async (t) => {
 t.test('the items of all lists in a body are limited', async (t) => {
   const mock = await startWorld(t)
   const holding = (items: number) => ({ body: { First: [0], Second: Array(items - 1).fill(0) } })
-  t.has(await mock.send('PUT /v1/volumes/snapshot', holding(LIMITS.listItems)), { status: 200 })
-  t.match(await mock.send('PUT /v1/volumes/snapshot', holding(LIMITS.listItems + 1)), { status: 400, text: '100000' })
+  t.has(await mock.send('PUT /v1/volumes/snapshot', holding(LIMITS.items)), { status: 200 })
+  t.match(await mock.send('PUT /v1/volumes/snapshot', holding(LIMITS.items + 1)), { status: 400, text: '100000' })
 })
 
 t.test('racing writes to one volume take turns', async (t) => {

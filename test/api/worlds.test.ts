@@ -131,9 +131,9 @@ t.test('a region is a world of its own', async (t) => {
 t.test('there are limits to regions, checkpoints and faults', async (t) => {
   const nomad = await startWorld(t)
   const limited = [
-    [LIMITS.regions, (n: number) => nomad.regions.add(`r${n}`)],
-    [LIMITS.checkpoints, (n: number) => nomad.checkpoints.save(`c${n}`)],
-    [LIMITS.faults, () => nomad.faults.add({ rpc: 'DeleteVolume' })],
+    [LIMITS.controls, (n: number) => nomad.regions.add(`r${n}`)],
+    [LIMITS.controls, (n: number) => nomad.checkpoints.save(`c${n}`)],
+    [LIMITS.controls, () => nomad.faults.add({ rpc: 'DeleteVolume' })],
   ] as const
   for (const [limit, add] of limited) {
     for (let n = 0; n < limit; n++) await add(n)

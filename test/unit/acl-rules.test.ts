@@ -4,7 +4,6 @@ import type { Capability } from '../../src/domain/acl/capabilities.ts'
 import { allowsIn, allowsLevel, allowsSomewhere, decidingLabel, mergeRules } from '../../src/domain/acl/grants.ts'
 import { parseRules } from '../../src/domain/acl/parse-rules.ts'
 import { Refusal } from '../../src/domain/refusal.ts'
-import { LIMITS } from '../../src/lang/limits.ts'
 
 const grantsOf = (...policies: string[]) => mergeRules(policies.map(parseRules))
 
@@ -17,12 +16,6 @@ t.test('the closest label decides', async (t) => {
   t.equal(closest('*-api', 'prod*'), 'prod*')
   t.equal(closest('p*d*a*i', 'prod-api*i'), 'p*d*a*i')
   t.equal(closest('prod', 'dev-*'), undefined)
-})
-
-t.test('rules are limited in size', async (t) => {
-  const ofSize = (bytes: number) => 'node { policy = "read" } #'.padEnd(bytes, 'x')
-  t.strictSame(parseRules(ofSize(LIMITS.policyBytes)).Node, { Policy: 'read' })
-  t.throws(() => parseRules(ofSize(LIMITS.policyBytes + 1)), { status: 400, message: /limit of 1048576 bytes/ })
 })
 
 t.test('a refusal says how to mend the rules', async (t) => {

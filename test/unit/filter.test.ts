@@ -55,8 +55,8 @@ t.test('secrets and mount flags read as unset', async (t) => {
 
 t.test('limits', async (t) => {
   const padded = (bytes: number) => 'ID == a'.padEnd(bytes)
-  t.ok(holds(padded(LIMITS.filterBytes)))
-  t.throws(() => holds(padded(LIMITS.filterBytes + 1)), /limit of 8192 bytes/)
+  t.ok(holds(padded(LIMITS.textLength)))
+  t.throws(() => holds(padded(LIMITS.textLength + 1)), /limit of 10000 characters/)
 
   for (const [open, close] of [
     ['(', ')'],

@@ -1,11 +1,10 @@
 import fc from 'fast-check'
 import t from 'tap'
-import { AskedRights } from '../../src/cluster/acl/asked-rights.ts'
+import { AskedRights, MOST_PAIRS, MOST_RETIRED } from '../../src/cluster/acl/asked-rights.ts'
 import { mergeRules } from '../../src/domain/acl/grants.ts'
 import { leastPrivilege } from '../../src/domain/acl/least-privilege.ts'
 import { parseRules } from '../../src/domain/acl/parse-rules.ts'
 import { isGranted, policyOf, type Clause, type Right } from '../../src/domain/acl/rights.ts'
-import { LIMITS } from '../../src/lang/limits.ts'
 
 const inNamespace = (label: string, ...anyOf: string[]): Right => ({ block: 'namespace', label, anyOf })
 
@@ -78,20 +77,20 @@ t.test('a right that was asked for in * holds in every namespace', async (t) => 
 
 t.test('the record of asked rights is bounded, and repeats take no room', async (t) => {
   const asked = new AskedRights()
-  for (let number = 0; number < LIMITS.askedRights; number++) asked.add('a', inNamespace(`n${number}`, 'read-job'))
+  for (let number = 0; number < MOST_PAIRS; number++) asked.add('a', inNamespace(`n${number}`, 'read-job'))
   asked.add('a', inNamespace('n0', 'read-job'))
   asked.add('a', inNamespace('no such name', 'read-job'))
   t.equal(asked.overflowed, false)
   asked.add('b', inNamespace('n0', 'read-job'))
   t.equal(asked.overflowed, true)
-  t.equal(asked.by().length, LIMITS.askedRights)
+  t.equal(asked.by().length, MOST_PAIRS)
   asked.clear()
   t.strictSame([asked.overflowed, asked.by()], [false, []])
 })
 
 t.test('deleted tokens make room, and what they asked for stays in the sum', async (t) => {
   const asked = new AskedRights()
-  const last = LIMITS.askedRights
+  const last = MOST_PAIRS
   asked.add('lives', inNamespace('kept', 'read-job'))
   for (let number = 0; number <= last; number++) {
     asked.add(`token-${number}`, inNamespace(number === 0 ? 'first' : 'others', 'read-job'))
@@ -99,8 +98,8 @@ t.test('deleted tokens make room, and what they asked for stays in the sum', asy
   }
   t.equal(asked.overflowed, false)
   t.strictSame(asked.by('lives'), [inNamespace('kept', 'read-job')])
-  t.equal(asked.by(`token-${last - LIMITS.deletedTokensRemembered + 1}`).length, 1)
-  t.equal(asked.by(`token-${last - LIMITS.deletedTokensRemembered}`).length, 0)
+  t.equal(asked.by(`token-${last - MOST_RETIRED + 1}`).length, 1)
+  t.equal(asked.by(`token-${last - MOST_RETIRED}`).length, 0)
   t.strictSame(
     asked.by(),
     ['kept', 'first', 'others'].map((label) => inNamespace(label, 'read-job')),

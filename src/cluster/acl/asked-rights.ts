@@ -1,7 +1,12 @@
 import { LABEL, NODE_POOL_LABEL } from '../../domain/acl/parse-rules.ts'
 import type { Right } from '../../domain/acl/rights.ts'
 import { LONGEST_PATH } from '../../domain/variables/variable.ts'
-import { LIMITS } from '../../lang/limits.ts'
+
+/** Deleted tokens whose own least-privilege policy can still be asked for. */
+export const MOST_RETIRED = 1_000
+
+/** Distinct pairs of a token and a right. Further ones are left out of least-privilege policies. */
+export const MOST_PAIRS = 50_000
 
 /** A right, or a route such as `PUT /v1/system/gc` that only a management token may call. */
 export type Asked = Right | string
@@ -35,7 +40,7 @@ export class AskedRights {
     const own = this.#byAccessor.get(accessor) ?? new Set()
     if (own.has(shared)) return
     if (typeof asked !== 'string' && !isNameable(asked)) return
-    if (Math.max(this.#pairs, this.#byAnyone.size) === LIMITS.askedRights) {
+    if (Math.max(this.#pairs, this.#byAnyone.size) === MOST_PAIRS) {
       this.#overflowed = true
       return
     }
@@ -52,7 +57,7 @@ export class AskedRights {
   /** For a deleted token. Its own record stays a while, since a program may delete its token as its last act. */
   retire(accessor: string): void {
     if (this.#byAccessor.has(accessor)) this.#retired.add(accessor)
-    if (this.#retired.size <= LIMITS.deletedTokensRemembered) return
+    if (this.#retired.size <= MOST_RETIRED) return
     const [oldest = accessor] = this.#retired
     this.#pairs -= this.by(oldest).length
     this.#byAccessor.delete(oldest)

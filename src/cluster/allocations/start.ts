@@ -138,7 +138,7 @@ function saveOutcomes(cluster: Cluster, starts: readonly Start[]): void {
   const reports: TaskReport[] = []
 
   for (const { allocation, job, group, outcome } of starts) {
-    // It may have been stopped, purged or lost while the plugin was busy.
+    // The allocation may have been stopped, purged or lost while the plugin was busy.
     const before = store.allocations.get(allocation.id)
     const node = nodeOf(allocation.nodeId)
     if (!before || !isLive(before) || !node) continue

@@ -14,7 +14,7 @@ import { forgetStickyClaims } from '../host-volumes/claims.ts'
 import { countUsage } from '../nodes/usage.ts'
 import { forgetJob, recountJob } from '../plugins/counts.ts'
 import { forgetServices } from '../services/registrations.ts'
-import { checkJobLimits } from './cost.ts'
+import { checkJobLimits } from './limits.ts'
 import { countChild, statusOf, updateSummary } from './progress.ts'
 import { listPolicies } from './scaling-policies.ts'
 

@@ -7,7 +7,7 @@ import { deploymentUnderWay, unknownGroup } from '../../domain/refusals/scaling.
 import type { Int64 } from '../../lang/int64.ts'
 import type { Cluster } from '../cluster.ts'
 import { enqueue } from '../evaluations/queue.ts'
-import { checkJobLimits } from './cost.ts'
+import { checkJobLimits } from './limits.ts'
 import { addVersion, type JobWrite } from './jobs.ts'
 
 /** `expectedIndex` is the `JobModifyIndex` that the job must have now; 0 is any. */

@@ -10,6 +10,7 @@ import { shortText } from '../../lang/shape/short-text.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { followIntoPool, listVolume, replaceStaticVolumes } from '../host-volumes/listings.ts'
+import { checkNodeLimits } from '../jobs/limits.ts'
 import { forgetInstances } from '../plugins/instances.ts'
 import { spreadPlugins } from '../plugins/managed.ts'
 import { evaluateNode, type NodeWrite } from './evaluate.ts'
@@ -28,6 +29,7 @@ export function putNode(cluster: Cluster, name: string, spec: NodeSpec): Node {
   const namesake = !known && spec.id && store.nodes.get(spec.id)
   if (namesake) throw nodeIdTaken(namesake.id, namesake.name)
   const before = known ?? newNode(cluster, name, spec.id)
+  checkNodeLimits(store, configured(before, spec))
   const isSilent = spec.status ? spec.status === 'down' : before.status !== 'ready'
   const isStatusChange = isSilent !== (before.status !== 'ready')
 

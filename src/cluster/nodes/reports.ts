@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { dynamicMetaAfter, ownMeta } from '../../domain/nodes/meta.ts'
 import type { MetaChanges, Node, NodeChange } from '../../domain/nodes/node.ts'
 import type { Cluster } from '../cluster.ts'
+import { checkNodeLimits } from '../jobs/limits.ts'
 import { schedule, type Step } from '../work/queue.ts'
 import { evaluateNode } from './evaluate.ts'
 import { register } from './nodes.ts'
@@ -11,7 +12,7 @@ export const nodeReports: Step = {
   run(cluster, [{ subject }]) {
     const { store } = cluster
     const node = store.nodes.get(subject)
-    // It may have told all when it last registered.
+    // The node may have told all when it last registered.
     if (!node || !store.nodeReports.anyOn(subject)) return
     const registered = store.ledger.write('NodeRegistration', () => register(cluster, node))
     evaluateNode(cluster, registered)
@@ -31,6 +32,7 @@ export function reportLater(cluster: Cluster, change: NodeChange): void {
 export function applyMeta(cluster: Cluster, node: Node, changes: MetaChanges): Node {
   const { store } = cluster
   const changed = { ...node, dynamicMeta: dynamicMetaAfter(node, changes) }
+  checkNodeLimits(store, changed)
   store.ledger.atomically(() => store.nodes.update(changed))
   if (!isDeepStrictEqual(ownMeta(changed), ownMeta(node))) reportLater(cluster, { nodeId: node.id })
   return changed

@@ -15,7 +15,10 @@ export interface AllocAction {
   /** With `first`, it is stopped only if its replacement finds a node. With `beside`, it is not stopped. */
   replace?: 'first' | 'after' | 'beside'
   delays?: { until: number; trigger: FollowUp }[]
-  /** It cannot run the job's new version. The rest of its action holds until its turn comes to be `REPLACED`. */
+  /**
+   * The allocation cannot run the job's new version. The rest of its action holds until its turn comes to be
+   * `REPLACED`.
+   */
   isOutdated?: boolean
 }
 
@@ -122,7 +125,7 @@ function actionForFailed(draft: Draft, group: TaskGroup, failed: Allocation): Al
   const { now, deployment } = draft
   if (isHeldByDeployment(draft, failed)) return IGNORED
 
-  // Its follow-up may be brought forward, when the clock has been set back.
+  // The failed allocation's follow-up may be brought forward, when the clock has been set back.
   const isDue = failed.transition.forceReschedule || followUpUnderWay(draft, failed)
   const due = isDue ? now : rescheduleTime(failed, group.ReschedulePolicy)
   if (due !== undefined && due <= now) {

@@ -9,7 +9,7 @@ import { distinctRules } from '../../domain/jobs/distinct.ts'
 import { isLongRunning, runsOnEveryNode, type Job, type TaskGroup } from '../../domain/jobs/job.ts'
 import type { Node, NodeIdentity } from '../../domain/nodes/node.ts'
 import type { Obstacle } from '../../domain/refusals/placement.ts'
-import { LimitError } from '../../lang/budget.ts'
+import { Budget } from '../../lang/budget.ts'
 import { addTo, memoised } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
@@ -101,7 +101,7 @@ export function startDraft({ store, clock }: Cluster, job: Job, onlyNodeId?: str
       return !before || needsReplacement(before, job, group.Name)
     }),
   )
-  const unmetConstraint = withinLimits(unmetConstraints(job))
+  const unmetConstraint = unmetConstraints(job, Budget.unlimited())
   const suits = memoised((group: TaskGroup) =>
     memoised((node: Node | undefined) => node && isInScope(node) && !unmetConstraint(group, node)),
   )
@@ -121,19 +121,6 @@ export function startDraft({ store, clock }: Cluster, job: Job, onlyNodeId?: str
     nodeOf,
     unmetConstraint,
     mustBeReplaced: ({ jobVersion, nodeId }, group) => differs(group)(jobVersion) || !suits(group)(nodeOf(nodeId)),
-  }
-}
-
-/** The nodes may have grown since the job was admitted, and now nobody is there to refuse. So the limit is the reason. */
-function withinLimits(unmet: Draft['unmetConstraint']): Draft['unmetConstraint'] {
-  let limit: string | undefined
-  return (group, node) => {
-    try {
-      return limit ?? unmet(group, node)
-    } catch (error) {
-      if (!(error instanceof LimitError)) throw error
-      return (limit = error.message)
-    }
   }
 }
 

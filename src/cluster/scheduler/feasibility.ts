@@ -11,9 +11,7 @@ import type { Obstacle } from '../../domain/refusals/placement.ts'
 import * as obstacles from '../../domain/refusals/placement.ts'
 import { canReach, healthOf, type Volume } from '../../domain/volumes/volume.ts'
 import { memoised } from '../../lang/collections.ts'
-import { LIMITS } from '../../lang/limits.ts'
 import { rivalClaim } from '../claims/admit.ts'
-import { stepsPerUse, USES_PER_CLAIM } from '../volumes/cost.ts'
 import type { Draft } from './draft.ts'
 import { hostVolumeChecks } from './host-volumes.ts'
 import { missingNetwork } from './ports.ts'
@@ -78,10 +76,6 @@ function csiVolumeChecks(draft: Draft, group: TaskGroup): Check[] {
     const lookUp = memoised((id: string) => {
       const volume = store.volumes.get(job.Namespace, id)
       if (!volume) return { obstacle: obstacles.missingVolume(id) }
-      // It may have been made after the job was admitted.
-      const claims = request.PerAlloc ? 1 : group.Count
-      if (claims > 1 && claims * USES_PER_CLAIM * stepsPerUse(volume) > LIMITS.workSteps)
-        return { volume, obstacle: obstacles.tooLargeToShare(id) }
       return { volume, obstacle: claimObstacle(draft, volume, request.ReadOnly) }
     })
     return (node, index) => {

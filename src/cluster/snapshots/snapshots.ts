@@ -16,7 +16,7 @@ import type { Cluster } from '../cluster.ts'
 import { forWantOfController } from '../diagnosis/placement.ts'
 import { callController, existingPlugin } from '../plugins/controller.ts'
 import { tryEach } from '../volumes/batch.ts'
-import { payForVolumes } from '../volumes/cost.ts'
+import { checkVolumeUses } from '../volumes/limits.ts'
 
 export interface SnapshotRequest {
   namespace: string
@@ -30,7 +30,7 @@ export interface SnapshotRequest {
 
 /** Every snapshot is tried, and the refusals are thrown together. */
 export async function createSnapshots(cluster: Cluster, requests: readonly SnapshotRequest[]): Promise<Snapshot[]> {
-  payForVolumes(
+  checkVolumeUses(
     cluster.store,
     requests.map(({ namespace, volumeId }) => ({ namespace, id: volumeId })),
   )

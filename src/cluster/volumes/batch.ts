@@ -12,7 +12,7 @@ import { checkFields } from '../../domain/volumes/checks.ts'
 import { volumeKey, type Volume } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
 import { forWantOfController } from '../diagnosis/placement.ts'
-import { payForVolumes } from './cost.ts'
+import { checkArrivingVolumes } from './limits.ts'
 
 /** The volumes are as Nomad echoes them: with the indexes that they had before the write. */
 export interface StoredBatch {
@@ -23,7 +23,7 @@ export interface StoredBatch {
 /** Runs `work` with the batch's volumes to itself. */
 export async function withBatch<T>(cluster: Cluster, batch: readonly Volume[], work: () => Promise<T>): Promise<T> {
   if (batch.length === 0) throw missingDefinition()
-  payForVolumes(cluster.store, batch)
+  checkArrivingVolumes(cluster.store, batch)
   return cluster.locks.holding(batch.map(volumeKey), work)
 }
 

@@ -36,7 +36,7 @@ export async function playForward(
 ): Promise<void> {
   const { store, clock, backgroundWork } = operation.cluster
   const { tracker } = store.ledger
-  const mostBytes = store.ledger.storedBytes + LIMITS.moveBytes
+  const mostBytes = store.ledger.storedBytes + LIMITS.storeBytes
   const stops = to === 'settled' ? stopsUntilSettled(store, () => clock.now()) : stopsUntil(store, to)
   let hasDoneSincePause = tracker.meter()
   let refusal: Refusal | undefined

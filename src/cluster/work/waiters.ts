@@ -42,7 +42,7 @@ export interface Sleeper {
   kind: WorkKind
   subject: string
   rank: number
-  /** It was woken because the one before it went on, so the lag has already passed. */
+  /** The sleeper was woken because the one before it went on, so the lag has already passed. */
   isNext?: boolean
 }
 

@@ -1,6 +1,5 @@
 // Checks a policy's rules in the order that Nomad does, and expands the coarse levels into capabilities.
 import { HclError } from '../../lang/hcl/ast.ts'
-import { LIMITS } from '../../lang/limits.ts'
 import * as refuse from '../refusals/policy-rules.ts'
 import * as vocabularies from './capabilities.ts'
 import { BLOCKS, readRules } from './read-rules.ts'
@@ -41,7 +40,6 @@ export function parseRules(text: string): Rules {
 }
 
 function read(text: string): Rules {
-  if (Buffer.byteLength(text) > LIMITS.policyBytes) throw refuse.tooLarge()
   try {
     return readRules(text)
   } catch (error) {

@@ -1,7 +1,6 @@
 // What a task has written to its logs. No task runs, so that is what its exit rules say, once for each start.
 import { LIMITS } from '../../lang/limits.ts'
-import { optional } from '../../lang/shape/shape.ts'
-import { textUpTo } from '../../lang/shape/short-text.ts'
+import { optional, string } from '../../lang/shape/shape.ts'
 
 export const STREAMS = ['stdout', 'stderr'] as const
 export type Stream = (typeof STREAMS)[number]
@@ -14,11 +13,9 @@ export interface Written {
   times: number
 }
 
-const text = textUpTo(LIMITS.outputCharacters)
-
 export const outputFields = {
-  stdout: optional(text, 'What the task writes to its standard output. Default: nothing'),
-  stderr: optional(text, 'The same for its standard error'),
+  stdout: optional(string, 'What the task writes to its standard output. Default: nothing'),
+  stderr: optional(string, 'The same for its standard error'),
 }
 
 export function withOutput<Task extends { written?: Written[] }>(task: Task, id: string | undefined): Task {

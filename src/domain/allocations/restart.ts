@@ -1,10 +1,15 @@
 // Whether a task that has exited is started again, by its `restart` block.
 import { formatDuration, millisOf } from '../../lang/duration.ts'
 import { goQuote } from '../../lang/go-text.ts'
-import { LIMITS } from '../../lang/limits.ts'
 import type { RestartPolicy } from '../jobs/blocks/policies.ts'
 import type { TaskGroup } from '../jobs/job.ts'
 import { endedTask, restartingTask, withTaskEvents, type TaskState } from './task-states.ts'
+
+/** The tasks of all a group's allocations share this many, though each has a few in any case. */
+const QUICK_RESTARTS_PER_GROUP = 5_000
+
+/** Restarts of one task in one interval, after which each is slowed. */
+export const QUICK_RESTARTS = 100
 
 export const WITHIN_POLICY = 'Restart within policy'
 
@@ -37,8 +42,8 @@ export function restartedOrFailed(task: TaskState, policy: RestartPolicy, group:
 }
 
 function quickRestartsIn({ Count, Tasks }: TaskGroup): number {
-  const share = LIMITS.quickRestartsPerGroup / (Count * Tasks.length)
-  return Math.min(LIMITS.quickRestarts, Math.max(FEWEST_QUICK_RESTARTS, share))
+  const share = QUICK_RESTARTS_PER_GROUP / (Count * Tasks.length)
+  return Math.min(QUICK_RESTARTS, Math.max(FEWEST_QUICK_RESTARTS, share))
 }
 
 function whyNotRestarted({ Attempts, Interval, Mode }: RestartPolicy): string {

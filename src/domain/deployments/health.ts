@@ -59,7 +59,7 @@ export function withVerdict(allocation: Allocation, healthy: boolean, group: Tas
   const { now: time } = moment
   if (healthy || (allocation.deploymentId && group.Update?.HealthCheck === 'manual')) return judged
   if (allocation.tasks.length === 0) {
-    // It is still waiting for a volume, and this is the first that its node reports of it.
+    // The allocation is still waiting for a volume, and this is the first that its node reports of it.
     const unstartedTasks = group.Tasks.map(({ Name }) => receivedTask(Name, time))
     return { ...judged, clientDescription: 'No tasks have started', unstartedTasks }
   }

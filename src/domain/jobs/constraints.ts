@@ -1,5 +1,5 @@
 // Which nodes suit a job, leaving its volumes aside.
-import { Budget } from '../../lang/budget.ts'
+import { Budget, CHARACTERS_PER_STEP, STEPS } from '../../lang/budget.ts'
 import { memoised } from '../../lang/collections.ts'
 import { matchesGlob } from '../../lang/glob.ts'
 import { compareBytes } from '../../lang/go-text.ts'
@@ -13,9 +13,6 @@ import type { Constraint, Job, TaskGroup } from './job.ts'
 
 /** A side is undefined when it names something that the node does not have. */
 type Test = (right: string | undefined, budget: Budget) => (left: string | undefined) => boolean
-
-const STEPS_PER_CHECK = 6
-const CHARACTERS_PER_STEP = 4
 
 const equal = whenBothSet((right) => (left) => left === right)
 const unequal: Test = (right) => (left) => left !== right
@@ -75,8 +72,7 @@ export function inScopeOf(job: Job): (node: NodeIdentity) => boolean {
 export type Judge = (constraint: Constraint, node: NodeFacts) => boolean
 
 /** For one request or plan. It reads each pattern or set once, and judges each value once, however many nodes have it. */
-export function constraintJudge(): Judge {
-  const budget = new Budget('checking the constraints')
+export function constraintJudge(budget = new Budget('checking the constraints')): Judge {
   const read = (text = ''): void => budget.spend(text.length / CHARACTERS_PER_STEP)
   const verdicts = memoised((test: Test) =>
     memoised((right: string | undefined) => {
@@ -89,7 +85,7 @@ export function constraintJudge(): Judge {
     }),
   )
   return ({ LTarget, Operand, RTarget }, node) => {
-    budget.spend(STEPS_PER_CHECK)
+    budget.spend(STEPS.light)
     const test = TESTS.get(Operand)
     // The operands that are left compare allocations with each other, and say nothing about a node alone.
     if (!test) return true
@@ -110,8 +106,11 @@ export function requireReadablePatterns(constraints: readonly Constraint[]): voi
 }
 
 /** Gives the first reason why a group cannot run on a node, as a key of `ConstraintFiltered`. */
-export function unmetConstraints(job: Job): (group: TaskGroup, node: NodeIdentity) => string | undefined {
-  const holds = constraintJudge()
+export function unmetConstraints(
+  job: Job,
+  budget?: Budget,
+): (group: TaskGroup, node: NodeIdentity) => string | undefined {
+  const holds = constraintJudge(budget)
   const [factsOf, driversOn, textOf] = [memoised(nodeFacts), memoised(driversOf), memoised(constraintText)]
   const firstUnmet = (constraints: readonly Constraint[], node: NodeIdentity): string | undefined => {
     const unmet = constraints.find((constraint) => !holds(constraint, factsOf(node)))

@@ -125,7 +125,7 @@ export type Variables = (name: string) => string | undefined
  * to all the texts together than a name may hold.
  */
 export function interpolator(variables: Variables): (text: string) => string {
-  let room: number = LIMITS.nameCharacters
+  let room: number = LIMITS.textLength
   return (text) =>
     text.replace(/\$\{([\w.-]+)\}/g, (variable, name: string) => {
       const value = variables(name) ?? variable

@@ -42,6 +42,6 @@ export function dynamicMetaAfter({ staticMeta, dynamicMeta }: Node, changes: Met
   const hidable = metaWith(staticMeta)
   const entries = Object.entries({ ...dynamicMeta, ...changes })
   const meta = Object.fromEntries(entries.filter(([key, value]) => value !== null || Object.hasOwn(hidable, key)))
-  requireSmall("a node's meta keys and values", meta, LIMITS.nodeBytes)
+  requireSmall("a node's meta keys and values", meta, LIMITS.settingsBytes)
   return meta
 }

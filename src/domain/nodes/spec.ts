@@ -119,7 +119,7 @@ const MACHINE_KEYS = ['attributes', 'devices', 'hostNetworks', 'cniNetworks']
 
 /** The node with this configuration, which it has yet to report. */
 export function configured(node: Node, spec: NodeSpec): Node {
-  requireSmall("a node's settings", { ...spec, hostVolumes: null }, LIMITS.nodeBytes)
+  requireSmall("a node's settings", { ...spec, hostVolumes: null }, LIMITS.settingsBytes)
   const { traits } = node
   const { selinux, meta: staticMeta = node.staticMeta, pool = traits.pool, hostPlugins = traits.hostPlugins } = spec
   const machine = Object.fromEntries(Object.entries(spec).filter(([key]) => MACHINE_KEYS.includes(key)))

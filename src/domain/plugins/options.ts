@@ -77,7 +77,7 @@ export type PluginOptions = Omit<Of<typeof pluginOptionsShape>, 'fail'> & {
 }
 
 export function requireSmallOptions(options: object): void {
-  requireSmall("a plugin's options", { ...options, requiredSecrets: null }, LIMITS.pluginBytes)
+  requireSmall("a plugin's options", { ...options, requiredSecrets: null }, LIMITS.settingsBytes)
 }
 
 /** All that one copy of a plugin learns from the task that runs it. */

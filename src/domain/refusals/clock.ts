@@ -4,7 +4,7 @@ import { formatTime } from '../../lang/time.ts'
 import { Refusal } from '../refusal.ts'
 
 export function moveTooLong(time: number, cause: 'work' | 'records'): Refusal {
-  const limit = cause === 'work' ? `${LIMITS.moveWork} pieces of work` : `${inMiB(LIMITS.moveBytes)} of new records`
+  const limit = cause === 'work' ? `${LIMITS.moveWork} pieces of work` : `${inMiB(LIMITS.storeBytes)} of new records`
   return new Refusal(
     400,
     `the clock stopped at ${formatTime(time)}, because one move may take no more than the limit of ${limit}`,

@@ -26,7 +26,7 @@ export const bodyTooLarge = (): Refusal =>
 export const replyTooLarge = (): Refusal =>
   new Refusal(
     400,
-    `the reply would be larger than the limit of ${inMiB(LIMITS.replyBytes)}`,
+    `the reply would be larger than the limit of ${inMiB(LIMITS.dataBytes)}`,
     'Ask for less at a time: with per_page, a prefix, or a list that holds stubs.',
   )
 

@@ -1,5 +1,4 @@
 // Why a node cannot take an allocation. There is one for each node that is tried, so they are plain data.
-import { LIMITS } from '../../lang/limits.ts'
 import type { Claim } from '../claims/claim.ts'
 import type { HostVolume } from '../host-volumes/host-volume.ts'
 import type { TaskGroup } from '../jobs/job.ts'
@@ -55,11 +54,6 @@ export const noNodes = (group: TaskGroup): Obstacle => ({
   group,
   text: 'No nodes were eligible for evaluation',
   cause: { kind: 'no nodes' },
-})
-
-export const tooLargeToShare = (id: string): Obstacle => ({
-  text: `claiming CSI volume ${id} so many times takes more than the limit of ${LIMITS.workSteps} steps`,
-  hint: "Lower the group's count, or give the volume fewer parameters and secrets.",
 })
 
 export const missingVolume = (id: string): Obstacle => ({

@@ -1,7 +1,6 @@
 // Why the rules of a policy are not valid. Nomad quotes the rule at fault as Go prints a struct.
 import { goQuote } from '../../lang/go-text.ts'
 import type { HclError } from '../../lang/hcl/ast.ts'
-import { LIMITS } from '../../lang/limits.ts'
 import { unknownName } from '../../lang/suggest.ts'
 import type { NamespaceRule } from '../acl/rules.ts'
 import { Refusal } from '../refusal.ts'
@@ -25,13 +24,6 @@ function inGoSyntax(kind: string, { Name, Policy, Capabilities, Variables }: Rul
     Variables !== undefined && `Variables:(*acl.VariablesPolicy)(${Variables ? SOME_ADDRESS : 'nil'})`,
   ]
   return `&acl.${type}Policy{${fields.filter(Boolean).join(', ')}}`
-}
-
-export function tooLarge(): Refusal {
-  return invalid(
-    `the rules are larger than the limit of ${LIMITS.policyBytes} bytes`,
-    'Split them into several policies.',
-  )
 }
 
 export function syntax(error: HclError, rules: string): Refusal {

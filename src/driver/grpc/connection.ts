@@ -38,7 +38,7 @@ export class Connection {
     this.socket = socket
     this.#redaction = redaction
     this.#client = new Client(`unix:${socket}`, credentials.createInsecure(), CHANNEL)
-    const roomy = { ...CHANNEL, 'grpc.max_receive_message_length': LIMITS.replyBytes }
+    const roomy = { ...CHANNEL, 'grpc.max_receive_message_length': LIMITS.dataBytes }
     this.#listClient = new Client(`unix:${socket}`, credentials.createInsecure(), roomy)
   }
 

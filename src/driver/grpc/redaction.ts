@@ -1,9 +1,11 @@
 // A driver's error may quote the request that it refuses, or one that it remembers.
 import { REDACTED, type Secrets } from '../../domain/secrets.ts'
 import { goQuote } from '../../lang/go-text.ts'
-import { LIMITS } from '../../lang/limits.ts'
 import type { Rpc } from '../../domain/plugins/grpc.ts'
 import type { CsiRequest } from '../csi.ts'
+
+/** Of the secrets last sent to a driver, which are looked for in its errors. */
+const REMEMBERED_CHARACTERS = 256 * 1024
 
 // A shorter value, such as the mount flag "ro", turns up by chance. It is hidden only in the answer to its own call,
 // and only where it stands alone: not in "error".
@@ -28,7 +30,7 @@ export class Redaction {
       this.#values.add(value)
     }
     for (const oldest of this.#values) {
-      if (this.#length <= LIMITS.redactedCharacters) break
+      if (this.#length <= REMEMBERED_CHARACTERS) break
       this.#values.delete(oldest)
       this.#length -= oldest.length
     }

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { unknownPath } from '../../domain/refusals/http.ts'
-import { LIMITS } from '../../lang/limits.ts'
+import { RETAINED } from '../../lang/limits.ts'
 import { bool, int, optional } from '../../lang/shape/shape.ts'
 import { packageFile } from '../../runtime/package-files.ts'
 import { activityOf } from '../../world/overview/activity.ts'
@@ -44,12 +44,12 @@ const USUAL_ROWS = 500
 
 const SELECTION_QUERY = {
   search: 'Only rows that hold this text, in any case',
-  limit: optional(int, `The most rows of each list, up to ${LIMITS.dashboardRows}. Default: ${USUAL_ROWS}`),
+  limit: optional(int, `The most rows of each list, up to ${RETAINED.entries}. Default: ${USUAL_ROWS}`),
 }
 
 function selectionOf({ query }: RequestContext): Selection {
   const limit = intParameter(query, 'limit') ?? USUAL_ROWS
-  return { search: query.get('search') ?? '', limit: Math.min(Math.max(limit, 0), LIMITS.dashboardRows) }
+  return { search: query.get('search') ?? '', limit: Math.min(Math.max(limit, 0), RETAINED.entries) }
 }
 
 const overview = route({

@@ -47,7 +47,7 @@ export const exitControls: Resource = {
       body: described(exitRuleShape, 'The rule', { job: 'backup', after: '90s' }),
       reply: object({ id: string }),
       replyStatus: 201,
-      refusals: () => [tooMany('exit rules', LIMITS.exitRules)],
+      refusals: () => [tooMany('exit rules', LIMITS.controls)],
       handle: ({ cluster, body }) => ({ status: 201, body: { id: addExitRule(cluster, body).id } }),
     }),
     route({

@@ -23,7 +23,7 @@ export const faultControls: Resource = {
       body: described(faultShape, 'The fault', { rpc: 'CreateVolume', code: 'UNAVAILABLE', times: 2 }),
       reply: object({ id: string }),
       replyStatus: 201,
-      refusals: () => [tooMany('faults', LIMITS.faults)],
+      refusals: () => [tooMany('faults', LIMITS.controls)],
       handle({ regions, world, body }) {
         requireRoom(regions.all(), 'faults', sizeOfSpec(body))
         return { status: 201, body: { id: world.faults.add(body).id } }

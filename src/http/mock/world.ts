@@ -66,7 +66,7 @@ const checkpoints = [
     needs: management,
     body: object({}),
     reply: checkpointShape,
-    refusals: () => [tooMany('checkpoints', LIMITS.checkpoints)],
+    refusals: () => [tooMany('checkpoints', LIMITS.controls)],
     ownsOperation: true,
     async handle({ regions, world, param }) {
       const name = check(plainName, param('name'), ['name'])
@@ -124,7 +124,7 @@ const regions = [
     body: object({ name: described(plainName, 'The name of the region', 'worker-1') }),
     reply: regionShape,
     replyStatus: 201,
-    refusals: () => [regionExists('worker-1'), tooMany('added regions', LIMITS.regions)],
+    refusals: () => [regionExists('worker-1'), tooMany('added regions', LIMITS.controls)],
     ownsOperation: true,
     async handle({ regions, world, body, tokenSecret, caller }) {
       await regions.add(body.name, caller.token && { world, secret: tokenSecret })

@@ -25,16 +25,16 @@ export class Backlog {
 
   get isPastPatience(): boolean {
     const stalled = this.#sinceProgress?.bytes ?? 0
-    if (stalled > LIMITS.streamBacklogBytes || this.#queued.bytes > LIMITS.streamQueueBytes) return true
+    if (stalled > LIMITS.bodyBytes || this.#queued.bytes > LIMITS.dataBytes) return true
     // Even what one request writes must not bring the process down.
-    return this.#queued.total > LIMITS.streamBacklogBytes && isHeapNearlyFull()
+    return this.#queued.total > LIMITS.bodyBytes && isHeapNearlyFull()
   }
 
   /** A write counts against the reader only with its `operation`, which is given while the reader is not ready. */
   add(write: Write, operation?: object): void {
     const entry: Entry = { write }
     if (operation) {
-      const size = roughSize(write, LIMITS.streamQueueBytes)
+      const size = roughSize(write, LIMITS.dataBytes)
       entry.uncount = this.#queued.count(operation, size)
       ;(this.#sinceProgress ??= new Tally()).count(operation, size)
     }

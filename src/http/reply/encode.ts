@@ -69,7 +69,7 @@ function contentOf(
 ): { type?: string; content: Buffer; stream?: () => void } {
   if (body === undefined) return { type: text && 'text/plain; charset=utf-8', content: Buffer.from(text ?? '') }
   const pretty = query.has('pretty') && query.get('pretty') !== '0'
-  if (roughSize(body, LIMITS.replyBytes, pretty ? 0 : undefined) > LIMITS.replyBytes) {
+  if (roughSize(body, LIMITS.dataBytes, pretty ? 0 : undefined) > LIMITS.dataBytes) {
     if (method === 'GET' || method === 'HEAD') throw replyTooLarge()
     // A write is done by now, and a refusal would say that it is not. A failure here is a client that has left.
     const stream = (): void => void pipeline(jsonPieces(body, { pretty }), response, () => {})

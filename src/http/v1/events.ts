@@ -2,7 +2,6 @@ import type { Refusal } from '../../domain/refusal.ts'
 import { badStreamIndex, badTopic } from '../../domain/refusals/queries.ts'
 import { groupBy, memoised } from '../../lang/collections.ts'
 import { parseInteger } from '../../lang/int64.ts'
-import { LIMITS } from '../../lang/limits.ts'
 import { int, list, optional, string } from '../../lang/shape/shape.ts'
 import { eventLineShape, type Event } from '../../wire/events/event.ts'
 import { all, depending, inNamespacesOf, management, node, type Need } from '../needs.ts'
@@ -12,6 +11,9 @@ import { checkReadOptions } from '../request/read-options.ts'
 import { lacking } from '../rights.ts'
 import { route, type Answer, type RequestContext, type Resource } from '../route.ts'
 import { isInScope } from '../watch.ts'
+
+/** Of one event, for a reader that names it by several keys. */
+const MOST_COPIES = 10
 
 const ANY = '*'
 const HEADERS = { 'Content-Type': 'application/json', 'Cache-Control': 'no-cache', Connection: 'close' }
@@ -47,7 +49,7 @@ function copiesUnder(subscriptions: readonly Subscription[]): (event: Event) => 
     return ({ key, filterKeys = [] }) =>
       [...new Set([key, ...filterKeys])].reduce((sum, name) => sum + (repeats.get(name)?.length ?? 0), 0)
   })
-  return (event) => Math.min(counterFor(event.topic)(event), LIMITS.eventCopies)
+  return (event) => Math.min(counterFor(event.topic)(event), MOST_COPIES)
 }
 
 function startIndexOf({ query }: RequestContext): number {

@@ -58,7 +58,7 @@ const MACROS = new Map([
 const RANGE = /^(?:\*|(\w+)(?:-(\w+))?)(?:\/(\d+))?$/
 
 export function parseCron(text: string): Cron {
-  if (text.length > LIMITS.cronBytes) throw new InputError(`the limit is ${LIMITS.cronBytes} characters`)
+  if (text.length > LIMITS.textLength) throw new InputError(`the limit is ${LIMITS.textLength} characters`)
   const written = text
     .replace(/@\w+/g, (name) => MACROS.get(name) ?? name)
     .trim()

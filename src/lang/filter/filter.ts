@@ -1,4 +1,4 @@
-import { Budget } from '../budget.ts'
+import { Budget, STEPS } from '../budget.ts'
 import { goQuote } from '../go-text.ts'
 import { InputError } from '../input-error.ts'
 import { int, string, type Shape } from '../shape/shape.ts'
@@ -28,8 +28,6 @@ interface Scope {
   budget: Budget
 }
 
-const STEPS_PER_SELECTOR = 20
-const STEPS_PER_ITEM = 5
 /** A filter that looks at a record a hundred times or so can go through a list of any length. */
 const STEPS_PER_RECORD = 2500
 
@@ -76,7 +74,7 @@ function compileQuantifier({ kind, selector, binding, body }: Quantifier): Test 
     const { datum, path } = find(selector, scope)
     const entries = datum ? entriesOf(datum) : []
     if (!entries) throw new InputError(`${selector.text} is not a list or a map`)
-    scope.budget.spend(entries.length * STEPS_PER_ITEM)
+    scope.budget.spend(entries.length * STEPS.light)
     return entries[combine](([key, item]) => {
       const variables = [...scope.variables, ...bind(binding, key, item, path)]
       return test({ ...scope, variables })
@@ -98,7 +96,7 @@ function bind(binding: Binding, key: string | number, item: Datum, collection: s
 
 function find({ path }: Selector, scope: Scope): Found {
   // Nested collections multiply, so a short filter could otherwise run for years.
-  scope.budget.spend(STEPS_PER_SELECTOR + path.length + scope.variables.length)
+  scope.budget.spend(STEPS.medium + path.length + scope.variables.length)
   const variable = scope.variables.findLast(({ name }) => name === path[0])
   if (!variable) return { datum: select(scope.record, path), path }
   if (variable.path) {

@@ -9,8 +9,8 @@ type Test = Pick<Comparison, 'operator' | 'negated'>
 type Rule = (input: Scanner, depth: number) => Expression | undefined
 
 export function parseFilter(text: string): Expression {
-  if (Buffer.byteLength(text) > LIMITS.filterBytes) {
-    throw new InputError(`the filter is longer than the limit of ${LIMITS.filterBytes} bytes`)
+  if (text.length > LIMITS.textLength) {
+    throw new InputError(`the filter is longer than the limit of ${LIMITS.textLength} characters`)
   }
   const input = new Scanner(text)
   const expression = readPadded(input, 0)

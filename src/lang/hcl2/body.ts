@@ -1,4 +1,5 @@
 // Holds a body, in either syntax, to the arguments and blocks that are expected in it, and expands `dynamic` blocks.
+import { STEPS } from '../budget.ts'
 import { blaming, Diagnostic, didYouMean, formatRange, limitedAt, span, type Range } from './diagnostic.ts'
 import { valueOf } from './evaluate.ts'
 import { withName, type Scope } from './scope.ts'
@@ -21,8 +22,6 @@ export interface Content {
 export interface ScopedBlock extends Block {
   scope: Scope
 }
-
-const STEPS_PER_BLOCK = 50
 
 export function contentOf(body: Body, schema: Schema): Content {
   const { attributes, blocks } = body.kind === 'native' ? body : sortedOut(body.value, schema)
@@ -142,7 +141,7 @@ function jsonBlocks({ name: type, value }: Attribute, { attributes, blocks }: Sc
 export function expandBlocks(blocks: Block[], schema: Schema, scope: Scope): ScopedBlock[] {
   return blocks.flatMap((block) => {
     const [type] = block.labels
-    limitedAt(block.type.range, () => scope.budget.spend(STEPS_PER_BLOCK))
+    limitedAt(block.type.range, () => scope.budget.spend(STEPS.heavy))
     return block.type.text === 'dynamic' && type ? expandDynamic(block.body, type, schema, scope) : { ...block, scope }
   })
 }
@@ -176,7 +175,7 @@ function expandDynamic(dynamic: Body, type: Name, schema: Schema, scope: Scope):
   }
   return keysAndValues(collection).map(([key, value]) =>
     limitedAt(forEach.range, () => {
-      scope.budget.spend(STEPS_PER_BLOCK)
+      scope.budget.spend(STEPS.heavy)
       const round = withName(scope, name, mapping('object', Object.entries({ key, value })))
       return { type, labels: labels ? [labelOf(labels, round)] : [], body: content.body, scope: round }
     }),

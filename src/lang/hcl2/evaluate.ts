@@ -1,3 +1,4 @@
+import { STEPS } from '../budget.ts'
 import { groupBy } from '../collections.ts'
 import { callFunction, functionOf } from './call.ts'
 import { blaming, Diagnostic, limitedAt, OverLimit } from './diagnostic.ts'
@@ -11,7 +12,6 @@ import { readType } from './type-expression.ts'
 import { asBool, asString, commonType, convert, kindOf, typeOf } from './types.ts'
 import { isMapping, isSequence, keysAndValues, mapping, sequence, sizeOf, type Value } from './values.ts'
 
-const STEPS_PER_EXPRESSION = 5
 const STEPS_PER_MISTAKE = 500
 
 /** Throws a `Diagnostic`. The caller has paid for one walk through the value. */
@@ -35,7 +35,7 @@ export function attempt(expression: Expression, scope: Scope): Value | Diagnosti
 }
 
 function evaluate(expression: Expression, scope: Scope): Value {
-  scope.budget.spend(STEPS_PER_EXPRESSION)
+  scope.budget.spend(STEPS.light)
   switch (expression.kind) {
     case 'literal':
       return expression.value
@@ -85,7 +85,7 @@ function evaluateReference({ name, steps, written, range }: ExpressionOf<'refere
 
 function follow(start: Value, steps: Step[], scope: Scope): Value {
   return steps.reduce((value, step) => {
-    scope.budget.spend(STEPS_PER_EXPRESSION)
+    scope.budget.spend(STEPS.light)
     if (step.kind === 'attribute') return attributeOf(value, step.name, step.range)
     if (step.kind === 'index') return elementOf(value, valueOf(step.key, scope), step.range)
     const items = isSequence(value) ? value.items : value === null ? [] : [value]
@@ -166,7 +166,7 @@ function* rounds({ keyName, valueName, collection }: Loop, scope: Scope): Iterab
     const detail = `${what} cannot be used as the collection in a 'for' expression.`
     throw new Diagnostic(collection.range, `Iteration over ${items === null ? 'null' : 'non-iterable'} value`, detail)
   }
-  scope.budget.spend(STEPS_PER_EXPRESSION * (isSequence(items) ? items.items.length : items.entries.size))
+  scope.budget.spend(STEPS.light * (isSequence(items) ? items.items.length : items.entries.size))
   for (const [key, value] of keysAndValues(items)) {
     yield withName(keyName === undefined ? scope : withName(scope, keyName, key), valueName, value)
   }

@@ -2,7 +2,9 @@
 // stays exact. Each is kept here as a fraction whose denominator is a power of two.
 import { LimitError } from '../budget.ts'
 import { InputError } from '../input-error.ts'
-import { LIMITS } from '../limits.ts'
+
+/** Of a number, written out. Exact arithmetic on longer ones is slow. */
+export const MOST_DIGITS = 1_000
 
 export interface HclNumber {
   kind: 'number'
@@ -11,7 +13,7 @@ export interface HclNumber {
 }
 
 const PRECISION_BITS = 512
-const MOST_DIGITS = 160
+const SIGNIFICANT_DIGITS = 160
 const ALWAYS_EXACT = 1n << BigInt(PRECISION_BITS)
 const DIGITS_PER_BIT = Math.log10(2)
 const DECIMAL = /^([+-]?)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?$/
@@ -24,7 +26,7 @@ function bitLength(value: bigint): number {
 }
 
 function tooManyDigits(): LimitError {
-  return new LimitError(`a number has more than the limit of ${LIMITS.numberDigits} digits`)
+  return new LimitError(`a number has more than the limit of ${MOST_DIGITS} digits`)
 }
 
 /** The nearest whole number to `numerator / denominator * base ** power`, a tie going to the even one. */
@@ -43,7 +45,7 @@ export function numberOf(numerator: bigint, denominator = 1n): HclNumber {
     return { kind: 'number', numerator, denominator: 1n }
   }
   const exponent = bitLength(numerator) - bitLength(denominator)
-  if (Math.abs(exponent) * DIGITS_PER_BIT > LIMITS.numberDigits) throw tooManyDigits()
+  if (Math.abs(exponent) * DIGITS_PER_BIT > MOST_DIGITS) throw tooManyDigits()
   let shift = PRECISION_BITS - exponent
   let mantissa = scaled(numerator, denominator, 2n, shift)
   if (magnitude(mantissa) >= ALWAYS_EXACT) mantissa = scaled(numerator, denominator, 2n, --shift)
@@ -59,7 +61,7 @@ function ofDigits(digits: bigint, places: number): HclNumber {
 export function parseNumber(text: string): HclNumber {
   const [, sign = '', whole = '', fraction = '', exponent = '0'] = DECIMAL.exec(text) ?? []
   if (whole + fraction === '') throw new InputError('a number is required')
-  if (whole.length + fraction.length + Math.abs(Number(exponent)) > LIMITS.numberDigits) throw tooManyDigits()
+  if (whole.length + fraction.length + Math.abs(Number(exponent)) > MOST_DIGITS) throw tooManyDigits()
   return ofDigits(BigInt(sign + whole + fraction), fraction.length - Number(exponent))
 }
 
@@ -81,7 +83,7 @@ export function formatNumber(value: HclNumber): string {
   const { numerator, denominator } = value
   if (isWhole(value) && magnitude(numerator) < ALWAYS_EXACT) return String(numerator)
   let fewest = -Math.ceil((bitLength(numerator) - bitLength(denominator) + 1) * DIGITS_PER_BIT)
-  let enough = fewest + MOST_DIGITS
+  let enough = fewest + SIGNIFICANT_DIGITS
   while (fewest < enough) {
     const places = Math.floor((fewest + enough) / 2)
     if (compare(ofDigits(scaled(numerator, denominator, 10n, places), places), value) === 0) enough = places

@@ -1,4 +1,4 @@
-import type { Budget } from '../budget.ts'
+import { STEPS, type Budget } from '../budget.ts'
 import { LIMITS } from '../limits.ts'
 import { Diagnostic, limitedAt, OverLimit, type Range, type SourceFile } from './diagnostic.ts'
 
@@ -18,9 +18,6 @@ const TOKENS: [Token['kind'], RegExp][] = [
   ['mark', /\.\.\.|[=!<>]=|=>|&&|\|\||~\}|[-+*/%<>=!?:.,(){}[\]"]/y],
 ]
 const SPACE_OR_LINE_COMMENT = /[ \t]+|(?:#|\/\/)[^\n]*/y
-
-/** Each token becomes a node of the tree, so this also bounds the tree's memory. */
-const STEPS_PER_TOKEN = 20
 
 const STRAY_CHARACTERS: [RegExp, summary: string, detail: string][] = [
   [/'/, 'Invalid character', 'Single quotes are not valid. Use double quotes (") to enclose strings.'],
@@ -134,7 +131,7 @@ export class Scanner {
   }
 
   #moveTo(offset: number): void {
-    limitedAt(this.here, () => this.#budget.spend(STEPS_PER_TOKEN))
+    limitedAt(this.here, () => this.#budget.spend(STEPS.medium))
     this.#offset = offset
     this.#ahead = undefined
   }
@@ -144,7 +141,7 @@ export class Scanner {
       at = this.#afterSpace(at)
       const token = this.#tokenAt(at)
       if (token.kind !== 'newline' || this.#seesNewlines) return token
-      limitedAt(token.range, () => this.#budget.spend(STEPS_PER_TOKEN))
+      limitedAt(token.range, () => this.#budget.spend(STEPS.medium))
       at += token.text.length
     }
   }

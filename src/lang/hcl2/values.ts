@@ -1,4 +1,4 @@
-import { LimitError } from '../budget.ts'
+import { CHARACTERS_PER_STEP, LimitError } from '../budget.ts'
 import { compareBytes } from '../go-text.ts'
 import { LIMITS } from '../limits.ts'
 import { compare, formatNumber, isWhole, numberOf, type HclNumber } from './numbers.ts'
@@ -25,7 +25,6 @@ export interface Mapping extends Measured {
 
 export type Value = null | boolean | string | HclNumber | Sequence | Mapping
 
-const CHARACTERS_PER_STEP = 4
 const STEPS_PER_ITEM = 2
 const STEPS_PER_LONG_NUMBER = 300
 const SHORT_NUMBER = 2n ** 64n

@@ -99,8 +99,8 @@ function readArray(cursor: Cursor, depth: number): JsonNode {
   const items: JsonNode[] = []
   if (takeToken(cursor, ']')) return items
   do {
-    if (cursor.limited && ++cursor.listItems > LIMITS.listItems) {
-      throw new InputError(`JSON holds more list items than the limit of ${LIMITS.listItems}`)
+    if (cursor.limited && ++cursor.listItems > LIMITS.items) {
+      throw new InputError(`JSON holds more list items than the limit of ${LIMITS.items}`)
     }
     items.push(readValue(cursor, depth))
   } while (takeToken(cursor, ','))

@@ -64,7 +64,7 @@ const stubShape = struct('structs.EvaluationStub', {
   WaitUntil: nullable(time),
 })
 
-/** It leaves out what is empty. */
+/** An evaluation leaves out what is empty. */
 export const evaluationShape = struct('structs.Evaluation', {
   ...commonFields,
   BlockedEval: optional(string),

@@ -1,7 +1,7 @@
 // The differences between two values of a job's block, in the form that `nomad job plan` prints.
 // diff-layout.ts says, in these words, what Nomad shows of each block.
 import { isDeepStrictEqual } from 'node:util'
-import type { Budget } from '../../lang/budget.ts'
+import { CHARACTERS_PER_STEP, STEPS, type Budget } from '../../lang/budget.ts'
 import { groupBy } from '../../lang/collections.ts'
 import { compareBytes, goFloat } from '../../lang/go-text.ts'
 
@@ -48,8 +48,6 @@ export interface Layout {
 export type Matching = (before: Block[], after: Block[], budget: Budget) => Pair<Block>[]
 
 const TYPES_IN_ORDER: DiffType[] = ['Edited', 'Added', 'Deleted', 'None']
-const STEPS_PER_FIELD = 10
-const CHARACTERS_PER_STEP = 4
 const LONGEST_ORDERED_LIST = 12
 
 export function diffType([before, after]: Pair<unknown>): DiffType {
@@ -117,7 +115,7 @@ export function texts(field: string, { evenUnchanged = false } = {}): Part {
   return (owner, budget) => {
     const [before, after] = both(fieldOf<unknown>(owner, field), (items) => new Set([items].flat().map(String)))
     const [old, current] = [before ?? new Set<string>(), after ?? new Set<string>()]
-    budget.spend((old.size + current.size) * STEPS_PER_FIELD)
+    budget.spend((old.size + current.size) * STEPS.light)
     const added = [...current]
       .filter((item) => !old.has(item))
       .sort(compareBytes)
@@ -165,7 +163,7 @@ function leavesOf(
   function add(path: string, value: unknown): void {
     if (value === null || value === undefined) return
     const text = typeof value === 'object' ? '' : typeof value === 'number' ? spell(value) : String(value)
-    budget.spend(STEPS_PER_FIELD + (path.length + text.length) / CHARACTERS_PER_STEP)
+    budget.spend(STEPS.light + (path.length + text.length) / CHARACTERS_PER_STEP)
     if (typeof value !== 'object') leaves.set(path, text)
     else for (const [key, item] of Object.entries(value)) add(`${path}[${key}]`, item)
   }

@@ -1,6 +1,6 @@
 // A scenario's jobs.
 import type { Cluster } from '../../cluster/cluster.ts'
-import { checkJobLimits } from '../../cluster/jobs/cost.ts'
+import { checkJobLimits } from '../../cluster/jobs/limits.ts'
 import { homeOf } from '../../cluster/jobs/home.ts'
 import { submitJob } from '../../cluster/jobs/submit.ts'
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'

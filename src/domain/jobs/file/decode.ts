@@ -1,4 +1,5 @@
 // Fills a block type from a block of the file.
+import { STEPS } from '../../../lang/budget.ts'
 import { groupBy } from '../../../lang/collections.ts'
 import { contentOf, expandBlocks, freeContentOf, headOf, soleBlock, type ScopedBlock } from '../../../lang/hcl2/body.ts'
 import { blaming, Diagnostic, formatRange, limitedAt, span } from '../../../lang/hcl2/diagnostic.ts'
@@ -13,13 +14,11 @@ import type { Json } from '../../../lang/shape/shape.ts'
 import { setFields } from '../blocks/fields.ts'
 import { orNull, readStringMap, type BlockType, type Field, type Reader, type Struct } from './schema.ts'
 
-const STEPS_PER_FIELD = 10
-
 /** With `canonical`, what the file leaves out gets its default. */
 export function decodeBlock(type: BlockType, block: ScopedBlock, canonical: boolean): Struct {
   const { body, scope } = block
   const [label] = block.labels
-  const steps = STEPS_PER_FIELD * type.fields.length + sizeOf(label?.text ?? '')
+  const steps = STEPS.light * type.fields.length + sizeOf(label?.text ?? '')
   limitedAt(headOf(block), () => scope.budget.spend(steps))
   const { attributes, blocks } = contentOf(body, type.schema)
   const nested = groupBy(expandBlocks(blocks, type.schema, scope), (each) => each.type.text)
@@ -95,7 +94,7 @@ function readMap(
 
 /** In the JSON form a name may be a template. */
 function nameOf({ name }: Attribute, scope: Scope): string {
-  limitedAt(name.range, () => scope.budget.spend(STEPS_PER_FIELD + sizeOf(name.text)))
+  limitedAt(name.range, () => scope.budget.spend(STEPS.light + sizeOf(name.text)))
   if (!name.text.includes('${')) return name.text
   const key: Attribute = { name, value: { kind: 'json-string', ...name } }
   return readArgument(key, asString, scope) as string
@@ -116,7 +115,7 @@ function readFreeForm(body: Body, scope: Scope): Struct {
     type,
     group.map((each) => {
       const names = [each.type, ...each.labels]
-      limitedAt(headOf(each), () => names.forEach(({ text }) => scope.budget.spend(STEPS_PER_FIELD + sizeOf(text))))
+      limitedAt(headOf(each), () => names.forEach(({ text }) => scope.budget.spend(STEPS.light + sizeOf(text))))
       return each.labels.reduceRight((inner, { text }) => ({ [text]: [inner] }), readFreeForm(each.body, scope))
     }),
   ])

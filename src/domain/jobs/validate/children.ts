@@ -20,8 +20,7 @@ export function* periodicProblems(job: Job): Problems {
   if (!Spec && Specs.length === 0) yield advised('Must specify a spec', 'Give the `periodic` block its `crons`.')
   yield* unreadable('time zone', TimeZone, loadTimeZone, ZONE_ADVICE)
   if (SpecType !== 'cron') yield `Unknown periodic specification type ${goQuote(SpecType)}`
-  else if (Specs.length > LIMITS.cronsPerJob)
-    yield `job has ${Specs.length} crons, and the limit is ${LIMITS.cronsPerJob}`
+  else if (Specs.length > LIMITS.controls) yield `job has ${Specs.length} crons, and the limit is ${LIMITS.controls}`
   else for (const text of cronsOf(job)) yield* unreadable('cron spec', text, parseCron, CRON_ADVICE)
 }
 

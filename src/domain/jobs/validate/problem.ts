@@ -35,8 +35,8 @@ export function collect(problems: Problems): Problem[] {
   return Array.from(problems, (given) => {
     const problem = typeof given === 'string' ? advised(given, `${given}.`) : given
     bytes += problem.text.length
-    if (bytes <= LIMITS.errorBytes) return problem
-    throw new LimitError(`the job is invalid, and its errors are longer than the limit of ${inMiB(LIMITS.errorBytes)}`)
+    if (bytes <= LIMITS.bodyBytes) return problem
+    throw new LimitError(`the job is invalid, and its errors are longer than the limit of ${inMiB(LIMITS.bodyBytes)}`)
   })
 }
 

@@ -1,5 +1,5 @@
 // What the routes that take a job in their body have in common.
-import { checkJobLimits } from '../../../cluster/jobs/cost.ts'
+import { checkJobLimits } from '../../../cluster/jobs/limits.ts'
 import { homeOf } from '../../../cluster/jobs/home.ts'
 import type { Capability } from '../../../domain/acl/capabilities.ts'
 import { DEFAULT_NAMESPACE } from '../../../domain/acl/records.ts'

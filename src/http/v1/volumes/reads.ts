@@ -102,7 +102,7 @@ function pageOfVolumes(call: RequestContext, selection: Selection): Answer {
     stored: { shape: storedVolumeShape, of: ({ listed }) => filterable(store, listed) },
     stub({ stub }) {
       bytes += stub.length
-      if (bytes > LIMITS.replyBytes) throw replyTooLarge()
+      if (bytes > LIMITS.dataBytes) throw replyTooLarge()
       return stub
     },
   })

@@ -1,6 +1,5 @@
-import type { Budget } from '../../budget.ts'
+import { STEPS, type Budget } from '../../budget.ts'
 
-const STEPS_PER_CHARACTER = 20
 // Node's segmenter copies the whole text for each character.
 const CHARACTERS_COPIED_PER_STEP = 100
 
@@ -8,6 +7,6 @@ const CHARACTERS_COPIED_PER_STEP = 100
 export function charactersOf(text: string, budget: Budget): string[] {
   budget.spend(text.length)
   if (!/[^ -~\t\n]/.test(text)) return [...text]
-  budget.spend(text.length * (STEPS_PER_CHARACTER + text.length / CHARACTERS_COPIED_PER_STEP))
+  budget.spend(text.length * (STEPS.medium + text.length / CHARACTERS_COPIED_PER_STEP))
   return Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment)
 }

@@ -1,13 +1,12 @@
 import { encodeBase64, hashSync } from 'bcryptjs'
 import { constants, createHash, privateDecrypt } from 'node:crypto'
 import { formatUuid, isUuid } from '../../../runtime/ids.ts'
-import type { Budget } from '../../budget.ts'
+import { STEPS, type Budget } from '../../budget.ts'
 import type { HclFunction } from '../scope.ts'
 import { fail, fixed, text, variadic, whole, type Functions } from './define.ts'
 import { bytesOfBase64, utf8Of } from './encoding.ts'
 
 const STR = text('str')
-const STEPS_PER_HASH = 50
 const STEPS_PER_BCRYPT_ROUND = 1000
 const STEPS_PER_DECRYPTION = 100_000
 const BCRYPT_COSTS = { least: 4, usual: 10, most: 31 }
@@ -29,7 +28,7 @@ export function cryptoFunctions(budget: Budget, uuid: () => string): Functions {
   })
   const hash = (algorithm: string): HclFunction =>
     paid(
-      STEPS_PER_HASH,
+      STEPS.heavy,
       fixed([STR], (str) => createHash(algorithm).update(str).digest('hex')),
     )
   return {
@@ -47,8 +46,8 @@ export function cryptoFunctions(budget: Budget, uuid: () => string): Functions {
     sha1: hash('sha1'),
     sha256: hash('sha256'),
     sha512: hash('sha512'),
-    uuidv4: paid(STEPS_PER_HASH, fixed([], uuid)),
-    uuidv5: paid(STEPS_PER_HASH, fixed([text('namespace'), text('name')], nameBasedUuid)),
+    uuidv4: paid(STEPS.heavy, fixed([], uuid)),
+    uuidv5: paid(STEPS.heavy, fixed([text('namespace'), text('name')], nameBasedUuid)),
   }
 }
 

@@ -1,6 +1,6 @@
 import { parse as parseCsv } from 'csv-parse/sync'
 import { isUtf8 } from 'node:buffer'
-import type { Budget } from '../../budget.ts'
+import { STEPS, type Budget } from '../../budget.ts'
 import { parseJson } from '../../json/parse.ts'
 import { mapping, type Value } from '../values.ts'
 import { anyOrNull, fail, fixed, listOf, text, type Functions } from './define.ts'
@@ -8,12 +8,11 @@ import { jsonOf, valueOfJson } from './json.ts'
 import { decodeYaml, encodeYaml } from './yaml.ts'
 
 const STR = text('str')
-const STEPS_PER_PARSED_CHARACTER = 5
 
 export function encodingFunctions(budget: Budget): Functions {
   const decoder = (decode: (source: string) => Value): Functions[string] =>
     fixed([STR], (source) => {
-      budget.spend(source.length * STEPS_PER_PARSED_CHARACTER)
+      budget.spend(source.length * STEPS.light)
       return decode(source)
     })
   return {

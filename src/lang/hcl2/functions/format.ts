@@ -1,5 +1,5 @@
 // `format` and `formatlist`, with the verbs of Go's printf.
-import type { Budget } from '../../budget.ts'
+import { STEPS, type Budget } from '../../budget.ts'
 import { goExponential, goFloat } from '../../go-text.ts'
 import { formatFixed, isWhole, toFloat, type HclNumber } from '../numbers.ts'
 import { asBool, asNumber, asString } from '../types.ts'
@@ -12,7 +12,6 @@ const VERB = /%([-+# 0]*)(\d*)(?:\.(\d*))?(?:\[(\d+)\])?([^]?)/g
 const RADIXES: Record<string, number> = { b: 2, o: 8, d: 10, x: 16, X: 16 }
 const PREFIXES: Record<string, string> = { b: '0b', o: '0', x: '0x', X: '0X' }
 const MOST_PLACES = 100
-const STEPS_PER_VERB = 20
 
 interface Verb {
   letter: string
@@ -50,7 +49,7 @@ function format(pattern: string, args: Value[], budget: Budget): string {
       width: Number(width),
       precision: precision === undefined ? undefined : Number(precision),
     }
-    budget.spend(STEPS_PER_VERB + sizeOf(value) + verb.width + (verb.precision ?? 0))
+    budget.spend(STEPS.medium + sizeOf(value) + verb.width + (verb.precision ?? 0))
     return formatValue(value, verb, budget)
   })
   return used < args.length ? fail(`too many arguments; only ${used} used by format string`) : result

@@ -1,6 +1,5 @@
 import type { Budget } from '../../budget.ts'
-import { LIMITS } from '../../limits.ts'
-import { add, compare, floor, fromFloat, negate, numberOf, toFloat, type HclNumber } from '../numbers.ts'
+import { add, compare, floor, fromFloat, MOST_DIGITS, negate, numberOf, toFloat, type HclNumber } from '../numbers.ts'
 import type { HclFunction } from '../scope.ts'
 import { sizeOf, wholeNumber, type Value } from '../values.ts'
 import { anyValue, fail, fixed, listOf, number, variadic, whole, type Functions } from './define.ts'
@@ -35,7 +34,7 @@ function extreme(direction: number): HclFunction {
 function parseInteger(written: Value, base: number): HclNumber {
   if (typeof written !== 'string') fail('first argument must be a string')
   if (base < 2 || base > DIGITS.length) fail(`base must be a whole number between 2 and ${DIGITS.length} inclusive`)
-  if (written.length > LIMITS.numberDigits) fail(`it has more than the limit of ${LIMITS.numberDigits} digits`)
+  if (written.length > MOST_DIGITS) fail(`it has more than the limit of ${MOST_DIGITS} digits`)
   const unsigned = written.replace(/^[+-]/, '')
   const digits = [...(base <= 36 ? unsigned.toLowerCase() : unsigned)].map((digit) => DIGITS.indexOf(digit))
   if (digits.length === 0 || digits.some((digit) => digit < 0 || digit >= base)) fail(`it is no base ${base} integer`)

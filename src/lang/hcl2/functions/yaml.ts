@@ -1,13 +1,11 @@
 import { parseDocument, visit } from 'yaml'
-import type { Budget } from '../../budget.ts'
+import { STEPS, type Budget } from '../../budget.ts'
 import { LIMITS } from '../../limits.ts'
 import { fromFloat, parseNumber } from '../numbers.ts'
 import { asString } from '../types.ts'
 import { isMapping, isSequence, mapping, sequence, sizeOf, sortedEntries, type Value } from '../values.ts'
 import { fail } from './define.ts'
 
-const STEPS_PER_CHARACTER = 50
-const STEPS_PER_VALUE = 10
 const LINE_WIDTH = 80
 
 /** Nomad's mix of YAML's versions: `yes` is true, as in 1.1, but `010` is ten, and `1_000` and `12:30` are text. */
@@ -21,7 +19,7 @@ const PLAIN_SCALARS: [RegExp, (written: string) => unknown][] = [
 ]
 
 export function decodeYaml(source: string, budget: Budget): Value {
-  budget.spend(source.length * STEPS_PER_CHARACTER)
+  budget.spend(source.length * STEPS.heavy)
   const document = parseDocument(source, {
     schema: 'failsafe',
     merge: true,
@@ -41,7 +39,7 @@ export function decodeYaml(source: string, budget: Budget): Value {
   })
 
   function valueOf(data: unknown, depth: number): Value {
-    budget.spend(STEPS_PER_VALUE)
+    budget.spend(STEPS.light)
     if (depth > LIMITS.nesting) fail(`it is nested deeper than the limit of ${LIMITS.nesting} levels`)
     if (typeof data === 'number') return fromFloat(data)
     if (typeof data === 'bigint') return parseNumber(String(data))
@@ -68,7 +66,7 @@ export function decodeYaml(source: string, budget: Budget): Value {
 
 /** Nomad's style, which no library's options give: every string is quoted, or a block if it has several lines. */
 export function encodeYaml(value: Value, budget: Budget): string {
-  budget.spend(sizeOf(value) * STEPS_PER_VALUE)
+  budget.spend(sizeOf(value) * STEPS.light)
   const isBareWord = typeof value !== 'string' && !isSequence(value) && !isMapping(value)
   return node(value, 0, 0) + (isBareWord ? '...\n' : '')
 }
