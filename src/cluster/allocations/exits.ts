@@ -9,7 +9,7 @@ import {
 } from '../../domain/allocations/commands.ts'
 import type { ExitSpec } from '../../domain/allocations/exit-rule.ts'
 import { groupOf } from '../../domain/allocations/group.ts'
-import { advanceTasks } from '../../domain/allocations/lifecycle.ts'
+import { advanceTasks, isBeingKilled } from '../../domain/allocations/lifecycle.ts'
 import { nextTaskTime, withClockSetBack } from '../../domain/allocations/task-states.ts'
 import * as refusals from '../../domain/refusals/tasks.ts'
 import type { Work } from '../../domain/work.ts'
@@ -80,5 +80,5 @@ function command(cluster: Cluster, allocation: Allocation, update: TaskUpdate): 
 function reachable(store: Store, work: readonly Work[]): Allocation[] {
   const isReady = readyNodes(store)
   const allocations = work.flatMap(({ subject }) => store.allocations.get(subject) ?? [])
-  return allocations.filter((allocation) => !isOutOfContact(allocation) && isReady(allocation.nodeId))
+  return allocations.filter((each) => isReady(each.nodeId) && (!isOutOfContact(each) || isBeingKilled(each.tasks)))
 }

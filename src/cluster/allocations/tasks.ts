@@ -50,8 +50,11 @@ export function updateTasks(cluster: Cluster, allocations: readonly Allocation[]
     const reports = allocations.flatMap((before) => {
       const run = groupRun(cluster, before, readJob(before))
       const tasks = update(run, before.tasks)
-      const hasChanged = tasks.some((task) => !before.tasks.includes(task))
-      return hasChanged || isOutOfContact(before) ? [{ before, after: withTasks(before, tasks), group: run.group }] : []
+      if (tasks.every((task) => before.tasks.includes(task))) return []
+      // A node that has returned says nothing of a task until something happens to it, as after the group's delay.
+      const isUnreported =
+        isOutOfContact(before) && tasks.every(({ events }, at) => events === before.tasks[at]?.events)
+      return [{ before, after: isUnreported ? { ...before, tasks } : withTasks(before, tasks), group: run.group }]
     })
     reportTasks(cluster, reports)
   })

@@ -112,12 +112,12 @@ function review(
     updates.migrate++
     return stop('tainted')
   }
-  if (allocation.jobVersion === draft.job.Version) {
+  const node = draft.nodeOf(allocation.nodeId)
+  if (allocation.jobVersion === draft.job.Version || node?.drain) {
     updates.ignore++
     return 'served'
   }
 
-  const node = draft.nodeOf(allocation.nodeId)
   if (!node || !takesAllocations(node)) {
     updates.stop++
     return stop('notNeeded')
