@@ -79,7 +79,7 @@ function inLines({ report, outputs, notes }: Exploration, args: readonly string[
     ...findings.map((finding) => findingInParagraph(finding, replay ? '' : (outputs.get(finding.id) ?? ''), args)),
     accepted.map(({ id, kind }) => `Accepted: ${id} (${kind})`),
     notStruck.map(({ id }) => `Not struck, since the command took another way: ${id}`),
-    notes.map((note) => `Even with no fault, ${asText(note)}`),
+    abridged(notes, SHOWN_DIFFERENCES).map(asText),
     [`${totals.join(', ')}.`],
   ]
   return paragraphs.filter(({ length }) => length > 0).flatMap((lines) => ['', ...lines])

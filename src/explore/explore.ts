@@ -159,9 +159,9 @@ class Explorer {
   }
 
   notes(): string[] {
-    const [{ start = [], end = [], runs = [] } = {}] = this.#clean
-    if (runs[0]?.steps.length === 0) return ['the command sent no request to NOMAD_ADDR, so there was nothing to try']
-    return new Baseline([start], this.#noise).differences([...start, ...end.filter(({ isMishap }) => isMishap)])
+    const [{ hazards = [], runs = [] } = {}] = this.#clean
+    if (runs[0]?.steps.length === 0) return ['The command sent no request to NOMAD_ADDR, so there was nothing to try.']
+    return hazards.map(({ kind, reason }) => `A clean run has the hazard "${kind}", which may be meant. ${reason}`)
   }
 
   #play(trial: Trial): Promise<Played> {

@@ -3,6 +3,7 @@ import { mkdtempSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { Hazard } from '../domain/hazards/hazard.ts'
 import { realTime } from '../runtime/clock.ts'
 import { parseLag } from '../world/clock-change.ts'
 import type { JournalEntry } from '../world/journal.ts'
@@ -53,6 +54,7 @@ export interface Played {
   /** The world before the first run, for a run with no fault, and after the last. */
   start: Summary
   end: Summary
+  hazards: Hazard[]
   journal: JournalEntry[]
 }
 
@@ -74,7 +76,7 @@ export function play(setting: Setting, timeout: Timeout, fault?: Fault): Promise
     await rm(folder, { recursive: true, force: true, maxRetries: 3 })
     const hasStruck = first.hasStruck || fault?.trial.target === undefined
     const journal = setting.keepsJournal ? world.journal.list() : []
-    return { runs, hasStruck, start, end: await sumUp(world, starting), journal }
+    return { runs, hasStruck, start, end: await sumUp(world, starting), hazards: world.cluster.store.hazards.all(), journal }
   })
 }
 

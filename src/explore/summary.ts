@@ -51,7 +51,7 @@ function jobItem(store: Store, job: Job): Item {
     const own = allocations.filter(({ group }) => group === Name)
     const running = own.filter(({ clientStatus }) => clientStatus === 'running').length
     const sources = Object.values(Volumes ?? {}).map((request) => quote(request?.Source ?? ''))
-    facts[`count ${at}`] = `runs ${running} of ${Count} in group ${quote(Name)}`
+    facts[`count ${at}`] = `has a count of ${Count} in group ${quote(Name)}, with ${running} running`
     facts[`volumes ${at}`] = `asks for ${sources.join(', ') || 'no volume'} in group ${quote(Name)}`
   }
   // A batch job that is stopped has complete allocations too.
