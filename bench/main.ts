@@ -1,7 +1,8 @@
-// Usage: npm run bench [-- nomad growth host-volumes features clock waking soak]. Without names it runs all but the soak.
+// Usage: npm run bench [-- nomad growth host-volumes features clock waking explore soak]. Without names it runs all but the soak.
 import { cpus } from 'node:os'
 import { againstNomad } from './against-nomad.ts'
 import { clock } from './clock.ts'
+import { exploration } from './explore.ts'
 import { features } from './features.ts'
 import { growth } from './growth.ts'
 import { hostVolumes } from './host-volumes.ts'
@@ -9,7 +10,16 @@ import { soak } from './soak.ts'
 import { waking } from './waking.ts'
 
 const PARTS = new Map<string, () => Promise<void>>(
-  Object.entries({ nomad: againstNomad, growth, 'host-volumes': hostVolumes, features, clock, waking, soak }),
+  Object.entries({
+    nomad: againstNomad,
+    growth,
+    'host-volumes': hostVolumes,
+    features,
+    clock,
+    waking,
+    explore: exploration,
+    soak,
+  }),
 )
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...PARTS.keys()].filter((name) => name !== 'soak')

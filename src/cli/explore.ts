@@ -1,7 +1,8 @@
 // `nomad-csi-mock explore`: reads the flags, and prints the progress and the findings.
 import { constants } from 'node:os'
 import { stripVTControlCharacters, styleText } from 'node:util'
-import { CleanRunError, explore, type Exploration, type Progress } from '../explore/explore.ts'
+import { explore, type Exploration } from '../explore/explore.ts'
+import { CleanRunError, type Progress } from '../explore/explorer.ts'
 import { checkExploreOptions, type ExploreOptions } from '../explore/options.ts'
 import { findingInLines, type Finding, type Report } from '../explore/report.ts'
 import { InputError } from '../lang/input-error.ts'

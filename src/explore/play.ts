@@ -76,7 +76,14 @@ export function play(setting: Setting, timeout: Timeout, fault?: Fault): Promise
     await rm(folder, { recursive: true, force: true, maxRetries: 3 })
     const hasStruck = first.hasStruck || fault?.trial.target === undefined
     const journal = setting.keepsJournal ? world.journal.list() : []
-    return { runs, hasStruck, start, end: await sumUp(world, starting), hazards: world.cluster.store.hazards.all(), journal }
+    return {
+      runs,
+      hasStruck,
+      start,
+      end: await sumUp(world, starting),
+      hazards: world.cluster.store.hazards.all(),
+      journal,
+    }
   })
 }
 

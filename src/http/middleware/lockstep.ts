@@ -2,7 +2,7 @@
 import type { onSendHookHandler, preHandlerHookHandler } from 'fastify'
 import { createHash } from 'node:crypto'
 import { NEVER_FAULTED } from '../../world/fault-spec.ts'
-import { isUnderTest, shownQuery } from '../../world/journal.ts'
+import { shownQuery } from '../../world/journal.ts'
 import type { Lockstep } from '../../world/lockstep.ts'
 import type { OpenRequest } from '../decorators.ts'
 import { awaitWorld, resolveRegionAndCaller } from './world.ts'
@@ -19,7 +19,7 @@ export const takeTurn: preHandlerHookHandler = function (request, reply, done) {
 }
 
 async function begin(lockstep: Lockstep, call: OpenRequest, body: Buffer | undefined): Promise<void> {
-  if (call.isTestRequest || !isUnderTest(call.path)) return lockstep.moving
+  if (call.isTestRequest || call.scope.isControl) return lockstep.moving
   const { method, path, query, search, caller, route } = call
   // A parameter that Nomad does not know, such as one that defeats a cache, makes no new request.
   // Nor does `wait`, which a client may work out from its own deadline.

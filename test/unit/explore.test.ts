@@ -1,0 +1,189 @@
+import t from 'tap'
+import { Baseline } from '../../src/explore/compare.ts'
+import { findingsOf, kindOf } from '../../src/explore/findings.ts'
+import type { Item } from '../../src/explore/item.ts'
+import { Noise } from '../../src/explore/noise.ts'
+import { LOCKSTEP_TRIAL, planTrials, type Step, type Trial } from '../../src/explore/plan.ts'
+
+const noiseOf = (...names: string[]) => new Noise([], [names, names])
+
+t.test('made-up names are masked, and those that are meant are not', async (t) => {
+  const noise = new Noise(
+    ['nightly-2024-01-01'],
+    [
+      ['db-1', 'tmp-x7Qp', 'at-07-01-02'],
+      ['db-1', 'tmp-Lm2z', 'at-07-01-03'],
+    ],
+  )
+  const masks = {
+    'db-1': 'db-1',
+    'nightly-2024-01-01': 'nightly-2024-01-01',
+    'tmp-k9': 'tmp-*',
+    'tmp-1': 'tmp-*',
+    'tmp-_a-1-Zz-': 'tmp-*',
+    'at-08-00-00': 'at-*',
+    'db-1767000000-tmp': 'db-*-tmp',
+    'db-2026-12-30T07:01:02Z': 'db-*',
+    'db-0b8e5b0e-5a4f-4c8e-9d53-2f1a7c6e9b10': 'db-*',
+    'a "quoted" name': '* "*" *',
+  }
+  for (const [name, mask] of Object.entries(masks))
+    t.equal(noise.mask(`job ${JSON.stringify(name)}`), `job ${JSON.stringify(mask)}`)
+})
+
+/** Each is `read`, `write` or `call`, then its name, and then how it went. */
+function steps(...taken: [Step['type'], string, Partial<Step>?][]): Step[] {
+  let writes = 0
+  return taken.map(([type, name, outcome]) => {
+    const step = {
+      type,
+      operation: type,
+      text: `${type} "${name}"`,
+      writesBefore: writes,
+      hasWritten: type !== 'read',
+      ...outcome,
+    }
+    if (type === 'write' && step.hasWritten) writes++
+    return step
+  })
+}
+
+const planned = (first: Step[], second = first, lagging?: Step[], canKill = true) =>
+  planTrials([first, second], lagging, noiseOf('db', 'web', 'a b', 'a_b'), canKill)
+    .slice(1)
+    .map(({ id, hasLag }) => id + (hasLag ? ' under lag' : ''))
+
+t.test('each step is let down in each way that fits it', async (t) => {
+  const taken = steps(['read', 'db'], ['write', 'db'], ['call', 'db'], ['write', 'web', { hasWritten: false }])
+  const ids = [
+    'fail:call:db',
+    'fail:read:db',
+    'fail:write:db',
+    'fail:write:web',
+    'lost-reply:write:db',
+    'timeout:call:db',
+  ]
+  t.strictSame(planned(taken), [...ids, 'kill:write:db'])
+  t.strictSame(planned(taken, taken, undefined, false), ids)
+})
+
+t.test('the plan does not depend on the order of the steps, and leaves out what one run alone did', async (t) => {
+  const [first, second] = [
+    steps(['write', 'db'], ['write', 'web']),
+    steps(['write', 'web'], ['read', 'db'], ['write', 'db']),
+  ]
+  t.strictSame(planned(first, second), planned(second, first))
+  t.strictSame(planned(first, second), planned(first))
+})
+
+t.test('a poll and a retry count once, and a read counts again once a write has changed its answer', async (t) => {
+  const failures = (taken: Step[]) => planned(taken).filter((id) => id.startsWith('fail'))
+  const read = (answer: string): [Step['type'], string, Partial<Step>] => ['read', 'db', { answer }]
+  t.strictSame(failures(steps(read('1'), read('1'), read('2'), ['write', 'web'], read('2'))), [
+    'fail:read:db',
+    'fail:write:web',
+  ])
+  t.strictSame(failures(steps(read('1'), ['write', 'web'], read('2'))), [
+    'fail:read:db',
+    'fail:read:db:2',
+    'fail:write:web',
+  ])
+  t.strictSame(failures(steps(['write', 'db', { hasWritten: false }], ['write', 'db'], ['write', 'db'])), [
+    'fail:write:db',
+    'fail:write:db:2',
+  ])
+})
+
+t.test('what a tool waits with is tried under lag', async (t) => {
+  const clean = steps(['read', 'db'])
+  const lagging = steps(['read', 'db'], ['read', 'db', { isWait: true }], ['read', 'web', { isWatch: true }])
+  t.strictSame(planned(clean, clean, lagging), [
+    'fail:read:db under lag',
+    'fail:read:web under lag',
+    'cut:read:web under lag',
+  ])
+})
+
+t.test('two steps never share an ID', async (t) => {
+  t.strictSame(planned(steps(['read', 'a_b'], ['read', 'a b'])), ['fail:read:a_b', 'fail:read:a_b+1'])
+})
+
+t.test('worlds are compared less what differs between clean runs', async (t) => {
+  const job = (run: string, image: string, state = 'runs'): Item => ({
+    subject: 'job "web"',
+    facts: { state },
+    values: { run, image },
+  })
+  const snapshot = (name: string, data = 'holds "db"'): Item => ({ subject: `snapshot "${name}"`, facts: { data } })
+  const hazard = (subject: string): Item => ({ subject, isMishap: true })
+  const baseline = new Baseline(
+    [
+      [job('x', 'v2'), snapshot('db-xx'), snapshot('db-xy', 'is empty'), hazard('meant')],
+      [job('y', 'v2'), snapshot('db-yx', 'is empty'), snapshot('db-yy'), hazard('meant')],
+    ],
+    noiseOf('db', 'web'),
+  )
+  const snapshots = [snapshot('db-zx', 'is empty'), snapshot('db-zy')]
+  t.strictSame(baseline.disagreements, [])
+  t.strictSame(baseline.differences([...snapshots, job('z', 'v2')]), [])
+  t.strictSame(
+    baseline.differences([
+      job('z', 'v1', 'is stopped'),
+      ...snapshots,
+      ...snapshots,
+      ...['meant', 'meant', 'lost'].map(hazard),
+    ]),
+    [
+      'lost',
+      'there is an extra snapshot "db-*" (2 times)',
+      'job "web" differs in image',
+      'job "web" is stopped; after a clean run it runs',
+    ],
+  )
+  t.strictSame(baseline.differences([snapshot('db-zx'), snapshot('db-zy')]), [
+    'job "web" is missing',
+    'snapshot "db-*" holds "db"; after a clean run it is empty',
+  ])
+  t.strictSame(new Baseline([[], [job('x', 'v1')]], noiseOf('web')).disagreements, ['there is an extra job "web"'])
+})
+
+function result(id: string, ends: string, differences: string[] = []) {
+  const [way, operation, key] = id.split(':')
+  const trial = id === 'lockstep' ? LOCKSTEP_TRIAL : ({ id, way, target: { operation, key, round: 1 } } as Trial)
+  return {
+    trial,
+    differences,
+    runs: ends.split(' ').map((end: any) => ({ end, status: undefined, lastRefused: undefined })),
+  }
+}
+
+t.test('each way to end has its kind', async (t) => {
+  const kinds = (id: string, ends: string) => [[], ['a difference']].map((each) => kindOf(result(id, ends, each)))
+  t.strictSame(kinds('lockstep', 'succeeded'), [undefined, 'race'])
+  t.strictSame(kinds('lockstep', 'failed'), ['race', 'race'])
+  t.strictSame(kinds('fail:a:b', 'succeeded'), [undefined, 'false success'])
+  t.strictSame(kinds('kill:a:b', 'killed failed succeeded'), [undefined, 'wrong end'])
+  t.strictSame(kinds('fail:a:b', 'failed failed failed'), ['no recovery', 'no recovery'])
+  t.strictSame(kinds('fail:a:b', 'failed hung'), ['hang', 'hang'])
+})
+
+t.test('findings of one cause are folded, and the worst come first', async (t) => {
+  const findings = findingsOf([
+    result('fail:list:all', 'hung'),
+    result('fail:create:a', 'succeeded', ['volume "a" is missing']),
+    result('fail:create:b', 'succeeded', ['volume "b" is missing']),
+    result('fail:register:c', 'succeeded', ['volume "c" is missing']),
+    result('timeout:CreateVolume:b', 'succeeded', ['volume "b" is missing']),
+    result('kill:delete:d', 'killed succeeded', ['data lost: volume "d"']),
+    result('kill:delete:e', 'killed succeeded'),
+  ])
+  t.strictSame(
+    findings.map(({ id, also }) => [id, ...also]),
+    [
+      ['kill:delete:d'],
+      ['fail:create:a', 'fail:create:b', 'timeout:CreateVolume:b'],
+      ['fail:register:c'],
+      ['fail:list:all'],
+    ],
+  )
+})
