@@ -9,7 +9,7 @@ import type { Obstacle } from '../../domain/refusals/placement.ts'
 import * as shortages from '../../domain/refusals/room.ts'
 import { addTo, memoised } from '../../lang/collections.ts'
 import type { Draft } from './draft.ts'
-import type { Assigner } from './reserve.ts'
+import type { Assigner } from './room.ts'
 
 const RANGE = DYNAMIC_PORTS.max - DYNAMIC_PORTS.min + 1
 /** Nomad draws dynamic ports by chance. Steps of this size scatter them as widely, and reach each one in turn. */

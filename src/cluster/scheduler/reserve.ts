@@ -8,6 +8,7 @@ import type { Obstacle } from '../../domain/refusals/placement.ts'
 import * as shortages from '../../domain/refusals/room.ts'
 import type { Draft } from './draft.ts'
 import { portAssigner } from './ports.ts'
+import type { Assigner } from './room.ts'
 
 /** Gives what an allocation would take on a node. Nothing is taken until the caller tells the plan's room. */
 export function reserver(draft: Draft, group: TaskGroup): (node: NodeIdentity) => Reservation | Obstacle {
@@ -34,9 +35,6 @@ export function reserver(draft: Draft, group: TaskGroup): (node: NodeIdentity) =
     return reservation
   }
 }
-
-/** Absent for a group that asks for none. */
-export type Assigner = ((node: NodeIdentity) => Partial<Reservation> | Obstacle) | undefined
 
 function coreAssigner({ room }: Draft, { Tasks }: TaskGroup): Assigner {
   const pinned = Tasks.filter(({ Resources }) => Resources.Cores > 0)

@@ -1,9 +1,14 @@
 // What will be in use on each node once the plan so far is carried out. As on Nomad, the plan may use the room of the
 // allocations that it stops, and any other keeps its own until its tasks have ended.
 import { hasEnded, type Allocation } from '../../domain/allocations/allocation.ts'
-import { usageOf, type Holder } from '../../domain/allocations/reservation.ts'
+import { usageOf, type Holder, type Reservation } from '../../domain/allocations/reservation.ts'
+import type { NodeIdentity } from '../../domain/nodes/node.ts'
+import type { Obstacle } from '../../domain/refusals/placement.ts'
 import { memoised } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
+
+/** Finds an allocation its ports, its cores or its devices on a node. Absent for a group that asks for none. */
+export type Assigner = ((node: NodeIdentity) => Partial<Reservation> | Obstacle) | undefined
 
 export class Room {
   readonly #store: Store

@@ -15,6 +15,7 @@ export interface Placed {
 
 const withPort = ({ address, value }: AssignedPort): string =>
   `${address.includes(':') ? `[${address}]` : address}:${value}`
+const asVariable = (name: string): string => name.replace(/[^\w.]/g, '_')
 const innerPort = ({ to, value }: AssignedPort): string => String(to > 0 ? to : value)
 
 /** `NOMAD_`, one of these, `_`, and the port's label. */
@@ -45,10 +46,15 @@ export function environmentOf({ allocation, job, node }: Placed, task?: Task): V
     ['NOMAD_JOB_PARENT_ID', job.ParentID || undefined],
     ['NOMAD_GROUP_NAME', allocation.group],
     ['NOMAD_TASK_NAME', task?.Name],
+    ['NOMAD_CPU_LIMIT', task && String(task.Resources.CPU)],
     ['NOMAD_MEMORY_LIMIT', task && String(memoryOf(task))],
-    ...meta.flatMap(([key, value]) => [key.toUpperCase(), key].map((name) => [`NOMAD_META_${name}`, value] as const)),
+    ...meta.flatMap(([key, value]) =>
+      [key.toUpperCase(), key].map((name) => [`NOMAD_META_${asVariable(name)}`, value] as const),
+    ),
     ...(allocation.reservation.ports ?? []).flatMap((port) =>
-      Object.entries(PORT_VARIABLES).map(([name, of]) => [`NOMAD_${name}_${port.label}`, of(port)] as const),
+      Object.entries(PORT_VARIABLES).map(
+        ([name, of]) => [`NOMAD_${name}_${asVariable(port.label)}`, of(port)] as const,
+      ),
     ),
   ])
   const builtIn: Variables = (name) => nomad.get(name) ?? nodeVariable(facts, name)

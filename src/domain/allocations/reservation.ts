@@ -2,7 +2,6 @@
 import type { Task, TaskGroup } from '../jobs/job.ts'
 import { DYNAMIC_PORTS } from '../nodes/networks.ts'
 import type { DeviceGroup } from '../nodes/devices.ts'
-import type { Allocation } from './allocation.ts'
 
 export const DIMENSIONS = ['cpu', 'memory', 'disk'] as const
 
@@ -43,9 +42,10 @@ export const RESOURCES = {
   group: ({ namespace, jobId, group }: GroupName): string => `group ${JSON.stringify([namespace, jobId, group])}`,
 }
 
-type GroupName = Pick<Allocation, 'namespace' | 'jobId' | 'group'>
+type GroupName = Record<'namespace' | 'jobId' | 'group', string>
 
-export type Holder = GroupName & Pick<Allocation, 'nodeId' | 'reservation'>
+/** An allocation, or one that is about to be placed. */
+export type Holder = GroupName & { nodeId: string; reservation: Reservation }
 
 export type Usage = [resource: string, amount: number][]
 
@@ -87,17 +87,17 @@ function stageOf({ Lifecycle }: Task): 'sidecars' | 'prestart' | 'main' | 'posts
 }
 
 /** The address of an allocation that has a network of its own. It lies in the range of Nomad's bridge. */
-export function allocationAddress(allocation: Allocation, { Networks }: TaskGroup): string | undefined {
+export function allocationAddress(allocation: { id: string }, { Networks }: TaskGroup): string | undefined {
   const { Mode = 'host' } = Networks?.[0] ?? {}
   return Mode === 'host' || Mode === 'none' ? undefined : addressIn('172.26', allocation)
 }
 
 /** That of a container on its engine's own bridge. */
-export function containerAddress(allocation: Allocation): string {
+export function containerAddress(allocation: { id: string }): string {
   return addressIn('172.17', allocation)
 }
 
-function addressIn(network: string, { id }: Allocation): string {
+function addressIn(network: string, { id }: { id: string }): string {
   const number = parseInt(id.slice(0, 4), 16)
   return `${network}.${64 + (number >> 12)}.${2 + (number % 253)}`
 }

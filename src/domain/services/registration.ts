@@ -143,7 +143,7 @@ function endpointOf(
   if (address === undefined) return refusals.noNetworkOfItsOwn(service)
   if (port) return { address, port: (isInside && port.to > 0 && port.to) || port.value }
   if (label === '') return { address, port: 0 }
-  if (!/^[+-]?\d+$/.test(label))
+  if (!/^[+-]?\d{1,15}$/.test(label))
     return refusals.unknownPort(
       service,
       ports.map((each) => each.label),

@@ -43,7 +43,7 @@ function allocationsOf({ cluster, param }: RequestContext): Allocation[] {
   return [cluster.store.allocations.get(uuidOf('alloc', param('id'))) ?? []].flat()
 }
 
-/** As on Nomad, a reader that follows is not let go when the task ends, but only when its allocation is gone. */
+/** As on Nomad, a reader that follows is not let go when the task ends. Here that happens once its allocation is gone. */
 function sendLog({ response, world }: RequestContext, allocation: Allocation, request: LogRequest): void {
   const { task, stream, isPlain } = request
   let { start } = request

@@ -3,7 +3,6 @@ import { groupOf } from '../../domain/allocations/group.ts'
 import { jobShape, type Job } from '../../domain/jobs/job.ts'
 import { redactJob } from '../../domain/jobs/redact.ts'
 import {
-  anything,
   bool,
   counter,
   int,

@@ -2,7 +2,9 @@ import type { Session } from '../../harness/scenario.ts'
 import { port } from '../room/_room.ts'
 
 export const MISSING_ID = '00000000-0000-4000-8000-000000000009'
-export const NETWORK = { Networks: [{ ReservedPorts: [port('db', { Value: 5432, To: 1 })] }] }
+export const NETWORK = {
+  Networks: [{ ReservedPorts: [port('db', { Value: 5432, To: 1 }), port('db-admin', { Value: 5433 })] }],
+}
 
 export const service = (Name: string, PortLabel = '', fields = {}) => ({
   Name,

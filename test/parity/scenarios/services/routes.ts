@@ -6,7 +6,8 @@ const VARIABLES =
   `NOMAD_ALLOC_INDEX NOMAD_ALLOC_ID NOMAD_ALLOC_NAME NOMAD_DC NOMAD_REGION NOMAD_NAMESPACE NOMAD_GROUP_NAME
   NOMAD_JOB_ID NOMAD_JOB_NAME NOMAD_JOB_PARENT_ID NOMAD_TASK_NAME NOMAD_META_tier NOMAD_META_TIER NOMAD_META_own NOMAD_PORT_db
   NOMAD_HOST_PORT_db NOMAD_ALLOC_PORT_db NOMAD_ADDR_db NOMAD_HOST_ADDR_db NOMAD_IP_db NOMAD_HOST_IP_db NOMAD_MEMORY_LIMIT
-  node.unique.name node.region meta.rack attr.kernel.name GREETING unknown`
+  node.unique.name node.region meta.rack attr.kernel.name GREETING unknown
+  NOMAD_PORT_db-admin NOMAD_PORT_db_admin NOMAD_META_my-key NOMAD_META_my_key NOMAD_META_MY_KEY NOMAD_CPU_LIMIT`
     .split(/\s+/)
     .map((name) => `${name}=\${${name}}`)
 
@@ -30,7 +31,7 @@ export default scenario({ setups: { 'node-1': { meta: { rack: 'a' } } } }, async
   const [{ ID }] = await run(
     nomad,
     'app',
-    { job: { Meta: { tier: 'gold' } }, group: { ...NETWORK, Services }, task },
+    { job: { Meta: { tier: 'gold', 'my-key': 'v' } }, group: { ...NETWORK, Services }, task },
     'running',
   )
   await untilRegistered(nomad, 'app', 8)
