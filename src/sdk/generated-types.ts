@@ -4,7 +4,7 @@ export type PluginSettings = {
   /** split runs controllers apart; node has none. Default: monolith */
   type?: 'monolith' | 'split' | 'node'
   /** The driver to behave like. The other options override it. Default: sim */
-  profile?: 'sim' | 'strict' | 'ebs' | 'efs' | 'gce-pd' | 'hetzner' | 'ceph-rbd' | 'nfs' | 'democratic-nfs' | 'portworx'
+  profile?: 'sim' | 'strict' | 'ebs' | 'efs' | 'gce-pd' | 'hetzner' | 'ceph-rbd' | 'nfs' | 'democratic-nfs' | 'democratic-iscsi' | 'rocketduck-nfs' | 'portworx'
   /** The name that the plugin reports */
   provider?: string
   /** The version that it reports */

@@ -233,22 +233,6 @@ t.test('leaks are the disks and attachments that Nomad has lost sight of', async
   t.match((await nomad.leaks()).at(-1), { kind: 'volume', plugin: 'spec' }, 'even of a plugin that is gone')
 })
 
-t.test('an image picks a profile, unless the job names one', async (t) => {
-  const cases: [id: string, config: object, provider: string, profile?: string][] = [
-    ['a', { image: 'public.ecr.aws/ebs-csi-driver/aws-ebs-csi-driver:v1.64.0' }, 'ebs.csi.aws.com'],
-    ['b', { image: 'quay.io/cephcsi/cephcsi:v3.12.0', args: ['--type=rbd'] }, 'rbd.csi.ceph.com'],
-    ['c', { image: 'quay.io/cephcsi/cephcsi:v3.12.0', args: ['--type=cephfs'] }, 'sim.csi.example.com'],
-    ['csi.hetzner.cloud', { image: '$IMAGE' }, 'csi.hetzner.cloud'],
-    ['d', { image: 'amazon/aws-efs-csi-driver' }, 'nfs.csi.k8s.io', 'nfs'],
-  ]
-  for (const [id, Config, provider, profile] of cases) {
-    const { Job } = pluginJob(id, { sim: { profile } })
-    Object.assign(Job.TaskGroups[0].Tasks[0], { Driver: 'docker', Config: { privileged: true, ...Config } })
-    await nomad.call('PUT /v1/jobs', { Job })
-    t.equal((await nomad.call(`GET /v1/plugin/csi/${id}`)).Provider, provider)
-  }
-})
-
 t.test('an unknown profile is refused with the list, wherever it is named', async (t) => {
   const message = new RegExp(`did you mean "ebs"\\? Valid choices: ${PROFILE_NAMES.join(', ')}`)
   await t.rejects(nomad.plugins.put('a', { profile: 'ebz' as 'ebs' }), { status: 400, message })

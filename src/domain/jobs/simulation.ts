@@ -3,7 +3,7 @@ import { InputError } from '../../lang/input-error.ts'
 import { parseJson, plainJson } from '../../lang/json/parse.ts'
 import { check } from '../../lang/shape/check.ts'
 import { anything, record } from '../../lang/shape/shape.ts'
-import { interpolate, type NodeFacts } from '../nodes/facts.ts'
+import { interpolate, interpolator, type NodeFacts } from '../nodes/facts.ts'
 import {
   pluginOptionFields,
   pluginOptionsShape,
@@ -11,7 +11,11 @@ import {
   type LaunchOptions,
   type PluginOptions,
 } from '../plugins/options.ts'
+import { detectProfile } from '../plugins/profiles/detect.ts'
+import type { ProfileName } from '../plugins/profiles/index.ts'
+import type { Program } from '../plugins/profiles/profile.ts'
 import type { Task } from './job.ts'
+import type { PluginTask } from './plugins.ts'
 
 /** The options in `CSI_SIM`. Throws an `InputError`, which quotes no value, if they are malformed. */
 export function simulationOptions({ Env }: Task): PluginOptions {
@@ -36,12 +40,29 @@ function parse(text: string): unknown {
 export function launchOptions(task: Task, node: NodeFacts): LaunchOptions {
   const { topology, ...options } = simulationOptions(task)
   const segments = Object.entries(topology ?? {}).map(([key, value]) => [key, interpolate(value, node)] as const)
-  const { image, args } = task.Config ?? {}
   return {
     ...options,
     ...(topology && { topology: Object.fromEntries(segments) }),
     node: interpolate(task.Env?.CSI_NODE ?? '', node) || node.Name,
-    program:
-      typeof image === 'string' ? { image, args: [args].flat().filter((arg) => typeof arg === 'string') } : undefined,
+    program: programOf(task),
+  }
+}
+
+/** The profile that the task names in `CSI_SIM`, or else the one that `--detect-profiles` gives it, if any. */
+export function profileOf({ id, task }: PluginTask): ProfileName | undefined {
+  const program = programOf(task)
+  return simulationOptions(task).profile ?? (program ? detectProfile(id, program) : 'sim')
+}
+
+/** A task that has `CSI_SIM` and no image was written for the emulator, and stands for no real driver. */
+function programOf({ Config, Env, Templates }: Task): Program | undefined {
+  const { image, command, args } = Config ?? {}
+  const runs = image ?? (Env?.CSI_SIM ? undefined : command)
+  if (typeof runs !== 'string') return undefined
+  const withEnv = interpolator((name) => (Env && Object.hasOwn(Env, name) ? Env[name] : undefined))
+  return {
+    image: withEnv(runs),
+    args: [args].flat().flatMap((arg) => (typeof arg === 'string' ? withEnv(arg) : [])),
+    templates: (Templates ?? []).map(({ EmbeddedTmpl }) => EmbeddedTmpl ?? ''),
   }
 }

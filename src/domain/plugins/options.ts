@@ -21,7 +21,8 @@ import { parseSize } from '../../lang/size.ts'
 import { Secrets } from '../secrets.ts'
 import { CONTROLLER_CAPABILITIES, NODE_CAPABILITIES } from './capabilities.ts'
 import { FINGERPRINT_RPCS, GRPC_CODE_NAMES, RPCS, type GrpcCode } from './grpc.ts'
-import { PROFILE_NAMES, type Program } from './profiles/index.ts'
+import { PROFILE_NAMES } from './profiles/index.ts'
+import type { Program } from './profiles/profile.ts'
 
 const LONGEST_WAIT_MS = 365 * 24 * 3600 * 1000
 

@@ -1,5 +1,6 @@
 import { goQuote } from '../../lang/go-text.ts'
 import type { PluginInstance } from '../plugins/plugin.ts'
+import { PROFILE_NAMES } from '../plugins/profiles/index.ts'
 import { Refusal } from '../refusal.ts'
 
 export const missingPluginId = (): Refusal =>
@@ -27,3 +28,9 @@ export const controllerOutOfReach = ({ pluginId, nodeId, allocationId }: PluginI
       `node ${goQuote(nodeId)} for plugin instance ${goQuote(allocationId)} is not ready`,
     `The plugin's controller is on a disconnected node. Bring that back: PUT /_mock/nodes/${nodeId} with {"status": "ready"}.`,
   )
+
+/** The hint for a plugin job whose driver `--detect-profiles` cannot tell. */
+export const unknownDriver = (id: string): string =>
+  `No profile is known for the driver of the plugin "${id}", so it runs as the lenient "sim", which takes what the real ` +
+  `driver may refuse. To choose one, set CSI_SIM = "{\\"profile\\": \\"NAME\\"}" in the env of its task. ` +
+  `The profiles are ${PROFILE_NAMES.join(', ')}.`

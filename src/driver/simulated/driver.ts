@@ -1,7 +1,7 @@
 // The simulated plugin as a driver. calls.ts has the calls themselves.
 import { CsiError, FINGERPRINT_RPCS, type Rpc } from '../../domain/plugins/grpc.ts'
 import type { PluginOptions } from '../../domain/plugins/options.ts'
-import { detectProfile } from '../../domain/plugins/profiles/index.ts'
+import { detectProfile } from '../../domain/plugins/profiles/detect.ts'
 import type { Clock } from '../../runtime/clock.ts'
 import { EMPTY_IMAGE, sizeOfImage } from '../../store/images.ts'
 import type { Store } from '../../store/store.ts'

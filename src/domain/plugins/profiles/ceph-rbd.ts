@@ -10,7 +10,10 @@ export const cephRbd: Profile = {
     capabilities: ['CREATE_DELETE_VOLUME', 'CREATE_DELETE_SNAPSHOT', 'CLONE_VOLUME', 'EXPAND_VOLUME'],
     nodeCapabilities: ['STAGE_UNSTAGE_VOLUME', 'EXPAND_VOLUME', 'GET_VOLUME_STATS', 'VOLUME_CONDITION'],
   },
-  detect: { image: /cephcsi|ceph-csi/, unless: /--type[= ](cephfs|nfs)/ },
+  detect: {
+    image: /cephcsi|ceph-csi/,
+    fits: ({ args }) => !/-(type|drivername)[= ](cephfs|nfs|nvmeof)/.test(args.join(' ')),
+  },
   ids: { volume: ID, snapshot: ID },
   sizes: { default: GIB, unit: GIB, smallUnit: MIB, growsOnNode: ['file-system'] },
   modes: [

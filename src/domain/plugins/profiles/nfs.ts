@@ -10,7 +10,7 @@ export const nfs: Profile = {
     capabilities: ['CREATE_DELETE_VOLUME', 'CREATE_DELETE_SNAPSHOT', 'CLONE_VOLUME', 'EXPAND_VOLUME'],
     nodeCapabilities: ['GET_VOLUME_STATS'],
   },
-  detect: { image: /nfsplugin|csi-driver-nfs/ },
+  detect: { image: /nfsplugin|csi-driver-nfs|\/csi\/nfs-csi/ },
   ids: {
     volume: `${SHARE}#{name}##{param:onDelete}`,
     variants: [{ parameters: ['subDir'], volume: `${SHARE}#{trimmed:subDir}#{name}#{param:onDelete}` }],

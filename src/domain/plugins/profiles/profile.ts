@@ -34,6 +34,15 @@ export interface ModeRule {
 /** What a repeated name's request is compared in. `minimum` and `range` ask only that the volume's size fits. */
 export type Aspect = 'minimum' | 'range' | 'size' | 'source' | 'parameters' | 'capabilities' | 'topology'
 
+/** What a plugin's task runs. */
+export interface Program {
+  /** Or its command, where it has no image. */
+  image: string
+  args: string[]
+  /** The texts of its templates, which may hold secrets. */
+  templates: string[]
+}
+
 export interface Profile {
   /** The defaults of the plugin's options. */
   options: {
@@ -47,8 +56,8 @@ export interface Profile {
     /** Default: true. */
     mounts?: boolean
   }
-  /** Picks the profile for a task by its image, unless its arguments show another kind of storage. */
-  detect?: { image: RegExp; unless?: RegExp }
+  /** Picks the profile for a task. `fits` is for an image that serves several kinds of storage. */
+  detect?: { image: RegExp; fits?(program: Program, pluginId: string): boolean }
   /**
    * Takes any external ID for a disk that was made elsewhere, lists a disk's nodes whatever its capabilities, and
    * restores a snapshot that `snapshotsReady` holds back.

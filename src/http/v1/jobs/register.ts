@@ -1,10 +1,15 @@
 import { submitJob } from '../../../cluster/jobs/submit.ts'
 import { requireScalable } from '../../../domain/jobs/admit.ts'
+import type { Job } from '../../../domain/jobs/job.ts'
+import { pluginTasks } from '../../../domain/jobs/plugins.ts'
+import { profileOf } from '../../../domain/jobs/simulation.ts'
 import { jobWarnings } from '../../../domain/jobs/validate/warnings.ts'
 import * as refusals from '../../../domain/refusals/jobs.ts'
+import { unknownDriver } from '../../../domain/refusals/plugins.ts'
 import { bool, described, int, nullable, struct, uint64, type Of } from '../../../lang/shape/shape.ts'
 import { registeredReply, registeredShape, submissionShape } from '../../../wire/jobs/job.ts'
 import { all } from '../../needs.ts'
+import { withHint } from '../../reply/hint.ts'
 import { indexHeader } from '../../reply/meta.ts'
 import { PUT_OR_POST, route, type Answer, type RequestContext, type Route } from '../../route.ts'
 import {
@@ -58,10 +63,16 @@ async function handle(call: RegisterCall): Promise<Answer> {
     evalPriority: evalPriorityOf(body.EvalPriority),
     submission: body.Submission ?? undefined,
   })
-  return {
-    headers: { ...indexHeader(write.index), ...(await setbackHeader(cluster, write.evalId, job)) },
-    body: registeredReply(write, jobWarnings(job)),
-  }
+  const headers = { ...indexHeader(write.index), ...(await setbackHeader(cluster, write.evalId, job)) }
+  const answer = { headers, body: registeredReply(write, jobWarnings(job)) }
+  return undetectedPlugins(call, job).map(unknownDriver).reduce(withHint, answer)
+}
+
+function undetectedPlugins({ world: { blueprint } }: RegisterCall, job: Job): string[] {
+  if (!blueprint.detectProfiles) return []
+  const isReal = (id: string): boolean => blueprint.remotes?.plugins.some((remote) => remote.id === id) ?? false
+  const undetected = job.TaskGroups.flatMap(pluginTasks).filter((plugin) => !isReal(plugin.id) && !profileOf(plugin))
+  return [...new Set(undetected.map(({ id }) => id))]
 }
 
 const registration = {
