@@ -197,6 +197,18 @@ t.test('a node plugin that is unhealthy, absent or failing', async (t) => {
   await none(t)
 })
 
+t.test('a node that holds as many volumes as it can', async (t) => {
+  await nomad.plugins.put('sim', { maxVolumes: 1 })
+  await nomad.create('data')
+  await run('first', 'db', undefined, { node: 'node-1' })
+  await run('second', 'data', undefined, { node: 'node-1' })
+  await only(t, { job: 'second', plugin: 'sim', remedy: /takes no more volumes on node-1. Stop a job/ })
+  await nomad.clock.lag('1s')
+  await nomad.call('DELETE /v1/job/first')
+  do await none(t)
+  while ((await nomad.clock.next()).due.length > 0)
+})
+
 t.test('a volume that takes no writer', async (t) => {
   await nomad.create('data', { RequestedCapabilities: [capability('multi-node-reader-only')] })
   t.match(await run('web', 'data'), /has no capability that writes/)
@@ -450,6 +462,11 @@ t.test('work that is under way is no problem, at any step', async (t) => {
   await nomad.call('DELETE /v1/job/web')
   await run('next', 'db', deployed)
   await playOut('a handover')
+  await nomad.create('other')
+  await run('web')
+  await nomad.clock.settle()
+  await run('next', 'other', deployed)
+  await playOut('a handover by an update')
   await nomad.call('PUT /v1/volume/host/create', hostVolumeBody('data'))
   await submit(hostJob('local', 'data'))
   await playOut('a new host volume')
@@ -459,7 +476,7 @@ t.test('work that is under way is no problem, at any step', async (t) => {
   await nomad.runPlugin('monolith', (_job, group) => (group.Meta = { release: '2' }))
   await run('cached', 'cache', deployed)
   await playOut("a job beside its plugin's update")
-  for (const id of ['next', 'local', 'cached']) await nomad.call(`DELETE /v1/job/${id}?purge=true`)
+  for (const id of ['web', 'next', 'local', 'cached']) await nomad.call(`DELETE /v1/job/${id}?purge=true`)
   await playOut('a teardown')
 })
 

@@ -3,13 +3,19 @@ import { hasEnded, isLive, type Allocation } from '../../domain/allocations/allo
 import type { GroupRun } from '../../domain/allocations/group.ts'
 import { endOfStop } from '../../domain/allocations/lifecycle.ts'
 import { usageOf } from '../../domain/allocations/reservation.ts'
-import type { Claim } from '../../domain/claims/claim.ts'
+import { volumeIdOf, type Claim } from '../../domain/claims/claim.ts'
+import type { Job } from '../../domain/jobs/job.ts'
+import { csiVolumes } from '../../domain/jobs/plugins.ts'
 import type { Obstacle } from '../../domain/refusals/placement.ts'
 import { claimKey } from '../../domain/work.ts'
+import { roughSize } from '../../lang/json/size.ts'
+import type { Store } from '../../store/store.ts'
 import { expectedStop } from '../allocations/exit-rules.ts'
 import { groupRun } from '../allocations/tasks.ts'
 import type { Cluster } from '../cluster.ts'
 import { jobOf } from '../jobs/versions.ts'
+import { emptyPlan } from '../scheduler/draft.ts'
+import { planJob } from '../scheduler/plan.ts'
 
 /** When the claim is due to be gone. Never, if it is stuck or its allocation goes on. */
 export function releaseTime(cluster: Cluster, claim: Claim, holder: Allocation | undefined): number | undefined {
@@ -36,15 +42,44 @@ export function endTime(cluster: Cluster, allocation: Allocation): number | unde
 }
 
 /** When its node is told to stop it. 0 is at once, or already. */
-function stopTime({ store, worldLag }: Cluster, allocation: Allocation): number | undefined {
-  const { id, namespace, jobId } = allocation
-  if (!isLive(allocation)) return store.work.get('stop', id)?.dueAt ?? 0
-  if (!store.jobs.get(namespace, jobId)?.Stop) return undefined
-  const times = store.evaluations
-    .pendingOf(namespace, jobId)
-    .map((each) => store.work.get('evaluation', each.id)?.dueAt ?? 0)
-  const [first = 0] = times.sort((a, b) => a - b)
-  return first && first + worldLag
+function stopTime(cluster: Cluster, allocation: Allocation): number | undefined {
+  const { store, worldLag } = cluster
+  if (!isLive(allocation)) return store.work.get('stop', allocation.id)?.dueAt ?? 0
+  const job = store.jobs.get(allocation.namespace, allocation.jobId)
+  const time = job && evaluationTime(store, job)
+  if (!job || time === undefined || !(job.Stop || nextPlanOf(cluster, job).stops.has(allocation.id))) return undefined
+  return time && time + worldLag
+}
+
+/** When the scheduler next looks at the job, leaving aside follow-ups that wait for a time of their own. */
+export function evaluationTime({ evaluations, work }: Store, { Namespace, ID }: Job): number | undefined {
+  const blocked = evaluations.blockedOf(Namespace, ID)
+  const pending = evaluations.pendingOf(Namespace, ID).filter(({ waitUntil }) => !waitUntil)
+  const due = [blocked && work.get('blocked evaluation', blocked.id), ...pending.map(({ id }) => work.get('evaluation', id))]
+  return due.flatMap((each) => each?.dueAt ?? []).sort((a, b) => a - b)[0]
+}
+
+/** Whether the job has another allocation that takes the volume next, or is about to get one. */
+export function hasSuccessor(cluster: Cluster, job: Job, { volumeId, allocationId }: Claim): boolean {
+  const { store } = cluster
+  const plan = evaluationTime(store, job) === undefined ? undefined : nextPlanOf(cluster, job)
+  const goesOn = (other: Allocation): boolean => other.id !== allocationId && isLive(other) && !plan?.stops.has(other.id)
+  return (
+    !!plan?.volumeIds.has(volumeId) ||
+    store.allocations.wantedOf(job.Namespace, job.ID).some((other) => goesOn(other) && other.volumeIds.includes(volumeId))
+  )
+}
+
+/** The allocations that the job's next evaluation stops, and the volumes of those that it places. Cached, since each allocation asks. */
+function nextPlanOf(cluster: Cluster, { Namespace, ID }: Job): Record<'stops' | 'volumeIds', Set<string>> {
+  const { jobs, ledger } = cluster.store
+  const read = (): ReturnType<typeof nextPlanOf> => {
+    const job = jobs.get(Namespace, ID)
+    const { stops, placements } = job ? planJob(cluster, job) : emptyPlan()
+    const volumeIds = placements.flatMap(({ group, index }) => csiVolumes(group).map((each) => volumeIdOf(each, index)))
+    return { stops: new Set(stops.map(({ allocation }) => allocation.id)), volumeIds: new Set(volumeIds) }
+  }
+  return ledger.memo.get(nextPlanOf, `${Namespace}.${ID}`, read, ({ stops, volumeIds }) => roughSize([...stops, ...volumeIds]))
 }
 
 /** Whether the allocations that are stopping on the node give back as much as is lacking. */

@@ -7,13 +7,14 @@ import { isCanary } from '../../domain/deployments/health.ts'
 import type { HostVolume } from '../../domain/host-volumes/host-volume.ts'
 import type { Job } from '../../domain/jobs/job.ts'
 import { csiVolumes } from '../../domain/jobs/plugins.ts'
+import type { NodeIdentity } from '../../domain/nodes/node.ts'
 import type { VolumeName } from '../../domain/volumes/volume.ts'
 import { formatTime } from '../../lang/time.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { jobOf } from '../jobs/versions.ts'
-import { command, jobCommand, type Advice } from './advice.ts'
-import { endTime, releaseTime } from './departures.ts'
+import { command, jobCommand, listed, type Advice } from './advice.ts'
+import { endTime, hasSuccessor, releaseTime } from './departures.ts'
 
 /** `waiter` is the allocation that wants the volume, if one has been placed. */
 export function adviceOnClaim(cluster: Cluster, claim: Claim, waiter?: Allocation): Advice {
@@ -114,10 +115,27 @@ export function adviceOnHostVolume(cluster: Cluster, { name }: HostVolume, users
   return { remedy: `What uses "${name}" is stopping. ${freeFrom(cluster, freeAt)}`, about, isUnderWay: true }
 }
 
-function hasSuccessor({ store }: Cluster, job: Job, { volumeId, allocationId }: Claim): boolean {
-  return store.allocations
-    .wantedOf(job.Namespace, job.ID)
-    .some((other) => other.id !== allocationId && isLive(other) && other.volumeIds.includes(volumeId))
+export function adviceOnHostWriter(cluster: Cluster, job: Job, volume: HostVolume): Advice {
+  const { hostVolumeUses, allocations } = cluster.store
+  const writers = hostVolumeUses.users(volume, { onlyWriters: true })
+  const isOwn = allocations.among(writers).every(({ jobId }) => jobId === job.ID)
+  const advice = adviceOnHostVolume(cluster, volume, writers)
+  const single = `"${volume.name}" is asked for as single-node-single-writer`
+  if (!isOwn || (writers.length > 0 && advice.isUnderWay)) return { ...advice, remedy: `${single}. ${advice.remedy}` }
+  const remedy = `${single}, so no two of the job's allocations can share it. Lower the count, or create one on another node.`
+  return { remedy, about: { volume: volume.name, field: 'count' } }
+}
+
+/** For nodes that hold as many of the plugin's volumes as they can. */
+export function adviceOnFullNodes(cluster: Cluster, plugin: string, nodes: readonly NodeIdentity[]): Advice {
+  const { claims, allocations } = cluster.store
+  const ids = new Set(nodes.map(({ id }) => id))
+  const isUnderWay = claims
+    .all()
+    .filter(({ pluginId, nodeId }) => pluginId === plugin && ids.has(nodeId))
+    .some((claim) => releaseTime(cluster, claim, allocations.get(claim.allocationId)) !== undefined)
+  const remedy = `The plugin "${plugin}" takes no more volumes on ${listed(nodes.map(({ name }) => name))}. Stop a job that has one there, add a node, or raise the plugin's option maxVolumes.`
+  return { remedy, isUnderWay, about: { plugin, node: nodes[0]?.name } }
 }
 
 function freeFrom({ clock }: Cluster, time = 0): string {

@@ -81,6 +81,15 @@ export function adviceOnConstraints(store: Store, job: Job, group: TaskGroup, ob
   return { remedy, about: { field: 'constraint' } }
 }
 
+/** `full` are those of the plan's obstacles that come from `distinct_hosts` or `distinct_property`. */
+export function adviceOnDistinct(store: Store, job: Job, full: readonly Obstacle[], tried: readonly Obstacle[]): Advice {
+  const names = new Set(full.flatMap(({ attempt }) => attempt?.node.name ?? []))
+  const others = store.nodes.all().filter(({ name }) => !names.has(name))
+  const rule = `By ${listed(full.map(({ text }) => text))}, no more of the group fit on ${listed(names)}.`
+  const remedy = `${rule} Lower its count, or add a node with PUT /_mock/nodes/NAME. ${whyClosed(job, others, tried)}`
+  return { remedy: remedy.trim(), about: { field: 'count' } }
+}
+
 function closedButSuitable(store: Store, job: Job, group: TaskGroup): Node[] {
   const [unmet, isInScope] = [unmetConstraints(job), inScopeOf(job)]
   try {

@@ -10,10 +10,10 @@ import { nearest } from '../../lang/suggest.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { planJob } from '../scheduler/plan.ts'
-import { listed, type Advice } from './advice.ts'
-import { isRoomComing, releaseTime } from './departures.ts'
-import { adviceOnClaim, adviceOnHostVolume } from './holders.ts'
-import { adviceOnConstraints, adviceOnScope, inNames, whyClosed } from './nodes.ts'
+import type { Advice } from './advice.ts'
+import { isRoomComing } from './departures.ts'
+import { adviceOnClaim, adviceOnFullNodes, adviceOnHostWriter } from './holders.ts'
+import { adviceOnConstraints, adviceOnDistinct, adviceOnScope, inNames } from './nodes.ts'
 import { adviceOnPlugin, jobsInRole, type PluginQuestion } from './plugins.ts'
 import * as volumes from './volumes.ts'
 
@@ -102,12 +102,8 @@ function adviceOn(inquiry: Inquiry, { job, group, tried }: Request, furthest: [O
       return adviceOnScope(store, job)
     case 'constraint':
       return adviceOnConstraints(store, job, group, furthest)
-    case 'distinct': {
-      const others = store.nodes.all().filter(({ id }) => !nodes.some((node) => node.id === id))
-      const rule = `By ${listed(furthest.map(({ text }) => text))}, no more of the group fit on ${listed(nodes.map(({ name }) => name))}.`
-      const remedy = `${rule} Lower its count, or add a node with PUT /_mock/nodes/NAME. ${whyClosed(job, others, tried)}`
-      return { remedy: remedy.trim(), about: { field: 'count' } }
-    }
+    case 'distinct':
+      return adviceOnDistinct(store, job, furthest, tried)
     case 'missing volume':
       return volumes.adviceOnMissingVolume(store, job, group, cause.id, seesAll(inquiry))
     case 'missing host volume':
@@ -122,25 +118,10 @@ function adviceOn(inquiry: Inquiry, { job, group, tried }: Request, furthest: [O
       return askAboutPlugin(inquiry, { pluginId: cause.pluginId, role: 'controller' })
     case 'claim':
       return adviceOnClaim(cluster, cause.claim)
-    case 'host writer': {
-      const writers = store.hostVolumeUses.users(cause.volume, { onlyWriters: true })
-      const isOwn = store.allocations.among(writers).every(({ jobId }) => jobId === job.ID)
-      const advice = adviceOnHostVolume(cluster, cause.volume, writers)
-      const single = `"${cause.volume.name}" is asked for as single-node-single-writer`
-      if (!isOwn || (writers.length > 0 && advice.isUnderWay))
-        return { ...advice, remedy: `${single}. ${advice.remedy}` }
-      const remedy = `${single}, so no two of the job's allocations can share it. Lower the count, or create one on another node.`
-      return { remedy, about: { volume: cause.volume.name, field: 'count' } }
-    }
-    case 'node full': {
-      const { pluginId } = cause
-      const isLeaving = store.claims
-        .all()
-        .filter((claim) => claim.pluginId === pluginId && nodes.some(({ id }) => id === claim.nodeId))
-        .some((claim) => releaseTime(cluster, claim, store.allocations.get(claim.allocationId)) !== undefined)
-      const remedy = `The plugin "${pluginId}" takes no more volumes on ${listed(nodes.map(({ name }) => name))}. Stop a job that has one there, add a node, or raise the plugin's option maxVolumes.`
-      return { remedy, isUnderWay: isLeaving, about: { plugin: pluginId, node: nodes[0]?.name } }
-    }
+    case 'host writer':
+      return adviceOnHostWriter(cluster, job, cause.volume)
+    case 'node full':
+      return adviceOnFullNodes(cluster, cause.pluginId, nodes)
     case undefined: {
       const [{ volume, field }] = furthest
       const hints = new Set(furthest.map(({ hint }) => hint))
@@ -172,13 +153,8 @@ export function forWantOfController(
 ): Refusal {
   const question = { pluginId, role: 'controller' } as const
   const { instances, plugins } = cluster.store
-  const guess =
-    pluginId &&
-    !plugins.get(pluginId) &&
-    nearest(
-      pluginId,
-      plugins.list().map(({ id }) => id),
-    )
+  const known = plugins.list().map(({ id }) => id)
+  const guess = pluginId && !known.includes(pluginId) && nearest(pluginId, known)
   if (guess) return refusal.withHint(`${refusal.hint} Or did you mean "${guess}"?`)
   if (instances.countHealthy(pluginId, 'controller') > 0 || jobsInRole(cluster.store, question).length === 0)
     return refusal

@@ -29,13 +29,15 @@ interface Trouble extends Advice {
   cause?: string
 }
 
+type TroubleOf = (allocation: Allocation, job: Job) => Trouble | undefined
+
 const toTheSecond = (time: number): string => formatTime(Math.ceil(time / 1000) * 1000)
 
 function findingsOf(
   store: Store,
   kind: Problem['kind'],
   allocations: readonly Allocation[],
-  troubleOf: (allocation: Allocation, job: Job) => Trouble | undefined,
+  troubleOf: TroubleOf,
 ): Finding[] {
   return allocations.flatMap((allocation) => {
     const { id, namespace, jobId, group, nodeName } = allocation
@@ -49,7 +51,7 @@ function findingsOf(
 
 export function waitingAllocations(cluster: Cluster): Finding[] {
   const { store } = cluster
-  const withWork = (kind: WorkKind, troubleOf: (allocation: Allocation) => Trouble | undefined): Finding[] =>
+  const withWork = (kind: WorkKind, troubleOf: TroubleOf): Finding[] =>
     findingsOf(
       store,
       'waiting allocation',
@@ -57,7 +59,9 @@ export function waitingAllocations(cluster: Cluster): Finding[] {
       troubleOf,
     )
   return [
-    ...withWork('wait', (allocation) => {
+    ...withWork('wait', (allocation, job) => {
+      // The blocked version that is to replace it is the job's problem.
+      if (allocation.jobVersion !== job.Version && store.evaluations.blockedOf(job.Namespace, job.ID)) return undefined
       const obstacle = waitOf(store, allocation, jobOf(store, allocation))
       return obstacle && { reason: `${obstacle.text}.`, ...adviceOnWait({ cluster }, allocation, obstacle) }
     }),

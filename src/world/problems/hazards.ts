@@ -17,14 +17,15 @@ import { contentOf, copy, nameDisk, remove, write } from './descent.ts'
 
 type Risk = Pick<Hazard, 'kind' | 'reason'> & { volume: VolumeName }
 
-interface Scene {
+/** What an effect knows of its call, beside the request and the response. */
+interface CallContext {
   store: Store
   driver: Driver
   target: CallTarget
   volume: VolumeName
 }
 
-type Effects = { [R in Rpc]?: (scene: Scene, request: CsiRequest<R>, response: CsiResponse<R>) => Risk | void }
+type Effects = { [R in Rpc]?: (context: CallContext, request: CsiRequest<R>, response: CsiResponse<R>) => Risk | void }
 
 const diskKey = ({ plugin }: CallTarget, id: string): ContentKey => ({ plugin, kind: 'disk', id })
 const snapshotKey = ({ plugin }: CallTarget, id: string): ContentKey => ({ plugin, kind: 'snapshot', id })
@@ -144,7 +145,7 @@ export function withHazards(driver: Driver, store: Store, clock: Clock): Driver 
       const effect = EFFECTS[rpc]
       const answer = driver.call(target, rpc, request)
       if (!effect) return answer
-      const scene = {
+      const context = {
         store,
         driver,
         target,
@@ -152,7 +153,7 @@ export function withHazards(driver: Driver, store: Store, clock: Clock): Driver 
       }
       return answer.then((response) =>
         store.ledger.atomically(() => {
-          const risk = effect(scene, request, response)
+          const risk = effect(context, request, response)
           if (risk) raised.set(request, raise(store, risk, clock.now()))
           return response
         }),

@@ -2,6 +2,7 @@
 import type { Cluster } from '../../cluster/cluster.ts'
 import { adviceOnDeployment, howToRetry } from '../../cluster/deployments/hints.ts'
 import { jobCommand, type Advice } from '../../cluster/diagnosis/advice.ts'
+import { evaluationTime } from '../../cluster/diagnosis/departures.ts'
 import { diagnose, failedDeploymentOf, obstaclesNow } from '../../cluster/diagnosis/placement.ts'
 import { isManagedPluginJob } from '../../cluster/plugins/managed.ts'
 import { planJob } from '../../cluster/scheduler/plan.ts'
@@ -69,8 +70,7 @@ function blocksOf(cluster: Cluster, job: Job): Finding[] {
     })
   }
 
-  const isWoken = blocked && store.work.get('blocked evaluation', blocked.id)?.dueAt !== null
-  const isToBeTried = isWoken || store.evaluations.pendingOf(Namespace, ID).length > 0
+  const isToBeTried = evaluationTime(store, job) !== undefined
   if (hasFailed || isToBeTried || planJob(cluster, job).placements.length === 0) return []
   return [finding('What it lacked is there now, but nothing makes Nomad try it again.', { remedy: `Run ${evaluate}.` })]
 }
