@@ -266,7 +266,7 @@ t.test('a node without room, unless that is about to come free', async (t) => {
     )
   await nomad.nodes.put('node-1', { resources: { memory: 4096 } })
   for (const id of ['first', 'second']) await big(id)
-  await only(t, { job: 'second', field: 'resources', remedy: /^The group needs 3000 MB.*stop another job there/ })
+  await only(t, { job: 'second', field: 'resources', reason: 'Dimension "memory" exhausted.', remedy: /needs 3000 MB/ })
   await nomad.clock.lag('1s')
   await nomad.call('DELETE /v1/job/first')
   do await none(t)

@@ -55,7 +55,10 @@ function stopTime(cluster: Cluster, allocation: Allocation): number | undefined 
 export function evaluationTime({ evaluations, work }: Store, { Namespace, ID }: Job): number | undefined {
   const blocked = evaluations.blockedOf(Namespace, ID)
   const pending = evaluations.pendingOf(Namespace, ID).filter(({ waitUntil }) => !waitUntil)
-  const due = [blocked && work.get('blocked evaluation', blocked.id), ...pending.map(({ id }) => work.get('evaluation', id))]
+  const due = [
+    blocked && work.get('blocked evaluation', blocked.id),
+    ...pending.map(({ id }) => work.get('evaluation', id)),
+  ]
   return due.flatMap((each) => each?.dueAt ?? []).sort((a, b) => a - b)[0]
 }
 
@@ -63,10 +66,13 @@ export function evaluationTime({ evaluations, work }: Store, { Namespace, ID }: 
 export function hasSuccessor(cluster: Cluster, job: Job, { volumeId, allocationId }: Claim): boolean {
   const { store } = cluster
   const plan = evaluationTime(store, job) === undefined ? undefined : nextPlanOf(cluster, job)
-  const goesOn = (other: Allocation): boolean => other.id !== allocationId && isLive(other) && !plan?.stops.has(other.id)
+  const goesOn = (other: Allocation): boolean =>
+    other.id !== allocationId && isLive(other) && !plan?.stops.has(other.id)
   return (
     !!plan?.volumeIds.has(volumeId) ||
-    store.allocations.wantedOf(job.Namespace, job.ID).some((other) => goesOn(other) && other.volumeIds.includes(volumeId))
+    store.allocations
+      .wantedOf(job.Namespace, job.ID)
+      .some((other) => goesOn(other) && other.volumeIds.includes(volumeId))
   )
 }
 
@@ -79,7 +85,9 @@ function nextPlanOf(cluster: Cluster, { Namespace, ID }: Job): Record<'stops' | 
     const volumeIds = placements.flatMap(({ group, index }) => csiVolumes(group).map((each) => volumeIdOf(each, index)))
     return { stops: new Set(stops.map(({ allocation }) => allocation.id)), volumeIds: new Set(volumeIds) }
   }
-  return ledger.memo.get(nextPlanOf, `${Namespace}.${ID}`, read, ({ stops, volumeIds }) => roughSize([...stops, ...volumeIds]))
+  return ledger.memo.get(nextPlanOf, `${Namespace}.${ID}`, read, ({ stops, volumeIds }) =>
+    roughSize([...stops, ...volumeIds]),
+  )
 }
 
 /** Whether the allocations that are stopping on the node give back as much as is lacking. */

@@ -56,7 +56,9 @@ function standingOf(job: Job, { id, name, status, drain, eligible, datacenter, t
 }
 
 /** Nomad's words for an obstacle, with the node's name in place of its ID. */
-export function inNames({ text, attempt }: Obstacle): string {
+export function inNames({ text, attempt, shortage, cause }: Obstacle): string {
+  if (shortage) return `Dimension "${text}" exhausted`
+  if (cause?.kind === 'constraint' || cause?.kind === 'distinct') return `Constraint "${text}" is not met`
   return attempt ? text.replace(attempt.node.id, () => attempt.node.name) : text
 }
 
@@ -82,7 +84,12 @@ export function adviceOnConstraints(store: Store, job: Job, group: TaskGroup, ob
 }
 
 /** `full` are those of the plan's obstacles that come from `distinct_hosts` or `distinct_property`. */
-export function adviceOnDistinct(store: Store, job: Job, full: readonly Obstacle[], tried: readonly Obstacle[]): Advice {
+export function adviceOnDistinct(
+  store: Store,
+  job: Job,
+  full: readonly Obstacle[],
+  tried: readonly Obstacle[],
+): Advice {
   const names = new Set(full.flatMap(({ attempt }) => attempt?.node.name ?? []))
   const others = store.nodes.all().filter(({ name }) => !names.has(name))
   const rule = `By ${listed(full.map(({ text }) => text))}, no more of the group fit on ${listed(names)}.`
