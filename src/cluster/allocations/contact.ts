@@ -6,12 +6,12 @@ import {
   STOP_REASONS,
   type Allocation,
 } from '../../domain/allocations/allocation.ts'
-import { lostTime } from '../../domain/allocations/disconnect.ts'
+import { lostTime, RECONNECTED } from '../../domain/allocations/disconnect.ts'
 import { groupOf } from '../../domain/allocations/group.ts'
 import { advanceTasks } from '../../domain/allocations/lifecycle.ts'
 import { nextTaskTime, withTaskEvents } from '../../domain/allocations/task-states.ts'
 import type { Cluster } from '../cluster.ts'
-import { enqueue, jobsBehind } from '../evaluations/queue.ts'
+import { callOff, enqueue, jobsBehind } from '../evaluations/queue.ts'
 import { saveAllocations } from '../jobs/progress.ts'
 import { jobReader } from '../jobs/versions.ts'
 import { scheduleAt } from '../work/queue.ts'
@@ -54,6 +54,9 @@ export function resumeAllocations(cluster: Cluster, nodeId: string): void {
   store.ledger.write('AllocationUpdated', () => {
     for (const job of jobsBehind(store, unknown)) enqueue(cluster, job, 'reconnect')
     updateTasks(cluster, unknown.filter(isWanted).filter(isInTime), reconnectTasks)
+    // No plan takes back one that has ended meanwhile.
+    const ended = store.allocations.among(unknown.map(({ id }) => id)).filter(hasEnded)
+    for (const { followupEvalId } of ended) callOff(cluster, followupEvalId, 'canceled', RECONNECTED)
   })
 }
 

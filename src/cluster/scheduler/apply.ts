@@ -1,6 +1,6 @@
 // Turns a plan into allocations, and tells their nodes what to do. Runs inside a write.
 import { hasEnded, STOP_REASONS, type Allocation, type AllocationChange } from '../../domain/allocations/allocation.ts'
-import { UNKNOWN_DESCRIPTION, withStatusChange } from '../../domain/allocations/disconnect.ts'
+import { RECONNECTED, UNKNOWN_DESCRIPTION, withStatusChange } from '../../domain/allocations/disconnect.ts'
 import { historyAfter } from '../../domain/allocations/reschedule.ts'
 import { volumeIdOf } from '../../domain/claims/claim.ts'
 import { isActive, isOfVersion, type Deployment } from '../../domain/deployments/deployment.ts'
@@ -59,7 +59,7 @@ export function applyPlan(cluster: Cluster, evaluation: Evaluation, job: Job, pl
     })
   }
   for (const id of new Set(plan.reconnects.map(({ followupEvalId }) => followupEvalId))) {
-    callOff(cluster, id, 'canceled', 'allocs reconnected')
+    callOff(cluster, id, 'canceled', RECONNECTED)
   }
   for (const delayed of groupBy(plan.delayed, ({ trigger, until }) => `${trigger} ${until}`).values()) {
     const [{ trigger, until: waitUntil }] = delayed

@@ -4,6 +4,8 @@ import type { TaskGroup } from '../jobs/job.ts'
 import type { Allocation } from './allocation.ts'
 
 export const UNKNOWN_DESCRIPTION = 'alloc is unknown since its node is disconnected'
+/** Why its follow-up evaluation is cancelled. */
+export const RECONNECTED = 'allocs reconnected'
 
 const DEFAULT_KILL_TIMEOUT_MS = 5000
 

@@ -10,6 +10,7 @@ import { operationSet, type Player } from '../history.ts'
 
 const HOURS = 3 * 3600 * SECOND
 const QUIET_MS = 3000
+const MOST_ROUNDS = 50
 const NODES = Array.from({ length: 8 }, (_, at) => `node-${at + 2}`)
 const HEALTH = { MinHealthyTime: SECOND / 10, HealthyDeadline: HOURS }
 
@@ -73,27 +74,42 @@ async function listOf({ nomad, scope }: Player, kind: string): Promise<any[]> {
 const readNode = ({ nomad, memory }: Player) => nomad.call(`GET /v1/node/${memory.get('id')}`)
 const hasNotEnded = ({ ClientStatus }: any) => ['pending', 'running', 'unknown'].includes(ClientStatus)
 
+/** Gives up in silence, so that the comparison shows what did not come to rest. */
 async function settle(player: Player): Promise<void> {
-  const state = async () => {
-    const lists = await Promise.all(['allocations', 'evaluations', 'deployments'].map((kind) => listOf(player, kind)))
-    const { Status, Drain, DrainStrategy } = await readNode(player)
-    const isBusy =
-      DrainStrategy?.Deadline < 0 || lists[1].some(({ Status, WaitUntil }) => Status === 'pending' && !WaitUntil)
-    // Nomad takes a disconnected node down only at its next missed heartbeat.
-    const isKept = (each: any) =>
-      each.JobID.endsWith('-db') && each.NodeID === player.memory.get('id') && each.ClientStatus === 'unknown'
-    if (isBusy || (Status === 'disconnected' && !lists[0].some(isKept))) throw new Error('not yet')
-    return [Status, Drain, ...lists.flat().map(({ ModifyIndex }) => ModifyIndex)].join()
+  if (!player.nomad.target.isReal) return
+  let before: string | undefined
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const state = await stateAtRest(player)
+    if (state && state === before) return
+    before = state
+    await player.nomad.pause(state ? QUIET_MS : QUIET_MS / 3)
   }
-  await player.nomad.until('the history to settle', async () => {
-    const before = await state()
-    await player.nomad.pause(QUIET_MS)
-    return before === (await state())
-  })
+}
+
+/** Nothing while Nomad is known to have more to do. */
+async function stateAtRest(player: Player): Promise<string | undefined> {
+  const [allocations, evaluations] = await Promise.all([listOf(player, 'allocations'), listOf(player, 'evaluations')])
+  const { ID, Status, Drain, DrainStrategy } = await readNode(player)
+  if (evaluations.some((each) => each.Status === 'pending' && !each.WaitUntil)) return undefined
+  if (DrainStrategy?.Deadline < 0) return undefined
+  // Nomad takes a disconnected node down only at its next missed heartbeat.
+  const isKept = (each: any) => each.JobID.endsWith('-db') && each.NodeID === ID && each.ClientStatus === 'unknown'
+  if (Status === 'disconnected' && !allocations.some(isKept)) return undefined
+  return [Status, Drain, ...[...allocations, ...evaluations].map(({ ModifyIndex }) => ModifyIndex)].join()
+}
+
+/** A listed difference: Nomad may not notice that a drain is done, if something else has emptied the node. */
+async function remindOfDrain(player: Player): Promise<void> {
+  const { ID, Drain } = await readNode(player)
+  const isAwaited = (each: any) => each.NodeID === ID && each.JobType !== 'system' && hasNotEnded(each)
+  if (!Drain || (await listOf(player, 'allocations')).some(isAwaited)) return
+  await act(player, { kind: 'drain', Deadline: HOURS })
+  await settle(player)
 }
 
 async function noteState(player: Player): Promise<void> {
   await settle(player)
+  if (player.nomad.target.isReal) await remindOfDrain(player)
   const { nomad, scope } = player
   const { Status, SchedulingEligibility, Drain } = await readNode(player)
   const allocations = await listOf(player, 'allocations')
@@ -126,9 +142,21 @@ async function skipDelays(player: Player): Promise<void> {
   for (const { ID } of stopping) await player.nomad.call(`PUT /v1/allocation/${ID}/stop?no_shutdown_delay=true`)
 }
 
-async function setHeartbeats(player: Player, areSent: boolean): Promise<void> {
-  await player.nomad.target.setHeartbeats(player.memory.get('name'), areSent)
-  await player.nomad.until('the node', async () => ((await readNode(player)).Status === 'ready') === areSent)
+async function setHeartbeats(player: Player, areSent: boolean, triesLeft = 2): Promise<void> {
+  const { nomad, memory } = player
+  await nomad.target.setHeartbeats(memory.get('name'), areSent)
+  try {
+    await nomad.until('the node', async () => {
+      await nomad.pause(QUIET_MS / 3)
+      return ((await readNode(player)).Status === 'ready') === areSent
+    })
+  } catch (error) {
+    if (areSent || triesLeft === 0) throw error
+    // Now and then Nomad does not notice the silence. One more heartbeat sets its timer again.
+    await nomad.target.setHeartbeats(memory.get('name'), true)
+    await nomad.pause(20_000)
+    await setHeartbeats(player, false, triesLeft - 1)
+  }
 }
 
 async function openNode(player: Player): Promise<void> {
@@ -173,7 +201,7 @@ export default operationSet({
       NODES.map((name) => [name, { pool: name, resources: { cpu: 1000, cores: 2, memory: 1000, disk: 20_000 } }]),
     ),
   },
-  length: 20,
+  length: 25,
   atOnce: NODES.length,
   operation,
 
