@@ -5,10 +5,11 @@ import { packageVersion } from '../runtime/package-files.ts'
 import { clientEnv } from '../sdk/env.ts'
 import { withRootToken, type MockOptions } from '../world/options.ts'
 import { asksFor, readInvocation } from './flags.ts'
+import { helpText } from './help.ts'
 import { keepTicksFast } from './keep-ticks-fast.ts'
 import { nextStopSignal } from './signals.ts'
 import { SUBCOMMANDS, type Subcommand } from './subcommands.ts'
-import { banner, helpText, warnings } from './texts.ts'
+import { banner, warnings } from './texts.ts'
 
 const NOMAD_PORT = 4646
 

@@ -12,7 +12,6 @@ import type { World } from '../world/world.ts'
 import { RunInterceptor, type Fault } from './interceptor.ts'
 import type { Summary } from './item.ts'
 import type { Step } from './plan.ts'
-import { startingDataOf } from './storage-summary.ts'
 import { sumUp } from './summary.ts'
 import type { Tool } from './tool.ts'
 import type { TrialServer, Worlds } from './worlds.ts'
@@ -61,8 +60,7 @@ export interface Played {
 export function play(setting: Setting, timeout: Timeout, fault?: Fault): Promise<Played> {
   return setting.worlds.lend(async (lent) => {
     const world = lent.server.regions.home
-    const starting = startingDataOf(world)
-    const start = fault ? [] : await sumUp(world, starting)
+    const start = fault ? [] : await sumUp(world)
     const folder = mkdtempSync(join(setting.folder, 'trial-'))
     const runOnce = (struck?: Fault): Promise<Run> => run(setting, lent, { folder, timeout, fault: struck })
 
@@ -80,7 +78,7 @@ export function play(setting: Setting, timeout: Timeout, fault?: Fault): Promise
       runs,
       hasStruck,
       start,
-      end: await sumUp(world, starting),
+      end: await sumUp(world),
       hazards: world.cluster.store.hazards.all(),
       journal,
     }

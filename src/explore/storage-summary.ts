@@ -7,20 +7,13 @@ import { contentOf } from '../world/problems/descent.ts'
 import type { World } from '../world/world.ts'
 import { EVERYTHING, named, valuesOf, type Item } from './item.ts'
 
-/** The versions of data that the starting world has, by which a disk is told from one that was made in its place. */
-export type StartingData = ReadonlySet<number | undefined>
-
-export function startingDataOf({ cluster: { store } }: World): StartingData {
-  return new Set(store.contents.all().flatMap((content) => firstVersion(store, content)?.id ?? []))
-}
-
-export async function storageItems({ cluster: { store }, driver }: World, starting: StartingData): Promise<Item[]> {
+export async function storageItems({ cluster: { store }, driver }: World): Promise<Item[]> {
   const volumes = store.volumes
     .list({ namespace: '*' }, EVERYTHING)
     .flatMap(({ namespace, id }) => store.volumes.get(namespace, id) ?? [])
   const items: Item[] = []
   const add = (content: Content, item: Item): void => {
-    items.push({ ...item, facts: { ...item.facts, data: dataInWords(store, content, starting) } })
+    items.push({ ...item, facts: { ...item.facts, data: dataInWords(store, content) } })
     if (!isStaleCopy(store, content)) return
     items.push({ subject: `${item.subject} lacks what was written after it was copied`, isMishap: true })
   }
@@ -65,10 +58,10 @@ function firstVersion({ dataVersions }: Store, { versionId }: Content): DataVers
 }
 
 /** Data goes by the volume that it was first written to, whatever has been written on top of it since. */
-function dataInWords(store: Store, content: Content, starting: StartingData): string {
+function dataInWords(store: Store, content: Content): string {
   const first = firstVersion(store, content)
   const owner = first?.volume ? named('volume', first.volume.id, first.volume.namespace) : 'the starting world'
-  if (starting.has(first?.id)) return `holds the data of ${owner}`
+  if (first?.isGiven) return `holds the data of ${owner}`
   if (!content.source) return 'was made empty'
   return first ? `is a copy of ${owner}, which was made empty` : 'is a copy of a disk that was made empty'
 }

@@ -4,7 +4,7 @@ import type { Store } from '../store/store.ts'
 import type { World } from '../world/world.ts'
 import { EVERYTHING, named, valuesOf, type Item, type Summary } from './item.ts'
 import { quote } from './noise.ts'
-import { storageItems, type StartingData } from './storage-summary.ts'
+import { storageItems } from './storage-summary.ts'
 
 /** The fields of a job that the cluster sets, or that its facts tell already. */
 const UNCOMPARED = new Set([
@@ -12,11 +12,11 @@ const UNCOMPARED = new Set([
   ...['ID', 'Name', 'Stop', 'Count', 'Source', 'NomadTokenID', 'VersionTag', 'DispatchIdempotencyToken'],
 ])
 
-export async function sumUp(world: World, starting: StartingData): Promise<Summary> {
+export async function sumUp(world: World): Promise<Summary> {
   const { store } = world.cluster
   const jobs = [...store.jobs.all()].filter(({ ID }) => !isLaunched(ID))
   return [
-    ...(await storageItems(world, starting)),
+    ...(await storageItems(world)),
     ...claimItems(store),
     ...jobs.map((job) => jobItem(store, job)),
     ...hostItems(store),

@@ -49,6 +49,24 @@ t.test('what Nomad mends by itself is not held against the tool', async (t) => {
   t.strictSame(verdictOf(report), NOTHING)
 })
 
+t.test('a new volume is the same whether it is first written before or after an old one goes', async (t) => {
+  const report = await exploring({ ...ONE_VOLUME, only: 'lockstep' }, async (nomad) => {
+    await nomad.create('new')
+    await nomad.ask('PUT /v1/jobs', claimJob('web', 'new'))
+    await nomad.ask('DELETE /v1/volume/csi/db/delete')
+  })
+  t.strictSame(report.findings, [])
+})
+
+t.test('a volume that is made again in the place of one with data is not the same', async (t) => {
+  const report = await exploring({ ...ONE_VOLUME, only: 'fail:readVolume:db' }, async (nomad) => {
+    await nomad.snapshot('kept')
+    await nomad.isClaimed('db').catch(() => nomad.ask('DELETE /v1/volume/csi/db/delete').then(() => nomad.create('db')))
+    await nomad.ask('PUT /v1/jobs', claimJob('web', 'db'))
+  })
+  t.match(report.findings[0]?.differences.join(), 'volume "db" was made empty; after a clean run it holds the data of')
+})
+
 t.test('a poll counts once, however often it repeats', async (t) => {
   const polling = (times: number) =>
     exploring(ONE_VOLUME, async (nomad) => {

@@ -38,4 +38,6 @@ export interface DataVersion {
   volume?: VolumeName
   /** Nothing has been written on top of it, to the same disk or the same volume. */
   isLatest: boolean
+  /** The starting world had it. */
+  isGiven?: boolean
 }

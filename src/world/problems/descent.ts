@@ -61,6 +61,9 @@ export function giveStartingData(store: Store, plugin: string, id: string, volum
   const key = { plugin, kind: 'disk', id } as const
   store.ledger.atomically(() => {
     const disk = volume ? nameDisk(store, key, volume) : contentOf(store, key)
-    if (disk.versionId === undefined) write(store, disk)
+    if (disk.versionId !== undefined) return
+    write(store, disk)
+    const version = store.dataVersions.get(contentOf(store, key).versionId)
+    if (version) store.dataVersions.put({ ...version, isGiven: true })
   })
 }
