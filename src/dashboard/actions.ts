@@ -1,31 +1,68 @@
-import type { ClaimReply } from '../wire/claims/claim.ts'
-import type { Overview } from '../world/overview/shape.ts'
-import { ask, type Failure } from './api.ts'
+import { RETAINED } from '../lang/limits.ts'
+import type { Overview, Row } from '../world/overview/shape.ts'
+import { ask, type Failure, type Session } from './api.ts'
 import type { Action, Notice } from './use-actions.ts'
 
-type Claim = Overview['claims'][number]
+type Claim = Row<'claims'>
 
 const good = (text: string): Notice => ({ tone: 'good', text })
 const bad = (text: string): Notice => ({ tone: 'bad', text })
 
+const quotedVolumes = (claims: Claim[]): string =>
+  new Intl.ListFormat('en').format(new Set(claims.map(({ volume }) => `"${volume}"`)))
+
+/** Releases all the claims of the claim's allocation. */
 export function release(claim: Claim): Action {
-  const { allocation, name, job, namespace, volume } = claim
+  const { allocation, name } = claim
   return {
     doing: `Releasing the claims of ${name} (${allocation.slice(0, 8)})`,
     async run(session) {
-      const { stuck } = await ask<{ stuck: ClaimReply[] }>(session, 'DELETE', `claims/${allocation}`)
-      if (stuck[0]) return bad(`"${stuck[0].volume}" is not released. Its claim is stuck: ${stuck[0].problem}`)
-      if (job === null) return good(`Released "${volume}".`)
+      const before = await claimsOfHolder(session, claim)
+      await ask(session, 'DELETE', `claims/${allocation}`)
+      return outcomeOfRelease(claim, before, await claimsOfHolder(session, claim))
+    },
+  }
+}
 
-      const { claims } = await ask<Overview>(session, 'GET', 'overview', { query: { search: job, journal: 'false' } })
-      const next = claims.find(
-        (other) => other.namespace === namespace && other.volume === volume && other.name === name,
-      )
-      if (!next) return good(`Released "${volume}". The job "${job}" has not claimed it again.`)
-      const successor = `allocation ${next.allocation.slice(0, 8)} on ${next.node}`
-      return bad(
-        `Released "${volume}", but the job "${job}" took it again, with ${successor}. Stop the job to free it.`,
-      )
+/** The claims of the claim's job, or without one of its allocation. */
+async function claimsOfHolder(session: Session, { allocation, job, namespace }: Claim): Promise<Claim[]> {
+  const query = { search: job ?? allocation, limit: String(RETAINED.entries), journal: 'false' }
+  const { claims } = await ask<Overview>(session, 'GET', 'overview', { query })
+  return claims.filter((other) => other.namespace === namespace && other.job === job)
+}
+
+function outcomeOfRelease({ allocation, job }: Claim, before: Claim[], after: Claim[]): Notice {
+  const isOwn = (claim: Claim): boolean => claim.allocation === allocation
+  const kept = after.filter(isOwn)
+  const released = before.filter((claim) => isOwn(claim) && !kept.some(({ volume }) => volume === claim.volume))
+  const known = new Set(before.map((claim) => claim.allocation))
+  const retaken = after.filter(
+    (claim) => !known.has(claim.allocation) && released.some(({ volume }) => volume === claim.volume),
+  )
+  const [[first], [successor]] = [kept, retaken]
+  const sentences = [
+    released.length > 0 && `Released ${quotedVolumes(released)}.`,
+    first && `Not released: ${quotedVolumes(kept)}. ${whyKept(first)}`,
+    successor &&
+      `The job "${job}" took ${quotedVolumes(retaken)} again, with allocation ${successor.allocation.slice(0, 8)} on ` +
+        `${successor.node}. Stop the job to free it.`,
+  ]
+  return (first || successor ? bad : good)(sentences.filter(Boolean).join(' '))
+}
+
+function whyKept({ problem, status, state, node, nodeStatus }: Claim): string {
+  if (state === 'stuck') return `The claim is stuck: ${problem}`
+  if (nodeStatus !== 'ready') return `The allocation was stopped, but ${node} is ${nodeStatus}.`
+  return status === 'stopping' ? 'The allocation is stopping: see the clock.' : 'The release is under way.'
+}
+
+export function changeClock(doing: string, change: object): Action {
+  return {
+    doing,
+    async run(session) {
+      const { now, frozen, due } = await ask<Overview['clock']>(session, 'POST', 'clock', { body: change })
+      const time = `The clock ${frozen ? 'is frozen at' : 'runs on from'} ${now.slice(0, 19).replace('T', ' ')}.`
+      return good(due.length > 0 ? time : `${time} No work is due.`)
     },
   }
 }

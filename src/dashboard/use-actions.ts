@@ -5,7 +5,7 @@ import { Failure, type Session } from './api.ts'
 export interface Notice {
   tone: 'busy' | 'good' | 'bad'
   text: string
-  /** It holds only until the emulator answers again. */
+  /** The notice holds only until the emulator answers again. */
   isAboutConnection?: boolean
 }
 
@@ -16,6 +16,7 @@ export interface Action {
 }
 
 export interface Actions {
+  /** On the last action in the session's region. */
   notice?: Notice
   /** Rises as each action ends, so that the page asks for the world again. */
   round: number
@@ -27,20 +28,25 @@ export interface Actions {
 const GOOD_NEWS_MS = 8000
 
 export function useActions(session: Session): Actions {
+  const { region, token } = session
   const running = useRef(new Set<string>()).current
-  const [notice, setNotice] = useState<Notice>()
+  const [notices, setNotices] = useState(new Map<string, Notice | undefined>())
   const [round, setRound] = useState(0)
+  // An action may end after the page has gone on to another region.
+  const setNotice = (next?: Notice): void => setNotices((last) => new Map(last).set(region, next))
+  const notice = notices.get(region)
   const dismiss = (): void => setNotice(undefined)
+  const keyOf = (doing: string): string => `${region} ${doing}`
 
-  useEffect(dismiss, [session])
+  useEffect(dismiss, [token])
   useEffect(() => {
     const timer = notice?.tone === 'good' ? setTimeout(dismiss, GOOD_NEWS_MS) : undefined
     return () => clearTimeout(timer)
   }, [notice])
 
   async function perform({ doing, run }: Action): Promise<void> {
-    if (running.has(doing)) return
-    running.add(doing)
+    if (running.has(keyOf(doing))) return
+    running.add(keyOf(doing))
     setNotice({ tone: 'busy', text: `${doing}…` })
     try {
       setNotice(await run(session))
@@ -48,7 +54,7 @@ export function useActions(session: Session): Actions {
       if (!(error instanceof Failure)) throw error
       setNotice({ tone: 'bad', text: `${doing} failed. ${error.message}`, isAboutConnection: error.status === 0 })
     } finally {
-      running.delete(doing)
+      running.delete(keyOf(doing))
       setRound((last) => last + 1)
     }
   }
@@ -57,7 +63,7 @@ export function useActions(session: Session): Actions {
     notice,
     round,
     dismiss,
-    isBusy: ({ doing }) => running.has(doing),
+    isBusy: ({ doing }) => running.has(keyOf(doing)),
     perform: (action) => void perform(action),
   }
 }

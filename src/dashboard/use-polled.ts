@@ -16,7 +16,7 @@ export interface Polled<Data> {
   isLate?: boolean
 }
 
-/** Keeps asking while the tab is in view. It asks at once when anything changes, `round` included. */
+/** Keeps asking while the tab is in view. A change of any argument, `round` included, asks at once. */
 export function usePolled<Data>(
   session: Session,
   path: string,

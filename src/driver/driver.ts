@@ -60,6 +60,7 @@ export interface CsiCall {
   rpc: Rpc
   plugin: string
   volume: string | undefined
+  namespace: string | undefined
   request: CsiRequest<Rpc>
   code: GrpcCode | 'OK'
 }

@@ -4,8 +4,8 @@ import type { CsiCall, CsiClient } from './driver.ts'
 /** Tells `observer` of each call once it has its answer. */
 export function observed<Client extends CsiClient>(driver: Client, observer: (call: CsiCall) => void): Client {
   const call: CsiClient['call'] = async (target, rpc, request) => {
-    const { plugin, volume } = target
-    const report = (code: CsiCall['code']): void => observer({ rpc, plugin, volume, request, code })
+    const { plugin, volume, namespace } = target
+    const report = (code: CsiCall['code']): void => observer({ rpc, plugin, volume, namespace, request, code })
     try {
       const response = await driver.call(target, rpc, request)
       report('OK')

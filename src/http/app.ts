@@ -15,6 +15,7 @@ import { runOperation } from './middleware/operation.ts'
 import { checkOrigin } from './middleware/origin.ts'
 import { answerUnrouted, checkPath, methodsServedAt } from './middleware/paths.ts'
 import { answerFromStub, yieldsToStubs } from './middleware/stubs.ts'
+import { noteSubjects } from './middleware/subjects.ts'
 import { awaitWorld, checkRegion, openCall } from './middleware/world.ts'
 import { routableUrl } from './request/url.ts'
 import type { Method, Resource, Route, Scope } from './route.ts'
@@ -30,6 +31,7 @@ function addSteps(app: FastifyInstance, scope: Scope): void {
   app.addHook('preValidation', decodeBody)
 
   app.addHook('preHandler', awaitWorld)
+  app.addHook('preHandler', noteSubjects)
   app.addHook('preHandler', injectFaults)
   app.addHook('preHandler', takeTurn)
   app.addHook('preHandler', checkPath)

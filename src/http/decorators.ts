@@ -3,6 +3,7 @@ import type { FastifyInstance, FastifyReply } from 'fastify'
 import type { Socket } from 'node:net'
 import type { Log } from '../runtime/log.ts'
 import type { RequestId } from '../world/calls.ts'
+import type { Subject } from '../world/journal.ts'
 import type { Turn } from '../world/lockstep.ts'
 import type { Regions } from '../world/regions.ts'
 import { encode, type Encoded } from './reply/encode.ts'
@@ -57,6 +58,8 @@ export interface OpenRequest extends RequestContext {
   isDropped: boolean
   /** In lockstep, for a request of the program under test. */
   turn?: Turn
+  /** What a write is about, for the journal. */
+  subjects?: Subject[]
   /** Marks its CSI calls, once it has made one. */
   cause: RequestId | undefined
   /** About its body and the hazards that it caused, for whatever reply it gets. */

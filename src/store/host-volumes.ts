@@ -81,12 +81,6 @@ export class HostVolumeUseTable extends Table {
     return this.sql.column(select, nodeId, name)
   }
 
-  jobsUsing(nodeId: string, source: string): string[] {
-    const select = `SELECT DISTINCT (SELECT job_id FROM allocations WHERE id = allocation_id) FROM host_volume_uses
-      WHERE node_id = ? AND source = ? AND ${IS_UNFINISHED} ORDER BY 1`
-    return this.sql.column(select, nodeId, source)
-  }
-
   add(nodeId: string, source: string, allocationId: string, isReadOnly: boolean): void {
     const insert =
       'INSERT OR FAIL INTO host_volume_uses (node_id, source, allocation_id, is_read_only) VALUES (?, ?, ?, ?)'

@@ -1,5 +1,6 @@
 // The CSI calls that a world's plugins were sent, whatever caused them.
 import { GRPC_CODE_NAMES, RPCS } from '../domain/plugins/grpc.ts'
+import type { VolumeName } from '../domain/volumes/volume.ts'
 import type { CsiCall } from '../driver/driver.ts'
 import { groupBy } from '../lang/collections.ts'
 import { matchesGlob } from '../lang/glob.ts'
@@ -79,10 +80,17 @@ export class CallLog {
     this.#clock = clock
   }
 
-  add({ rpc, plugin, volume, code, request }: CsiCall, cause?: RequestId): void {
+  /** The `number` that the next call gets. */
+  get added(): number {
+    return this.#added
+  }
+
+  add({ rpc, plugin, volume, namespace, code, request }: CsiCall, cause?: RequestId): void {
     const secretKeys = 'secrets' in request ? request.secrets.keys() : []
     const shown = { ...request, secrets: undefined }
-    const json = this.redact(encodeJson({ rpc, plugin, volume: volume ?? null, code, secretKeys, request: shown }))
+    const json = this.redact(
+      encodeJson({ rpc, plugin, volume: volume ?? null, namespace, code, secretKeys, request: shown }),
+    )
     this.#records.push({ number: this.#added++, failed: code !== 'OK', at: this.#clock.now(), cause, json })
     this.#bytes += json.length + OVERHEAD_BYTES
     if (this.#bytes > RETAINED.bytes) this.#makeRoom()
@@ -138,6 +146,17 @@ export class CallLog {
   }
 }
 
+type StoredCall = Omit<LoggedCall, 'time'> & { namespace?: string }
+
 export function shownCall({ at, json }: CallRecord): LoggedCall {
-  return { time: formatTime(at), ...decodeOwnJson<Omit<LoggedCall, 'time'>>(json) }
+  const { namespace, ...call } = decodeOwnJson<StoredCall>(json)
+  return { time: formatTime(at), ...call }
+}
+
+export function isCallAbout({ id, namespace }: VolumeName): (call: CallRecord) => boolean {
+  const encodedId = encodeJson(id)
+  return ({ json }) => {
+    const call = json.includes(encodedId) ? decodeOwnJson<StoredCall>(json) : undefined
+    return call?.volume === id && call.namespace === namespace
+  }
 }

@@ -7,6 +7,7 @@ import {
   list,
   nullable,
   object,
+  oneOf,
   optional,
   record,
   string,
@@ -42,6 +43,17 @@ export const journalFilterShape = object({
   since: sinceFilter,
 })
 
+export const subjectShape = object(
+  {
+    kind: described(oneOf(['job', 'volume', 'host volume', 'snapshot', 'name']), '`name` for any other record'),
+    name: string,
+    namespace: string,
+  },
+  'Subject',
+)
+
+/** What a write is about. */
+export type Subject = Of<typeof subjectShape>
 export type JournalEntry = Of<typeof journalEntryShape>
 type JournalFilter = Of<typeof journalFilterShape>
 
@@ -51,9 +63,14 @@ export type Noted = Omit<JournalEntry, 'time' | 'query' | 'calls'> & {
   search: string
   /** Of its CSI calls, if it made any. */
   cause: RequestId | undefined
+  /** For the dashboard. */
+  subjects?: Subject[]
+  /** How many CSI calls had been answered by then, which gives it its place among them. */
+  callsBefore?: number
 }
 
 const KEPT_TEXT = 1024
+const KEPT_SUBJECTS = 6
 const SHOWN_PARAMETERS = new Set(
   `all force index namespace next_token node node_id per_page plugin_id prefix purge region reverse snapshot_id stale
    topic type wait`.split(/\s+/),
@@ -81,6 +98,10 @@ export class Journal {
       entry.search = shortCopy(entry.search)
     }
     entry.error &&= shortCopy(entry.error)
+    entry.subjects &&= entry.subjects
+      .slice(0, KEPT_SUBJECTS)
+      .map(({ kind, name, namespace }) => ({ kind, name: shortCopy(name), namespace: shortCopy(namespace) }))
+    entry.callsBefore = this.#calls.added
     this.#ring[this.#added++ % RETAINED.entries] = entry
   }
 
@@ -96,7 +117,7 @@ export class Journal {
     const wanted = this.noted().entries.filter((entry) => passes(entry, filter))
     const shown = wanted.slice(Math.max(0, wanted.length - count))
     const calls = this.#calls.byCause(new Set(shown.map(({ cause }) => cause)))
-    return shown.map(({ at, method, path, search, cause, ...rest }) => {
+    return shown.map(({ at, method, path, search, cause, subjects, callsBefore, ...rest }) => {
       const query = shownQuery(search)
       return { time: formatTime(at), method, path, query, ...rest, calls: calls.get(cause) ?? [] }
     })

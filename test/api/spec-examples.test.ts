@@ -3,9 +3,10 @@ import { Ajv2020 } from 'ajv/dist/2020.js'
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import t from 'tap'
+import { completeRequest } from '../../src/http/openapi/page-scripts.ts'
 import { startServer } from '../../src/http/server.ts'
 import { packageFile } from '../../src/runtime/package-files.ts'
-import { hostJob } from '../support/host-volumes.ts'
+import { hostJob, hostVolumeBody } from '../support/host-volumes.ts'
 import { open, send, type Endpoint } from '../support/http.ts'
 import { startWorld } from '../support/world.ts'
 
@@ -18,76 +19,44 @@ const named = (id: string) => operations.find(({ operationId }) => operationId =
 
 const nomad = await startWorld(t, { acl: true })
 
-/** By a word of the operation's name: the examples that a reader runs before it, beside the volume and the job. */
-const EARLIER: [RegExp, string[]][] = [
-  [/^(deregisterVolume|deleteVolume|detachVolume|claimVolume)/, ['stopJob']],
-  [/^deleteSnapshot/, ['createSnapshots']],
-  [/HostVolume/, ['createHostVolume']],
-  [/NodePool/, ['putNodePool']],
-  [/Variable/, ['putVariable']],
-  [/Namespace/, ['putNamespace']],
-  [/Policy|Role|Token/, ['putPolicy']],
-  [/^(read|update|delete)(Role|Token)/, ['createRole', 'createToken']],
-  [/Checkpoint/, ['saveCheckpoint']],
-  [/^removeRegion/, ['addRegion']],
-  [/^removeFault/, ['addFault']],
-  [/^removeStub/, ['addStub']],
-  [/^removePlugin/, ['putPlugin']],
-  [/^removeNode/, ['putNode']],
-  [/^removeExitRule/, ['addExitRule']],
-  [/^untagJob/, ['tagJobVersion']],
-  [/^revertJob/, ['scaleJob']],
-]
+Object.assign(globalThis, { location: new URL(`${nomad.address}/_mock/docs`) })
 
-/** What the examples do not make, for the operations whose ID has no example. */
-async function arrange(name: string): Promise<void> {
-  const TaskGroups = [{ Name: 'db', Tasks: [{ Name: 'other', Driver: 'exec' }] }]
-  const register = (fields: object) => nomad.call('PUT /v1/jobs', { Job: { ID: 'other', TaskGroups, ...fields } })
-  if (/^dispatch/.test(name)) await register({ Type: 'batch', ParameterizedJob: { MetaOptional: ['volume'] } })
-  if (/^forcePeriodic/.test(name)) await register({ Type: 'batch', Periodic: { Specs: ['@daily'] } })
-  if (/ScalingPolicy/.test(name)) await register({ TaskGroups: [{ ...TaskGroups[0], Scaling: { Max: 2 } }] })
-  if (/^deleteHostVolumeClaim/.test(name)) await register(hostJob('other', 'scratch', { Sticky: true }).Job)
-  if (/^(?!read|list).*Deployment/.test(name)) await register({ ID: 'db', Update: { MaxParallel: 1, Canary: 1 } })
-}
+const TaskGroups = [{ Name: 'db', Tasks: [{ Name: 'other', Driver: 'exec' }] }]
 
-/** The latest record of the list that the words name, as in "from `GET /v1/nodes`". */
-async function lookUp(words: string): Promise<any> {
-  const [, list] = /`(GET [^`]+)`/.exec(words) ?? []
-  if (!list) return { ID: 'other' }
-  const records: any[] = await nomad.call(list)
-  return records.toSorted((a, b) => a.CreateIndex - b.CreateIndex).at(-1)
-}
-
-/** No example could work where the body holds an ID that the server generates. */
-const OWN_BODIES: Record<string, (record: any) => object | Promise<object>> = {
-  registerHostVolume: async () => ({
-    Volume: { Name: 'logs', HostPath: '/srv', NodeID: (await lookUp('`GET /v1/nodes`')).ID },
-  }),
-  promoteDeployment: ({ ID }) => ({ DeploymentID: ID, All: true }),
-  pauseDeployment: ({ ID }) => ({ DeploymentID: ID, Pause: true }),
-  unblockDeployment: ({ ID }) => ({ DeploymentID: ID }),
-  setDeploymentHealth: async ({ ID }) => ({
-    DeploymentID: ID,
-    HealthyAllocationIDs: [(await lookUp('`GET /v1/allocations`')).ID],
-  }),
-  updateToken: ({ AccessorID }) => nomad.call(`GET /v1/acl/token/${AccessorID}`),
-  updateRole: ({ ID }) => nomad.call(`GET /v1/acl/role/${ID}`),
+/** Does what the operation says that its example needs. A job that this makes has the operation's name. */
+async function arrange({ operationId: ID, description }: any): Promise<void> {
+  const [, need = ''] = /The example needs\*\* (.*)/.exec(description) ?? []
+  const [, earlier] = /example of `(\w+)` first/.exec(need) ?? []
+  const register = (fields: object) => nomad.call('PUT /v1/jobs', { Job: { ID, TaskGroups, ...fields } })
+  if (earlier) assert.equal(await tryOut(named(earlier)), undefined)
+  if (/parameterized/.test(need)) await register({ Type: 'batch', ParameterizedJob: { MetaOptional: ['volume'] } })
+  if (/periodic/.test(need)) await register({ Type: 'batch', Periodic: { Specs: ['@daily'] } })
+  if (/scaling/.test(need)) await register({ TaskGroups: [{ ...TaskGroups[0], Scaling: { Max: 2 } }] })
+  if (/service/.test(need))
+    await register({ TaskGroups: [{ ...TaskGroups[0], Services: [{ Name: 'web', Provider: 'nomad' }] }] })
+  if (/sticky/.test(need)) {
+    await nomad.call('PUT /v1/volume/host/create', hostVolumeBody('sticky'))
+    await register(hostJob(ID, 'sticky', { Sticky: true }).Job)
+  }
+  if (/canary/.test(need))
+    for (const v of ['1', '2']) await register({ Meta: { v }, Update: { MaxParallel: 1, Canary: 1 } })
 }
 
 async function requestOf({ operationId, method, path, parameters = [], requestBody }: any) {
   const query = new URLSearchParams()
-  let record
-  for (const { name, in: place, required, example, description } of parameters) {
-    if (example === undefined && !required) continue
-    if (example === undefined) record = await lookUp(description)
-    const value = example ?? record.ID ?? record.AccessorID
-    if (place === 'path') path = path.replace(`{${name}}`, value)
-    else query.set(name, value)
+  for (const { name, in: place, required, example } of parameters) {
+    if (place === 'path') path = path.replace(`{${name}}`, encodeURIComponent(example ?? operationId))
+    else if (example !== undefined) query.set(name, example)
+    else assert(!required, `${name} of ${operationId} has no example`)
   }
-  const { [operationId]: ownBody = () => assert.fail(`${operationId} has no example`) } = OWN_BODIES
   const example = requestBody?.content['application/json']?.example
-  const body = example ?? (requestBody?.required ? await ownBody(record) : undefined)
-  return { line: `${method.toUpperCase()} ${path}?${query}`, body }
+  assert(example || !requestBody?.required, `${operationId} has no example`)
+  const headers = { 'X-Nomad-Token': nomad.token! }
+  const { url, body } = await completeRequest({ url: `${path}?${query}`, headers, body: JSON.stringify(example) })
+  return {
+    line: `${method.toUpperCase()} ${url.slice(nomad.address.length)}`,
+    body: body && JSON.parse(body as string),
+  }
 }
 
 /** What is wrong with the reply. */
@@ -101,6 +70,7 @@ async function tryOut(operation: any, server: Endpoint = nomad): Promise<string 
   const declared = status < 300 && operation.responses[status]
   if (!declared) return `${line}: ${status} ${text}`
   if (/ignor/.test(String(headers['x-mock-hint']))) return `${line}: ${headers['x-mock-hint']}`
+  if (operation.operationId === 'readTaskLogs' && text === '') return undefined // The task has written nothing.
   if (!declared.content) return json === undefined ? undefined : `${line} has a reply that the spec leaves out`
 
   const steps = [operation.path, operation.method, 'responses', status, 'content', 'application/json', 'schema']
@@ -109,19 +79,19 @@ async function tryOut(operation: any, server: Endpoint = nomad): Promise<string 
   return validate(JSON.parse(text)) ? undefined : `${line}: ${ajv.errorsText(validate.errors)}`
 }
 
-t.test('every example works as given', async (t) => {
+t.test('each section works as given, from top to bottom', async (t) => {
   const faults = []
   // An operation by POST has the examples of its twin by PUT.
-  for (const operation of operations.filter(({ operationId }) => !/^bootstrap|ByPost$/.test(operationId))) {
-    const name = operation.operationId
-    const earlier = EARLIER.flatMap(([pattern, names]) => (pattern.test(name) ? names : []))
+  const inOrder = operations
+    .filter(({ operationId }) => !/^bootstrap|ByPost$/.test(operationId))
+    .sort((a, b) => a['x-order'] - b['x-order'])
+  const start = ['createVolumes', 'registerJob'].map(named)
+  for (const { name } of spec.tags) {
     await nomad.reset()
-    for (const each of ['createVolumes', 'registerJob', ...earlier]) {
-      if (each !== name) faults.push(await tryOut(named(each)))
+    for (const operation of new Set([...start, ...inOrder.filter(({ tags }) => tags[0] === name)])) {
+      await arrange(operation)
+      faults.push(await tryOut(operation))
     }
-    await arrange(name)
-    faults.push(await tryOut(operation))
-    await nomad.regions.remove('worker-1').catch(() => {})
   }
   t.strictSame([...new Set(faults.filter(Boolean))], [])
 
@@ -137,7 +107,9 @@ t.test('operations and schemas have names that a generated client can use', asyn
     [],
   )
   t.strictSame(
-    Object.keys(spec.components.schemas).filter((name) => !/^[A-Z][A-Za-z]+$/.test(name) || name.endsWith('Item')),
+    Object.keys(spec.components.schemas).filter(
+      (name) => !/^[A-Z][A-Za-z]+$/.test(name) || /(Request|Response)Item$/.test(name),
+    ),
     [],
   )
   const bodies = operations.flatMap(({ operationId, requestBody, responses }) =>
@@ -148,4 +120,43 @@ t.test('operations and schemas have names that a generated client can use', asyn
     [],
     'no body is an object without a name',
   )
+})
+
+/** The places where a value of the reply's schema would not be of the request's, as a generated type sees them. */
+function misfits(reply: any, request: any, place: string): string[] {
+  const optionsOf = (schema: any): any[] => {
+    if (schema.$ref) return optionsOf(spec.components.schemas[schema.$ref.split('/').at(-1)])
+    return schema.anyOf?.flatMap(optionsOf) ?? [schema.type].flat().map((type) => ({ ...schema, type }))
+  }
+  const wanted = optionsOf(request)
+  if (wanted.some(({ type }) => !type)) return []
+  return optionsOf(reply).flatMap(({ type, items, properties = {}, additionalProperties }) => {
+    const fit = wanted.find((option) => option.type === type)
+    if (!fit) return [place]
+    if (items) return misfits(items, fit.items, `${place}[]`)
+    if (additionalProperties) return misfits(additionalProperties, fit.additionalProperties, `${place}.*`)
+    const shared = Object.keys(properties).filter((key) => fit.properties[key])
+    return shared.flatMap((key) => misfits(properties[key], fit.properties[key], `${place}.${key}`))
+  })
+}
+
+t.test('what was read can be sent back, by the types of a generated client', async (t) => {
+  const pairs: [string, string, ((body: any) => object)?][] = [
+    ['readVolume', 'registerVolumes', (body) => body.properties.Volumes.items],
+    ['readVolume', 'createVolumes', (body) => body.properties.Volumes.items],
+    ['readHostVolume', 'createHostVolume', (body) => body.properties.Volume],
+    ['readJob', 'registerJob', (body) => body.properties.Job],
+    ['parseJob', 'planJob', (body) => body.properties.Job],
+    ['readNodePool', 'putNodePool'],
+    ['readNamespace', 'putNamespace'],
+    ['readVariable', 'putVariable'],
+    ['readPolicy', 'putPolicy'],
+    ['readRole', 'updateRole'],
+    ['readToken', 'updateToken'],
+  ]
+  for (const [read, write, partOf = (body: object) => body] of pairs) {
+    const reply = named(read).responses[200].content['application/json'].schema
+    const { $ref } = named(write).requestBody.content['application/json'].schema
+    t.strictSame(misfits(reply, partOf(spec.components.schemas[$ref.split('/').at(-1)]), read), [], write)
+  }
 })

@@ -13,7 +13,9 @@ export function addExitRule({ store: { exitRules, outputs, ledger } }: Cluster, 
 }
 
 export function listExitRules({ store: { exitRules, outputs } }: Cluster): (ExitRuleSpec & { id: string })[] {
-  return exitRules.all().map(({ outputId, ...rule }) => (outputId ? { ...rule, ...outputs.get(outputId) } : rule))
+  return exitRules
+    .all()
+    .map(({ outputId, applied, ...rule }) => (outputId ? { ...rule, ...outputs.get(outputId) } : rule))
 }
 
 /** Without an ID, all of them. A task that has started keeps the end that it was given. */
@@ -50,7 +52,8 @@ function ruleFor({ store }: Cluster, job: Job, task: Task): ExitRule | undefined
 }
 
 function useRule({ store: { exitRules }, clock }: Cluster, rule: ExitRule): ExitPlan {
-  if (rule.times === 1) exitRules.delete(rule)
-  else if (rule.times) exitRules.update({ ...rule, times: rule.times - 1 })
+  const { times, applied = 0 } = rule
+  if (times === 1) exitRules.delete(rule)
+  else exitRules.update({ ...rule, times: times && times - 1, applied: applied + 1 })
   return exitPlanOf(rule, clock.now())
 }

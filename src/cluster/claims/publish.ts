@@ -67,7 +67,7 @@ async function publishAll(cluster: Cluster, mounts: Mount[]): Promise<Publicatio
 
 async function attach({ store, driver }: Cluster, { request, claim, volume }: Mount): Promise<StringMap> {
   const controller = store.instances.best(claim.pluginId, 'controller') ?? { ...claim, role: 'controller' as const }
-  const target = { ...endpointOf(controller), volume: volume.id }
+  const target = { ...endpointOf(controller), volume: volume.id, namespace: volume.namespace }
   const { publishContext } = await driver.call(target, 'ControllerPublishVolume', {
     volumeId: storageIdOf(volume),
     nodeId: claim.externalNodeId,

@@ -48,7 +48,7 @@ export async function detachFrom(cluster: Cluster, volume: Volume, nodeId: strin
   if (!controller?.capabilities.includes('PUBLISH_UNPUBLISH_VOLUME')) return undefined
   const secrets = cluster.quirks.has('unpublish-without-secrets') ? Secrets.NONE : volume.secrets
   const request = { volumeId: storageIdOf(volume), nodeId, secrets }
-  const target = { ...endpointOf(controller), volume: volume.id }
+  const target = { ...endpointOf(controller), volume: volume.id, namespace: volume.namespace }
   const error = await failureOf(cluster.driver.call(target, 'ControllerUnpublishVolume', request))
   return error && failedCall(DETACHING, error)
 }

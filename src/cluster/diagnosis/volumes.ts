@@ -1,8 +1,8 @@
 // Why a job's volume is not to be had: it does not exist, or it is where the job cannot go.
 import { isLive } from '../../domain/allocations/allocation.ts'
-import { volumeIdOf } from '../../domain/claims/claim.ts'
+import { volumeIdsOf } from '../../domain/claims/claim.ts'
 import { hostVolumesOf } from '../../domain/host-volumes/requests.ts'
-import type { Job, TaskGroup, VolumeRequest } from '../../domain/jobs/job.ts'
+import type { Job, TaskGroup } from '../../domain/jobs/job.ts'
 import { csiVolumes } from '../../domain/jobs/plugins.ts'
 import type { Obstacle } from '../../domain/refusals/placement.ts'
 import { canReach, type StringMap, type Volume } from '../../domain/volumes/volume.ts'
@@ -17,16 +17,10 @@ const COMPARED = { order: 'namespace', reverse: false, limit: 200 } as const
 /** Names all that the group lacks, where Nomad stops at the first. `seesAll` lets it name other namespaces. */
 export function adviceOnMissingVolume(store: Store, job: Job, group: TaskGroup, id: string, seesAll: boolean): Advice {
   const { Namespace: namespace } = job
-  const wanted = idsOf(csiVolumes(group), group)
+  const wanted = volumeIdsOf(csiVolumes(group), group)
   const missing = [...new Set([id, ...wanted.filter((each) => !store.volumes.get(namespace, each))])]
   const create = `Create or register the ${missing.length > 1 ? 'volumes' : 'volume'} ${quoted(missing)} in the namespace "${namespace}".`
   return { remedy: [create, slipFor(store, job, id, wanted, seesAll)].join(' ').trim(), about: { volume: id } }
-}
-
-function idsOf(requests: readonly VolumeRequest[], { Count }: TaskGroup): string[] {
-  return requests.flatMap((request) =>
-    Array.from({ length: request.PerAlloc ? Count : 1 }, (_, index) => volumeIdOf(request, index)),
-  )
 }
 
 function slipFor(store: Store, { Namespace }: Job, id: string, wanted: readonly string[], seesAll: boolean): string {
@@ -77,7 +71,7 @@ export function adviceOnMissingHostVolume(
   }
   const missing = [
     name,
-    ...idsOf(hostVolumesOf(group), group).filter((each) => !nodes.some(({ id }) => isOn(id, each))),
+    ...volumeIdsOf(hostVolumesOf(group), group).filter((each) => !nodes.some(({ id }) => isOn(id, each))),
   ]
   const create = `No node has a host volume named ${quoted(missing)}. Create or register it, or give a node a static one with PUT /_mock/nodes/NAME.`
   return {

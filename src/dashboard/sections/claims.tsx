@@ -1,24 +1,19 @@
 // For each volume, its holders on the left, with a line from each to the volume.
 import type { JSX } from 'preact'
 import { groupBy } from '../../lang/collections.ts'
-import type { Overview } from '../../world/overview/shape.ts'
+import type { Overview, Row } from '../../world/overview/shape.ts'
 import { release } from '../actions.ts'
-import { List, Name, RowButton } from '../parts.tsx'
+import { List } from '../lists.tsx'
+import { Name, RowButton, Status, VolumeLink } from '../parts.tsx'
 
-type Claim = Overview['claims'][number]
-
-const NONE = 'No volume is claimed. Run a job that mounts one, or POST /_mock/claims.'
-
-export function Claims({ world: { claims, totals } }: { world: Overview }): JSX.Element {
-  const byVolume = groupBy(claims, ({ namespace, volume }) => `${namespace} ${volume}`)
+export function Claims({ world, none }: { world: Overview; none: string }): JSX.Element {
+  const byVolume = groupBy(world.claims, ({ namespace, volume }) => `${namespace} ${volume}`)
   return (
-    <List id="claims" title="Claims" what="claims" shown={claims.length} total={totals.claims} none={NONE}>
+    <List world={world} name="claims" title="Claims" none={none}>
       {[...byVolume].map(([key, holders]) => (
         <div key={key} class="claimed">
           <h3>
-            <span>
-              <Name text={holders[0].volume} namespace={holders[0].namespace} />
-            </span>
+            <VolumeLink volume={holders[0].volume} namespace={holders[0].namespace} />
           </h3>
           <ul>
             {holders.map((claim) => (
@@ -31,8 +26,8 @@ export function Claims({ world: { claims, totals } }: { world: Overview }): JSX.
   )
 }
 
-function Holder({ claim }: { claim: Claim }): JSX.Element {
-  const { allocation, name, node, volume, mode, state } = claim
+function Holder({ claim }: { claim: Row<'claims'> }): JSX.Element {
+  const { allocation, name, status, node, nodeStatus, volume, mode, state } = claim
   return (
     <li>
       <div class="holder">
@@ -40,7 +35,9 @@ function Holder({ claim }: { claim: Claim }): JSX.Element {
           <Name text={name} /> <span class="quiet">on {node}</span>{' '}
           <code class="short quiet" title={allocation}>
             {allocation.slice(0, 8)}
-          </code>
+          </code>{' '}
+          {status && status !== 'running' && <Status status={status} />}{' '}
+          {nodeStatus !== 'ready' && <Status status={nodeStatus}>node</Status>}
         </div>
         <RowButton
           label={state === 'stuck' ? 'Retry' : 'Release'}

@@ -1,10 +1,13 @@
 // What a test has arranged: faults, exit rules and stubs.
 import type { ComponentChildren, JSX } from 'preact'
 import { useContext, useState } from 'preact/hooks'
+import { NEVER, runTimeOf } from '../../domain/allocations/exit-rule.ts'
 import { GRPC_CODE_NAMES, RPCS } from '../../domain/plugins/grpc.ts'
 import type { Overview } from '../../world/overview/shape.ts'
 import { addFault, remove } from '../actions.ts'
-import { fieldsOf, Name, Page, RowButton, Section } from '../parts.tsx'
+import { focusHeading, Scroller, Section } from '../lists.tsx'
+import { Page } from '../page.ts'
+import { fieldsOf, Name, RowButton } from '../parts.tsx'
 
 const words = (...parts: (string | false | 0 | undefined)[]): string => parts.filter(Boolean).join(' ')
 const timesOf = (count: number): string => (count === 1 ? 'once' : `${count} times`)
@@ -12,21 +15,26 @@ const timesOf = (count: number): string => (count === 1 ? 'once' : `${count} tim
 export function Faults({ world: { faults } }: { world: Overview }): JSX.Element {
   return (
     <Section id="faults" title="Faults" count={faults.length}>
-      {faults.length === 0 && <p class="quiet">Nothing is set to fail.</p>}
-      <ul class="rules">
-        {faults.map(({ id, rpc, plugin, volume, method, path, effect, struck, skip, times }) => (
-          <Rule key={id} kind="faults" id={id} target={rpc ?? words(method, path)}>
-            {words(volume && `on ${volume}`, plugin && `of ${plugin}`, effect)}
-            <small>
-              {words(
-                struck ? `Struck ${timesOf(struck)}.` : 'Has not struck.',
-                skip && `Skips ${skip} more.`,
-                times && `${times} left.`,
-              )}
-            </small>
-          </Rule>
-        ))}
-      </ul>
+      {faults.length === 0 ? (
+        <p class="quiet">Nothing is set to fail.</p>
+      ) : (
+        <Scroller what="faults">
+          <ul class="rules">
+            {faults.map(({ id, rpc, plugin, volume, method, path, effect, struck, skip, times }) => (
+              <Rule key={id} kind="faults" id={id} target={rpc ?? words(method, path)}>
+                {words(volume && `on ${volume}`, plugin && `of ${plugin}`, effect)}
+                <small>
+                  {words(
+                    struck ? `Struck ${timesOf(struck)}.` : 'Has not struck.',
+                    skip && `Skips ${skip} more.`,
+                    times && `${times} left.`,
+                  )}
+                </small>
+              </Rule>
+            ))}
+          </ul>
+        </Scroller>
+      )}
       <FaultForm />
     </Section>
   )
@@ -36,26 +44,39 @@ export function Rules({ world: { exits, stubs } }: { world: Overview }): JSX.Ele
   if (exits.length + stubs.length === 0) return null
   return (
     <Section id="rules" title="Exit rules and stubs" count={exits.length + stubs.length}>
-      <ul class="rules">
-        {exits.map(({ id, job, namespace, task, after, code = 0, times }) => (
-          <Rule key={id} kind="exits" id={id} target={job}>
-            {words(
-              namespace && `in ${namespace}`,
-              task && `task ${task}`,
-              `exits with ${code}`,
-              after ? `after ${after}` : 'at once',
-            )}
-            {times && <small>{times} left.</small>}
-          </Rule>
-        ))}
-        {stubs.map(({ id, method, path, status = 200, answered }) => (
-          <Rule key={id} kind="stubs" id={id} target={words(method, path)}>
-            answers {status}
-            <small>{answered ? `Answered ${timesOf(answered)}.` : 'Has not answered.'}</small>
-          </Rule>
-        ))}
-      </ul>
+      <Scroller what="exit rules and stubs">
+        <ul class="rules">
+          {exits.map((rule) => (
+            <Rule key={rule.id} kind="exits" id={rule.id} target={rule.job}>
+              {effectOf(rule)}
+              <small>
+                {words(
+                  rule.applied ? `Applied ${timesOf(rule.applied)}.` : 'Has not applied.',
+                  rule.times && `${rule.times} left.`,
+                )}
+              </small>
+            </Rule>
+          ))}
+          {stubs.map(({ id, method, path, status = 200, answered }) => (
+            <Rule key={id} kind="stubs" id={id} target={words(method, path)}>
+              answers {status}
+              <small>{answered ? `Answered ${timesOf(answered)}.` : 'Has not answered.'}</small>
+            </Rule>
+          ))}
+        </ul>
+      </Scroller>
     </Section>
+  )
+}
+
+function effectOf(rule: Overview['exits'][number]): string {
+  const { namespace, task, code = 0, stopsAfter } = rule
+  const after = runTimeOf(rule)
+  return words(
+    namespace && `in ${namespace}`,
+    task && `task ${task}`,
+    after === NEVER ? 'runs until it is stopped' : `exits with ${code} ${rule.after ? `after ${after}` : 'at once'}`,
+    stopsAfter && `and takes ${stopsAfter} to obey a stop`,
   )
 }
 
@@ -90,6 +111,7 @@ function FaultForm(): JSX.Element {
         actions.perform(
           addFault({ ...texts, times: Number(times) || undefined, delayMs: Number(delayMs) || undefined }),
         )
+        focusHeading(event.currentTarget)
       }}
     >
       <label>

@@ -1,43 +1,47 @@
 import type { JSX } from 'preact'
+import { useContext } from 'preact/hooks'
 import { HOME_REGION } from '../../domain/region.ts'
 import type { Overview } from '../../world/overview/shape.ts'
-import type { Session } from '../api.ts'
+import { Page } from '../page.ts'
 import { Time } from '../parts.tsx'
+import { urlOf } from '../use-view.ts'
 
 interface Props {
-  session: Session
   world: Overview | undefined
-  search: string
-  onSearch(text: string): void
-  onRegion(name: string): void
   onReset(): void
   onSignOut(): void
 }
 
-export function Header({ session, world, search, onSearch, onRegion, onReset, onSignOut }: Props): JSX.Element {
+export function Header({ world, onReset, onSignOut }: Props): JSX.Element {
+  const { session, view, open, narrow } = useContext(Page)
   const regions = [...new Set([HOME_REGION, ...(world?.regions ?? []), session.region])]
   return (
     <header>
+      {world && (
+        <a id="skip" href="#journal-title">
+          Skip to the journal
+        </a>
+      )}
       <h1>nomad-csi-mock</h1>
       <span id="conditions">{world && <Conditions world={world} />}</span>
       {world && (
         <input
           type="search"
-          placeholder="Find a volume, job or node"
-          aria-label="Find a volume, job or node"
-          value={search}
-          onInput={({ currentTarget }) => onSearch(currentTarget.value)}
+          placeholder={'Search, or "exact name"'}
+          aria-label="Search"
+          value={view.search}
+          onInput={({ currentTarget }) => narrow({ search: currentTarget.value })}
         />
       )}
       <label>
         Region{' '}
-        <select value={session.region} onChange={({ currentTarget }) => onRegion(currentTarget.value)}>
+        <select value={session.region} onChange={({ currentTarget }) => open({ region: currentTarget.value })}>
           {regions.map((name) => (
             <option key={name}>{name}</option>
           ))}
         </select>
       </label>
-      <a href="/_mock/docs">API</a>
+      <a href={urlOf({ region: session.region }, '/_mock/docs')}>API</a>
       {session.token && <button onClick={onSignOut}>Sign out</button>}
       {world && (
         <button class="bad" onClick={onReset}>

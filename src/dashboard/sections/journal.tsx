@@ -1,21 +1,18 @@
 import type { JSX } from 'preact'
-import { useContext, useRef, useState } from 'preact/hooks'
+import { useContext, useRef } from 'preact/hooks'
 import type { Activity } from '../../world/overview/shape.ts'
-import type { Session } from '../api.ts'
-import { Name, Page, Rows, Section, Time } from '../parts.tsx'
+import { Rows, Section, useTabIndex } from '../lists.tsx'
+import { Page } from '../page.ts'
+import { Name, several, Time, VolumeLink } from '../parts.tsx'
 import { usePolled } from '../use-polled.ts'
 
 type Row = Activity['rows'][number]
 
-const FIRST_ROWS = 100
-
-export function Journal({ session }: { session: Session }): JSX.Element {
-  const { actions } = useContext(Page)
-  const [search, setSearch] = useState('')
-  const [onlyFailed, setOnlyFailed] = useState(false)
-  const [limit, setLimit] = useState(FIRST_ROWS)
-  const query = { search: search.trim(), failed: String(onlyFailed), limit: String(limit) }
-  const { data } = usePolled<Activity>(session, 'overview/activity', query, actions.round)
+export function Journal({ title }: { title: string }): JSX.Element {
+  const { session, actions, selection, view, narrow } = useContext(Page)
+  const onlyFailed = view.failed === 'true'
+  const query = { ...selection, failed: String(onlyFailed) }
+  const { data, failure } = usePolled<Activity>(session, 'overview/activity', query, actions.round)
 
   // New requests would push the row that is being copied out of the list.
   const list = useRef<HTMLOListElement>(null)
@@ -25,36 +22,32 @@ export function Journal({ session }: { session: Session }): JSX.Element {
   const { rows = [], total = 0 } = shown.current ?? {}
 
   const tools = (
-    <>
-      <label class="short">
-        <input type="checkbox" checked={onlyFailed} onChange={() => setOnlyFailed(!onlyFailed)} /> Failures
-      </label>
-      <input
-        type="search"
-        placeholder="Search"
-        aria-label="Search the journal"
-        value={search}
-        onInput={({ currentTarget }) => setSearch(currentTarget.value)}
-      />
-    </>
+    <label class="short">
+      <input type="checkbox" checked={onlyFailed} onChange={() => narrow({ failed: String(!onlyFailed) })} /> Failures
+    </label>
   )
-  const none = onlyFailed ? 'Nothing has failed.' : 'No requests yet.'
   return (
-    <Section id="journal" title="Journal" count={total} tools={tools}>
-      <Rows
-        what="entries"
-        shown={rows.length}
-        total={total}
-        none={none}
-        search={query.search}
-        showMore={() => setLimit(2 * limit)}
-      >
-        <ol ref={list}>
-          {rows.map((row) => (
-            <Entry key={row.key} row={row} />
-          ))}
-        </ol>
-      </Rows>
+    <Section id="journal" title={title} count={total} tools={tools}>
+      {failure && (
+        <p class="bad">
+          The journal cannot be loaded{total > 0 && ', so this may be out of date'}. {failure.message}
+        </p>
+      )}
+      {!failure && !data && <p class="quiet">Loading…</p>}
+      {(total > 0 || (data && !failure)) && (
+        <Rows
+          what="entries"
+          shown={rows.length}
+          total={total}
+          none={onlyFailed ? 'Nothing has failed.' : 'No requests yet.'}
+        >
+          <ol ref={list}>
+            {rows.map((row) => (
+              <Entry key={row.key} row={row} />
+            ))}
+          </ol>
+        </Rows>
+      )}
       {isPaused && <p class="more quiet">Paused while text is selected.</p>}
     </Section>
   )
@@ -75,7 +68,7 @@ function Entry({ row: { time, count, request, calls, callCount } }: { row: Row }
         <span class="when quiet">
           {count > 1 && <span class="tag">{count} times</span>} <Time at={time} withDate={false} />
         </span>
-        {request && <code class="long">{`${request.method} ${request.url}`}</code>}
+        {request && <Request request={request} />}
         {request?.error && <p class="bad">{request.error}</p>}
         {request?.hint && <p class="hint">{request.hint}</p>}
         {calls.map((call, position) => (
@@ -87,6 +80,29 @@ function Entry({ row: { time, count, request, calls, callCount } }: { row: Row }
   )
 }
 
+/** The line of a request, and what its body names and its path does not. */
+function Request({ request: { method, url, subjects } }: { request: NonNullable<Row['request']> }): JSX.Element {
+  const inPath = url.replace(/\?.*/s, '').split('/').slice(3)
+  const others = subjects.filter(({ name }) => !inPath.includes(name))
+  return (
+    <>
+      <code class="long">{`${method} ${url}`}</code>{' '}
+      {several(
+        others.map(({ kind, name, namespace }) => (
+          <span>
+            {kind !== 'name' && <span class="quiet">{kind} </span>}
+            {kind === 'volume' ? (
+              <VolumeLink volume={name} namespace={namespace} />
+            ) : (
+              <Name text={name} namespace={kind === 'name' ? null : namespace} />
+            )}
+          </span>
+        )),
+      )}
+    </>
+  )
+}
+
 function Call({
   call: { rpc, plugin, volume, code, secretKeys, request },
 }: {
@@ -94,7 +110,7 @@ function Call({
 }): JSX.Element {
   return (
     <details>
-      <summary>
+      <summary tabIndex={useTabIndex()}>
         {rpc} {volume && <Name text={volume} />} {code !== 'OK' && <span class="bad">{code}</span>}
       </summary>
       <pre>{JSON.stringify({ plugin, ...request, secretKeys }, null, 2)}</pre>

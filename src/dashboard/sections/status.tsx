@@ -25,7 +25,7 @@ export function Connection({ failure, isLate, asOf }: ConnectionProps): JSX.Elem
   )
 }
 
-/** It floats, so that no button moves under the pointer. */
+/** The notice floats, so that no button moves under the pointer. */
 export function Notices({ actions: { notice, dismiss } }: { actions: Actions }): JSX.Element {
   return (
     <div id="notice" role="status">

@@ -1,75 +1,58 @@
 import type { JSX } from 'preact'
 import type { Overview } from '../../world/overview/shape.ts'
-import { List, Name, Section, Size, Table, Time } from '../parts.tsx'
+import { List, Table } from '../lists.tsx'
+import { Name, names, several, Size, Status, Time, VolumeLink } from '../parts.tsx'
 
 interface Props {
   world: Overview
 }
 
-const TONES: Record<string, string | undefined> = { running: 'good', failed: 'bad', lost: 'bad', queued: 'bad' }
-
 const inNamespace = ({ namespace, id }: { namespace: string; id: string }): string => `${namespace} ${id}`
-const names = (texts: string[]): JSX.Element | false =>
-  texts.length > 0 && (
-    <span class="several">
-      {texts.map((text) => (
-        <Name key={text} text={text} />
-      ))}
-    </span>
-  )
 
-export function Jobs({ world: { jobs, totals } }: Props): JSX.Element {
+const tallies = (counts: Record<string, number>): JSX.Element[] =>
+  Object.entries(counts).map(([status, count]) => (
+    <Status key={status} status={status}>
+      {count}
+    </Status>
+  ))
+
+const labelledTime = (label: string, at: string): JSX.Element => (
+  <span class="quiet">
+    {label} <Time at={at} />
+  </span>
+)
+
+export function Jobs({ world, none }: Props & { none: string }): JSX.Element {
   return (
-    <List
-      id="jobs"
-      title="Jobs"
-      what="jobs"
-      shown={jobs.length}
-      total={totals.jobs}
-      none="No jobs yet. Try: nomad job run FILE"
-    >
+    <List world={world} name="jobs" title="Jobs" none={none}>
       <Table
-        rows={jobs}
+        rows={world.jobs}
         keyOf={inNamespace}
         columns={{
           ID: ({ id, namespace }) => <Name text={id} namespace={namespace} />,
           Type: ({ kind }) => kind,
           Status: ({ status }) => status,
-          Runs: (job) => <Runs job={job} />,
-          Volumes: ({ volumes }) => names(volumes),
+          Runs: ({ counts, nextLaunch }) =>
+            several([...tallies(counts), ...(nextLaunch ? [labelledTime('next', nextLaunch)] : [])]),
+          Volumes: ({ volumes, hostVolumes, namespace }) =>
+            several([
+              ...volumes.map((volume) => <VolumeLink volume={volume} namespace={namespace} isBare />),
+              ...hostVolumes.map((name) => <Name text={name} />),
+            ]),
         }}
       />
     </List>
   )
 }
 
-/** Its allocations, or else its children. */
-function Runs({ job: { counts, nextLaunch } }: { job: Overview['jobs'][number] }): JSX.Element {
+export function Volumes({ world }: Props): JSX.Element {
   return (
-    <span class="several">
-      {Object.entries(counts).map(([status, count]) => (
-        <span key={status} class={`short ${TONES[status] ?? ''}`}>
-          {count} {status}
-        </span>
-      ))}
-      {nextLaunch && (
-        <span class="quiet">
-          next <Time at={nextLaunch} />
-        </span>
-      )}
-    </span>
-  )
-}
-
-export function Volumes({ world: { volumes, totals } }: Props): JSX.Element {
-  const none = 'No volumes yet. Try: nomad volume create FILE'
-  return (
-    <List id="volumes" title="CSI volumes" what="volumes" shown={volumes.length} total={totals.volumes} none={none}>
+    <List world={world} name="volumes" title="CSI volumes" none="No volumes yet. Try: nomad volume create FILE">
       <Table
-        rows={volumes}
+        rows={world.volumes}
         keyOf={inNamespace}
         columns={{
-          ID: ({ id, namespace }) => <Name text={id} namespace={namespace} />,
+          ID: ({ id, namespace }) => <VolumeLink volume={id} namespace={namespace} />,
           Name: ({ id, name }) => name && name !== id && <Name text={name} />,
           Plugin: ({ plugin }) => <Name text={plugin} />,
           Size: ({ bytes }) => <Size bytes={bytes} />,
@@ -81,18 +64,11 @@ export function Volumes({ world: { volumes, totals } }: Props): JSX.Element {
   )
 }
 
-export function HostVolumes({ world: { hostVolumes, totals } }: Props): JSX.Element {
+export function HostVolumes({ world }: Props): JSX.Element {
   return (
-    <List
-      id="host-volumes"
-      title="Host volumes"
-      what="host volumes"
-      shown={hostVolumes.length}
-      total={totals.hostVolumes}
-      none="No host volumes."
-    >
+    <List world={world} name="hostVolumes" title="Host volumes" none="No host volumes.">
       <Table
-        rows={hostVolumes}
+        rows={world.hostVolumes}
         keyOf={({ node, name }) => JSON.stringify([node, name])}
         columns={{
           Name: ({ name, namespace }) => <Name text={name} namespace={namespace} />,
@@ -108,32 +84,50 @@ export function HostVolumes({ world: { hostVolumes, totals } }: Props): JSX.Elem
   )
 }
 
-export function Snapshots({ world: { snapshots, totals } }: Props): JSX.Element {
+export function Snapshots({ world }: Props): JSX.Element {
   return (
-    <List
-      id="snapshots"
-      title="Snapshots"
-      what="snapshots"
-      shown={snapshots.length}
-      total={totals.snapshots}
-      none="No snapshots."
-    >
+    <List world={world} name="snapshots" title="Snapshots" none="No snapshots.">
       <Table
-        rows={snapshots}
+        rows={world.snapshots}
         keyOf={({ plugin, id }) => `${plugin} ${id}`}
         columns={{
-          ID: ({ id }) => <Name text={id} />,
-          Of: ({ volume }) => <Name text={volume} />,
+          ID: ({ id, name }) => names(name && !id.includes(name) ? [id, name] : [id]),
+          Of: ({ volume, namespace, disk }) =>
+            volume ? <VolumeLink volume={volume} namespace={namespace} /> : <Name text={disk} />,
+          State: ({ state }) => <Status status={state} />,
           Plugin: ({ plugin }) => <Name text={plugin} />,
-          Size: ({ bytes }) => <Size bytes={bytes} />,
-          Taken: ({ created }) => <Time at={created} />,
+          Size: ({ bytes }) => bytes > 0 && <Size bytes={bytes} />,
+          Taken: ({ created }) => created && <Time at={created} />,
         }}
       />
     </List>
   )
 }
 
-export function Plugins({ world: { plugins } }: Props): JSX.Element {
+export function Nodes({ world }: Props): JSX.Element {
+  return (
+    <List world={world} name="nodes" title="Nodes" none="No nodes. PUT /_mock/nodes/NAME adds one.">
+      <Table
+        rows={world.nodes}
+        keyOf={({ name }) => name}
+        columns={{
+          Name: ({ name }) => <Name text={name} />,
+          Datacenter: ({ datacenter }) => <Name text={datacenter} />,
+          Status: ({ status }) => <Status status={status} />,
+          Scheduling: ({ scheduling, drainDeadline }) => (
+            <>
+              <Status status={scheduling} /> {drainDeadline && labelledTime('deadline', drainDeadline)}
+              {scheduling === 'draining' && !drainDeadline && <span class="quiet">with no deadline</span>}
+            </>
+          ),
+          Allocations: ({ counts }) => several(tallies(counts)),
+        }}
+      />
+    </List>
+  )
+}
+
+export function Plugins({ world }: Props): JSX.Element {
   const health = (healthy: number, expected: number): JSX.Element | string =>
     expected === 0 ? (
       'none'
@@ -141,21 +135,17 @@ export function Plugins({ world: { plugins } }: Props): JSX.Element {
       <span class={healthy >= expected ? 'short good' : 'short bad'}>{`${healthy} of ${expected} healthy`}</span>
     )
   return (
-    <Section id="plugins" title="Plugins">
-      {plugins.length === 0 ? (
-        <p class="quiet">No plugin is running. PUT /_mock/plugins/ID starts one.</p>
-      ) : (
-        <Table
-          rows={plugins}
-          keyOf={({ id }) => id}
-          columns={{
-            ID: ({ id }) => <Name text={id} />,
-            Provider: ({ provider }) => <Name text={provider} />,
-            Controllers: (plugin) => health(plugin.controllersHealthy, plugin.controllersExpected),
-            Nodes: (plugin) => health(plugin.nodesHealthy, plugin.nodesExpected),
-          }}
-        />
-      )}
-    </Section>
+    <List world={world} name="plugins" title="Plugins" none="No plugin is running. PUT /_mock/plugins/ID starts one.">
+      <Table
+        rows={world.plugins}
+        keyOf={({ id }) => id}
+        columns={{
+          ID: ({ id }) => <Name text={id} />,
+          Provider: ({ provider }) => <Name text={provider} />,
+          Controllers: (plugin) => health(plugin.controllersHealthy, plugin.controllersExpected),
+          Nodes: (plugin) => health(plugin.nodesHealthy, plugin.nodesExpected),
+        }}
+      />
+    </List>
   )
 }

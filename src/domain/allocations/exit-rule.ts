@@ -13,7 +13,7 @@ const nonEmpty = converted(shortText, (text) => {
   return text
 })
 
-const NEVER = 'never'
+export const NEVER = 'never'
 
 function requireDuration(text: string): string {
   if (parseDurationWithDays(text) < 0) throw new InputError('must not be negative')
@@ -44,12 +44,18 @@ export const exitRuleShape = object({
 
 export type ExitRuleSpec = Of<typeof exitRuleShape>
 
-/** `times` counts down. The texts for the logs are stored apart, under `outputId`. */
-export type ExitRule = Omit<ExitRuleSpec, Stream> & { id: string; outputId?: string }
+/** `times` counts down, and `applied` up. The texts for the logs are stored apart, under `outputId`. */
+export type ExitRule = Omit<ExitRuleSpec, Stream> & { id: string; outputId?: string; applied?: number }
+
+/** The rule's `after`, or its default. */
+export function runTimeOf({ after, stopsAfter }: ExitRule): string {
+  return after ?? (stopsAfter ? NEVER : '0s')
+}
 
 /** What the rule means for a task that starts `now`. */
 export function exitPlanOf(rule: ExitRule, now: number): ExitPlan {
-  const { stopsAfter, after = stopsAfter ? NEVER : '0s', code = 0 } = rule
+  const { stopsAfter, code = 0 } = rule
+  const after = runTimeOf(rule)
   const endOf = (duration: string): number => Math.floor(now) + Math.ceil(millisOf(parseDurationWithDays(duration)))
   return {
     outputId: rule.outputId,

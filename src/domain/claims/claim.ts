@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import type { VolumeRequest } from '../jobs/job.ts'
+import type { TaskGroup, VolumeRequest } from '../jobs/job.ts'
 import type { Capability, Volume } from '../volumes/volume.ts'
 
 /** One way of mounting a volume, as a `volume` block asks for it. */
@@ -53,6 +53,13 @@ export function useOf({ AccessMode, AttachmentMode, ReadOnly }: VolumeRequest): 
 /** The volume that a block means for the allocation with this index. */
 export function volumeIdOf({ Source, PerAlloc }: VolumeRequest, index: number): string {
   return PerAlloc ? `${Source}[${index}]` : Source
+}
+
+/** The volumes that these blocks mean for all of the group's allocations. */
+export function volumeIdsOf(requests: readonly VolumeRequest[], { Count }: TaskGroup): string[] {
+  return requests.flatMap((request) =>
+    Array.from({ length: request.PerAlloc ? Count : 1 }, (_, index) => volumeIdOf(request, index)),
+  )
 }
 
 /** How CSI calls name the volume. One that was registered without an external ID goes by its own. */

@@ -23,7 +23,12 @@ export const noteInJournal: onSendHookHandler = ({ call, url }, { encoded }, _pa
     const error = outcome.error === undefined ? null : tokenSecrets.redact(outcome.error)
     const accessor = caller.accessor || null
     const at = world.cluster.clock.now()
-    world.journal.add({ at, method, path, search, status, error, accessor, hint, cause }, url.length)
+    const subjects = call.subjects?.map(({ kind, name, namespace }) => ({
+      kind,
+      name: tokenSecrets.redact(name),
+      namespace: tokenSecrets.redact(namespace),
+    }))
+    world.journal.add({ at, method, path, search, status, error, accessor, hint, cause, subjects }, url.length)
   }
   const { log } = call.instance
   if (hint) log.info({ method, path, status, hint }, `${method} ${path} ${status}`)

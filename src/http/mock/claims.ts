@@ -25,7 +25,7 @@ const claim = route({
     plugin('read'),
     ownNode(({ cluster, body }) => (body.node ? (findNode(cluster.store, body.node)?.name ?? body.node) : undefined)),
   ),
-  body: described(claimSpecShape, 'The claim', { volume: 'db', mode: 'write' }),
+  body: described(claimSpecShape, 'The claim', { volume: 'cache', mode: 'write' }),
   reply: claimShape,
   replyStatus: 201,
   refusals: () => [noVolumeToClaim('default', 'db')],

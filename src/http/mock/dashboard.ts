@@ -43,13 +43,20 @@ const page = route({
 const USUAL_ROWS = 500
 
 const SELECTION_QUERY = {
-  search: 'Only rows that hold this text, in any case',
+  search: 'Only rows that hold all of these words, in any case. A word in double quotes is a whole name',
+  volume: 'Only rows that are about the CSI volume with this ID',
+  namespace: 'That of `volume`. Default: `default`',
   limit: optional(int, `The most rows of each list, up to ${RETAINED.entries}. Default: ${USUAL_ROWS}`),
 }
 
-function selectionOf({ query }: RequestContext): Selection {
+function selectionOf({ query, namespace }: RequestContext): Selection {
   const limit = intParameter(query, 'limit') ?? USUAL_ROWS
-  return { search: query.get('search') ?? '', limit: Math.min(Math.max(limit, 0), RETAINED.entries) }
+  const id = query.get('volume')
+  return {
+    search: query.get('search') ?? '',
+    limit: Math.min(Math.max(limit, 0), RETAINED.entries),
+    volume: id ? { namespace, id } : undefined,
+  }
 }
 
 const overview = route({

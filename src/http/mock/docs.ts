@@ -27,7 +27,11 @@ export function docControls(resources: () => readonly Resource[]): Resource {
     name: 'openApiPage',
     summary: 'Browse this specification in Swagger UI',
     needs: open,
-    async handle({ path, response }) {
+    async handle({ path, query, response }) {
+      const region = query.get('region')
+      if (region && path === '/_mock/docs/json') {
+        return { body: (await import('../openapi/spec.ts')).specInRegion(await specOf(), region) }
+      }
       const { statusCode, headers, rawPayload } = await (await swaggerUi()).inject(encodeURI(path))
       if (statusCode !== 200) throw unknownPath()
       return { headers: { 'Content-Type': String(headers['content-type']) }, stream: () => response.end(rawPayload) }

@@ -1,9 +1,13 @@
-// The examples tell one story: the volume `db` on the plugin `sim`, and a job `db` that claims it. A test runs them all.
+// The examples tell one story: the volumes `db`, `cache` and `old` on the plugin `sim`, and a job `db` that claims the
+// first. A test runs each section of the API page from top to bottom.
 import { described, string, type Shape } from '../../lang/shape/shape.ts'
 import type { Route } from '../route.ts'
 
-/** An ID that the server generates has no example, since none would work. */
-const generated = (noun: string, list: string): Shape => described(string, `The ${noun}, from \`GET ${list}\``)
+/** Stands for an ID that the server generates. The API page puts in that of the list's newest record. */
+const idFrom = (list: string): string => `<ID from ${list}>`
+
+export const generated = (noun: string, list: string): Shape =>
+  described(string, `The ${noun}, from \`GET ${list}\``, idFrom(list))
 
 const ALLOCATION = generated("allocation's ID", '/v1/allocations')
 const PLUGIN = described(string, "The plugin's ID", 'sim')
@@ -16,7 +20,7 @@ const PATH_PARAMETERS: [RegExp, Shape][] = [
   [/\/(plugin\/csi|plugins)$/, PLUGIN],
   [/\/versions$/, described(string, "The tag's name", 'good')],
   [/\/job$/, described(string, "The job's ID", 'db')],
-  [/\/(allocations?|claims)$/, ALLOCATION],
+  [/\/(allocations?|claims|logs)$/, ALLOCATION],
   [/\/deployment(\/[\w-]+)?$/, generated("deployment's ID", '/v1/deployments')],
   [/\/evaluation$/, generated("evaluation's ID", '/v1/evaluations')],
   [/\/volumes\/claim$/, generated("claim's ID", '/v1/volumes/claims')],
@@ -43,12 +47,51 @@ export function pathParametersOf({ url, params }: Route): Record<string, Shape> 
   return Object.fromEntries(entries)
 }
 
-/**
- * The shape's own, or else one of those fields that have one: Swagger UI would send "string" for every other.
- * A shape says with `null` that none could work, as where the body repeats a generated ID.
- */
-export function exampleOf(shape: Shape): unknown {
-  if (shape.example !== undefined || shape.kind !== 'struct') return shape.example
-  const fields = Object.entries(shape.fields).filter(([, field]) => field.example !== undefined)
+const DeploymentID = idFrom('/v1/deployments')
+
+/** By the route's name: bodies that hold a generated ID. */
+const BODIES: Record<string, object | undefined> = {
+  registerHostVolume: { Volume: { Name: 'logs', HostPath: '/srv/logs', NodeID: idFrom('/v1/nodes') } },
+  promoteDeployment: { DeploymentID, All: true },
+  pauseDeployment: { DeploymentID, Pause: true },
+  unblockDeployment: { DeploymentID },
+  setDeploymentHealth: { DeploymentID, HealthyAllocationIDs: [idFrom('/v1/allocations')] },
+  updateToken: { AccessorID: idFrom('/v1/acl/tokens'), Name: 'backup', Type: 'client', Policies: ['storage'], ExpirationTTL: '1h' },
+  updateRole: { ID: idFrom('/v1/acl/roles'), Name: 'storage', Description: 'Backups', Policies: [{ Name: 'storage' }] },
+}
+
+/** Failing an example of the whole body, only the fields that have one: Swagger UI would send "string" for the others. */
+export function bodyExampleOf({ name, body }: Route): unknown {
+  const whole = BODIES[name] ?? body?.example
+  if (whole !== undefined || body?.kind !== 'struct') return whole
+  const fields = Object.entries(body.fields).filter(([, field]) => field.example !== undefined)
   return fields.length > 0 ? Object.fromEntries(fields.map(([name, { example }]) => [name, example])) : undefined
+}
+
+const CANARY = 'a deployment under way, as when the job is updated with a canary'
+const POLICY = 'the example of `putPolicy` first'
+
+/** By the route's name: what its example needs that the examples at the top of its section do not make. */
+export const PREREQUISITES: Record<string, string | undefined> = {
+  deleteHostVolumeClaim: 'a job with a sticky host volume',
+  dispatchJob: 'a parameterized job',
+  dispatchJobPayload: 'a parameterized job',
+  forcePeriodicJob: 'a periodic job',
+  readScalingPolicy: 'a job with a `scaling` block',
+  deleteServiceRegistration: 'a job with a service `web` whose provider is `nomad`',
+  revertJob: 'the example of `scaleJob` first, which makes a second version',
+  promoteDeployment: CANARY,
+  failDeployment: CANARY,
+  pauseDeployment: CANARY,
+  setDeploymentHealth: CANARY,
+  unblockDeployment: CANARY,
+  createToken: POLICY,
+  createRole: POLICY,
+}
+
+/** Where a route stands in its section: first those that make what the others need, and last those that end it. */
+export function rankOf({ name, method }: Route): number {
+  if (/^(bootstrap|create|register|put|add|save)/.test(name)) return 0
+  if (name.startsWith('clear')) return 3
+  return method === 'DELETE' || /^(stop|drain|purge|exit)/.test(name) ? 2 : 1
 }

@@ -9,7 +9,7 @@ import { HINT_HEADER } from '../reply/hint.ts'
 import type { Method, Resource, Route } from '../route.ts'
 import { scopeOf } from '../scopes.ts'
 import type { Components } from './components.ts'
-import { pathParametersOf } from './examples.ts'
+import { pathParametersOf, PREREQUISITES } from './examples.ts'
 
 const REGION_QUERY = { region: 'The world to act on. Default: `global`' }
 const NOMAD_QUERY = {
@@ -40,11 +40,12 @@ export function operationOf(route: Route, method: Method, { name: tag }: Resourc
   const describe: Describe = (shape, role) =>
     components.schemaOf(shape, { ...where, role, isLenient: role === 'Request' && !isControl })
   const usualQuery = { ...(route.watch && BLOCKING_QUERY), ...(!isControl && NOMAD_QUERY), ...REGION_QUERY }
+  const prerequisite = PREREQUISITES[name] && `**The example needs** ${PREREQUISITES[name]}.`
   return {
     tags: [tag],
     operationId: isUsualMethod ? name : `${name}By${pascalCase(method.toLowerCase())}`,
     summary: route.summary,
-    description: [route.description, `**Needs:** ${route.needs.words}`].filter(Boolean).join('\n\n'),
+    description: [route.description, `**Needs:** ${route.needs.words}`, prerequisite].filter(Boolean).join('\n\n'),
     ...(route.needs === open && { security: [] }),
     params: parameters(pathParametersOf(route)),
     // The route's own come first, and have the last word.

@@ -2,15 +2,16 @@
 // server's start nothing.
 import swagger from '@fastify/swagger'
 import Fastify, { type FastifyInstance } from 'fastify'
+import type { JsonSchema } from '../../lang/shape/json-schema.ts'
 import type { Shape } from '../../lang/shape/shape.ts'
 import { packageVersion } from '../../runtime/package-files.ts'
 import type { Resource, Route } from '../route.ts'
 import { scopeOf } from '../scopes.ts'
 import { Components } from './components.ts'
-import { exampleOf } from './examples.ts'
+import { bodyExampleOf, rankOf } from './examples.ts'
 import { operationOf } from './operation.ts'
 
-export type Spec = ReturnType<FastifyInstance['swagger']>
+export type Spec = Exclude<ReturnType<FastifyInstance['swagger']>, string>
 
 const DESCRIPTION = `An emulator of the CSI storage API of HashiCorp Nomad 1.11.3. [Open the dashboard](/_mock/ui).
 
@@ -19,8 +20,15 @@ errors are plain text, and most mistakes of a client get the status 500. Every r
 
 Routes under \`/_mock\` are the emulator's own. They refuse unknown keys, and report errors as JSON.
 
-The examples work as given. They tell one story, so create the volume \`db\` first, and then register the job \`db\`.
+The examples tell one story, so start with \`createVolumes\` and \`registerJob\`. From there, each section works from top to
+bottom, and an example that needs more says so. For \`<ID from LIST>\`, the API page sends the ID of that list's newest record.
 The routes of ACLs need \`--acl\`.`
+
+/** For the API page of one region, whose requests go there. */
+export function specInRegion(spec: Spec, region: string): Spec {
+  const link = `(/_mock/ui?${new URLSearchParams({ region })}). **This page acts on the region \`${region}\`.**`
+  return { ...spec, info: { ...spec.info, description: DESCRIPTION.replace('(/_mock/ui).', () => link) } } as Spec
+}
 
 export async function buildSpec(resources: readonly Resource[]): Promise<Spec> {
   const app = Fastify({ exposeHeadRoutes: false })
@@ -44,14 +52,16 @@ export async function buildSpec(resources: readonly Resource[]): Promise<Spec> {
 
   const components = new Components(app)
   for (const resource of resources) {
-    for (const route of resource.routes) {
+    for (const [position, route] of resource.routes.entries()) {
       for (const method of [route.method].flat()) {
-        app.route({ method, url: route.url, schema: operationOf(route, method, resource, components), handler() {} })
+        // The spec groups operations by path, so their order on the page needs a key of its own.
+        const schema: JsonSchema = { ...operationOf(route, method, resource, components), 'x-order': rankOf(route) * 100 + position }
+        app.route({ method, url: route.url, schema, handler() {} })
       }
     }
   }
   await app.ready()
-  const spec = app.swagger()
+  const spec = app.swagger() as Spec
   const { paths } = spec as { paths: Paths }
   for (const route of resources.flatMap(({ routes }) => routes)) completeRequestBodies(paths, route)
   return spec
@@ -73,7 +83,7 @@ function completeRequestBodies(paths: Paths, route: Route): void {
     if (!requestBody) continue
     const { body, bodyIsOptional, takesBytes } = route
     const mayBeEmpty = body && scopeOf(route).isControl ? isAllOptional(body) : Boolean(bodyIsOptional ?? takesBytes)
-    const example = body && (exampleOf(body) ?? (mayBeEmpty ? {} : undefined))
+    const example = body && (bodyExampleOf(route) ?? (mayBeEmpty ? {} : undefined))
     requestBody.required = !mayBeEmpty
     if (body?.description) requestBody.description = body.description
     if (example) requestBody.content['application/json'] = { ...requestBody.content['application/json'], example }

@@ -14,6 +14,7 @@ import {
   serviceListShape,
 } from '../../wire/services/registration.ts'
 import { depending, inNamespace, toShowAnything } from '../needs.ts'
+import { generated } from '../openapi/examples.ts'
 import { indexHeader, withIndexOf } from '../reply/meta.ts'
 import { page, PAGING_QUERY } from '../request/paging.ts'
 import { route, type Answer, type Headers, type RequestContext, type Resource } from '../route.ts'
@@ -87,7 +88,7 @@ export const services: Resource = {
     route({
       method: 'DELETE',
       url: '/v1/service/:name/:id',
-      params: { name, id: described(string, "The registration's ID", '_nomad-task-ID-group-app-web-http') },
+      params: { name, id: generated("registration's ID", '/v1/service/web') },
       name: 'deleteServiceRegistration',
       summary: 'Delete a registration',
       description: 'Its node registers it again when its allocation next changes.',

@@ -48,6 +48,8 @@ function typeSchema(shape: Shape, style: SchemaStyle): JsonSchema {
 
 function structSchema(shape: StructShape, style: SchemaStyle): JsonSchema {
   const fields = Object.entries(shape.fields)
+  // Nothing of such a struct is read, and generators would take an object with no properties for an empty one.
+  if (style.lenient && fields.length === 0) return {}
   const required = fields.filter(([, field]) => !field.optional).map(([name]) => name)
   const schema = {
     type: 'object',

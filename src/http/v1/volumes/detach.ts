@@ -3,6 +3,7 @@ import { detachIsBroken, detachNeedsNode, noVolumeToDetach } from '../../../doma
 import { described, string } from '../../../lang/shape/shape.ts'
 import { all, inNamespace, ownNode, plugin } from '../../needs.ts'
 import { queryHeaders } from '../../reply/meta.ts'
+import { generated } from '../../openapi/examples.ts'
 import { route, type RequestContext } from '../../route.ts'
 
 export const detach = route({
@@ -12,7 +13,8 @@ export const detach = route({
   summary: 'Detach a volume from a node',
   description: "Clears the volume's stuck and direct claims there. It is refused while a job uses the volume there.",
   needs: all(inNamespace('csi-mount-volume'), plugin('read'), ownNode(nodeNameOf)),
-  query: { node: described(string, "The node's ID, from `GET /v1/nodes`") },
+  params: { id: described(string, "The volume's ID", 'cache') },
+  query: { node: generated("node's ID", '/v1/nodes') },
   refusals: () => [detachNeedsNode(), noVolumeToDetach('default'), detachIsBroken()],
   beforeAuth({ query }) {
     if (!query.get('node')) throw detachNeedsNode()

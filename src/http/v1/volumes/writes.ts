@@ -36,20 +36,18 @@ import { PUT_OR_POST, route, type Answer, type RequestContext } from '../../rout
 import { CHANGES_STORAGE, headerSecrets, heldByNoOtherNode, isForced, SECRETS_HEADER } from './requests.ts'
 
 const EXAMPLE = {
-  ID: 'db',
-  Name: 'db',
   PluginID: 'sim',
   RequestedCapabilities: [{ AccessMode: 'single-node-writer', AttachmentMode: 'file-system' }],
 }
 
-function batchShape(name: string, example: object) {
+function batchShape(name: string, examples: object[]) {
   const shape = struct(name, {
     ...writeRequestFields,
     PolicyOverride: bool,
     Timestamp: int64,
     Volumes: slice(nullable(volumeDefinitionShape)),
   })
-  return described(shape, 'The volumes. The ID in the path is ignored', { Volumes: [example] })
+  return described(shape, 'The volumes. The ID in the path is ignored', { Volumes: examples })
 }
 
 type BatchCall = RequestContext<Of<ReturnType<typeof batchShape>>>
@@ -107,12 +105,9 @@ const register = route({
   summary: 'Register volumes that exist in storage',
   description: 'A known ID is updated, and grown if its minimum capacity rises.',
   params: { id: described(string, 'Ignored', 'imported') },
-  body: batchShape('structs.CSIVolumeRegisterRequest', {
-    ...EXAMPLE,
-    ID: 'imported',
-    Name: 'imported',
-    ExternalID: 'vol-imported',
-  }),
+  body: batchShape('structs.CSIVolumeRegisterRequest', [
+    { ...EXAMPLE, ID: 'imported', Name: 'imported', ExternalID: 'vol-imported' },
+  ]),
   refusals: () => [invalidFields(['missing plugin id']), noPluginNamed('ebs')],
   handle: async (call) => batchAnswer(call, await registerVolumes(call.cluster, ...batchOf(call))),
 })
@@ -124,7 +119,10 @@ const create = route({
   name: 'createVolumes',
   summary: 'Create volumes in storage, and register them',
   description: 'With `CloneID` it copies a volume, and with `SnapshotID` it restores one. A known ID is updated.',
-  body: batchShape('structs.CSIVolumeCreateRequest', EXAMPLE),
+  body: batchShape(
+    'structs.CSIVolumeCreateRequest',
+    ['db', 'cache', 'old'].map((id) => ({ ...EXAMPLE, ID: id, Name: id })),
+  ),
   refusals: () => [noController('nfs'), combined([combined([fixedField('name')])])],
   handle: async (call) => batchAnswer(call, await createVolumes(call.cluster, ...batchOf(call))),
 })
@@ -134,6 +132,7 @@ const deregister = route({
   url: '/v1/volume/csi/:id',
   name: 'deregisterVolume',
   summary: 'Deregister a volume, and leave it in storage',
+  params: { id: described(string, "The volume's ID", 'imported') },
   needs: all(inNamespace('csi-write-volume'), NOT_HELD_ELSEWHERE),
   query: { force: optional(bool, 'Drop the claims of allocations that have stopped') },
   refusals: () => [noVolumeToRemove('default', 'db'), volumeInUse('db'), invalidForce()],
@@ -148,6 +147,7 @@ const remove = route({
   url: '/v1/volume/csi/:id/delete',
   name: 'deleteVolume',
   summary: 'Delete a volume from storage, and deregister it',
+  params: { id: described(string, "The volume's ID", 'old') },
   needs: all(CHANGES_STORAGE, NOT_HELD_ELSEWHERE),
   requestHeaders: SECRETS_HEADER,
   refusals: () => [noVolumeToRemove('default', 'db'), volumeInUse('db')],
