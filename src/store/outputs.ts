@@ -8,6 +8,13 @@ export class OutputTable extends Table {
     return JSON.parse(this.sql.value<string>('SELECT record FROM outputs WHERE id = ?', id) ?? '{}') as Output
   }
 
+  /** In one query, so that more than fits in memory is refused. */
+  among(ids: readonly string[]): Map<string, Output> {
+    const select = 'SELECT id, record FROM outputs WHERE id IN (SELECT value FROM json_each(?))'
+    const rows = this.sql.all<{ id: string; record: string }>(select, JSON.stringify(ids))
+    return new Map(rows.map(({ id, record }) => [id, JSON.parse(record) as Output]))
+  }
+
   /** Gives its ID, or nothing if it is empty. */
   add({ stdout, stderr }: Output): string | undefined {
     if (!stdout && !stderr) return undefined

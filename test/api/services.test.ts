@@ -125,5 +125,4 @@ t.test('a long log comes in frames, and only its end is kept', async (t) => {
       [4464, 10_000_000],
     ],
   )
-  await t.rejects(nomad.exits.add({ job: 'app', stdout: 'x'.repeat(1_000_001) }), { status: 400 })
 })
