@@ -13,9 +13,9 @@ export function addExitRule({ store: { exitRules, outputs, ledger } }: Cluster, 
 }
 
 export function listExitRules({ store: { exitRules, outputs } }: Cluster): (ExitRuleSpec & { id: string })[] {
-  return exitRules
-    .all()
-    .map(({ outputId, applied, ...rule }) => (outputId ? { ...rule, ...outputs.get(outputId) } : rule))
+  const rules = exitRules.all()
+  const texts = outputs.among(rules.flatMap(({ outputId }) => outputId ?? []))
+  return rules.map(({ outputId = '', applied, ...rule }) => ({ ...rule, ...texts.get(outputId) }))
 }
 
 /** Without an ID, all of them. A task that has started keeps the end that it was given. */
