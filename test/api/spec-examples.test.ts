@@ -134,8 +134,8 @@ function misfits(reply: any, request: any, place: string): string[] {
     const fit = wanted.find((option) => option.type === type)
     if (!fit) return [place]
     if (items) return misfits(items, fit.items, `${place}[]`)
-    if (additionalProperties) return misfits(additionalProperties, fit.additionalProperties, `${place}.*`)
-    const shared = Object.keys(properties).filter((key) => fit.properties[key])
+    if (additionalProperties) return misfits(additionalProperties, fit.additionalProperties ?? {}, `${place}.*`)
+    const shared = Object.keys(properties).filter((key) => fit.properties?.[key])
     return shared.flatMap((key) => misfits(properties[key], fit.properties[key], `${place}.${key}`))
   })
 }
