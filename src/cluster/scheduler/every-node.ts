@@ -56,7 +56,7 @@ export function planEveryNode(
 
   updates.canary = canaries
   const hasFailed = updates.place === 0 && obstacles.length > 0
-  // It leaves out a sysbatch job's allocations that have ended, even those that it runs again.
+  // Nomad leaves out a sysbatch job's allocations that have ended, even those that it runs again.
   if (job.Type === 'sysbatch') updates.place = Math.max(0, updates.place - wanted.filter(hasEnded).length)
   const unfit = { ...metrics, available: null, evaluated: obstacles.length, ...tally(obstacles) }
   // Nodes without room are always reported, and then in place of the others, by the metrics of the first.
@@ -65,13 +65,15 @@ export function planEveryNode(
   if (noRoom ?? hasFailed) plan.obstacles.push(...(noRoom ? withNearestMiss(full) : obstacles))
   const queued = full.length + (canaries > 0 ? rest.size : 0)
   plan.outcomes.push({ group: group.Name, updates, queued, failure: noRoom ?? (hasFailed ? unfit : undefined) })
+  // A node whose allocation is stopped for another reason gets its next one from a whole plan.
+  const isOrderly = canaries === 0 && plan.stops.every(({ reason }) => reason === 'updated')
   return {
     group,
     total: updates.place,
     canaries,
     isNew: outdated.length + updates.inPlace > 0 || !hasRun(draft, allocations),
     isSettled: nodes.length + updates.inPlace === 0,
-    backlog: rest.size > 0 && canaries === 0 ? { count: rest.size, from: 0 } : undefined,
+    backlog: rest.size > 0 && isOrderly ? { count: rest.size, from: 0 } : undefined,
   }
 }
 
