@@ -26,7 +26,6 @@ export const LIMITS = {
   nodes: 1_000,
   /** Regions; a region's checkpoints, faults, stubs or exit rules; a job's crons. */
   controls: 256,
-  exitRules: 256,
   /** Pieces of background work in one move of the clock. A launch that mounts a volume takes five. */
   moveWork: 500_000,
 } as const

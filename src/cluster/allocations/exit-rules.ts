@@ -7,7 +7,7 @@ import { LIMITS } from '../../lang/limits.ts'
 import type { Cluster } from '../cluster.ts'
 
 export function addExitRule({ store: { exitRules, outputs, ledger } }: Cluster, spec: ExitRuleSpec): ExitRule {
-  if (exitRules.all().length >= LIMITS.exitRules) throw tooMany('exit rules', LIMITS.exitRules)
+  if (exitRules.all().length >= LIMITS.controls) throw tooMany('exit rules', LIMITS.controls)
   const { stdout, stderr, ...rest } = spec
   return ledger.atomically(() => exitRules.add({ ...rest, outputId: outputs.add({ stdout, stderr }) }))
 }

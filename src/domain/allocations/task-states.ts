@@ -106,7 +106,7 @@ export function startedTask(task: TaskState, time: number): TaskState {
   }
 }
 
-/** Its process is gone. Whether the task has thereby ended, or restarts, is yet to be said. */
+/** The task's process is gone. Whether the task has thereby ended, or restarts, is yet to be said. */
 export function terminatedTask(task: TaskState, { code, signal = 0 }: Exit, time: number): TaskState {
   const told = withTaskEvents(task, { type: 'Terminated', code, signal, time })
   return { ...told, plannedExit: undefined, slowStop: undefined }
