@@ -3,7 +3,7 @@ import { appendFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { Client, credentials, Server, ServerCredentials, type ServiceDefinition } from '@grpc/grpc-js'
 import { loadSync } from '@grpc/proto-loader'
-import { servePlugin } from '../../src/cli/plugin.ts'
+import { run } from '../../src/cli/plugin.ts'
 import { RPCS } from '../../src/domain/plugins/grpc.ts'
 import { stringifyExact } from '../support/exact-json.ts'
 
@@ -27,14 +27,10 @@ for (const name of ['Identity', 'Controller', 'Node']) {
 }
 
 // The copies on all nodes share one file, as those of a real driver share a cloud.
-const served = servePlugin(
-  ['--endpoint', ownSocket, '--db', `${CSI_CALLS}.${plugin}.db`],
-  process.env,
-  new Promise(() => {}),
-)
+const served = run(['--endpoint', ownSocket, '--db', `${CSI_CALLS}.${plugin}.db`], process.env)
 client.waitForReady(Infinity, () =>
   relay.bindAsync(CSI_ENDPOINT, ServerCredentials.createInsecure(), (error) => {
     if (error) throw error
   }),
 )
-await served
+process.exit(await served)
