@@ -176,6 +176,10 @@ export class StorageTables extends Table {
     )
   }
 
+  markSnapshotReady(plugin: string, id: string): void {
+    this.#change('UPDATE sim_snapshots SET ready_at = 0 WHERE plugin = ? AND id = ?', plugin, id)
+  }
+
   deleteSnapshot(plugin: string, id: string): void {
     this.#change('DELETE FROM sim_snapshots WHERE plugin = ? AND id = ?', plugin, id)
   }

@@ -1,4 +1,5 @@
 import type { Cluster } from '../cluster/cluster.ts'
+import type { ExclusiveOptions } from '../cluster/work/operations.ts'
 import { noSuch, tooMany } from '../domain/refusals/control.ts'
 import { PATIENCE_MS } from '../domain/refusals/remote-plugins.ts'
 import { LIMITS } from '../lang/limits.ts'
@@ -16,7 +17,8 @@ export function saveCheckpoint(world: World, name: string, allWorlds: () => Iter
     requireRoom(allWorlds(), 'checkpoints', sizeOfCheckpoint(checkpoint) - (replaced ? sizeOfCheckpoint(replaced) : 0))
     checkpoints.set(name, checkpoint)
   }
-  return world.operations.betweenMoves(() => alone(world, world.driver.prepareSave, save))
+  const patience = patienceWith(world)
+  return world.operations.betweenMoves(() => alone(world, undefined, save, { patience }), patience)
 }
 
 /** Faults, quirks, the clock and the journal stay as they are. */
@@ -34,16 +36,25 @@ export function restoreCheckpoint(world: World, name: string): Promise<void> {
 
 /** Runs an exclusive operation. A real driver does its part first, so that one that hangs holds up only this caller. */
 export function alone(
-  { faults, operations }: World,
+  world: World,
   prepare: (() => Promise<void>) | undefined,
   work: (cluster: Cluster) => Promise<void>,
-  afterwards?: (hasSucceeded: boolean) => void,
+  { afterwards, patience = patienceWith(world) }: ExclusiveOptions = {},
 ): Promise<void> {
+  const { driver, faults, operations } = world
   return faults.skipDelays(async () => {
-    const patience = prepare && AbortSignal.timeout(PATIENCE_MS)
-    if (prepare) await operations.run({ isControl: true }, prepare)
+    if (driver.untilAnswered) await operations.run({ isControl: true }, driver.untilAnswered)
+    if (prepare) {
+      // An operation that is between two calls must end first, or `prepare` would take its disk from under it.
+      await operations.exclusively(() => {}, { patience })
+      await operations.run({ isControl: true }, prepare)
+    }
     return operations.exclusively(work, { afterwards, patience })
   })
+}
+
+function patienceWith({ driver }: World): AbortSignal | undefined {
+  return driver.unanswered && AbortSignal.timeout(PATIENCE_MS)
 }
 
 export function deleteCheckpoint({ checkpoints }: World, name: string): void {

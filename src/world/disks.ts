@@ -8,6 +8,7 @@ import type { AttachedVolume } from '../domain/plugins/storage.ts'
 import { emptyName, noSuch } from '../domain/refusals/control.ts'
 import { notSimulated } from '../domain/refusals/plugins.ts'
 import type { VolumeName } from '../domain/volumes/volume.ts'
+import type { Listing } from '../driver/driver.ts'
 import { groupBy, memoised } from '../lang/collections.ts'
 import type { Store } from '../store/store.ts'
 import type { World } from './world.ts'
@@ -38,10 +39,10 @@ export interface Stray {
   nodes: string[]
 }
 
-export async function findStrays({ cluster: { store }, driver }: World): Promise<Stray[]> {
+export async function findStrays({ cluster: { store }, driver }: World, listing?: Listing): Promise<Stray[]> {
   const plugins = (await driver.plugins()).toSorted()
   const strays = await Promise.all(
-    plugins.map(async (plugin) => straysAmong(store, plugin, await driver.volumes(plugin))),
+    plugins.map(async (plugin) => straysAmong(store, plugin, await driver.volumes(plugin, listing))),
   )
   return strays.flat()
 }
@@ -67,7 +68,7 @@ export function nodesByExternalId(store: Store): (plugin: string) => Map<string,
 
 export async function findLeaks(world: World): Promise<Leak[]> {
   const nodesOf = nodesByExternalId(world.cluster.store)
-  return (await findStrays(world)).flatMap(({ plugin, disk: { id }, owner, nodes }): Leak[] => [
+  return (await findStrays(world, 'exact')).flatMap(({ plugin, disk: { id }, owner, nodes }): Leak[] => [
     ...(owner ? [] : [{ kind: 'volume', plugin, id } as const]),
     ...nodes.map(
       (node) => ({ kind: 'attachment', plugin, id, node: nodesOf(plugin).get(node)?.name ?? node }) as const,

@@ -1,4 +1,5 @@
 // Nomad knows nothing of when a simulated snapshot turns ready, but whoever moves the clock to the next due time must.
+import { snapshotSubject } from '../cluster/plugins/ready-snapshots.ts'
 import { scheduleAt } from '../cluster/work/queue.ts'
 import type { Driver } from '../driver/driver.ts'
 import type { Clock } from '../runtime/clock.ts'
@@ -6,7 +7,7 @@ import type { Store } from '../store/store.ts'
 
 export function withReadyTimes(simulated: Driver, store: Store, clock: Clock): Driver {
   function follow(plugin: string, snapshotId: string): void {
-    const subject = `${snapshotId} of plugin ${plugin}`
+    const subject = snapshotSubject(plugin, snapshotId)
     const readyAt = store.storage.snapshot(plugin, snapshotId)?.readyAt ?? 0
     // A create that is repeated, to ask whether the snapshot is ready, must stay no write.
     if (readyAt > clock.now() === (store.work.get('snapshot', subject) !== undefined)) return

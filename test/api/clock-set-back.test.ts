@@ -39,3 +39,29 @@ t.test("a periodic job's next launch", async (t) => {
     [`app/periodic-${Date.parse('2020-01-01T01:00:00Z') / 1000}`],
   )
 })
+
+t.test("a task's exit on a node that was disconnected meanwhile", async (t) => {
+  await nomad.exits.add({ job: 'app', after: '1m' })
+  const { Job } = claimJob('app', 'db', { node: 'node-1' })
+  Object.assign(Job.TaskGroups[0], { Update: null, Disconnect: { LostAfter: 3600e9, Replace: false } })
+  await nomad.call('PUT /v1/jobs', { Job: { ...Job, Type: 'batch' } })
+  await nomad.nodes.put('node-1', { status: 'down' })
+  await nomad.call('POST /_mock/clock', { set: '2020-01-01T00:00:00Z' })
+  await nomad.nodes.put('node-1', { status: 'ready' })
+  await nomad.clock.advance('1m')
+  t.strictSame(await nomad.statuses('app'), ['complete'])
+})
+
+t.test('a snapshot that is not ready yet, while one that was stays so', async (t) => {
+  await nomad.plugins.put('sim', { snapshotsReadyAfter: '30s' })
+  const take = (Name: string) => nomad.call('PUT /v1/volumes/snapshot', { Snapshots: [{ SourceVolumeID: 'db', Name }] })
+  const readiness = async () =>
+    (await nomad.call('GET /v1/volumes/snapshot?plugin_id=sim')).Snapshots.map(({ IsReady }: any) => IsReady)
+  await take('a')
+  await nomad.clock.advance('30s')
+  await take('b')
+  await nomad.call('POST /_mock/clock', { set: '2020-01-01T00:00:00Z' })
+  t.strictSame(await readiness(), [true, false])
+  await nomad.clock.advance('30s')
+  t.strictSame(await readiness(), [true, true])
+})

@@ -114,6 +114,41 @@ t.test('`settle` outlasts a passing fault, and ends amid endless retries, restar
   t.ok(due.length > 0 && minutesTo(now) > 1 && minutesTo(now) < 300, now)
 })
 
+t.test('`settle` ends although each round of what recurs leaves other work behind', async (t) => {
+  const { moveWork } = LIMITS
+  Object.assign(LIMITS, { moveWork: 2000 })
+  t.teardown(() => void Object.assign(LIMITS, { moveWork }))
+  const sharing = async (nomad: ClaimWorld, fields: object) => {
+    await nomad.create('shared', 'multi-node-multi-writer')
+    const { Job } = claimJob('tick', 'shared', { AccessMode: 'multi-node-multi-writer' })
+    delete Job.TaskGroups[0].Update
+    await nomad.call('PUT /v1/jobs', { Job: { ...Job, Type: 'batch', ...fields } })
+  }
+  const minutely = { Periodic: { Specs: ['* * * * *'] } }
+
+  for (const rpc of ['ControllerUnpublishVolume', 'NodeUnpublishVolume'] as const) {
+    const nomad = await start(t)
+    await nomad.plugins.put('sim', { mounts: true })
+    await nomad.exits.add({ job: 'tick' })
+    await nomad.faults.add({ rpc })
+    await sharing(nomad, minutely)
+    await nomad.clock.next()
+    await t.resolves(nomad.clock.settle(), `each launch fails in ${rpc}`)
+  }
+
+  const lagging = await start(t, '40s')
+  await periodic(lagging, '* * * * *')
+  await lagging.clock.next()
+  await t.resolves(lagging.clock.settle(), 'a launch takes longer than the pause between two')
+
+  const failing = await start(t, '10s')
+  await failing.faults.add({ rpc: 'NodeStageVolume' })
+  const { Job } = claimJob('web', 'db')
+  Job.TaskGroups[0].ReschedulePolicy = { Delay: 5e9, DelayFunction: 'constant', Unlimited: true }
+  await failing.call('PUT /v1/jobs', { Job })
+  await t.resolves(failing.clock.settle(), 'the lag is longer than the delay of a reschedule')
+})
+
 t.test('past its limit a move fails, with the clock where the work stopped', async (t) => {
   const { moveWork } = LIMITS
   Object.assign(LIMITS, { moveWork: 100 })

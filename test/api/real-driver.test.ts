@@ -167,7 +167,7 @@ t.test('an odd reply is an error, and no secret comes back in one', async (t) =>
   driver.overrides.ListSnapshots = () => ({ entries: [{}] })
   t.match(await nomad.send('GET /v1/volumes/snapshot?plugin_id=real'), { status: 500, text: /has no ID/ })
   driver.overrides.ListVolumes = () => ({ next_token: 'again' })
-  t.same(await nomad.leaks(), [])
+  await t.rejects(nomad.leaks(), { status: 409 })
   const nanoseconds = '1798580920097000001'
   driver.overrides.ListSnapshots = () => ({
     entries: [{ snapshot: { snapshot_id: 's', creation_time: { seconds: nanoseconds } } }],

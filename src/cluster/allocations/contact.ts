@@ -9,7 +9,7 @@ import {
 import { lostTime, RECONNECTED } from '../../domain/allocations/disconnect.ts'
 import { groupOf } from '../../domain/allocations/group.ts'
 import { advanceTasks } from '../../domain/allocations/lifecycle.ts'
-import { nextTaskTime, withTaskEvents } from '../../domain/allocations/task-states.ts'
+import { nextTaskTime, withClockSetBack, withTaskEvents } from '../../domain/allocations/task-states.ts'
 import type { Cluster } from '../cluster.ts'
 import { callOff, enqueue, jobsBehind } from '../evaluations/queue.ts'
 import { saveAllocations } from '../jobs/progress.ts'
@@ -60,8 +60,10 @@ export function resumeAllocations(cluster: Cluster, nodeId: string): void {
   })
 }
 
-/** An exit that fell due meanwhile happens now. */
-const reconnectTasks: TaskUpdate = (run, tasks) =>
-  advanceTasks(run, tasks).map((task) =>
+/** An exit that fell due meanwhile happens now. The clock may also have been set back while the node was out of reach. */
+const reconnectTasks: TaskUpdate = (run, tasks) => {
+  const inTime = tasks.map((task) => withClockSetBack(task, run.time))
+  return advanceTasks(run, inTime).map((task) =>
     task.state === 'dead' ? task : withTaskEvents(task, { type: 'Reconnected', time: run.time }),
   )
+}

@@ -17,6 +17,7 @@ import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { jobOf } from '../jobs/versions.ts'
 import { readyNodes } from '../nodes/ready.ts'
+import { loopOfAllocation } from '../work/loops.ts'
 import type { Step } from '../work/queue.ts'
 import { describeAllocation } from './describe.ts'
 import { updateTasks, type TaskUpdate } from './tasks.ts'
@@ -31,15 +32,7 @@ export const taskTimers: Step = {
     return `${verb} task ${next?.name} of ${describeAllocation(store, id)}`
   },
 
-  loopOf(store, id) {
-    const allocation = store.allocations.get(id)
-    const job = allocation && jobOf(store, allocation)
-    // A task may be restarted for ever, and so may its replacements, and those of a periodic job's next child.
-    return (
-      job &&
-      [job.Namespace, job.Dispatched ? job.ID : job.ParentID || job.ID, allocation.group, allocation.index].join()
-    )
-  },
+  loopOf: (store, id) => loopOfAllocation('task', store, id),
 
   followClock(cluster, all) {
     const timed = reachable(cluster.store, all)

@@ -14,6 +14,7 @@ import { noteStorageEvents } from '../claims/storage-events.ts'
 import type { Cluster } from '../cluster.ts'
 import { jobReader } from '../jobs/versions.ts'
 import { setUpServices } from '../services/registrations.ts'
+import { loopOfAllocation } from '../work/loops.ts'
 import { runDue, schedule, scheduleAfter, sleep, subjectsOf, type Step } from '../work/queue.ts'
 import { TOPICS, type Sleep } from '../work/waiters.ts'
 import { describeAllocation } from './describe.ts'
@@ -32,6 +33,7 @@ export const newStarts: Step = {
   run: (cluster, due) => startAll(cluster, cluster.store.allocations.among(subjectsOf(due))),
 
   describe: (store, id) => `start ${describeAllocation(store, id)}`,
+  loopOf: (store, id) => loopOfAllocation('start', store, id),
 
   /**
    * On Nomad a job's new allocations claim before its old ones have let go, unless they replace one on another node.
@@ -53,7 +55,7 @@ export const newStarts: Step = {
 export const retriedStarts: Step = {
   run: newStarts.run,
   describe: (store, id) => `try again to start ${describeAllocation(store, id)}`,
-  loopOf: (_store, id) => id,
+  loopOf: (store, id) => loopOfAllocation('retry', store, id),
 }
 
 /** Starts the allocations that found a volume taken, once they can have it. */

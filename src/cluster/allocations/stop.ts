@@ -5,6 +5,7 @@ import { release } from '../claims/release.ts'
 import type { Cluster } from '../cluster.ts'
 import { jobReader } from '../jobs/versions.ts'
 import { readyNodes } from '../nodes/ready.ts'
+import { loopOfAllocation } from '../work/loops.ts'
 import { schedule, scheduleAfter, subjectsOf, type Step } from '../work/queue.ts'
 import { describeAllocation } from './describe.ts'
 import { sleepsForPredecessor } from './predecessor.ts'
@@ -37,6 +38,7 @@ export const stops: Step = {
   },
 
   describe: (store, id) => `stop ${describeAllocation(store, id)}`,
+  loopOf: (store, id) => loopOfAllocation('stop', store, id),
 }
 
 /** A purge deletes allocations at once, but their tasks keep the volumes for as long as they take to stop. Runs inside a write. */

@@ -5,6 +5,7 @@ import { claimKey, splitClaimKey } from '../../domain/work.ts'
 import { groupBy } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
+import { loopOfAllocation } from '../work/loops.ts'
 import { schedule, scheduleAfter, subjectsOf, type Step } from '../work/queue.ts'
 import { noteStorageEvents } from './storage-events.ts'
 import { unpublishFromNode, type Unpublication } from './unpublish.ts'
@@ -38,7 +39,11 @@ export const releases: Step = {
     return `${claim?.hasFailed ? 'try again to release' : 'release'} volume ${claim?.volumeId} from ${claim?.nodeName}`
   },
 
-  loopOf: (_store, key) => key,
+  loopOf(store, key) {
+    const [allocationId, volumeId] = splitClaimKey(key)
+    const isRetry = store.claims.get(allocationId, volumeId)?.hasFailed
+    return loopOfAllocation(`${isRetry ? 'stuck' : 'release'} ${volumeId}`, store, allocationId)
+  },
 }
 
 /** Unpublishes claims of one volume, whose lock the caller holds. Gives the problems of those that are now stuck. */

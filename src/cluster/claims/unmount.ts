@@ -14,6 +14,7 @@ import { claimKey, splitClaimKey } from '../../domain/work.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { isStaged, nodePluginOf } from '../plugins/instances.ts'
+import { loopOfAllocation } from '../work/loops.ts'
 import { scheduleAfter, sleep, type Step } from '../work/queue.ts'
 import { TOPICS } from '../work/waiters.ts'
 import { noteStorageEvents } from './storage-events.ts'
@@ -50,7 +51,10 @@ export const unmountRetries: Step = {
     return `try again to unmount volume ${claim?.volumeId} on ${claim?.nodeName}`
   },
 
-  loopOf: (_store, subject) => subject,
+  loopOf(store, subject) {
+    const [allocationId, volumeId] = splitClaimKey(subject.slice(SUBJECT_PREFIX.length))
+    return loopOfAllocation(`unmount ${volumeId}`, store, allocationId)
+  },
 }
 
 function failedUnmount({ unmounts }: Store, subject: string): FailedUnmount | undefined {

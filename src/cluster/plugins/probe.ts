@@ -12,6 +12,7 @@ import { describeAllocation } from '../allocations/describe.ts'
 import type { Cluster } from '../cluster.ts'
 import { saveAllocations } from '../jobs/progress.ts'
 import { jobOf, jobReader } from '../jobs/versions.ts'
+import { loopOfAllocation } from '../work/loops.ts'
 import { schedule, scheduleAfter, type Step } from '../work/queue.ts'
 import { launch, saveInstances, type Launch } from './instances.ts'
 
@@ -52,6 +53,7 @@ export const probes: Step = {
   },
 
   describe: (store, id) => `probe the plugin of ${describeAllocation(store, id)}`,
+  loopOf: (store, id) => loopOfAllocation('probe', store, id),
 }
 
 /** The allocation may have been stopped, purged or lost since the probe was asked for. */

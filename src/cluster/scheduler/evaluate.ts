@@ -4,11 +4,11 @@ import type { Evaluation } from '../../domain/evaluations/evaluation.ts'
 import { distinctRules } from '../../domain/jobs/distinct.ts'
 import { runsOnEveryNode, type Job } from '../../domain/jobs/job.ts'
 import { entryFor } from '../../domain/jobs/summary.ts'
-import { jobKey } from '../../domain/work.ts'
 import { goQuote } from '../../lang/go-text.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { refreshStatus, updateSummary } from '../jobs/progress.ts'
+import { loopOfJob } from '../work/loops.ts'
 import type { Step } from '../work/queue.ts'
 import { applyPlan } from './apply.ts'
 import { block, blockedAfter, leavesQueued, resultOf } from './blocked.ts'
@@ -29,7 +29,13 @@ export const pendingEvaluations: Step = {
 
   loopOf(store, id) {
     const evaluation = store.evaluations.get(id)
-    return evaluation?.waitUntil ? jobKey(evaluation) : undefined
+    const job = evaluation && store.jobs.get(evaluation.namespace, evaluation.jobId)
+    if (!job) return undefined
+    if (evaluation.waitUntil) return `reschedule ${loopOfJob(job)}`
+    const { status, triggeredBy } = evaluation
+    // Any other job's evaluations come to an end, however many a rollout or a drain takes.
+    const isLaunched = job.ParentID && !job.Dispatched
+    return isLaunched || triggeredBy === 'alloc-failure' ? `${status} ${triggeredBy} ${loopOfJob(job)}` : undefined
   },
 }
 
@@ -38,6 +44,7 @@ export const blockedEvaluations: Step = {
   oneAtATime: true,
   wakesAfterLag: true,
   describe: (store, id) => `try again to place job ${store.evaluations.get(id)?.jobId}`,
+  loopOf: pendingEvaluations.loopOf,
 }
 
 /** `job` is absent once it has been purged. */

@@ -19,8 +19,6 @@ export interface SharedState {
   readonly locks: Locks
   /** The `workKey` of each piece of work that a running operation has taken. */
   readonly inFlight: Set<string>
-  /** The calls that real drivers have yet to answer. */
-  readonly unanswered: Set<{ plugin: string; rpc: string }>
   lag: number
   turn?: Operation
   onCommit(): void
@@ -124,19 +122,16 @@ export class Operation {
   }
 
   #ownDriver(): CsiClient {
-    const { driver, unanswered } = this.#shared
-    const ask = async <T>(plugin: string, rpc: string, send: () => Promise<T>): Promise<T> => {
-      if (!driver.isRemote(plugin)) return this.wait(send())
-      const call = { plugin, rpc }
+    const { driver } = this.#shared
+    const ask = async <T>(plugin: string, send: () => Promise<T>): Promise<T> => {
       // What a remote plugin does cannot be rolled back, so the rows that account for it are stored first.
-      await this.wait(nextTurn())
-      unanswered.add(call)
-      return this.wait(send().finally(() => unanswered.delete(call)))
+      if (driver.isRemote(plugin)) await this.wait(nextTurn())
+      return this.wait(send())
     }
     return {
-      launch: (endpoint, options) => ask(endpoint.plugin, 'Probe', () => driver.launch(endpoint, options)),
-      shutDown: (endpoint) => ask(endpoint.plugin, 'its shutdown', () => driver.shutDown(endpoint)),
-      call: (endpoint, rpc, request) => ask(endpoint.plugin, rpc, () => driver.call(endpoint, rpc, request)),
+      launch: (endpoint, options) => ask(endpoint.plugin, () => driver.launch(endpoint, options)),
+      shutDown: (endpoint) => ask(endpoint.plugin, () => driver.shutDown(endpoint)),
+      call: (endpoint, rpc, request) => ask(endpoint.plugin, () => driver.call(endpoint, rpc, request)),
     }
   }
 

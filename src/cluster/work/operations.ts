@@ -5,14 +5,17 @@ import { moveEnded } from '../../domain/refusals/clock.ts'
 import { regionClosed } from '../../domain/refusals/control.ts'
 import { stillBusy } from '../../domain/refusals/remote-plugins.ts'
 import { workKey } from '../../domain/work.ts'
-import type { Driver } from '../../driver/driver.ts'
+import type { Driver, Unanswered } from '../../driver/driver.ts'
 import { Locks } from '../../runtime/locks.ts'
 import type { Cluster, ClusterState } from '../cluster.ts'
 import { playForward, type ClockMove } from './clock-move.ts'
 import { Operation, type OperationOptions, type SharedState } from './operation.ts'
 import { nextDueTime, recoverWork } from './steps.ts'
 
-export type RunOptions = Pick<OperationOptions, 'onCall' | 'isControl'>
+export interface RunOptions extends Pick<OperationOptions, 'onCall' | 'isControl'> {
+  /** It waits for `holdOfReads`, and not for `hold`. */
+  isRead?: boolean
+}
 
 type Action<T> = (cluster: Cluster) => T | Promise<T>
 
@@ -69,7 +72,6 @@ export class Operations {
       driver,
       locks: new Locks(),
       inFlight: new Set(),
-      unanswered: new Set(),
       lag: 0,
       onCommit: () => {
         this.#lastCommit = { time: state.clock.now() }
@@ -107,6 +109,11 @@ export class Operations {
     return this.#exclusive
   }
 
+  /** While a real driver keeps an exclusive operation waiting, reads go on. */
+  get holdOfReads(): Promise<void> | undefined {
+    return this.#exclusive && this.#unanswered.length > 0 ? this.exclusiveWork : this.#exclusive
+  }
+
   get nextDueTime(): number | undefined {
     const time = nextDueTime(this.#shared.state.store)
     return time === Infinity ? undefined : time
@@ -114,7 +121,8 @@ export class Operations {
 
   /** Does the work and all that it causes, and commits. It waits for its own CSI calls, and for nobody else's. */
   run<T>(options: RunOptions, work: Action<T>): Promise<T> {
-    return this.#admit(() => new Operation(this.#shared, { onCall: this.#onCall, ...options }).perform(work))
+    const perform = (): Promise<T> => new Operation(this.#shared, { onCall: this.#onCall, ...options }).perform(work)
+    return this.#admit(perform, options.isRead)
   }
 
   /** Holds back new operations, awaits those in flight, and runs alone. All of its writes are kept, or none. */
@@ -149,8 +157,11 @@ export class Operations {
   }
 
   /** Runs once the moves of the clock that have been asked for are over, and holds back later ones. */
-  betweenMoves<T>(work: () => Promise<T>): Promise<T> {
-    return this.#shared.locks.holding(CLOCK_LOCK, work)
+  async betweenMoves<T>(work: () => Promise<T>, patience?: AbortSignal): Promise<T> {
+    const { locks } = this.#shared
+    // A lock's queue cannot be left, so the part of the wait that may be refused comes first.
+    if (patience) await this.#waitFor(locks.holding(CLOCK_LOCK, () => {}), patience)
+    return locks.holding(CLOCK_LOCK, work)
   }
 
   /** Makes the move that is under way, and those that wait for it, stop and fail. */
@@ -198,8 +209,8 @@ export class Operations {
     }
   }
 
-  async #admit<T>(operation: () => Promise<T>): Promise<T> {
-    while (this.#exclusive) await this.#exclusive
+  async #admit<T>(operation: () => Promise<T>, isRead = false): Promise<T> {
+    while (isRead ? this.holdOfReads : this.hold) await this.hold
     if (this.#isClosed) throw regionClosed(this.#shared.state.region)
     this.#running++
     try {
@@ -215,7 +226,7 @@ export class Operations {
     let release = (): void => {}
     this.#exclusive = new Promise((resolve) => (release = resolve))
     try {
-      if (this.#running > 0) await this.#untilIdle(patience)
+      while (this.#running > 0) await this.#waitFor(new Promise((resolve) => (this.#onIdle = resolve)), patience)
       this.#isExclusiveRunning = true
       return await work()
     } finally {
@@ -225,15 +236,16 @@ export class Operations {
     }
   }
 
-  async #untilIdle(patience?: AbortSignal): Promise<void> {
-    const idle = new Promise<void>((resolve) => (this.#onIdle = resolve))
-    while (this.#running > 0) {
-      const calls = patience?.aborted ? [...this.#shared.unanswered] : []
-      const plugin = calls[0]?.plugin
-      const rpcs = calls.filter((call) => call.plugin === plugin).map(({ rpc }) => rpc)
-      if (plugin !== undefined) throw stillBusy(plugin, rpcs)
-      await Promise.race([idle, sleep(PATIENCE_POLL_MS, undefined, { ref: false })])
+  async #waitFor(end: Promise<void>, patience?: AbortSignal): Promise<void> {
+    const hasEnded = end.then(() => true)
+    while (!(await Promise.race([hasEnded, sleep(PATIENCE_POLL_MS, false, { ref: false })]))) {
+      const [busy] = patience?.aborted ? this.#unanswered : []
+      if (busy) throw stillBusy(busy.plugin, busy.rpcs)
     }
+  }
+
+  get #unanswered(): Unanswered[] {
+    return this.#shared.driver.unanswered?.() ?? []
   }
 
   #setAlarm(at: number | undefined): void {

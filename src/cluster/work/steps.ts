@@ -14,6 +14,7 @@ import { drains } from '../nodes/drain-progress.ts'
 import { heartbeatTimeouts } from '../nodes/heartbeats.ts'
 import { nodeReports } from '../nodes/reports.ts'
 import { probes } from '../plugins/probe.ts'
+import { readySnapshots } from '../plugins/ready-snapshots.ts'
 import { blockedEvaluations, pendingEvaluations } from '../scheduler/evaluate.ts'
 import { lockExpiries } from '../variables/expiry.ts'
 import { serviceUpdates } from '../services/registrations.ts'
@@ -42,8 +43,7 @@ export const STEPS: Record<WorkKind, Step> = {
   heartbeat: heartbeatTimeouts,
   drain: drains,
   launch: launches,
-  // The plugin reads the clock for itself, so the time is all that there is to it.
-  snapshot: { run: () => {}, describe: (_store, subject) => `finish snapshot ${subject}` },
+  snapshot: readySnapshots,
   lock: lockExpiries,
 }
 

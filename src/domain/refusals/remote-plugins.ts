@@ -34,6 +34,9 @@ export const PATIENCE_MS = 5000
 export const stillBusy = (plugin: string, rpcs: readonly string[]): Refusal =>
   conflict(`${real(plugin)}, and has not yet answered ${[...new Set(rpcs)].join(', ')}. Try again once it has`)
 
+export const gaveNoList = (plugin: string): Refusal =>
+  conflict(`${real(plugin)}, and gave no list of its volumes. Check that it answers ListVolumes, and try again`)
+
 export const cannotUndo = (plugin: string, effect: RemoteEffect, error: string): Refusal =>
   conflict(`${real(plugin)}, and failed to remove its ${listed([effect])}: ${error}. Try again once it can`)
 

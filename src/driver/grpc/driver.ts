@@ -1,12 +1,14 @@
 // Puts real drivers in the simulated one's place, for the plugins that name a socket.
+import type { RemoteEffect } from '../../domain/plugins/remote.ts'
 import type { AttachedVolume } from '../../domain/plugins/storage.ts'
+import { gaveNoList } from '../../domain/refusals/remote-plugins.ts'
 import type { Store } from '../../store/store.ts'
 import type { Fingerprint } from '../csi.ts'
-import type { Driver } from '../driver.ts'
+import type { Driver, Listing } from '../driver.ts'
 import { undoingOf } from './effects.ts'
 import { listSnapshots, listVolumes } from './listings.ts'
 import type { RealDriver } from './real-driver.ts'
-import { rewind, untilAnswered, type Moment } from './rewind.ts'
+import { rewind, untilAnswered, without, type Moment } from './rewind.ts'
 
 export { MountFolders } from './mount-folders.ts'
 export { RealDriver } from './real-driver.ts'
@@ -45,14 +47,14 @@ export function withRealDrivers(simulated: Driver, drivers: readonly RealDriver[
     plugins: async () => [...new Set([...(await simulated.plugins()), ...byId.keys()])],
     deletionOf: (endpoint, id) => (byId.has(endpoint.plugin) ? {} : simulated.deletionOf(endpoint, id)),
     seed: simulated.seed,
-    async volumes(plugin) {
+    async volumes(plugin, listing) {
       const driver = byId.get(plugin)
-      return driver ? volumesOf(driver) : simulated.volumes(plugin)
+      return driver ? volumesOf(driver, listing) : simulated.volumes(plugin)
     },
-    async snapshots(plugin, limit) {
+    async snapshots(plugin, limit, listing) {
       const driver = byId.get(plugin)
       if (!driver) return simulated.snapshots(plugin, limit)
-      return ((await listSnapshots(driver.controller)) ?? []).filter((_, at) => limit < 0 || at < limit)
+      return ((await listSnapshots(driver.controller, listing)) ?? []).filter((_, at) => limit < 0 || at < limit)
     },
 
     async save() {
@@ -65,7 +67,11 @@ export function withRealDrivers(simulated: Driver, drivers: readonly RealDriver[
         restore: () => approach(moment).then(saved.restore),
       }
     },
-    prepareSave: () => untilAnswered(drivers),
+    unanswered: () =>
+      drivers.flatMap(({ plugin, unanswered }) =>
+        unanswered.size > 0 ? { plugin: plugin.id, rpcs: [...unanswered.values()] } : [],
+      ),
+    untilAnswered: () => untilAnswered(drivers),
     prepareReset: () => approach(new Map()),
     reset: () => approach(new Map()).then(simulated.reset),
 
@@ -77,18 +83,30 @@ export function withRealDrivers(simulated: Driver, drivers: readonly RealDriver[
 }
 
 /** The nodes in a list mean something only if the driver says so: csi-driver-host-path names one for every volume. */
-async function volumesOf(driver: RealDriver): Promise<AttachedVolume[]> {
-  const listed = await listVolumes(driver.controller)
-  if (listed && driver.controller?.fingerprint.capabilities.includes('LIST_VOLUMES_PUBLISHED_NODES')) return listed
-  const made = volumesMadeBy(driver)
-  return listed?.map((volume) => ({ ...volume, nodes: made.get(volume.id)?.nodes ?? [] })) ?? [...made.values()]
+async function volumesOf(driver: RealDriver, listing: Listing | undefined): Promise<AttachedVolume[]> {
+  const before = driver.effects()
+  const listed = await listVolumes(driver.controller, listing)
+  const capabilities = driver.controller?.fingerprint.capabilities ?? []
+  if (!listed && listing === 'exact' && capabilities.includes('LIST_VOLUMES')) throw gaveNoList(driver.plugin.id)
+  const now = driver.effects()
+  const made = volumesAmong(now)
+  if (!listed) return [...made.values()]
+
+  // A slow list may still hold what has been detached or deleted since it was asked for.
+  const undone = without(before, now)
+  const deleted = new Set(undone.filter(({ kind }) => kind === 'volume').map(({ name }) => name))
+  const detached = volumesAmong(undone)
+  const nodesOf = ({ id, nodes }: AttachedVolume): string[] =>
+    capabilities.includes('LIST_VOLUMES_PUBLISHED_NODES')
+      ? nodes.filter((node) => !detached.get(id)?.nodes.includes(node))
+      : (made.get(id)?.nodes ?? [])
+  return listed.filter(({ id }) => !deleted.has(id)).map((volume) => ({ ...volume, nodes: nodesOf(volume) }))
 }
 
 /** By the emulator's own account, which has only their IDs and their nodes. */
-function volumesMadeBy(driver: RealDriver): Map<string, AttachedVolume> {
+function volumesAmong(effects: readonly RemoteEffect[]): Map<string, AttachedVolume> {
   const volumes = new Map<string, AttachedVolume>()
-  for (const { request } of driver
-    .effects()
+  for (const { request } of effects
     .filter(({ kind }) => kind === 'volume' || kind === 'attachment')
     .map(undoingOf)) {
     const { volumeId: id, nodeId } = request as { volumeId: string; nodeId?: string }

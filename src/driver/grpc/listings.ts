@@ -6,6 +6,7 @@ import type { AttachedVolume, Snapshot } from '../../domain/plugins/storage.ts'
 import { Secrets } from '../../domain/secrets.ts'
 import { realTime } from '../../runtime/clock.ts'
 import type { CsiRequest, Page, PageRequest } from '../csi.ts'
+import type { Listing } from '../driver.ts'
 import type { Connection } from './connection.ts'
 import type { Service } from './service.ts'
 
@@ -15,26 +16,26 @@ interface Patience {
   attempts: number
 }
 
-const FOR_A_READ: Patience = { totalMs: 2000, attempts: 1 }
-/** A disk that is created without a list cannot be deleted by a reset, so this list is worth a longer wait. */
-const BEFORE_A_CREATE: Patience = { totalMs: 15_000, attempts: 3 }
+const QUICK: Patience = { totalMs: 2000, attempts: 1 }
+/** Without the list, a leak is missed, and a disk that is created cannot be deleted by a reset. */
+const PATIENT: Patience = { totalMs: 15_000, attempts: 3 }
 const RETRY_PAUSE_MS = 100
 
 export function listVolumes(
   controller: Service | undefined,
-  patience = FOR_A_READ,
+  listing?: Listing,
 ): Promise<AttachedVolume[] | undefined> {
-  return everyPage(controller, 'LIST_VOLUMES', patience, (connection, page, ms) =>
+  return everyPage(controller, 'LIST_VOLUMES', listing, (connection, page, ms) =>
     connection.list('ListVolumes', page, ms),
   )
 }
 
 export function listSnapshots(
   controller: Service | undefined,
-  patience = FOR_A_READ,
+  listing?: Listing,
   secrets = Secrets.NONE,
 ): Promise<Snapshot[] | undefined> {
-  return everyPage(controller, 'LIST_SNAPSHOTS', patience, (connection, page, ms) =>
+  return everyPage(controller, 'LIST_SNAPSHOTS', listing, (connection, page, ms) =>
     connection.list('ListSnapshots', { ...page, secrets }, ms),
   )
 }
@@ -49,8 +50,8 @@ export async function idsBefore(
   // The last probe may be a second old.
   if (controller.fingerprint.problem) await controller.probe()
   const listed = await (rpc === 'CreateVolume'
-    ? listVolumes(controller, BEFORE_A_CREATE)
-    : listSnapshots(controller, BEFORE_A_CREATE, (request as CsiRequest<typeof rpc>).secrets))
+    ? listVolumes(controller, 'exact')
+    : listSnapshots(controller, 'exact', (request as CsiRequest<typeof rpc>).secrets))
   return listed && new Set(listed.map(({ id }) => id))
 }
 
@@ -58,10 +59,11 @@ export async function idsBefore(
 async function everyPage<Entry>(
   controller: Service | undefined,
   capability: ControllerCapability,
-  { totalMs, attempts }: Patience,
+  listing: Listing | undefined,
   read: (connection: Connection, page: PageRequest, timeoutMs: number) => Promise<Page<Entry>>,
 ): Promise<Entry[] | undefined> {
   if (!controller?.fingerprint.capabilities.includes(capability) || controller.fingerprint.problem) return undefined
+  const { totalMs, attempts } = listing === 'quick' ? QUICK : PATIENT
   const deadline = realTime() + totalMs
   for (let attempt = 1; ; attempt++) {
     const pages = new Map<string, Entry[]>()

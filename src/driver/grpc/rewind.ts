@@ -51,7 +51,7 @@ function toUndo(driver: RealDriver, store: Store, then: readonly RemoteEffect[])
   return []
 }
 
-function without(effects: readonly RemoteEffect[], others: readonly RemoteEffect[]): RemoteEffect[] {
+export function without(effects: readonly RemoteEffect[], others: readonly RemoteEffect[]): RemoteEffect[] {
   const keys = new Set(others.map(keyOf))
   return effects.filter((effect) => !keys.has(keyOf(effect)))
 }

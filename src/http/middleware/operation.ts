@@ -24,7 +24,7 @@ async function perform(route: Route, call: OpenRequest): Promise<Answer> {
   }
   try {
     if (route.ownsOperation) return await route.handle(call)
-    const cause = { onCall, isControl: call.scope.isControl }
+    const cause = { onCall, isControl: call.scope.isControl, isRead: call.method === 'GET' }
     return await call.world.operations.run(cause, (cluster) => route.handle({ ...call, cluster }))
   } catch (error) {
     throw mistakenForDenial(asRefusal(error)) ?? error

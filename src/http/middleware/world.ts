@@ -66,7 +66,8 @@ export const awaitWorld: preHandlerHookHandler = ({ call }, _reply, done) => {
 /** A running exclusive operation has writes in the store that may yet be rolled back. A waiting one holds up no read. */
 function exclusiveWorkBefore({ world: { operations }, route, method }: OpenRequest): Promise<void> | undefined {
   const isNoOperation = route?.watch ?? (route?.ownsOperation && method === 'GET')
-  return isNoOperation ? operations.exclusiveWork : operations.hold
+  if (isNoOperation) return operations.exclusiveWork
+  return method === 'GET' ? operations.holdOfReads : operations.hold
 }
 
 async function outlastExclusiveWork(call: OpenRequest): Promise<void> {
