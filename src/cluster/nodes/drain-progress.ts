@@ -1,13 +1,11 @@
-// A drain moves services a few at a time, and lets batch jobs run. At its deadline, or once those are gone, it stops all the rest.
-// Plugins go last, whatever their type, because the others need them in order to give their volumes back.
+// A drain moves services a few at a time, and lets batch jobs run. It stops all the rest at its deadline, or once those
+// are gone. Plugins go last, whatever their type, because the others need them in order to give their volumes back.
 import { hasEnded, isWanted, type Allocation } from '../../domain/allocations/allocation.ts'
-import { isBeingKilled } from '../../domain/allocations/lifecycle.ts'
 import type { Job } from '../../domain/jobs/job.ts'
 import { pluginIdsOf } from '../../domain/jobs/plugins.ts'
 import { deadlineOf, withEvents, type Drain, type Node } from '../../domain/nodes/node.ts'
 import { jobKey } from '../../domain/work.ts'
 import { groupBy } from '../../lang/collections.ts'
-import { awaitedPredecessor } from '../allocations/predecessor.ts'
 import { requestTransition } from '../allocations/transitions.ts'
 import type { Cluster } from '../cluster.ts'
 import { enqueue, jobsBehind } from '../evaluations/queue.ts'
@@ -48,23 +46,18 @@ function advance(cluster: Cluster, node: Node, { forceAt, ignoreSystemJobs }: Dr
   const inTurn = groupBy(present, (allocation) => turnOf(readJob(allocation)))
 
   if (!isOverdue && ['service', 'batch', 'sysbatch'].some((turn) => inTurn.has(turn))) {
-    const services = groupBy(
-      allocations.filter((one) => turnOf(readJob(one)) === 'service'),
-      jobKey,
-    )
-    const jobs = [...services.values()].filter((ofJob) => !ofJob.every(hasEnded))
-    migrate(
-      cluster,
-      jobs.flatMap((ofJob) => nextToMigrate(cluster, ofJob)),
-    )
+    const services = allocations.filter((one) => turnOf(readJob(one)) === 'service')
+    const jobs = [...groupBy(services, jobKey).values()].filter((ofJob) => !ofJob.every(hasEnded))
+    const next = jobs.flatMap((ofJob) => nextToMigrate(cluster, ofJob))
+    migrate(cluster, next)
     return wait(forceAt ?? undefined, ...jobs.map(([{ namespace, jobId }]) => TOPICS.job(namespace, jobId)))
   }
 
   // Nomad stops all the rest at once, and waits for none of them. Only the steps that a lag spaces out are awaited here.
   const isReady = node.status === 'ready'
   const isAboutToStop = (allocation: Allocation): boolean =>
-    isReady && isLeaving(allocation) && !isBeingKilled(allocation.tasks) && !awaitedPredecessor(store, allocation)
-  if (present.some(isAboutToStop)) return wait()
+    isWanted(allocation) ? isLeaving(allocation) : store.work.get('stop', allocation.id)?.state === 'scheduled'
+  if (isReady && present.some(isAboutToStop)) return wait()
   const unmarked = (turn: string): Allocation[] => inTurn.get(turn)?.filter((one) => !isLeaving(one)) ?? []
   for (const turn of ['service', 'batch', 'sysbatch', 'system'].filter((each) => unmarked(each).length > 0)) {
     migrate(cluster, unmarked(turn), turn === 'batch' ? { withoutReplacement: true } : {})

@@ -35,19 +35,22 @@ export function putNode(cluster: Cluster, name: string, spec: NodeSpec): Node {
 
   // A change of status alone is no registration.
   const isAlone = known && isStatusChange && Object.keys(spec).length === 1
-  const node = isAlone
-    ? before
-    : store.ledger.write('NodeRegistration', () => {
-        const registered = register(cluster, configured(before, spec))
-        if (spec.hostVolumes) replaceStaticVolumes(store, before.id, staticVolumesOf(before.id, spec.hostVolumes))
-        if (spec.pool && spec.pool !== before.traits.pool) followIntoPool(store, before.id, spec.pool)
-        return registered
-      })
+  const node = isAlone ? before : registerAs(cluster, before, spec)
   if (node.traits.pool !== DEFAULT_POOL) spreadPlugins(cluster)
   const isOtherwisePlaced = node.datacenter !== before.datacenter || !isDeepStrictEqual(node.traits, before.traits)
   if (isStatusChange) (isSilent ? missHeartbeats : resumeHeartbeats)(cluster, node)
   else if (!known || isOtherwisePlaced || spec.hostVolumes) evaluateNode(cluster, node)
   return store.nodes.get(node.id) ?? node
+}
+
+function registerAs(cluster: Cluster, node: Node, spec: NodeSpec): Node {
+  const { store } = cluster
+  return store.ledger.write('NodeRegistration', () => {
+    const registered = register(cluster, configured(node, spec))
+    if (spec.hostVolumes) replaceStaticVolumes(store, node.id, staticVolumesOf(node.id, spec.hostVolumes))
+    if (spec.pool && spec.pool !== node.traits.pool) followIntoPool(store, node.id, spec.pool)
+    return registered
+  })
 }
 
 /** Stores the node as it describes itself, with all that it had yet to report. Runs inside a write. */
