@@ -71,7 +71,7 @@ t.test('a timeout and Ctrl-C end all of its processes, and remove its folders', 
     `sleep 60 & a=$!; timeout 60 sleep 60 & echo "$PWD $$ $a $!" > ${file}.new; mv ${file}.new ${file}; wait`
   async function expectGone(file: string) {
     const [folder, ...pids] = readFileSync(file, 'utf8').trim().split(' ')
-    await until('its processes to end', () => !pids.some(isRunning))
+    await until('its processes to end', () => !pids.some(isRunning), 10)
     t.notOk(existsSync(folder))
   }
   const file = scratch(t)
