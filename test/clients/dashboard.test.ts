@@ -1,80 +1,11 @@
-// Set SCREENSHOTS to a folder to keep pictures of the page.
-import { AxeBuilder } from '@axe-core/playwright'
-import { execFileSync } from 'node:child_process'
-import { chromium, type Page } from 'playwright-core'
-import t, { type Test } from 'tap'
+// The dashboard's frame: its buttons, regions, tokens and layout. dashboard-views.test.ts has what it tells of a world.
+import t from 'tap'
 import { packageFile } from '../../src/runtime/package-files.ts'
+import { button, gone, layoutFaults, screenshot, search, shows, violations, visit, withClaims } from '../support/browser.ts'
 import { withCommand } from '../support/command.ts'
 import { call } from '../support/http.ts'
 import { claimJob } from '../support/jobs.ts'
 import { startWorld } from '../support/world.ts'
-
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM_BIN ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim(),
-  args: ['--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'],
-})
-t.teardown(() => browser.close())
-t.setTimeout(600_000)
-
-/** The test fails if the page throws, or asks for anything from elsewhere. */
-async function visit(t: Test, address: string, path = 'ui'): Promise<Page> {
-  const context = await browser.newContext({ viewport: { width: 1280, height: 800 } })
-  const page = await context.newPage()
-  page.on('pageerror', (error) => t.fail(`the page threw ${error}`))
-  page.on('dialog', (dialog) => dialog.accept())
-  await page.route(
-    (url) => url.origin !== address,
-    (route) => {
-      t.fail(`the page asked for ${route.request().url()}`)
-      return route.abort()
-    },
-  )
-  t.teardown(() => context.close())
-  await page.goto(`${address}/_mock/${path}`)
-  return page
-}
-
-async function screenshot(page: Page, name: string, fullPage = true) {
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage })
-}
-
-const shows = (page: Page, part: string, text: string | RegExp) =>
-  page.locator(part, { hasText: text }).first().waitFor()
-const gone = (page: Page, part: string) => page.locator(part).waitFor({ state: 'detached' })
-const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name }).first()
-
-async function violations(page: Page): Promise<string[]> {
-  const found = await new AxeBuilder({ page }).analyze()
-  return found.violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
-}
-
-/** What is wider than the window or its box, and each short word that is broken across lines. */
-function layoutFaults(page: Page): Promise<string[]> {
-  return page.evaluate(`{
-    const boxes = [document.documentElement, ...document.querySelectorAll('section, .scrolls')]
-    const faults = boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => 'too wide: ' + box.outerHTML.slice(0, 80))
-    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT)
-    for (let text; (text = texts.nextNode()); ) {
-      if (text.parentElement.closest('.long, pre')) continue
-      for (const word of text.data.matchAll(/\\p{L}{2,}/gu)) {
-        const range = new Range()
-        range.setStart(text, word.index)
-        range.setEnd(text, word.index + word[0].length)
-        if (range.getClientRects().length > 1) faults.push('broken: ' + word[0])
-      }
-    }
-    faults
-  }`)
-}
-
-async function withClaims(t: Test, ...volumes: string[]) {
-  const scenario = {
-    volumes: volumes.map((id) => ({ id })),
-    claims: volumes.map((volume) => ({ volume, mode: 'write' })),
-  }
-  const nomad = await startWorld(t, { scenario })
-  return { nomad, page: await visit(t, nomad.address) }
-}
 
 t.test('it follows the world live, and its buttons work', async (t) => {
   const { nomad, page } = await withClaims(t)
@@ -127,6 +58,39 @@ t.test('a double click acts once, and the keyboard keeps its place', async (t) =
   t.equal(await page.locator(':focus').getAttribute('id'), 'claims-title')
 })
 
+t.test('Enter twice adds one fault, and a notice stays in its region', async (t) => {
+  const { nomad, page } = await withClaims(t, 'db')
+  await nomad.regions.add('worker')
+  await page.getByLabel('Volume', { exact: true }).press('Enter')
+  await shows(page, '#notice', 'Added fault-1')
+  await page.keyboard.press('Enter')
+
+  await nomad.faults.add({ rpc: 'ControllerUnpublishVolume', delayMs: 60_000 })
+  await button(page, /^Release/).click()
+  await shows(page, '#claims', 'unpublishing')
+  t.match(await nomad.faults.list(), { length: 2 })
+  await page.getByLabel('Region').first().selectOption('worker')
+  await shows(page, '#faults', 'Nothing is set to fail')
+  const released = page.waitForResponse(/overview\?region=global/)
+  await nomad.faults.clear()
+  await released
+  await page.waitForResponse(/activity\?region=worker/)
+  t.equal(await page.locator('#notice').textContent(), '')
+  await page.goBack()
+  await shows(page, '#notice', 'Released "db"')
+})
+
+t.test('a journal that cannot be loaded says so', async (t) => {
+  const nomad = await startWorld(t)
+  await nomad.faults.add({ path: '/_mock/overview/activity', status: 500 })
+  const page = await visit(t, nomad.address)
+  await shows(page, '#journal', 'The journal cannot be loaded')
+  t.notMatch(await page.locator('#journal').innerText(), 'No requests yet')
+  t.same(await violations(page), [])
+  await nomad.faults.clear()
+  await shows(page, '#journal', 'No requests yet')
+})
+
 t.test('the region is kept in the URL, and one that is gone is never mistaken for global', async (t) => {
   const { nomad, page } = await withClaims(t)
   await nomad.regions.add('worker')
@@ -153,7 +117,7 @@ t.test('a release tells how it went', async (t) => {
   const { nomad, page } = await withClaims(t, 'db')
   await nomad.faults.add({ rpc: 'ControllerUnpublishVolume', code: 'INTERNAL', message: 'busy', times: 1 })
   await button(page, /^Release/).click()
-  await shows(page, '#notice', /"db" is not released.*busy/)
+  await shows(page, '#notice', /Not released: "db".*stuck.*busy/)
   await shows(page, '#problems', /stuck claim.*db.*busy.*Retry/)
 
   await nomad.faults.add({ rpc: 'ControllerUnpublishVolume', delayMs: 60_000 })
@@ -165,7 +129,7 @@ t.test('a release tells how it went', async (t) => {
 
   await nomad.call('PUT /v1/jobs', claimJob('web', 'db'))
   await button(page, /^Release web/).click()
-  await shows(page, '#notice', 'the job "web" took it again')
+  await shows(page, '#notice', 'The job "web" took "db" again')
   t.same(await violations(page), [])
 })
 
@@ -184,16 +148,33 @@ t.test('a fault shows its ID and all that it does', async (t) => {
 })
 
 t.test('a long list says that it is cut short, and search finds the rest', async (t) => {
-  const { page } = await withClaims(t, ...Array.from({ length: 230 }, (_, number) => `data-${1000 + number}`))
+  const { nomad, page } = await withClaims(t, ...Array.from({ length: 230 }, (_, number) => `data-${1000 + number}`))
+  await nomad.send('GET /v1/jobs')
   await shows(page, '#claims', 'Showing 200 of 230 claims')
-  await page.getByLabel('Find a volume').fill('DATA-1229')
+  await search(page, 'DATA-1229')
   await shows(page, '#claims-title', /^Claims 1$/)
   await shows(page, '#claims', 'data-1229')
   t.same(await violations(page), [])
-  await page.getByLabel('Find a volume').fill('')
+  await search(page, '')
   await page.locator('#claims').getByRole('button', { name: 'Show more' }).click()
   await shows(page, '#claims', /data-1000.*data-1229/)
   t.equal(await page.locator('#claims li').count(), 230)
+
+  const press = async (key: string) => {
+    await page.keyboard.press(key)
+    return page.evaluate<string>('document.activeElement.ariaLabel ?? document.activeElement.textContent')
+  }
+  await page.getByRole('searchbox').focus()
+  const stops = []
+  while (stops.length < 40 && stops.at(-1) !== 'The entries') stops.push(await press('Tab'))
+  t.equal(stops.at(-1), 'The entries', 'Tab passes each list in one step')
+  await page.getByRole('group', { name: 'The claims' }).focus()
+  t.same(
+    [await press('ArrowDown'), await press('ArrowDown'), await press('ArrowDown'), await press('ArrowUp'), await press('Tab')],
+    ['data-1000', 'Release direct claim on data-1000', 'data-1001', 'Release direct claim on data-1000', 'The jobs'],
+  )
+  await page.getByRole('link', { name: 'Skip to the journal' }).press('Enter')
+  t.equal(await page.locator(':focus').getAttribute('id'), 'journal-title')
 })
 
 t.test('old data is marked, and the mark goes when the emulator is back', async (t) => {
@@ -243,16 +224,16 @@ t.test('the whole journal can be searched, and a selection outlasts new requests
   await nomad.send(`GET /v1/job/${encodeURIComponent('données')}`)
   await shows(page, '#journal .hint', 'has no job "données"')
   await page.locator('#journal .hint').selectText()
-  for (let number = 0; number < 120; number++) await nomad.create(`data-${number}`)
-  await shows(page, '#volumes', 'data-119')
+  for (let number = 0; number < 210; number++) await nomad.create(`data-${number}`)
+  await shows(page, '#volumes-title', '210')
   await shows(page, '#journal', 'Paused while text is selected')
   t.match(await page.evaluate('String(getSelection())'), 'has no job "données"')
 
   await page.evaluate('getSelection().empty()')
-  await shows(page, '#journal', 'Showing 100 of')
-  await page.getByLabel('Search the journal').fill('données')
+  await shows(page, '#journal', 'Showing 200 of')
+  await search(page, 'données')
   await shows(page, '#journal-title', /^Journal 1$/)
-  await page.getByLabel('Search the journal').fill('data-7/')
+  await search(page, 'data-7/')
   await page.locator('#journal summary', { hasText: /CreateVolume data-7 $/ }).click()
   t.same(await violations(page), [])
   t.match(await page.locator('#journal details[open]').innerText(), '"name": "data-7"')
@@ -266,11 +247,18 @@ t.test('names are text, and secrets stay away', async (t) => {
   await nomad.claims.add({ volume: name, mode: 'write', node: name })
   await nomad.call('PUT /v1/jobs', claimJob(name, name))
   await nomad.call('PUT /v1/volumes/snapshot', { Snapshots: [{ SourceVolumeID: name, Name: name }] })
-  for (const part of ['problems', 'jobs', 'volumes', 'claims', 'snapshots', 'journal']) {
-    await shows(page, `#${part}`, '<script>alert(1)')
+  await nomad.call('PUT /v1/var/db', { Items: { Name: 'hunter2' } })
+  await shows(page, '#journal', 'PUT /v1/var/db')
+  async function inspect(...parts: string[]) {
+    for (const part of ['problems', 'hazards', 'jobs', 'claims', 'snapshots', 'journal', ...parts]) {
+      await shows(page, `#${part}`, '<script>alert(1)')
+    }
+    t.equal(await page.locator('main script, main img').count(), 0)
+    t.notMatch(await page.content(), 'hunter2')
   }
-  t.equal(await page.locator('main script, main img').count(), 0)
-  t.notMatch(await page.content(), 'hunter2')
+  await inspect('volumes', 'nodes')
+  await page.locator('#volumes a').click()
+  await inspect('volume')
 })
 
 t.test('a busy world is readable on a laptop and on a phone', async (t) => {
@@ -285,6 +273,7 @@ t.test('a busy world is readable on a laptop and on a phone', async (t) => {
   await nomad.faults.add({ rpc: 'CreateVolume', code: 'DEADLINE_EXCEEDED', takesEffect: true, times: 3 })
   await nomad.clock.advance('2s')
   await nomad.create('cache')
+  await nomad.call('PUT /v1/volumes/snapshot', { Snapshots: [{ SourceVolumeID: 'uploads', Name: 'monday' }] })
   for (let poll = 0; poll < 14; poll++) {
     await nomad.clock.advance('1s')
     await nomad.send('GET /v1/job/report/allocations')
@@ -314,26 +303,12 @@ t.test('a busy world is readable on a laptop and on a phone', async (t) => {
   ] as const) {
     await page.setViewportSize({ width, height: 800 })
     await page.emulateMedia({ colorScheme })
-    await screenshot(page, `${width}-${colorScheme}`)
-    t.same([...(await layoutFaults(page)), ...(await violations(page))], [], `${width} px wide, ${colorScheme}`)
+    for (const view of ['region', 'volume']) {
+      if (view === 'volume') await page.locator('#volumes').getByRole('link', { name: 'postgres' }).first().click()
+      await shows(page, '#journal li', 'PUT /v1/jobs')
+      await screenshot(page, `${view}-${width}-${colorScheme}`)
+      t.same([...(await layoutFaults(page)), ...(await violations(page))], [], `${view}, ${width} px, ${colorScheme}`)
+    }
+    await page.goBack()
   }
-})
-
-t.test('Swagger UI finds a route, runs its example, and links back', async (t) => {
-  const nomad = await startWorld(t)
-  const page = await visit(t, nomad.address, 'docs')
-  const summaries = page.locator('.opblock-summary-description')
-  async function tryOut(search: string, summary: string) {
-    await page.locator('.operation-filter-input').fill(search)
-    await summaries.nth(1).waitFor({ state: 'detached' })
-    await page.getByText(summary).click()
-    await button(page, 'Try it out').click()
-    await button(page, 'Execute').click()
-    await shows(page, '.live-responses-table .response .response-col_status', '200')
-  }
-  await tryOut('Volumes storage CREATE', 'Create volumes in storage')
-  await tryOut('put registerJob', 'Register or update a job')
-  t.has(await nomad.claims.list(), [{ volume: 'db' }])
-  t.equal(await page.locator('.errors-wrapper').count(), 0)
-  t.equal(await page.getByRole('link', { name: 'Open the dashboard' }).getAttribute('href'), '/_mock/ui')
 })

@@ -1,0 +1,35 @@
+// Swagger UI. test/api/spec-examples.test.ts runs every example without a browser.
+import t from 'tap'
+import { button, screenshot, shows, visit } from '../support/browser.ts'
+import { startWorld } from '../support/world.ts'
+
+t.test("the API page finds a route, runs its example in the dashboard's region, and links back", async (t) => {
+  const nomad = await startWorld(t)
+  await nomad.regions.add('worker')
+  const page = await visit(t, nomad.address, 'ui?region=worker')
+  await page.getByRole('link', { name: 'API' }).click()
+  await shows(page, '.info', 'This page acts on the region worker')
+  const summaries = page.locator('.opblock-summary-description')
+  t.match(await summaries.first().innerText(), /^(Create|Register) volumes/)
+  await screenshot(page, 'api', false)
+
+  async function tryOut(search: string, status = '200') {
+    await page.locator('.operation-filter-input').fill(search)
+    await summaries.nth(1).waitFor({ state: 'detached' })
+    await summaries.click()
+    await button(page, 'Try it out').click()
+    await button(page, 'Execute').click()
+    await shows(page, '.live-responses-table .response .response-col_status', status)
+  }
+  await tryOut('Volumes storage CREATE')
+  await tryOut('put registerJob')
+  await tryOut('post claimVolume', '201')
+  await tryOut('deleteVolume')
+  await tryOut('put registerHostVolume')
+  await tryOut('readNode {id}')
+  t.has(await nomad.region('worker').claims.list(), [{ volume: 'db' }, { volume: 'cache' }])
+  t.strictSame([await nomad.volumeIds(), await nomad.journal.list()], [[], []])
+  t.equal((await nomad.region('worker').journal.list()).length, 6)
+  t.equal(await page.locator('.errors-wrapper').count(), 0)
+  t.equal(await page.getByRole('link', { name: 'Open the dashboard' }).getAttribute('href'), '/_mock/ui?region=worker')
+})
