@@ -1,6 +1,7 @@
-// Usage: npm run bench [-- nomad growth host-volumes features clock waking explore soak]. Without names it runs all but the soak.
+// Usage: npm run bench [-- nomad growth host-volumes features clock waking check explore soak]. Without names it runs all but the soak.
 import { cpus } from 'node:os'
 import { againstNomad } from './against-nomad.ts'
+import { check } from './check.ts'
 import { clock } from './clock.ts'
 import { exploration } from './explore.ts'
 import { features } from './features.ts'
@@ -17,6 +18,7 @@ const PARTS = new Map<string, () => Promise<void>>(
     features,
     clock,
     waking,
+    check,
     explore: exploration,
     soak,
   }),

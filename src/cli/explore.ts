@@ -1,6 +1,5 @@
 // `nomad-csi-mock explore`: reads the flags, and prints the progress and the findings.
 import { constants } from 'node:os'
-import { stripVTControlCharacters, styleText } from 'node:util'
 import { explore, type Exploration } from '../explore/explore.ts'
 import { CleanRunError, type Progress } from '../explore/explorer.ts'
 import { checkExploreOptions, type ExploreOptions } from '../explore/options.ts'
@@ -11,6 +10,7 @@ import { temporaryFolder } from '../runtime/temporary-folder.ts'
 import { commandTool } from './command-tool.ts'
 import { EXPLORE_FLAGS, FLAGS, readArguments, variableOf, without } from './flags.ts'
 import { onStopSignal } from './signals.ts'
+import { asText, counted, painted } from './terminal.ts'
 import { warnings } from './texts.ts'
 
 const SHOWN_OUTPUT_LINES = 5
@@ -129,19 +129,6 @@ function quoted(output: string, most: number): string[] {
   return output.trim() ? lines.map((line) => `| ${asText(line).slice(0, width)}`) : []
 }
 
-/** A terminal would obey the control characters. */
-function asText(line: string): string {
-  return stripVTControlCharacters(line).replace(/(?!\t)[\p{Cc}\p{Bidi_Control}]/gu, '\ufffd')
-}
-
 function abridged(items: readonly string[], most: number): string[] {
   return items.length > most ? [...items.slice(0, most), `and ${items.length - most} more`] : [...items]
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`
-}
-
-function painted(colour: 'red' | 'green', text: string): string {
-  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(colour, text) : text
 }

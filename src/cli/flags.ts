@@ -1,5 +1,6 @@
 // The command line and the environment, read into options.
 import { parseArgs } from 'node:util'
+import type { CheckOptions } from '../check/options.ts'
 import type { ExploreOptions } from '../explore/options.ts'
 import { parseBool } from '../lang/go-text.ts'
 import { InputError } from '../lang/input-error.ts'
@@ -80,6 +81,13 @@ export const EXPLORE_FLAGS: Flags<ExploreOptions> = {
   timeout: { option: 'timeout', type: 'text', argument: 'DURATION', help: 'For one run (from the clean runs)' },
   jobs: { option: 'jobs', type: 'number', argument: 'N', help: 'Trials at once (1)' },
   'max-trials': { option: 'maxTrials', type: 'number', argument: 'N', help: 'Refuse to play more than these (500)' },
+}
+
+export const CHECK_FLAGS: Flags<CheckOptions> = {
+  json: { option: 'json', type: 'switch', help: 'Print the report as JSON' },
+  var: { option: 'vars', type: 'texts', argument: 'NAME=VALUE', help: "Set a job's variable; repeatable" },
+  'var-file': { option: 'varFiles', type: 'texts', argument: 'FILE', help: 'Set the variables in this file; repeatable' },
+  exclude: { option: 'exclude', type: 'texts', argument: 'GLOB', help: 'Leave out what a .gitignore line would; repeatable' },
 }
 
 export const PLUGIN_FLAGS: Readonly<Record<string, Flag>> = {

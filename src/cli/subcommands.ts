@@ -1,5 +1,5 @@
 // The subcommands. Each is loaded only when it is asked for, so that none slows the server's start.
-import { EXPLORE_FLAGS, PLUGIN_FLAGS, type Flag } from './flags.ts'
+import { CHECK_FLAGS, EXPLORE_FLAGS, PLUGIN_FLAGS, type Flag } from './flags.ts'
 
 export interface Subcommand {
   /** What follows its name on the command line. */
@@ -15,6 +15,16 @@ export interface Subcommand {
 }
 
 export const SUBCOMMANDS = new Map<string, Subcommand>([
+  [
+    'check',
+    {
+      usage: '[flags] [PATH...]',
+      help: 'says whether the jobs and volumes under each PATH would deploy. It takes the flags that shape a world, and:',
+      flags: CHECK_FLAGS,
+      badInputStatus: 2,
+      load: () => import('./check.ts'),
+    },
+  ],
   [
     'explore',
     {

@@ -96,7 +96,7 @@ async function build(world: World, cluster: Cluster): Promise<void> {
     await putDisk(world, plugin, id, disk)
     giveStartingData(cluster.store, plugin, id)
   })
-  await addStorage(cluster, scenario)
+  await addStorage(world, cluster, scenario)
   await addJobs(cluster, scenario, 'others')
 }
 

@@ -14,12 +14,13 @@ import { ShapeError } from '../../lang/shape/check.ts'
 import { decodeJson } from '../../lang/shape/decode.ts'
 import { unknownName } from '../../lang/suggest.ts'
 import { Ids } from '../../runtime/ids.ts'
+import type { OneOfSet } from './file-sets.ts'
 import type { JobEntry, ScenarioJob } from './job-entry.ts'
 import { explained } from './slips.ts'
 import { readBytes, readTextFile } from './text-file.ts'
 
 /** Throws a `ShapeError`. The seed is for `uuidv4()`. */
-export function readScenarioJobs(entries: JobEntry[], folder: string, seed: number | undefined): ScenarioJob[] {
+export function readScenarioJobs(entries: OneOfSet<JobEntry>[], folder: string, seed: number | undefined): ScenarioJob[] {
   const ids = new Ids()
   if (seed !== undefined) ids.restart(`${seed} job files`)
   return entries.map((entry, at) => {
@@ -31,7 +32,7 @@ export function readScenarioJobs(entries: JobEntry[], folder: string, seed: numb
   })
 }
 
-function readEntry({ file, variables = {}, namespace }: JobEntry, folder: string, ids: Ids): ScenarioJob {
+function readEntry({ file, variables = {}, namespace, isOneOfSet }: OneOfSet<JobEntry>, folder: string, ids: Ids): ScenarioJob {
   const source = (name: string): SourceFile => {
     const path = isAbsolute(name) ? name : join(folder, name)
     return { name: path, text: readTextFile(path) }
@@ -42,7 +43,7 @@ function readEntry({ file, variables = {}, namespace }: JobEntry, folder: string
     const jobFile = source(file)
     const sent = jobOfApiJson(jobFile)
     if (sent) {
-      if (typeof variables === 'string' || Object.keys(variables).length > 0) {
+      if (!isOneOfSet && (typeof variables === 'string' || Object.keys(variables).length > 0)) {
         throw new ShapeError(['variables'], "a job in the API's JSON takes no variables")
       }
       return { job: placed(sent), submission: submissionOf('json', jobFile.text, '') }
@@ -51,7 +52,7 @@ function readEntry({ file, variables = {}, namespace }: JobEntry, folder: string
     const host = { uuid: () => ids.uuid(), files: filesIn(folder) }
     const { job, variableNames, undeclared } = readJobFile(jobFile, { variables: given, ...host })
     const [stray] = undeclared
-    if (stray) {
+    if (stray && !isOneOfSet) {
       const problem = unknownName('variable', stray.text, variableNames)
       if (typeof variables !== 'string') throw new ShapeError(['variables', stray.text], problem)
       throw new ShapeError([], `${given.name}:${positionOf(given, stray.range.start).line}: ${problem}`)
@@ -83,12 +84,14 @@ function located({ range, message, summary, others }: Diagnostic): ShapeError {
 }
 
 /** What `nomad job run -json` takes: a job as the API has it, with or without `{"Job": …}` around it. */
-function jobOfApiJson({ name, text }: SourceFile): SubmittedJob | undefined {
+export function jobOfApiJson({ name, text }: SourceFile): SubmittedJob | undefined {
   if (!text.trimStart().startsWith('{')) return undefined
   try {
     const data = plainJson(parseJson(text, { whole: true })) as Record<string, unknown>
-    const isApiJob = ['Job', 'ID', 'Name', 'TaskGroups'].some((key) => key in data)
-    return isApiJob ? decodeJson(submittedJob, encodeJson(data.Job ?? data)) : undefined
+    // Go reads keys in any letter case, and HCL's JSON form has `job` too.
+    const isApiJob = (value: unknown): boolean => Object.keys(value ?? {}).some((key) => /^(id|taskgroups)$/i.test(key))
+    const job = data.Job ?? [data.job, data].find(isApiJob) ?? ('Name' in data ? data : undefined)
+    return job === undefined ? undefined : decodeJson(submittedJob, encodeJson(job))
   } catch (error) {
     throw error instanceof InputError
       ? new InputError(`${name}: ${error.message}. ${error.advice ?? ''}`.trim())

@@ -7,9 +7,19 @@ const SLIPS: [sign: RegExp, advice: string][] = [
   [/^ *\/[/*].*\n *(\{|\S+:)/m, 'such a comment is only for HCL, or a scenario that ends in .json'],
 ]
 
-/** The problem, with its likely cause if one stands on that line or beside it. */
-export function explained(problem: string, text: string, line: number): string {
+/** Advice on a slip that stands on that line or beside it. */
+export function slipNear(text: string, line: number): string | undefined {
   const nearby = text.split('\n', line + 1).slice(Math.max(0, line - 2))
-  const advice = SLIPS.find(([sign]) => sign.test(nearby.join('\n')))?.[1]
+  return SLIPS.find(([sign]) => sign.test(nearby.join('\n')))?.[1]
+}
+
+/** The problem, with its likely cause. */
+export function explained(problem: string, text: string, line: number): string {
+  const advice = slipNear(text, line)
   return advice ? `${problem} (${advice})` : problem
+}
+
+/** An HCL 1 parser's own words quote the token that it met, which may be a secret that lacks its quotes. */
+export function withoutToken(reason: string): string {
+  return /^(Unknown token|key ')/.test(reason) ? 'expected key = "value", with the whole value in quotes' : reason
 }

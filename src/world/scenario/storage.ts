@@ -14,6 +14,8 @@ import { volumeKey, type Volume } from '../../domain/volumes/volume.ts'
 import { groupBy, memoised } from '../../lang/collections.ts'
 import { ShapeError } from '../../lang/shape/check.ts'
 import { giveStartingData } from '../problems/descent.ts'
+import type { World } from '../world.ts'
+import { makeRoomForCopy, reachable } from './copies.ts'
 import type { Scenario } from './load.ts'
 import { each, expectKnown, step } from './steps.ts'
 import {
@@ -32,7 +34,8 @@ interface VolumeUser {
 }
 
 /** A snapshot is taken right after its volume is made, so that a later volume can restore it. */
-export async function addStorage(cluster: Cluster, scenario: Scenario): Promise<void> {
+export async function addStorage(world: World, cluster: Cluster, scenario: Scenario): Promise<void> {
+  await each(cluster, scenario, 'volumes', scenario.volumes, (entry) => entry.isCopy && makeRoomForCopy(world, cluster, entry))
   const plugins = new Set(cluster.store.plugins.list().map(({ id }) => id))
   const namespaces = new Set(cluster.store.namespaces.list().map(({ name }) => name))
   const declared = (scenario.volumes ?? []).map((entry) => ({ entry, volume: volumeOfEntry(entry) }))
@@ -62,7 +65,7 @@ export async function addStorage(cluster: Cluster, scenario: Scenario): Promise<
       const add = isRegistration(entry) ? registerVolumes : createVolumes
       const snapshotId = sources.snapshots.resolve(volume.pluginId, volume.snapshotId)
       const cloneId = sources.volumes.resolve(volume.pluginId, volume.cloneId)
-      const { volumes } = await add(cluster, [{ ...volume, snapshotId, cloneId }])
+      const { volumes } = await add(cluster, [{ ...(entry.isCopy ? reachable(cluster, volume) : volume), snapshotId, cloneId }])
       for (const made of volumes) {
         sources.volumes.add(made.pluginId, made.id, storageIdOf(made))
         giveStartingData(cluster.store, made.pluginId, storageIdOf(made), { namespace: made.namespace, id: made.id })

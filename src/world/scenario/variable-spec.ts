@@ -6,6 +6,7 @@ import { InputError } from '../../lang/input-error.ts'
 import { decodeJson } from '../../lang/shape/decode.ts'
 import { map, object, optional, record, string, struct, type Of } from '../../lang/shape/shape.ts'
 import { unknownName } from '../../lang/suggest.ts'
+import { withoutToken } from './slips.ts'
 
 export const variableEntryShape = object({
   file: optional(string, 'A spec of `nomad var put`, in HCL or JSON, relative to the scenario. Keys beside it win'),
@@ -52,12 +53,10 @@ function hclSpecOf(source: string): Required<VariableEntry> {
   }
 }
 
-/** The parser's own words would quote the token that it met, which may be an item's value. */
 function parsedQuietly(source: string): HclItem[] {
   try {
     return parseHcl(source)
   } catch (error) {
-    if (!(error instanceof HclError) || !/^(Unknown token|key ')/.test(error.reason)) throw error
-    throw new HclError(error.at, 'expected key = "value", with the whole value in quotes')
+    throw error instanceof HclError ? new HclError(error.at, withoutToken(error.reason)) : error
   }
 }

@@ -74,6 +74,8 @@ export interface VolumeEntry extends Omit<Of<typeof volumeEntryShape>, 'capabili
   capabilities?: Partial<Capability>[]
   /** Only a spec file can state it, and only a registered volume keeps it. */
   capacity?: Int64
+  /** Whether it comes from `nomad volume status -json`, and so exists in storage. */
+  isCopy?: boolean
 }
 
 const KEYS_OF_ONE_TYPE = {

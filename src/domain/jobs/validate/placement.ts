@@ -6,7 +6,7 @@ import type { Affinity, Constraint, Spread } from '../blocks/placement.ts'
 import { isNodeTest } from '../constraints.ts'
 import { comparesAllocations } from '../distinct.ts'
 import type { Job } from '../job.ts'
-import { numbered, repeats, type Problems } from './problem.ts'
+import { advised, numbered, repeats, type Problems } from './problem.ts'
 
 type Preferences = Partial<Pick<Job, 'Affinities' | 'Spreads'>>
 
@@ -25,7 +25,10 @@ function* attributeProblems(target: string): Problems {
   const isKnown = /^\$\{(attr|meta|device)\./.test(target) || NODE_VARIABLES.has(target.slice(2, -1))
   if (!target.startsWith('${')) yield `attribute ${goQuote(target)} is missing an opening brace`
   else if (!target.endsWith('}')) yield `attribute ${goQuote(target)} is missing a closing brace`
-  else if (!isKnown) yield `unsupported attribute ${goQuote(target)}`
+  else if (!isKnown) {
+    const choices = [...NODE_VARIABLES.keys(), 'attr.KEY', 'meta.KEY'].map((name) => `\${${name}}`)
+    yield advised(`unsupported attribute ${goQuote(target)}`, `In place of ${target}, write one of ${choices.join(', ')}.`)
+  }
 }
 
 function valueProblems(kind: 'constraint' | 'affinity', { Operand, RTarget }: Constraint): Problems {

@@ -1,0 +1,116 @@
+// Files with the same job ID or volume ID cannot be in one cluster: they are environments, versions or examples.
+// So the files are dealt out to as few clusters as will do, and each job gets the volumes and plugins nearest to it.
+import { volumeIdOf } from '../domain/claims/claim.ts'
+import { hostVolumesOf } from '../domain/host-volumes/requests.ts'
+import type { Job, TaskGroup, VolumeRequest } from '../domain/jobs/job.ts'
+import { csiVolumes, pluginIdsOf } from '../domain/jobs/plugins.ts'
+import { HOME_REGION } from '../domain/region.ts'
+import { volumeKey } from '../domain/volumes/volume.ts'
+import { groupBy, memoised } from '../lang/collections.ts'
+import { LIMITS } from '../lang/limits.ts'
+import type { DeclaredJob, DeclaredVolume, Repository } from './files/repository.ts'
+import type { Verdict } from './verdict.ts'
+
+export interface Contents {
+  jobs: DeclaredJob[]
+  /** By `keyOfVolume`. */
+  volumes: Map<string, DeclaredVolume>
+  /** Several may have one name, each for another node. */
+  hostVolumes: DeclaredVolume[]
+}
+
+type Declared = DeclaredJob | DeclaredVolume
+/** What a cluster must have under each key. */
+type Needs = Map<string, Declared | string>
+
+export const keyOfVolume = ({ entry: { namespace, id = '' } }: DeclaredVolume): string => volumeKey({ namespace, id })
+export const keyOfHostVolume = ({ entry: { namespace, name = '' } }: DeclaredVolume): string =>
+  volumeKey({ namespace, id: name })
+const keyOfJob = ({ job }: DeclaredJob): string => `job ${job.Namespace} ${job.ID}`
+
+export function idsAskedFor(request: VolumeRequest, { Count }: TaskGroup): string[] {
+  const length = Math.min(Count, request.PerAlloc ? LIMITS.allocationsPerJob : 1)
+  return Array.from({ length }, (_, index) => volumeIdOf(request, index))
+}
+
+/** The keys of the volumes that `requestsOf` finds in the job's groups. */
+export function keysAskedFor(job: Job, requestsOf: (group: TaskGroup) => VolumeRequest[]): string[] {
+  const ids = job.TaskGroups.flatMap((group) => requestsOf(group).flatMap((request) => idsAskedFor(request, group)))
+  return ids.map((id) => volumeKey({ namespace: job.Namespace, id }))
+}
+
+export function dealOut({ jobs, volumes: all }: Repository, verdict: Verdict): Contents[] {
+  const isHost = ({ entry }: DeclaredVolume): boolean => entry.type === 'host'
+  const csi = all.filter((volume) => !isHost(volume))
+  const specified = new Set(csi.filter(({ entry }) => !entry.isCopy).map(keyOfVolume))
+  const volumes = csi.filter((volume) => !volume.entry.isCopy || !specified.has(keyOfVolume(volume)))
+  const specs = groupBy(volumes, keyOfVolume)
+  const hostSpecs = groupBy(all.filter(isHost), keyOfHostVolume)
+  const runners = groupBy(
+    jobs.flatMap((declared) => [...new Set(pluginIdsOf(declared.job))].map((id) => ({ id, declared }))),
+    ({ id }) => id,
+  )
+  const jobsOfPlugin = memoised((id: string) => [
+    ...groupBy(runners.get(id)?.map(({ declared }) => declared) ?? [], keyOfJob).values(),
+  ])
+
+  function gather(declared: Declared, needs: Needs, user: Declared): Needs {
+    const key = 'job' in declared ? keyOfJob(declared) : keyOfVolume(declared)
+    if (needs.has(key)) return needs
+    needs.set(key, declared)
+    const choices =
+      'job' in declared
+        ? keysAskedFor(declared.job, csiVolumes).map((each) => specs.get(each))
+        : jobsOfPlugin(declared.entry.plugin ?? '')
+    for (const rivals of choices) if (rivals) gather(nearestTo(user, rivals), needs, user)
+    return needs
+  }
+
+  const clusters: Needs[] = []
+  const dealt = new Set<Declared | string>()
+  const users = jobs.filter(({ job }) => pluginIdsOf(job).length === 0)
+  for (const declared of [...users, ...volumes, ...jobs]) {
+    if (dealt.has(declared)) continue
+    const needs = gather(declared, new Map(), declared)
+    if ('job' in declared && declared.region && declared.region !== HOME_REGION) needs.set('region', declared.region)
+    const wanted = [...needs]
+    let cluster = clusters.find((has) => wanted.every(([key, value]) => (has.get(key) ?? value) === value))
+    if (!cluster) clusters.push((cluster = new Map<string, Declared | string>()))
+    for (const [key, value] of wanted) cluster.set(key, value)
+    for (const value of needs.values()) dealt.add(value)
+  }
+
+  for (const rivals of [...groupBy(jobs, keyOfJob).values(), ...specs.values()]) {
+    const [first] = rivals
+    const name = 'job' in first ? `job "${first.job.ID}"` : `volume "${first.entry.id}"`
+    const files = new Set<string>(rivals.map(({ source }) => source.file))
+    if (files.size > 1) for (const file of files) verdict.assume(`Each cluster has only one of these as the ${name}`, file)
+  }
+  for (const { region } of jobs) if (region && region !== HOME_REGION && !region.includes('${')) verdict.assume('The regions exist', region)
+
+  return (clusters.length > 0 ? clusters : [new Map<string, Declared>()]).map((cluster, position) => {
+    const members = [...cluster.values()].filter((member) => typeof member !== 'string')
+    const own = members.filter((member) => 'job' in member)
+    const used = position === 0 ? hostSpecs.keys() : new Set(own.flatMap(({ job }) => keysAskedFor(job, hostVolumesOf)))
+    return {
+      jobs: own,
+      volumes: new Map(members.filter((member) => 'entry' in member).map((volume) => [keyOfVolume(volume), volume])),
+      hostVolumes: [...used].flatMap((key) => hostSpecs.get(key) ?? []),
+    }
+  })
+}
+
+/** By the folders that their paths start with, and then by the words that they share, such as `prod`. */
+function nearestTo(user: Declared, rivals: [Declared, ...Declared[]]): Declared {
+  if (rivals.length === 1) return rivals[0]
+  const folders = user.source.file.split(/[/\\]/).slice(0, -1)
+  const wordsOf = (text: string): string[] => text.toLowerCase().split(/[^a-z\d]+/)
+  const words = new Set(wordsOf(`${user.source.file} ${('job' in user && user.variant) || ''}`))
+  const closeness = ({ source: { file } }: Declared): number => {
+    const parts = file.split(/[/\\]/)
+    const shared = folders.findIndex((folder, at) => folder !== parts[at])
+    return 100 * (shared < 0 ? folders.length : shared) + wordsOf(file).filter((word) => words.has(word)).length - parts.length / 100
+  }
+  const scores = rivals.map(closeness)
+  return rivals[scores.indexOf(scores.reduce((a, b) => Math.max(a, b)))] ?? rivals[0]
+}

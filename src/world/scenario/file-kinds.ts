@@ -1,0 +1,105 @@
+// Tells Nomad's files apart by their content, from each other and from those of Consul, Vault, Packer and the rest.
+// A file need not parse to be told, so that a mistake in it is not taken for a sign of another kind.
+import { basename } from 'node:path'
+import { isValidName } from '../../domain/acl/validate.ts'
+import { flattened, foldKey, outlineOf, withKey, type Entry } from '../../lang/hcl/outline.ts'
+import { nearest } from '../../lang/suggest.ts'
+import { readHead } from './text-file.ts'
+import { isVolumeStatus } from './volume-status.ts'
+
+export type FileKind = 'job' | 'volume' | 'volume status' | 'policy' | 'namespace' | 'node pool' | 'variable'
+
+/** Every one of ours has one of these. Most other files are done with after this. */
+const ANY_SIGN = /\b(job|task|taskgroups|type|plugin_?id|policy|capabilities|name|node_pool|items|variable)\b/i
+const NOMAD_NAME = /\.(nomad|job)\b|\.hcl$/i
+const TERRAFORM_NAME = /\.(tf|tofu|tfvars|tfstate)(\.json|\.backup)?$/
+
+const keys = (names: string): string[] => names.split(' ').map(foldKey)
+const JOB_FILE_KEYS = keys('job variable variables locals')
+const VOLUME_KEYS = keys('id name namespace type plugin_id external_id capacity_min capacity_max capability node_id')
+const NAMESPACE_SIGNS = keys('quota capabilities node_pool_config NodePoolConfiguration')
+const NAMESPACE_KEYS = [
+  ...NAMESPACE_SIGNS,
+  ...keys('name description meta vault consul VaultConfiguration ConsulConfiguration CreateIndex ModifyIndex Hash'),
+]
+const VARIABLE_KEYS = keys('path namespace items lock create_index modify_index create_time modify_time')
+const OF_CONSUL_OR_VAULT = /_prefix$|^(acl|key|keyring|service|session|event|query|mesh|peering|partition|path)$/
+
+export function isTerraform(file: string): boolean {
+  return TERRAFORM_NAME.test(file)
+}
+
+/** By the start of the file, so that a huge one costs no more than another. Throws an `InputError`. */
+export function kindOfFile(file: string, head = readHead(file)): FileKind | undefined {
+  if (isTerraform(file) || head.startsWith('#!') || !ANY_SIGN.test(head)) return undefined
+  const start = firstStatement(head)
+  const isNamedSo = NOMAD_NAME.test(basename(file))
+  // Prose and programs quote our files too, but do not start as they do.
+  if (!isNamedSo && !/^([\w-]+\s*[={"]|\{|\[\s*[[{]|[%$]\{|<%|job\s)/.test(start)) return undefined
+  const top = outlineOf(head)
+  const startsWith = (names: string[]): boolean => isNamedSo || names.includes(top[0]?.key.replaceAll('_', '') ?? '')
+  const isJson = /^[[{]\s*["{]/.test(start)
+
+  if (isJson ? isJobInJson(top) : isJobInHcl(head, isNamedSo, startsWith(JOB_FILE_KEYS) || !/^\w/.test(start)))
+    return 'job'
+  if (isJson && top.some(({ key }) => key === 'PluginID')) return isVolumeStatus(head) ? 'volume status' : undefined
+  if (isVolumeSpec(top) && (isJson || startsWith(VOLUME_KEYS) || !/^\w/.test(start))) return 'volume'
+  if (isPolicy(top, isJson)) return 'policy'
+  if (top.length > 0 && top.every(({ key, labels }) => key === 'node_pool' && labels.length > 0)) return 'node pool'
+  if (isVariableSpec(file, top)) return 'variable'
+  return isNamespaceSpec(file, top, isJson) ? 'namespace' : undefined
+}
+
+function firstStatement(head: string): string {
+  return head.replace(/^(?:\s+|#.*|\/\/.*|\/\*[^]*?\*\/)*/, '').slice(0, 200)
+}
+
+/** Other programs have `job` blocks too, but none with groups or tasks in them. */
+function isJobInHcl(head: string, isNamedSo: boolean, startsAsOne: boolean): boolean {
+  const hasTasks = /^[^\S\n]*(group|task|dynamic)[^\S\n]+\S.*\{|\{\s*(group|task)\s+"/m.test(head)
+  const blocks = [...head.matchAll(/^[^\S\n]*(\w+)[^\S\n]*(?:["\u201c[{$]|[\w-]+ \{)/gm)].map(([, type = '']) => type)
+  if (blocks.includes('job')) return startsAsOne && (hasTasks || (isNamedSo && /^\s*(datacenters|type)\s*=/m.test(head)))
+  const [first = ''] = blocks.filter((type) => !JOB_FILE_KEYS.includes(type))
+  return isNamedSo && hasTasks && /^\s*driver\s*=/m.test(head) && nearest(first, ['job']) !== undefined
+}
+
+/** An allocation holds its job too. */
+function isJobInJson(top: Entry[]): boolean {
+  const inJob = flattened(withKey(top, 'job'))
+  const hasGroups = withKey([...top, ...inJob], 'TaskGroups').length > 0 || withKey(inJob, 'task').length > 0
+  return hasGroups && withKey(top, 'JobID', 'Diff').length === 0
+}
+
+function isVolumeSpec(top: Entry[]): boolean {
+  const has = (...names: string[]): boolean => withKey(top, ...names).length > 0
+  const isTyped = withKey(top, 'type').some(({ value = '' }) => /^(csi|host)$/i.test(value))
+  if (isTyped) return has('plugin_id', 'capability', 'capacity_min', 'external_id', 'node_id', 'host_path')
+  return has('plugin_id') && (has('capability') || (has('id') && has('type', 'capacity_min')))
+}
+
+/** Consul's `node` and `agent` rules have labels, and so has the `plugin` block of an agent. */
+function isPolicy(top: Entry[], isJson: boolean): boolean {
+  const grants = ({ entries }: Entry): boolean => withKey(entries, 'policy', 'capabilities', 'variables').length > 0
+  const labelled = withKey(top, 'namespace', 'namespaces', 'host_volume', 'node_pool')
+  const single = withKey(top, 'agent', 'node', 'operator', 'quota', 'plugin').filter(({ labels }) => !labels.length)
+  const rules = [...labelled.flatMap((block) => (isJson ? (block.entries ?? []) : block)), ...single]
+  const others = [...top, ...rules.flatMap(({ entries = [] }) => entries)]
+  const isMostlyRules = 2 * (labelled.length + single.length) >= top.length
+  return rules.some(grants) && isMostlyRules && !others.some(({ key }) => OF_CONSUL_OR_VAULT.test(key))
+}
+
+function isVariableSpec(file: string, top: Entry[]): boolean {
+  if (!withKey(top, 'items').some(({ entries }) => entries)) return false
+  if (/\.nv\.\w+$/.test(file)) return true
+  const isText = withKey(top, 'items').every(({ entries = [] }) => entries.every((item) => !item.entries))
+  return isText && withKey(top, 'path').length > 0 && top.every(({ key }) => VARIABLE_KEYS.includes(foldKey(key)))
+}
+
+/** Many a file has a name and a description, so without another sign only a sound one in HCL counts. */
+function isNamespaceSpec(file: string, top: Entry[], isJson: boolean): boolean {
+  const [name, second] = withKey(top, 'name')
+  if (!name || second || !top.every(({ key }) => NAMESPACE_KEYS.includes(foldKey(key)))) return false
+  const limits = withKey(top, 'capabilities').flatMap(({ entries = [] }) => entries)
+  if (/namespace|\bns\b/i.test(file) || limits.some(({ key }) => /^(en|dis)abled/i.test(key))) return true
+  return !isJson && file.endsWith('.hcl') && top.length > 1 && isValidName(name.value ?? '')
+}

@@ -1,0 +1,94 @@
+// `check` as a command, and what it does and does not read.
+import { mkdirSync, readdirSync, symlinkSync, truncateSync } from 'node:fs'
+import t from 'tap'
+import { packageFile } from '../../src/runtime/package-files.ts'
+import { runCommand } from '../support/command.ts'
+import { read } from '../support/manual.ts'
+import { checked, job, spec, volume, writeFiles } from '../support/repository.ts'
+import { scratch } from '../support/world.ts'
+
+const WRONG = job('wrong', { top: 'wrong' })
+const VARIABLE = { 'a.nomad': `variable "ids" {\ntype = list(string)\n}\n${job('a', { group: volume('${var.ids[0]}') })}`, 'a.hcl': spec('a') }
+
+t.test('the example gives the report that the manual shows', async (t) => {
+  const folder = packageFile('examples/repository')
+  const { code, stdout } = await runCommand(['check', folder])
+  t.equal(code, 1)
+  t.ok(read('docs/check.md').includes(stdout.replaceAll(`${folder}/`, '')), stdout)
+})
+
+t.test('--json, and the exit status', async (t) => {
+  const folder = writeFiles(scratch(t)('.'), VARIABLE)
+  const [sound, wrong, unset] = await Promise.all(
+    [['--var', 'ids=["a", "b"]'], ['--var=ids=["b"]'], []].map((flags) => runCommand(['check', '--json', ...flags, folder])),
+  )
+  t.strictSame([sound.code, wrong.code, unset.code], [0, 1, 2])
+  const report = JSON.parse(sound.stdout)
+  t.strictSame(Object.keys(report), ['jobs', 'problems', 'assumptions', 'skipped'])
+  t.strictSame(report.jobs, [{ id: 'a', namespace: 'default', file: `${folder}/a.nomad`, status: 'running' }])
+  t.has(JSON.parse(wrong.stdout).problems, [{ kind: 'blocked job', job: 'a', volume: 'b', file: `${folder}/a.nomad`, line: 9 }])
+  t.match(JSON.parse(unset.stdout).skipped, [/--var ids=/])
+  t.strictSame(readdirSync(folder), ['a.hcl', 'a.nomad'], 'nothing is written')
+})
+
+t.test('bad input ends with 2, and one line', async (t) => {
+  const path = scratch(t, { 'README.md': 'Nothing' })
+  const cases: [string[], RegExp][] = [
+    [[path('none')], /no such file/],
+    [[path('.')], /found no Nomad job/],
+    [['--var', 'hunter2'], /--var: expected NAME=VALUE\n$/],
+    [['--plugin', 'a=unix:///none.sock'], /real driver/],
+  ]
+  for (const [args, message] of cases) t.match(await runCommand(['check', ...args]), { code: 2, stdout: /^$/, stderr: message })
+})
+
+t.test('a flag beats a variable file, that the file beside the job, and that the environment', async (t) => {
+  const env = { NOMAD_VAR_ids: '["env"]' }
+  const asked = async (files: object, options = {}) =>
+    (await checked(t, { ...VARIABLE, 'other/given': 'ids = ["given"]', ...files }, options, env)).problems[0].volume
+  const beside = { 'a.vars.json': '{ "ids": ["beside"] }' }
+  t.equal(await asked({}), 'env')
+  t.equal(await asked(beside), 'beside')
+  t.equal(await asked(beside, { varFiles: ['other/given'] }), 'given')
+  t.equal(await asked(beside, { varFiles: ['other/given'], vars: ['ids=["flag"]'] }), 'flag')
+})
+
+t.test('.gitignore files and --exclude', async (t) => {
+  const files = {
+    '.gitignore': 'build/\n*.old\n',
+    'build/a.nomad': WRONG,
+    'jobs/.gitignore': '!kept.old\r\n/local.nomad\r\n',
+    'jobs/a.old': WRONG,
+    'jobs/kept.old': job('kept'),
+    'jobs/local.nomad': WRONG,
+    'jobs/deep/local.nomad': job('deep'),
+    'node_modules/a/a.nomad': WRONG,
+    'archive/2020/a.nomad': WRONG,
+    'jobs/draft-a.nomad': WRONG,
+  }
+  const { jobs, problems, skipped } = await checked(t, files, { exclude: ['archive/**', 'draft-*'] })
+  t.strictSame([jobs.map(({ id }: any) => id), problems], [['deep', 'kept'], []])
+  t.ok(skipped.includes('6 files or folders ignored or excluded'), skipped.join())
+})
+
+t.test('links, huge files and files outside do no harm', async (t) => {
+  const path = scratch(t, { 'secret.txt': 'hunter2' })
+  const reader = (file: string) => job('a', { top: `priority = file("${file}")` })
+  const folder = writeFiles(path('repository'), { 'a.nomad': reader('link'), 'b.nomad': reader(path('secret.txt')), 'c.nomad': job('c'), 'huge.bin': '', 'huge.nomad': job('huge') })
+  mkdirSync(`${folder}/loop`)
+  symlinkSync(folder, `${folder}/loop/again`)
+  symlinkSync(path('secret.txt'), `${folder}/link`)
+  for (const name of ['huge.bin', 'huge.nomad']) truncateSync(`${folder}/${name}`, 2 ** 32)
+  const { stdout } = await runCommand(['check', '--json', folder, `${folder}/c.nomad`])
+  const { jobs, problems, skipped } = JSON.parse(stdout)
+  t.match(jobs, { length: 1, 0: { id: 'c' } })
+  t.match(problems, { length: 1, 0: { reason: /huge.nomad: it is larger than the limit/ } })
+  t.equal(skipped.filter((text: string) => /outside the paths/.test(text)).length, 2)
+})
+
+t.test('a file is judged alike however it was saved', async (t) => {
+  const text = job('a', { group: volume('none') })
+  const forms = [`\ufeff${text.replaceAll('\n', '\r\n')}`, Buffer.from(`\ufeff${text}`, 'utf16le')]
+  for (const form of forms) t.has((await checked(t, { a: form })).problems, [{ volume: 'none', line: 6 }])
+  t.match((await checked(t, { a: Buffer.from(`# caf\xe9\n${text}`, 'latin1') })).problems, [{ reason: /not UTF-8/ }])
+})
