@@ -24,8 +24,8 @@ export interface Driver extends CsiClient {
   /** The plugins that may have something in storage, whether they run or not. */
   plugins(): Promise<string[]>
   /** What storage holds, seen without a CSI call: no fault strikes this, and no journal shows it. */
-  volumes(plugin: string): Promise<AttachedVolume[]>
-  snapshots(plugin: string, limit: number): Promise<Snapshot[]>
+  volumes(plugin: string, listing?: Listing): Promise<AttachedVolume[]>
+  snapshots(plugin: string, limit: number, listing?: Listing): Promise<Snapshot[]>
   /** What a `DeleteVolume` that succeeds does, where that is more or less than deleting the disk. */
   deletionOf(endpoint: Endpoint, id: string): Deletion
   /** Puts a disk into the storage of a plugin that is not remote, or changes one. */
@@ -33,11 +33,25 @@ export interface Driver extends CsiClient {
   save(): Promise<SavedStorage>
   /** Back to empty storage, with no plugin running. */
   reset(): Promise<void>
-  /** The slow part of `save` and of `reset`, which need hold nobody else up. They reject where those would. */
-  prepareSave?(): Promise<void>
+  /** The slow part of `reset`, which need hold nobody else up. Rejects where `reset` would. */
   prepareReset?(): Promise<void>
+  /** The calls that remote plugins have yet to answer. */
+  unanswered?(): Unanswered[]
+  /** Waits for those answers, and rejects after `PATIENCE_MS`. */
+  untilAnswered?(): Promise<void>
   /** Fails the calls that still wait for a remote plugin, so that none holds up a shutdown. */
   close(): Promise<void>
+}
+
+/**
+ * Where a remote plugin gives no list, the emulator's own account of what it made stands in. A `quick` listing waits
+ * only briefly before that, and an `exact` one rejects instead.
+ */
+export type Listing = 'quick' | 'exact'
+
+export interface Unanswered {
+  plugin: string
+  rpcs: string[]
 }
 
 export interface Deletion {

@@ -111,7 +111,7 @@ export function resetWorld(world: World): Promise<void> {
   const conclude = (hasSucceeded: boolean): void =>
     hasSucceeded ? forgetRequests(world) : undo.forEach((step) => step())
   world.operations.endMoves()
-  return alone(world, start ? start.storage.prepare : driver.prepareReset, reset, conclude)
+  return alone(world, start ? start.storage.prepare : driver.prepareReset, reset, { afterwards: conclude })
 }
 
 function saveSettings(world: World): () => void {

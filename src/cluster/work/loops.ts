@@ -11,5 +11,8 @@ export function loopOfJob(job: Job): string {
 /** An allocation shares its name with its replacements, and with its like in a periodic job's next child. */
 export function loopOfAllocation(what: string, store: Store, id: string): string {
   const allocation = store.allocations.get(id)
-  return [what, ...(allocation ? [loopOfJob(jobOf(store, allocation)), allocation.group, allocation.index] : [id])].join()
+  return [
+    what,
+    ...(allocation ? [loopOfJob(jobOf(store, allocation)), allocation.group, allocation.index] : [id]),
+  ].join()
 }

@@ -160,7 +160,11 @@ export class Operations {
   async betweenMoves<T>(work: () => Promise<T>, patience?: AbortSignal): Promise<T> {
     const { locks } = this.#shared
     // A lock's queue cannot be left, so the part of the wait that may be refused comes first.
-    if (patience) await this.#waitFor(locks.holding(CLOCK_LOCK, () => {}), patience)
+    if (patience)
+      await this.#waitFor(
+        locks.holding(CLOCK_LOCK, () => {}),
+        patience,
+      )
     return locks.holding(CLOCK_LOCK, work)
   }
 

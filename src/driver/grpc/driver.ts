@@ -106,9 +106,7 @@ async function volumesOf(driver: RealDriver, listing: Listing | undefined): Prom
 /** By the emulator's own account, which has only their IDs and their nodes. */
 function volumesAmong(effects: readonly RemoteEffect[]): Map<string, AttachedVolume> {
   const volumes = new Map<string, AttachedVolume>()
-  for (const { request } of effects
-    .filter(({ kind }) => kind === 'volume' || kind === 'attachment')
-    .map(undoingOf)) {
+  for (const { request } of effects.filter(({ kind }) => kind === 'volume' || kind === 'attachment').map(undoingOf)) {
     const { volumeId: id, nodeId } = request as { volumeId: string; nodeId?: string }
     const nodes = [...(volumes.get(id)?.nodes ?? []), ...(nodeId ? [nodeId] : [])]
     volumes.set(id, { id, bytes: 0, source: { snapshotId: '', volumeId: '' }, topologies: [], context: {}, nodes })

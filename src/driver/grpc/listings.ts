@@ -21,10 +21,7 @@ const QUICK: Patience = { totalMs: 2000, attempts: 1 }
 const PATIENT: Patience = { totalMs: 15_000, attempts: 3 }
 const RETRY_PAUSE_MS = 100
 
-export function listVolumes(
-  controller: Service | undefined,
-  listing?: Listing,
-): Promise<AttachedVolume[] | undefined> {
+export function listVolumes(controller: Service | undefined, listing?: Listing): Promise<AttachedVolume[] | undefined> {
   return everyPage(controller, 'LIST_VOLUMES', listing, (connection, page, ms) =>
     connection.list('ListVolumes', page, ms),
   )

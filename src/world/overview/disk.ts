@@ -18,7 +18,7 @@ export async function diskOf(store: Store, driver: Driver, name: VolumeName): Pr
   if (!key) return null
 
   const { plugin, id } = key
-  const listed = (await driver.volumes(plugin)).find((disk) => disk.id === id)
+  const listed = (await driver.volumes(plugin, 'quick')).find((disk) => disk.id === id)
   const nodes = nodesByExternalId(store)(plugin)
   const items = new Map(storage.filter((item) => item.plugin === plugin).map((item) => [keyOf(item), item]))
   const sourceOf = ({ source }: StorageItem): StorageItem | undefined => items.get(keyOf(source))

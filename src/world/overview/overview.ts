@@ -26,7 +26,7 @@ export async function overviewOf(world: World, regions: string[], request: Overv
   const { volume, prefix, withJournal } = request
   const disk = volume ? await diskOf(store, driver, volume) : null
   const snapshots = await snapshotsOf(store, driver, request, disk)
-  const allProblems = await problemsOf(world)
+  const allProblems = await problemsOf(world, 'quick')
   const problems = select(volume ? problemsAbout(store, volume, allProblems) : allProblems, request)
   const allHazards = store.hazards.all().reverse()
   const hazards = select(

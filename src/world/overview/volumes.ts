@@ -109,7 +109,7 @@ export async function snapshotsOf(
 }
 
 async function snapshotsIn(store: Store, driver: Driver, plugin: string): Promise<Row<'snapshots'>[]> {
-  const listed = new Map((await driver.snapshots(plugin, -1)).map((snapshot) => [snapshot.id, snapshot]))
+  const listed = new Map((await driver.snapshots(plugin, -1, 'quick')).map((snapshot) => [snapshot.id, snapshot]))
   // A real driver may be down, or have no list to give.
   const made = driver.isRemote(plugin) ? store.overview.snapshotIds(plugin) : []
   return [...new Set([...listed.keys(), ...made])].map((id) => {

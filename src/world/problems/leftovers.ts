@@ -10,6 +10,7 @@ import type { Node } from '../../domain/nodes/node.ts'
 import { CsiError } from '../../domain/plugins/grpc.ts'
 import type { VolumeName } from '../../domain/volumes/volume.ts'
 import { claimKey } from '../../domain/work.ts'
+import type { Listing } from '../../driver/driver.ts'
 import { formatBinarySize } from '../../lang/size.ts'
 import { formatTime } from '../../lang/time.ts'
 import { findStrays, nodesByExternalId, type Stray } from '../disks.ts'
@@ -61,14 +62,14 @@ function unseenStop({ allocationId, nodeName }: Claim): Explanation {
   }
 }
 
-export async function leaks(world: World): Promise<Finding[]> {
+export async function leaks(world: World, listing?: Listing): Promise<Finding[]> {
   const findingOf = (problem: Problem, owner?: VolumeName): Finding => {
     const likeness = `leak ${problem.id}`
     return { problem, source: owner ? sourceOfAttachment(owner) : likeness, likeness }
   }
   const nodesOf = nodesByExternalId(world.cluster.store)
   try {
-    return (await findStrays(world)).flatMap((stray) => {
+    return (await findStrays(world, listing)).flatMap((stray) => {
       const problem = leakOf(world, stray, nodesOf)
       return problem ? findingOf(problem, stray.owner) : []
     })

@@ -1,5 +1,6 @@
 // What is wrong in a world now. One cause is one problem, and work that is merely under way is none.
 import { listed } from '../../cluster/diagnosis/advice.ts'
+import type { Listing } from '../../driver/driver.ts'
 import { groupBy } from '../../lang/collections.ts'
 import type { World } from '../world.ts'
 import { failedAllocations, waitingAllocations } from './allocations.ts'
@@ -9,9 +10,9 @@ import { leaks, stuckClaims } from './leftovers.ts'
 import type { Problem } from './shape.ts'
 import { heldTasks } from './variables.ts'
 
-export async function problemsOf(world: World): Promise<Problem[]> {
+export async function problemsOf(world: World, listing?: Listing): Promise<Problem[]> {
   const { cluster } = world
-  const leaked = await leaks(world)
+  const leaked = await leaks(world, listing)
   const ofJobs = [...blockedJobs(cluster), ...waitingAllocations(cluster), ...failedAllocations(cluster)]
   const stalled = stalledDeployments(cluster, new Set(ofJobs.map(({ source }) => source)))
   const findings = [...stuckClaims(cluster), ...ofJobs, ...stalled, ...heldTasks(cluster), ...leaked]
