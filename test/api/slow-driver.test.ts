@@ -92,7 +92,10 @@ void t.test('a slow list gives the same leaks and problems as a quick one', asyn
   await nomad.call('DELETE /v1/volume/csi/db')
   await driver.usual('DeleteVolume', { volume_id: 'vol-db' })
   driver.overrides.ListVolumes = (request) => sleep(2500).then(() => driver.usual('ListVolumes', request))
-  t.same(await Promise.all([nomad.leaks(), nomad.problems()]), [[{ kind: 'volume', plugin: 'real', id: 'vol-theirs' }], []])
+  t.same(await Promise.all([nomad.leaks(), nomad.problems()]), [
+    [{ kind: 'volume', plugin: 'real', id: 'vol-theirs' }],
+    [],
+  ])
 })
 
 void t.test('without the list that a driver promises, leaks are not guessed', async (t) => {
