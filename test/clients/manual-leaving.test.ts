@@ -12,7 +12,7 @@ t.test('tasks.md and nodes.md', async (t) => {
   await nomad.call('PUT /v1/jobs', { Job })
 
   await evaluate(example('nodes', 'lost_after'), { nomad })
-  t.match(JSON.stringify(await nomad.call('GET /v1/job/db/allocations')), 'Client reconnected')
+  t.match((await nomad.send('GET /v1/job/db/allocations')).text, 'Client reconnected')
   await shell(example('nodes', 'node drain'), nomad.env)
   t.same(await nomad.attachments(), ['db@node-2'])
   await evaluate(example('tasks', 'stopsAfter'), { nomad })
