@@ -24,19 +24,35 @@ const DEFAULT_SEED = 0
 
 /** Rejects with an `InputError` if a path, a variable file or the scenario will not do. */
 export async function check(paths: readonly string[], options: CheckOptions, env: NodeJS.ProcessEnv): Promise<Report> {
-  const { vars = new Map<string, string>(), varFiles = [], exclude = [], seed = DEFAULT_SEED, quirks = {}, nodes } = options
+  const {
+    vars = new Map<string, string>(),
+    varFiles = [],
+    exclude = [],
+    seed = DEFAULT_SEED,
+    quirks = {},
+    nodes,
+  } = options
   const scenario = await loadScenario(options.scenario ?? { nodes: [] }, seed)
   const { profiles: plugins, remote } = sortPlugins(options, scenario)
-  if (remote[0]) throw new InputError(`plugin ${remote[0].id} is a real driver, and a check makes no disks. Give it a profile`)
+  if (remote[0])
+    throw new InputError(`plugin ${remote[0].id} is a real driver, and a check makes no disks. Give it a profile`)
 
   const verdict = new Verdict()
   const found = survey(paths, exclude, verdict)
-  if (found.ours.length === 0) throw new InputError(`found no Nomad job, volume spec, policy, namespace, pool or variable in ${paths.join(', ')}`)
+  if (found.ours.length === 0)
+    throw new InputError(`found no Nomad job, volume spec, policy, namespace, pool or variable in ${paths.join(', ')}`)
   const repository = readRepository(found, { vars, varFiles: varFiles.map(readVariableFile), env }, verdict)
   const isClusterGiven = options.scenario !== undefined && scenario.nodes !== undefined
   const areNodesGiven = isClusterGiven || nodes !== undefined
   const gaps = new Gaps(repository, verdict)
-  const inquiry = { repository, verdict, gaps, unusableRunnerOf: unusableRunners(repository), isClusterGiven, areNodesGiven }
+  const inquiry = {
+    repository,
+    verdict,
+    gaps,
+    unusableRunnerOf: unusableRunners(repository),
+    isClusterGiven,
+    areNodesGiven,
+  }
 
   for (const contents of dealOut(repository, verdict)) {
     const profiles = new Map<string, ProfileName | undefined>()

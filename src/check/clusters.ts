@@ -84,9 +84,11 @@ export function dealOut({ jobs, volumes: all }: Repository, verdict: Verdict): C
     const [first] = rivals
     const name = 'job' in first ? `job "${first.job.ID}"` : `volume "${first.entry.id}"`
     const files = new Set<string>(rivals.map(({ source }) => source.file))
-    if (files.size > 1) for (const file of files) verdict.assume(`Each cluster has only one of these as the ${name}`, file)
+    if (files.size > 1)
+      for (const file of files) verdict.assume(`Each cluster has only one of these as the ${name}`, file)
   }
-  for (const { region } of jobs) if (region && region !== HOME_REGION && !region.includes('${')) verdict.assume('The regions exist', region)
+  for (const { region } of jobs)
+    if (region && region !== HOME_REGION && !region.includes('${')) verdict.assume('The regions exist', region)
 
   return (clusters.length > 0 ? clusters : [new Map<string, Declared>()]).map((cluster, position) => {
     const members = [...cluster.values()].filter((member) => typeof member !== 'string')
@@ -109,7 +111,11 @@ function nearestTo(user: Declared, rivals: [Declared, ...Declared[]]): Declared 
   const closeness = ({ source: { file } }: Declared): number => {
     const parts = file.split(/[/\\]/)
     const shared = folders.findIndex((folder, at) => folder !== parts[at])
-    return 100 * (shared < 0 ? folders.length : shared) + wordsOf(file).filter((word) => words.has(word)).length - parts.length / 100
+    return (
+      100 * (shared < 0 ? folders.length : shared) +
+      wordsOf(file).filter((word) => words.has(word)).length -
+      parts.length / 100
+    )
   }
   const scores = rivals.map(closeness)
   return rivals[scores.indexOf(scores.reduce((a, b) => Math.max(a, b)))] ?? rivals[0]

@@ -42,18 +42,29 @@ export class Gaps {
     this.#repository = repository
     this.#verdict = verdict
     const templates = repository.unusable.filter(({ kind, problem }) => kind === 'volume' && !problem)
-    this.#makerOf = memoised(volumeMakers(templates.map(({ source }) => source), repository.others))
+    this.#makerOf = memoised(
+      volumeMakers(
+        templates.map(({ source }) => source),
+        repository.others,
+      ),
+    )
   }
 
   readonly #variableSetters = lazily(() => runByTerraform(this.#repository.others))
 
-  readonly #byName = lazily(() => groupBy(this.#repository.volumes, ({ entry }) => (entry.type === 'host' ? entry.name : entry.id)))
+  readonly #byName = lazily(() =>
+    groupBy(this.#repository.volumes, ({ entry }) => (entry.type === 'host' ? entry.name : entry.id)),
+  )
 
   /** The specs that no job asks for. */
   readonly #unused = lazily(() => {
     const { jobs, volumes } = this.#repository
-    const [csi, host] = [csiVolumes, hostVolumesOf].map((of) => new Set(jobs.flatMap(({ job }) => keysAskedFor(job, of))))
-    return volumes.filter((each) => (each.entry.type === 'host' ? !host?.has(keyOfHostVolume(each)) : !csi?.has(keyOfVolume(each))))
+    const [csi, host] = [csiVolumes, hostVolumesOf].map(
+      (of) => new Set(jobs.flatMap(({ job }) => keysAskedFor(job, of))),
+    )
+    return volumes.filter((each) =>
+      each.entry.type === 'host' ? !host?.has(keyOfHostVolume(each)) : !csi?.has(keyOfVolume(each)),
+    )
   })
 
   readonly #brokenSpecs = lazily(() =>
@@ -73,28 +84,39 @@ export class Gaps {
   specMeant(type: 'csi' | 'host', namespace: string, name: string): DeclaredVolume | undefined {
     const nameOf = ({ entry }: DeclaredVolume): string => (entry.type === 'host' ? entry.name : entry.id) ?? ''
     const unused = this.#unused()
-    const namesake = this.#byName().get(name)?.find((each) => unused.includes(each))
+    const namesake = this.#byName()
+      .get(name)
+      ?.find((each) => unused.includes(each))
     if (namesake) return namesake
     const alike = unused.filter(({ entry }) => (entry.type ?? 'csi') === type && entry.namespace === namespace)
     // The others of a series are no slips for each other.
-    const others = alike.filter((each) => nameOf(each).replace(/\d+/g, '') !== name.replace(/\d+/g, '') || type === 'csi')
+    const others = alike.filter(
+      (each) => nameOf(each).replace(/\d+/g, '') !== name.replace(/\d+/g, '') || type === 'csi',
+    )
     const guess = nearest(name, others.map(nameOf))
     return others.find((each) => nameOf(each) === guess) ?? alike.find(({ entry }) => entry.name === name)
   }
 
   /** Reports them, and gives their names. No node was inferred for a misfit, so none has its host volumes. */
-  volumesOf(store: Store, declared: DeclaredJob, { areNodesInferred, isMisfit }: Record<'areNodesInferred' | 'isMisfit', boolean>): Set<string> {
+  volumesOf(
+    store: Store,
+    declared: DeclaredJob,
+    { areNodesInferred, isMisfit }: Record<'areNodesInferred' | 'isMisfit', boolean>,
+  ): Set<string> {
     const { job } = declared
     const nodes = lazily(() => store.nodes.all())
     const isOnNoNode = (name: string): boolean => !nodes().some(({ id }) => store.nodeVolumes.get(id, name))
     const lacking = job.TaskGroups.flatMap((group) =>
       Object.values(group.Volumes ?? {}).flatMap((request) => {
         const ids = idsAskedFor(request, group).filter((id) =>
-          request.Type === 'csi' ? !store.volumes.get(job.Namespace, id) : request.Type === 'host' && !isMisfit && isOnNoNode(id),
+          request.Type === 'csi'
+            ? !store.volumes.get(job.Namespace, id)
+            : request.Type === 'host' && !isMisfit && isOnNoNode(id),
         )
         const unexplained = ids.filter((id) => !this.#isExplained(declared, group, request, id))
         const [first] = unexplained
-        if (first !== undefined) this.#report(store, declared, { group, request, ids: [first, ...unexplained.slice(1)] }, areNodesInferred)
+        if (first !== undefined)
+          this.#report(store, declared, { group, request, ids: [first, ...unexplained.slice(1)] }, areNodesInferred)
         return ids
       }),
     )
@@ -104,15 +126,20 @@ export class Gaps {
   /** Whether the volume has a file, which is to blame or cannot be judged. */
   #isExplained({ job, source }: DeclaredJob, group: TaskGroup, request: VolumeRequest, id: string): boolean {
     const refused = this.#refused.get(volumeKey({ namespace: job.Namespace, id }))
-    const problem = refused?.problem ?? this.#brokenSpecs().find(({ globs }) => globs.some((glob) => matchesGlob(glob, id)))?.problem
-    const isVariable = (): boolean => /\b(var|local)\./.test(lineText(source, placeOfRequest(source, group.Name, request).line))
+    const problem =
+      refused?.problem ?? this.#brokenSpecs().find(({ globs }) => globs.some((glob) => matchesGlob(glob, id)))?.problem
+    const isVariable = (): boolean =>
+      /\b(var|local)\./.test(lineText(source, placeOfRequest(source, group.Name, request).line))
     const elsewhere = (): string | undefined =>
       this.#makerOf(id) ?? (isVariable() ? this.#variableSetters().get(basename(source.file)) : undefined)
     const maker = problem ? undefined : (refused?.file ?? (request.Type === 'csi' ? elsewhere() : undefined))
     if (problem) this.#verdict.holdUp(problem, job)
     if (maker) {
       const copy = 'Save the output of `nomad volume status -json` among the files to check it.'
-      this.#verdict.cannotJudge(source.file, `its volume "${id.replace(/\[\d+\]$/, '')}" may come from ${maker}, which is not run. ${copy}`)
+      this.#verdict.cannotJudge(
+        source.file,
+        `its volume "${id.replace(/\[\d+\]$/, '')}" may come from ${maker}, which is not run. ${copy}`,
+      )
     }
     return Boolean(problem ?? maker)
   }
@@ -135,7 +162,11 @@ export class Gaps {
         : `Add a spec for it${areNodesInferred ? '' : ', or give a node of the scenario a static one'}.`
     const made = request.PerAlloc ? Number(/(\d+)\]$/.exec(id)?.[1]) : 0
     const isAboutPerAlloc = general.includes('per_alloc')
-    const remedy = [meant && !made && !isAboutPerAlloc && slipAdvice(meant, type, namespace, id), general, made > 0 && `Or lower the count to ${made}.`]
+    const remedy = [
+      meant && !made && !isAboutPerAlloc && slipAdvice(meant, type, namespace, id),
+      general,
+      made > 0 && `Or lower the count to ${made}.`,
+    ]
     this.#verdict.problem({
       kind: 'blocked job',
       id: `${type} volume ${namespace} ${id}`,
@@ -144,7 +175,10 @@ export class Gaps {
         type === 'csi'
           ? `missing CSI Volume ${id}: no file declares ${names} in the namespace "${namespace}".`
           : `missing compatible host volumes: no node has ${names}.`,
-      remedy: remedy.filter(Boolean).join(' ').replace(/([?.]) (Create|Add) /, (_, stop: string, verb: string) => `${stop} Otherwise ${verb.toLowerCase()} `),
+      remedy: remedy
+        .filter(Boolean)
+        .join(' ')
+        .replace(/([?.]) (Create|Add) /, (_, stop: string, verb: string) => `${stop} Otherwise ${verb.toLowerCase()} `),
       job: job.ID,
       namespace,
       group: group.Name,

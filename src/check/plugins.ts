@@ -28,7 +28,9 @@ export function unusableRunners({ unusable }: Repository): (plugin: string) => U
   const runners = unusable
     .filter(({ kind, source }) => kind === 'job' && /csi_?plugin/i.test(source.text))
     .flatMap((file) => {
-      const blocks = withKey(flattened(file.source.outline()), 'csi_plugin', 'CSIPluginConfig').filter(({ entries }) => entries)
+      const blocks = withKey(flattened(file.source.outline()), 'csi_plugin', 'CSIPluginConfig').filter(
+        ({ entries }) => entries,
+      )
       const ids = blocks.map(({ entries }) => withKey(entries, 'id')[0]?.value ?? '*')
       const isJson = file.source.text.trimStart().startsWith('{')
       const globs = ids.length > 0 || isJson ? ids : ['*']
@@ -39,7 +41,11 @@ export function unusableRunners({ unusable }: Repository): (plugin: string) => U
 }
 
 /** For a plugin that no job runs: the one that was probably meant. Without one, it is taken to be run from elsewhere. */
-export function pluginMeant(plugin: string, { jobs, volumes }: Repository, given: readonly string[]): string | undefined {
+export function pluginMeant(
+  plugin: string,
+  { jobs, volumes }: Repository,
+  given: readonly string[],
+): string | undefined {
   const run = jobs.flatMap(({ job }) => job.TaskGroups.flatMap(pluginTasks)).map(({ id }) => id)
   const named = new Set(volumes.map(({ entry }) => entry.plugin))
   const unused = [...new Set(run)].filter((id) => !named.has(id))

@@ -144,7 +144,9 @@ export class Trial {
   async #addNodes(): Promise<void> {
     const { gaps, unusableRunnerOf } = this.#inquiry
     const isEverywhere = (plugin: string): boolean => this.#givenPlugins.includes(plugin) || !!unusableRunnerOf(plugin)
-    const isSlip = memoised((namespace: string) => memoised((name: string) => !!gaps.specMeant('host', namespace, name)))
+    const isSlip = memoised((namespace: string) =>
+      memoised((name: string) => !!gaps.specMeant('host', namespace, name)),
+    )
     const knowns = { isEverywhere, isSlip: (namespace: string, name: string) => isSlip(namespace)(name) }
     const inference = (this.#inference = inferNodes(this.#contents, knowns, this.#verdict))
     const specs = inference.nodes.map((node) => ({ node, ...specOf(node, inference.drivers) }))
@@ -154,7 +156,9 @@ export class Trial {
       const name = wanted ?? nameFor(node, isFree)
       const refusal = await this.#act((cluster) => this.#nodeIds.set(node, putNode(cluster, name, spec).id))
       if (refusal) throw new InputError(`cannot infer the nodes: ${refusal.message}. List them in a --scenario`)
-      const traits = [...chosenValues(node)].map(([target, value]) => (value === undefined ? `no ${target}` : `${target} = ${value}`))
+      const traits = [...chosenValues(node)].map(([target, value]) =>
+        value === undefined ? `no ${target}` : `${target} = ${value}`,
+      )
       const where = spec.datacenter ? [] : ['${node.datacenter} = dc1']
       this.#verdict.assume(`A node with room for its jobs has ${[...where, ...traits].join(', ')}`)
     }
@@ -164,10 +168,12 @@ export class Trial {
     const { store } = this.#world.cluster
     const { node = '', name = '' } = volume.entry
     const homes = [...(this.#inference?.homes.get(volume) ?? [])].flatMap((home) => this.#nodeIds.get(home) ?? [])
-    if (homes.length > 1) this.#verdict.assume('These are applied once for each node that needs them', volume.source.file)
+    if (homes.length > 1)
+      this.#verdict.assume('These are applied once for each node that needs them', volume.source.file)
     for (const nodeId of homes.length > 0 ? homes : [findNode(store, node)?.id ?? node]) {
       const isThere = (id: string): boolean => store.hostVolumes.named(id, name) !== undefined
-      if (nodeId ? isThere(nodeId) : this.#world.blueprint.scenario?.volumes?.some((each) => each.name === name)) continue
+      if (nodeId ? isThere(nodeId) : this.#world.blueprint.scenario?.volumes?.some((each) => each.name === name))
+        continue
       const refusal = await this.#act((cluster) => applyHostVolume(cluster, volume, nodeId))
       if (refusal) return this.#refuse(volume, refusal)
     }
@@ -183,21 +189,38 @@ export class Trial {
     const tasks = runners.flatMap(({ job }) => tasksOfPlugin(job, id))
     const isGiven = this.#givenPlugins.includes(id)
     const { plugins, scenario } = this.#world.blueprint
-    const profile = isGiven ? (plugins?.[id] ?? scenario?.plugins?.find((each) => each.id === id)?.profile) : profileOfPlugin(tasks)
+    const profile = isGiven
+      ? (plugins?.[id] ?? scenario?.plugins?.find((each) => each.id === id)?.profile)
+      : profileOfPlugin(tasks)
     this.#profiles.set(id, profile)
-    if (!isGiven) this.#verdict.assume(profile ? `The profile ${profile} fits the plugins` : 'No profile is known for these plugins, so they take any volume', id)
+    if (!isGiven)
+      this.#verdict.assume(
+        profile
+          ? `The profile ${profile} fits the plugins`
+          : 'No profile is known for these plugins, so they take any volume',
+        id,
+      )
     for (const declared of runners) await this.#runJob(declared)
     if (isGiven) return state
 
     const unusable = this.#inquiry.unusableRunnerOf(id)
     const isWhole = hasRole(tasks, 'node') && hasRole(tasks, 'controller')
-    state.problem = runners.map((declared) => this.#problemsOf.get(declared)).find(Boolean) ?? (isWhole ? undefined : unusable?.problem)
+    state.problem =
+      runners.map((declared) => this.#problemsOf.get(declared)).find(Boolean) ??
+      (isWhole ? undefined : unusable?.problem)
     if (!state.problem && !unusable) {
       if (runners.length > 0) return state
-      state.runs = !this.#inquiry.isClusterGiven && !pluginMeant(id, this.#inquiry.repository, this.#givenPlugins.filter((each) => each !== 'sim'))
+      state.runs =
+        !this.#inquiry.isClusterGiven &&
+        !pluginMeant(
+          id,
+          this.#inquiry.repository,
+          this.#givenPlugins.filter((each) => each !== 'sim'),
+        )
       if (!state.runs) return state
     }
-    if (!state.problem && !isWhole) this.#verdict.assume('These plugins run on every node, by jobs that were not tried', id)
+    if (!state.problem && !isWhole)
+      this.#verdict.assume('These plugins run on every node, by jobs that were not tried', id)
     await this.#act((cluster) => putPlugin(cluster, id, { profile }))
     return state
   }
@@ -215,10 +238,20 @@ export class Trial {
       const meant = pluginMeant(plugin, this.#inquiry.repository, this.#givenPlugins)
       const remedy = `${meant ? `Did you mean "${meant}"? Otherwise add` : 'Add'} the plugin's jobs, or say that it runs with --plugin ${shellWord(`${plugin}=sim`)}.`
       const reason = `no CSI plugin named: ${plugin} could be found. No job has a csi_plugin block with that id.`
-      const problem = this.#verdict.problem({ ...about, id: `plugin ${plugin}`, ...placeOfKey(source, 'plugin_id'), reason, remedy })
+      const problem = this.#verdict.problem({
+        ...about,
+        id: `plugin ${plugin}`,
+        ...placeOfKey(source, 'plugin_id'),
+        reason,
+        remedy,
+      })
       return this.#inquiry.gaps.noteRefusal(volume, problem)
     }
-    const storage = { world: this.#world, profile: PROFILES[this.#profiles.get(plugin) ?? 'sim'], knowsTopologies: this.#inquiry.isClusterGiven }
+    const storage = {
+      world: this.#world,
+      profile: PROFILES[this.#profiles.get(plugin) ?? 'sim'],
+      knowsTopologies: this.#inquiry.isClusterGiven,
+    }
     const refusal = await this.#act((cluster) => applyVolume(cluster, volume, storage, this.#verdict))
     if (!refusal) return
     if (!/has no controller/.test(refusal.message)) return this.#refuse(volume, refusal)
@@ -235,13 +268,21 @@ export class Trial {
   #refuse(volume: DeclaredVolume, refusal: Refusal): void {
     const { source, entry } = volume
     const { externalId = '', node = '', parameters = {}, context = {} } = entry
-    if (entry.isCopy || [externalId, node, ...Object.values(parameters), ...Object.values(context)].some(hasPlaceholder)) {
+    if (
+      entry.isCopy ||
+      [externalId, node, ...Object.values(parameters), ...Object.values(context)].some(hasPlaceholder)
+    ) {
       this.#verdict.skip(`${source.file} lacks some values, without which "${entry.id || entry.name}" is refused.`)
       return this.#inquiry.gaps.noteRefusal(volume)
     }
     const mistake = refusalIn(source, refusal, [entry.id ?? '', entry.name ?? '', entry.plugin ?? ''])
     const about = { volume: entry.id || entry.name, namespace: entry.namespace, plugin: entry.plugin }
-    const problem = this.#verdict.problem({ kind: 'refused volume', ...about, ...mistake, remedy: forFiles(mistake.remedy) })
+    const problem = this.#verdict.problem({
+      kind: 'refused volume',
+      ...about,
+      ...mistake,
+      remedy: forFiles(mistake.remedy),
+    })
     this.#inquiry.gaps.noteRefusal(volume, problem)
   }
 
@@ -265,18 +306,27 @@ export class Trial {
     const job = { ...lenient, Periodic: null, ParameterizedJob: null, Multiregion: null }
     const refusal = await this.#submit(job)
     if (refusal) {
-      report({ ...about, ...placeInJob(source, [], refusal.hint), reason: sentence(refusal.message), remedy: refusal.hint })
+      report({
+        ...about,
+        ...placeInJob(source, [], refusal.hint),
+        reason: sentence(refusal.message),
+        remedy: refusal.hint,
+      })
       return this.#verdict.job(outcome)
     }
     const misfits = this.#inference?.misfits.get(declared) ?? []
     const zones = isClusterGiven ? [] : zoneProblems(declared, this.#contents)
     for (const problem of [...misfits.map((misfit) => misfitProblem(misfit, declared)), ...zones]) report(problem)
-    const lacking = gaps.volumesOf(cluster.store, declared, { areNodesInferred: !areNodesGiven, isMisfit: misfits.length > 0 })
+    const lacking = gaps.volumesOf(cluster.store, declared, {
+      areNodesInferred: !areNodesGiven,
+      isMisfit: misfits.length > 0,
+    })
     gaps.variablesOf(cluster.store, declared, isClusterGiven)
 
     const setting = { cluster, contents: this.#contents, areNodesInferred: !areNodesGiven }
     const troubles = await this.#troublesOf(job)
-    const isNew = ({ group, volume = '' }: Problem): boolean => !lacking.has(volume) && !misfits.some((misfit) => misfit.group === group)
+    const isNew = ({ group, volume = '' }: Problem): boolean =>
+      !lacking.has(volume) && !misfits.some((misfit) => misfit.group === group)
     const problems = troubles.filter(isNew).flatMap((trouble) => explained(trouble, declared, setting) ?? [])
     const causes = volumes.flatMap(({ entry }) => this.#plugins.get(entry.plugin ?? '')?.problem ?? [])
     for (const cause of causes) this.#verdict.holdUp(cause, written)
@@ -290,7 +340,7 @@ export class Trial {
     }
     problems.forEach(report)
     // A batch job ends, and one that waits would be looked into again for each job after it.
-    const isOver = !isLongRunning(job) || (troubles.length > 0 && (problems.length + misfits.length + lacking.size > 0))
+    const isOver = !isLongRunning(job) || (troubles.length > 0 && problems.length + misfits.length + lacking.size > 0)
     if (!isOver || pluginIdsOf(job).length > 0) return
     await this.#act((acting) => stopJob(acting, job.Namespace, job.ID, { purge: true }))
     await this.#settle()

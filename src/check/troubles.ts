@@ -37,7 +37,10 @@ export function troublesOf(cluster: Cluster, { Namespace, ID }: Job): Problem[] 
 /** The advice of a running emulator, less its commands and controls. */
 export function forFiles(advice: string): string {
   return advice
-    .replace(/ (Then run `nomad job eval|Once (that|it has that|the cause)|Its deployment has failed|To share it, run|If the volume is meant).*/s, '')
+    .replace(
+      / (Then run `nomad job eval|Once (that|it has that|the cause)|Its deployment has failed|To share it, run|If the volume is meant).*/s,
+      '',
+    )
     .replace(/,? or PUT \/_mock\/plugins\/\S+\./g, '.')
     .replace(/,? (as )?with PUT \/_mock\/(\S*[^\s.,])( \{.*?\}\}?| and that "\w+")?/g, ' in a --scenario')
     .replace(/Stop that: `nomad job stop[^`]*`\./g, `Give one of the two another volume. ${UNLESS_ALTERNATIVES}`)
@@ -66,13 +69,19 @@ export function explained(trouble: Problem, declared: DeclaredJob, setting: Sett
   const problem = { ...trouble, ...place, id: undefined, name: job.ID, job: job.ID, reason, remedy }
   if (setting.areNodesInferred) problem.node = undefined
 
-  if (field === 'canary') return { ...problem, reason: `The first version runs, but no update can: its canary waits for "${volume}" for ever.` }
+  if (field === 'canary')
+    return {
+      ...problem,
+      reason: `The first version runs, but no update can: its canary waits for "${volume}" for ever.`,
+    }
   if (field === 'driver') {
     const driver = group?.Tasks.find(({ Name }) => Name === trouble.task)?.Driver ?? ''
     const guess = nearest(driver, ['docker', 'podman', 'raw_exec'])
-    if (guess && guess !== driver) return { ...problem, reason: `No node has a driver "${driver}".`, remedy: `Did you mean "${guess}"?` }
+    if (guess && guess !== driver)
+      return { ...problem, reason: `No node has a driver "${driver}".`, remedy: `Did you mean "${guess}"?` }
   }
-  if (plugin && !request && /does not run on/.test(remedy)) return { ...problem, ...lackOfPlugin(plugin, declared, trouble, setting), id: `plugin ${plugin} ${remedy}` }
+  if (plugin && !request && /does not run on/.test(remedy))
+    return { ...problem, ...lackOfPlugin(plugin, declared, trouble, setting), id: `plugin ${plugin} ${remedy}` }
   if (!request || request.Type !== 'csi') return problem
 
   const spec = setting.contents.volumes.get(volumeKey({ namespace: job.Namespace, id: volume }))
@@ -82,17 +91,28 @@ export function explained(trouble: Problem, declared: DeclaredJob, setting: Sett
     if (key && (spec?.entry.isCopy ?? false)) return undefined
     const inSpec = key && spec && placeOfKey(spec.source, key, 'secrets', 'external_id')
     const mend = inSpec ? `${remedy} Add it to the spec.` : remedy
-    return { ...problem, ...inSpec, remedy: mend, id: `mount ${inSpec ? inSpec.file : source.file} ${volume}`, reason: `"${volume}" cannot be mounted. ${reason}` }
+    return {
+      ...problem,
+      ...inSpec,
+      remedy: mend,
+      id: `mount ${inSpec ? inSpec.file : source.file} ${volume}`,
+      reason: `"${volume}" cannot be mounted. ${reason}`,
+    }
   }
-  const holders = store.claims.ofVolume(job.Namespace, volume).flatMap(({ allocationId }) => store.allocations.get(allocationId) ?? [])
+  const holders = store.claims
+    .ofVolume(job.Namespace, volume)
+    .flatMap(({ allocationId }) => store.allocations.get(allocationId) ?? [])
   const rival = holders.find(({ jobId }) => jobId !== trouble.job)
   if (holders.length === 0 || plugin) return problem
   if (!rival) {
     // The groups of a batch job take turns, and a system job may have only one node.
-    const takesTurns = !isLongRunning(job) || (setting.areNodesInferred && holders.every((each) => each.group === group.Name))
+    const takesTurns =
+      !isLongRunning(job) || (setting.areNodesInferred && holders.every((each) => each.group === group.Name))
     return takesTurns ? undefined : { ...problem, reason: `It waits for "${volume}" for ever.` }
   }
-  const other = setting.contents.jobs.find((each) => each.job.ID === rival.jobId && each.job.Namespace === job.Namespace)
+  const other = setting.contents.jobs.find(
+    (each) => each.job.ID === rival.jobId && each.job.Namespace === job.Namespace,
+  )
   const mode = store.volumes.get(job.Namespace, volume)?.accessMode
   return {
     ...problem,
@@ -102,17 +122,29 @@ export function explained(trouble: Problem, declared: DeclaredJob, setting: Sett
   }
 }
 
-function placeOfField({ source }: DeclaredJob, { field, group, task }: Problem, words: string): { file: string; line: number } {
+function placeOfField(
+  { source }: DeclaredJob,
+  { field, group, task }: Problem,
+  words: string,
+): { file: string; line: number } {
   if (field === 'datacenters' || field === 'node_pool') return placeInJob(source, [], field)
   // A constraint or an update block may stand in the job, the group or a task.
-  if (field === 'constraint' || field === 'canary') return placeInJob(source, [], `${field} ${group} ${field === 'canary' ? '' : words}`)
+  if (field === 'constraint' || field === 'canary')
+    return placeInJob(source, [], `${field} ${group} ${field === 'canary' ? '' : words}`)
   return placeInJob(source, stepsTo({ group, task }), field === 'driver' || field === 'count' ? field : words)
 }
 
 /** A plugin that has no node job is the mistake of the job that runs its controller. */
-function lackOfPlugin(plugin: string, declared: DeclaredJob, trouble: Problem, { contents }: Setting): { file: string; line: number } {
+function lackOfPlugin(
+  plugin: string,
+  declared: DeclaredJob,
+  trouble: Problem,
+  { contents }: Setting,
+): { file: string; line: number } {
   const runner = contents.jobs.find(({ job }) => tasksOfPlugin(job, plugin).length > 0)
-  return runner ? placeInJob(runner.source, [], 'csi_plugin type') : placeInJob(declared.source, stepsTo(trouble), 'volume source')
+  return runner
+    ? placeInJob(runner.source, [], 'csi_plugin type')
+    : placeInJob(declared.source, stepsTo(trouble), 'volume source')
 }
 
 export function misfitProblem({ group, own, other }: Misfit, { job, source }: DeclaredJob): NewProblem {
@@ -135,7 +167,11 @@ export function misfitProblem({ group, own, other }: Misfit, { job, source }: De
     }
   }
   if (isSettable(target) && texts.length > 1)
-    return { ...about, reason: `No node can meet ${inCode(texts)} at once.`, remedy: 'Keep one, or list the choices in one constraint with the operator set_contains_any.' }
+    return {
+      ...about,
+      reason: `No node can meet ${inCode(texts)} at once.`,
+      remedy: 'Keep one, or list the choices in one constraint with the operator set_contains_any.',
+    }
   const remedy =
     target === ID
       ? `A node's ID is a UUID. For its name, write \${node.unique.name}.`
@@ -156,7 +192,9 @@ export function zoneProblems({ job, source }: DeclaredJob, { volumes }: Contents
     const agree = (a: StringMap, b: StringMap): boolean =>
       Object.entries(a).every(([key, value]) => (b[key] ?? value) === value || hasPlaceholder(value + b[key]))
     return asked.flatMap(({ request, id, plugin, required }, at) => {
-      const other = asked.slice(0, at).find((each) => each.plugin === plugin && !each.required.some((a) => required.some((b) => agree(a, b))))
+      const other = asked
+        .slice(0, at)
+        .find((each) => each.plugin === plugin && !each.required.some((a) => required.some((b) => agree(a, b))))
       if (!other) return []
       return {
         kind: 'blocked job',

@@ -49,7 +49,12 @@ export async function applyVolume(
     await registerVolumes(cluster, [volume])
     return
   }
-  verdict.assume(entry.externalId ? 'These are created, though they have an external_id' : 'A volume spec without an external_id is created', entry.externalId ? source.file : undefined)
+  verdict.assume(
+    entry.externalId
+      ? 'These are created, though they have an external_id'
+      : 'A volume spec without an external_id is created',
+    entry.externalId ? source.file : undefined,
+  )
   const origin = volume.snapshotId || volume.cloneId
   const hasOneOrigin = origin && !(volume.snapshotId && volume.cloneId)
   if (hasOneOrigin) verdict.assume('The snapshots and disks exist that volumes are made from', origin)

@@ -27,7 +27,8 @@ function inJson({ jobs, problems, assumptions, skipped }: Report): string {
 
 /** The problems come last, where a log ends and a reader starts. */
 function inLines({ jobs, problems, assumptions, skipped, unjudged }: Report): string[] {
-  const section = (title: string, lines: string[]): string[] => (lines.length > 0 ? [painted('bold', title), ...lines, ''] : [])
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [painted('bold', title), ...lines, ''] : []
   const dimmed = (text: string): string => `  ${painted('dim', asText(text))}`
   const totals = [
     `${problems.length > 0 ? counted(problems.length, 'problem') : 'No problems'} in ${counted(jobs.length, 'job')}.`,
@@ -35,7 +36,10 @@ function inLines({ jobs, problems, assumptions, skipped, unjudged }: Report): st
   ]
   return [
     ...section('Assumed', assumptions.map(dimmed)),
-    ...section('Skipped', skipped.map((text) => `  ${asText(text)}`)),
+    ...section(
+      'Skipped',
+      skipped.map((text) => `  ${asText(text)}`),
+    ),
     ...section('Jobs', jobLines(jobs)),
     ...problems.flatMap(problemLines),
     painted(problems.length > 0 ? 'red' : unjudged.length > 0 ? 'yellow' : 'green', totals.join(' ')),
@@ -44,7 +48,10 @@ function inLines({ jobs, problems, assumptions, skipped, unjudged }: Report): st
 
 function jobLines(jobs: readonly JobOutcome[]): string[] {
   const nameOf = ({ id, namespace }: JobOutcome): string => asText(namespace === 'default' ? id : `${id}@${namespace}`)
-  const width = Math.min(jobs.reduce((most, job) => Math.max(most, nameOf(job).length), 0), WIDEST_ID)
+  const width = Math.min(
+    jobs.reduce((most, job) => Math.max(most, nameOf(job).length), 0),
+    WIDEST_ID,
+  )
   return jobs.map((job) => {
     const { status = 'refused', file, variant } = job
     const where = asText(variant ? `${file} with ${variant}` : file)

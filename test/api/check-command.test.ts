@@ -8,7 +8,10 @@ import { checked, job, spec, volume, writeFiles } from '../support/repository.ts
 import { scratch } from '../support/world.ts'
 
 const WRONG = job('wrong', { top: 'wrong' })
-const VARIABLE = { 'a.nomad': `variable "ids" {\ntype = list(string)\n}\n${job('a', { group: volume('${var.ids[0]}') })}`, 'a.hcl': spec('a') }
+const VARIABLE = {
+  'a.nomad': `variable "ids" {\ntype = list(string)\n}\n${job('a', { group: volume('${var.ids[0]}') })}`,
+  'a.hcl': spec('a'),
+}
 
 t.test('the example gives the report that the manual shows', async (t) => {
   const folder = packageFile('examples/repository')
@@ -20,13 +23,17 @@ t.test('the example gives the report that the manual shows', async (t) => {
 t.test('--json, and the exit status', async (t) => {
   const folder = writeFiles(scratch(t)('.'), VARIABLE)
   const [sound, wrong, unset] = await Promise.all(
-    [['--var', 'ids=["a", "b"]'], ['--var=ids=["b"]'], []].map((flags) => runCommand(['check', '--json', ...flags, folder])),
+    [['--var', 'ids=["a", "b"]'], ['--var=ids=["b"]'], []].map((flags) =>
+      runCommand(['check', '--json', ...flags, folder]),
+    ),
   )
   t.strictSame([sound.code, wrong.code, unset.code], [0, 1, 2])
   const report = JSON.parse(sound.stdout)
   t.strictSame(Object.keys(report), ['jobs', 'problems', 'assumptions', 'skipped'])
   t.strictSame(report.jobs, [{ id: 'a', namespace: 'default', file: `${folder}/a.nomad`, status: 'running' }])
-  t.has(JSON.parse(wrong.stdout).problems, [{ kind: 'blocked job', job: 'a', volume: 'b', file: `${folder}/a.nomad`, line: 9 }])
+  t.has(JSON.parse(wrong.stdout).problems, [
+    { kind: 'blocked job', job: 'a', volume: 'b', file: `${folder}/a.nomad`, line: 9 },
+  ])
   t.match(JSON.parse(unset.stdout).skipped, [/--var ids=/])
   t.strictSame(readdirSync(folder), ['a.hcl', 'a.nomad'], 'nothing is written')
 })
@@ -39,7 +46,8 @@ t.test('bad input ends with 2, and one line', async (t) => {
     [['--var', 'hunter2'], /--var: expected NAME=VALUE\n$/],
     [['--plugin', 'a=unix:///none.sock'], /real driver/],
   ]
-  for (const [args, message] of cases) t.match(await runCommand(['check', ...args]), { code: 2, stdout: /^$/, stderr: message })
+  for (const [args, message] of cases)
+    t.match(await runCommand(['check', ...args]), { code: 2, stdout: /^$/, stderr: message })
 })
 
 t.test('a flag beats a variable file, that the file beside the job, and that the environment', async (t) => {
@@ -74,7 +82,13 @@ t.test('.gitignore files and --exclude', async (t) => {
 t.test('links, huge files and files outside do no harm', async (t) => {
   const path = scratch(t, { 'secret.txt': 'hunter2' })
   const reader = (file: string) => job('a', { top: `priority = file("${file}")` })
-  const folder = writeFiles(path('repository'), { 'a.nomad': reader('link'), 'b.nomad': reader(path('secret.txt')), 'c.nomad': job('c'), 'huge.bin': '', 'huge.nomad': job('huge') })
+  const folder = writeFiles(path('repository'), {
+    'a.nomad': reader('link'),
+    'b.nomad': reader(path('secret.txt')),
+    'c.nomad': job('c'),
+    'huge.bin': '',
+    'huge.nomad': job('huge'),
+  })
   mkdirSync(`${folder}/loop`)
   symlinkSync(folder, `${folder}/loop/again`)
   symlinkSync(path('secret.txt'), `${folder}/link`)

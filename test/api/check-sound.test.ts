@@ -1,21 +1,45 @@
 // Repositories that would deploy, in which `check` must find nothing.
 import t from 'tap'
-import { checked, constraint, EBS, hostVolume, job, pluginJob, spec, volume, type Files } from '../support/repository.ts'
+import {
+  checked,
+  constraint,
+  EBS,
+  hostVolume,
+  job,
+  pluginJob,
+  spec,
+  volume,
+  type Files,
+} from '../support/repository.ts'
 
 const BATCH = 'type = "batch"'
 const PERIODIC = `${BATCH}\nperiodic {\ncrons = ["@daily"]\n}`
 const STATIC_PORT = 'network {\nport "http" {\nstatic = 80\n}\n}'
 const hostSpec = (name: string, more = '') => `type = "host"\nname = "${name}"\nplugin_id = "mkdir"\n${more}`
-const zoned = (zone: string) => `topology_request {\nrequired {\ntopology {\nsegments {\n"topology.ebs.csi.aws.com/zone" = "${zone}"\n}\n}\n}\n}`
+const zoned = (zone: string) =>
+  `topology_request {\nrequired {\ntopology {\nsegments {\n"topology.ebs.csi.aws.com/zone" = "${zone}"\n}\n}\n}\n}`
 const user = (id: string, source: string, top = '') => job(id, { top, group: volume(source) })
 const API_JOB = { ID: 'api', TaskGroups: [{ Name: 'g', Tasks: [{ Name: 't', Driver: 'exec' }] }] }
-const many = (count: number, filesOf: (at: number) => Files) => Object.assign({}, ...Array.from({ length: count }, (_, at) => filesOf(at)))
+const many = (count: number, filesOf: (at: number) => Files) =>
+  Object.assign({}, ...Array.from({ length: count }, (_, at) => filesOf(at)))
 
 /** Each has the number of jobs that run, and an assumption that must be printed. */
 const SOUND: Record<string, [jobs: number, files: Files, assumption?: RegExp]> = {
-  'a plugin, a volume and a job under any name': [3, { ...EBS, 'a.txt': user('db', 'db'), z: spec('db') }, /profile ebs/],
-  'a plugin that is run from elsewhere': [1, { 'db.nomad': user('db', 'db'), 'db.hcl': spec('db') }, /run on every node.*ebs/],
-  'a disk that is registered': [3, { ...EBS, 'db.nomad': user('db', 'db'), 'db.hcl': spec('db', { more: 'external_id = "vol-0a"' }) }, /registered: db.hcl/],
+  'a plugin, a volume and a job under any name': [
+    3,
+    { ...EBS, 'a.txt': user('db', 'db'), z: spec('db') },
+    /profile ebs/,
+  ],
+  'a plugin that is run from elsewhere': [
+    1,
+    { 'db.nomad': user('db', 'db'), 'db.hcl': spec('db') },
+    /run on every node.*ebs/,
+  ],
+  'a disk that is registered': [
+    3,
+    { ...EBS, 'db.nomad': user('db', 'db'), 'db.hcl': spec('db', { more: 'external_id = "vol-0a"' }) },
+    /registered: db.hcl/,
+  ],
   'a share that is registered with a node plugin alone': [
     2,
     {
@@ -33,18 +57,48 @@ const SOUND: Record<string, [jobs: number, files: Files, assumption?: RegExp]> =
     },
     /created, though/,
   ],
-  'a zone and a snapshot': [3, { ...EBS, 'db.nomad': user('db', 'db'), 'db.hcl': spec('db', { more: `snapshot_id = "snap-1"\n${zoned('eu-west-1a')}` }) }, /snap-1/],
-  'more volumes than one node of the profile holds': [32, { ...EBS, ...many(30, (at) => ({ [`${at}.nomad`]: user(`j${at}`, `v${at}`), [`${at}.hcl`]: spec(`v${at}`) })) }],
+  'a zone and a snapshot': [
+    3,
+    {
+      ...EBS,
+      'db.nomad': user('db', 'db'),
+      'db.hcl': spec('db', { more: `snapshot_id = "snap-1"\n${zoned('eu-west-1a')}` }),
+    },
+    /snap-1/,
+  ],
+  'more volumes than one node of the profile holds': [
+    32,
+    { ...EBS, ...many(30, (at) => ({ [`${at}.nomad`]: user(`j${at}`, `v${at}`), [`${at}.hcl`]: spec(`v${at}`) })) },
+  ],
   'environments with the same IDs': [
     4,
-    { ...EBS, 'prod/db.nomad': user('db', 'db'), 'prod/db.hcl': spec('db'), 'test/db.nomad': user('db', 'db'), 'test/db.hcl': spec('db') },
+    {
+      ...EBS,
+      'prod/db.nomad': user('db', 'db'),
+      'prod/db.hcl': spec('db'),
+      'test/db.nomad': user('db', 'db'),
+      'test/db.hcl': spec('db'),
+    },
     /only one of these as the job "db": prod\/db.nomad, test\/db.nomad/,
   ],
   'environments with the same volume ID alone': [
     2,
-    { 'jobs/prod.nomad': user('db-prod', 'db'), 'volumes/prod.hcl': spec('db'), 'jobs/test.nomad': user('db-test', 'db'), 'volumes/test.hcl': spec('db') },
+    {
+      'jobs/prod.nomad': user('db-prod', 'db'),
+      'volumes/prod.hcl': spec('db'),
+      'jobs/test.nomad': user('db-test', 'db'),
+      'volumes/test.hcl': spec('db'),
+    },
   ],
-  regions: [2, { 'eu.nomad': user('a', 'db', 'region = "eu"'), 'us.nomad': user('b', 'db', 'region = "us"'), 'db.hcl': spec('db') }, /regions exist: eu, us/],
+  regions: [
+    2,
+    {
+      'eu.nomad': user('a', 'db', 'region = "eu"'),
+      'us.nomad': user('b', 'db', 'region = "us"'),
+      'db.hcl': spec('db'),
+    },
+    /regions exist: eu, us/,
+  ],
   'a namespace, a pool and a datacenter': [
     3,
     {
@@ -98,17 +152,28 @@ const SOUND: Record<string, [jobs: number, files: Files, assumption?: RegExp]> =
   'allocations that keep apart': [
     1,
     {
-      'a.nomad': job('a', { group: `count = 3\nconstraint {\ndistinct_hosts = true\n}\n${STATIC_PORT}\n${volume('db', { more: 'per_alloc = true' })}` }),
+      'a.nomad': job('a', {
+        group: `count = 3\nconstraint {\ndistinct_hosts = true\n}\n${STATIC_PORT}\n${volume('db', { more: 'per_alloc = true' })}`,
+      }),
       ...many(3, (at) => ({ [`${at}.hcl`]: spec(`db[${at}]`) })),
     },
     /nodes enough/,
   ],
-  'one static port twice': [2, { 'a.nomad': job('a', { group: STATIC_PORT }), 'b.nomad': job('b', { group: STATIC_PORT }) }],
+  'one static port twice': [
+    2,
+    { 'a.nomad': job('a', { group: STATIC_PORT }), 'b.nomad': job('b', { group: STATIC_PORT }) },
+  ],
   'drivers, devices, networks and Vault': [
     2,
     {
-      'a.nomad': job('a', { driver: 'containerd-driver', task: 'vault {}\nresources {\ncores = 64\nmemory = 9000000\ndevice "nvidia/gpu" {}\n}' }),
-      'b.nomad': job('b', { driver: 'podman', group: 'network {\nmode = "cni/lan"\nport "p" {\nhost_network = "vpn"\n}\n}\nservice {\nport = "p"\n}' }),
+      'a.nomad': job('a', {
+        driver: 'containerd-driver',
+        task: 'vault {}\nresources {\ncores = 64\nmemory = 9000000\ndevice "nvidia/gpu" {}\n}',
+      }),
+      'b.nomad': job('b', {
+        driver: 'podman',
+        group: 'network {\nmode = "cni/lan"\nport "p" {\nhost_network = "vpn"\n}\n}\nservice {\nport = "p"\n}',
+      }),
     },
     /task drivers: containerd-driver/,
   ],
@@ -116,9 +181,15 @@ const SOUND: Record<string, [jobs: number, files: Files, assumption?: RegExp]> =
   'dynamic host volumes, one for each node': [
     1,
     {
-      'a.nomad': job('a', { top: constraint('node.class', 'db'), group: `count = 2\n${hostVolume('db', 'access_mode = "single-node-single-writer"')}` }),
+      'a.nomad': job('a', {
+        top: constraint('node.class', 'db'),
+        group: `count = 2\n${hostVolume('db', 'access_mode = "single-node-single-writer"')}`,
+      }),
       ...many(2, (at) => ({
-        [`${at}.hcl`]: hostSpec('db', `${constraint('meta.rack', `r${at}`)}\ncapability {\naccess_mode = "single-node-single-writer"\nattachment_mode = "file-system"\n}`),
+        [`${at}.hcl`]: hostSpec(
+          'db',
+          `${constraint('meta.rack', `r${at}`)}\ncapability {\naccess_mode = "single-node-single-writer"\nattachment_mode = "file-system"\n}`,
+        ),
       })),
     },
   ],
@@ -132,14 +203,32 @@ const SOUND: Record<string, [jobs: number, files: Files, assumption?: RegExp]> =
       'db.hcl': spec('db'),
     },
   ],
-  'periodic jobs that take turns': [2, { 'a.nomad': user('a', 'db', PERIODIC), 'b.nomad': user('b', 'db', PERIODIC), 'db.hcl': spec('db') }],
+  'periodic jobs that take turns': [
+    2,
+    { 'a.nomad': user('a', 'db', PERIODIC), 'b.nomad': user('b', 'db', PERIODIC), 'db.hcl': spec('db') },
+  ],
   'a system job with one writer, on what may be one node': [
     3,
-    { 'a.nomad': user('a', 'db', 'type = "system"'), 'db.hcl': spec('db'), ...many(2, (at) => ({ [`${at}.nomad`]: job(`j${at}`, { top: constraint('node.class', `c${at}`) }) })) },
+    {
+      'a.nomad': user('a', 'db', 'type = "system"'),
+      'db.hcl': spec('db'),
+      ...many(2, (at) => ({ [`${at}.nomad`]: job(`j${at}`, { top: constraint('node.class', `c${at}`) }) })),
+    },
   ],
-  'canaries and a manual health check': [1, { 'a.nomad': job('a', { top: 'update {\ncanary = 1\nhealth_check = "manual"\n}' }) }],
-  'a feature of Nomad Enterprise': [1, { 'a.nomad': job('a', { group: 'consul {\ncluster = "other"\n}' }) }, /Enterprise/],
-  'a secret that is kept elsewhere': [1, { 'a.nomad': job('a', { task: 'template {\ndestination = "a"\ndata = "{{ nomadVar \\"nomad/jobs/a\\" }}"\n}' }) }, /variables exist: nomad\/jobs\/a/],
+  'canaries and a manual health check': [
+    1,
+    { 'a.nomad': job('a', { top: 'update {\ncanary = 1\nhealth_check = "manual"\n}' }) },
+  ],
+  'a feature of Nomad Enterprise': [
+    1,
+    { 'a.nomad': job('a', { group: 'consul {\ncluster = "other"\n}' }) },
+    /Enterprise/,
+  ],
+  'a secret that is kept elsewhere': [
+    1,
+    { 'a.nomad': job('a', { task: 'template {\ndestination = "a"\ndata = "{{ nomadVar \\"nomad/jobs/a\\" }}"\n}' }) },
+    /variables exist: nomad\/jobs\/a/,
+  ],
   'jobs in JSON': [
     3,
     {
@@ -159,14 +248,20 @@ const SOUND: Record<string, [jobs: number, files: Files, assumption?: RegExp]> =
     },
     /variables from: prod.vars, test.vars/,
   ],
-  'a file that the job reads, from the root': [1, { 'jobs/a.nomad': job('a', { task: 'env {\nA = file("conf/a.txt")\n}' }), 'conf/a.txt': 'a' }],
+  'a file that the job reads, from the root': [
+    1,
+    { 'jobs/a.nomad': job('a', { task: 'env {\nA = file("conf/a.txt")\n}' }), 'conf/a.txt': 'a' },
+  ],
 }
 
 for (const [name, [count, files, assumption]] of Object.entries(SOUND)) {
   t.test(name, async (t) => {
     const { problems, unjudged, jobs, assumptions } = await checked(t, files)
     t.strictSame({ problems, unjudged }, { problems: [], unjudged: [] })
-    t.strictSame(jobs.map(({ status }: any) => status), Array(count).fill('running'))
+    t.strictSame(
+      jobs.map(({ status }: any) => status),
+      Array(count).fill('running'),
+    )
     if (assumption) t.match(assumptions.join('\n'), assumption)
   })
 }
@@ -193,7 +288,10 @@ t.test("other programs' files are counted, and none is judged", async (t) => {
   const report = await checked(t, { ...others, ...terraform, 'a.nomad': job('a') })
   t.strictSame(report.problems, [])
   t.equal(report.jobs.length, 1)
-  t.strictSame(report.skipped.sort(), ['1 file of Terraform', `${Object.keys(others).length} files not for Nomad to run or apply`])
+  t.strictSame(report.skipped.sort(), [
+    '1 file of Terraform',
+    `${Object.keys(others).length} files not for Nomad to run or apply`,
+  ])
 })
 
 t.test('templates are named, and not judged', async (t) => {
@@ -214,19 +312,37 @@ t.test('templates are named, and not judged', async (t) => {
   t.has(report, { problems: { length: 0 }, unjudged: { length: 0 }, jobs: { length: 1 } })
   const named = report.skipped.flatMap((text: string) => /^(\S+) is a template/.exec(text)?.[1] ?? [])
   t.strictSame(named.sort(), Object.keys(templates).sort())
-  t.equal((await checked(t, { 'a.nomad': templates['levant.nomad'] })).unjudged.length, 1, 'templates alone are no verdict')
+  t.equal(
+    (await checked(t, { 'a.nomad': templates['levant.nomad'] })).unjudged.length,
+    1,
+    'templates alone are no verdict',
+  )
 })
 
 const UNJUDGED: Record<string, [Files, RegExp]> = {
   'a variable without a value': [{ 'a.nomad': `variable "id" {}\n${user('a', '${var.id}')}` }, /--var id=VALUE/],
   'a variable that is empty unless it is given': [
-    { 'a.nomad': `variable "ca" {\ndefault = ""\n}\n${job('a', { task: 'template {\ndestination = "a"\ndata = var.ca\n}' })}` },
+    {
+      'a.nomad': `variable "ca" {\ndefault = ""\n}\n${job('a', { task: 'template {\ndestination = "a"\ndata = var.ca\n}' })}`,
+    },
     /--var ca=VALUE/,
   ],
-  'a volume of Terraform': [{ 'a.nomad': user('a', 'db'), 'main.tf': 'resource "nomad_csi_volume" "a" {\nvolume_id = "db"\n}' }, /may come from main.tf/],
-  'a volume of a script': [{ 'a.nomad': user('a', 'db'), 'v.hcl': spec('VOLUME_NAME'), 'run.sh': 'sed s/VOLUME_NAME/db/ v.hcl' }, /may come from v.hcl/],
-  'a file outside': [{ 'a.nomad': job('a', { task: 'env {\nA = file("../outside.txt")\n}' }), '../outside.txt': 'a' }, /outside the paths/],
-  'a file that Git ignores': [{ 'a.nomad': job('a', { task: 'env {\nA = file("key.pem")\n}' }), '.gitignore': '*.pem' }, /Git ignores/],
+  'a volume of Terraform': [
+    { 'a.nomad': user('a', 'db'), 'main.tf': 'resource "nomad_csi_volume" "a" {\nvolume_id = "db"\n}' },
+    /may come from main.tf/,
+  ],
+  'a volume of a script': [
+    { 'a.nomad': user('a', 'db'), 'v.hcl': spec('VOLUME_NAME'), 'run.sh': 'sed s/VOLUME_NAME/db/ v.hcl' },
+    /may come from v.hcl/,
+  ],
+  'a file outside': [
+    { 'a.nomad': job('a', { task: 'env {\nA = file("../outside.txt")\n}' }), '../outside.txt': 'a' },
+    /outside the paths/,
+  ],
+  'a file that Git ignores': [
+    { 'a.nomad': job('a', { task: 'env {\nA = file("key.pem")\n}' }), '.gitignore': '*.pem' },
+    /Git ignores/,
+  ],
 }
 
 for (const [name, [files, why]] of Object.entries(UNJUDGED)) {

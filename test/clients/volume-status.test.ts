@@ -13,10 +13,19 @@ const list = await nomad('volume status -json -namespace *')
 const one = await nomad('volume status -json db')
 
 t.test('a list brings its namespaces, plugins and nodes', async (t) => {
-  const path = scratch(t, { 'volumes.json': list, 'a.nomad': job('a', { group: volume('db') }), 'world.yaml': 'volumes: [volumes.json]\njobs: [a.nomad]' })
+  const path = scratch(t, {
+    'volumes.json': list,
+    'a.nomad': job('a', { group: volume('db') }),
+    'world.yaml': 'volumes: [volumes.json]\njobs: [a.nomad]',
+  })
   const copy = await startWorld(t, { scenario: path('world.yaml') })
-  for (const [type, keys] of Object.entries({ csi: ['Namespace', 'ID', 'ExternalID', 'PluginID'], host: ['Name', 'NodeID'] })) {
-    const [before, after] = await Promise.all([source, copy].map((each) => each.call(`GET /v1/volumes?type=${type}&namespace=*`)))
+  for (const [type, keys] of Object.entries({
+    csi: ['Namespace', 'ID', 'ExternalID', 'PluginID'],
+    host: ['Name', 'NodeID'],
+  })) {
+    const [before, after] = await Promise.all(
+      [source, copy].map((each) => each.call(`GET /v1/volumes?type=${type}&namespace=*`)),
+    )
     const essentials = (volumes: any[]) => volumes.map((each) => keys.map((key) => each[key]))
     t.strictSame(essentials(after), essentials(before))
   }

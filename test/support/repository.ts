@@ -17,7 +17,10 @@ capability {
 ${more}
 `
 
-export const volume = (source: string, { name = 'data', mode = 'single-node-writer', more = '' } = {}) => `volume "${name}" {
+export const volume = (
+  source: string,
+  { name = 'data', mode = 'single-node-writer', more = '' } = {},
+) => `volume "${name}" {
   type = "csi"
   source = "${source}"
   access_mode = "${mode}"
@@ -31,7 +34,10 @@ export const hostVolume = (source: string, more = '') =>
 export const constraint = (attribute: string, value: string, operator = '=') =>
   `constraint {\nattribute = "\${${attribute}}"\noperator = "${operator}"\nvalue = "${value}"\n}`
 
-export const job = (id: string, { top = '', group = '', task = '', driver = 'docker', image = 'app' } = {}) => `job "${id}" {
+export const job = (
+  id: string,
+  { top = '', group = '', task = '', driver = 'docker', image = 'app' } = {},
+) => `job "${id}" {
   ${top}
   group "main" {
     ${group}
@@ -46,7 +52,10 @@ export const job = (id: string, { top = '', group = '', task = '', driver = 'doc
 }
 `
 
-export const pluginJob = (type: string, { id = 'ebs', name = `${id}-${type}`, top = '', image = 'aws-ebs-csi-driver' } = {}) =>
+export const pluginJob = (
+  type: string,
+  { id = 'ebs', name = `${id}-${type}`, top = '', image = 'aws-ebs-csi-driver' } = {},
+) =>
   job(name, {
     top: `${type === 'node' ? 'type = "system"' : ''}\n${top}`,
     image,

@@ -52,7 +52,10 @@ export function belongsTo(job: Source, { file }: Source): boolean {
 }
 
 /** Gives the runs of a job: one, or one for each of several files that set the same variable, as environments do. */
-export function variantFinder({ ours, others, singles }: Survey, { varFiles }: VariableOptions): (job: Source) => Variant[] {
+export function variantFinder(
+  { ours, others, singles }: Survey,
+  { varFiles }: VariableOptions,
+): (job: Source) => Variant[] {
   const isCandidate = (file: string): boolean =>
     !isTerraform(file) &&
     !/\.(ya?ml|md|sh|env|[jt]s|go|py)$/.test(file) &&
@@ -61,11 +64,14 @@ export function variantFinder({ ours, others, singles }: Survey, { varFiles }: V
     readdirSync(folder, { withFileTypes: true }).flatMap((entry) => (entry.isFile() ? join(folder, entry.name) : [])),
   )
   const loose = ours.filter(({ kind }) => kind === 'namespace').map(({ file }) => file)
-  const byFolder = groupBy(new Set([...others, ...loose, ...besideSingles].filter(isCandidate)), (file) => dirname(file))
+  const byFolder = groupBy(new Set([...others, ...loose, ...besideSingles].filter(isCandidate)), (file) =>
+    dirname(file),
+  )
   const jobStems = new Set(
-    [...ours.filter(({ kind }) => kind === 'job').map(({ file }) => file), ...besideSingles.filter((file) => /\.nomad(\.hcl)?$/.test(file))].map(
-      (file) => join(dirname(file), stemOf(file)),
-    ),
+    [
+      ...ours.filter(({ kind }) => kind === 'job').map(({ file }) => file),
+      ...besideSingles.filter((file) => /\.nomad(\.hcl)?$/.test(file)),
+    ].map((file) => join(dirname(file), stemOf(file))),
   )
   /** By the stem of the job that they are named after, or under none. */
   const filesIn = memoised((folder: string) =>
@@ -136,8 +142,16 @@ export function madeUp({ name, type }: Variable, attempt: 0 | 1): ReturnType<Giv
     if (of === 'number') return wholeNumber(100 + nth)
     if (of === 'bool') return nth > 0
     if (typeof of === 'string') return `\${unset${nth}}`
-    if (of.kind === 'tuple') return sequence('tuple', of.items.map((item) => valueOf(item, nth)))
-    if (of.kind === 'object') return mapping('object', [...of.fields].map(([key, field]) => [key, valueOf(field, nth)]))
+    if (of.kind === 'tuple')
+      return sequence(
+        'tuple',
+        of.items.map((item) => valueOf(item, nth)),
+      )
+    if (of.kind === 'object')
+      return mapping(
+        'object',
+        [...of.fields].map(([key, field]) => [key, valueOf(field, nth)]),
+      )
     const item = valueOf(of.of, nth)
     return of.kind === 'map' ? mapping('object', [[`unset${nth}`, item]]) : sequence('tuple', [item])
   }

@@ -16,7 +16,15 @@ import { decodeJson } from '../../lang/shape/decode.ts'
 import { nearest } from '../../lang/suggest.ts'
 import { jobOfApiJson } from '../../world/scenario/job-file.ts'
 import { diskOf, type Disk } from './disk.ts'
-import { assignmentsIn, belongsTo, declaredNames, givenBy, madeUp, type VariableOptions, type Variant } from './job-variables.ts'
+import {
+  assignmentsIn,
+  belongsTo,
+  declaredNames,
+  givenBy,
+  madeUp,
+  type VariableOptions,
+  type Variant,
+} from './job-variables.ts'
 import { mistakesOf, OF_ENTERPRISE, sentence, type Mistake } from './mistakes.ts'
 import { hasPlaceholder } from './placeholders.ts'
 import { lineText, placeInJob, type Source } from './source.ts'
@@ -59,7 +67,13 @@ export function readJob(source: Source, variant: Variant, options: VariableOptio
 }
 
 /** A variable that `isUnset` gets a made-up value. The job is tried with that, unless the verdict could depend on it. */
-function readWith(source: Source, variant: Variant, options: VariableOptions, roots: string[], isUnset: (variable: Variable) => boolean): JobReading {
+function readWith(
+  source: Source,
+  variant: Variant,
+  options: VariableOptions,
+  roots: string[],
+  isUnset: (variable: Variable) => boolean,
+): JobReading {
   const disk = diskOf(source.file, roots)
   const unset = new Set<string>()
   const unsetDoubt = (): string | undefined => (unset.size > 0 ? howToSet([...unset]) : undefined)
@@ -89,11 +103,15 @@ function readWith(source: Source, variant: Variant, options: VariableOptions, ro
 
 function parsed({ file: name, text }: Source, files: Disk, given: Given): SubmittedJob {
   const sent = jobOfApiJson({ name, text })
-  return sent ?? decodeJson(submittedJob, encodeJson(readJobFile({ name, text }, { given, files, uuid: () => ANY_UUID }).job))
+  return (
+    sent ??
+    decodeJson(submittedJob, encodeJson(readJobFile({ name, text }, { given, files, uuid: () => ANY_UUID }).job))
+  )
 }
 
 function howToSet(names: string[]): string {
-  const [are, them] = names.length > 1 ? [`variables ${names.join(', ')} have`, 'them'] : [`variable ${names[0]} has`, 'it']
+  const [are, them] =
+    names.length > 1 ? [`variables ${names.join(', ')} have`, 'them'] : [`variable ${names[0]} has`, 'it']
   return `the ${are} no value. Set ${them} with --var ${names[0]}=VALUE, with --var-file, or in a variable file beside it.`
 }
 
@@ -135,12 +153,17 @@ function mayFollowFromVariables(error: InputError, source: Source): boolean {
 
 function validated(source: Source, sent: SubmittedJob): JobReading {
   try {
-    const job = withoutUnknowns(canonicalJob(sent, { namespace: sent.Namespace || DEFAULT_NAMESPACE, region: HOME_REGION }))
+    const job = withoutUnknowns(
+      canonicalJob(sent, { namespace: sent.Namespace || DEFAULT_NAMESPACE, region: HOME_REGION }),
+    )
     if (namesIn(job).some(hasPlaceholder)) return { hasPlaceholders: true }
     requireScalable(sent)
     requireReadablePlugins(job)
     const all = jobProblems(job, ANY_HOME)
-    const mistakes = mistakesOf(source, all.filter(({ text }) => !OF_ENTERPRISE.test(text)))
+    const mistakes = mistakesOf(
+      source,
+      all.filter(({ text }) => !OF_ENTERPRISE.test(text)),
+    )
     if (mistakes.length > 0) return { refused: job, mistakes }
     return { job, region: sent.Region ?? undefined, needsEnterprise: all.length > 0 }
   } catch (error) {
@@ -153,7 +176,12 @@ function validated(source: Source, sent: SubmittedJob): JobReading {
 /** Those by which a job meets the other files. */
 function namesIn({ ID, Namespace, NodePool, TaskGroups }: Job): string[] {
   const ofGroups = TaskGroups.flatMap((group) => [
-    ...Object.values(group.Volumes ?? {}).flatMap((each) => [each.Type, each.Source, each.AccessMode, each.AttachmentMode]),
+    ...Object.values(group.Volumes ?? {}).flatMap((each) => [
+      each.Type,
+      each.Source,
+      each.AccessMode,
+      each.AttachmentMode,
+    ]),
     ...pluginTasks(group).map(({ id }) => id),
     ...group.Tasks.map(({ Driver }) => Driver),
   ])
@@ -164,7 +192,10 @@ function namesIn({ ID, Namespace, NodePool, TaskGroups }: Job): string[] {
 function withoutUnknowns(job: Job): Job {
   const isKnown = ({ LTarget, RTarget }: Constraint): boolean =>
     !hasPlaceholder(RTarget) && (!hasPlaceholder(LTarget) || /^\$\{\w+\.[\w.-]+\}$/.test(LTarget))
-  return { ...withConstraints(job, isKnown), Datacenters: job.Datacenters.some(hasPlaceholder) ? ['*'] : job.Datacenters }
+  return {
+    ...withConstraints(job, isKnown),
+    Datacenters: job.Datacenters.some(hasPlaceholder) ? ['*'] : job.Datacenters,
+  }
 }
 
 export function withConstraints(job: Job, isKept: (constraint: Constraint) => boolean): Job {

@@ -38,13 +38,22 @@ export function mistakesOf(source: Source, invalidities: readonly Invalidity[]):
     const steps = prefixes.map(stepOf)
     const unplaced = prefixes.filter((_, at) => !steps[at]).join(' ')
     const words = [unplaced.replace(/validation|failed|Task group/g, ''), text, ...advice].join(' ')
-    return { ...placeInJob(source, steps.flatMap((step) => step ?? []), words), reason: sentence(text), advice }
+    return {
+      ...placeInJob(
+        source,
+        steps.flatMap((step) => step ?? []),
+        words,
+      ),
+      reason: sentence(text),
+      advice,
+    }
   })
   return [...groupBy(mistakes, ({ line }) => line).values()].map((same) => ({
     file: source.file,
     line: same[0].line,
     reason: [...new Set(same.map(({ reason }) => reason))].join(' '),
-    remedy: [...new Set(same.flatMap(({ advice }) => advice))].join(' ') || 'Correct that: Nomad refuses the job as it is.',
+    remedy:
+      [...new Set(same.flatMap(({ advice }) => advice))].join(' ') || 'Correct that: Nomad refuses the job as it is.',
   }))
 }
 

@@ -56,7 +56,10 @@ export function idsIn(text: string, key: string): string[] {
 }
 
 /** Gives the file that may make a CSI volume. Where its ID is worked out, some script or data must name the volume. */
-export function volumeMakers(templates: readonly Text[], others: readonly string[]): (id: string) => string | undefined {
+export function volumeMakers(
+  templates: readonly Text[],
+  others: readonly string[],
+): (id: string) => string | undefined {
   const scripts = others.filter((file) => isTerraform(file) || SCRIPT_OR_DATA.test(file))
   const makers = lazily(() => {
     const found = templates.map(({ file, text }) => ({ file, globs: idsIn(text, 'id') }))
@@ -74,7 +77,8 @@ export function volumeMakers(templates: readonly Text[], others: readonly string
   return (id) => {
     const isTelling = (glob: string): boolean =>
       !glob.includes('*') || glob.replaceAll('*', '').length >= TELLING_CHARACTERS
-    const isNamed = (): boolean => (id.replace(/\[\d+\]$/, '').match(/\w[\w-]*/g) ?? []).every((word) => words().has(word))
+    const isNamed = (): boolean =>
+      (id.replace(/\[\d+\]$/, '').match(/\w[\w-]*/g) ?? []).every((word) => words().has(word))
     const matching = (test: (glob: string) => boolean): string | undefined =>
       makers().find(({ globs }) => globs.some((glob) => matchesGlob(glob, id) && test(glob)))?.file
     return matching(isTelling) ?? matching(isNamed)

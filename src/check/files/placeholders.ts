@@ -16,7 +16,8 @@ const PLACEHOLDER = new RegExp(
 /** Outside strings and heredocs, where Nomad's own templates cannot be. */
 const DIRECTIVE = new RegExp(String.raw`\[\[(?:[-.$/]|if|range|template|define)|\{[{%]|%\{|<%|\$\{${NOT_NOMADS}`)
 /** No value on the line would mend these. */
-const ABOUT_A_KEY = /^(Argument or block definition|Unsupported (argument|block)|Unexpected comma|Invalid argument name)/
+const ABOUT_A_KEY =
+  /^(Argument or block definition|Unsupported (argument|block)|Unexpected comma|Invalid argument name)/
 const TEMPLATE_NAME = /\.(tpl|tmpl|tftpl|template|ctmpl|gotmpl|j2|jinja2?|erb|mustache|in)(\.\w+)?$/i
 
 export function hasPlaceholder(text: string): boolean {

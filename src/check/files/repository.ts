@@ -61,7 +61,15 @@ export interface Repository {
 }
 
 export function readRepository(survey: Survey, options: VariableOptions, verdict: Verdict): Repository {
-  const found: Repository = { jobs: [], volumes: [], namespaces: [], pools: [], variables: [], unusable: [], others: survey.others }
+  const found: Repository = {
+    jobs: [],
+    volumes: [],
+    namespaces: [],
+    pools: [],
+    variables: [],
+    unusable: [],
+    others: survey.others,
+  }
   const variantsOf = variantFinder(survey, options)
   const rendered = lazily(() => renderedByTerraform(survey.others))
   const unusedVars = new Set(options.vars.keys())
@@ -75,10 +83,12 @@ export function readRepository(survey: Survey, options: VariableOptions, verdict
     const isUnfilled = ({ file, line, reason }: Mistake): boolean =>
       file === source.file && (isTemplate(source, line, reason) || (!!job && hasPlaceholder(reason)))
     if (mistakes.some(isUnfilled) || rendered().has(basename(source.file))) {
- skipTemplate(source, kind)
- return false
-}
-    const about = job ? ({ kind: 'invalid job', job: job.ID, namespace: job.Namespace } as const) : ({ kind: 'invalid file' } as const)
+      skipTemplate(source, kind)
+      return false
+    }
+    const about = job
+      ? ({ kind: 'invalid job', job: job.ID, namespace: job.Namespace } as const)
+      : ({ kind: 'invalid file' } as const)
     const [problem] = mistakes.map((mistake) => verdict.problem({ ...about, ...mistake }))
     found.unusable.push({ source, kind, problem })
     return true
@@ -88,7 +98,12 @@ export function readRepository(survey: Survey, options: VariableOptions, verdict
     const { file } = source
     if (unusedVars.size > 0) for (const name of declaredNames(source)) unusedVars.delete(name)
     for (const variant of variantsOf(source)) {
-      const { job, region, refused, mistakes, doubt, hasPlaceholders, needsEnterprise } = readJob(source, variant, options, survey.roots)
+      const { job, region, refused, mistakes, doubt, hasPlaceholders, needsEnterprise } = readJob(
+        source,
+        variant,
+        options,
+        survey.roots,
+      )
       if (hasPlaceholders) return skipTemplate(source, 'job')
       if (mistakes && !refuse(source, 'job', mistakes, refused)) return
       if (refused) verdict.job({ id: refused.ID, namespace: refused.Namespace, file, variant: variant.name })
@@ -128,7 +143,11 @@ export function readRepository(survey: Survey, options: VariableOptions, verdict
       found.pools.push(pool.name)
     },
     variable({ file, text }) {
-      const { path, namespace, items = {} } = readVariableSpec(text.trimStart().startsWith('{') ? `${file}.json` : '', text)
+      const {
+        path,
+        namespace,
+        items = {},
+      } = readVariableSpec(text.trimStart().startsWith('{') ? `${file}.json` : '', text)
       // Without a path, the command line gives one.
       const fault = path && contentFault({ path, items })
       if (fault) throw fault
@@ -150,5 +169,3 @@ export function readRepository(survey: Survey, options: VariableOptions, verdict
   for (const name of unusedVars) verdict.skip(`--var ${name}, which no job declares`)
   return found
 }
-
-

@@ -25,7 +25,9 @@ export function readNamespaceSpec({ text }: Source): NamespaceRequest {
   const textOf = (name: string): string => named(items, name).map(hcl.convertedText).at(-1) ?? ''
   const limits = named(items, 'capabilities').flatMap(({ value }) => (value.kind === 'object' ? value.items : []))
   const list = (name: string): string[] =>
-    named(limits, name).flatMap((field) => (field.value.kind === 'list' ? hcl.elementsOf(field).map(hcl.convertedText) : []))
+    named(limits, name).flatMap((field) =>
+      field.value.kind === 'list' ? hcl.elementsOf(field).map(hcl.convertedText) : [],
+    )
   return {
     name: textOf('name'),
     description: textOf('description'),

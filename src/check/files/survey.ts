@@ -74,7 +74,9 @@ export function survey(paths: readonly string[], excludes: readonly string[], ve
 function excluded(excludes: readonly string[], root: string): Filter {
   if (excludes.length === 0) return () => false
   const patterns = excludes
-    .map((glob) => (glob.startsWith(`${resolve(root)}/`) ? glob.slice(resolve(root).length) : glob.replace(/^\.\//, '/')))
+    .map((glob) =>
+      glob.startsWith(`${resolve(root)}/`) ? glob.slice(resolve(root).length) : glob.replace(/^\.\//, '/'),
+    )
     .join('\n')
   const tests = ['.', root].map((folder) => patternsIn(folder, patterns))
   return (path) => tests.some((says) => says(path))

@@ -31,8 +31,14 @@ export function mistakeOf(error: InputError, sources: [Source, ...Source[]]): Mi
     (error instanceof HclError ? error.at.line : range && positionOf(range.file, range.start).line) ??
     lineOfBadJson(source.text) ??
     placeOfWords(source, message.replaceAll('.', ' ')).line
-  const [, reason = message, suggestion] = /^(.*?)[;.]? ([Dd]id you mean .*|Put each argument .*|To set an argument.*)$/s.exec(message) ?? []
-  const remedy = slipNear(source.text, line) ?? suggestion ?? REMEDIES.find(([form]) => form.test(reason))?.[1] ?? error.advice ?? CORRECT_IT
+  const [, reason = message, suggestion] =
+    /^(.*?)[;.]? ([Dd]id you mean .*|Put each argument .*|To set an argument.*)$/s.exec(message) ?? []
+  const remedy =
+    slipNear(source.text, line) ??
+    suggestion ??
+    REMEDIES.find(([form]) => form.test(reason))?.[1] ??
+    error.advice ??
+    CORRECT_IT
   return { file: source.file, line, reason: sentence(reason), remedy: sentence(remedy) }
 }
 

@@ -1,7 +1,19 @@
 // The nodes that are inferred. A node takes on more wants for as long as some values meet them all.
 import type { NodeSpec } from '../../domain/nodes/spec.ts'
 import { groupBy } from '../../lang/collections.ts'
-import { CLASS, DATACENTER, HOSTNAME, ID, NAME, POOL, UNIQUE, usualValue, valueFor, type Value, type Want } from './wants.ts'
+import {
+  CLASS,
+  DATACENTER,
+  HOSTNAME,
+  ID,
+  NAME,
+  POOL,
+  UNIQUE,
+  usualValue,
+  valueFor,
+  type Value,
+  type Want,
+} from './wants.ts'
 
 export interface InferredNode {
   /** By target. */
@@ -44,7 +56,9 @@ export class Fleet {
       unmet = byTarget.find(([target, added]) => {
         const before = node.variables.get(target)
         if (!before && node !== fresh && node.variables.size >= MOST_VARIABLES) return true
-        const all = [...new Map([...(before?.wants ?? []), ...added].map((want) => [want.text, want])).values()] as Clash['wants']
+        const all = [
+          ...new Map([...(before?.wants ?? []), ...added].map((want) => [want.text, want])).values(),
+        ] as Clash['wants']
         const isFree = (value: Value): boolean => (this.#owners.get(`${target} ${value}`) ?? node) === node
         const found = valueFor(all, before ? before.value : usualValue(target), isFree)
         if (found) changes.set(target, { wants: all, ...found })
@@ -70,7 +84,9 @@ export function chosenValues({ variables }: InferredNode): Map<string, Value> {
 
 /** For a node whose name nobody has asked for, though some may have ruled names out. Its hostname is the same. */
 export function nameFor({ variables }: InferredNode, isFree: (name: string) => boolean): string {
-  const wants = [NAME, HOSTNAME].flatMap((target) => (variables.get(target)?.value ? [] : (variables.get(target)?.wants ?? [])))
+  const wants = [NAME, HOSTNAME].flatMap((target) =>
+    variables.get(target)?.value ? [] : (variables.get(target)?.wants ?? []),
+  )
   for (let number = 1; ; number++) {
     const name = number > 2 * MOST_NODES ? String(number) : `node-${number}`
     if (isFree(name) && (number > 2 * MOST_NODES || wants.every(({ holds }) => holds(name)))) return name
@@ -80,7 +96,9 @@ export function nameFor({ variables }: InferredNode, isFree: (name: string) => b
 export function specOf(node: InferredNode, drivers: Iterable<string>): NodeSpec & { name?: string } {
   const values = chosenValues(node)
   const under = (prefix: string): [string, Value][] =>
-    [...values].flatMap(([target, value]) => (target.startsWith(prefix) ? [[target.slice(prefix.length, -1), value]] : []))
+    [...values].flatMap(([target, value]) =>
+      target.startsWith(prefix) ? [[target.slice(prefix.length, -1), value]] : [],
+    )
   return {
     name: values.get(NAME),
     id: values.get(ID),

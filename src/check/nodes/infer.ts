@@ -55,7 +55,13 @@ const MOST_COMBINATIONS = 64
 
 export function inferNodes(contents: Contents, knowns: Knowns, verdict: Verdict): Inference {
   const fleet = new Fleet()
-  const inference: Inference = { nodes: fleet.nodes, drivers: new Set(), jobs: new Map(), misfits: new Map(), homes: new Map() }
+  const inference: Inference = {
+    nodes: fleet.nodes,
+    drivers: new Set(),
+    jobs: new Map(),
+    misfits: new Map(),
+    homes: new Map(),
+  }
   const wantsByText = new Map<string, Want>()
   const cachedWant = (constraint: Constraint): Want => {
     const text = constraintText(constraint)
@@ -81,9 +87,14 @@ export function inferNodes(contents: Contents, knowns: Knowns, verdict: Verdict)
 
     const keyOf = (id: string): string => volumeKey({ namespace: job.Namespace, id })
     const names = hostVolumesOf(group).map((request) => volumeIdOf(request, index))
-    const plugins = csiVolumes(group).flatMap((request) => contents.volumes.get(keyOf(volumeIdOf(request, index)))?.entry.plugin ?? [])
+    const plugins = csiVolumes(group).flatMap(
+      (request) => contents.volumes.get(keyOf(volumeIdOf(request, index)))?.entry.plugin ?? [],
+    )
     const needs = [
-      ...[...new Set(plugins)].map((plugin) => ({ plugin, ways: knowns.isEverywhere(plugin) ? [] : pluginWays(plugin) })),
+      ...[...new Set(plugins)].map((plugin) => ({
+        plugin,
+        ways: knowns.isEverywhere(plugin) ? [] : pluginWays(plugin),
+      })),
       ...names.map((volume) => ({ volume, ways: hostWays.get(keyOf(volume)) ?? [] })),
     ]
     let combinations: Way[][] = [[]]
@@ -118,7 +129,10 @@ export function inferNodes(contents: Contents, knowns: Knowns, verdict: Verdict)
   function placeJob(declared: DeclaredJob, job: Job): void {
     const failures = job.TaskGroups.flatMap((group) => {
       const isPerAlloc = Object.values(group.Volumes ?? {}).some(({ PerAlloc }) => PerAlloc)
-      const indexes = Array.from({ length: Math.min(group.Count, isPerAlloc ? MOST_COMBINATIONS ** 2 : 1) }, (_, index) => index)
+      const indexes = Array.from(
+        { length: Math.min(group.Count, isPerAlloc ? MOST_COMBINATIONS ** 2 : 1) },
+        (_, index) => index,
+      )
       return indexes.flatMap((index) => placeAllocation(job, group, index) ?? []).slice(0, 1)
     })
     const target = failures.find((failure) => 'isCertain' in failure)?.wants[0].target
@@ -127,9 +141,16 @@ export function inferNodes(contents: Contents, knowns: Knowns, verdict: Verdict)
       verdict.assume('Some node meets the constraints of', job.ID)
       return placeJob(declared, without)
     }
-    if (target) verdict.cannotJudge(declared.source.file, `no node was found with the ${target} that it needs. List the nodes in a --scenario.`)
+    if (target)
+      verdict.cannotJudge(
+        declared.source.file,
+        `no node was found with the ${target} that it needs. List the nodes in a --scenario.`,
+      )
     else inference.jobs.set(declared, job)
-    inference.misfits.set(declared, failures.filter((failure) => 'group' in failure))
+    inference.misfits.set(
+      declared,
+      failures.filter((failure) => 'group' in failure),
+    )
     for (const group of job.TaskGroups.filter(({ Count }) => Count > 0)) {
       for (const { id } of pluginTasks(group).filter(({ type }) => type !== 'controller')) {
         const wants = wantsOf(job, group, cachedWant)

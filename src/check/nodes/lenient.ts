@@ -17,11 +17,15 @@ export function leniently(job: Job, verdict: Verdict): Job {
     if (isWant(constraint)) return true
     // Several nodes cannot be had for a job that names its one.
     if (constraint.Operand === 'distinct_hosts' && job.TaskGroups.length === 1 && pinned.size === 1) return true
-    if (comparesAllocations(constraint)) verdict.assume('There are nodes enough to keep apart the allocations of', job.ID)
+    if (comparesAllocations(constraint))
+      verdict.assume('There are nodes enough to keep apart the allocations of', job.ID)
     else verdict.assume('Some node meets the constraints of', job.ID)
     return false
   })
-  const lenient = { ...judged, TaskGroups: judged.TaskGroups.map((group) => withoutNeeds(group, pinned.has(group.Name), verdict)) }
+  const lenient = {
+    ...judged,
+    TaskGroups: judged.TaskGroups.map((group) => withoutNeeds(group, pinned.has(group.Name), verdict)),
+  }
 
   const servesNodes = job.TaskGroups.flatMap(pluginTasks).some(({ type }) => type !== 'controller')
   if (!servesNodes || runsOnEveryNode(job)) return lenient
@@ -35,13 +39,25 @@ function withoutNeeds(group: TaskGroup, isPinned: boolean, verdict: Verdict): Ta
   const shareable = (network: Network): Network => {
     const { Mode = 'host', ReservedPorts, DynamicPorts } = network
     if (Mode.startsWith('cni/')) verdict.assume('The nodes have the networks', Mode)
-    if (ReservedPorts?.length && !isPinned) verdict.assume('Jobs that name no node find one with their static ports free')
-    const ports = [...(ReservedPorts ?? []), ...(DynamicPorts ?? [])].map(({ HostNetwork = 'default', ...port }, at) => {
-      if (HostNetwork !== 'default') verdict.assume('The nodes have the host networks', HostNetwork)
-      const isJudged = isPinned && port.Value && HostNetwork === 'default'
-      return { ...port, HostNetwork: 'default', ...(!isJudged && { Value: port.Value ?? DYNAMIC_PORTS.min + at, IgnoreCollision: true }) }
-    })
-    return { ...network, Mode: Mode.startsWith('cni/') ? 'bridge' : Mode, ReservedPorts: ports, DynamicPorts: undefined }
+    if (ReservedPorts?.length && !isPinned)
+      verdict.assume('Jobs that name no node find one with their static ports free')
+    const ports = [...(ReservedPorts ?? []), ...(DynamicPorts ?? [])].map(
+      ({ HostNetwork = 'default', ...port }, at) => {
+        if (HostNetwork !== 'default') verdict.assume('The nodes have the host networks', HostNetwork)
+        const isJudged = isPinned && port.Value && HostNetwork === 'default'
+        return {
+          ...port,
+          HostNetwork: 'default',
+          ...(!isJudged && { Value: port.Value ?? DYNAMIC_PORTS.min + at, IgnoreCollision: true }),
+        }
+      },
+    )
+    return {
+      ...network,
+      Mode: Mode.startsWith('cni/') ? 'bridge' : Mode,
+      ReservedPorts: ports,
+      DynamicPorts: undefined,
+    }
   }
   const Tasks = group.Tasks.map(({ Resources, ...task }) => {
     for (const { Name } of Resources.Devices ?? []) verdict.assume('The nodes have enough of the devices', Name)

@@ -44,7 +44,10 @@ export function usualValue(target: string): Value {
 
 /** Whether a cluster's owner decides it. The signals are those that exist. */
 export function isSettable(target: string): boolean {
-  return NODE_VARIABLES.has(target.slice(2, -1)) || (/^\$\{(attr|meta)\..+\}$/.test(target) && target !== '${attr.os.signals}')
+  return (
+    NODE_VARIABLES.has(target.slice(2, -1)) ||
+    (/^\$\{(attr|meta)\..+\}$/.test(target) && target !== '${attr.os.signals}')
+  )
 }
 
 /** Those that compare allocations, or two variables, are not met by choosing one value. */
@@ -70,7 +73,9 @@ function candidatesFor({ Operand, RTarget }: Constraint): Value[] {
   if (Operand.startsWith('set_contains')) return [RTarget, ...RTarget.split(',').map((item) => item.trim())]
   if (!/version|semver|[<>]/.test(Operand)) return [undefined, 'true', 'other']
   const numbers = RTarget.match(/\d+(\.\d+)*/g) ?? []
-  return numbers.flatMap((number) => [0, 1, -1].map((step) => number.replace(/\d+$/, (last) => String(Number(last) + step))))
+  return numbers.flatMap((number) =>
+    [0, 1, -1].map((step) => number.replace(/\d+$/, (last) => String(Number(last) + step))),
+  )
 }
 
 export function poolWant(pool: string): Want[] {

@@ -58,7 +58,8 @@ function firstStatement(head: string): string {
 function isJobInHcl(head: string, isNamedSo: boolean, startsAsOne: boolean): boolean {
   const hasTasks = /^[^\S\n]*(group|task|dynamic)[^\S\n]+\S.*\{|\{\s*(group|task)\s+"/m.test(head)
   const blocks = [...head.matchAll(/^[^\S\n]*(\w+)[^\S\n]*(?:["\u201c[{$]|[\w-]+ \{)/gm)].map(([, type = '']) => type)
-  if (blocks.includes('job')) return startsAsOne && (hasTasks || (isNamedSo && /^\s*(datacenters|type)\s*=/m.test(head)))
+  if (blocks.includes('job'))
+    return startsAsOne && (hasTasks || (isNamedSo && /^\s*(datacenters|type)\s*=/m.test(head)))
   const [first = ''] = blocks.filter((type) => !JOB_FILE_KEYS.includes(type))
   return isNamedSo && hasTasks && /^\s*driver\s*=/m.test(head) && nearest(first, ['job']) !== undefined
 }

@@ -16,7 +16,9 @@ export function filesNamedBy(name: string, folder: string, kinds: [FileKind, ...
   const stats = statsOf(pathOf(name))
   if (stats ? !stats.isDirectory() : !isDynamicPattern(name)) return undefined
   const files = stats
-    ? [...filesIn(pathOf(name))].flatMap(({ kind, path }) => (kind === 'file' ? join(name, relative(pathOf(name), path)) : []))
+    ? [...filesIn(pathOf(name))].flatMap(({ kind, path }) =>
+        kind === 'file' ? join(name, relative(pathOf(name), path)) : [],
+      )
     : globSync(name, { cwd: folder, followSymbolicLinks: false }).sort(compareBytes)
   const found = files.filter((file) => kinds.some((kind) => kind === kindOfFile(pathOf(file))))
   if (found.length === 0) throw new InputError(`found no ${kinds[0]} file in ${pathOf(name)}`)

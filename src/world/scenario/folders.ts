@@ -60,7 +60,8 @@ export function gitIgnored(root: string): Filter {
       return patterns ? [patternsIn(folder, patterns), ...outer] : outer
     })
     return (path) =>
-      rulesOf(dirname(resolve(path))).reduce<boolean | undefined>((said, says) => said ?? says(path), undefined) ?? false
+      rulesOf(dirname(resolve(path))).reduce<boolean | undefined>((said, says) => said ?? says(path), undefined) ??
+      false
   }
   const inRepository = from(repository)
   return repository !== start && inRepository(`${start}/`) ? from(start) : inRepository

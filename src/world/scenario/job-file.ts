@@ -20,7 +20,11 @@ import { explained } from './slips.ts'
 import { readBytes, readTextFile } from './text-file.ts'
 
 /** Throws a `ShapeError`. The seed is for `uuidv4()`. */
-export function readScenarioJobs(entries: OneOfSet<JobEntry>[], folder: string, seed: number | undefined): ScenarioJob[] {
+export function readScenarioJobs(
+  entries: OneOfSet<JobEntry>[],
+  folder: string,
+  seed: number | undefined,
+): ScenarioJob[] {
   const ids = new Ids()
   if (seed !== undefined) ids.restart(`${seed} job files`)
   return entries.map((entry, at) => {
@@ -32,7 +36,11 @@ export function readScenarioJobs(entries: OneOfSet<JobEntry>[], folder: string, 
   })
 }
 
-function readEntry({ file, variables = {}, namespace, isOneOfSet }: OneOfSet<JobEntry>, folder: string, ids: Ids): ScenarioJob {
+function readEntry(
+  { file, variables = {}, namespace, isOneOfSet }: OneOfSet<JobEntry>,
+  folder: string,
+  ids: Ids,
+): ScenarioJob {
   const source = (name: string): SourceFile => {
     const path = isAbsolute(name) ? name : join(folder, name)
     return { name: path, text: readTextFile(path) }

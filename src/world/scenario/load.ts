@@ -43,11 +43,17 @@ export async function loadScenario(given: string | object, seed?: number): Promi
     const origin = origins.get(key)?.[Number(position)]
     const written = origin && key !== undefined ? [key, origin.at, ...rest] : path
     const file = origin?.file && !problem.includes(origin.file) ? [origin.file] : []
-    return new InputError([locate(written), ...(path.length > 0 ? [formatPath(written)] : []), ...file, problem].join(': '))
+    return new InputError(
+      [locate(written), ...(path.length > 0 ? [formatPath(written)] : []), ...file, problem].join(': '),
+    )
   }
 
   /** Puts what `expand` gives in place of each entry, and notes where that came from. */
-  function expanded<From, To>(key: string, entries: From[], expand: (entry: From, at: number) => { entry: To; file?: string }[]): To[] {
+  function expanded<From, To>(
+    key: string,
+    entries: From[],
+    expand: (entry: From, at: number) => { entry: To; file?: string }[],
+  ): To[] {
     const before = origins.get(key)
     const all = entries.flatMap((entry, at) =>
       expand(entry, at).map((each) => ({ ...each, at: before?.[at]?.at ?? at, file: each.file ?? before?.[at]?.file })),
@@ -56,7 +62,11 @@ export async function loadScenario(given: string | object, seed?: number): Promi
     return all.map(({ entry }) => entry)
   }
 
-  function withFiles<Entry extends { file?: string }>(key: string, entries: Entry[], ...kinds: [FileKind, ...FileKind[]]): OneOfSet<Entry>[] {
+  function withFiles<Entry extends { file?: string }>(
+    key: string,
+    entries: Entry[],
+    ...kinds: [FileKind, ...FileKind[]]
+  ): OneOfSet<Entry>[] {
     return expanded(key, entries, (entry, at) => {
       try {
         const files = entry.file === undefined ? undefined : filesNamedBy(entry.file, folder, kinds)
@@ -84,27 +94,39 @@ export async function loadScenario(given: string | object, seed?: number): Promi
   try {
     const written = check(scenarioShape, data)
     const volumeFiles = written.volumes && withFiles('volumes', written.volumes, 'volume', 'volume status')
-    const volumes = volumeFiles && expanded('volumes', volumeFiles, ({ file, isOneOfSet: _, ...keys }, at) => {
-      const read = (text: string): VolumeEntry[] =>
-        isVolumeStatus(text) ? readVolumeStatus(text).map((copy) => ({ ...copy, ...keys })) : [readVolumeSpec(text, keys)]
-      return (file === undefined ? [keys] : readBeside(['volumes', at, 'file'], file, read)).map((entry) => ({ entry }))
-    })
-    const variables = written.variables && withFiles('variables', written.variables, 'variable').map(({ file, isOneOfSet: _, ...keys }, at) =>
-      file === undefined
-        ? keys
-        : readBeside(['variables', at, 'file'], file, (spec) => readVariableSpec(file, spec, keys)),
-    )
-    const policies = written.policies && withFiles('policies', written.policies, 'policy').map(({ file, isOneOfSet, ...keys }, at) => {
-      if ((file === undefined) === (keys.rules === undefined))
-        throw new ShapeError(['policies', at], 'needs either "rules" or "file"')
-      if (file === undefined) return keys
-      const name = isOneOfSet ? basename(file).replace(/\..*/s, '') : keys.name
-      return { ...keys, name, file, rules: readBeside(['policies', at, 'file'], file, wellFormed) }
-    })
+    const volumes =
+      volumeFiles &&
+      expanded('volumes', volumeFiles, ({ file, isOneOfSet: _, ...keys }, at) => {
+        const read = (text: string): VolumeEntry[] =>
+          isVolumeStatus(text)
+            ? readVolumeStatus(text).map((copy) => ({ ...copy, ...keys }))
+            : [readVolumeSpec(text, keys)]
+        return (file === undefined ? [keys] : readBeside(['volumes', at, 'file'], file, read)).map((entry) => ({
+          entry,
+        }))
+      })
+    const variables =
+      written.variables &&
+      withFiles('variables', written.variables, 'variable').map(({ file, isOneOfSet: _, ...keys }, at) =>
+        file === undefined
+          ? keys
+          : readBeside(['variables', at, 'file'], file, (spec) => readVariableSpec(file, spec, keys)),
+      )
+    const policies =
+      written.policies &&
+      withFiles('policies', written.policies, 'policy').map(({ file, isOneOfSet, ...keys }, at) => {
+        if ((file === undefined) === (keys.rules === undefined))
+          throw new ShapeError(['policies', at], 'needs either "rules" or "file"')
+        if (file === undefined) return keys
+        const name = isOneOfSet ? basename(file).replace(/\..*/s, '') : keys.name
+        return { ...keys, name, file, rules: readBeside(['policies', at, 'file'], file, wellFormed) }
+      })
     const remotePlugins = (written.plugins ?? []).flatMap(
       (plugin, at) => remotePluginOf(plugin, folder, ['plugins', at]) ?? [],
     )
-    const jobs = written.jobs && (await import('./job-file.ts')).readScenarioJobs(withFiles('jobs', written.jobs, 'job'), folder, seed)
+    const jobs =
+      written.jobs &&
+      (await import('./job-file.ts')).readScenarioJobs(withFiles('jobs', written.jobs, 'job'), folder, seed)
     return { ...written, volumes, variables, policies, jobs, remotePlugins, mistake }
   } catch (error) {
     throw error instanceof ShapeError ? mistake(error.path, error.problem) : error

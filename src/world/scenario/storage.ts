@@ -35,7 +35,13 @@ interface VolumeUser {
 
 /** A snapshot is taken right after its volume is made, so that a later volume can restore it. */
 export async function addStorage(world: World, cluster: Cluster, scenario: Scenario): Promise<void> {
-  await each(cluster, scenario, 'volumes', scenario.volumes, (entry) => entry.isCopy && makeRoomForCopy(world, cluster, entry))
+  await each(
+    cluster,
+    scenario,
+    'volumes',
+    scenario.volumes,
+    (entry) => entry.isCopy && makeRoomForCopy(world, cluster, entry),
+  )
   const plugins = new Set(cluster.store.plugins.list().map(({ id }) => id))
   const namespaces = new Set(cluster.store.namespaces.list().map(({ name }) => name))
   const declared = (scenario.volumes ?? []).map((entry) => ({ entry, volume: volumeOfEntry(entry) }))
@@ -65,7 +71,9 @@ export async function addStorage(world: World, cluster: Cluster, scenario: Scena
       const add = isRegistration(entry) ? registerVolumes : createVolumes
       const snapshotId = sources.snapshots.resolve(volume.pluginId, volume.snapshotId)
       const cloneId = sources.volumes.resolve(volume.pluginId, volume.cloneId)
-      const { volumes } = await add(cluster, [{ ...(entry.isCopy ? reachable(cluster, volume) : volume), snapshotId, cloneId }])
+      const { volumes } = await add(cluster, [
+        { ...(entry.isCopy ? reachable(cluster, volume) : volume), snapshotId, cloneId },
+      ])
       for (const made of volumes) {
         sources.volumes.add(made.pluginId, made.id, storageIdOf(made))
         giveStartingData(cluster.store, made.pluginId, storageIdOf(made), { namespace: made.namespace, id: made.id })
