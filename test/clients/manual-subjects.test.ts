@@ -53,7 +53,7 @@ t.test('volumes.md, claims.md and differences.md', async (t) => {
   t.has(await nomad.quirks.get(), { 'snapshot-ignores-stored-secrets': true })
 })
 
-t.test('jobs.md, deployments.md and nodes.md', async (t) => {
+t.test('jobs.md and nodes.md', async (t) => {
   const nomad = await startWorld(t)
   const path = scratch(t, { 'app.nomad.hcl': jobFile('app'), 'db.nomad.hcl': jobFile('db', { inGroup: ON_DB }) })
   t.match(await shell(example('jobs', 'job run'), nomad.env, path('.')), /Status += running/)
@@ -61,38 +61,38 @@ t.test('jobs.md, deployments.md and nodes.md', async (t) => {
   t.match(await shell(example('jobs', 'selinux'), { ...nomad.env, ALLOCATION: ID }), '"options":"ro,z"')
   t.strictSame(await nomad.mounts(ID), JSON.parse(example('jobs', '"ro,z"')))
 
-  t.match(await shell(example('deployments', '-detach'), nomad.env, path('.')), /X-Mock-Hint: .*"db"/)
+  t.match(await shell(example('jobs', '-detach'), nomad.env, path('.')), /X-Mock-Hint: .*"db"/)
   t.match(await shell(example('nodes', 'ssd-1'), nomad.env), /ssd-1 +storage/)
   t.has(await nomad.call('GET /v1/client/metadata'), { Meta: { rack: 'r2' } })
 })
 
-t.test('placement.md and services.md', async (t) => {
+t.test('nodes.md and tasks.md: placement, services and logs', async (t) => {
   const nomad = await startWorld(t)
   const inGroup = 'network {\nport "http" {}\n}\nservice {\nname = "web"\nport = "http"\nprovider = "nomad"\n}'
   const path = scratch(t, {
     db: jobFile('db', { inGroup }),
     big: jobFile('big', { inTask: 'resources { memory = 4000 }' }),
   })
-  await evaluate(example('placement', 'resources'), { nomad })
+  await evaluate(example('nodes', 'resources'), { nomad })
   t.match(await shell('nomad job plan big || true', nomad.env, path('.')), 'Dimension "memory" exhausted on 1 nodes')
 
   await shell('nomad job run -detach db', nomad.env, path('.'))
   const [{ ID: allocationId }] = await nomad.call('GET /v1/job/db/allocations')
   const [, address] = /\*http +yes +(\S+)/.exec(await shell(`nomad alloc status ${allocationId}`, nomad.env))!
   t.match(
-    await shell(example('services', 'service list'), nomad.env),
+    await shell(example('tasks', 'service list'), nomad.env),
     new RegExp(`web.*db +${address}.*"ServiceName"`, 's'),
   )
 
-  await evaluate(example('services', 'stderr'), { nomad, allocationId })
+  await evaluate(example('tasks', 'stderr'), { nomad, allocationId })
   await nomad.clock.advance('15s')
   const logs = `nomad alloc logs ${allocationId}; nomad alloc logs -stderr ${allocationId}`
   t.equal(await shell(logs, nomad.env), 'ready to accept connections\ndisk full\n')
 })
 
-t.test('job-files.md', async (t) => {
+t.test('jobs.md: job files', async (t) => {
   const path = scratch(t, {
-    'world.yaml': `namespaces: [staging]\n${example('job-files', 'staging.vars')}`,
+    'world.yaml': `namespaces: [staging]\n${example('jobs', 'staging.vars')}`,
     'plugin.nomad.hcl': jobFile('plugin', { inTask: 'csi_plugin {\nid = "own"\ntype = "monolith"\n}' }),
     'db.nomad.hcl': jobFile('db'),
     'web.nomad.hcl': jobFile('web'),
@@ -110,7 +110,7 @@ t.test('job-files.md', async (t) => {
   )
 
   const body = { JobHCL: 'job "db" {\n  group "db" {\n    cont = 1\n  }\n}' }
-  t.equal((await nomad.send('PUT /v1/jobs/parse', { body })).text, example('job-files', 'Failed to parse').trim())
+  t.equal((await nomad.send('PUT /v1/jobs/parse', { body })).text, example('jobs', 'Failed to parse').trim())
 })
 
 t.test('lag.md and tasks.md', async (t) => {
@@ -140,19 +140,19 @@ t.test('plugins.md', async (t) => {
   await t.resolves(evaluate(code, { mock, assert, runTheTool }))
 })
 
-t.test('host-volumes.md', async (t) => {
+t.test('volumes.md: host volumes', async (t) => {
   const spec = (name: string) => `type = "host"\nname = "${name}"\nplugin_id = "mkdir"`
   const path = scratch(t, {
-    'world.yaml': example('host-volumes', 'media.hcl'),
+    'world.yaml': example('volumes', 'media.hcl'),
     'scratch.hcl': spec('logs'),
     'media.hcl': spec('media'),
   })
   const mock = await startWorld(t, { scenario: path('world.yaml') })
-  t.match(await shell(example('host-volumes', 'volume create'), mock.env), /State += ready/)
+  t.match(await shell(example('volumes', '-type host'), mock.env), /State += ready/)
   const volumes: any[] = await mock.call('GET /v1/volumes?type=host')
   t.strictSame(volumes.map(({ Name }) => Name).sort(), ['cache', 'logs', 'media', 'scratch'])
 
-  await evaluate(example('host-volumes', 'hostPlugins'), { mock })
+  await evaluate(example('volumes', 'hostPlugins'), { mock })
   const create = () => mock.send('PUT /v1/volume/host/create', { body: { Volume: { Name: 'a', PluginID: 'lvm' } } })
   t.match((await create()).text, 'no space left')
   t.equal((await create()).json.Volume.CapacityBytes, 10 * 2 ** 30)

@@ -29,9 +29,9 @@ t.test('testing.md: a suite', async (t) => {
   t.match(await shell(`"${process.execPath}" --test-reporter=tap suite.mjs`, {}, path('.')), /^# pass 1$/m)
 })
 
-t.test('testing.md: regions, the clock, faults, stubs, the journal and the calls', async (t) => {
+t.test('testing.md and controls.md: regions, the clock, faults, stubs, the journal and the calls', async (t) => {
   const nomad = await startWorld(t)
-  await shell(example('testing', 'worker-1') + example('testing', '"frozen"'), nomad.env)
+  await shell(example('testing', 'worker-1') + example('controls', '"frozen"'), nomad.env)
   t.has(await nomad.regions.list(), [{ name: 'global' }, { name: 'worker-1' }])
   t.has(await nomad.clock.get(), { now: '2030-01-01T02:00:00Z' })
 
@@ -40,27 +40,27 @@ t.test('testing.md: regions, the clock, faults, stubs, the journal and the calls
     Snapshots: [{ SourceVolumeID: 'db', Name: 'a', Parameters: { tier: 'cold' } }],
   })
   for (const text of ['calls.list', 'faults.add', 'stubs.add'])
-    await evaluate(example('testing', text), { nomad, assert })
+    await evaluate(example('controls', text), { nomad, assert })
   await t.rejects(nomad.create('other'), { code: 'ECONNRESET' })
   t.has(await nomad.send('GET /v1/volumes'), { status: 429, headers: { 'retry-after': '2' } })
   t.strictSame(await nomad.call('GET /v1/var/backup'), { Items: { keep: '7' } })
 
   const [entry] = await nomad.journal.list({ failed: true })
   t.has(entry, { status: 0, calls: [{ code: 'RESOURCE_EXHAUSTED' }] })
-  const shown = JSON.parse(example('testing', '"accessor"'))
+  const shown = JSON.parse(example('controls', '"accessor"'))
   t.strictSame(
     [entry, entry.calls[0]].map((each) => Object.keys(each).sort()),
     [shown, shown.calls[0]].map((each) => Object.keys(each).sort()),
   )
 })
 
-t.test('runners.md and running.md: mutual TLS', async (t) => {
+t.test('testing.md and running.md: mutual TLS', async (t) => {
   const { startMock } = await import(LIBRARY)
   const scope = { startMock, execFileSync, once, https, process: { env: { PATH, CHECKPOINT_DISABLE: '1' } } }
-  const code = `${example('runners', 'mtls: true')}\nawait nomad.close()\nreturn response.statusCode`
+  const code = `${example('testing', 'mtls: true')}\nawait nomad.close()\nreturn response.statusCode`
   t.equal(await evaluate(code, scope), 200)
 
-  const path = scratch(t, { 'conftest.py': example('runners', 'pytest'), 'test_it.py': 'def test_it(): pass' })
+  const path = scratch(t, { 'conftest.py': example('testing', 'import os, pytest'), 'test_it.py': 'def test_it(): pass' })
   for (const flags of [[], ['--mtls', '--acl']]) {
     t.match(await runCommand([...flags, '--', 'pytest', path('.')]), { code: 0, stdout: /1 passed/ }, flags.join(' '))
   }

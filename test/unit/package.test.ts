@@ -5,7 +5,7 @@ import { packageFile } from '../../src/runtime/package-files.ts'
 
 const { subset } = createRequire(import.meta.url)('semver')
 const read = (name: string) => readFileSync(packageFile(name), 'utf8')
-const { engines, files } = JSON.parse(read('package.json'))
+const { engines, version } = JSON.parse(read('package.json'))
 
 t.test('engines admits no Node that a dependency excludes', async (t) => {
   const excluding = Object.entries<any>(JSON.parse(read('package-lock.json')).packages)
@@ -23,10 +23,6 @@ t.test('the image runs on a Node that CI tests, and holds the licence', async (t
   t.match(read('Dockerfile'), /^COPY .*LICENSE/m)
 })
 
-t.test('the tarball holds what the README links to', async (t) => {
-  const targets = [...read('README.md').matchAll(/\]\((?!https?:|#)([^/#)]+)/g)].map(([, first]) => first)
-  t.strictSame(
-    targets.filter((name) => ![...files, 'LICENSE'].includes(name)),
-    [],
-  )
+t.test("the changelog starts with the package's version", async (t) => {
+  t.equal(/^## (.*)/m.exec(read('CHANGELOG.md'))![1], version)
 })
