@@ -45,5 +45,5 @@ t.test('a migration, and its fix', async (t) => {
   t.strictSame(await nomad.storage(), [JSON.parse(example('problems', '"isLatest"'))])
 
   await nomad.create('db')
-  t.has(await evaluate(`${example('problems', 'const volume')}; return volume`, { nomad }), { ID: 'db' })
+  t.has(await evaluate(`${example('testing', 'const volume')}; return volume`, { nomad }), { ID: 'db' })
 })
