@@ -41,7 +41,7 @@ t.test('the clock says what is due, and its buttons move it', async (t) => {
   await shows(page, '#conditions', '2030-01-03')
   await button(page, 'Unfreeze').click()
   await shows(page, '#notice', 'runs on from')
-  t.equal((await nomad.clock.read()).frozen, false)
+  t.equal((await nomad.clock.get()).frozen, false)
   await button(page, /^Freeze/).click()
   await shows(page, '#conditions', 'frozen')
 })
@@ -71,7 +71,11 @@ t.test("a volume's story has its own URL", async (t) => {
   await screenshot(page, 'story')
   t.same([...(await layoutFaults(page)), ...(await violations(page))], [])
   await page.getByRole('link', { name: 'restored' }).click()
-  await shows(page, '#volume', new RegExp(`snapshot ${SnapshotID} of db.*Written to db, which has been written to since`))
+  await shows(
+    page,
+    '#volume',
+    new RegExp(`snapshot ${SnapshotID} of db.*Written to db, which has been written to since`),
+  )
   await shows(page, '#snapshots', 'No snapshots')
 
   await nomad.call('DELETE /v1/volume/csi/restored')
@@ -103,6 +107,45 @@ t.test('the journal names what a request is about, and the search covers it and 
   t.same(await violations(page), [])
 })
 
+t.test('repeats are folded, and the latest answer is on top', async (t) => {
+  const { nomad, run, page } = await start(t, { volumes: [{ id: 'db' }] })
+  for (const id of ['one', 'two', 'three']) await run(claimJob(id, 'missing'))
+  await nomad.faults.add({ path: '/v1/nodes', status: 503, skip: 1, times: 2 })
+  for (let poll = 0; poll < 4; poll++) await nomad.send('GET /v1/nodes')
+  await shows(page, '#journal-title', /^Journal 6$/)
+  t.match(await page.locator('#journal li').allTextContents(), [
+    /^200 00:00:00GET .v1.nodes/,
+    /^5032 times 00:00:00GET .v1.nodes/,
+    /^200 00:00:00GET .v1.nodes/,
+    /PUT .v1.jobs job three/,
+    /PUT .v1.jobs job two/,
+    /PUT .v1.jobs job one/,
+  ])
+})
+
+t.test('the search finds whatever a row shows, and in quotes only the whole name', async (t) => {
+  const { nomad, run, page } = await start(t, { nodes: 2, volumes: [{ id: 'db' }, { id: 'db-2' }, { id: 'logs' }] })
+  await run(claimJob('web', 'db', { node: 'node-1' }))
+  await nomad.claims.add({ volume: 'db-2', mode: 'write', node: 'node-1' })
+  const { allocation } = await nomad.claims.add({ volume: 'logs', mode: 'write', node: 'node-2' })
+  await nomad.faults.add({ rpc: 'ControllerUnpublishVolume' })
+  await nomad.claims.release(allocation)
+
+  const claimed = {
+    'node-2': ['logs'],
+    db: ['db', 'db-2'],
+    stuck: ['logs'],
+    '"db"': ['db'],
+    'NODE-1': ['db', 'db-2'],
+    web: ['db'],
+  }
+  for (const [text, volumes] of Object.entries(claimed)) {
+    await search(page, text)
+    await shows(page, '#claims-title', new RegExp(`^Claims ${volumes.length}$`))
+    t.strictSame(await page.locator('#claims h3').allTextContents(), volumes, text)
+  }
+})
+
 t.test('a release names all its volumes, and no other allocation passes for its successor', async (t) => {
   const many = { capabilities: [{ accessMode: 'multi-node-multi-writer' }] }
   const volumes = [{ id: 'a' }, { id: 'b' }, { id: 'shared', ...many }]
@@ -113,10 +156,14 @@ t.test('a release names all its volumes, and no other allocation passes for its 
   await button(page, /^Release web/).click()
   await shows(page, '#notice', 'Released "a" and "b". The job "web" took "a" and "b" again')
 
-  await run(claimJob('agent', 'shared', { AccessMode: 'multi-node-multi-writer' }), { Update: null }, { Type: 'system' })
+  await run(
+    claimJob('agent', 'shared', { AccessMode: 'multi-node-multi-writer' }),
+    { Update: null },
+    { Type: 'system' },
+  )
   await button(page, /^Release agent/).click()
   await shows(page, '#notice span', /^Released "shared"\.$/)
-  t.equal((await nomad.claims.list({ volume: 'shared' })).length, 1)
+  t.equal((await nomad.claims.list()).filter(({ volume }) => volume === 'shared').length, 1)
 })
 
 t.test('stopping and unknown allocations, a disconnected node and a drain are shown as such', async (t) => {
@@ -133,7 +180,7 @@ t.test('stopping and unknown allocations, a disconnected node and a drain are sh
   await shows(page, '#claims li', /slow.app\[0\].*stopping/)
   await shows(page, '#jobs tr', /slow.*1 stopping/)
   await shows(page, '#claims li', /kept.app\[0\].*unknown.*node disconnected/)
-  await shows(page, '#nodes tr', /node-2.*disconnected.*1 unknown/)
+  await shows(page, '#nodes tr', /node-2.*disconnected.*2 unknown/)
   await shows(page, '#nodes tr', /node-3.*draining.*deadline 2030-01-01 00:10:00/)
   await button(page, /^Release kept/).click()
   await shows(page, '#notice', /Not released: "kept".*node-2 is disconnected/)

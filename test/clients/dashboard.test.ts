@@ -1,7 +1,17 @@
 // The dashboard's frame: its buttons, regions, tokens and layout. dashboard-views.test.ts has what it tells of a world.
 import t from 'tap'
 import { packageFile } from '../../src/runtime/package-files.ts'
-import { button, gone, layoutFaults, screenshot, search, shows, violations, visit, withClaims } from '../support/browser.ts'
+import {
+  button,
+  gone,
+  layoutFaults,
+  screenshot,
+  search,
+  shows,
+  violations,
+  visit,
+  withClaims,
+} from '../support/browser.ts'
 import { withCommand } from '../support/command.ts'
 import { call } from '../support/http.ts'
 import { claimJob } from '../support/jobs.ts'
@@ -170,7 +180,13 @@ t.test('a long list says that it is cut short, and search finds the rest', async
   t.equal(stops.at(-1), 'The entries', 'Tab passes each list in one step')
   await page.getByRole('group', { name: 'The claims' }).focus()
   t.same(
-    [await press('ArrowDown'), await press('ArrowDown'), await press('ArrowDown'), await press('ArrowUp'), await press('Tab')],
+    [
+      await press('ArrowDown'),
+      await press('ArrowDown'),
+      await press('ArrowDown'),
+      await press('ArrowUp'),
+      await press('Tab'),
+    ],
     ['data-1000', 'Release direct claim on data-1000', 'data-1001', 'Release direct claim on data-1000', 'The jobs'],
   )
   await page.getByRole('link', { name: 'Skip to the journal' }).press('Enter')

@@ -10,11 +10,15 @@ const browser = await chromium.launch({
   args: ['--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'],
 })
 t.teardown(() => browser.close())
-t.setTimeout(600_000)
+t.setTimeout(900_000)
+
+/** On a loaded machine, Swagger UI alone can take half a minute to draw itself. */
+const PATIENCE_MS = 90_000
 
 /** The test fails if the page throws, or asks for anything from elsewhere. */
 export async function visit(t: Test, address: string, path = 'ui'): Promise<Page> {
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 } })
+  context.setDefaultTimeout(PATIENCE_MS)
   const page = await context.newPage()
   page.on('pageerror', (error) => t.fail(`the page threw ${error}`))
   page.on('dialog', (dialog) => dialog.accept())
@@ -34,8 +38,17 @@ export async function screenshot(page: Page, name: string, fullPage = true) {
   if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage })
 }
 
-export const shows = (page: Page, part: string, text: string | RegExp) =>
-  page.locator(part, { hasText: text }).first().waitFor()
+/** Waits for the text. A pattern's dot also matches the end of a line, and a failure tells what was there instead. */
+export async function shows(page: Page, part: string, text: string | RegExp) {
+  const hasText = typeof text === 'string' ? text : new RegExp(text, 's')
+  try {
+    await page.locator(part, { hasText }).first().waitFor()
+  } catch (cause) {
+    const found = await page.locator(part).allTextContents()
+    throw new Error(`${part} does not show ${text}, but ${JSON.stringify(found)}`, { cause })
+  }
+}
+
 export const gone = (page: Page, part: string) => page.locator(part).waitFor({ state: 'detached' })
 export const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name }).first()
 
@@ -73,4 +86,3 @@ export async function withClaims(t: Test, ...volumes: string[]) {
   const nomad = await startWorld(t, { scenario })
   return { nomad, page: await visit(t, nomad.address) }
 }
-

@@ -11,7 +11,7 @@ export async function buildSwaggerUi(spec: Spec): Promise<FastifyInstance> {
   await app.register(swaggerUi, {
     routePrefix: '/_mock/docs',
     theme: { title: 'nomad-csi-mock API' },
-    uiConfig: { layout: 'BaseLayout', filter: true, displayOperationId: true, plugins: [searchPlugin], operationsSorter: compareOperations as never, requestInterceptor: completeRequest as never },
+    uiConfig: { layout: 'BaseLayout', filter: true, displayOperationId: true, defaultModelsExpandDepth: 0, plugins: [searchPlugin], operationsSorter: compareOperations as never, requestInterceptor: completeRequest as never },
   })
   await app.ready()
   return app
