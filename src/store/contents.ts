@@ -64,7 +64,7 @@ export class DataVersionTable extends RecordTable<DataVersion> {
   }
 
   put(version: DataVersion): void {
-    this.save({ id: version.id, parent_id: version.parentId ?? 0 }, {}, version)
+    this.save({ id: version.id }, { parent_id: version.parentId ?? null }, version)
   }
 
   delete(id: number): void {

@@ -454,7 +454,7 @@ CREATE TABLE data_versions (
   parent_id INTEGER,
   record TEXT NOT NULL
 ) STRICT;
-INSERT INTO "data_versions" VALUES(1,0,'{"volume":{"namespace":"default","id":"db"},"isLatest":true,"id":1}');
+INSERT INTO "data_versions" VALUES(1,NULL,'{"volume":{"namespace":"default","id":"db"},"isLatest":true,"id":1}');
 CREATE TABLE writable_mounts (
   plugin TEXT NOT NULL,
   disk TEXT NOT NULL,
