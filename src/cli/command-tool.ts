@@ -3,7 +3,7 @@ import spawn from 'cross-spawn'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { constants } from 'node:os'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Ending, Tool } from '../explore/tool.ts'
+import type { Exit, Tool } from '../explore/tool.ts'
 import { groupBy } from '../lang/collections.ts'
 import { InputError } from '../lang/input-error.ts'
 import { trialEnv } from '../sdk/env.ts'
@@ -19,9 +19,9 @@ export function commandTool([program = '', ...args]: readonly string[], env: Nod
   process.once('exit', () => running.forEach((kill) => kill()))
   return {
     isProcess: true,
-    async run(access, signal): Promise<Ending> {
+    async run(environment, signal): Promise<Exit> {
       signal.throwIfAborted()
-      const options = { env: { ...env, ...trialEnv(access) }, detached: process.platform !== 'win32' }
+      const options = { env: { ...env, ...trialEnv(environment) }, detached: process.platform !== 'win32' }
       const child = spawn(program, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] })
       let output = ''
       for (const stream of [child.stdout, child.stderr]) {

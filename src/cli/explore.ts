@@ -3,7 +3,7 @@ import { constants } from 'node:os'
 import { explore, type Exploration } from '../explore/explore.ts'
 import { CleanRunError, type Progress } from '../explore/explorer.ts'
 import { checkExploreOptions, type ExploreOptions } from '../explore/options.ts'
-import { findingInLines, type Finding, type Report } from '../explore/report.ts'
+import { findingLines, type Finding, type Report } from '../explore/report.ts'
 import { InputError } from '../lang/input-error.ts'
 import { shellWord } from '../lang/shell.ts'
 import { temporaryFolder } from '../runtime/temporary-folder.ts'
@@ -40,7 +40,7 @@ export async function run(args: string[], env: NodeJS.ProcessEnv): Promise<numbe
       signal: stop.signal,
       progress: printedProgress(),
     })
-    console.log(inLines(exploration, args.map(exploration.redact)).join('\n'))
+    console.log(reportLines(exploration, args.map(exploration.redact)).join('\n'))
     return exploration.report.findings.length > 0 ? 1 : 0
   } catch (error) {
     if (stop.signal.aborted) return 128 + constants.signals[stop.signal.reason as NodeJS.Signals]
@@ -68,7 +68,7 @@ function printedProgress(): Progress {
   }
 }
 
-function inLines({ report, outputs, notes }: Exploration, args: readonly string[]): string[] {
+function reportLines({ report, outputs, notes }: Exploration, args: readonly string[]): string[] {
   const { trials, findings, accepted, notStruck, replay } = report
   const totals = [
     `${findings.length > 0 ? counted(findings.length, 'finding') : 'No findings'} in ${counted(trials, 'trial')}`,
@@ -76,8 +76,8 @@ function inLines({ report, outputs, notes }: Exploration, args: readonly string[
     ...(notStruck.length > 0 ? [`${notStruck.length} not struck`] : []),
   ]
   const paragraphs = [
-    ...(replay ? replayInParagraphs(replay) : []),
-    ...findings.map((finding) => findingInParagraph(finding, replay ? '' : (outputs.get(finding.id) ?? ''), args)),
+    ...(replay ? replayParagraphs(replay) : []),
+    ...findings.map((finding) => findingParagraph(finding, replay ? '' : (outputs.get(finding.id) ?? ''), args)),
     accepted.map(({ id, kind }) => `Accepted: ${id} (${kind})`),
     notStruck.map(({ id }) => `Not struck, since the command took another way: ${id}`),
     abridged(notes, SHOWN_DIFFERENCES).map(asText),
@@ -86,11 +86,11 @@ function inLines({ report, outputs, notes }: Exploration, args: readonly string[
   return paragraphs.filter(({ length }) => length > 0).flatMap((lines) => ['', ...lines])
 }
 
-function findingInParagraph(finding: Finding, output: string, args: readonly string[]): string[] {
+function findingParagraph(finding: Finding, output: string, args: readonly string[]): string[] {
   const { id, kind, also } = finding
   const differences = abridged(finding.differences, SHOWN_DIFFERENCES)
   const lines = [
-    ...findingInLines({ ...finding, differences }),
+    ...findingLines({ ...finding, differences }),
     ...quoted(output, SHOWN_OUTPUT_LINES),
     ...(also.length > 0 ? [`Same cause: ${abridged(also, SHOWN_IDS).join(', ')}`] : []),
     `Replay: nomad-csi-mock explore ${replayArguments(id, args).map(shellWord).join(' ')}`,
@@ -107,18 +107,26 @@ function replayArguments(id: string, args: readonly string[]): string[] {
   return ['--only', id, ...kept, ...args.slice(end)]
 }
 
-function replayInParagraphs({ outputs, journal }: NonNullable<Report['replay']>): string[][] {
-  const requests = journal.flatMap(({ method, path, query, status, error, calls }) => {
+function replayParagraphs({ outputs, journal }: NonNullable<Report['replay']>): string[][] {
+  const requests: { lines: string[]; times: number }[] = []
+  for (const { method, path, query, status, error, calls } of journal) {
     const search = new URLSearchParams(query).toString()
     const request = `  ${status || '---'} ${method} ${path}${search && `?${search}`}`
-    return [
+    const lines = [
       error ? `${request}: ${error.replace(/\s+/g, ' ')}` : request,
       ...calls.map(({ rpc, code }) => `        ${rpc} ${code}`),
     ]
-  })
+    const last = requests.at(-1)
+    if (last && last.lines.join() === lines.join()) last.times++
+    else requests.push({ lines, times: 1 })
+  }
+  const journalLines = requests.flatMap(({ lines: [request = '', ...calls], times }) => [
+    times > 1 ? `${request} (${times} times)` : request,
+    ...calls,
+  ])
   return [
     ...outputs.map((output, at) => [`Run ${at + 1} printed${output ? ':' : ' nothing.'}`, ...quoted(output, Infinity)]),
-    ['The journal:', ...requests.map(asText)],
+    ['The journal:', ...journalLines.map(asText)],
   ]
 }
 

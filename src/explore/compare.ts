@@ -22,9 +22,9 @@ export class Baseline {
       const varying = [...this.#differing(clean, other, 'facts'), ...this.#differing(clean, other, 'values')]
       this.#varying.set(clean.subject, new Set([...(this.#varying.get(clean.subject) ?? []), ...varying]))
     }
-    const isThing = ({ isMishap }: Item): boolean => !isMishap
+    const isThing = ({ isHazard }: Item): boolean => !isHazard
     this.disagreements = matches.flatMap(({ missing, extra }) => describeUnmatched(missing, extra.filter(isThing)))
-    this.#items.push(...matches.flatMap(({ extra }) => extra.filter(({ isMishap }) => isMishap)))
+    this.#items.push(...matches.flatMap(({ extra }) => extra.filter(({ isHazard }) => isHazard)))
   }
 
   /** In plain words, and in an order that does not depend on that of the requests. */
@@ -38,11 +38,11 @@ export class Baseline {
     const noise = this.#noise
     const mapValues = (texts: Item['facts'] = {}, change: (text: string) => string): Item['facts'] =>
       Object.fromEntries(Object.entries(texts).map(([key, text]) => [key, change(text)]))
-    return summary.map(({ subject, facts, values, isMishap }) => ({
+    return summary.map(({ subject, facts, values, isHazard }) => ({
       subject: noise.mask(subject),
       facts: mapValues(facts, (fact) => noise.mask(fact)),
       values: mapValues(values, (value) => noise.maskValue(value)),
-      isMishap,
+      isHazard,
     }))
   }
 
@@ -60,9 +60,9 @@ export class Baseline {
         (clean) => !pairWith(clean, unpaired.get(clean.subject), (item) => !this.#describeChanges(clean, item)[0]),
       )
       .filter((clean) => !pairWith(clean, unpaired.get(clean.subject)))
-      .filter((clean) => !clean.isMishap)
+      .filter((clean) => !clean.isHazard)
     const known = new Set(this.#items.map(({ subject }) => subject))
-    const extra = [...unpaired.values()].flat().filter(({ isMishap, subject }) => !isMishap || !known.has(subject))
+    const extra = [...unpaired.values()].flat().filter(({ isHazard, subject }) => !isHazard || !known.has(subject))
     return { pairs, missing, extra }
   }
 
@@ -89,12 +89,12 @@ function describeUnmatched(missing: readonly Item[], extra: readonly Item[]): st
     [...groupBy(items, ({ subject }) => subject)]
       .map(([subject, { length }]) => `${words(subject)}${length > 1 ? ` (${length} times)` : ''}`)
       .sort()
-  const mishaps = new Set(extra.filter(({ isMishap }) => isMishap).map(({ subject }) => subject))
+  const hazards = new Set(extra.filter(({ isHazard }) => isHazard).map(({ subject }) => subject))
   return [
-    ...[...mishaps].sort(),
+    ...[...hazards].sort(),
     ...counted(missing, (subject) => `${subject} is missing`),
     ...counted(
-      extra.filter(({ isMishap }) => !isMishap),
+      extra.filter(({ isHazard }) => !isHazard),
       (subject) => `there is an extra ${subject}`,
     ),
   ]

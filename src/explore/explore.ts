@@ -9,9 +9,9 @@ import { checkExploreOptions, DEFAULT_MAX_TRIALS, parseTimeout, type ExploreOpti
 import type { Trial } from './plan.ts'
 import { reportFile, type Report } from './report.ts'
 import type { Tool } from './tool.ts'
-import { Worlds } from './worlds.ts'
+import { ServerPool } from './server-pool.ts'
 
-export interface Surroundings {
+export interface ExploreContext {
   /** An empty one, which the caller removes. */
   folder: string
   signal?: AbortSignal
@@ -22,7 +22,7 @@ export interface Exploration {
   report: Report
   /** By trial, what its last run printed. Only those with a finding are kept. */
   outputs: Map<string, string>
-  /** What is amiss even with no fault, which no trial can show. */
+  /** For the user, beside the findings. */
   notes: string[]
   /** Hides the secrets that the trials have seen. */
   redact(text: string): string
@@ -32,14 +32,14 @@ export interface Exploration {
 export async function explore(
   given: ExploreOptions,
   tool: Tool,
-  { folder, signal = new AbortController().signal, progress = {} }: Surroundings,
+  { folder, signal = new AbortController().signal, progress = {} }: ExploreContext,
 ): Promise<Exploration> {
   const { report: file, only, accept = [], timeout, jobs = 1, maxTrials, ...world } = checkExploreOptions(given)
   if (file) onReportFile(file, () => accessSync(dirname(file), constants.W_OK))
-  const worlds = await Worlds.of(world, jobs, folder)
+  const servers = await ServerPool.of(world, jobs, folder)
   try {
-    const setting = { tool, worlds, folder, keepsJournal: only !== undefined, signal }
-    const explorer = new Explorer(setting, jobs, timeout === undefined ? undefined : parseTimeout(timeout))
+    const context = { tool, servers, folder, keepsJournal: only !== undefined, signal }
+    const explorer = new Explorer(context, jobs, timeout === undefined ? undefined : parseTimeout(timeout))
     const trials = chosen(await explorer.plan(), only, maxTrials)
     progress.onPlan?.(trials.length)
 
@@ -55,9 +55,17 @@ export async function explore(
     const ids = trials.map(({ id }) => id)
     if (file) onReportFile(file, () => writeFileSync(file, reportFile(file, report, ids)))
     const outputs = new Map(results.map(({ trial, runs }) => [trial.id, runs.at(-1)?.output ?? '']))
-    return { report, outputs, notes: explorer.notes(), redact: (text) => worlds.redact(text) }
+    const unused = only ? [] : accept.filter((pattern) => !found.some((finding) => isAccepted(finding, [pattern])))
+    const notes = [
+      ...unused.map((pattern) => `--accept ${pattern} matches no finding. It takes the ID at the head of one.`),
+      ...(timeout === undefined && found.some(({ kind }) => kind === 'hang')
+        ? [`A run had ${Math.round(explorer.timeoutMs / 1000)} seconds. If the command needs longer, give --timeout.`]
+        : []),
+      ...explorer.notes(),
+    ]
+    return { report, outputs, notes, redact: (text) => servers.redact(text) }
   } finally {
-    await worlds.close()
+    await servers.close()
   }
 }
 

@@ -1,16 +1,19 @@
 // Learns what a tool does from its clean runs, plays trials, and compares how they end with how those did.
 import { InputError } from '../lang/input-error.ts'
 import { Baseline } from './compare.ts'
-import { endInWords, kindOf, type Result } from './findings.ts'
+import { describeEnd, kindOf, type Result } from './findings.ts'
 import { namesInSummary } from './item.ts'
 import { namesIn, Noise } from './noise.ts'
 import { LOCKSTEP_TRIAL, planTrials, type Trial } from './plan.ts'
-import { play, type Played, type Setting, type Timeout } from './play.ts'
+import { play, type TrialRecord, type TrialContext, type Timeout } from './play.ts'
+import type { FindingKind } from './report.ts'
 
-const CLEAN_TIMEOUT: Timeout = { ms: 600_000, isPatience: true }
+const CLEAN_TIMEOUT: Timeout = { ms: 600_000, restartsOnProgress: true }
 /** A tool may sleep before it retries, which it never does in a clean run. */
 const TIME_TO_RETRY_MS = 15_000
 const TIMES_THE_CLEAN_RUN = 5
+/** A tool may also sleep between polls. The run in lockstep shows for how long, and has this much more time. */
+const LONGEST_POLL_INTERVAL_MS = 60_000
 
 /** There is nothing to compare a trial with. */
 export class CleanRunError extends InputError {
@@ -28,23 +31,21 @@ export interface Progress {
   onTrial?(trial: Trial, verdict: string): void
 }
 
-type PlayedResult = Omit<Result, 'runs'> & Pick<Played, 'runs'>
+type TrialResult = Omit<Result, 'runs'> & Pick<TrialRecord, 'runs'>
 
 export class Explorer {
-  readonly #setting: Setting
+  readonly #context: TrialContext
   readonly #jobs: number
-  readonly #isTimeoutGiven: boolean
   #timeout: Timeout
-  #clean: Played[] = []
+  #clean: TrialRecord[] = []
   #noise = new Noise([], [])
   #baseline = new Baseline([], this.#noise)
-  #lockstep: Played | undefined
+  #lockstep: TrialRecord | undefined
 
-  constructor(setting: Setting, jobs: number, timeoutMs: number | undefined) {
-    this.#setting = setting
+  constructor(context: TrialContext, jobs: number, timeoutMs: number | undefined) {
+    this.#context = context
     this.#jobs = jobs
-    this.#isTimeoutGiven = timeoutMs !== undefined
-    this.#timeout = timeoutMs === undefined ? CLEAN_TIMEOUT : { ms: timeoutMs, isPatience: false }
+    this.#timeout = timeoutMs === undefined ? CLEAN_TIMEOUT : { ms: timeoutMs, restartsOnProgress: false }
   }
 
   /** The trial in lockstep is played here already, since only that shows what the tool waits with. */
@@ -55,25 +56,26 @@ export class Explorer {
       throw new CleanRunError(`two clean runs cannot be compared: after the second, ${disagreements.join('; ')}`)
     }
     const runs = this.#clean.map(({ runs: [run] }) => run)
-    const slowest = Math.max(...runs.map(({ ms }) => ms))
-    if (!this.#isTimeoutGiven)
-      this.#timeout = { ms: TIME_TO_RETRY_MS + TIMES_THE_CLEAN_RUN * slowest, isPatience: true }
-
+    const usualMs = TIME_TO_RETRY_MS + TIMES_THE_CLEAN_RUN * Math.max(...runs.map(({ ms }) => ms))
+    this.#setDefaultTimeout(usualMs + LONGEST_POLL_INTERVAL_MS)
     const lockstep = (this.#lockstep = await this.#play(LOCKSTEP_TRIAL))
+    // A tool may sleep after a failed poll, and again after the first that succeeds, before the clock has moved.
+    this.#setDefaultTimeout(usualMs + 2 * lockstep.runs[0].longestPauseMs)
+
     const lagging = kindOf(this.#resultOf(LOCKSTEP_TRIAL, lockstep)) ? undefined : lockstep.runs[0].steps
     const steps = runs.map((run) => run.steps)
-    return planTrials(steps, lagging, this.#noise, this.#setting.tool.isProcess)
+    return planTrials(steps, lagging, this.#noise, this.#context.tool.isProcess)
   }
 
   /** `results` are those with a finding. */
   async playAll(
     trials: readonly Trial[],
     progress: Progress,
-  ): Promise<{ results: PlayedResult[]; notStruck: Trial[]; last?: Played }> {
-    let last: Played | undefined
-    const outcomes = await inParallel(trials, this.#jobs, async (trial) => {
-      const played = (last = (trial.way === 'lockstep' && this.#lockstep) || (await this.#play(trial)))
-      const kind = played.hasStruck ? kindOf(this.#resultOf(trial, played)) : undefined
+  ): Promise<{ results: TrialResult[]; notStruck: Trial[]; last?: TrialRecord }> {
+    let last: TrialRecord | undefined
+    const outcomes = await inParallel(trials, this.#jobs, async (planned) => {
+      const { trial, played, kind } = await this.#playUntilFinding(planned)
+      last = played
       progress.onTrial?.(trial, played.hasStruck ? (kind ?? 'ok') : 'not struck')
       return { trial, hasStruck: played.hasStruck, suspect: kind && { runs: played.runs, end: played.end } }
     })
@@ -91,20 +93,42 @@ export class Explorer {
     return hazards.map(({ kind, reason }) => `A clean run has the hazard "${kind}", which may be meant. ${reason}`)
   }
 
-  #play(trial: Trial): Promise<Played> {
-    return play(this.#setting, this.#timeout, { trial, noise: this.#noise })
+  get timeoutMs(): number {
+    return this.#timeout.ms
   }
 
-  async #playClean(which: string): Promise<Played> {
-    const played = await play(this.#setting, this.#timeout)
+  #setDefaultTimeout(ms: number): void {
+    if (this.#timeout.restartsOnProgress) this.#timeout = { ms, restartsOnProgress: true }
+  }
+
+  /** Gives the first occurrence of the trial's step that has a finding, or else the first of all. */
+  async #playUntilFinding(planned: Trial): Promise<{ trial: Trial; played: TrialRecord; kind?: FindingKind }> {
+    const first = (planned.faultType === 'lockstep' && this.#lockstep) || (await this.#play(planned))
+    for (const trial of [planned, ...(planned.later ?? [])]) {
+      const played = trial === planned ? first : await this.#play(trial)
+      const kind = played.hasStruck && kindOf(this.#resultOf(trial, played))
+      if (kind) return { trial, played, kind }
+    }
+    return { trial: planned, played: first }
+  }
+
+  #play(trial: Trial): Promise<TrialRecord> {
+    return play(this.#context, this.#timeout, { trial, noise: this.#noise })
+  }
+
+  async #playClean(which: string): Promise<TrialRecord> {
+    const played = await play(this.#context, this.#timeout)
     const [run] = played.runs
     if (run.end === 'succeeded') return played
-    const rejection = !this.#setting.tool.isProcess && run.output ? ` (${run.output})` : ''
+    const rejection = !this.#context.tool.isProcess && run.output ? ` (${run.output})` : ''
     const advice = which === 'first' ? '' : '. Does it keep anything outside NOMAD_CSI_MOCK_TRIAL_DIR?'
-    throw new CleanRunError(`with no fault, the ${which} clean run ${endInWords(run)}${rejection}${advice}`, run.output)
+    throw new CleanRunError(
+      `with no fault, the ${which} clean run ${describeEnd(run)}${rejection}${advice}`,
+      run.output,
+    )
   }
 
-  #learn(clean: Played[]): void {
+  #learn(clean: TrialRecord[]): void {
     const start = clean[0]?.start ?? []
     const given = [...namesInSummary(start), ...start.flatMap(({ values = {} }) => Object.values(values))]
     const used = clean.map(({ runs, end }) => [
@@ -119,11 +143,11 @@ export class Explorer {
 
   /** What two clean runs had in common by chance, such as the minute, is no ground for a finding. A third shows it. */
   async #learnAgain(): Promise<void> {
-    const third = await play(this.#setting, this.#timeout)
+    const third = await play(this.#context, this.#timeout)
     if (third.runs[0].end === 'succeeded') this.#learn([...this.#clean, third])
   }
 
-  #resultOf(trial: Trial, { runs, end }: Pick<Played, 'runs' | 'end'>): PlayedResult {
+  #resultOf(trial: Trial, { runs, end }: Pick<TrialRecord, 'runs' | 'end'>): TrialResult {
     return { trial, runs, differences: this.#baseline.differences(end) }
   }
 }

@@ -1,5 +1,4 @@
 // From how each trial went to the findings: their kinds, their order, and which of them have one cause.
-import { groupBy } from '../lang/collections.ts'
 import { matchesGlob } from '../lang/glob.ts'
 import { withoutNames } from './noise.ts'
 import type { Trial } from './plan.ts'
@@ -9,7 +8,7 @@ import type { Finding, FindingKind } from './report.ts'
 /** Worst first. A failure that nobody is told of is worse than one that is plain to see. */
 const KINDS: readonly FindingKind[] = ['false success', 'wrong end', 'race', 'no recovery', 'hang']
 
-type Ended = Pick<Run, 'end' | 'status' | 'lastRefused'>
+type Ended = Pick<Run, 'end' | 'status' | 'lastRefusal'>
 
 export interface Result {
   trial: Trial
@@ -22,59 +21,79 @@ export function kindOf({ trial, runs, differences }: Result): FindingKind | unde
   const end = runs.at(-1)?.end
   if (end === 'hung') return 'hang'
   if (end === 'succeeded' && differences.length === 0) return undefined
-  if (trial.way === 'lockstep') return 'race'
+  if (trial.faultType === 'lockstep') return 'race'
   if (end !== 'succeeded') return 'no recovery'
   return runs.length === 1 ? 'false success' : 'wrong end'
 }
 
-export function endInWords({ end, status }: Ended): string {
+export function describeEnd({ end, status }: Ended): string {
   if (end === 'killed' || end === 'hung') return end === 'killed' ? 'was killed' : 'did not end in time'
   return status === undefined ? end : `exited ${status}`
 }
 
-/** `results` are in the order of the plan. */
+/** A result with a finding, and what its cause is recognised by. */
+interface Failure extends Result {
+  kind: FindingKind
+  symptoms: ReadonlySet<string>
+  /** The same text for failures that differ only in which of several things they struck. */
+  pattern: string
+}
+
+/** `results` are in the order of the plan. Of those with one cause, the first stands for all. */
 export function findingsOf(results: readonly Result[]): Finding[] {
-  const judged = results.flatMap((result) => {
-    const kind = kindOf(result)
-    return kind ? [{ ...result, kind }] : []
-  })
-  const findings = joinedBy(judged, signsOfCause).map(([{ trial, kind, runs, differences }, ...others]): Finding => {
-    const outcome = runs.map((run, at) => `${at === 0 ? 'It' : 'Run again, it'} ${endInWords(run)}.`).join(' ')
-    return { id: trial.id, kind, fault: trial.fault, outcome, differences, also: others.map((other) => other.trial.id) }
-  })
-  return findings.sort((a, b) => rankOf(a) - rankOf(b))
+  const findings = new Map<Failure, Finding>()
+  for (const failure of results.flatMap(failureOf)) {
+    const { trial, kind, runs, differences } = failure
+    const twin = withSameCause(failure, [...findings.keys()])
+    const known = twin && findings.get(twin)
+    known?.also.push(trial.id)
+    const outcome = describeRuns(runs)
+    findings.set(failure, known ?? { id: trial.id, kind, fault: trial.fault, outcome, differences, also: [] })
+  }
+  return [...new Set(findings.values())].sort((a, b) => rankOf(a) - rankOf(b))
+}
+
+function failureOf(result: Result): Failure[] {
+  const kind = kindOf(result)
+  if (!kind) return []
+  // Where a tool gives up says more of the cause than how far it had come.
+  const shown = kind === 'no recovery' ? [result.runs.at(-1)?.lastRefusal ?? ''] : result.differences
+  const pattern = JSON.stringify([result.trial.target?.operation, shown.map(withoutNames)])
+  return [{ ...result, kind, symptoms: new Set(shown.length > 0 ? shown : ['']), pattern }]
 }
 
 /**
- * Findings of one kind have one cause if they end alike, if they struck the same step, or if they differ only in which
- * of several things they struck. Where a tool gives up says more of the cause than how far it had come.
+ * Two failures have one cause if they struck the same step and share a symptom, or if they have the same pattern. A
+ * failure that only adds up the symptoms of earlier ones, as a kill amid parallel requests does, goes with the first of
+ * those. Two findings are never joined, since one would hide the other's cause.
  */
-function signsOfCause({ kind, trial: { target }, runs, differences }: Result & { kind: FindingKind }): string[] {
-  const end = kind === 'no recovery' ? [runs.at(-1)?.lastRefused ?? ''] : differences
-  const signs = [
-    ['end', end],
-    ['step', target?.key, target?.round],
-    ['operation', target?.operation, end.map(withoutNames)],
-  ]
-  return signs.map((sign) => JSON.stringify([kind, sign]))
+function withSameCause(failure: Failure, earlier: readonly Failure[]): Failure | undefined {
+  const { trial, kind, symptoms, pattern } = failure
+  const candidates = earlier.filter((other) => other.kind === kind && (losesData(other) || !losesData(failure)))
+  const isShared = (symptom: string): boolean => symptoms.has(symptom)
+  const isSameStep = ({ trial: { target } }: Failure): boolean =>
+    target?.key === trial.target?.key && target?.occurrence === trial.target?.occurrence
+  const parts = candidates.filter((other) => [...other.symptoms].every(isShared))
+  const isSumOfParts = new Set(parts.flatMap((part) => [...part.symptoms])).size === symptoms.size
+  return (
+    candidates.find((other) => isSameStep(other) && [...other.symptoms].some(isShared)) ??
+    candidates.find((other) => other.pattern === pattern) ??
+    (isSumOfParts ? parts[0] : undefined)
+  )
 }
 
-/** Groups the items that share a key, directly or through others, and keeps their order. */
-function joinedBy<Item>(items: readonly Item[], keysOf: (item: Item) => string[]): [Item, ...Item[]][] {
-  const joinedTo = new Map<string, string>()
-  function rootOf(key = ''): string {
-    for (let next = joinedTo.get(key); next !== undefined; next = joinedTo.get(key)) key = next
-    return key
-  }
-  for (const [first, ...others] of items.map(keysOf)) {
-    for (const key of others) if (rootOf(key) !== rootOf(first)) joinedTo.set(rootOf(key), rootOf(first))
-  }
-  return [...groupBy(items, (item) => rootOf(keysOf(item)[0])).values()]
+function describeRuns(runs: readonly Ended[]): string {
+  const ends = runs.map((run, at) => `${at === 0 ? 'It' : 'Run again, it'} ${describeEnd(run)}.`)
+  const { end, lastRefusal } = runs.at(-1) ?? {}
+  return [...ends, ...(end === 'failed' && lastRefusal ? [`The last refusal was ${lastRefusal}.`] : [])].join(' ')
 }
 
-function rankOf({ kind, differences }: Finding): number {
-  const losesData = differences.some((difference) => difference.startsWith('data lost'))
-  return KINDS.indexOf(kind) - (losesData ? KINDS.length : 0)
+function losesData({ differences }: Pick<Finding, 'differences'>): boolean {
+  return differences.some((difference) => difference.startsWith('data lost'))
+}
+
+function rankOf(finding: Finding): number {
+  return KINDS.indexOf(finding.kind) - (losesData(finding) ? KINDS.length : 0)
 }
 
 /** A finding is accepted by its own ID, and with it the trials that were folded into it. */

@@ -5,7 +5,7 @@ import type { Interceptor, OpenRequest, RequestOutcome } from '../http/decorator
 import type { Encoded } from '../http/reply/encode.ts'
 import { LIMITS } from '../lang/limits.ts'
 import { quote, type Noise } from './noise.ts'
-import { Rounds, type Step, type Trial, type Way } from './plan.ts'
+import { OccurrenceCounter, type Step, type Trial, type FaultType } from './plan.ts'
 import { nameRequest } from './requests.ts'
 
 const READING_CALLS: readonly Rpc[] = ['ValidateVolumeCapabilities', 'ListVolumes', 'ListSnapshots']
@@ -19,7 +19,7 @@ export interface Fault {
 /** What an interceptor needs of the run that it watches. */
 export interface RunHandle {
   kill(): void
-  /** Hears of each request that is answered. */
+  /** Called for each request that is answered. */
   onAnswer(): void
 }
 
@@ -27,12 +27,12 @@ export interface RunHandle {
 export class RunInterceptor implements Interceptor {
   readonly steps: Step[] = []
   hasStruck = false
-  /** The operation that Nomad last refused. */
-  lastRefused: string | undefined
+  /** Such as `a 409 to PUT /v1/var/:path`, unless a write has succeeded since. */
+  lastRefusal: string | undefined
   readonly #run: RunHandle
   readonly #trial: Trial | undefined
-  readonly #rounds: Rounds | undefined
-  readonly #open = new WeakMap<OpenRequest, { step: Step; way: Way | undefined }>()
+  readonly #counter: OccurrenceCounter | undefined
+  readonly #open = new WeakMap<OpenRequest, { step: Step; faultType: FaultType | undefined }>()
   #writes = 0
   /** A command may arrange its own world through the controls, and the calls that those cause are none of its steps. */
   #controlsUnderWay = 0
@@ -40,7 +40,7 @@ export class RunInterceptor implements Interceptor {
   constructor(run: RunHandle, fault?: Fault) {
     this.#run = run
     this.#trial = fault?.trial
-    this.#rounds = fault && new Rounds(fault.noise)
+    this.#counter = fault && new OccurrenceCounter(fault.noise)
   }
 
   before(call: OpenRequest): void {
@@ -51,26 +51,29 @@ export class RunInterceptor implements Interceptor {
     }
     const isBlocking = route?.watch !== undefined && Number(query.get('index')) > 0
     const step = this.#note({ type: method === 'GET' ? 'read' : 'write', ...nameRequest(call), isWatch: isBlocking })
-    const way = this.#wayFor(step)
-    this.#open.set(call, { step, way })
-    if (this.#strikes(way === 'fail')) world.faults.add({ path: '*', times: 1, body: 'No cluster leader' })
-    if (this.#strikes(way === 'cut' && isBlocking)) world.faults.add({ path: '*', times: 1, drop: 'before' })
+    const faultType = this.#faultTypeFor(step)
+    this.#open.set(call, { step, faultType })
+    if (this.#strikes(faultType === 'fail')) world.faults.add({ path: '*', times: 1, body: 'No cluster leader' })
+    if (this.#strikes(faultType === 'cut' && isBlocking)) world.faults.add({ path: '*', times: 1, drop: 'before' })
   }
 
   after(call: OpenRequest, outcome: RequestOutcome, reply: Encoded): void {
-    const { step, way } = this.#open.get(call) ?? {}
+    const { step, faultType } = this.#open.get(call) ?? {}
     if (!step) return
     const { stream, status } = reply
     Object.assign(step, outcome, stream && { isWatch: true })
-    if (outcome.hasWritten) this.#writes++
-    if (status >= 400) this.lastRefused = step.operation
+    if (outcome.hasWritten) {
+      this.#writes++
+      this.lastRefusal = undefined
+    }
+    if (status >= 400) this.lastRefusal = `a ${status} to ${call.method} ${call.route?.url ?? 'an unknown route'}`
     this.#run.onAnswer()
 
-    if (this.#strikes((way === 'lost-reply' || way === 'kill') && status < 400)) {
+    if (this.#strikes((faultType === 'lost-reply' || faultType === 'kill') && status < 400)) {
       call.isDropped = true
-      if (way === 'kill') this.#run.kill()
+      if (faultType === 'kill') this.#run.kill()
     }
-    if (this.#strikes(way === 'cut' && stream !== undefined)) {
+    if (this.#strikes(faultType === 'cut' && stream !== undefined)) {
       reply.stream = () => {
         stream?.()
         call.response.socket?.destroySoon()
@@ -84,11 +87,11 @@ export class RunInterceptor implements Interceptor {
       if (this.#controlsUnderWay > 0) return driver.call(target, rpc, request)
       const text = `The CSI call ${rpc} for ${quote(target.volume ?? target.plugin)}`
       const step = this.#note({ type: 'call', operation: rpc, text })
-      const way = this.#wayFor(step)
-      if (this.#strikes(way === 'fail')) throw new CsiError('UNAVAILABLE', 'injected fault', CALL_HINT)
+      const faultType = this.#faultTypeFor(step)
+      if (this.#strikes(faultType === 'fail')) throw new CsiError('UNAVAILABLE', 'injected fault', CALL_HINT)
       const response = await driver.call(target, rpc, request)
       step.hasWritten = !READING_CALLS.includes(rpc)
-      if (this.#strikes(way === 'timeout')) {
+      if (this.#strikes(faultType === 'timeout')) {
         throw new CsiError('DEADLINE_EXCEEDED', 'context deadline exceeded', CALL_HINT)
       }
       return response
@@ -101,12 +104,12 @@ export class RunInterceptor implements Interceptor {
     return step
   }
 
-  /** The trial's way, if this is the step that it names. */
-  #wayFor(step: Step): Way | undefined {
-    if (!this.#rounds || this.hasStruck) return undefined
-    const { key, round } = this.#rounds.next(step)
-    const { way, target } = this.#trial ?? {}
-    return key === target?.key && (way === 'cut' || round === target.round) ? way : undefined
+  /** The trial's type of fault, if this is the step that it names. */
+  #faultTypeFor(step: Step): FaultType | undefined {
+    if (!this.#counter || this.hasStruck) return undefined
+    const { key, occurrence } = this.#counter.next(step)
+    const { faultType, target } = this.#trial ?? {}
+    return key === target?.key && (faultType === 'cut' || occurrence === target.occurrence) ? faultType : undefined
   }
 
   /** A trial strikes once. */

@@ -10,8 +10,8 @@ export interface Item {
   facts?: Record<string, string>
   /** By field. They are compared and never shown, since a user's text may hold a secret. */
   values?: Record<string, string>
-  /** Its subject is a whole sentence, about something that went wrong. Its absence is no difference. */
-  isMishap?: boolean
+  /** The subject of a hazard is a whole sentence. A world that lacks a hazard does not differ by that. */
+  isHazard?: boolean
 }
 
 export type Summary = readonly Item[]

@@ -42,7 +42,7 @@ const exploreOptionsShape = object({
       converted(filled, (only) => [only]),
     ),
   ),
-  // It stays a text, so that options can be checked twice.
+  // The timeout stays a text, so that options can be checked twice.
   timeout: optional(converted(string, (text) => (parseTimeout(text), text))),
   jobs: optional(intBetween(1, MOST_JOBS)),
   maxTrials: optional(intBetween(1, Number.MAX_SAFE_INTEGER)),

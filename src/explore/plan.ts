@@ -12,40 +12,43 @@ export interface Step {
   text: string
   /** How many of the tool's requests had changed something by then. */
   writesBefore: number
-  /** Whether it has changed something. Unknown until it is answered, as are the next three. */
+  /** Whether it has changed something. Unknown until it is answered, as are the next two. */
   hasWritten?: boolean
-  /** A digest. */
-  answer?: string
-  /** It repeats a request, and would have got the same answer. */
+  /** Whether it repeats a request, and would have got the same answer. */
   isWait?: boolean
   /** A blocking read, or a stream. */
   isWatch?: boolean
 }
 
 /** In the order in which they are played. Of the findings with one cause, the first stands for all. */
-const WAYS = ['lockstep', 'fail', 'lost-reply', 'timeout', 'cut', 'kill'] as const
+const FAULT_TYPES = ['lockstep', 'fail', 'lost-reply', 'timeout', 'cut', 'kill'] as const
 
-export type Way = (typeof WAYS)[number]
+export type FaultType = (typeof FAULT_TYPES)[number]
 
 export interface Trial {
   id: string
-  way: Way
-  /** The step that it strikes, as `Rounds` has it. A cut strikes a watch of any round. */
-  target?: { key: string; round: number; operation: string }
+  faultType: FaultType
+  /** The step that it strikes, as `OccurrenceCounter` counts it. A cut strikes any occurrence of a watch. */
+  target?: { key: string; occurrence: number; operation: string }
   /** Whether the first run has lag, without which there is nothing to wait for. */
   hasLag: boolean
   /** In plain words. */
   fault: string
+  /**
+   * The same fault at the later occurrences of a read. They share the trial's ID, since in a tool that works in
+   * parallel their number depends on how its reads fall between its writes.
+   */
+  later?: Trial[]
 }
 
 export const LOCKSTEP_TRIAL: Trial = {
   id: 'lockstep',
-  way: 'lockstep',
+  faultType: 'lockstep',
   hasLag: true,
   fault: 'Nothing fails, but work takes time, as on a cluster',
 }
 
-const FAULTS: Record<Exclude<Way, 'lockstep'>, (step: string, type: Step['type']) => string> = {
+const FAULTS: Record<Exclude<FaultType, 'lockstep'>, (step: string, type: Step['type']) => string> = {
   fail: (step, type) => (type === 'call' ? `${step} fails` : `${step} fails with "No cluster leader"`),
   'lost-reply': (step) => `${step} takes effect, and its reply is lost`,
   timeout: (step) => `${step} takes effect, and then times out`,
@@ -54,36 +57,35 @@ const FAULTS: Record<Exclude<Way, 'lockstep'>, (step: string, type: Step['type']
 }
 
 /**
- * Tells apart the repeats of a step that matter from those that do not. A poll or a retry stays in its round. A write
- * begins another once it has taken effect, and a read or a call once anything has.
+ * Numbers the occurrences of each step. A poll or a retry keeps its number. A write gets the next once it has taken
+ * effect, and a read or a call once any write has.
  */
-export class Rounds {
+export class OccurrenceCounter {
   readonly #noise: Noise
-  readonly #last = new Map<string, { step: Step; round: number }>()
+  readonly #last = new Map<string, { step: Step; occurrence: number }>()
 
   constructor(noise: Noise) {
     this.#noise = noise
   }
 
   /** For each step in turn, as it arrives. */
-  next(step: Step): { key: string; round: number } {
+  next(step: Step): { key: string; occurrence: number } {
     const key = this.#noise.mask(step.text)
     const last = this.#last.get(key)
     const isNew =
       !last || (step.type === 'write' ? last.step.hasWritten !== false : step.writesBefore > last.step.writesBefore)
-    const round = (last?.round ?? 0) + Number(isNew)
-    this.#last.set(key, { step, round })
-    return { key, round }
+    const occurrence = (last?.occurrence ?? 0) + Number(isNew)
+    this.#last.set(key, { step, occurrence })
+    return { key, occurrence }
   }
 }
 
-interface Round {
+/** A step, with its polls and retries. */
+interface Occurrence {
   key: string
-  round: number
+  occurrence: number
   step: Step
   hasWritten: boolean
-  /** It has changed nothing, and told nothing new. */
-  isRepeat: boolean
   isWatch: boolean
   isPoll: boolean
 }
@@ -98,71 +100,81 @@ export function planTrials(
   noise: Noise,
   canKill: boolean,
 ): Trial[] {
-  const [first = [], ...others] = clean.map((steps) => roundsOf(steps, noise).filter(({ isRepeat }) => !isRepeat))
-  const nameOf = ({ key, round }: Round): string => `${round} ${key}`
-  const namesInOthers = others.map((rounds) => new Set(rounds.map(nameOf)))
-  const common = first.filter((round) => namesInOthers.every((names) => names.has(nameOf(round))))
-
-  const underLag = roundsOf(lagging ?? [], noise)
-  const withoutLag = new Set(first.map(({ key }) => key))
-  const onlyUnderLag = underLag.filter(({ key, round }) => round === 1 && !withoutLag.has(key))
+  const runs = clean.map((steps) => occurrencesOf(steps, noise))
+  const underLag = occurrencesOf(lagging ?? [], noise)
+  const withoutLag = groupBy(runs.flat(), ({ key }) => key)
   const waitedWith = new Set(underLag.filter(({ isPoll, isWatch }) => isPoll || isWatch).map(({ key }) => key))
+
+  const inEveryRun = [...groupBy(runs.flat(), ({ key, occurrence }) => `${occurrence} ${key}`).values()]
+    .filter(({ length }) => length === runs.length)
+    .map(([first]) => first)
+  const onlyUnderLag = underLag.filter(({ key, occurrence }) => occurrence === 1 && !withoutLag.has(key))
+
+  function trialsOf(target: Occurrence): Trial[] {
+    const { key, occurrence } = target
+    const needsLag = (faultType: FaultType): boolean =>
+      !withoutLag.has(key) || (faultType === 'fail' && waitedWith.has(key))
+    const trials = faultTypesOf(target, canKill).map((type) => trialOf(type, target, needsLag(type)))
+    if (target.hasWritten) return trials
+    if (occurrence > 1) return []
+    const later = [...groupBy(withoutLag.get(key) ?? [], (other) => other.occurrence).values()]
+      .filter(([other]) => other.occurrence > 1 && !other.hasWritten)
+      .map(([other]) => trialOf('fail', other, needsLag('fail')))
+    return trials.map((trial) => ({ ...trial, later }))
+  }
+
   const watches = groupBy(
-    [...underLag, ...common].filter(({ isWatch }) => isWatch),
+    [...underLag, ...inEveryRun].filter(({ isWatch }) => isWatch),
     ({ key }) => key,
   )
-
-  const trials = [
-    ...[...common, ...onlyUnderLag].flatMap((round) =>
-      waysOf(round, canKill).map((way) =>
-        trialOf(way, round, !withoutLag.has(round.key) || (way === 'fail' && waitedWith.has(round.key))),
-      ),
-    ),
-    ...[...watches].map(([key, [round]]) => trialOf('cut', { ...round, round: 1 }, waitedWith.has(key))),
-  ]
-  return withDistinctIds([LOCKSTEP_TRIAL, ...trials].sort(inOrder))
+  const cuts = [...watches].map(([key, [watch]]) => trialOf('cut', { ...watch, occurrence: 1 }, waitedWith.has(key)))
+  return withDistinctIds([LOCKSTEP_TRIAL, ...[...inEveryRun, ...onlyUnderLag].flatMap(trialsOf), ...cuts].sort(inOrder))
 }
 
-function roundsOf(steps: readonly Step[], noise: Noise): Round[] {
-  const rounds = new Rounds(noise)
-  const placed = steps.map((step) => ({ step, ...rounds.next(step) }))
-  const lastAnswers = new Map<string, string | undefined>()
-  return [...groupBy(placed, ({ key, round }) => `${round} ${key}`).values()].map((members) => {
-    const [{ key, round, step }] = members
-    const any = (flag: 'hasWritten' | 'isWatch' | 'isWait'): boolean => members.some((member) => member.step[flag])
-    const hasWritten = any('hasWritten')
-    const isRepeat = round > 1 && !hasWritten && (step.type !== 'read' || step.answer === lastAnswers.get(key))
-    lastAnswers.set(key, members.at(-1)?.step.answer)
-    return { key, round, step, hasWritten, isRepeat, isWatch: any('isWatch'), isPoll: any('isWait') }
+function occurrencesOf(steps: readonly Step[], noise: Noise): Occurrence[] {
+  const counter = new OccurrenceCounter(noise)
+  const counted = steps.map((step) => ({ step, ...counter.next(step) }))
+  return [...groupBy(counted, ({ key, occurrence }) => `${occurrence} ${key}`).values()].map((members) => {
+    const any = (flag: 'hasWritten' | 'isWatch' | 'isWait'): boolean => members.some(({ step }) => step[flag])
+    return { ...members[0], hasWritten: any('hasWritten'), isWatch: any('isWatch'), isPoll: any('isWait') }
   })
 }
 
-function waysOf({ step, hasWritten }: Round, canKill: boolean): (keyof typeof FAULTS)[] {
+function faultTypesOf({ step, hasWritten }: Occurrence, canKill: boolean): (keyof typeof FAULTS)[] {
   if (!hasWritten) return ['fail']
   if (step.type === 'call') return ['fail', 'timeout']
   return canKill ? ['fail', 'lost-reply', 'kill'] : ['fail', 'lost-reply']
 }
 
-function trialOf(way: keyof typeof FAULTS, { key, round, step: { operation, type } }: Round, hasLag: boolean): Trial {
+function trialOf(
+  faultType: keyof typeof FAULTS,
+  { key, occurrence, step: { operation, type } }: Occurrence,
+  hasLag: boolean,
+): Trial {
   // An ID needs no quotes in a shell, and holds neither the `*` nor the comma that --accept gives a meaning.
   const names = namesIn(key).map((name) => name.replace(/[^\w./-]/g, '_'))
   return {
-    id: [way, operation, ...names, ...(round > 1 ? [round] : [])].join(':'),
-    way,
-    target: { key, round, operation },
+    id: [faultType, operation, ...names, ...(occurrence > 1 ? [occurrence] : [])].join(':'),
+    faultType,
+    target: { key, occurrence, operation },
     hasLag,
-    fault: FAULTS[way](`${unquotedPath(key)}${round > 1 ? ` (occurrence ${round})` : ''}`, type),
+    fault: FAULTS[faultType](`${unquotedPath(key)}${occurrence > 1 ? ` (occurrence ${occurrence})` : ''}`, type),
   }
 }
 
 /** Not by position, which differs between the runs of a tool that sends requests in parallel. */
 function inOrder(a: Trial, b: Trial): number {
   const [left, right] = [`${a.id} ${a.fault}`, `${b.id} ${b.fault}`]
-  return WAYS.indexOf(a.way) - WAYS.indexOf(b.way) || Number(left > right) - Number(left < right)
+  return (
+    FAULT_TYPES.indexOf(a.faultType) - FAULT_TYPES.indexOf(b.faultType) || Number(left > right) - Number(left < right)
+  )
 }
 
 function withDistinctIds(trials: readonly Trial[]): Trial[] {
   return [...groupBy(trials, ({ id }) => id).values()].flatMap((alike) =>
-    alike.map((trial, at) => (at === 0 ? trial : { ...trial, id: `${trial.id}+${at}` })),
+    alike.map((trial, at) => {
+      const id = at === 0 ? trial.id : `${trial.id}+${at}`
+      return { ...trial, id, later: trial.later?.map((other) => ({ ...other, id })) }
+    }),
   )
 }

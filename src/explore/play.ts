@@ -2,7 +2,7 @@
 import { mkdtempSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import type { Hazard } from '../domain/hazards/hazard.ts'
 import { realTime } from '../runtime/clock.ts'
 import { parseLag } from '../world/clock-change.ts'
@@ -12,18 +12,21 @@ import type { World } from '../world/world.ts'
 import { RunInterceptor, type Fault } from './interceptor.ts'
 import type { Summary } from './item.ts'
 import type { Step } from './plan.ts'
-import { sumUp } from './summary.ts'
+import { summarize } from './summary.ts'
 import type { Tool } from './tool.ts'
-import type { TrialServer, Worlds } from './worlds.ts'
+import type { TrialServer, ServerPool } from './server-pool.ts'
 
 const RERUNS = 2
-/** However well a run gets on, it has no more than so many times its patience. */
-const MOST_PATIENCES = 20
+/** However well a run gets on, it has no more than so many times its timeout. */
+const MOST_TIMEOUTS = 20
+/** Turns of the event loop. A request that has been sent needs a few to be accepted, read and noted. */
+const QUIET_TURNS = 8
+const MOST_DRAINING_TURNS = 1000
 
 /** What the trials of one exploration have in common. */
-export interface Setting {
+export interface TrialContext {
   tool: Tool
-  worlds: Worlds
+  servers: ServerPool
   /** Holds each trial's folder. */
   folder: string
   keepsJournal: boolean
@@ -33,7 +36,7 @@ export interface Setting {
 export interface Timeout {
   ms: number
   /** The time starts afresh whenever the tool's waiting moves the clock, since a slow poller then needs long. */
-  isPatience: boolean
+  restartsOnProgress: boolean
 }
 
 export interface Run {
@@ -42,12 +45,14 @@ export interface Run {
   status: number | undefined
   output: string
   ms: number
+  /** The longest time between two answers, which for a tool that polls is how long it sleeps. */
+  longestPauseMs: number
   steps: Step[]
-  lastRefused: string | undefined
+  lastRefusal: string | undefined
   hasStruck: boolean
 }
 
-export interface Played {
+export interface TrialRecord {
   runs: [Run, ...Run[]]
   hasStruck: boolean
   /** The world before the first run, for a run with no fault, and after the last. */
@@ -57,28 +62,28 @@ export interface Played {
   journal: JournalEntry[]
 }
 
-export function play(setting: Setting, timeout: Timeout, fault?: Fault): Promise<Played> {
-  return setting.worlds.lend(async (lent) => {
-    const world = lent.server.regions.home
-    const start = fault ? [] : await sumUp(world)
-    const folder = mkdtempSync(join(setting.folder, 'trial-'))
-    const runOnce = (struck?: Fault): Promise<Run> => run(setting, lent, { folder, timeout, fault: struck })
+export function play(context: TrialContext, timeout: Timeout, fault?: Fault): Promise<TrialRecord> {
+  return context.servers.use(async (trialServer) => {
+    const world = trialServer.server.regions.home
+    const start = fault ? [] : await summarize(world)
+    const folder = mkdtempSync(join(context.folder, 'trial-'))
+    const runOnce = (struck?: Fault): Promise<Run> => run(context, trialServer, { folder, timeout, fault: struck })
 
     const first = await withLag(world, fault?.trial.hasLag ?? false, () => runOnce(fault))
-    const runs: Played['runs'] = [first]
+    const runs: TrialRecord['runs'] = [first]
     const mayRerun = (): boolean => first.hasStruck && ['failed', 'killed'].includes(runs.at(-1)?.end ?? '')
     while (runs.length <= RERUNS && mayRerun()) {
-      await outlastTimeInNames(runs.at(-1)?.steps ?? [])
+      await awaitNextSecondIfNamedByTime(runs.at(-1)?.steps ?? [])
       runs.push(await runOnce())
     }
     await rm(folder, { recursive: true, force: true, maxRetries: 3 })
     const hasStruck = first.hasStruck || fault?.trial.target === undefined
-    const journal = setting.keepsJournal ? world.journal.list() : []
+    const journal = context.keepsJournal ? world.journal.list() : []
     return {
       runs,
       hasStruck,
       start,
-      end: await sumUp(world),
+      end: await summarize(world),
       hazards: world.cluster.store.hazards.all(),
       journal,
     }
@@ -86,7 +91,7 @@ export function play(setting: Setting, timeout: Timeout, fault?: Fault): Promise
 }
 
 /** A user's rerun comes in a later second, and so does not make up the same name from the time again. */
-async function outlastTimeInNames(steps: readonly Step[]): Promise<void> {
+async function awaitNextSecondIfNamedByTime(steps: readonly Step[]): Promise<void> {
   const now = new Date(realTime())
   const [minute, second] = now.toTimeString().slice(3, 8).split(':')
   const thisSecond = new RegExp(`(${Math.floor(now.getTime() / 1000)}|${minute}[-_:.]?${second})(?![\\da-f])`)
@@ -102,41 +107,55 @@ async function withLag<T>({ operations }: World, hasLag: boolean, work: () => Pr
   return result
 }
 
-/** Runs the tool once, and then settles the world, as the time does that its user takes to look. */
+/** Runs the tool once, and then settles the world, as it would while its user reads the output. */
 async function run(
-  { tool, worlds, signal }: Setting,
-  lent: TrialServer,
+  { tool, servers, signal }: TrialContext,
+  trialServer: TrialServer,
   { folder, timeout, fault }: { folder: string; timeout: Timeout; fault: Fault | undefined },
 ): Promise<Run> {
   signal.throwIfAborted()
-  const { server } = lent
+  const { server } = trialServer
   const { operations, cluster, blueprint, lockstep } = server.regions.home
   const stop = new AbortController()
   const kill = (): void => stop.abort('killed')
   const timer = setTimeout(() => stop.abort('hung'), timeout.ms)
   const began = realTime()
   let time = cluster.clock.now()
+  let answeredAt: number | undefined
+  let longestPauseMs = 0
   const onAnswer = (): void => {
-    const isGettingOn = cluster.clock.now() > time && realTime() - began < MOST_PATIENCES * timeout.ms
-    if (timeout.isPatience && isGettingOn) timer.refresh()
+    longestPauseMs = Math.max(longestPauseMs, realTime() - (answeredAt ?? Infinity))
+    answeredAt = realTime()
+    const hasProgressed = cluster.clock.now() > time && realTime() - began < MOST_TIMEOUTS * timeout.ms
+    if (timeout.restartsOnProgress && hasProgressed) timer.refresh()
     time = cluster.clock.now()
   }
 
-  const interceptor = (lent.interceptor = new RunInterceptor({ kill, onAnswer }, fault))
+  const interceptor = (trialServer.interceptor = new RunInterceptor({ kill, onAnswer }, fault))
   const { address, tlsEnv } = server
   const { status, output } = await tool
     .run({ address, token: blueprint.rootToken, tlsEnv, folder }, AbortSignal.any([stop.signal, signal]))
     .finally(() => clearTimeout(timer))
   const ms = realTime() - began
-  lent.interceptor = undefined
+  const end = (stop.signal.reason as Run['end'] | undefined) ?? (status === 0 ? 'succeeded' : 'failed')
+  await drainRequests(interceptor)
+  trialServer.interceptor = undefined
   signal.throwIfAborted()
 
   // What a function has left running is cut off, as it would be by the end of a process.
   if (!tool.isProcess) await server.changeAddress()
   await operations.moveClock(() => ({ to: 'settled', frozen: true }))
   lockstep?.reset()
-  const { steps, hasStruck, lastRefused } = interceptor
-  const end = (stop.signal.reason as Run['end'] | undefined) ?? (status === 0 ? 'succeeded' : 'failed')
-  const redacted = worlds.redact(output)
-  return { end, status: tool.isProcess ? status : undefined, output: redacted, ms, steps, lastRefused, hasStruck }
+  const { steps, hasStruck, lastRefusal } = interceptor
+  const exit = { end, status: tool.isProcess ? status : undefined, output: servers.redact(output) }
+  return { ...exit, ms, longestPauseMs, steps, lastRefusal, hasStruck }
+}
+
+/** Requests that a tool sent in parallel just before it ended all take effect, and not as many as chance has it. */
+async function drainRequests({ steps }: RunInterceptor): Promise<void> {
+  for (let turn = 0, quiet = 0; quiet < QUIET_TURNS && turn < MOST_DRAINING_TURNS; turn++) {
+    const { length } = steps
+    await nextTurn()
+    quiet = steps.length === length ? quiet + 1 : 0
+  }
 }

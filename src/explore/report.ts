@@ -4,7 +4,7 @@ import type { JournalEntry } from '../world/journal.ts'
 export type FindingKind = 'race' | 'false success' | 'wrong end' | 'no recovery' | 'hang'
 
 export interface Finding {
-  /** The trial's, for `only` and `accept`. It is the same from run to run. */
+  /** The trial's, for `only` and `accept`. The same from run to run. */
   id: string
   kind: FindingKind
   /** What was done to the tool. */
@@ -29,7 +29,7 @@ export interface Report {
   replay?: { outputs: string[]; journal: JournalEntry[] }
 }
 
-export function findingInLines({ fault, outcome, differences }: Finding): string[] {
+export function findingLines({ fault, outcome, differences }: Finding): string[] {
   return [`${fault}.`, outcome, ...differences.map((difference) => `- ${difference}`)]
 }
 
@@ -48,7 +48,7 @@ function junit({ findings, accepted, notStruck }: Report, ids: readonly string[]
   for (const finding of findings) {
     const { id, kind, fault, also } = finding
     const failure = (message: string): string =>
-      `<failure type="${kind}" message="${escaped(message)}">${findingInLines(finding).map(escaped).join('\n')}</failure>`
+      `<failure type="${kind}" message="${escaped(message)}">${findingLines(finding).map(escaped).join('\n')}</failure>`
     verdicts.set(id, failure(`${kind}: ${fault}`))
     for (const other of also) verdicts.set(other, failure(`${kind}, with the same cause as ${id}`))
   }

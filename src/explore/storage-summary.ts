@@ -13,9 +13,9 @@ export async function storageItems({ cluster: { store }, driver }: World): Promi
     .flatMap(({ namespace, id }) => store.volumes.get(namespace, id) ?? [])
   const items: Item[] = []
   const add = (content: Content, item: Item): void => {
-    items.push({ ...item, facts: { ...item.facts, data: dataInWords(store, content) } })
+    items.push({ ...item, facts: { ...item.facts, data: describeData(store, content) } })
     if (!isStaleCopy(store, content)) return
-    items.push({ subject: `${item.subject} lacks what was written after it was copied`, isMishap: true })
+    items.push({ subject: `${item.subject} lacks what was written after it was copied`, isHazard: true })
   }
 
   for (const plugin of new Set([...(await driver.plugins()), ...volumes.map(({ pluginId }) => pluginId)])) {
@@ -58,7 +58,7 @@ function firstVersion({ dataVersions }: Store, { versionId }: Content): DataVers
 }
 
 /** Data goes by the volume that it was first written to, whatever has been written on top of it since. */
-function dataInWords(store: Store, content: Content): string {
+function describeData(store: Store, content: Content): string {
   const first = firstVersion(store, content)
   const owner = first?.volume ? named('volume', first.volume.id, first.volume.namespace) : 'the starting world'
   if (first?.isGiven) return `holds the data of ${owner}`

@@ -12,7 +12,7 @@ const UNCOMPARED = new Set([
   ...['ID', 'Name', 'Stop', 'Count', 'Source', 'NomadTokenID', 'VersionTag', 'DispatchIdempotencyToken'],
 ])
 
-export async function sumUp(world: World): Promise<Summary> {
+export async function summarize(world: World): Promise<Summary> {
   const { store } = world.cluster
   const jobs = [...store.jobs.all()].filter(({ ID }) => !isLaunched(ID))
   return [
@@ -24,7 +24,7 @@ export async function sumUp(world: World): Promise<Summary> {
     ...store.variables.list().map(({ namespace, path }) => ({ subject: named('variable', path, namespace) })),
     ...store.hazards.all().map(({ kind, volume, namespace }) => ({
       subject: `${kind}: ${named('volume', volume, namespace)}`,
-      isMishap: true,
+      isHazard: true,
     })),
   ]
 }
@@ -51,7 +51,7 @@ function jobItem(store: Store, job: Job): Item {
     const own = allocations.filter(({ group }) => group === Name)
     const running = own.filter(({ clientStatus }) => clientStatus === 'running').length
     const sources = Object.values(Volumes ?? {}).map((request) => quote(request?.Source ?? ''))
-    facts[`count ${at}`] = `has a count of ${Count} in group ${quote(Name)}, with ${running} running`
+    facts[`count ${at}`] = `runs ${running} of ${Count} in group ${quote(Name)}`
     facts[`volumes ${at}`] = `asks for ${sources.join(', ') || 'no volume'} in group ${quote(Name)}`
   }
   // A batch job that is stopped has complete allocations too.
@@ -60,7 +60,12 @@ function jobItem(store: Store, job: Job): Item {
     facts.outcome = hasFinished ? 'has finished' : 'has not finished'
   } else if (!Stop) {
     const status = store.deployments.latestOf(Namespace, ID)?.status ?? 'successful'
-    facts.outcome = ['successful', 'cancelled'].includes(status) ? 'is deployed' : `has a ${status} deployment`
+    // A failed deployment stays on record after the tool has had its allocations replaced.
+    const isMadeGood =
+      status === 'failed' &&
+      allocations.every(({ clientStatus, jobVersion }) => clientStatus !== 'running' || jobVersion === job.Version)
+    const isDeployed = isMadeGood || ['successful', 'cancelled'].includes(status)
+    facts.outcome = isDeployed ? 'is deployed' : `has a ${status} deployment`
   }
   return { subject: named('job', ID, Namespace), facts, values: valuesOf(job, UNCOMPARED) }
 }

@@ -2,7 +2,7 @@
 import type { TlsEnv } from '../domain/tls.ts'
 
 /** What one run is given. */
-export interface Access {
+export interface RunEnvironment {
   address: string
   token: string | undefined
   tlsEnv: TlsEnv | undefined
@@ -10,7 +10,7 @@ export interface Access {
   folder: string
 }
 
-export interface Ending {
+export interface Exit {
   /** 0 is success. */
   status: number
   output: string
@@ -20,5 +20,5 @@ export interface Tool {
   /** Only a process can be killed. */
   isProcess: boolean
   /** Resolves soon after `signal` is aborted, which kills a process before `abort` returns. */
-  run(access: Access, signal: AbortSignal): Promise<Ending>
+  run(environment: RunEnvironment, signal: AbortSignal): Promise<Exit>
 }

@@ -10,7 +10,7 @@ import { dateByClock, deliver } from './middleware/delivery.ts'
 import { errorHandler } from './middleware/errors.ts'
 import { dropConnection, injectFaults } from './middleware/faults.ts'
 import { noteInJournal } from './middleware/journal.ts'
-import { endTurn, takeTurn } from './middleware/lockstep.ts'
+import { enterLockstep, leaveLockstep } from './middleware/lockstep.ts'
 import { runOperation } from './middleware/operation.ts'
 import { checkOrigin } from './middleware/origin.ts'
 import { answerUnrouted, checkPath, methodsServedAt } from './middleware/paths.ts'
@@ -33,7 +33,7 @@ function addSteps(app: FastifyInstance, scope: Scope): void {
   app.addHook('preHandler', awaitWorld)
   app.addHook('preHandler', noteSubjects)
   app.addHook('preHandler', injectFaults)
-  app.addHook('preHandler', takeTurn)
+  app.addHook('preHandler', enterLockstep)
   app.addHook('preHandler', checkPath)
   app.addHook('preHandler', answerFromStub)
   app.addHook('preHandler', checkInput)
@@ -46,7 +46,7 @@ function addSteps(app: FastifyInstance, scope: Scope): void {
   app.setErrorHandler(errorHandler)
 
   // Not in `onResponse`, which a closed connection skips, and which a client could outrun to the journal.
-  app.addHook('onSend', endTurn)
+  app.addHook('onSend', leaveLockstep)
   app.addHook('onSend', noteInJournal)
   app.addHook('onSend', dropConnection)
   app.addHook('onSend', dateByClock)

@@ -4,7 +4,7 @@ import type { Socket } from 'node:net'
 import type { Log } from '../runtime/log.ts'
 import type { RequestId } from '../world/calls.ts'
 import type { Subject } from '../world/journal.ts'
-import type { Turn } from '../world/lockstep.ts'
+import type { TrackedRequest } from '../world/lockstep.ts'
 import type { Regions } from '../world/regions.ts'
 import { encode, type Encoded } from './reply/encode.ts'
 import { withHint } from './reply/hint.ts'
@@ -27,8 +27,6 @@ export interface Instance {
 export interface RequestOutcome {
   isWait: boolean
   hasWritten: boolean
-  /** A digest. */
-  answer: string
 }
 
 /** Sees each request to a world in lockstep, and may strike it, as `explore` does. */
@@ -57,7 +55,7 @@ export interface OpenRequest extends RequestContext {
   /** An injected fault closes the connection in place of the reply. */
   isDropped: boolean
   /** In lockstep, for a request of the program under test. */
-  turn?: Turn
+  tracked?: TrackedRequest
   /** What a write is about, for the journal. */
   subjects?: Subject[]
   /** Marks its CSI calls, once it has made one. */

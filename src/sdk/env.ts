@@ -1,6 +1,6 @@
 import { HOME_REGION } from '../domain/region.ts'
 import type { TlsEnv } from '../domain/tls.ts'
-import type { Access } from '../explore/tool.ts'
+import type { RunEnvironment } from '../explore/tool.ts'
 
 export type ClientEnv = Record<'NOMAD_ADDR' | 'NOMAD_TOKEN' | 'NOMAD_REGION', string> & TlsEnv
 
@@ -17,6 +17,6 @@ export function clientEnv({ address, token = '', tlsEnv }: Reach, region = HOME_
   return { NOMAD_ADDR: address, NOMAD_TOKEN: token, NOMAD_REGION: region, ...tlsEnv }
 }
 
-export function trialEnv(access: Access): TrialEnv {
-  return { ...clientEnv(access), NOMAD_CSI_MOCK_TRIAL_DIR: access.folder }
+export function trialEnv(environment: RunEnvironment): TrialEnv {
+  return { ...clientEnv(environment), NOMAD_CSI_MOCK_TRIAL_DIR: environment.folder }
 }

@@ -2,7 +2,7 @@
 import { MessageChannel, type MessagePort } from 'node:worker_threads'
 import type { ExploreOptions } from '../explore/options.ts'
 import type { Report } from '../explore/report.ts'
-import type { Access, Ending, Tool } from '../explore/tool.ts'
+import type { RunEnvironment, Exit, Tool } from '../explore/tool.ts'
 
 export interface ExploreRequest {
   options: ExploreOptions
@@ -11,8 +11,8 @@ export interface ExploreRequest {
 }
 
 export interface RunRequest {
-  access: Access
-  /** Takes the run's `Ending`, and is closed when the run is to stop. */
+  environment: RunEnvironment
+  /** Takes the run's `Exit`, and is closed when the run is to stop. */
   port: MessagePort
 }
 
@@ -22,10 +22,10 @@ export async function exploreFor({ options, folder, port }: ExploreRequest): Pro
   const send = (message: ExploreMessage): void => port.postMessage(message, 'port' in message ? [message.port] : [])
   const tool: Tool = {
     isProcess: false,
-    run(access, signal) {
+    run(environment, signal) {
       const { port1: ours, port2: theirs } = new MessageChannel()
-      send({ access, port: theirs })
-      return new Promise<Ending>((resolve) => {
+      send({ environment, port: theirs })
+      return new Promise<Exit>((resolve) => {
         ours.once('message', resolve)
         signal.addEventListener('abort', () => resolve({ status: 1, output: '' }))
       }).finally(() => ours.close())

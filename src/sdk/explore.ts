@@ -24,15 +24,15 @@ export async function exploreFunction(options: ExploreOptions, toolFunction: Too
 }
 
 function reportFrom({ port, causeOfDeath }: Channel, tool: Tool): Promise<Report> {
-  async function answer({ access, port }: RunRequest): Promise<void> {
+  async function answer({ environment, port }: RunRequest): Promise<void> {
     const stop = new AbortController()
     port.once('close', () => stop.abort())
-    port.postMessage(await tool.run(access, stop.signal))
+    port.postMessage(await tool.run(environment, stop.signal))
   }
   return new Promise((resolve, reject) => {
     const onDeath = (): void => void causeOfDeath().then(reject)
     port.once('close', onDeath).on('message', (message: ExploreMessage) => {
-      if ('access' in message) return void answer(message)
+      if ('environment' in message) return void answer(message)
       port.off('close', onDeath)
       if ('report' in message) resolve(message.report)
       else reject(Object.assign(new Error(message.error.message), message.error))
@@ -43,11 +43,11 @@ function reportFrom({ port, causeOfDeath }: Channel, tool: Tool): Promise<Report
 function functionTool(toolFunction: ToolFunction): Tool {
   return {
     isProcess: false,
-    async run(access, signal) {
+    async run(environment, signal) {
       const run = new AbortController()
       const stopped = new Promise((resolve) => signal.addEventListener('abort', resolve))
       try {
-        await Promise.race([toolFunction(trialEnv(access), { signal: run.signal }), stopped])
+        await Promise.race([toolFunction(trialEnv(environment), { signal: run.signal }), stopped])
         return { status: 0, output: '' }
       } catch (error) {
         return { status: 1, output: String(error) }

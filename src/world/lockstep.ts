@@ -20,7 +20,7 @@ const DISTANT_MS = 60_000
 const TIME_TO_ACT_MS = 500
 
 /** One request, from its arrival to its answer. */
-export interface Turn {
+export interface TrackedRequest {
   readonly request: string
   /** Whether it repeats a request, and would have got the same answer. */
   readonly isWait: boolean
@@ -43,7 +43,7 @@ export class Lockstep {
   readonly #onError: (error: unknown) => void
   /** Emptied by each move, so that a loop of several requests sees every state with each of them. */
   readonly #answers = new Map<string, LastAnswer>()
-  readonly #watchers = new Set<Turn>()
+  readonly #watchers = new Set<TrackedRequest>()
   #time = NaN
   #lastWriteTime = NaN
   #moving: Promise<void> | undefined
@@ -61,7 +61,7 @@ export class Lockstep {
   }
 
   /** `request` is the same text for each repeat. If it is a wait, the clock has moved by the time that this resolves. */
-  async begin(request: string, lockPath?: string): Promise<Turn> {
+  async begin(request: string, lockPath?: string): Promise<TrackedRequest> {
     while (this.#moving) await this.#moving
     this.#followClock()
     const last = this.#answers.get(request)
@@ -71,26 +71,26 @@ export class Lockstep {
   }
 
   /** `mayWrite` is false for a read and for a refused request. Says whether the request has changed anything. */
-  end({ request, revision }: Turn, answer: string, mayWrite: boolean): boolean {
+  end({ request, revision }: TrackedRequest, answer: string, mayWrite: boolean): boolean {
     this.#followClock()
     const hasWritten = mayWrite && revision !== this.#revision
     if (hasWritten) this.#lastWriteTime = this.#time
     const isUnaffected = this.#answers.get(request)?.answer === answer
     if (this.#answers.size >= RETAINED.entries) this.#answers.clear()
     this.#answers.set(request, { answer, isUnaffected, revision: hasWritten ? revision : this.#revision })
-    this.noteNews()
+    this.restartTimeToAct()
     return hasWritten
   }
 
   /** For a blocking read that has nothing to tell, and for a stream. Gives a function to call once it has ended. */
-  addWatcher(turn: Turn): () => void {
-    this.#watchers.add(turn)
+  addWatcher(tracked: TrackedRequest): () => void {
+    this.#watchers.add(tracked)
     this.moveForWatchers()
-    return () => void this.#watchers.delete(turn)
+    return () => void this.#watchers.delete(tracked)
   }
 
-  /** The program has just been told something. */
-  noteNews(): void {
+  /** To be called whenever the program is told something. */
+  restartTimeToAct(): void {
     clearTimeout(this.#timeToAct)
     this.#timeToAct = setTimeout(() => {
       this.#timeToAct = undefined
@@ -101,7 +101,7 @@ export class Lockstep {
   /** Plays on for as long as any watcher is left. To be called after whatever may have made new work. */
   moveForWatchers(): void {
     if (this.#watchers.size === 0 || this.#moving) return
-    const lockPaths = (): Turn['lockPath'][] => [...this.#watchers].map(({ lockPath }) => lockPath)
+    const lockPaths = (): TrackedRequest['lockPath'][] => [...this.#watchers].map(({ lockPath }) => lockPath)
     void this.#whileMoving(async () => {
       // Reads that were woken leave, and streams send their events, in the turn between two moves.
       do await nextTurn()
@@ -143,7 +143,7 @@ export class Lockstep {
    * Says whether there was work to move to, no further away than `mostMs`. A lock's holder renews it in real time, and
    * could never keep up. So a lock ages only while someone waits for it.
    */
-  async #move(mostMs: number, lockPaths: readonly Turn['lockPath'][]): Promise<boolean> {
+  async #move(mostMs: number, lockPaths: readonly TrackedRequest['lockPath'][]): Promise<boolean> {
     const operations = this.#operations
     while (operations.hold) await operations.hold
     if (this.#isClosed || !operations.view.clock.frozen) return false

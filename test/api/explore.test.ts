@@ -27,12 +27,28 @@ for (const [name, { options, expected, tool }] of Object.entries(PAIRS)) {
   })
 }
 
-t.test('ten repeats give the same report, with made-up names and trials at once', async (t) => {
-  const name = 'retries a create under another name'
-  const reports = new Set()
-  for (let repeat = 0; repeat < 10; repeat++)
-    reports.add(JSON.stringify(await exploringBug(name, { jobs: 1 + (repeat % 3) })))
-  t.equal(reports.size, 1)
+t.test('ten repeats give the same report, also with trials at once', async (t) => {
+  const tools: Record<string, (nomad: Client) => Promise<unknown>> = {
+    'made-up names': (nomad) => PAIRS['retries a create under another name'].tool(nomad, false),
+    async 'workers that share a list'(nomad) {
+      const ensure = async (id: string) => {
+        await sleep(Math.random() * 20)
+        if (!(await nomad.volumeIds()).includes(id)) await nomad.create(id).catch(() => {})
+      }
+      await Promise.all(['a', 'b', 'c'].map(ensure))
+    },
+  }
+  for (const [name, tool] of Object.entries(tools)) {
+    const reports = new Set()
+    for (let repeat = 0; repeat < 10; repeat++)
+      reports.add(JSON.stringify(await exploring({ plugins: { sim: 'ebs' }, jobs: 1 + (repeat % 3) }, tool)))
+    t.equal(reports.size, 1, name)
+  }
+})
+
+t.test('a tool that cannot be run again is told which request is refused', async (t) => {
+  const { findings } = await exploringBug('cannot be run again once its role exists')
+  t.match(findings[0].outcome, /Run again, it failed\. The last refusal was a \d00 to PUT \/v1\/acl\/role\.$/)
 })
 
 t.test('what Nomad mends by itself is not held against the tool', async (t) => {

@@ -184,6 +184,30 @@ export const PAIRS: Record<string, Pair> = {
     },
   },
 
+  'takes a failed second look for an empty list': {
+    options: ONE_VOLUME,
+    expected: { id: 'fail:listVolumes:csi', kind: 'false success', says: /^snapshot "of-db" is missing$/ },
+    async tool(nomad, isSound) {
+      await nomad.volumeIds()
+      await nomad.ask('PUT /v1/var/backup', { Items: { state: 'begun' } })
+      for (const id of (await nomad.volumeIds().catch(unless(isSound))) ?? []) await nomad.snapshot(`of-${id}`, id)
+    },
+  },
+
+  'does not look whether its system job runs': {
+    options: ONE_VOLUME,
+    expected: { id: 'fail:ControllerPublishVolume:db', kind: 'false success', says: /runs 0 of 1 in group/ },
+    async tool(nomad, isSound) {
+      await nomad.ask('PUT /v1/jobs', { Job: { ...claimJob('agent', 'db').Job, Type: 'system' } })
+      while (isSound) {
+        const statuses = (await nomad.ask('GET /v1/job/agent/allocations')).map((each: any) => each.ClientStatus)
+        if (statuses.includes('running')) return
+        if (statuses.length > 0 && !statuses.includes('pending'))
+          await nomad.ask('PUT /v1/job/agent/evaluate', { JobID: 'agent', EvalOptions: { ForceReschedule: true } })
+      }
+    },
+  },
+
   'dispatches twice after a lost reply': {
     options: {},
     expected: { id: 'lost-reply:dispatchJob:bill', kind: 'false success', says: /extra job "bill\/dispatch-\*"/ },

@@ -76,18 +76,14 @@ t.test('the plan does not depend on the order of the steps, and leaves out what 
   t.strictSame(planned(first, second), planned(first))
 })
 
-t.test('a poll and a retry count once, and a read counts again once a write has changed its answer', async (t) => {
+t.test('a poll and a retry count once, and a read after a write is tried under the same ID', async (t) => {
   const failures = (taken: Step[]) => planned(taken).filter((id) => id.startsWith('fail'))
-  const read = (answer: string): [Step['type'], string, Partial<Step>] => ['read', 'db', { answer }]
-  t.strictSame(failures(steps(read('1'), read('1'), read('2'), ['write', 'web'], read('2'))), [
-    'fail:read:db',
-    'fail:write:web',
-  ])
-  t.strictSame(failures(steps(read('1'), ['write', 'web'], read('2'))), [
-    'fail:read:db',
-    'fail:read:db:2',
-    'fail:write:web',
-  ])
+  const taken = steps(['read', 'db'], ['read', 'db'], ['write', 'web'], ['read', 'db'], ['read', 'db'])
+  t.strictSame(failures(taken), ['fail:read:db', 'fail:write:web'])
+  t.strictSame(
+    planTrials([taken, taken], undefined, noiseOf('db', 'web'), true)[1].later?.map(({ id, fault }) => [id, fault]),
+    [['fail:read:db', 'read "db" (occurrence 2) fails with "No cluster leader"']],
+  )
   t.strictSame(failures(steps(['write', 'db', { hasWritten: false }], ['write', 'db'], ['write', 'db'])), [
     'fail:write:db',
     'fail:write:db:2',
@@ -115,7 +111,7 @@ t.test('worlds are compared less what differs between clean runs', async (t) => 
     values: { run, image },
   })
   const snapshot = (name: string, data = 'holds "db"'): Item => ({ subject: `snapshot "${name}"`, facts: { data } })
-  const hazard = (subject: string): Item => ({ subject, isMishap: true })
+  const hazard = (subject: string): Item => ({ subject, isHazard: true })
   const baseline = new Baseline(
     [
       [job('x', 'v2'), snapshot('db-xx'), snapshot('db-xy', 'is empty'), hazard('meant')],
@@ -148,12 +144,13 @@ t.test('worlds are compared less what differs between clean runs', async (t) => 
 })
 
 function result(id: string, ends: string, differences: string[] = []) {
-  const [way, operation, key] = id.split(':')
-  const trial = id === 'lockstep' ? LOCKSTEP_TRIAL : ({ id, way, target: { operation, key, round: 1 } } as Trial)
+  const [faultType, operation, key] = id.split(':')
+  const trial =
+    id === 'lockstep' ? LOCKSTEP_TRIAL : ({ id, faultType, target: { operation, key, occurrence: 1 } } as Trial)
   return {
     trial,
     differences,
-    runs: ends.split(' ').map((end: any) => ({ end, status: undefined, lastRefused: undefined })),
+    runs: ends.split(' ').map((end: any) => ({ end, status: undefined, lastRefusal: undefined })),
   }
 }
 
@@ -184,6 +181,29 @@ t.test('findings of one cause are folded, and the worst come first', async (t) =
       ['fail:create:a', 'fail:create:b', 'timeout:CreateVolume:b'],
       ['fail:register:c'],
       ['fail:list:all'],
+    ],
+  )
+})
+
+t.test('one finding never hides the cause of another', async (t) => {
+  const [token, volume] = ['there is an extra token "ci"', 'there is an extra host volume "data"']
+  const findings = findingsOf([
+    result('fail:snapshot:db', 'succeeded', ['snapshot "db" is missing']),
+    result('lost-reply:createToken:ci', 'failed succeeded', [token]),
+    result('lost-reply:createVolume:data', 'failed succeeded', [volume]),
+    result('lost-reply:snapshot:db', 'succeeded', ['data lost: volume "db"', 'snapshot "db" is missing']),
+    // A kill amid parallel requests loses the replies of them all.
+    ...['createToken:ci', 'createVolume:data', 'putPolicy:read'].map((step) =>
+      result(`kill:${step}`, 'killed succeeded', [token, volume]),
+    ),
+  ])
+  t.strictSame(
+    findings.map(({ id, also }) => [id, ...also]),
+    [
+      ['lost-reply:snapshot:db'],
+      ['fail:snapshot:db'],
+      ['lost-reply:createToken:ci', 'kill:createToken:ci', 'kill:putPolicy:read'],
+      ['lost-reply:createVolume:data', 'kill:createVolume:data'],
     ],
   )
 })

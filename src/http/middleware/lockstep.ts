@@ -7,7 +7,7 @@ import type { Lockstep } from '../../world/lockstep.ts'
 import type { OpenRequest } from '../decorators.ts'
 import { awaitWorld, resolveRegionAndCaller } from './world.ts'
 
-export const takeTurn: preHandlerHookHandler = function (request, reply, done) {
+export const enterLockstep: preHandlerHookHandler = function (request, reply, done) {
   const { call } = request
   const { lockstep } = call.world
   // A move may be held up by a fault's delay, which the routes that remove faults must be able to end.
@@ -28,24 +28,24 @@ async function begin(lockstep: Lockstep, call: OpenRequest, body: Buffer | undef
     ['filter', ...Object.keys(route?.query ?? {})].map((name) => query.getAll(name)),
   ]
   const asksForLock = route?.url === '/v1/var/:path' && (method === 'GET' || query.has('lock-acquire'))
-  call.turn = await lockstep.begin(
+  call.tracked = await lockstep.begin(
     digest(JSON.stringify([method, path, known, caller.accessor]), body),
     asksForLock ? call.param('path') : undefined,
   )
 }
 
-export const endTurn: onSendHookHandler = ({ call }, { encoded }, _payload, done) => {
-  const { world, turn, method, response, instance } = call
+export const leaveLockstep: onSendHookHandler = ({ call }, { encoded }, _payload, done) => {
+  const { world, tracked, method, response, instance } = call
   const { lockstep } = world
   if (!lockstep) return done()
-  if (turn) {
+  if (tracked) {
     const answer = digest(String(encoded.status), encoded.body)
-    const hasWritten = lockstep.end(turn, answer, method !== 'GET' && encoded.status < 400)
-    instance.interceptor?.after(call, { isWait: turn.isWait, hasWritten, answer }, encoded)
+    const hasWritten = lockstep.end(tracked, answer, method !== 'GET' && encoded.status < 400)
+    instance.interceptor?.after(call, { isWait: tracked.isWait, hasWritten }, encoded)
     const { stream } = encoded
     encoded.stream &&= () => {
       stream?.()
-      if (response.socket?.writable) response.once('close', lockstep.addWatcher(turn))
+      if (response.socket?.writable) response.once('close', lockstep.addWatcher(tracked))
     }
   }
   lockstep.moveForWatchers()

@@ -30,7 +30,7 @@ export class BlockingQuery {
       if (typeof notice === 'string') this.#end('over')
       else if (notice.changes.some(concerns)) this.#wake('changed')
     })
-    this.#leaveLockstep = call.turn && world.lockstep?.addWatcher(call.turn)
+    this.#leaveLockstep = call.tracked && world.lockstep?.addWatcher(call.tracked)
     if (response.destroyed) this.#end('hung up')
     else response.once('close', () => this.#end('hung up'))
   }

@@ -58,7 +58,7 @@ export function streamEvents(call: RequestContext, { needs, copiesOf, fromIndex 
     if (unsent.length === 0) unsent = Buffer.from(takeSlice())
     if (unsent.length > 0) {
       response.write(unsent.subarray(0, SLICE_BYTES))
-      world.lockstep?.noteNews()
+      world.lockstep?.restartTimeToAct()
     }
     unsent = unsent.length > SLICE_BYTES ? unsent.subarray(SLICE_BYTES) : Buffer.alloc(0)
     backlog.noteProgress()

@@ -18,26 +18,26 @@ export interface TrialServer {
   interceptor?: RunInterceptor
 }
 
-export class Worlds {
+export class ServerPool {
   readonly #options: ServerOptions
   readonly #redaction = new Redaction()
   readonly #servers: Server[] = []
   readonly #idle: TrialServer[] = []
 
   /** The scenario is read once, and certificates are made once, in `folder`. */
-  static async of(given: MockOptions, jobs: number, folder: string): Promise<Worlds> {
+  static async of(given: MockOptions, jobs: number, folder: string): Promise<ServerPool> {
     const { scenario: source, tls, lag, ...options } = withRootToken(given)
     const scenario = source === undefined ? undefined : await loadScenario(source, given.seed)
     const { remote } = sortPlugins(given, scenario)
-    const precious = remote.find(({ disposable }) => !disposable)
-    if (precious) {
+    const notDisposable = remote.find(({ disposable }) => !disposable)
+    if (notDisposable) {
       throw new InputError(
-        `plugin ${precious.id} is a real driver, whose disks explore would make and delete in every trial. ` +
+        `plugin ${notDisposable.id} is a real driver, whose disks explore would make and delete in every trial. ` +
           'If they hold nothing of value, name its sockets in a scenario, with "disposable: true"',
       )
     }
     if (remote.length > 0 && jobs > 1) throw new InputError('trials cannot share a real driver: leave out --jobs')
-    return new Worlds({
+    return new ServerPool({
       ...options,
       loadedScenario: scenario,
       tls: typeof tls !== 'string' && (tls || given.mtls) ? join(folder, 'tls') : tls,
@@ -52,19 +52,19 @@ export class Worlds {
     this.#options = options
   }
 
-  /** Lends a server with a fresh world, at an address that no earlier trial knows. */
-  async lend<T>(work: (lent: TrialServer) => Promise<T>): Promise<T> {
-    const lent = this.#idle.pop() ?? (await this.#start())
-    const { regions, changeAddress } = lent.server
+  /** Gives `work` a server with a fresh world, at an address that no earlier trial knows. */
+  async use<T>(work: (trialServer: TrialServer) => Promise<T>): Promise<T> {
+    const trialServer = this.#idle.pop() ?? (await this.#start())
+    const { regions, changeAddress } = trialServer.server
     try {
       await changeAddress()
       for (const name of regions.names()) if (regions.find(name) !== regions.home) await regions.remove(name)
       regions.home.checkpoints.clear()
       await resetWorld(regions.home)
-      return await work(lent)
+      return await work(trialServer)
     } finally {
-      lent.interceptor = undefined
-      this.#idle.push(lent)
+      trialServer.interceptor = undefined
+      this.#idle.push(trialServer)
     }
   }
 
