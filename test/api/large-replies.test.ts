@@ -6,7 +6,7 @@ import { startWorld } from '../support/world.ts'
 
 t.test('a write is answered whole however large its reply, since it is done by then', async (t) => {
   const nomad = await startWorld(t)
-  t.intercept(LIMITS, 'replyBytes', { value: 1 << 20 })
+  t.intercept(LIMITS, 'dataBytes', { value: 1 << 20 })
   const Parameters = { padding: 'x'.repeat(1_100_000), 'a\n"key"': '\u2028' }
   for (const pretty of [false, true]) {
     const body = { Volumes: [volume(`a${pretty}`, { Parameters }), volume(`b${pretty}`)] }
