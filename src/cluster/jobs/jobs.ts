@@ -156,7 +156,7 @@ export function addVersion(cluster: Cluster, job: Job, previous: Job | undefined
   const { index } = store.ledger
   const stored = store.jobs.put({
     ...listPolicies(cluster, job, previous),
-    Status: statusOf(store, job, true),
+    Status: statusOf(store, job, { isAboutToBeEvaluated: true }),
     Version: (store.jobs.highestVersion(job.Namespace, job.ID) ?? -1) + 1,
     SubmitTime: unixNanos(clock.now()),
     CreateIndex: previous?.CreateIndex ?? index,

@@ -61,16 +61,21 @@ export function updateSummary(store: Store, job: Job, change: (groups: GroupSumm
 }
 
 export function refreshStatus(store: Store, job: Job): void {
-  const Status = statusOf(store, job, store.evaluations.anyUnfinished(job.Namespace, job.ID))
+  const Status = statusOf(store, job)
   if (Status === job.Status) return
   store.jobs.put({ ...job, Status })
   countChild(store, job, job.Status, Status)
 }
 
-export function statusOf(store: Store, job: Job, awaitsEvaluation: boolean): 'pending' | 'running' | 'dead' {
+/** `isAboutToBeEvaluated` where its evaluation has yet to be stored. */
+export function statusOf(
+  store: Store,
+  job: Job,
+  { isAboutToBeEvaluated = false } = {},
+): 'pending' | 'running' | 'dead' {
   if (job.Type === 'system' || isTemplate(job)) return job.Stop ? 'dead' : 'running'
   if (store.allocations.anyLive(job.Namespace, job.ID)) return 'running'
-  return awaitsEvaluation ? 'pending' : 'dead'
+  return isAboutToBeEvaluated || store.evaluations.anyUnfinished(job.Namespace, job.ID) ? 'pending' : 'dead'
 }
 
 /** Moves a child from one count of its parent's summary to another. A new one comes from none. */

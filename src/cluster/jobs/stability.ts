@@ -5,6 +5,5 @@ import { statusOf } from './progress.ts'
 /** As on Nomad, the version that changes thereby becomes the current job, an old one too. Runs inside a write. */
 export function markStable(store: Store, version: Job, Stable: boolean): void {
   if (version.Stable === Stable) return
-  const Status = statusOf(store, version, store.evaluations.anyUnfinished(version.Namespace, version.ID))
-  store.jobs.putMarks(store.jobs.put({ ...version, Stable, Status }))
+  store.jobs.putMarks(store.jobs.put({ ...version, Stable, Status: statusOf(store, version) }))
 }
