@@ -18,14 +18,18 @@ async function addMinutelyJob(server: Running) {
   await call(server, 'PUT /v1/jobs', { Job: { ...Job, Type: 'batch', Periodic: { Specs: ['* * * * *'] } } })
 }
 
-function everyMinute(days: number) {
-  return withCommand([], async (server) => {
-    await addMinutelyJob(server)
-    const time = await milliseconds(() => call(server, 'POST /_mock/clock', { advance: `${days}d` }))
-    const { Dead } = (await call(server, 'GET /v1/job/tick/summary')).Children
-    if (Dead !== days * MINUTES_A_DAY) throw new Error(`${Dead} children finished in ${days} days`)
-    return time
-  })
+export function everyMinute(days: number, main?: string) {
+  return withCommand(
+    [],
+    async (server) => {
+      await addMinutelyJob(server)
+      const time = await milliseconds(() => call(server, 'POST /_mock/clock', { advance: `${days}d` }))
+      const { Dead } = (await call(server, 'GET /v1/job/tick/summary')).Children
+      if (Dead !== days * MINUTES_A_DAY) throw new Error(`${Dead} children finished in ${days} days`)
+      return time
+    },
+    main,
+  )
 }
 
 /** A reader of all topics, which starts to read once the move is over. */
@@ -59,8 +63,7 @@ export async function clock() {
   const growth = month / day / 30
   const each = (ms: number, days: number) =>
     `${figure(ms / 1000, ' s')}, ${figure(ms / days / MINUTES_A_DAY, ' ms')} a launch`
-  row('A day of a job that runs every minute', each(day, 1), '')
-  row('Thirty such days', each(month, 30), `linear, within ${atMost(growth, 1.5, '×')}`)
+  row('Thirty days of a job that runs every minute', each(month, 30), `linear, within ${atMost(growth, 1.5, '×')}`)
   const [shorter, longer] = [await catchingUp(30), await catchingUp(120)]
   row('A stream of all topics catches up on 30 such hours', figure(shorter / 1000, ' s'), '')
   row('On 120', figure(longer / 1000, ' s'), `linear, within ${atMost(longer / shorter / 4, 1.5, '×')}`)

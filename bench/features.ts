@@ -99,24 +99,6 @@ async function library() {
   return { start, reset }
 }
 
-/** From the first `startMock` of a process to the last reset. Each test takes a volume through a job, and checks on it. */
-async function suite() {
-  const { startMock } = await import(new URL('../dist/index.js', import.meta.url).href)
-  return milliseconds(async () => {
-    const mock = await startMock({ acl: true })
-    for (let test = 0; test < 100; test++) {
-      await fill(mock, 0, 1)
-      await call(mock, 'PUT /v1/jobs', claimJob('web', 'v0'))
-      await call(mock, `GET ${READ}`)
-      await call(mock, 'PUT /v1/volumes/snapshot', { Snapshots: [{ SourceVolumeID: 'v0', Name: 'nightly' }] })
-      await call(mock, 'DELETE /v1/job/web')
-      await call(mock, `DELETE ${READ}/delete`)
-      await mock.reset()
-    }
-    await mock.close()
-  })
-}
-
 /** Creates the volumes of half of `count` jobs that are waiting for one each. Gives the time for each of those. */
 function blockedJobs(count: number) {
   return withCommand([], async (server) => {
@@ -139,7 +121,6 @@ export async function features() {
   const row = table('Work', 'Measured', 'Goal')
   const timed = (work: string, ms: number, goal: number) => row(work, figure(ms, ' ms'), atMost(ms, goal, ' ms'))
 
-  row('A suite of 100 tests of six requests, with a reset after each', figure(await suite(), ' ms'), '')
   const { start, reset } = await library()
   timed('Start another instance in the same process', start, 20)
   timed('Reset the default world, over HTTP', reset, 2)

@@ -1,4 +1,4 @@
-// Usage: npm run bench [-- nomad growth host-volumes features clock waking check explore soak]. Without names it runs all but the soak.
+// Usage: npm run bench [-- nomad suite growth host-volumes features clock waking check explore soak]. Without names it runs all but the soak.
 import { cpus } from 'node:os'
 import { againstNomad } from './against-nomad.ts'
 import { check } from './check.ts'
@@ -8,11 +8,13 @@ import { features } from './features.ts'
 import { growth } from './growth.ts'
 import { hostVolumes } from './host-volumes.ts'
 import { soak } from './soak.ts'
+import { suite } from './suite.ts'
 import { waking } from './waking.ts'
 
 const PARTS = new Map<string, () => Promise<void>>(
   Object.entries({
     nomad: againstNomad,
+    suite,
     growth,
     'host-volumes': hostVolumes,
     features,

@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url'
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url))
 
 // tap's own runner adds its loaders and signal handlers to every child through NODE_OPTIONS.
-const COMMAND = [...(process.env.NODE_OPTIONS ? ['env', '-u', 'NODE_OPTIONS'] : []), process.execPath, MAIN]
+const NODE = [...(process.env.NODE_OPTIONS ? ['env', '-u', 'NODE_OPTIONS'] : []), process.execPath]
 
 /** The options of a test that uses what only a POSIX shell can set up. */
 export const NEEDS_SHELL = { skip: spawnSync('sh', ['-c', '']).error && 'there is no sh' }
@@ -31,7 +31,7 @@ export function ending(child: ChildProcess): Promise<Ending> {
 }
 
 export function spawnCommand(args: string[], env: NodeJS.ProcessEnv = {}) {
-  const [program, ...rest] = [...COMMAND, ...args]
+  const [program, ...rest] = [...NODE, MAIN, ...args]
   return spawn(program, rest, { env: { PATH: process.env.PATH, ...env }, timeout: 60_000 })
 }
 
@@ -41,8 +41,11 @@ export function runCommand(args: string[], env: NodeJS.ProcessEnv = {}): Promise
 }
 
 /** Resolves once it has printed its address. `through` is a command to start it with, such as a shell. */
-export async function startCommand(args: string[] = [], { env = {}, through = [] as string[] } = {}): Promise<Running> {
-  const [program, ...rest] = [...through, ...COMMAND, '--port', '0', ...args]
+export async function startCommand(
+  args: string[] = [],
+  { env = {}, through = [] as string[], main = MAIN } = {},
+): Promise<Running> {
+  const [program, ...rest] = [...through, ...NODE, main, '--port', '0', ...args]
   const child = spawn(program, rest, { env: { PATH: process.env.PATH, ...env } })
   const ended = ending(child)
   const first = await Promise.race([once(child.stdout, 'data'), ended])
@@ -58,8 +61,8 @@ export async function startCommand(args: string[] = [], { env = {}, through = []
 }
 
 /** Runs `work` against a fresh process, and stops it afterwards. */
-export async function withCommand<T>(args: string[], work: (server: Running) => Promise<T>): Promise<T> {
-  const server = await startCommand(args)
+export async function withCommand<T>(args: string[], work: (server: Running) => Promise<T>, main = MAIN): Promise<T> {
+  const server = await startCommand(args, { main })
   try {
     return await work(server)
   } finally {
