@@ -1,5 +1,5 @@
 // Files with the same job ID or volume ID cannot be in one cluster: they are environments, versions or examples.
-// So the files are dealt out to as few clusters as will do, and each job gets the volumes and plugins nearest to it.
+// So the files are split into as few clusters as will do, and each job gets the volumes and plugins nearest to it.
 import { volumeIdOf } from '../domain/claims/claim.ts'
 import { hostVolumesOf } from '../domain/host-volumes/requests.ts'
 import type { Job, TaskGroup, VolumeRequest } from '../domain/jobs/job.ts'
@@ -11,7 +11,9 @@ import { LIMITS } from '../lang/limits.ts'
 import type { DeclaredJob, DeclaredVolume, Repository } from './files/repository.ts'
 import type { Verdict } from './verdict.ts'
 
-export interface Contents {
+export interface ClusterFiles {
+  /** The first cluster gets what belongs to none. */
+  isFirst: boolean
   jobs: DeclaredJob[]
   /** By `keyOfVolume`. */
   volumes: Map<string, DeclaredVolume>
@@ -20,10 +22,10 @@ export interface Contents {
 }
 
 type Declared = DeclaredJob | DeclaredVolume
-/** What a cluster must have under each key. */
-type Needs = Map<string, Declared | string>
+/** What a cluster has under each key: a job, a volume, or the name of its region. */
+type Members = Map<string, Declared | string>
 
-export const keyOfVolume = ({ entry: { namespace, id = '' } }: DeclaredVolume): string => volumeKey({ namespace, id })
+const keyOfVolume = ({ entry: { namespace, id = '' } }: DeclaredVolume): string => volumeKey({ namespace, id })
 export const keyOfHostVolume = ({ entry: { namespace, name = '' } }: DeclaredVolume): string =>
   volumeKey({ namespace, id: name })
 const keyOfJob = ({ job }: DeclaredJob): string => `job ${job.Namespace} ${job.ID}`
@@ -39,72 +41,77 @@ export function keysAskedFor(job: Job, requestsOf: (group: TaskGroup) => VolumeR
   return ids.map((id) => volumeKey({ namespace: job.Namespace, id }))
 }
 
-export function dealOut({ jobs, volumes: all }: Repository, verdict: Verdict): Contents[] {
+export function volumesOfJob(job: Job, { volumes }: ClusterFiles): DeclaredVolume[] {
+  return keysAskedFor(job, csiVolumes).flatMap((key) => volumes.get(key) ?? [])
+}
+
+export function splitIntoClusters({ jobs, volumes: all }: Repository, verdict: Verdict): ClusterFiles[] {
   const isHost = ({ entry }: DeclaredVolume): boolean => entry.type === 'host'
   const csi = all.filter((volume) => !isHost(volume))
   const specified = new Set(csi.filter(({ entry }) => !entry.isCopy).map(keyOfVolume))
   const volumes = csi.filter((volume) => !volume.entry.isCopy || !specified.has(keyOfVolume(volume)))
   const specs = groupBy(volumes, keyOfVolume)
   const hostSpecs = groupBy(all.filter(isHost), keyOfHostVolume)
-  const runners = groupBy(
+  const pluginJobs = groupBy(
     jobs.flatMap((declared) => [...new Set(pluginIdsOf(declared.job))].map((id) => ({ id, declared }))),
     ({ id }) => id,
   )
   const jobsOfPlugin = memoised((id: string) => [
-    ...groupBy(runners.get(id)?.map(({ declared }) => declared) ?? [], keyOfJob).values(),
+    ...groupBy(pluginJobs.get(id)?.map(({ declared }) => declared) ?? [], keyOfJob).values(),
   ])
 
-  function gather(declared: Declared, needs: Needs, user: Declared): Needs {
+  function addWithDependencies(declared: Declared, members: Members, user: Declared): Members {
     const key = 'job' in declared ? keyOfJob(declared) : keyOfVolume(declared)
-    if (needs.has(key)) return needs
-    needs.set(key, declared)
+    if (members.has(key)) return members
+    members.set(key, declared)
     const choices =
       'job' in declared
         ? keysAskedFor(declared.job, csiVolumes).map((each) => specs.get(each))
         : jobsOfPlugin(declared.entry.plugin ?? '')
-    for (const rivals of choices) if (rivals) gather(nearestTo(user, rivals), needs, user)
-    return needs
+    for (const alternatives of choices)
+      if (alternatives) addWithDependencies(nearestTo(user, alternatives), members, user)
+    return members
   }
 
-  const clusters: Needs[] = []
-  const dealt = new Set<Declared | string>()
+  const clusters: Members[] = []
+  const assigned = new Set<Declared | string>()
   const users = jobs.filter(({ job }) => pluginIdsOf(job).length === 0)
   for (const declared of [...users, ...volumes, ...jobs]) {
-    if (dealt.has(declared)) continue
-    const needs = gather(declared, new Map(), declared)
-    if ('job' in declared && declared.region && declared.region !== HOME_REGION) needs.set('region', declared.region)
-    const wanted = [...needs]
+    if (assigned.has(declared)) continue
+    const members = addWithDependencies(declared, new Map(), declared)
+    if ('job' in declared && declared.region && declared.region !== HOME_REGION) members.set('region', declared.region)
+    const wanted = [...members]
     let cluster = clusters.find((has) => wanted.every(([key, value]) => (has.get(key) ?? value) === value))
     if (!cluster) clusters.push((cluster = new Map<string, Declared | string>()))
     for (const [key, value] of wanted) cluster.set(key, value)
-    for (const value of needs.values()) dealt.add(value)
+    for (const value of members.values()) assigned.add(value)
   }
 
-  for (const rivals of [...groupBy(jobs, keyOfJob).values(), ...specs.values()]) {
-    const [first] = rivals
+  for (const alternatives of [...groupBy(jobs, keyOfJob).values(), ...specs.values()]) {
+    const [first] = alternatives
     const name = 'job' in first ? `job "${first.job.ID}"` : `volume "${first.entry.id}"`
-    const files = new Set<string>(rivals.map(({ source }) => source.file))
+    const files = new Set<string>(alternatives.map(({ source }) => source.file))
     if (files.size > 1)
       for (const file of files) verdict.assume(`Each cluster has only one of these as the ${name}`, file)
   }
-  for (const { region } of jobs)
-    if (region && region !== HOME_REGION && !region.includes('${')) verdict.assume('The regions exist', region)
+  for (const { region } of jobs) if (region && region !== HOME_REGION) verdict.assume('The regions exist', region)
 
   return (clusters.length > 0 ? clusters : [new Map<string, Declared>()]).map((cluster, position) => {
-    const members = [...cluster.values()].filter((member) => typeof member !== 'string')
-    const own = members.filter((member) => 'job' in member)
+    const declared = [...cluster.values()].filter((member) => typeof member !== 'string')
+    const own = declared.filter((member) => 'job' in member)
     const used = position === 0 ? hostSpecs.keys() : new Set(own.flatMap(({ job }) => keysAskedFor(job, hostVolumesOf)))
     return {
+      isFirst: position === 0,
       jobs: own,
-      volumes: new Map(members.filter((member) => 'entry' in member).map((volume) => [keyOfVolume(volume), volume])),
+      volumes: new Map(declared.filter((member) => 'entry' in member).map((volume) => [keyOfVolume(volume), volume])),
       hostVolumes: [...used].flatMap((key) => hostSpecs.get(key) ?? []),
     }
   })
 }
 
 /** By the folders that their paths start with, and then by the words that they share, such as `prod`. */
-function nearestTo(user: Declared, rivals: [Declared, ...Declared[]]): Declared {
-  if (rivals.length === 1) return rivals[0]
+function nearestTo(user: Declared, alternatives: [Declared, ...Declared[]]): Declared {
+  if (alternatives.length === 1) return alternatives[0]
   const folders = user.source.file.split(/[/\\]/).slice(0, -1)
   const wordsOf = (text: string): string[] => text.toLowerCase().split(/[^a-z\d]+/)
   const words = new Set(wordsOf(`${user.source.file} ${('job' in user && user.variant) || ''}`))
@@ -117,6 +124,6 @@ function nearestTo(user: Declared, rivals: [Declared, ...Declared[]]): Declared 
       parts.length / 100
     )
   }
-  const scores = rivals.map(closeness)
-  return rivals[scores.indexOf(scores.reduce((a, b) => Math.max(a, b)))] ?? rivals[0]
+  const scores = alternatives.map(closeness)
+  return alternatives[scores.indexOf(scores.reduce((a, b) => Math.max(a, b)))] ?? alternatives[0]
 }

@@ -4,7 +4,7 @@ import { compareBytes } from '../lang/go-text.ts'
 import type { Problem } from '../world/problems/shape.ts'
 
 export interface FileProblem extends Omit<Problem, 'kind'> {
-  kind: Problem['kind'] | 'invalid file' | 'invalid job' | 'refused volume'
+  kind: Problem['kind'] | 'invalid file' | 'invalid job' | 'unset variable' | 'refused volume'
   file: string
   line?: number
 }
@@ -49,7 +49,8 @@ export class Verdict {
     const { kind, file, line, reason, job, namespace = null, id = `${file}:${line ?? ''} ${reason}` } = found
     const known = this.#problems.get(id)
     if (known && job && namespace) this.holdUp(known, { ID: job, Namespace: namespace })
-    const problem = known ?? Object.assign({ kind, id, name: job ?? found.volume ?? file, namespace }, found, { id })
+    const problem =
+      known ?? Object.assign({ kind, id, name: job ?? found.volume ?? file, namespace }, found, { id, namespace })
     this.#problems.set(id, problem)
     return problem
   }
@@ -58,7 +59,8 @@ export class Verdict {
     const key = JSON.stringify([problem.id, namespace, job])
     if (this.#heldUp.has(key) || (problem.job === job && problem.namespace === namespace)) return
     this.#heldUp.add(key)
-    ;(problem.heldUp ??= []).push({ job, namespace })
+    problem.heldUp ??= []
+    problem.heldUp.push({ job, namespace })
   }
 
   /** Assumptions with the same `text` are told as one, with their subjects after it. */

@@ -27,15 +27,21 @@ t.test('--json, and the exit status', async (t) => {
       runCommand(['check', '--json', ...flags, folder]),
     ),
   )
-  t.strictSame([sound.code, wrong.code, unset.code], [0, 1, 2])
+  t.strictSame([sound.code, wrong.code, unset.code], [0, 1, 1])
   const report = JSON.parse(sound.stdout)
   t.strictSame(Object.keys(report), ['jobs', 'problems', 'assumptions', 'skipped'])
   t.strictSame(report.jobs, [{ id: 'a', namespace: 'default', file: `${folder}/a.nomad`, status: 'running' }])
   t.has(JSON.parse(wrong.stdout).problems, [
     { kind: 'blocked job', job: 'a', volume: 'b', file: `${folder}/a.nomad`, line: 9 },
   ])
-  t.match(JSON.parse(unset.stdout).skipped, [/--var ids=/])
+  t.match(JSON.parse(unset.stdout).problems, [{ kind: 'unset variable', remedy: /--var ids=/ }])
   t.strictSame(readdirSync(folder), ['a.hcl', 'a.nomad'], 'nothing is written')
+})
+
+t.test('a job that cannot be judged ends with 2', async (t) => {
+  const main = 'resource "nomad_csi_volume" "a" {\nvolume_id = "a"\n}'
+  const folder = writeFiles(scratch(t)('.'), { 'a.nomad': job('a', { group: volume('a') }), 'main.tf': main })
+  t.match(await runCommand(['check', folder]), { code: 2, stdout: /1 file could not be judged/ })
 })
 
 t.test('bad input ends with 2, and one line', async (t) => {
@@ -94,10 +100,14 @@ t.test('links, huge files and files outside do no harm', async (t) => {
   symlinkSync(path('secret.txt'), `${folder}/link`)
   for (const name of ['huge.bin', 'huge.nomad']) truncateSync(`${folder}/${name}`, 2 ** 32)
   const { stdout } = await runCommand(['check', '--json', folder, `${folder}/c.nomad`])
-  const { jobs, problems, skipped } = JSON.parse(stdout)
+  const { jobs, problems } = JSON.parse(stdout)
   t.match(jobs, { length: 1, 0: { id: 'c' } })
-  t.match(problems, { length: 1, 0: { reason: /huge.nomad: it is larger than the limit/ } })
-  t.equal(skipped.filter((text: string) => /outside the paths/.test(text)).length, 2)
+  t.match(problems, [
+    { reason: /outside the paths/ },
+    { reason: /outside the paths/ },
+    { reason: /huge.nomad: it is larger than the limit/ },
+  ])
+  t.notMatch(stdout, /hunter2/)
 })
 
 t.test('a file is judged alike however it was saved', async (t) => {

@@ -60,12 +60,12 @@ interface Case {
 }
 
 const CASES: Record<string, Case> = {
-  'a slip in a source': {
+  'a typo in a source': {
     wrong: edited('db.nomad', '"db-data"', '"db-dta"'),
     at: ['db.nomad', 'source = "db-dta"'],
     says: /Did you mean "db-data", of db.hcl/,
   },
-  'a slip in the JSON of the API': {
+  'a typo in the JSON of the API': {
     wrong: { 'db.nomad': apiJob('bd-data') },
     at: ['db.nomad', '"Source": "bd-data",'],
     says: /Did you mean "db-data"/,
@@ -74,7 +74,7 @@ const CASES: Record<string, Case> = {
   'a volume that two jobs lack': {
     wrong: { 'a.nomad': user('a', 'logs', 'type = "batch"'), 'b.nomad': user('b', 'logs') },
     at: ['a.nomad', 'source = "logs"'],
-    says: /Create or register the volume "logs"/,
+    says: /Add a spec for "logs"/,
     heldUp: ['b'],
   },
   'a volume that Terraform does not make either': {
@@ -92,10 +92,70 @@ const CASES: Record<string, Case> = {
     at: ['a.nomad', 'source = "logs"'],
     says: /missing/,
   },
-  'the volume of a job whose image is not set': {
-    wrong: { 'a.nomad': `variable "image" {}\n${job('a', { image: '${var.image}', group: volume('logs') })}` },
-    at: ['a.nomad', 'source = "logs"'],
-    says: /missing/,
+  'a typo for a volume that another job uses': {
+    wrong: { 'web.nomad': user('web', 'db-dta') },
+    at: ['web.nomad', 'source = "db-dta"'],
+    says: /Did you mean "db-data"/,
+  },
+  'a variable without a value': {
+    wrong: { 'a.nomad': `\nvariable "id" {}\n${user('a', '${var.id}')}` },
+    at: ['a.nomad', 'variable "id" {}'],
+    says: /--var id=VALUE/,
+    mended: { 'a.nomad': `variable "id" {}\n${user('a', '${var.id}')}`, settings: 'id = "a"', 'v.hcl': spec('a') },
+  },
+  'a value that its variable does not take': {
+    wrong: { 'a.nomad': `\nvariable "n" {\ntype = number\n}\n${job('a')}` },
+    options: { vars: ['n=hunter2'] },
+    at: ['a.nomad', 'variable "n" {'],
+    says: /--var n: .*a number is required/,
+  },
+  'a file outside the paths': {
+    wrong: { 'a.nomad': job('a', { task: 'env {\nA = file("../outside.txt")\n}' }), '../outside.txt': 'hunter2' },
+    at: ['a.nomad', 'A = file("../outside.txt")'],
+    says: /outside the paths/,
+  },
+  'a placeholder that nothing fills in': {
+    wrong: { 'a.nomad': user('a', '${VOLUME}') },
+    at: ['a.nomad', 'source = "${VOLUME}"'],
+    says: /missing CSI Volume/,
+  },
+  'a quote that is missing beside braces': {
+    wrong: { 'a.nomad': job('a', { task: 'env {\nA = "{{ .Name }}\n}' }) },
+    at: ['a.nomad', 'A = "{{ .Name }}'],
+    says: /multi-line string/,
+  },
+  'a job that ends on its first line': {
+    wrong: { 'a.txt': 'job "a" {\n' },
+    at: ['a.txt', 'job "a" {'],
+    says: /closing brace/,
+  },
+  'a job with stray braces': { wrong: { 'a.hcl': 'job "a" {{{\n' }, at: ['a.hcl', 'job "a" {{{'], says: /definition/ },
+  'a job in JSON that is cut short': {
+    wrong: { a: '{ "Job": { "ID": "a",\n' },
+    at: ['a', '{ "Job": { "ID": "a",'],
+    says: /closing brace/,
+  },
+  'a spec that is cut short': { wrong: { a: 'type = "csi"\nid = "a\n' }, at: ['a', 'id = "a'], says: /closing quote/ },
+  'sizes in the wrong order': {
+    wrong: { 'a.hcl': spec('a', { more: 'capacity_max = "1GiB"\ncapacity_min = "2GiB"' }) },
+    at: ['a.hcl', 'capacity_max = "1GiB"'],
+    says: /capacity_max must be 0, or at least capacity_min/,
+  },
+  "a job's update block, which each group inherits": {
+    wrong: { 'a.nomad': job('a', { top: 'update {\nhealthy_deadline = "15m"\n}' }) },
+    at: ['a.nomad', 'healthy_deadline = "15m"'],
+    says: /less than progress deadline/,
+  },
+  'a plugin that no job runs, beside one that some job does': {
+    wrong: { 'a.hcl': spec('a', { plugin: 'ceph' }) },
+    at: ['a.hcl', 'plugin_id = "ceph"'],
+    says: /Add the plugin's jobs/,
+    mended: { 'a.hcl': spec('a', { plugin: 'ceph' }), 'ceph.nomad': pluginJob('monolith', { id: 'ceph', image: 'a' }) },
+  },
+  "a typo in a host volume's plugin": {
+    wrong: { 'a.hcl': 'type = "host"\nname = "a"\nplugin_id = "mkdri"' },
+    at: ['a.hcl', 'plugin_id = "mkdri"'],
+    says: /Every node has "mkdir"/,
   },
   'a volume in another namespace': {
     wrong: { 'db.nomad': user('db', 'db-data', 'namespace = "apps"') },
@@ -109,7 +169,7 @@ const CASES: Record<string, Case> = {
   'too few volumes for per_alloc': {
     wrong: { 'a.nomad': perAlloc(3), 'a0.hcl': spec('a[0]'), 'a1.hcl': spec('a[1]') },
     at: ['a.nomad', 'source = "a"'],
-    says: /"a\[2\]".*lower the count to 2/,
+    says: /"a\[2\]".*Lower the count to 2/,
     mended: { 'a.nomad': perAlloc(2), 'a0.hcl': spec('a[0]'), 'a1.hcl': spec('a[1]') },
   },
   'a CSI volume that is asked for as a host volume': {
@@ -117,7 +177,7 @@ const CASES: Record<string, Case> = {
     at: ['db.nomad', 'source = "db-data"'],
     says: /Set type = "csi"/,
   },
-  'a slip in a host volume': {
+  'a typo in a host volume': {
     wrong: {
       'a.nomad': job('a', { group: hostVolume('uplods') }),
       'a.hcl': 'type = "host"\nname = "uploads"\nplugin_id = "mkdir"',
@@ -136,19 +196,19 @@ const CASES: Record<string, Case> = {
   'two services on one writer': {
     wrong: { 'web.nomad': user('web', 'db-data') },
     at: ['web.nomad', 'source = "db-data"'],
-    says: /"db" of db.nomad holds it/,
+    says: /"db" of db.nomad holds "db-data"/,
   },
   "a periodic job on a service's writer": {
     wrong: { 'backup.nomad': user('backup', 'db-data', 'type = "batch"\nperiodic {\ncrons = ["@daily"]\n}') },
     at: ['backup.nomad', 'source = "db-data"'],
-    says: /"db" of db.nomad holds it/,
+    says: /"db" of db.nomad holds "db-data"/,
   },
   'a canary on one writer': {
     wrong: { 'db.nomad': user('db', 'db-data', 'update {\ncanary = 1\n}') },
     at: ['db.nomad', 'canary = 1'],
     says: /no update can.*Set canary = 0/,
   },
-  'a slip in a plugin_id': {
+  'a typo in a plugin_id': {
     wrong: edited('db.hcl', '"ebs"', '"ebz"'),
     at: ['db.hcl', 'plugin_id = "ebz"'],
     says: /Did you mean "ebs"/,
@@ -229,7 +289,7 @@ const CASES: Record<string, Case> = {
     at: ['a.txt', 'count = = 1'],
     says: /expression/,
   },
-  'a job whose keyword has a slip': {
+  'a job whose keyword has a typo': {
     wrong: { 'a.nomad': job('a').replace('job', 'jbo') },
     at: ['a.nomad', 'jbo "a" {'],
     says: /Did you mean "job"/,
@@ -249,12 +309,12 @@ const CASES: Record<string, Case> = {
     at: ['db.nomad', 'access_mode = "single-node-writer"'],
     says: /count = 1/,
   },
-  'a slip in a driver': {
+  'a typo in a driver': {
     wrong: { 'a.nomad': job('a', { driver: 'dokcer' }) },
     at: ['a.nomad', 'driver = "dokcer"'],
     says: /Did you mean "docker"/,
   },
-  'a slip in an attribute': {
+  'a typo in an attribute': {
     wrong: { 'a.nomad': job('a', { top: constraint('node.clas', 'a') }) },
     at: ['a.nomad', 'attribute = "${node.clas}"'],
     says: /\${node.class}/,
@@ -270,12 +330,12 @@ const CASES: Record<string, Case> = {
     says: /by the job "a"/,
     mended: { 'a.nomad': pinned('a', 80), 'b.nomad': pinned('b', 81) },
   },
-  'a slip in a variable file': {
+  'a typo in a variable file': {
     wrong: { 'a.nomad': `variable "image" {}\n${job('a')}`, 'a.vars.hcl': '\nimgae = "a"' },
     at: ['a.vars.hcl', 'imgae = "a"'],
     says: /Did you mean "image"/,
   },
-  'a slip in the path of a variable': {
+  'a typo in the path of a variable': {
     wrong: { 'a.nomad': reader('app/confg'), 'a.nv.hcl': 'path = "app/config"\nitems {\na = "b"\n}' },
     at: ['a.nomad', '{{ nomadVar "app/confg" }}'],
     says: /Did you mean "app\/config"/,
@@ -373,4 +433,15 @@ t.test('no mistake hides another', async (t) => {
     'b undefined',
     'db running',
   ])
+})
+
+t.test('a job that Nomad would refuse still has its missing volumes told', async (t) => {
+  const { problems } = await checked(t, {
+    'a.nomad': user('a', 'one', 'priority = 500'),
+    'b.nomad': `variable "image" {}\n${job('b', { image: '${var.image}', group: volume('two') })}`,
+  })
+  t.strictSame(
+    problems.map(({ at }: any) => at),
+    ['priority = 500', 'source = "one"', 'variable "image" {}', 'source = "two"'],
+  )
 })

@@ -19,6 +19,7 @@ const hostSpec = (name: string, more = '') => `type = "host"\nname = "${name}"\n
 const zoned = (zone: string) =>
   `topology_request {\nrequired {\ntopology {\nsegments {\n"topology.ebs.csi.aws.com/zone" = "${zone}"\n}\n}\n}\n}`
 const user = (id: string, source: string, top = '') => job(id, { top, group: volume(source) })
+const TERRAFORM_JOB = 'resource "nomad_job" "a" {\njobspec = file("a.nomad")\nhcl2 {\n}\n}'
 const API_JOB = { ID: 'api', TaskGroups: [{ Name: 'g', Tasks: [{ Name: 't', Driver: 'exec' }] }] }
 const many = (count: number, filesOf: (at: number) => Files) =>
   Object.assign({}, ...Array.from({ length: count }, (_, at) => filesOf(at)))
@@ -38,7 +39,7 @@ const SOUND: Record<string, [jobs: number, files: Files, assumption?: RegExp]> =
   'a disk that is registered': [
     3,
     { ...EBS, 'db.nomad': user('db', 'db'), 'db.hcl': spec('db', { more: 'external_id = "vol-0a"' }) },
-    /registered: db.hcl/,
+    /registered: db \(db.hcl\)/,
   ],
   'a share that is registered with a node plugin alone': [
     2,
@@ -177,6 +178,36 @@ const SOUND: Record<string, [jobs: number, files: Files, assumption?: RegExp]> =
     },
     /task drivers: containerd-driver/,
   ],
+  "a host volume's own plugin": [
+    1,
+    { 'a.nomad': job('a', { group: hostVolume('a') }), 'a.hcl': hostSpec('a').replace('mkdir', 'lvm') },
+    /host volume plugins: lvm/,
+  ],
+  'two drivers that are run under one ID': [
+    2,
+    {
+      'a.nomad': pluginJob('monolith', { id: 'nfs', name: 'a', image: 'nfsplugin' }),
+      'b.nomad': pluginJob('monolith', { id: 'nfs', name: 'b', image: 'rocketduck/csi-plugin-nfs' }),
+      'v.hcl': spec('v', { plugin: 'nfs', more: 'parameters {\nuid = "1"\n}' }),
+    },
+    /several drivers/,
+  ],
+  'a plugin that a script runs': [
+    2,
+    { ...EBS, 'v.hcl': spec('v', { plugin: 'ceph' }), 'run.sh': 'nomad-pack run csi --var id=ceph' },
+    /run on every node.*ceph/,
+  ],
+  'a mode that the spec does not list': [
+    1,
+    { 'a.nomad': job('a', { group: volume('a', { mode: 'multi-node-multi-writer' }) }), 'a.hcl': spec('a') },
+    /no capability block lists: a \(multi-node-multi-writer/,
+  ],
+  'an ID in capitals': [1, { 'a.nomad': user('a', 'DB_DATA'), 'a.hcl': spec('DB_DATA') }],
+  'an image that Terraform gives': [
+    1,
+    { 'a.nomad': `variable "image" {}\n${job('a', { image: '${var.image}' })}`, 'main.tf': TERRAFORM_JOB },
+    /Terraform sets the variables of: a.nomad/,
+  ],
   'a static host volume': [1, { 'a.nomad': job('a', { group: hostVolume('certs') }) }, /static host volumes: certs/],
   'dynamic host volumes, one for each node': [
     1,
@@ -288,9 +319,9 @@ t.test("other programs' files are counted, and none is judged", async (t) => {
   const report = await checked(t, { ...others, ...terraform, 'a.nomad': job('a') })
   t.strictSame(report.problems, [])
   t.equal(report.jobs.length, 1)
-  t.strictSame(report.skipped.sort(), [
-    '1 file of Terraform',
-    `${Object.keys(others).length} files not for Nomad to run or apply`,
+  t.match(report.skipped, [
+    '1 file of Terraform: main.tf',
+    `${Object.keys(others).length} files not for Nomad to run or apply, such as agent.hcl`,
   ])
 })
 
@@ -307,8 +338,10 @@ t.test('templates are named, and not judged', async (t) => {
     'sed.hcl': spec('VOLUME_NAME'),
     'policy.hcl.j2': 'namespace "{{ name }}" {\npolicy = "read"\n}',
   }
-  const main = 'resource "nomad_job" "a" {\njobspec = templatefile("${path.module}/rendered.hcl", {})\n}'
-  const report = await checked(t, { ...templates, 'main.tf': main, 'a.nomad': job('a') })
+  const main =
+    'resource "nomad_job" "a" {\njobspec = templatefile("${path.module}/rendered.hcl", { datacenters = [] })\n}'
+  const script = 'sed s/VOLUME_NAME/$1/ sed.hcl | envsubst'
+  const report = await checked(t, { ...templates, 'main.tf': main, 'run.sh': script, 'a.nomad': job('a') })
   t.has(report, { problems: { length: 0 }, unjudged: { length: 0 }, jobs: { length: 1 } })
   const named = report.skipped.flatMap((text: string) => /^(\S+) is a template/.exec(text)?.[1] ?? [])
   t.strictSame(named.sort(), Object.keys(templates).sort())
@@ -320,12 +353,16 @@ t.test('templates are named, and not judged', async (t) => {
 })
 
 const UNJUDGED: Record<string, [Files, RegExp]> = {
-  'a variable without a value': [{ 'a.nomad': `variable "id" {}\n${user('a', '${var.id}')}` }, /--var id=VALUE/],
-  'a variable that is empty unless it is given': [
+  'a name that Terraform gives': [
+    { 'a.nomad': `variable "id" {}\n${user('a', '${var.id}')}`, 'main.tf': TERRAFORM_JOB },
+    /--var id=VALUE/,
+  ],
+  'a variable that is empty unless Terraform gives it': [
     {
-      'a.nomad': `variable "ca" {\ndefault = ""\n}\n${job('a', { task: 'template {\ndestination = "a"\ndata = var.ca\n}' })}`,
+      'a.nomad': `variable "id" {\ndefault = ""\n}\n${user('a', '${var.id}')}`,
+      'main.tf': TERRAFORM_JOB,
     },
-    /--var ca=VALUE/,
+    /main.tf may set/,
   ],
   'a volume of Terraform': [
     { 'a.nomad': user('a', 'db'), 'main.tf': 'resource "nomad_csi_volume" "a" {\nvolume_id = "db"\n}' },
@@ -334,14 +371,6 @@ const UNJUDGED: Record<string, [Files, RegExp]> = {
   'a volume of a script': [
     { 'a.nomad': user('a', 'db'), 'v.hcl': spec('VOLUME_NAME'), 'run.sh': 'sed s/VOLUME_NAME/db/ v.hcl' },
     /may come from v.hcl/,
-  ],
-  'a file outside': [
-    { 'a.nomad': job('a', { task: 'env {\nA = file("../outside.txt")\n}' }), '../outside.txt': 'a' },
-    /outside the paths/,
-  ],
-  'a file that Git ignores': [
-    { 'a.nomad': job('a', { task: 'env {\nA = file("key.pem")\n}' }), '.gitignore': '*.pem' },
-    /Git ignores/,
   ],
 }
 

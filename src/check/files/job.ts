@@ -1,4 +1,5 @@
 // Reads a job file as `nomad job run` would, and validates the job as far as that needs no cluster.
+import { basename } from 'node:path'
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
 import { requireReadablePlugins, requireScalable } from '../../domain/jobs/admit.ts'
 import { canonicalJob } from '../../domain/jobs/canonical.ts'
@@ -10,25 +11,26 @@ import { jobProblems, type JobHome } from '../../domain/jobs/validate/job.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { HOME_REGION } from '../../domain/region.ts'
 import { Diagnostic, positionOf } from '../../lang/hcl2/diagnostic.ts'
+import type { Files } from '../../lang/hcl2/functions/files.ts'
+import type { Name } from '../../lang/hcl2/syntax.ts'
 import { InputError } from '../../lang/input-error.ts'
 import { encodeJson } from '../../lang/json/encode.ts'
 import { decodeJson } from '../../lang/shape/decode.ts'
 import { nearest } from '../../lang/suggest.ts'
 import { jobOfApiJson } from '../../world/scenario/job-file.ts'
-import { diskOf, type Disk } from './disk.ts'
-import {
-  assignmentsIn,
-  belongsTo,
-  declaredNames,
-  givenBy,
-  madeUp,
-  type VariableOptions,
-  type Variant,
-} from './job-variables.ts'
+import { diskOf } from './disk.ts'
+import { assignmentsIn, declaredNames, givenBy, placeholderFor, type VariableOptions } from './job-variables.ts'
 import { mistakesOf, OF_ENTERPRISE, sentence, type Mistake } from './mistakes.ts'
+import type { OtherTools } from './other-tools.ts'
 import { hasPlaceholder } from './placeholders.ts'
 import { lineText, placeInJob, type Source } from './source.ts'
 import { mistakeOf } from './syntax.ts'
+import { belongsTo } from './variable-files.ts'
+
+export interface JobContext extends VariableOptions {
+  roots: string[]
+  tools(): OtherTools
+}
 
 export interface JobReading {
   /** Set if it can be tried. */
@@ -38,9 +40,9 @@ export interface JobReading {
   /** Set if the file could be read, and Nomad would refuse the job. */
   refused?: Job
   mistakes?: Mistake[]
-  /** Why it cannot be judged, or not fully. */
-  doubt?: string
-  hasPlaceholders?: boolean
+  /** The variables that have no value. */
+  unset?: Name[]
+  isTemplate?: boolean
   needsEnterprise?: boolean
 }
 
@@ -52,56 +54,36 @@ const ANY_UUID = '00000000-0000-4000-8000-000000000000'
 /** Whether they exist is asked in the cluster. */
 const ANY_HOME = { namespace: {}, pool: {} } as JobHome
 
-export function readJob(source: Source, variant: Variant, options: VariableOptions, roots: string[]): JobReading {
-  const reading = readWith(source, variant, options, roots, ({ initial }) => !initial)
-  if (!reading.mistakes) return reading
-  // An empty default often stands for a value that is always given.
-  const filled = readWith(source, variant, options, roots, ({ initial }) => !initial || initial.value === '')
-  if (filled.doubt === reading.doubt) return reading
-  const persists = ({ line, reason }: Mistake): boolean =>
-    filled.job || filled.mistakes
-      ? (filled.mistakes ?? []).some((mistake) => mistake.line === line)
-      : !/empty|missing|must (have|specify)|invalid/i.test(reason)
-  const mistakes = reading.mistakes.filter(persists)
-  return mistakes.length > 0 ? { ...reading, mistakes } : filled
-}
-
-/** A variable that `isUnset` gets a made-up value. The job is tried with that, unless the verdict could depend on it. */
-function readWith(
-  source: Source,
-  variant: Variant,
-  options: VariableOptions,
-  roots: string[],
-  isUnset: (variable: Variable) => boolean,
-): JobReading {
-  const disk = diskOf(source.file, roots)
-  const unset = new Set<string>()
-  const unsetDoubt = (): string | undefined => (unset.size > 0 ? howToSet([...unset]) : undefined)
+/** A variable without a value gets a placeholder. The job is tried with that, unless the verdict could depend on it. */
+export function readJob(source: Source, variableFiles: Source[], context: JobContext): JobReading {
+  const disk = diskOf(source.file, context.roots)
+  const unset = new Map<string, Name>()
+  // In a job that Terraform runs, an empty default stands for a value that Terraform gives.
+  const isUnset = ({ initial }: Variable): boolean =>
+    !initial || (initial.value === '' && context.tools().variableSetters.has(basename(source.file)))
+  const isUnfilled = (text: string): boolean => hasPlaceholder(text, () => context.tools().renderedWords)
   try {
-    const stray = strayVariables(source, variant)
-    if (stray.length > 0) return { mistakes: stray }
-    const given = givenBy(variant, options)
+    const undeclared = undeclaredVariables(source, variableFiles)
+    if (undeclared.length > 0) return { mistakes: undeclared }
+    const given = givenBy(variableFiles, context)
     const read = (attempt: 0 | 1): SubmittedJob =>
       parsed(source, disk, (variable) => {
         const assignment = given(variable)
         if (assignment || !isUnset(variable)) return assignment
-        unset.add(variable.name.text)
-        return madeUp(variable, attempt)
+        unset.set(variable.name.text, variable.name)
+        return placeholderFor(variable, attempt)
       })
     const sent = read(0)
-    if (unset.size > 0 && essenceOf(sent) !== essenceOf(read(1))) return { doubt: unsetDoubt() }
-    return { ...validated(source, sent), doubt: unsetDoubt() }
+    const dependsOnUnset = unset.size > 0 && judgedFieldsOf(sent) !== judgedFieldsOf(read(1))
+    return { ...(!dependsOnUnset && validated(source, sent, isUnfilled)), unset: [...unset.values()] }
   } catch (error) {
     if (!(error instanceof InputError)) throw error
-    const mistake = mistakeOf(error, [source, ...variant.files])
-    const origin = error instanceof Diagnostic ? error.range?.file.name : undefined
-    if (origin && /^(--var |NOMAD_VAR_)/.test(origin)) return { doubt: `${origin}: ${mistake.reason}` }
-    const doubt = (unset.size > 0 && mayFollowFromVariables(error, source) ? unsetDoubt() : undefined) ?? disk.doubt
-    return doubt ? { doubt } : { mistakes: [mistake] }
+    if (unset.size > 0 && mayFollowFromVariables(error, source)) return { unset: [...unset.values()] }
+    return { mistakes: [mistakeOf(error, source)] }
   }
 }
 
-function parsed({ file: name, text }: Source, files: Disk, given: Given): SubmittedJob {
+function parsed({ file: name, text }: Source, files: Files, given: Given): SubmittedJob {
   const sent = jobOfApiJson({ name, text })
   return (
     sent ??
@@ -109,20 +91,14 @@ function parsed({ file: name, text }: Source, files: Disk, given: Given): Submit
   )
 }
 
-function howToSet(names: string[]): string {
-  const [are, them] =
-    names.length > 1 ? [`variables ${names.join(', ')} have`, 'them'] : [`variable ${names[0]} has`, 'it']
-  return `the ${are} no value. Set ${them} with --var ${names[0]}=VALUE, with --var-file, or in a variable file beside it.`
-}
-
 /** The CLI refuses a variable file that sets what the job does not declare. One that several jobs share is let off. */
-function strayVariables(source: Source, { files }: Variant): Mistake[] {
-  return files
+function undeclaredVariables(source: Source, variableFiles: Source[]): Mistake[] {
+  return variableFiles
     .filter((file) => belongsTo(source, file))
     .flatMap((file) => {
       const declared = declaredNames(source)
-      const stray = assignmentsIn(file).filter(({ name }) => !declared.has(name.text))
-      return stray.map(({ name: { text, range } }) => {
+      const undeclared = assignmentsIn(file).filter(({ name }) => !declared.has(name.text))
+      return undeclared.map(({ name: { text, range } }) => {
         const guess = nearest(text, [...declared])
         return {
           file: file.file,
@@ -134,7 +110,7 @@ function strayVariables(source: Source, { files }: Variant): Mistake[] {
     })
 }
 
-function essenceOf(job: SubmittedJob): string {
+function judgedFieldsOf(job: SubmittedJob): string {
   return JSON.stringify(job, (key, value: unknown) =>
     FREE_FIELDS.has(key) ? undefined : typeof value === 'bigint' ? String(value) : value,
   )
@@ -144,19 +120,18 @@ function essenceOf(job: SubmittedJob): string {
 function mayFollowFromVariables(error: InputError, source: Source): boolean {
   if (!(error instanceof Diagnostic) || !error.range) return true
   const { file, start, end } = error.range
+  if (file.name !== source.file || /^Unsupported (argument|block type)/.test(error.summary)) return false
   if (error.summary === 'Unsupported attribute' && /\bvar\.?$/.test(file.text.slice(Math.max(0, start - 5), start)))
     return false
-  if (/^Unsupported (argument|block type)/.test(error.summary)) return false
   const written = lineText(source, positionOf(file, start).line) + file.text.slice(start, end)
   return /\b(var|variable|local|value)\b/.test(written)
 }
 
-function validated(source: Source, sent: SubmittedJob): JobReading {
+function validated(source: Source, sent: SubmittedJob, isUnfilled: (text: string) => boolean): JobReading {
   try {
-    const job = withoutUnknowns(
-      canonicalJob(sent, { namespace: sent.Namespace || DEFAULT_NAMESPACE, region: HOME_REGION }),
-    )
-    if (namesIn(job).some(hasPlaceholder)) return { hasPlaceholders: true }
+    const canonical = canonicalJob(sent, { namespace: sent.Namespace || DEFAULT_NAMESPACE, region: HOME_REGION })
+    if (namesIn(canonical).some(isUnfilled)) return { isTemplate: true }
+    const job = withoutUnfilled(canonical, isUnfilled)
     requireScalable(sent)
     requireReadablePlugins(job)
     const all = jobProblems(job, ANY_HOME)
@@ -165,7 +140,11 @@ function validated(source: Source, sent: SubmittedJob): JobReading {
       all.filter(({ text }) => !OF_ENTERPRISE.test(text)),
     )
     if (mistakes.length > 0) return { refused: job, mistakes }
-    return { job, region: sent.Region ?? undefined, needsEnterprise: all.length > 0 }
+    return {
+      job,
+      region: sent.Region && !isUnfilled(sent.Region) ? sent.Region : undefined,
+      needsEnterprise: all.length > 0,
+    }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
     const { message, hint } = error
@@ -189,13 +168,10 @@ function namesIn({ ID, Namespace, NodePool, TaskGroups }: Job): string[] {
 }
 
 /** A datacenter or a constraint that is yet to be filled in rules out no node. */
-function withoutUnknowns(job: Job): Job {
+function withoutUnfilled(job: Job, isUnfilled: (text: string) => boolean): Job {
   const isKnown = ({ LTarget, RTarget }: Constraint): boolean =>
-    !hasPlaceholder(RTarget) && (!hasPlaceholder(LTarget) || /^\$\{\w+\.[\w.-]+\}$/.test(LTarget))
-  return {
-    ...withConstraints(job, isKnown),
-    Datacenters: job.Datacenters.some(hasPlaceholder) ? ['*'] : job.Datacenters,
-  }
+    !isUnfilled(RTarget) && (/^\$\{\w+\.[\w.-]+\}$/.test(LTarget) || !isUnfilled(LTarget))
+  return { ...withConstraints(job, isKnown), Datacenters: job.Datacenters.some(isUnfilled) ? ['*'] : job.Datacenters }
 }
 
 export function withConstraints(job: Job, isKept: (constraint: Constraint) => boolean): Job {

@@ -12,13 +12,29 @@ export interface Mistake extends Place {
 /** The emulator stands for the community edition, and a repository may be for the other. */
 export const OF_ENTERPRISE = /Nomad Enterprise|unlicensed/
 
+export const UNLESS_ALTERNATIVES = 'If they never run together, leave one out with --exclude.'
+
+/** The advice of a running emulator, less its commands and controls. */
+export function withoutCommands(advice: string): string {
+  return advice
+    .replace(
+      / (Then run `nomad job eval|Once (that|it has that|the cause)|Its deployment has failed|To share it, run|If the volume is meant|The plugin has already been called).*/s,
+      '',
+    )
+    .replace(/,? or PUT \/_mock\/plugins\/\S+\./g, '.')
+    .replace(/,? (as )?(?:with|in) PUT \/_mock\/(\S*[^\s.,])( \{.*?\}\}?| and that "\w+")?/g, ' in a --scenario')
+    .replace(/Stop that: `nomad job stop[^`]*`\./g, `Give one of the two another volume. ${UNLESS_ALTERNATIVES}`)
+    .replace(/Stop that, or take (.*\.)/, `Take $1 ${UNLESS_ALTERNATIVES}`)
+}
+
 export function sentence(text: string): string {
   const plain = text
     .replace(/\d+ errors? occurred:\s+\* /g, '')
     .replace(/\s+\* /g, '; ')
     .replace(/\s+/g, ' ')
     .trim()
-  return plain.charAt(0).toUpperCase() + plain.slice(1) + (/[.?!]$/.test(plain) ? '' : '.')
+  // A key such as `capacity_min` keeps its spelling.
+  return plain.replace(/^[a-z](?![a-z]*[_-])/, (first) => first.toUpperCase()) + (/[.?!]$/.test(plain) ? '' : '.')
 }
 
 /** `names` are the file's own, which every refusal repeats and which so say nothing of the line. */

@@ -1,86 +1,85 @@
-// What Terraform, scripts and templates would add to a cluster. None is run, so this only keeps a job from being blamed.
+// What Terraform and scripts would add to a cluster, or fill in. None is run, so this only keeps a file from being blamed.
 import { basename } from 'node:path'
 import { matchesGlob } from '../../lang/glob.ts'
 import { InputError } from '../../lang/input-error.ts'
-import { lazily } from '../../lang/lazily.ts'
 import { isTerraform } from '../../world/scenario/file-kinds.ts'
 import { readHead } from '../../world/scenario/text-file.ts'
-import { asGlob } from './placeholders.ts'
+import { idsIn } from './placeholders.ts'
 
-interface Text {
+/** A file that makes CSI volumes once it is run or rendered, and their IDs as globs. */
+export interface VolumeMaker {
   file: string
-  text: string
+  globs: string[]
 }
 
-const SCRIPT_OR_DATA = /\.(sh|bash|ya?ml|j2|tpl|tmpl|tftpl|mk|env|vars|nix|py)$|(^|[/\\])(makefile|justfile|[\w-]+)$/i
-const VOLUME_RESOURCE = /^\s*resource\s+"nomad_(csi_|external_)?volume(_registration)?"/m
+export interface OtherTools {
+  /** Every word in their files. */
+  words: Set<string>
+  /** The words of those that render templates. */
+  renderedWords: Set<string>
+  /** The names of the files that Terraform renders. */
+  renderedFiles: Set<string>
+  /** The names of the job files to which Terraform gives variables, each with the file that does. */
+  variableSetters: Map<string, string>
+  volumeMakers: VolumeMaker[]
+}
+
+const SCRIPT_OR_DATA = /\.(sh|bash|ya?ml|j2|tpl|tmpl|tftpl|mk|env|vars|nix|py)$|(^|[/\\])[\w-]+$/i
+const WORD = /\w[\w-]*/g
+const RENDERS = /\b(envsubst|sed|templatefile|template_file)\b|\breplace\(/
+const RENDERED_FILE = /\btemplatefile\(\s*"([^"\n]+)"|^[ \t]*template\s*=\s*(?:"\$\{)?file\(\s*"([^"\n]+)"/gm
+const JOB_FILE = /^[ \t]*jobspec\s*=\s*file\("([^"\n]+)"/gm
+const VOLUME_RESOURCE = /^[ \t]*resource\s+"nomad_(csi_|external_)?volume(_registration)?"/m
 const EMBEDDED_SPEC = /\btype\s*=\s*\\?"csi\\?"/
-/** With fewer, a pattern such as `*[*]` would stand for any volume. */
-const TELLING_CHARACTERS = 3
+/** With fewer, a glob such as `*[*]` would stand for any volume. */
+const FEWEST_FIXED_CHARACTERS = 3
+/** Data files can hold any number of distinct words. */
+const MOST_WORDS = 1_000_000
 
-function* textsOf(files: readonly string[]): Iterable<Text> {
-  for (const file of files) {
-    try {
-      yield { file, text: readHead(file) }
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error
+export function readOtherTools(files: readonly string[]): OtherTools {
+  const tools: OtherTools = {
+    words: new Set(),
+    renderedWords: new Set(),
+    renderedFiles: new Set(),
+    variableSetters: new Map(),
+    volumeMakers: [],
+  }
+  for (const file of files.filter((each) => isTerraform(each) || SCRIPT_OR_DATA.test(each))) {
+    const text = headOrNothing(file)
+    const renders = RENDERS.test(text)
+    for (const word of tools.words.size < MOST_WORDS ? (text.match(WORD) ?? []) : []) {
+      tools.words.add(word)
+      if (renders) tools.renderedWords.add(word)
     }
+    if (VOLUME_RESOURCE.test(text)) tools.volumeMakers.push({ file, globs: idsIn(text, 'volume_id') })
+    else if (EMBEDDED_SPEC.test(text) && text.includes('plugin_id'))
+      tools.volumeMakers.push({ file, globs: idsIn(text, 'id') })
+    if (!isTerraform(file)) continue
+    for (const [, path, older] of text.matchAll(RENDERED_FILE)) tools.renderedFiles.add(basename(path ?? older ?? ''))
+    if (!/^[ \t]*hcl2\s*\{/m.test(text)) continue
+    for (const [, path = ''] of text.matchAll(JOB_FILE)) tools.variableSetters.set(basename(path), file)
+  }
+  return tools
+}
+
+export function headOrNothing(file: string): string {
+  try {
+    return readHead(file)
+  } catch (error) {
+    if (error instanceof InputError) return ''
+    throw error
   }
 }
 
-/** The names of the job files to which Terraform gives variables, each with the file that does. */
-export function runByTerraform(others: readonly string[]): Map<string, string> {
-  const setters = [...textsOf(others.filter(isTerraform))].filter(({ text }) => /^\s*hcl2\s*\{/m.test(text))
-  return new Map(
-    setters.flatMap(({ file, text }) =>
-      [...text.matchAll(/^\s*jobspec\s*=\s*file\("([^"\n]+)"/gm)].map(([, path = '']) => [basename(path), file]),
-    ),
-  )
+export function mentions({ words }: OtherTools, name: string): boolean {
+  return (name.match(WORD) ?? []).every((word) => words.has(word))
 }
 
-/** The names of the files that Terraform's `templatefile` is given. */
-export function renderedByTerraform(others: readonly string[]): Set<string> {
-  const calls = [...textsOf(others.filter(isTerraform))].flatMap(({ text }) => [
-    ...text.matchAll(/\btemplatefile\(\s*"([^"\n]+)"|^\s*template\s*=\s*(?:"\$\{)?file\(\s*"([^"\n]+)"/gm),
-  ])
-  return new Set(calls.map(([, path, older]) => basename(path ?? older ?? '')))
-}
-
-/** The IDs that the text gives to this key, as globs. */
-export function idsIn(text: string, key: string): string[] {
-  const assignments = text.matchAll(new RegExp(String.raw`^[ \t{]*"?${key}"?[ \t]*[=:][ \t]*(.*)`, 'gim'))
-  return [...assignments].map(([, written = '']) => {
-    const quoted = /^\\?"(.*?)\\?"\s*(?:$|[,#/}])/.exec(written)?.[1]
-    return quoted === undefined ? '*' : asGlob(quoted)
-  })
-}
-
-/** Gives the file that may make a CSI volume. Where its ID is worked out, some script or data must name the volume. */
-export function volumeMakers(
-  templates: readonly Text[],
-  others: readonly string[],
-): (id: string) => string | undefined {
-  const scripts = others.filter((file) => isTerraform(file) || SCRIPT_OR_DATA.test(file))
-  const makers = lazily(() => {
-    const found = templates.map(({ file, text }) => ({ file, globs: idsIn(text, 'id') }))
-    for (const { file, text } of textsOf(scripts)) {
-      if (VOLUME_RESOURCE.test(text)) found.push({ file, globs: idsIn(text, 'volume_id') })
-      else if (EMBEDDED_SPEC.test(text) && text.includes('plugin_id')) found.push({ file, globs: idsIn(text, 'id') })
-    }
-    return found
-  })
-  const words = lazily(() => {
-    const all = new Set<string>()
-    for (const { text } of textsOf(scripts)) for (const [word] of text.matchAll(/\w[\w-]*/g)) all.add(word)
-    return all
-  })
-  return (id) => {
-    const isTelling = (glob: string): boolean =>
-      !glob.includes('*') || glob.replaceAll('*', '').length >= TELLING_CHARACTERS
-    const isNamed = (): boolean =>
-      (id.replace(/\[\d+\]$/, '').match(/\w[\w-]*/g) ?? []).every((word) => words().has(word))
-    const matching = (test: (glob: string) => boolean): string | undefined =>
-      makers().find(({ globs }) => globs.some((glob) => matchesGlob(glob, id) && test(glob)))?.file
-    return matching(isTelling) ?? matching(isNamed)
-  }
+/** The file that may make a CSI volume. Where that works the ID out, some script or data must name the volume. */
+export function makerOf(id: string, makers: readonly VolumeMaker[], tools: OtherTools): string | undefined {
+  const isSpecific = (glob: string): boolean =>
+    !glob.includes('*') || glob.replaceAll('*', '').length >= FEWEST_FIXED_CHARACTERS
+  const matching = (test: (glob: string) => boolean): string | undefined =>
+    makers.find(({ globs }) => globs.some((glob) => matchesGlob(glob, id) && test(glob)))?.file
+  return matching(isSpecific) ?? matching(() => mentions(tools, id.replace(/\[\d+\]$/, '')))
 }

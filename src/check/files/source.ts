@@ -1,4 +1,5 @@
 // A file of ours, and the line in it that a message is about.
+import type { VolumeRequest } from '../../domain/jobs/job.ts'
 import { flattened, foldKey, outlineOf, withKey, type Entry } from '../../lang/hcl/outline.ts'
 import { lazily } from '../../lang/lazily.ts'
 
@@ -33,11 +34,19 @@ export type Step = { type: string; name: string } | { type: string; position: nu
 /** The API's JSON has other keys for some blocks. */
 const API_KEYS: Record<string, string> = { group: 'TaskGroups', affinity: 'Affinities' }
 
+/** A job's groups take these from it, and Nomad finds their mistakes in each group. */
+const INHERITED_BLOCKS = ['update', 'reschedule', 'migrate']
+
 /** Goes as far along `steps` as the file spells them out, and there takes the line that `words` fit best. */
 export function placeInJob({ file, outline }: Source, steps: readonly Step[], words = ''): Place {
   const [job = { key: 'job', labels: [], line: 1, entries: outline() }] = withKey(outline(), 'job')
   const block = steps.reduce((outer, step) => blockIn(outer, step) ?? outer, job)
-  return { file, line: (bestFit(block.entries, words) ?? block).line }
+  const inherited = (): Entry | undefined => bestFit(withKey(job.entries, ...INHERITED_BLOCKS), words)
+  return { file, line: (bestFit(block.entries, words) ?? inherited() ?? block).line }
+}
+
+export function placeOfRequest(source: Source, group: string, { Name }: VolumeRequest): Place {
+  return placeInJob(source, [...stepsTo({ group }), { type: 'volume', name: Name }], 'source')
 }
 
 export function placeOfWords({ file, outline }: Source, words: string): Place {

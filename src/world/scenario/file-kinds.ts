@@ -10,13 +10,18 @@ import { isVolumeStatus } from './volume-status.ts'
 export type FileKind = 'job' | 'volume' | 'volume status' | 'policy' | 'namespace' | 'node pool' | 'variable'
 
 /** Every one of ours has one of these. Most other files are done with after this. */
-const ANY_SIGN = /\b(job|task|taskgroups|type|plugin_?id|policy|capabilities|name|node_pool|items|variable)\b/i
-const NOMAD_NAME = /\.(nomad|job)\b|\.hcl$/i
+const ANY_SIGN =
+  /\b(job|task|taskgroups|type|plugin_?id|policy|capabilities|name|namespace|node_pool|items|variable)\b/i
+export const NOMAD_NAME = /\.(nomad|job)\b|\.hcl$/i
 const TERRAFORM_NAME = /\.(tf|tofu|tfvars|tfstate)(\.json|\.backup)?$/
 
 const keys = (names: string): string[] => names.split(' ').map(foldKey)
 const JOB_FILE_KEYS = keys('job variable variables locals')
-const VOLUME_KEYS = keys('id name namespace type plugin_id external_id capacity_min capacity_max capability node_id')
+const JOB_SETTINGS = keys('datacenters type group task node_pool region namespace priority constraint update periodic')
+const VOLUME_KEYS = [
+  ...keys('id name namespace type plugin_id external_id snapshot_id clone_id capacity_min capacity_max capability'),
+  ...keys('mount_options topology_request parameters context secrets node_id node_pool host_path constraint'),
+]
 const NAMESPACE_SIGNS = keys('quota capabilities node_pool_config NodePoolConfiguration')
 const NAMESPACE_KEYS = [
   ...NAMESPACE_SIGNS,
@@ -40,7 +45,7 @@ export function kindOfFile(file: string, head = readHead(file)): FileKind | unde
   const startsWith = (names: string[]): boolean => isNamedSo || names.includes(top[0]?.key.replaceAll('_', '') ?? '')
   const isJson = /^[[{]\s*["{]/.test(start)
 
-  if (isJson ? isJobInJson(top) : isJobInHcl(head, isNamedSo, startsWith(JOB_FILE_KEYS) || !/^\w/.test(start)))
+  if (isJson ? isJobInJson(top) : isJobInHcl(file, head, top, startsWith(JOB_FILE_KEYS) || !/^\w/.test(start)))
     return 'job'
   if (isJson && top.some(({ key }) => key === 'PluginID')) return isVolumeStatus(head) ? 'volume status' : undefined
   if (isVolumeSpec(top) && (isJson || startsWith(VOLUME_KEYS) || !/^\w/.test(start))) return 'volume'
@@ -54,28 +59,49 @@ function firstStatement(head: string): string {
   return head.replace(/^(?:\s+|#.*|\/\/.*|\/\*[^]*?\*\/)*/, '').slice(0, 200)
 }
 
-/** Other programs have `job` blocks too, but none with groups or tasks in them. */
-function isJobInHcl(head: string, isNamedSo: boolean, startsAsOne: boolean): boolean {
+function isJobInHcl(file: string, head: string, top: Entry[], startsAsOne: boolean): boolean {
   const hasTasks = /^[^\S\n]*(group|task|dynamic)[^\S\n]+\S.*\{|\{\s*(group|task)\s+"/m.test(head)
-  const blocks = [...head.matchAll(/^[^\S\n]*(\w+)[^\S\n]*(?:["\u201c[{$]|[\w-]+ \{)/gm)].map(([, type = '']) => type)
+  const blocks = [...head.matchAll(/^[^\S\n]*(\w+)[^\S\n]*(?:["'\u201c[{$]|[\w-]+ \{)/gm)].map(([, type = '']) => type)
   if (blocks.includes('job'))
-    return startsAsOne && (hasTasks || (isNamedSo && /^\s*(datacenters|type)\s*=/m.test(head)))
+    return startsAsOne && (hasTasks || /\.nomad\b/.test(basename(file)) || !isOtherProgramsJob(head, top))
   const [first = ''] = blocks.filter((type) => !JOB_FILE_KEYS.includes(type))
-  return isNamedSo && hasTasks && /^\s*driver\s*=/m.test(head) && nearest(first, ['job']) !== undefined
+  return (
+    hasTasks &&
+    /^[^\S\n]*driver\s*=/m.test(head) &&
+    NOMAD_NAME.test(basename(file)) &&
+    nearest(first, ['job']) !== undefined
+  )
 }
 
-/** An allocation holds its job too. */
+/** Other programs have `job` blocks too. Those are whole, and hold none of Nomad's settings. */
+function isOtherProgramsJob(head: string, top: Entry[]): boolean {
+  const jobs = withKey(top, 'job').filter(({ labels }) => labels.length > 0)
+  if (jobs.length === 0) return true
+  const settings = jobs.flatMap(({ entries = [] }) => entries)
+  const isWhole =
+    head.split('{').length === head.split('}').length &&
+    settings.every((each) => each.value ?? each.entries ?? each.items)
+  return isWhole && settings.length > 0 && withKey(settings, ...JOB_SETTINGS).length === 0
+}
+
+/** An allocation holds its job too, and a CI pipeline may have a `job`. */
 function isJobInJson(top: Entry[]): boolean {
+  const [job] = withKey(top, 'job')
   const inJob = flattened(withKey(top, 'job'))
   const hasGroups = withKey([...top, ...inJob], 'TaskGroups').length > 0 || withKey(inJob, 'task').length > 0
-  return hasGroups && withKey(top, 'JobID', 'Diff').length === 0
+  const isAsInApi =
+    job?.key === 'Job' && top[0] === job && (job.entries ?? []).some(({ key }) => /^(ID|Datacenters)$/.test(key))
+  return (hasGroups || isAsInApi) && withKey(top, 'JobID', 'Diff').length === 0
 }
 
 function isVolumeSpec(top: Entry[]): boolean {
   const has = (...names: string[]): boolean => withKey(top, ...names).length > 0
-  const isTyped = withKey(top, 'type').some(({ value = '' }) => /^(csi|host)$/i.test(value))
-  if (isTyped) return has('plugin_id', 'capability', 'capacity_min', 'external_id', 'node_id', 'host_path')
-  return has('plugin_id') && (has('capability') || (has('id') && has('type', 'capacity_min')))
+  const isOfType = (type: string): boolean =>
+    withKey(top, 'type').some(({ value = '' }) => value.toLowerCase() === type)
+  const hasSign = has('plugin_id', 'capability', 'capacity_min', 'external_id', 'node_id', 'host_path')
+  if (isOfType('csi')) return hasSign || has('id', 'name')
+  if (isOfType('host')) return hasSign || (has('name') && top.every(({ key }) => VOLUME_KEYS.includes(foldKey(key))))
+  return has('plugin_id') && (has('capability') || (has('id') && has('type', 'capacity_min', 'external_id')))
 }
 
 /** Consul's `node` and `agent` rules have labels, and so has the `plugin` block of an agent. */
@@ -86,7 +112,11 @@ function isPolicy(top: Entry[], isJson: boolean): boolean {
   const rules = [...labelled.flatMap((block) => (isJson ? (block.entries ?? []) : block)), ...single]
   const others = [...top, ...rules.flatMap(({ entries = [] }) => entries)]
   const isMostlyRules = 2 * (labelled.length + single.length) >= top.length
-  return rules.some(grants) && isMostlyRules && !others.some(({ key }) => OF_CONSUL_OR_VAULT.test(key))
+  const isAllRules =
+    labelled.length + single.length === top.length && withKey(top, 'namespace').some(({ labels }) => labels.length > 0)
+  return (
+    (isAllRules || (rules.some(grants) && isMostlyRules)) && !others.some(({ key }) => OF_CONSUL_OR_VAULT.test(key))
+  )
 }
 
 function isVariableSpec(file: string, top: Entry[]): boolean {
@@ -96,11 +126,14 @@ function isVariableSpec(file: string, top: Entry[]): boolean {
   return isText && withKey(top, 'path').length > 0 && top.every(({ key }) => VARIABLE_KEYS.includes(foldKey(key)))
 }
 
-/** Many a file has a name and a description, so without another sign only a sound one in HCL counts. */
+/** Many a file has a name and a description, so without another sign only a sound one counts, which can do no harm. */
 function isNamespaceSpec(file: string, top: Entry[], isJson: boolean): boolean {
   const [name, second] = withKey(top, 'name')
   if (!name || second || !top.every(({ key }) => NAMESPACE_KEYS.includes(foldKey(key)))) return false
   const limits = withKey(top, 'capabilities').flatMap(({ entries = [] }) => entries)
-  if (/namespace|\bns\b/i.test(file) || limits.some(({ key }) => /^(en|dis)abled/i.test(key))) return true
-  return !isJson && file.endsWith('.hcl') && top.length > 1 && isValidName(name.value ?? '')
+  if (/(namespace|\bns\b)[^/\\]*([/\\][^/\\]*)?$/i.test(file) || limits.some(({ key }) => /^(en|dis)abled/i.test(key)))
+    return true
+  const isDescribed = withKey(top, 'description').length > 0
+  if (file.endsWith('.hcl') && isDescribed) return true
+  return isValidName(name.value ?? '') && (isJson ? name.key === 'Name' : file.endsWith('.hcl') || isDescribed)
 }

@@ -25,7 +25,8 @@ export function* filesIn(folder: string, isLeftOut: Filter = gitIgnored(folder))
     listed = reading(folder, () => readdirSync(folder, { withFileTypes: true }))
   } catch (error) {
     if (!(error instanceof InputError)) throw error
-    return yield { kind: 'unreadable', path: folder, reason: error.message }
+    yield { kind: 'unreadable', path: folder, reason: error.message }
+    return
   }
   for (const entry of listed.sort((a, b) => compareBytes(a.name, b.name))) {
     if (entry.name === '.git') continue

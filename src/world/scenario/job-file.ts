@@ -16,7 +16,7 @@ import { unknownName } from '../../lang/suggest.ts'
 import { Ids } from '../../runtime/ids.ts'
 import type { OneOfSet } from './file-sets.ts'
 import type { JobEntry, ScenarioJob } from './job-entry.ts'
-import { explained } from './slips.ts'
+import { explained } from './paste-errors.ts'
 import { readBytes, readTextFile } from './text-file.ts'
 
 /** Throws a `ShapeError`. The seed is for `uuidv4()`. */

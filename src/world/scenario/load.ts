@@ -10,7 +10,7 @@ import type { FileKind } from './file-kinds.ts'
 import { filesNamedBy, type OneOfSet } from './file-sets.ts'
 import type { ScenarioJob } from './job-entry.ts'
 import { scenarioShape } from './shape.ts'
-import { explained } from './slips.ts'
+import { explained } from './paste-errors.ts'
 import { remotePluginOf } from './sockets.ts'
 import { readTextFile } from './text-file.ts'
 import { readVariableSpec } from './variable-spec.ts'
@@ -133,7 +133,7 @@ export async function loadScenario(given: string | object, seed?: number): Promi
   }
 }
 
-/** A slip in a policy's file is told like one in any other, and not in the words of Nomad's refusal. */
+/** A syntax error in a policy's file is told like one in any other, and not in the words of Nomad's refusal. */
 function wellFormed(rules: string): string {
   parseHcl(rules)
   return rules

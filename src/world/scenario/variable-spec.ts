@@ -6,7 +6,7 @@ import { InputError } from '../../lang/input-error.ts'
 import { decodeJson } from '../../lang/shape/decode.ts'
 import { map, object, optional, record, string, struct, type Of } from '../../lang/shape/shape.ts'
 import { unknownName } from '../../lang/suggest.ts'
-import { withoutToken } from './slips.ts'
+import { withoutToken } from './paste-errors.ts'
 
 export const variableEntryShape = object({
   file: optional(string, 'A spec of `nomad var put`, in HCL or JSON, relative to the scenario. Keys beside it win'),

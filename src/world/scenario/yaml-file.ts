@@ -16,7 +16,7 @@ import {
 import { InputError } from '../../lang/input-error.ts'
 import { LIMITS } from '../../lang/limits.ts'
 import type { Path } from '../../lang/shape/check.ts'
-import { explained } from './slips.ts'
+import { explained } from './paste-errors.ts'
 import { readTextFile } from './text-file.ts'
 
 export interface Source {

@@ -1,4 +1,4 @@
-// The nodes that are inferred. A node takes on more wants for as long as some values meet them all.
+// The nodes that are inferred. A node takes on more requirements for as long as some values meet them all.
 import type { NodeSpec } from '../../domain/nodes/spec.ts'
 import { groupBy } from '../../lang/collections.ts'
 import {
@@ -12,18 +12,18 @@ import {
   usualValue,
   valueFor,
   type Value,
-  type Want,
-} from './wants.ts'
+  type Requirement,
+} from './requirements.ts'
 
 export interface InferredNode {
   /** By target. */
-  variables: Map<string, { wants: [Want, ...Want[]]; value: Value }>
+  variables: Map<string, { requirements: [Requirement, ...Requirement[]]; value: Value }>
   staticVolumes: Set<string>
 }
 
-/** The wants of one target that were not met together. */
-export interface Clash {
-  wants: [Want, ...Want[]]
+/** The requirements of one target that were not met together. */
+export interface Conflict {
+  requirements: [Requirement, ...Requirement[]]
   /** Whether no node anywhere could meet them. */
   isCertain: boolean
 }
@@ -32,36 +32,39 @@ export interface Clash {
 const MOST_NODES = 100
 const MOST_VARIABLES = 200
 /** A repository does not say how large its nodes are. */
-const AMPLE = { cpu: 2 ** 32, memory: 2 ** 32, disk: 2 ** 32 }
+const UNLIMITED = { cpu: 2 ** 32, memory: 2 ** 32, disk: 2 ** 32 }
 
-export function clashAmong(wants: readonly Want[]): Clash | undefined {
-  for (const [target, same] of groupBy(wants, (want) => want.target)) {
-    if (!valueFor(same, usualValue(target))) return { wants: same, isCertain: same.some(({ isExact }) => isExact) }
+export function conflictAmong(requirements: readonly Requirement[]): Conflict | undefined {
+  for (const [target, same] of groupBy(requirements, (requirement) => requirement.target)) {
+    if (!valueFor(same, usualValue(target)))
+      return { requirements: same, isCertain: same.some(({ isExact }) => isExact) }
   }
   return undefined
 }
 
-export class Fleet {
+export class NodeSet {
   readonly nodes: InferredNode[] = []
   /** The node that has each value of a unique variable. */
   readonly #owners = new Map<string, InferredNode>()
 
-  /** For wants that do not clash among themselves. They still can with a node that has the name which they ask for. */
-  place(wants: readonly Want[]): InferredNode | Clash {
-    const byTarget = [...groupBy(wants, ({ target }) => target)]
+  /** For requirements that do not conflict among themselves. They still can with a node that has the name which they ask for. */
+  place(requirements: readonly Requirement[]): InferredNode | Conflict {
+    const byTarget = [...groupBy(requirements, ({ target }) => target)]
     const fresh: InferredNode = { variables: new Map(), staticVolumes: new Set() }
-    let unmet: Clash['wants'] | undefined
+    let unmet: Conflict['requirements'] | undefined
     for (const node of this.nodes.length < MOST_NODES ? [...this.nodes, fresh] : this.nodes) {
       const changes: InferredNode['variables'] = new Map()
       unmet = byTarget.find(([target, added]) => {
         const before = node.variables.get(target)
         if (!before && node !== fresh && node.variables.size >= MOST_VARIABLES) return true
         const all = [
-          ...new Map([...(before?.wants ?? []), ...added].map((want) => [want.text, want])).values(),
-        ] as Clash['wants']
+          ...new Map(
+            [...(before?.requirements ?? []), ...added].map((requirement) => [requirement.text, requirement]),
+          ).values(),
+        ] as Conflict['requirements']
         const isFree = (value: Value): boolean => (this.#owners.get(`${target} ${value}`) ?? node) === node
         const found = valueFor(all, before ? before.value : usualValue(target), isFree)
-        if (found) changes.set(target, { wants: all, ...found })
+        if (found) changes.set(target, { requirements: all, ...found })
         return !found
       })?.[1]
       if (unmet) continue
@@ -72,7 +75,7 @@ export class Fleet {
       if (node === fresh) this.nodes.push(fresh)
       return node
     }
-    return { wants: unmet as Clash['wants'], isCertain: false }
+    return { requirements: unmet as Conflict['requirements'], isCertain: false }
   }
 }
 
@@ -84,12 +87,12 @@ export function chosenValues({ variables }: InferredNode): Map<string, Value> {
 
 /** For a node whose name nobody has asked for, though some may have ruled names out. Its hostname is the same. */
 export function nameFor({ variables }: InferredNode, isFree: (name: string) => boolean): string {
-  const wants = [NAME, HOSTNAME].flatMap((target) =>
-    variables.get(target)?.value ? [] : (variables.get(target)?.wants ?? []),
+  const requirements = [NAME, HOSTNAME].flatMap((target) =>
+    variables.get(target)?.value ? [] : (variables.get(target)?.requirements ?? []),
   )
   for (let number = 1; ; number++) {
     const name = number > 2 * MOST_NODES ? String(number) : `node-${number}`
-    if (isFree(name) && (number > 2 * MOST_NODES || wants.every(({ holds }) => holds(name)))) return name
+    if (isFree(name) && (number > 2 * MOST_NODES || requirements.every(({ holds }) => holds(name)))) return name
   }
 }
 
@@ -110,7 +113,7 @@ export function specOf(node: InferredNode, drivers: Iterable<string>): NodeSpec 
       ...[...drivers].map((driver) => [`driver.${driver}`, '1'] as const),
       ...under('${attr.').map(([key, value]) => [key, value ?? null] as const),
     ]),
-    resources: AMPLE,
+    resources: UNLIMITED,
     hostVolumes: Object.fromEntries([...node.staticVolumes].map((name) => [name, {}])),
   }
 }

@@ -12,10 +12,10 @@ import { isUuid } from '../../runtime/ids.ts'
 /** Undefined is a variable that the node lacks. */
 export type Value = string | undefined
 
-export interface Want {
+export interface Requirement {
   /** A variable of the node, such as `${node.class}`. */
   target: string
-  /** As a user would know it. Wants with the same text are the same. */
+  /** As a user would know it. Requirements with the same text are the same. */
   text: string
   holds(value: Value): boolean
   /** Values that are worth a try. */
@@ -51,11 +51,11 @@ export function isSettable(target: string): boolean {
 }
 
 /** Those that compare allocations, or two variables, are not met by choosing one value. */
-export function isWant({ Operand, RTarget }: Constraint): boolean {
+export function isRequirement({ Operand, RTarget }: Constraint): boolean {
   return isNodeTest(Operand) && !RTarget.startsWith('${')
 }
 
-export function wantOf(constraint: Constraint): Want {
+export function requirementOf(constraint: Constraint): Requirement {
   const { LTarget: target, Operand, RTarget } = constraint
   const judge = constraintJudge()
   const isEquality = /^(==?|is)$/.test(Operand)
@@ -78,14 +78,14 @@ function candidatesFor({ Operand, RTarget }: Constraint): Value[] {
   )
 }
 
-export function poolWant(pool: string): Want[] {
+export function poolRequirement(pool: string): Requirement[] {
   if (pool === ALL_POOLS) return []
-  return [{ ...wantOf({ LTarget: POOL, Operand: '=', RTarget: pool }), text: `node_pool = "${pool}"` }]
+  return [{ ...requirementOf({ LTarget: POOL, Operand: '=', RTarget: pool }), text: `node_pool = "${pool}"` }]
 }
 
-export function wantsOf(job: Job, group: TaskGroup, wantOfConstraint = wantOf): Want[] {
+export function requirementsOf(job: Job, group: TaskGroup, ofConstraint = requirementOf): Requirement[] {
   const { Datacenters } = job
-  const datacenters: Want = {
+  const datacenters: Requirement = {
     target: DATACENTER,
     text: `datacenters = ${JSON.stringify(Datacenters)}`,
     holds: (value = '') => Datacenters.some((glob) => matchesGlob(glob, value)),
@@ -93,23 +93,29 @@ export function wantsOf(job: Job, group: TaskGroup, wantOfConstraint = wantOf): 
     isExact: !Datacenters.some((glob) => glob.includes('*')),
   }
   const constraints = [job, group, ...group.Tasks].flatMap(({ Constraints }) => Constraints ?? [])
-  return [datacenters, ...poolWant(job.NodePool), ...constraints.filter(isWant).map(wantOfConstraint)]
+  return [datacenters, ...poolRequirement(job.NodePool), ...constraints.filter(isRequirement).map(ofConstraint)]
 }
 
-/** For wants of one target. `preferred` is taken if it will do. */
+/** For requirements of one target. `preferred` is taken if it will do. */
 export function valueFor(
-  wants: readonly [Want, ...Want[]],
+  requirements: readonly [Requirement, ...Requirement[]],
   preferred: Value,
   isFree: (value: Value) => boolean = () => true,
 ): { value: Value } | undefined {
-  const [{ target }] = wants
+  const [{ target }] = requirements
   const canBe = (value: Value): boolean =>
     value === preferred || (target === ID ? isUuid(value ?? '') : value !== undefined || !target.startsWith('${node.'))
-  const meets = (value: Value): boolean => wants.every(({ holds }) => holds(value)) && canBe(value) && isFree(value)
+  const meets = (value: Value): boolean =>
+    requirements.every(({ holds }) => holds(value)) && canBe(value) && isFree(value)
   if (meets(preferred)) return { value: preferred }
   if (!isSettable(target) && !target.startsWith('host volume')) return undefined
-  const union = wants.flatMap(({ text, candidates }) => (text.includes(' set_contains') ? (candidates[0] ?? []) : []))
-  const candidates = [...wants.flatMap((want) => want.candidates), ...(union.length > 1 ? [union.join()] : [])]
+  const union = requirements.flatMap(({ text, candidates }) =>
+    text.includes(' set_contains') ? (candidates[0] ?? []) : [],
+  )
+  const candidates = [
+    ...requirements.flatMap((requirement) => requirement.candidates),
+    ...(union.length > 1 ? [union.join()] : []),
+  ]
   const position = candidates.findIndex(meets)
   return position < 0 ? undefined : { value: candidates[position] }
 }

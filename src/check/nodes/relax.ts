@@ -7,14 +7,14 @@ import { pluginTasks } from '../../domain/jobs/plugins.ts'
 import { DYNAMIC_PORTS } from '../../domain/nodes/networks.ts'
 import { withConstraints } from '../files/job.ts'
 import type { Verdict } from '../verdict.ts'
-import { isWant, UNIQUE, wantsOf } from './wants.ts'
+import { isRequirement, UNIQUE, requirementsOf } from './requirements.ts'
 
-export function leniently(job: Job, verdict: Verdict): Job {
+export function relaxed(job: Job, verdict: Verdict): Job {
   const isPinned = (group: TaskGroup): boolean =>
-    wantsOf(job, group).some(({ target, isExact }) => isExact && UNIQUE.includes(target))
+    requirementsOf(job, group).some(({ target, isExact }) => isExact && UNIQUE.includes(target))
   const pinned = new Set(job.TaskGroups.filter(isPinned).map(({ Name }) => Name))
   const judged = withConstraints(job, (constraint) => {
-    if (isWant(constraint)) return true
+    if (isRequirement(constraint)) return true
     // Several nodes cannot be had for a job that names its one.
     if (constraint.Operand === 'distinct_hosts' && job.TaskGroups.length === 1 && pinned.size === 1) return true
     if (comparesAllocations(constraint))
@@ -22,16 +22,16 @@ export function leniently(job: Job, verdict: Verdict): Job {
     else verdict.assume('Some node meets the constraints of', job.ID)
     return false
   })
-  const lenient = {
+  const judgeable = {
     ...judged,
     TaskGroups: judged.TaskGroups.map((group) => withoutNeeds(group, pinned.has(group.Name), verdict)),
   }
 
   const servesNodes = job.TaskGroups.flatMap(pluginTasks).some(({ type }) => type !== 'controller')
-  if (!servesNodes || runsOnEveryNode(job)) return lenient
+  if (!servesNodes || runsOnEveryNode(job)) return judgeable
   verdict.assume('A node plugin lands on the nodes that need it, though its job is no system job', job.ID)
-  const TaskGroups = lenient.TaskGroups.map((group) => ({ ...group, Count: Math.min(group.Count, 1), Update: null }))
-  return { ...lenient, Type: 'system', TaskGroups }
+  const TaskGroups = judgeable.TaskGroups.map((group) => ({ ...group, Count: Math.min(group.Count, 1), Update: null }))
+  return { ...judgeable, Type: 'system', TaskGroups }
 }
 
 /** Only on a node that a group names can its static ports be known to meet another's. */

@@ -1,36 +1,35 @@
 // Finds the files under the given paths, and sorts them by their kind.
 import { realpathSync, statSync } from 'node:fs'
 import { dirname, normalize, relative, resolve } from 'node:path'
-import { addTo } from '../../lang/collections.ts'
 import { InputError } from '../../lang/input-error.ts'
-import { isTerraform, kindOfFile, type FileKind } from '../../world/scenario/file-kinds.ts'
+import { isTerraform, kindOfFile, NOMAD_NAME, type FileKind } from '../../world/scenario/file-kinds.ts'
 import { filesIn, gitIgnored, patternsIn, type Filter, type Found } from '../../world/scenario/folders.ts'
 import { reading } from '../../world/scenario/text-file.ts'
 import type { Verdict } from '../verdict.ts'
 
-export interface Survey {
+export interface FoundFiles {
   ours: { file: string; kind: FileKind }[]
   others: string[]
+  links: string[]
   /** The folders that were given, and those of the files that were. A job's `file()` stays within them. */
   roots: string[]
   /** The files that were given by name. What lies beside them has not been listed. */
-  singles: Set<string>
+  namedFiles: Set<string>
 }
 
-const OTHER = 'not for Nomad to run or apply'
+const MOST_NAMED = 10
 
 /** Throws an `InputError` for a path that does not exist. */
-export function survey(paths: readonly string[], excludes: readonly string[], verdict: Verdict): Survey {
-  const found: Survey = { ours: [], others: [], roots: [], singles: new Set() }
-  const counts = new Map<string, number>()
+export function findFiles(paths: readonly string[], excludes: readonly string[], verdict: Verdict): FoundFiles {
+  const found: FoundFiles = { ours: [], others: [], links: [], roots: [], namedFiles: new Set() }
   const seen = new Set<string>()
+  let ignored = 0
 
   function sort(file: string): void {
     try {
       const kind = kindOfFile(file)
-      if (kind) return void found.ours.push({ file, kind })
-      found.others.push(file)
-      addTo(counts, isTerraform(file) ? 'of Terraform' : OTHER)
+      if (kind) found.ours.push({ file, kind })
+      else found.others.push(file)
     } catch (error) {
       if (!(error instanceof InputError)) throw error
       unreadable(file, error.message)
@@ -38,7 +37,7 @@ export function survey(paths: readonly string[], excludes: readonly string[], ve
   }
 
   function unreadable(path: string, reason: string): void {
-    if (/\.(nomad|hcl)$/.test(path)) verdict.cannotJudge(path, reason)
+    if (NOMAD_NAME.test(path)) verdict.cannotJudge(path, reason)
     else verdict.skip(reason)
   }
 
@@ -53,21 +52,40 @@ export function survey(paths: readonly string[], excludes: readonly string[], ve
     const entries: Iterable<Found> = stats.isFile()
       ? [{ kind: isExcluded(path) ? 'ignored' : 'file', path }]
       : filesIn(path, (each) => isExcluded(each) || isIgnored(each))
-    if (stats.isFile()) found.singles.add(path)
+    if (stats.isFile()) found.namedFiles.add(path)
     for (const entry of entries) {
       // Paths may overlap, or be spelled in several ways.
       const identity = paths.length > 1 && resolve(real, relative(path, entry.path))
-      if (identity && seen.size === seen.add(identity).size) continue
+      if (identity && seen.has(identity)) continue
+      if (identity) seen.add(identity)
       if (entry.kind === 'file') sort(entry.path)
       else if (entry.kind === 'unreadable') unreadable(entry.path, entry.reason)
-      else addTo(counts, entry.kind === 'link' ? 'linked or special, and not followed' : 'ignored or excluded')
+      else if (entry.kind === 'link') found.links.push(entry.path)
+      else ignored++
     }
   }
-  for (const [why, count] of counts) {
-    const what = why.startsWith('ignored') ? ['file or folder', 'files or folders'] : ['file', 'files']
-    verdict.skip(`${count} ${what[count === 1 ? 0 : 1]} ${why}`)
-  }
+  if (ignored > 0)
+    verdict.skip(`${ignored} ${ignored === 1 ? 'file or folder' : 'files or folders'} ignored or excluded`)
   return found
+}
+
+/** Counts the files that were not used, and names those that are likeliest to have been meant for Nomad. */
+export function reportSkipped({ others, links }: FoundFiles, used: ReadonlySet<string>, verdict: Verdict): void {
+  const unused = (files: string[]): string[] => files.filter((file) => !used.has(file))
+  const kinds = {
+    'of Terraform': others.filter(isTerraform),
+    'not for Nomad to run or apply': unused(others).filter((file) => !isTerraform(file)),
+    'linked or special, and not followed': unused(links),
+  }
+  for (const [why, files] of Object.entries(kinds)) {
+    if (files.length === 0) continue
+    const named = (files.length > MOST_NAMED ? files.filter((file) => NOMAD_NAME.test(file)) : files).slice(
+      0,
+      MOST_NAMED,
+    )
+    const names = named.length === 0 ? '' : `${named.length < files.length ? ', such as' : ':'} ${named.join(', ')}`
+    verdict.skip(`${files.length} ${files.length === 1 ? 'file' : 'files'} ${why}${names}`)
+  }
 }
 
 /** A pattern counts from the working folder, and from the folder that is checked. */

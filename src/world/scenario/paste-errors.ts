@@ -1,5 +1,5 @@
 // What pasting from a web page or a chat leaves in a file. A parser that trips over it says only "illegal char".
-const SLIPS: [sign: RegExp, advice: string][] = [
+const PASTE_ERRORS: [sign: RegExp, advice: string][] = [
   [/^ *```/m, 'remove the Markdown fence'],
   [/[\u00a0\u2000-\u200b\u202f\u3000]/, 'there is a no-break or other unusual space here; type a plain one'],
   [/[\u2018\u2019\u201c\u201d]/, 'there are curly quotes here; type straight ones'],
@@ -7,15 +7,15 @@ const SLIPS: [sign: RegExp, advice: string][] = [
   [/^ *\/[/*].*\n *(\{|\S+:)/m, 'such a comment is only for HCL, or a scenario that ends in .json'],
 ]
 
-/** Advice on a slip that stands on that line or beside it. */
-export function slipNear(text: string, line: number): string | undefined {
+/** Advice on one that stands on that line or beside it. */
+export function pasteErrorNear(text: string, line: number): string | undefined {
   const nearby = text.split('\n', line + 1).slice(Math.max(0, line - 2))
-  return SLIPS.find(([sign]) => sign.test(nearby.join('\n')))?.[1]
+  return PASTE_ERRORS.find(([sign]) => sign.test(nearby.join('\n')))?.[1]
 }
 
 /** The problem, with its likely cause. */
 export function explained(problem: string, text: string, line: number): string {
-  const advice = slipNear(text, line)
+  const advice = pasteErrorNear(text, line)
   return advice ? `${problem} (${advice})` : problem
 }
 
