@@ -165,6 +165,7 @@ t.test("a volume's view has what is about it, and nothing of its namesake", asyn
     '1 PUT /v1/jobs',
     '1 PUT /v1/jobs',
   ])
+  t.has((await nomad.call('GET /_mock/overview/activity?volume=db')).rows[1].calls, [{ rpc: 'DeleteSnapshot' }])
   const [{ calls }] = (await nomad.call('GET /_mock/overview/activity?volume=db&search=web')).rows.slice(-1)
   t.match(calls, [{ rpc: 'ControllerPublishVolume' }, { rpc: 'NodeStageVolume' }, { rpc: 'NodePublishVolume' }])
 

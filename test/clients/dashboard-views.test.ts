@@ -103,7 +103,8 @@ t.test('the journal names what a request is about, and the search covers it and 
   await shows(page, '#volumes', 'Übersicht')
   await shows(page, '#jobs', 'No jobs match')
   await page.getByLabel('Failures').uncheck()
-  await shows(page, '#journal-title', /^Journal 1$/)
+  await shows(page, '#journal-title', /^Journal 2$/)
+  await shows(page, '#journal', /job api.*db.create/)
   t.same(await violations(page), [])
 })
 
@@ -131,17 +132,19 @@ t.test('the search finds whatever a row shows, and in quotes only the whole name
   await nomad.faults.add({ rpc: 'ControllerUnpublishVolume' })
   await nomad.claims.release(allocation)
 
+  // Each search finds another number of claims than the last, which tells that its answer has come.
   const claimed = {
     'node-2': ['logs'],
     db: ['db', 'db-2'],
     stuck: ['logs'],
-    '"db"': ['db'],
     'NODE-1': ['db', 'db-2'],
+    '"db"': ['db'],
+    none: [],
     web: ['db'],
   }
   for (const [text, volumes] of Object.entries(claimed)) {
     await search(page, text)
-    await shows(page, '#claims-title', new RegExp(`^Claims ${volumes.length}$`))
+    await shows(page, '#claims-title', new RegExp(`^Claims ${volumes.length || ''}$`))
     t.strictSame(await page.locator('#claims h3').allTextContents(), volumes, text)
   }
 })
@@ -181,6 +184,7 @@ t.test('stopping and unknown allocations, a disconnected node and a drain are sh
   await shows(page, '#jobs tr', /slow.*1 stopping/)
   await shows(page, '#claims li', /kept.app\[0\].*unknown.*node disconnected/)
   await shows(page, '#nodes tr', /node-2.*disconnected.*2 unknown/)
+  await shows(page, '#plugins', '3 healthy, 2 expected')
   await shows(page, '#nodes tr', /node-3.*draining.*deadline 2030-01-01 00:10:00/)
   await button(page, /^Release kept/).click()
   await shows(page, '#notice', /Not released: "kept".*node-2 is disconnected/)

@@ -25,7 +25,9 @@ t.test("the README's check and explore print what it shows", async (t) => {
   // The trial that the README shows is played alone, since the others take a minute.
   for (const [name, flags] of Object.entries({ check: '', explore: '--only fail:CreateSnapshot:db' })) {
     const [prompt, ...excerpts] = manual.example('README', `$ npm start -- ${name}`).split('…\n')
-    const command = prompt.trim().replace(`$ npm start -- ${name}`, `"${process.execPath}" dist/cli/main.js ${name} ${flags}`)
+    const command = prompt
+      .trim()
+      .replace(`$ npm start -- ${name}`, `"${process.execPath}" dist/cli/main.js ${name} ${flags}`)
     const output = await manual.shell(`${command} || echo "status $?"`, {}, packageFile('.'))
     for (const text of [...excerpts.filter(Boolean), 'status 1']) t.match(output, text, name)
   }

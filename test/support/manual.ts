@@ -12,7 +12,9 @@ export const read = (name: string) => readFileSync(packageFile(name), 'utf8')
 
 /** The block of a page that holds this text. */
 export function example(page: string, text: string): string {
-  const blocks = [...read(page === 'README' ? 'README.md' : `docs/${page}.md`).matchAll(/^```\w*\n(.*?)^```/gms)].map(([, code]) => code)
+  const blocks = [...read(page === 'README' ? 'README.md' : `docs/${page}.md`).matchAll(/^```\w*\n(.*?)^```/gms)].map(
+    ([, code]) => code,
+  )
   return blocks.find((code) => code.includes(text)) ?? assert.fail(`${page}.md has no example with ${text}`)
 }
 

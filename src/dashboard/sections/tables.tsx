@@ -127,13 +127,14 @@ export function Nodes({ world }: Props): JSX.Element {
   )
 }
 
+/** A plugin on a disconnected node still counts as healthy, but not as expected. */
+function health(healthy: number, expected: number): JSX.Element | string {
+  if (healthy + expected === 0) return 'none'
+  const text = healthy > expected ? `${healthy} healthy, ${expected} expected` : `${healthy} of ${expected} healthy`
+  return <span class={healthy >= expected ? 'short good' : 'short bad'}>{text}</span>
+}
+
 export function Plugins({ world }: Props): JSX.Element {
-  const health = (healthy: number, expected: number): JSX.Element | string =>
-    expected === 0 ? (
-      'none'
-    ) : (
-      <span class={healthy >= expected ? 'short good' : 'short bad'}>{`${healthy} of ${expected} healthy`}</span>
-    )
   return (
     <List world={world} name="plugins" title="Plugins" none="No plugin is running. PUT /_mock/plugins/ID starts one.">
       <Table

@@ -72,8 +72,10 @@ function about(store: Store, volume: VolumeName, happenings: Happening[]): Happe
     )
   const isOfVolume = isCallAbout(volume)
   return happenings.flatMap((happening) => {
-    const calls = happening.calls.filter(isOfVolume)
-    return calls.length > 0 || (happening.entry && isRequestAbout(happening.entry)) ? { ...happening, calls } : []
+    const isNamed = happening.entry !== undefined && isRequestAbout(happening.entry)
+    // A `DeleteSnapshot` names no volume, so only its request tells whose it is.
+    const calls = happening.calls.filter((call) => isOfVolume(call) || (isNamed && shownCall(call).volume === null))
+    return isNamed || calls.length > 0 ? { ...happening, calls } : []
   })
 }
 
