@@ -239,7 +239,8 @@ t.test('a second opener that is refused leaves the first its lock, and so its wr
   await first.create('db')
 
   // What a kill would leave. Another process copies it, since closing a descriptor here would drop the lock.
-  execFileSync('cp', [path('world.db'), path('copy.db')])
+  const copy = 'fs.copyFileSync(...process.argv.slice(1))'
+  execFileSync(process.execPath, ['-e', copy, path('world.db'), path('copy.db')], { env: {} })
   copyFileSync(path('world.db-wal'), path('copy.db-wal'))
   t.strictSame(await (await startWorld(t, { db: path('copy.db') })).volumeIds(), ['db'])
 })
