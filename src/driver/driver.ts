@@ -56,7 +56,8 @@ export interface Unanswered {
 
 export interface Deletion {
   keepsDisk?: boolean
-  takesSnapshots?: boolean
+  /** The form of the IDs of those of its snapshots that go with it. */
+  snapshotsTaken?: RegExp
 }
 
 export interface SavedStorage {

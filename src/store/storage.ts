@@ -96,14 +96,14 @@ export class StorageTables extends Table {
     return this.sql.column<number>('SELECT total(bytes) FROM sim_volumes WHERE plugin = ?', plugin)[0] ?? 0
   }
 
-  /** Whether any disk was cloned from this one, or restored from a snapshot of it. */
-  hasCopies(plugin: string, id: string): boolean {
-    const sql = `SELECT 1 FROM sim_volumes INDEXED BY sim_clones
+  /** The disks that were cloned from this one, or restored from a snapshot of it. */
+  copiesOf(plugin: string, id: string): Disk[] {
+    const clauses = `INDEXED BY sim_clones
       WHERE plugin = :plugin AND source_volume <> '' AND source_volume = :id
-      UNION ALL SELECT 1 FROM sim_volumes INDEXED BY sim_restores
+      UNION ALL SELECT * FROM sim_volumes INDEXED BY sim_restores
       WHERE plugin = :plugin AND source_snapshot <> ''
       AND source_snapshot IN (SELECT id FROM sim_snapshots WHERE plugin = :plugin AND volume = :id)`
-    return this.sql.get(sql, { plugin, id }) !== undefined
+    return this.#disks(clauses, { plugin, id })
   }
 
   /** Of a disk that is there already, only the size and the context change. */
@@ -163,6 +163,10 @@ export class StorageTables extends Table {
     return this.#snapshots('INDEXED BY sim_snapshots_by_name WHERE plugin = ? AND name = ? LIMIT 1', plugin, name)[0]
   }
 
+  snapshotIdsOf(plugin: string, volume: string): string[] {
+    return this.sql.column('SELECT id FROM sim_snapshots WHERE plugin = ? AND volume = ?', plugin, volume)
+  }
+
   /** In order of ID, from `from` on; with `volume`, only those of it. A negative limit is none. */
   snapshots(plugin: string, from: string, limit: number, volume = ''): StoredSnapshot[] {
     const clauses = "WHERE plugin = :plugin AND id >= :from AND :volume IN ('', volume) ORDER BY id LIMIT :limit"
@@ -182,10 +186,6 @@ export class StorageTables extends Table {
 
   deleteSnapshot(plugin: string, id: string): void {
     this.#change('DELETE FROM sim_snapshots WHERE plugin = ? AND id = ?', plugin, id)
-  }
-
-  deleteSnapshotsOf(plugin: string, volume: string): void {
-    this.#change('DELETE FROM sim_snapshots WHERE plugin = ? AND volume = ?', plugin, volume)
   }
 
   #disks(clauses: string, ...values: unknown[]): Disk[] {

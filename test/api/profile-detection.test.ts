@@ -31,6 +31,9 @@ const CASES: [title: string, task: object, profile: ProfileName | undefined, id?
   ['a task that is written for the emulator', { Env: { CSI_SIM: '{}' } }, 'sim', 'csi.hetzner.cloud'],
   ['another driver', docker('juicedata/juicefs-csi-driver'), undefined],
 
+  ['GCE', docker('gcp-compute-persistent-disk-csi-driver', '--enable-data-cache=false'), 'gce-pd'],
+  ['GCE with more features', docker('gcp-compute-persistent-disk-csi-driver', '--allow-hdha-provisioning'), undefined],
+
   ['RBD', ceph('--type=rbd'), 'ceph-rbd'],
   ['CephFS', ceph('--type', 'cephfs'), undefined],
   ['CephFS with one dash', ceph('-type=cephfs'), undefined],

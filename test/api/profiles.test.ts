@@ -116,6 +116,7 @@ t.test('an opaque ID never comes back, and device names do', async (t) => {
 })
 
 t.test('strict takes a repeated name only with a request that fits', async (t) => {
+  await nomad.plugins.put('spec', { profile: 'strict', topology: { zone: 'a' } })
   const asked = { Name: 'db', RequestedCapacityMin: 2 * GIB, Parameters: { tier: 'fast' } }
   await create('spec', 'db', asked)
   t.match(await create('spec', 'same', { ...asked, RequestedCapacityMin: GIB }), { status: 200 })

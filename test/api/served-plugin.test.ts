@@ -1,7 +1,9 @@
 // `nomad-csi-mock plugin`, with the emulator as its client.
 import { existsSync, readFileSync } from 'node:fs'
+import { Client, credentials, status } from '@grpc/grpc-js'
 import t, { type Test } from 'tap'
 import { Connection } from '../../src/driver/grpc/connection.ts'
+import { METHODS } from '../../src/driver/grpc/protocol.ts'
 import { Redaction } from '../../src/driver/grpc/redaction.ts'
 import { Secrets } from '../../src/domain/secrets.ts'
 import { ending, runCommand, spawnCommand } from '../support/command.ts'
@@ -46,6 +48,41 @@ t.test('copies that name one file share their disks, which outlast a kill', asyn
   await t.rejects(client.call('DeleteSnapshot', { snapshotId: 's', secrets: Secrets.NONE }), { code: 'UNIMPLEMENTED' })
   t.has(await stopNode('SIGTERM'), { code: 0, stderr: '' })
   t.notOk(existsSync(path('node')))
+})
+
+t.test('strict holds any client to the specification', async (t) => {
+  const path = scratch(t)
+  await serve(t, ['--profile', 'strict', '--endpoint', `unix://${path('socket')}`], {})
+  const client = new Client(`unix://${path('socket')}`, credentials.createInsecure())
+  t.teardown(() => client.close())
+  const send = (rpc: keyof typeof METHODS, request: object) =>
+    new Promise<any>((resolve) => {
+      const { path, requestSerialize, responseDeserialize } = METHODS[rpc]
+      client.makeUnaryRequest(path, requestSerialize, responseDeserialize, request, (error, response) =>
+        resolve(error ? status[error.code] : response),
+      )
+    })
+
+  t.same((await send('GetPluginCapabilities', {})).capabilities, [
+    { service: { type: 'CONTROLLER_SERVICE' } },
+    { volume_expansion: { type: 'ONLINE' } },
+  ])
+  const whole = { mount: {}, access_mode: { mode: 'SINGLE_NODE_WRITER' } }
+  const create = (capability: object) => send('CreateVolume', { name: 'db', volume_capabilities: [whole, capability] })
+  for (const partial of [{ mount: {} }, { access_mode: whole.access_mode }, { mount: {}, access_mode: {} }]) {
+    t.equal(await create(partial), 'INVALID_ARGUMENT', JSON.stringify(partial))
+  }
+
+  const { volume_id } = (await create(whole)).volume
+  const target = { volume_id, target_path: path('target') }
+  const publish = (fields: object) =>
+    send('NodePublishVolume', { ...target, volume_capability: whole, staging_target_path: path('staging'), ...fields })
+  t.equal(await publish({ volume_capability: { mount: {} } }), 'INVALID_ARGUMENT')
+  t.equal(await publish({ staging_target_path: '' }), 'FAILED_PRECONDITION')
+  t.same([await publish({}), await publish({})], [{}, {}], 'a repeat is fine')
+  t.equal(await publish({ readonly: true }), 'ALREADY_EXISTS')
+  await send('NodeUnpublishVolume', target)
+  t.same(await publish({ readonly: true }), {})
 })
 
 t.test('a mistake gets one line', async (t) => {

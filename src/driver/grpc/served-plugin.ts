@@ -2,14 +2,15 @@
 import { mkdirSync, rmdirSync } from 'node:fs'
 import { CsiError, RPCS, type Rpc } from '../../domain/plugins/grpc.ts'
 import type { PluginOptions } from '../../domain/plugins/options.ts'
+import { PROFILES } from '../../domain/plugins/profiles/index.ts'
 import type { AttachedVolume } from '../../domain/plugins/storage.ts'
 import { MAX_INT64 } from '../../lang/int64.ts'
-import type { Endpoint, Fingerprint } from '../csi.ts'
+import type { CsiRequest, Endpoint, Fingerprint } from '../csi.ts'
 import type { Driver } from '../driver.ts'
 import { bytesOf, larger } from '../simulated/sizes.ts'
 import { at, text } from './codec.ts'
 import { INTRODUCTIONS, MESSAGES, volumeEntry } from './messages.ts'
-import { checkCall } from './required.ts'
+import { checkCall, checkCapabilities, checkPublish } from './required.ts'
 import type { Answer } from './server.ts'
 
 export interface ServedPlugin {
@@ -23,11 +24,20 @@ export interface ServedPlugin {
 
 type Handlers = Record<string, (request: unknown) => unknown>
 
+/** What is at each target path. */
+type Published = Map<string, CsiRequest<'NodePublishVolume'>>
+
 export function answersOf(plugin: ServedPlugin): Answer {
-  const published = new Map<string, string>()
+  const published: Published = new Map()
+  const { checksProtocol } = PROFILES[plugin.options.profile ?? 'sim']
   const handlers = { ...introductions(plugin.fingerprint), ...calls(plugin, published), ...reports(plugin, published) }
   return async (rpc, request) => {
     checkCall(plugin.fingerprint, rpc, request)
+    if (checksProtocol) checkCapabilities(rpc, request)
+    if (checksProtocol && rpc === 'NodePublishVolume') {
+      const wanted = MESSAGES.NodePublishVolume.request.read(request)
+      checkPublish(plugin.fingerprint, wanted, published.get(wanted.targetPath))
+    }
     const failure = plugin.options.fail?.[rpc]
     if (failure) throw new CsiError(failure.code, failure.message ?? '', '')
     return handlers[rpc]?.(request)
@@ -40,19 +50,21 @@ function introductions(fingerprint: Fingerprint): Handlers {
   return {
     Probe: () => INTRODUCTIONS.Probe.write(true),
     GetPluginInfo: () => INTRODUCTIONS.GetPluginInfo.write(fingerprint),
-    GetPluginCapabilities: () =>
-      INTRODUCTIONS.GetPluginCapabilities.write([
-        ...(capabilities.length > 0 ? (['CONTROLLER_SERVICE'] as const) : []),
-        ...(requiresTopologies ? (['VOLUME_ACCESSIBILITY_CONSTRAINTS'] as const) : []),
-      ]),
+    GetPluginCapabilities: () => ({
+      capabilities: [
+        capabilities.length > 0 && { service: { type: 'CONTROLLER_SERVICE' } },
+        requiresTopologies && { service: { type: 'VOLUME_ACCESSIBILITY_CONSTRAINTS' } },
+        [...capabilities, ...nodeCapabilities].includes('EXPAND_VOLUME') && { volume_expansion: { type: 'ONLINE' } },
+      ].filter(Boolean),
+    }),
     ControllerGetCapabilities: () => INTRODUCTIONS.ControllerGetCapabilities.write(capabilities),
     NodeGetCapabilities: () => INTRODUCTIONS.NodeGetCapabilities.write(nodeCapabilities),
     NodeGetInfo: () => INTRODUCTIONS.NodeGetInfo.write({ ...fingerprint, externalNodeId }),
   }
 }
 
-/** `published` has the volume at each target path. Nothing is mounted there: a task gets an empty folder. */
-function calls({ driver, endpoint, localPath }: ServedPlugin, published: Map<string, string>): Handlers {
+/** Nothing is mounted at a target path: a task gets an empty folder. */
+function calls({ driver, endpoint, localPath }: ServedPlugin, published: Published): Handlers {
   async function call<R extends Rpc>(rpc: R, wire: unknown): Promise<unknown> {
     const { request, response } = MESSAGES[rpc]
     return response.write(await driver.call(endpoint, rpc, request.read(wire)))
@@ -60,10 +72,10 @@ function calls({ driver, endpoint, localPath }: ServedPlugin, published: Map<str
   return {
     ...Object.fromEntries(RPCS.map((rpc) => [rpc, (wire: unknown) => call(rpc, wire)])),
     async NodePublishVolume(wire) {
-      const { volumeId, targetPath } = MESSAGES.NodePublishVolume.request.read(wire)
+      const request = MESSAGES.NodePublishVolume.request.read(wire)
       const response = await call('NodePublishVolume', wire)
-      published.set(targetPath, volumeId)
-      unless(['EEXIST', 'ENOENT'], () => mkdirSync(localPath(targetPath)))
+      published.set(request.targetPath, request)
+      unless(['EEXIST', 'ENOENT'], () => mkdirSync(localPath(request.targetPath)))
       return response
     },
     async NodeUnpublishVolume(wire) {
@@ -84,7 +96,7 @@ function unless(harmless: string[], work: () => void): void {
 }
 
 /** The calls that a profile may declare, and that Nomad never makes. */
-function reports({ driver, endpoint, options }: ServedPlugin, published: Map<string, string>): Handlers {
+function reports({ driver, endpoint, options }: ServedPlugin, published: Published): Handlers {
   async function volumeIn(request: unknown): Promise<AttachedVolume> {
     const volumeId = text.read(at(request, 'volume_id'))
     const volume = (await driver.volumes(endpoint.plugin)).find(({ id }) => id === volumeId)
@@ -100,7 +112,8 @@ function reports({ driver, endpoint, options }: ServedPlugin, published: Map<str
     async NodeGetVolumeStats(request) {
       const { id, bytes } = await volumeIn(request)
       const path = text.read(at(request, 'volume_path'))
-      if (published.get(path) !== id) throw new CsiError('NOT_FOUND', `volume ${id} is not published at ${path}`, '')
+      if (published.get(path)?.volumeId !== id)
+        throw new CsiError('NOT_FOUND', `volume ${id} is not published at ${path}`, '')
       return { usage: [{ available: String(bytes), total: String(bytes), unit: 'BYTES' }], volume_condition: {} }
     },
   }

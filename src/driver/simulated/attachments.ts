@@ -1,13 +1,16 @@
 // The calls that bring a disk to a node, and take it away. Nothing is ever really mounted.
-import { MULTI_NODE } from '../../domain/plugins/profiles/profile.ts'
+import { MULTI_NODE, type Occasion } from '../../domain/plugins/profiles/profile.ts'
 import type { Attachment, Disk } from '../../domain/plugins/storage.ts'
 import type { Capability, StringMap } from '../../domain/volumes/volume.ts'
 import type { CsiRequest, CsiResponse, VolumeCapability } from '../csi.ts'
 import { existingDisk, factsOf, findDisk } from './lookups.ts'
-import { checkContexts, unsupportedMode } from './requests.ts'
+import { unsupportedMode } from './modes.ts'
+import { checkContexts } from './requests.ts'
 import { enforce, nodeIdOf, type Simulation } from './simulation.ts'
 import { sizeFor } from './sizes.ts'
 import { fillAll } from './templates.ts'
+
+const READ_ONLY = 'read-only'
 
 export function isMultiNode({ accessMode }: Capability): boolean {
   return MULTI_NODE.some((mode) => mode === accessMode)
@@ -22,12 +25,12 @@ export function attach(
   { volumeId, nodeId: node, capability, readonly, context }: CsiRequest<'ControllerPublishVolume'>,
 ): CsiResponse<'ControllerPublishVolume'> {
   const { plugin, profile, options, storage } = simulation
-  checkMode(simulation, capability)
+  checkMode(simulation, 'attachment', capability)
   if (readonly && !options.capabilities.includes('PUBLISH_READONLY')) enforce(simulation, 'readOnlyAttach')
   const disk = existingDisk(simulation, volumeId)
   checkOwnContext(simulation, disk, context)
 
-  const use = `${readonly ? 'read-only' : 'writable'} ${capability.attachmentMode}`
+  const use = `${readonly ? READ_ONLY : 'writable'} ${capability.attachmentMode}`
   const earlier = storage.attachments(plugin, volumeId).find((attachment) => attachment.node === node)
   if (earlier?.use && earlier.use !== use) {
     enforce(simulation, 'attachedOtherwise', { volume: volumeId, node, modes: earlier.use })
@@ -43,7 +46,12 @@ function newAttachment(
   { node, use }: Omit<Attachment, 'slot'>,
 ): Attachment {
   const { plugin, profile, options, storage } = simulation
-  checkSharing(simulation, disk, capability, node)
+  const onlyReads = (how: Attachment['use']): boolean => how.startsWith(READ_ONLY)
+  const isAmongReaders =
+    profile.sharesAmongReaders &&
+    onlyReads(use) &&
+    storage.attachments(plugin, disk.id).every((other) => onlyReads(other.use))
+  if (!isAmongReaders) checkSharing(simulation, disk, capability, node)
   if (profile.errors.unknownNode && !storage.runsOn(plugin, node)) enforce(simulation, 'unknownNode', { node })
   // Only under a limit are a node's disks few enough to look at on every call.
   const { maxVolumes = 0 } = options
@@ -77,11 +85,12 @@ export function detach(simulation: Simulation, { volumeId, nodeId }: CsiRequest<
 export function mount(simulation: Simulation, request: CsiRequest<'NodeStageVolume'>, path: string): void {
   const { plugin, endpoint, storage } = simulation
   const { volumeId, capability, context = {}, publishContext } = request
-  checkMode(simulation, capability)
+  checkMode(simulation, 'mount', capability)
   checkContexts(simulation, context, publishContext)
   const disk = findDisk(simulation, volumeId, 'unknownDiskAtMount')
   if (!disk) return
   checkOwnContext(simulation, disk, context)
+  checkAttachmentMode(simulation, disk, capability)
   if (!guardsMounts(simulation)) return
   const node = nodeIdOf(simulation)
   checkSharing(simulation, disk, capability, node)
@@ -106,9 +115,15 @@ function guardsMounts({ profile, options }: Simulation): boolean {
 }
 
 /** Nomad does not hold a job's modes to those of its volume, so a plugin may first meet them here. */
-function checkMode(simulation: Simulation, capability: VolumeCapability): void {
-  const badMode = unsupportedMode(simulation, [capability])
+function checkMode(simulation: Simulation, occasion: Occasion, capability: VolumeCapability): void {
+  const badMode = unsupportedMode(simulation, occasion, [capability])
   if (badMode) throw badMode
+}
+
+function checkAttachmentMode(simulation: Simulation, { id, capabilities }: Disk, { attachmentMode }: Capability): void {
+  const [first] = capabilities
+  if (!first || capabilities.some((had) => had.attachmentMode === attachmentMode)) return
+  enforce(simulation, 'exceedsCapabilities', { volume: id, modes: first.attachmentMode })
 }
 
 function checkOwnContext(simulation: Simulation, { id, context: own }: Disk, context: StringMap): void {
@@ -117,10 +132,11 @@ function checkOwnContext(simulation: Simulation, { id, context: own }: Disk, con
 }
 
 function checkSharing(simulation: Simulation, disk: Disk, capability: Capability, node: string): void {
-  const { sharing = [] } = simulation.profile
+  const { sharing = [], sharedModes = MULTI_NODE } = simulation.profile
+  const isShared = ({ accessMode }: Capability): boolean => sharedModes.some((mode) => mode === accessMode)
   // Of a disk that was made elsewhere, the request is all that is known.
   const modes = { disk: disk.capabilities.length > 0 ? disk.capabilities : [capability], request: [capability] }
-  if (sharing.every((side) => modes[side].some(isMultiNode))) return
+  if (sharing.every((side) => modes[side].some(isShared))) return
   const others = nodesUsing(simulation, disk.id).filter((other) => other !== node)
   if (others.length > 0)
     enforce(simulation, 'secondNode', { ...factsOf(simulation, disk), node, nodes: others.join(', ') })

@@ -7,7 +7,10 @@ import type { Int64 } from '../../lang/int64.ts'
 import type { CsiRequest } from '../csi.ts'
 import { isMultiNode } from './attachments.ts'
 import { existingDisk, idTemplate, withSeed } from './lookups.ts'
-import { checkName, checkParameters, effectiveParameters, folded, reader, unsupportedMode } from './requests.ts'
+import { unsupportedMode } from './modes.ts'
+import { checkParameters, comparedParameters, folded, reader } from './parameters.ts'
+import { placement } from './placement.ts'
+import { checkName } from './requests.ts'
 import { enforce, refusal, zoneIn, type Simulation } from './simulation.ts'
 import { checkPool, sizeFor } from './sizes.ts'
 import { restorableSnapshot } from './snapshots.ts'
@@ -20,9 +23,9 @@ export function createVolume(simulation: Simulation, request: Request): StorageV
   const { plugin, profile, options, storage } = simulation
   const { name, range, source, parameters } = request
   checkRequest(simulation, request)
-  const topologies = placement(simulation, request.topologies)
+  const topologies = placement(simulation, request)
   const facts = factsFor(simulation, request, topologies)
-  const template = idTemplate(simulation, 'volume', facts.parameter)
+  const template = idTemplate(simulation, 'volume', reader(simulation, parameters))
   const known = isOpaque(template) ? storage.diskNamed(plugin, name) : storage.disk(plugin, fill(template, facts))
 
   const capabilities = request.capabilities.map(({ accessMode, attachmentMode }) => ({ accessMode, attachmentMode }))
@@ -35,6 +38,7 @@ export function createVolume(simulation: Simulation, request: Request): StorageV
   const bytes = sizeFor(simulation, range, { name }, sizeOfSource(simulation, request))
   if (known) return reported(simulation, known)
 
+  checkClone(simulation, request)
   checkPool(simulation, bytes)
   const seeded = withSeed(simulation, template, facts, (id) => storage.disk(plugin, id) !== undefined)
   const context = options.context ?? contextFor(simulation, parameters, seeded)
@@ -55,12 +59,24 @@ function checkRepeat(simulation: Simulation, known: Disk, wanted: Wanted, reques
 }
 
 function checkRequest(simulation: Simulation, { name, parameters, capabilities, source }: Request): void {
-  checkName(simulation, name)
-  const badMode = unsupportedMode(simulation, capabilities, { name, parameters, hasSource: !!idOf(source) })
+  checkName(simulation, name, 'nameForm')
+  const volume = { name, parameter: reader(simulation, parameters), hasSource: !!idOf(source) }
+  const badMode = unsupportedMode(simulation, 'creation', capabilities, volume)
   if (badMode) throw badMode
   checkParameters(simulation, parameters)
   const key = source.volumeId ? 'CLONE_VOLUME' : 'CREATE_DELETE_SNAPSHOT'
   if (idOf(source) && !simulation.options.capabilities.includes(key)) enforce(simulation, 'unsupportedSource', { key })
+}
+
+function checkClone(simulation: Simulation, { source, parameters }: Request): void {
+  const { plugin, profile, storage } = simulation
+  const { inherited } = profile.parameters ?? {}
+  const original = inherited && storage.disk(plugin, source.volumeId)
+  // A disk that was made elsewhere has no name, and its parameters are not known.
+  if (!inherited || !original?.name) return
+  const [had, wanted] = [reader(simulation, original.parameters), reader(simulation, parameters)]
+  const key = inherited.find((candidate) => had(candidate)?.toLowerCase() !== wanted(candidate)?.toLowerCase())
+  if (key) enforce(simulation, 'cloneDiffers', { key, choices: had(key) ? `"${had(key)}"` : 'the default' })
 }
 
 function idOf({ snapshotId, volumeId }: ContentSource): string {
@@ -71,24 +87,6 @@ function sizeOfSource(simulation: Simulation, { name, source: { snapshotId, volu
   if (snapshotId) return restorableSnapshot(simulation, snapshotId, name).bytes
   if (!volumeId) return 0
   return simulation.storage.diskBytes(simulation.plugin, volumeId) ?? existingDisk(simulation, volumeId).bytes
-}
-
-/** Where a new disk can be reached from: the first topology that is asked for, or else the plugin's own. */
-export function placement(simulation: Simulation, requested: Request['topologies']): StringMap[] {
-  const { profile, options } = simulation
-  const asked = [...(requested?.preferred ?? []), ...(requested?.required ?? [])]
-  const keys = typeof profile.zoneKeys === 'object' ? profile.zoneKeys : undefined
-  const hasZone = (segments: StringMap = {}): boolean => keys?.some((key) => segments[key]) ?? false
-
-  if (keys && hasZone(options.topology)) {
-    if (asked.length > 0 && !asked.some(hasZone)) enforce(simulation, 'missingTopologyKey', { key: keys[0] })
-    // A `topology` option may give the nodes only one of the key's names.
-    const key = keys.find((candidate) => options.topology?.[candidate]) ?? keys[0]
-    return [{ [key]: zoneIn(simulation, ...asked, options.topology) }]
-  }
-  const takesAny = profile.zoneKeys === 'any' || options.topology !== profile.options.topology
-  const segments = takesAny ? (asked[0] ?? options.topology) : undefined
-  return segments ? [segments] : []
 }
 
 function factsFor(simulation: Simulation, request: Request, topologies: StringMap[]): Facts {
@@ -112,7 +110,7 @@ function contextFor(simulation: Simulation, parameters: StringMap, facts: Facts)
 }
 
 function reported({ profile }: Simulation, { id, bytes, source, topologies, context }: Disk): StorageVolume {
-  return { id, bytes: profile.sizes.isHidden ? 0 : bytes, source, topologies, context }
+  return { id, bytes: profile.sizes.isNominal ? 0 : bytes, source, topologies, context }
 }
 
 const ASPECT_WORDS: Partial<Record<Aspect, string>> = { minimum: 'size', range: 'size' }
@@ -127,8 +125,8 @@ const FITS: Record<Aspect, (known: Disk, wanted: Wanted, request: Request, simul
   source: (known, wanted) => isDeepStrictEqual(known.source, wanted.source),
   parameters: (known, wanted, _, simulation) =>
     isDeepStrictEqual(
-      effectiveParameters(simulation, known.parameters),
-      effectiveParameters(simulation, wanted.parameters),
+      comparedParameters(simulation, known.parameters),
+      comparedParameters(simulation, wanted.parameters),
     ),
   capabilities: (known, wanted) =>
     wanted.capabilities.every((capability) => known.capabilities.some((had) => isDeepStrictEqual(had, capability))),

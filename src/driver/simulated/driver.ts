@@ -8,7 +8,7 @@ import type { Store } from '../../store/store.ts'
 import type { CsiRequest, CsiResponse, Endpoint, Fingerprint } from '../csi.ts'
 import type { Driver } from '../driver.ts'
 import { SIMULATED_CALLS } from './calls.ts'
-import { checkSecrets } from './requests.ts'
+import { checkLimits, checkSecrets } from './requests.ts'
 import { nodeIdOf, simulationOf, type Simulation } from './simulation.ts'
 import { snapshotAt } from './snapshots.ts'
 import { deletionOf, seedDisk, withNodes } from './volumes.ts'
@@ -53,6 +53,7 @@ export function simulatedDriver(
       const simulation = running(endpoint)
       const failure = configuredFailure(simulation.options, rpc)
       if (failure) throw failure
+      checkLimits(simulation, request)
       if ('secrets' in request) checkSecrets(simulation, rpc, request.secrets)
       return SIMULATED_CALLS[rpc](simulation, request)
     },

@@ -2,7 +2,7 @@
 import type { Rule } from '../../domain/plugins/profiles/rules.ts'
 import type { Disk } from '../../domain/plugins/storage.ts'
 import type { Page, PageRequest } from '../csi.ts'
-import { reader } from './requests.ts'
+import { isSet, reader, type Reader } from './parameters.ts'
 import { enforce, refusal, type Simulation } from './simulation.ts'
 import { fill, formOf, isOpaque, type Facts } from './templates.ts'
 
@@ -12,9 +12,11 @@ const ANY_SNAPSHOT = 'snap-{hex:16}'
 export function idTemplate(
   { profile: { ids } }: Simulation,
   kind: 'volume' | 'snapshot',
-  parameter: Facts['parameter'] = () => undefined,
+  parameter: Reader = () => undefined,
 ): string {
-  const variant = ids.variants?.find((candidate) => candidate[kind] && candidate.parameters.every(parameter))
+  const variant = ids.variants?.find(
+    (candidate) => candidate[kind] && candidate.with.every((setting) => isSet(parameter, setting)),
+  )
   return (variant ?? ids)[kind] ?? ANY_SNAPSHOT
 }
 
@@ -41,7 +43,8 @@ export function findDisk(simulation: Simulation, id: string, ifMissing?: Rule): 
   const disk = simulation.storage.disk(simulation.plugin, id)
   if (disk) return disk
   const { volumeForm } = simulation.profile.ids
-  if (volumeForm?.test(id) === false) enforce(simulation, 'malformedId', { volume: id, choices: volumeForm.source })
+  if (volumeForm?.test(id) === false)
+    enforce(simulation, 'malformedId', { volume: id, choices: volumeForm.description })
   if (ifMissing) enforce(simulation, ifMissing, { volume: id })
   return undefined
 }

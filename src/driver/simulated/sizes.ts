@@ -7,11 +7,12 @@ import type { Facts } from './templates.ts'
 
 export const larger = (a: Int64, b: Int64): Int64 => (a > b ? a : b)
 
-/** `sourceBytes` is the size of what it is filled from. */
-export function sizeFor(simulation: Simulation, range: CapacityRange, facts: Facts = {}, sourceBytes?: Int64): Int64 {
+/** `ofSource` is the size of what it is filled from. */
+export function sizeFor(simulation: Simulation, range: CapacityRange, facts: Facts = {}, ofSource?: Int64): Int64 {
   const { sizes, errors, isLenient } = simulation.profile
   const { least = 0, leastLimit = 0 } = sizes
   const { requiredBytes } = range
+  const sourceBytes = sizes.ignoresSource ? undefined : ofSource
   const limit = range.limitBytes < leastLimit ? 0 : range.limitBytes
   if (requiredBytes < 0 || range.limitBytes < 0) enforce(simulation, 'negativeSize', facts)
   if (requiredBytes <= 0 && limit > 0) enforce(simulation, 'noMinimum', facts)

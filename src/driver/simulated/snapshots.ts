@@ -1,8 +1,9 @@
 import { parseWait } from '../../domain/plugins/options.ts'
-import type { Snapshot, StoredSnapshot } from '../../domain/plugins/storage.ts'
+import type { Disk, Snapshot, StoredSnapshot } from '../../domain/plugins/storage.ts'
 import type { CsiRequest, CsiResponse } from '../csi.ts'
 import { existingDisk, idTemplate, page, withSeed } from './lookups.ts'
-import { checkKnownParameters, checkName, reader } from './requests.ts'
+import { checkKnownParameters, reader } from './parameters.ts'
+import { checkName } from './requests.ts'
 import { enforce, refusal, type Simulation } from './simulation.ts'
 import { fill, formOf, isOpaque } from './templates.ts'
 
@@ -11,12 +12,12 @@ export function createSnapshot(
   { volumeId, name, parameters }: CsiRequest<'CreateSnapshot'>,
 ): Snapshot {
   const { plugin, options, storage, clock } = simulation
-  checkName(simulation, name)
+  checkName(simulation, name, 'snapshotNameForm')
   checkKnownParameters(simulation, 'CreateSnapshot', parameters)
-  const disk = existingDisk(simulation, volumeId)
+  const disk = sourceOf(simulation, volumeId)
   const parameter = reader(simulation, disk.context, disk.parameters, parameters)
   const facts = { name, volume: volumeId, source: disk.name, parameter }
-  const template = idTemplate(simulation, 'snapshot', parameter)
+  const template = idTemplate(simulation, 'snapshot', reader(simulation, parameters))
   const known =
     storage.snapshotNamed(plugin, name) ??
     (isOpaque(template) ? undefined : storage.snapshot(plugin, fill(template, facts)))
@@ -34,6 +35,13 @@ export function createSnapshot(
   const snapshot = { id, name, volumeId, bytes: disk.bytes, createdSeconds: Math.floor(now / 1000), readyAt }
   storage.putSnapshot(plugin, snapshot)
   return reported(simulation, snapshot)
+}
+
+function sourceOf(simulation: Simulation, id: string): Pick<Disk, 'name' | 'bytes' | 'context' | 'parameters'> {
+  const { plugin, profile, storage } = simulation
+  const { name, ...context } = profile.ids.folderForm?.exec(id)?.groups ?? {}
+  if (!name) return existingDisk(simulation, id)
+  return storage.disk(plugin, id) ?? { name, bytes: 0, context, parameters: {} }
 }
 
 export function listSnapshots(

@@ -5,9 +5,10 @@ import type { StorageTables } from '../../store/storage.ts'
 import type { CsiRequest, CsiResponse } from '../csi.ts'
 import type { Deletion } from '../driver.ts'
 import { isMultiNode, nodesUsing } from './attachments.ts'
-import { placement } from './create.ts'
 import { existingDisk, factsOf, findDisk, page } from './lookups.ts'
-import { unsupportedMode } from './requests.ts'
+import { unsupportedMode } from './modes.ts'
+import { isSet, reader } from './parameters.ts'
+import { placement } from './placement.ts'
 import { enforce, refusal, type Simulation } from './simulation.ts'
 import { bytesOf, checkPool, larger, sizeFor } from './sizes.ts'
 
@@ -19,7 +20,7 @@ export function seedDisk(simulation: Simulation, id: string, { capacity, context
     name: '',
     bytes: profile.sizes.default,
     source: { snapshotId: '', volumeId: '' },
-    topologies: placement(simulation, null),
+    topologies: placement(simulation),
     parameters: {},
     capabilities: [],
     context: {},
@@ -30,19 +31,30 @@ export function seedDisk(simulation: Simulation, id: string, { capacity, context
 }
 
 export function deletionOf({ profile }: Simulation, id: string): Deletion {
-  return { keepsDisk: profile.ids.keptForm?.test(id), takesSnapshots: profile.deletesSnapshotsWithVolume }
+  return { keepsDisk: profile.ids.keptForm?.test(id), snapshotsTaken: profile.dependents?.snapshotForm }
 }
 
 export function deleteVolume(simulation: Simulation, { volumeId }: CsiRequest<'DeleteVolume'>): void {
-  const { plugin, profile, storage } = simulation
+  const { plugin, storage } = simulation
   const disk = storage.disk(plugin, volumeId)
-  const { keepsDisk, takesSnapshots } = deletionOf(simulation, volumeId)
+  const { keepsDisk, snapshotsTaken } = deletionOf(simulation, volumeId)
   if (!disk || keepsDisk) return
   const nodes = nodesUsing(simulation, volumeId).join(', ')
   if (nodes) enforce(simulation, 'deleteAttached', { ...factsOf(simulation, disk), nodes })
-  if (profile.errors.deleteWithClones && storage.hasCopies(plugin, volumeId)) enforce(simulation, 'deleteWithClones')
-  if (takesSnapshots) storage.deleteSnapshotsOf(plugin, volumeId)
+  if (hasDependentCopies(simulation, volumeId)) enforce(simulation, 'deleteWithClones')
+  const taken = snapshotsTaken ? storage.snapshotIdsOf(plugin, volumeId).filter((id) => snapshotsTaken.test(id)) : []
+  for (const id of taken) storage.deleteSnapshot(plugin, id)
   storage.deleteDisk(plugin, volumeId)
+}
+
+function hasDependentCopies(simulation: Simulation, id: string): boolean {
+  const { plugin, profile, storage } = simulation
+  if (!profile.dependents) return false
+  const { snapshotForm, cloneUnless, restoreUnless } = profile.dependents
+  return storage.copiesOf(plugin, id).some(({ source: { snapshotId }, parameters }) => {
+    const valueOf = reader(simulation, parameters)
+    return snapshotId ? snapshotForm.test(snapshotId) && !isSet(valueOf, restoreUnless) : !isSet(valueOf, cloneUnless)
+  })
 }
 
 export function validateVolume(
@@ -53,7 +65,7 @@ export function validateVolume(
   const disk = findDisk(simulation, volumeId, 'unknownDiskAtRegister')
   if (!disk && isLenient) seedDisk(simulation, volumeId, {})
 
-  const badMode = unsupportedMode(simulation, capabilities)
+  const badMode = unsupportedMode(simulation, 'validation', capabilities)
   if (badMode && refusesUnconfirmed) throw badMode
   const isForOneNode = sharing?.includes('disk') && !!disk?.capabilities.length && !disk.capabilities.some(isMultiNode)
   const isConfirmed =
@@ -83,6 +95,9 @@ export function expandVolume(
   simulation: Simulation,
   { volumeId, range, capability }: CsiRequest<'ControllerExpandVolume'>,
 ): CsiResponse<'ControllerExpandVolume'> {
+  if (simulation.profile.sizes.isNominal && !findDisk(simulation, volumeId)) {
+    return { bytes: sizeFor(simulation, range), nodeExpansionRequired: false }
+  }
   const disk = existingDisk(simulation, volumeId)
   const bytes = larger(sizeFor(simulation, range, { name: disk.name }), disk.bytes)
   checkPool(simulation, BigInt(bytes) - BigInt(disk.bytes))

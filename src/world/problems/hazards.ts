@@ -49,10 +49,14 @@ const EFFECTS: Effects = {
 
   DeleteVolume({ store, driver, target, volume }, { volumeId }) {
     const disk = nameDisk(store, diskKey(target, volumeId), volume)
-    const { keepsDisk, takesSnapshots } = driver.deletionOf(target, volumeId)
+    const { keepsDisk, snapshotsTaken } = driver.deletionOf(target, volumeId)
     if (keepsDisk) return store.contents.put({ ...disk, isCreated: false })
     store.writableMounts.deleteAll(disk)
-    return removed(store, disk, takesSnapshots ? store.contents.snapshotsOf(disk) : [])
+    return removed(
+      store,
+      disk,
+      snapshotsTaken ? store.contents.snapshotsOf(disk).filter(({ id }) => snapshotsTaken.test(id)) : [],
+    )
   },
 
   DeleteSnapshot: ({ store, target }, { snapshotId }) =>

@@ -1,4 +1,5 @@
 // democratic-csi/democratic-csi. One image serves many backends, of which those on ZFS share a controller.
+import { matching } from './forms.ts'
 import { GIB, type Profile } from './profile.ts'
 
 /** Settings that change which names and modes the driver takes. */
@@ -36,12 +37,20 @@ const ZFS = {
   ids: {
     volume: '{name}',
     snapshot: '{volume}@{name}',
-    variants: [{ parameters: ['detachedSnapshots'], snapshot: '{volume}/{name}' }],
-    nameForm: /^[a-z\d][\w-]{0,127}$/i,
+    variants: [{ with: [{ key: 'detachedSnapshots', value: 'true' }], snapshot: '{volume}/{name}' }],
+    nameForm: matching(
+      /^[a-z\d][\w-]{0,127}$/i,
+      'up to 128 letters, digits, "_" and "-", and start with a letter or a digit',
+    ),
+    snapshotNameForm: matching(/^[\w:.+-]+$/, 'made of letters, digits, "_", "-", ":", "." and "+"'),
   },
   repeatMustMatch: ['range'],
-  parameters: { defaults: { detachedSnapshots: 'false' } },
-  deletesSnapshotsWithVolume: true,
+  parameters: { prefix: /^democratic-csi\.org\/([^/]+\/)?/ },
+  dependents: {
+    snapshotForm: /@/,
+    cloneUnless: { key: 'detachedVolumesFromVolumes', value: 'true' },
+    restoreUnless: { key: 'detachedVolumesFromSnapshots', value: 'true' },
+  },
   errors: {
     badName: ['INVALID_ARGUMENT', 'name "{name}" has invalid characters, or is too long'],
     limitTooLow: ['OUT_OF_RANGE', 'required volume capacity is greater than limit'],
@@ -60,7 +69,7 @@ export const democraticNfs: Profile = {
     nodeCapabilities: ['STAGE_UNSTAGE_VOLUME', 'GET_VOLUME_STATS'],
   },
   detect: detection('nfs'),
-  sizes: { default: GIB, fillsLimit: true },
+  sizes: { default: GIB, fillsLimit: true, ignoresSource: true },
   modes: [
     { attachment: 'block-device', error: ['INVALID_ARGUMENT', 'invalid access_type block'] },
     { fsTypeOtherThan: ['nfs', 'cifs'], error: ['INVALID_ARGUMENT', 'invalid fs_type {fsType}'] },
@@ -78,11 +87,7 @@ export const democraticNfs: Profile = {
       share: 'missing share in volume_context',
     },
   },
-  errors: {
-    ...ZFS.errors,
-    limitBelowSource: ['OUT_OF_RANGE', 'the source has {sourceBytes} bytes'],
-    deleteWithClones: ['FAILED_PRECONDITION', 'filesystem has dependent clones'],
-  },
+  errors: { ...ZFS.errors, deleteWithClones: ['FAILED_PRECONDITION', 'filesystem has dependent clones'] },
 }
 
 /** As `zfs-generic-iscsi`. Nothing keeps a second node from logging in to a disk's target. */
@@ -94,7 +99,13 @@ export const democraticIscsi: Profile = {
     nodeCapabilities: ['STAGE_UNSTAGE_VOLUME', 'GET_VOLUME_STATS', 'EXPAND_VOLUME'],
   },
   detect: detection('iscsi'),
-  sizes: { default: GIB, fillsLimit: true, unit: 16 * 1024, growsOnNode: ['file-system', 'block-device'] },
+  sizes: {
+    default: GIB,
+    fillsLimit: true,
+    ignoresSource: true,
+    unit: 16 * 1024,
+    growsOnNode: ['file-system', 'block-device'],
+  },
   modes: [
     {
       attachment: 'file-system',

@@ -1,6 +1,8 @@
+import { BOOLEAN, matching, oneOf } from './forms.ts'
 import { READERS, type Profile } from './profile.ts'
 
 const UNSUPPORTED = 'Volume capabilities not supported'
+const S3_FILES = { key: 'provisioningMode', value: 's3files-ap' }
 
 /** kubernetes-sigs/aws-efs-csi-driver. Any file system that an ID names is taken to exist. */
 export const efs: Profile = {
@@ -14,8 +16,15 @@ export const efs: Profile = {
   detect: { image: /aws-efs-csi-driver/ },
   ids: {
     volume: 'efs:fs-0{hex:16}::fsap-0{hex:16}',
-    variants: [{ parameters: ['fileSystemId'], volume: 'efs:{param:fileSystemId}::fsap-0{hex:16}' }],
-    volumeForm: /^(efs:)?fs-[\da-f]+(:[^:]*(:(fsap-[\da-f]+)?)?)?$/,
+    variants: [
+      { with: [S3_FILES, { key: 'fileSystemId' }], volume: 's3files:{param:fileSystemId}::fsap-0{hex:16}' },
+      { with: [S3_FILES], volume: 's3files:fs-0{hex:16}::fsap-0{hex:16}' },
+      { with: [{ key: 'fileSystemId' }], volume: 'efs:{param:fileSystemId}::fsap-0{hex:16}' },
+    ],
+    volumeForm: matching(
+      /^(efs:|s3files:)?fs-[\da-f]{8,40}(:[^:]*(:(fsap-[\da-f]{8,40})?)?)?$/,
+      'of the form [efs:|s3files:]fs-HEX[:PATH[:fsap-HEX]], where HEX is 8 to 40 hex digits',
+    ),
     keptForm: /^(?!.*:fsap-)/,
     node: 'i-0{hex:16}',
     nodeForm: /^i-[\da-f]+$/,
@@ -30,6 +39,11 @@ export const efs: Profile = {
       attachment: 'block-device',
       error: ['INVALID_ARGUMENT', `${UNSUPPORTED}: only filesystem volumes are supported`],
     },
+    {
+      on: ['creation'],
+      fsTypeOtherThan: ['efs', 's3files'],
+      error: ['INVALID_ARGUMENT', 'Volume fstype not supported: invalid fstype: {fsType}'],
+    },
   ],
   repeatMustMatch: [],
   parameters: {
@@ -40,13 +54,50 @@ export const efs: Profile = {
         text: 'Missing fileSystemId parameter',
       },
     ],
-    values: { provisioningMode: /^efs-ap$/, fileSystemId: /^fs-\w+$/ },
-    pairs: [['gidRangeStart', 'gidRangeEnd']],
+    values: [
+      {
+        keys: ['provisioningMode'],
+        form: oneOf('efs-ap', 's3files-ap'),
+        text: "Provisioning mode {value} is not supported. Only Access point provisioning 'efs-ap' or 's3files-ap' are supported",
+      },
+      {
+        keys: ['fileSystemId'],
+        form: matching(/^(fs-[\da-f]{8,40})?$/, '"fs-" and 8 to 40 hex digits'),
+        text: 'File System does not exist: {value}',
+      },
+      {
+        keys: ['uid', 'gid', 'gidRangeStart', 'gidRangeEnd'],
+        form: matching(/^\+?\d+$/, 'a number'),
+        text: 'Failed to parse invalid {key}: parsing "{value}": invalid syntax',
+      },
+      {
+        keys: ['reuseAccessPoint', 'enforceZoneAffinity', 'enableTagging'],
+        form: BOOLEAN,
+        text: 'Invalid value for {key} parameter',
+      },
+    ],
+    pairs: [
+      { key: 'gidRangeStart', needs: { key: 'gidRangeEnd' }, text: 'Missing gidRangeEnd parameter' },
+      { key: 'gidRangeEnd', needs: { key: 'gidRangeStart' }, text: 'Missing gidRangeStart parameter' },
+    ],
   },
-  contexts: { known: ['mounttargetip', 'mounttargetipmap', 'crossaccount', 'encryptInTransit'] },
+  contexts: {
+    known: [
+      'mounttargetip',
+      'mounttargetipmap',
+      'crossaccount',
+      'encryptInTransit',
+      'storage.kubernetes.io/csiProvisionerIdentity',
+    ],
+    values: [
+      {
+        keys: ['encryptInTransit', 'crossaccount'],
+        form: BOOLEAN,
+        text: 'Volume context property "{key}" must be a boolean value',
+      },
+    ],
+  },
   errors: {
-    badParameter: ['INVALID_ARGUMENT', 'Invalid {key} parameter'],
-    unpairedParameter: ['INVALID_ARGUMENT', 'Missing {key} parameter'],
     unsupportedSource: ['INVALID_ARGUMENT', 'Volume content sources are not supported'],
     malformedId: ['NOT_FOUND', 'Volume not found: volume ID "{volume}" is invalid'],
     unknownContext: ['INVALID_ARGUMENT', 'Volume context property {key} not supported.'],

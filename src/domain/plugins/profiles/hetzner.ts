@@ -1,4 +1,11 @@
+import { listOf, matching } from './forms.ts'
 import { GIB, MULTI_NODE, type Profile } from './profile.ts'
+
+// The driver cuts a long value short, so only its characters are checked.
+const LABELS = listOf(
+  /^(\s*([a-z\d][\w.-]{0,254}\/)?[a-z\d]([\w.-]{0,61}[a-z\d])?\s*(=\s*([a-z\d]([\w.-]*[a-z\d])?\s*)?)?)?$/i,
+  'a list such as "team=db,tier=fast", whose keys and values have only letters, digits, "-", "_" and "."',
+)
 
 /** hetznercloud/csi-driver */
 export const hetzner: Profile = {
@@ -11,7 +18,7 @@ export const hetzner: Profile = {
     topology: { 'csi.hetzner.cloud/location': 'fsn1' },
   },
   detect: { image: /hcloud-csi-driver|hetznercloud\/csi-driver/ },
-  ids: { volume: '1{digits:11}', volumeForm: /^\d+$/, node: '1{digits:8}', nodeForm: /^\d+$/ },
+  ids: { volume: '1{digits:11}', volumeForm: matching(/^\d+$/, 'a number'), node: '1{digits:8}', nodeForm: /^\d+$/ },
   zoneKeys: ['csi.hetzner.cloud/location'],
   sizes: {
     default: 10 * GIB,
@@ -28,6 +35,10 @@ export const hetzner: Profile = {
   ],
   sharing: ['disk', 'request'],
   repeatMustMatch: ['range', 'topology'],
+  parameters: {
+    ignoresCase: true,
+    values: [{ keys: ['labels'], form: LABELS, text: 'invalid volume labels: {value}' }],
+  },
   contexts: {
     volume: { fsFormatOptions: '{param:fsFormatOptions}' },
     publish: { devicePath: '/dev/disk/by-id/scsi-0HC_Volume_{volume}' },

@@ -22,8 +22,10 @@ export const portworx: Profile = {
   sizes: { default: GIB, unit: GIB },
   modes: [
     {
+      on: ['creation', 'validation'],
       access: MULTI_NODE,
-      attachment: 'block-device',
+      beside: { attachment: 'block-device' },
+      unless: { parameter: { key: 'backend', value: 'pure_block' } },
       error: ['INVALID_ARGUMENT', 'Shared raw block volumes are not supported'],
     },
   ],

@@ -2,6 +2,7 @@
 import type { ACCESS_MODES, ATTACHMENT_MODES, StringMap } from '../../volumes/volume.ts'
 import type { ControllerCapability, NodeCapability } from '../capabilities.ts'
 import type { GrpcCode, Rpc } from '../grpc.ts'
+import type { Form } from './forms.ts'
 import type { Rule } from './rules.ts'
 
 export const MIB = 2 ** 20
@@ -18,16 +19,42 @@ export type ErrorText = readonly [code: GrpcCode, text: Template]
 type AccessMode = (typeof ACCESS_MODES)[number]
 type AttachmentMode = (typeof ATTACHMENT_MODES)[number]
 
-/** Refuses a capability that meets all of its conditions. */
-export interface ModeRule {
+/** A parameter, or a key of a context, that is set: to `value`, or else to anything but its default. */
+export interface Setting {
+  key: string
+  value?: string
+  /** All the ways to write `value`, where the driver takes more than one. */
+  spellings?: RegExp
+}
+
+/** Holds the values of these keys to a form, even empty ones. A key with `*` is a pattern. */
+export interface ValueRule {
+  keys: readonly string[]
+  form: Form
+  /** Of an `INVALID_ARGUMENT`. */
+  text: Template
+}
+
+/** The capabilities that meet all of these conditions. */
+export interface Modes {
   access?: readonly AccessMode[]
   attachment?: AttachmentMode
   /** A file system type is given, and is none of these. */
   fsTypeOtherThan?: readonly string[]
-  /** The request has both attachment modes. */
-  isMixed?: true
-  /** Either lifts the rule. Such a rule holds only when a volume is created. */
-  unless?: { hasSource?: true; parameter?: readonly [key: string, value: string] }
+}
+
+export type Occasion = 'creation' | 'validation' | 'attachment' | 'mount'
+
+/** Refuses a capability. */
+export interface ModeRule extends Modes {
+  /** Default: all. */
+  on?: readonly Occasion[]
+  /** The rule holds only if the request also has such a capability. */
+  beside?: Modes
+  /** The rule holds only for a new volume with one of these parameters. */
+  with?: readonly Setting[]
+  /** Any of these lifts the rule. Only a new volume has a source or a parameter. */
+  unless?: { hasSource?: true; parameter?: Setting; beside?: readonly Modes[] }
   error: ErrorText
 }
 
@@ -63,24 +90,30 @@ export interface Profile {
    * restores a snapshot that `snapshotsReady` holds back.
    */
   isLenient?: true
+  /** Served over gRPC, it refuses the malformed calls that only a client other than Nomad can make. */
+  checksProtocol?: true
 
   ids: {
     volume: Template
     snapshot?: Template
-    /** The forms that take their place where the request has all these parameters. The first that fits counts. */
-    variants?: readonly { parameters: readonly string[]; volume?: Template; snapshot?: Template }[]
+    /** The forms that take their place where the request has all these settings. The first that fits counts. */
+    variants?: readonly { with: readonly Setting[]; volume?: Template; snapshot?: Template }[]
     /** Default: the node's name. */
     node?: Template
     /** A node's name that is of this form is its ID already. */
     nodeForm?: RegExp
-    volumeForm?: RegExp
-    nameForm?: RegExp
+    volumeForm?: Form
+    nameForm?: Form
+    snapshotNameForm?: Form
+    /** An ID of this form names a folder that is taken to exist. Its groups are `name`, and keys of its context. */
+    folderForm?: RegExp
     /** Deleting a volume whose ID is of this form succeeds, and leaves its data. */
     keptForm?: RegExp
   }
 
   /** The segment that places a volume, and other names that a request may give it. `any` takes a topology whole. */
   zoneKeys?: readonly [string, ...string[]] | 'any'
+  twoZonesWith?: Setting
 
   sizes: {
     /** Where no minimum is given. A lower maximum caps it, unless the driver never looks at one. */
@@ -95,8 +128,10 @@ export interface Profile {
     leastLimit?: number
     /** Rounding may pass the maximum. */
     roundsPastLimit?: true
-    /** Creating a volume reports its size as 0. */
-    isHidden?: true
+    /** Storage knows no sizes: a new volume reports 0, and any ID can be grown. */
+    isNominal?: true
+    /** A copy gets the size that is asked for, even below that of its source. */
+    ignoresSource?: true
     /** Where growing needs a step on the node. */
     growsOnNode?: readonly AttachmentMode[]
   }
@@ -108,19 +143,32 @@ export interface Profile {
   refusesUnconfirmed?: true
   /** Which of these must be multi-node for a second node to get a disk: as it was created, and as it is asked for. */
   sharing?: readonly ('disk' | 'request')[]
+  /** The modes that count as multi-node there. Default: all three. */
+  sharedModes?: readonly AccessMode[]
+  /** Any disk can be on several nodes, if it is read-only on all of them. */
+  sharesAmongReaders?: true
   repeatMustMatch: readonly Aspect[]
+  /** For `longName` and `largeMap`, in bytes, and for `badSecretKey`. */
+  limits?: { name: number; map: number; secretKey: Form }
 
   parameters?: {
     ignoresCase?: true
+    /** What a key may start with, and mean the same. */
+    prefix?: RegExp
     /** Any one of `keys` will do. */
     required?: readonly { keys: readonly [string, ...string[]]; text: string }[]
     /** For `unknownParameter`. A key with `*` is a pattern, and keeps its case. */
     known?: readonly string[]
     knownForSnapshots?: readonly string[]
-    values?: Record<string, RegExp>
-    pairs?: readonly (readonly [string, string])[]
-    /** To give one of these values is the same as to leave the key out. */
+    values?: readonly ValueRule[]
+    /** `text` is for a request that has `key` without what it needs. */
+    pairs?: readonly { key: string; needs: Setting; text: Template }[]
+    /** To give one of these values, in any case, is the same as to leave the key out. */
     defaults?: StringMap
+    /** Those in which a repeated name is compared. Default: all. */
+    compared?: readonly string[]
+    /** Those in which a clone must equal its source, for `cloneDiffers`. */
+    inherited?: readonly string[]
   }
 
   secrets?: {
@@ -128,6 +176,8 @@ export interface Profile {
     required: Record<string, string>
     none: string
     calls: Partial<Record<Rpc, GrpcCode>>
+    /** A secret that does instead of the required ones. */
+    alternative?: { key: string; exceptFor: readonly Rpc[] }
   }
 
   contexts?: {
@@ -138,12 +188,22 @@ export interface Profile {
     /** The keys that a mount needs, of the volume's context and of the publish context, with the text for each. */
     needed?: Record<string, string>
     neededFromPublish?: Record<string, string>
+    /** The keys that a mount needs only where the context has that setting. */
+    neededWith?: { setting: Setting; keys: Record<string, ErrorText> }
     /** For `unknownContext`. */
     known?: readonly string[]
+    values?: readonly ValueRule[]
   }
 
   lists?: { leastSnapshotPage?: number; hasOneVolumePage?: true }
-  deletesSnapshotsWithVolume?: true
+  /** For storage in which snapshots and copies hang on their volume. */
+  dependents?: {
+    /** The IDs of the snapshots that go with their volume. */
+    snapshotForm: RegExp
+    /** What makes a clone, and a restored volume, stand alone. Any other counts for `deleteWithClones`. */
+    cloneUnless: Setting
+    restoreUnless: Setting
+  }
 
   /** A rule that is left out is not checked, unless every plugin has it: see `COMMON_ERRORS`. */
   errors: Partial<Record<Rule, ErrorText>>
@@ -165,4 +225,13 @@ export const READERS = ['single-node-reader-only', 'multi-node-reader-only'] as 
 export const MULTI_NODE = ['multi-node-reader-only', 'multi-node-single-writer', 'multi-node-multi-writer'] as const
 
 /** What Kubernetes adds to the parameters, and several drivers therefore accept from anyone. */
-export const KUBERNETES_PARAMETERS = ['pvc/name', 'pvc/namespace', 'pv/name'].map((key) => `csi.storage.k8s.io/${key}`)
+export const KUBERNETES_PARAMETERS = ['pvc/name', 'pvc/namespace', 'pv/name'].map(ofKubernetes)
+export const KUBERNETES_SNAPSHOT_PARAMETERS = [
+  'volumesnapshot/name',
+  'volumesnapshot/namespace',
+  'volumesnapshotcontent/name',
+].map(ofKubernetes)
+
+function ofKubernetes(key: string): string {
+  return `csi.storage.k8s.io/${key}`
+}

@@ -7,13 +7,21 @@ const FIND_IT = 'Otherwise check the external ID, or add the disk with PUT /_moc
 export const RULES = {
   missingParameter: 'a volume needs the parameter "{key}".',
   unknownParameter: 'it knows no parameter "{key}" for {rpc}. It knows {choices}.',
-  badParameter: 'the parameter "{key}" must match {choices}.',
-  unpairedParameter: 'the parameters {choices} go together, and "{key}" is missing.',
+  badParameter: 'the parameter "{key}" must be {choices}.',
+  unpairedParameter: 'the parameter "{key}" needs {choices} beside it.',
   missingSecret: '{rpc} needs the secret "{key}".',
-  badName: 'a name must match {choices}.',
+  badSecretKey: 'the key of a secret must be {choices}.',
+  badName: 'the name must be {choices}.',
+  longName: 'a name takes at most {choices} bytes of UTF-8, and this one has {bytes}.',
+  largeMap: 'the keys and values of the {key} take at most {choices} bytes together, and these have {bytes}.',
   unsupportedMode: 'it does not take {modes}{remedy}.{choices}',
   unsupportedSource: 'it lacks the capability {key}, so a volume cannot be filled from that source.',
   missingTopologyKey: 'each requested topology needs the segment "{key}".',
+  unsupportedTopology:
+    'it reports no topology, so none may be requested. Leave the request out, or give the plugin the option "topology".',
+  tooFewZones: 'a volume with {choices} lies in two zones, so its topology request must name two.',
+  cloneElsewhere: 'a clone stays in the zone of its source, so its topology request must allow "{zone}".',
+  cloneDiffers: 'a clone must have the same parameter "{key}" as its source, which has {choices}.',
   repeatedName:
     'storage already holds "{volume}" under that name, and it differs in its {key}. ' +
     'Choose another name, or register that one.',
@@ -31,7 +39,7 @@ export const RULES = {
     'PUT /_mock/plugins/{plugin}/volumes/ID adds a disk that was made elsewhere.',
   unknownDiskAtRegister: `its storage has no "{volume}". ${CREATE_IT} ${FIND_IT}`,
   unknownDiskAtMount: `its storage has no "{volume}", though Nomad does. ${CREATE_IT} ${FIND_IT}`,
-  malformedId: `an external ID must match {choices}. Use the one that creating the volume gave. ${CREATE_IT}`,
+  malformedId: `an external ID must be {choices}. Use the one that creating the volume gave. ${CREATE_IT}`,
   deleteAttached: 'the disk is attached to {nodes}, by a claim or by a leak that GET /_mock/problems lists.',
   deleteWithClones: 'volumes were cloned or restored from this one. Delete those first.',
 
@@ -42,6 +50,9 @@ export const RULES = {
   attachedOtherwise: 'the node already has the disk as {modes}. Its claims on one node must agree.',
   missingContext: `a mount needs "{key}" in the context of the volume, which creating a volume fills in. ${CREATE_IT} A volume that exists needs a context block.`,
   unknownContext: 'a mount takes no "{key}" in the context of the volume. It takes {choices}.',
+  badContext: 'in the context of the volume, "{key}" must be {choices}.',
+  exceedsCapabilities:
+    'the disk was created only as {modes}. Mount it as that, or create it with both attachment modes.',
   wrongContext: 'the context of the volume must hold the "{key}" that storage has. Register it with that context.',
   notAttached: 'a mount needs the "{key}" that attaching gives, so the plugin needs a controller.',
 

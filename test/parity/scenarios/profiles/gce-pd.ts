@@ -6,6 +6,7 @@ export default tourOf({
   unknownId: 'projects/example/zones/us-central1-a/disks/gone',
   creates: {
     regional: { Parameters: { 'replication-type': 'regional-pd' } },
+    zonal: { Parameters: { 'replication-type': 'None' } },
     mixed: { RequestedCapabilities: [capability(), capability('single-node-writer', 'block-device')] },
   },
 })
