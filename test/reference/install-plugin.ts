@@ -1,5 +1,15 @@
 // Puts plugin.ts where real Nomad can run it. Its copies share two files with the rig: a log of calls, and the faults.
-import { closeSync, copyFileSync, mkdirSync, openSync, readSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import {
+  closeSync,
+  copyFileSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 import type { CsiCall, Target } from '../parity/harness/target.ts'
@@ -20,13 +30,25 @@ export async function installPlugin(dir: string): Promise<Pick<Target, 'calls' |
     format: 'esm',
     banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url), __dirname = '.'" },
   })
+  // Under tsx on a busy machine, a profile would take longer to start than Nomad waits for a plugin.
+  await build({
+    entryPoints: [beside('profile-plugin.ts')],
+    outfile: `${dir}/bin/profile-plugin.mjs`,
+    bundle: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+    // src/runtime/ finds the package's files two folders up, which holds from here too.
+    define: { 'import.meta.url': JSON.stringify(import.meta.url) },
+  })
+  symlinkSync(beside('../../node_modules'), `${dir}/bin/node_modules`)
   copyFileSync(beside('csi.proto'), `${dir}/bin/csi.proto`)
   writeFileSync(callLog, '')
   writeFileSync(faultFile, '[]')
   const script = [
     '#!/bin/sh',
     `export CSI_CALLS='${callLog}' CSI_FAULTS='${faultFile}'`,
-    `case "$CSI_SIM" in *'"profile"'*) cd '${beside('.')}' && exec '${process.execPath}' --import=tsx profile-plugin.ts ;; esac`,
+    `case "$CSI_SIM" in *'"profile"'*) exec '${process.execPath}' '${dir}/bin/profile-plugin.mjs' ;; esac`,
     `exec '${process.execPath}' '${dir}/bin/plugin.mjs'`,
   ]
   writeFileSync(`${dir}/bin/${PLUGIN_COMMAND}`, `${script.join('\n')}\n`, { mode: 0o755 })
