@@ -58,14 +58,22 @@ export function feasibility(
 
 /**
  * Whether an allocation of an older version has to be replaced. Nomad updates one in place only if its node could take
- * its volumes anew. So even a change of the count is blocked on a node that holds as many volumes as it can.
+ * it anew. So even a change of the count is blocked on a node that holds as many volumes as it can, or that is overfull
+ * with what is still stopping.
  */
 export function replacementTest(draft: Draft, group: TaskGroup): (allocation: Allocation) => boolean {
   const checks = [...hostVolumeChecks(draft, group, { isInPlace: true }), ...csiVolumeChecks(draft, group)]
+  const reserveOn = reserver(draft, group)
+  const lacksRoom = (node: NodeIdentity, allocation: Allocation): boolean => {
+    draft.room.release(allocation)
+    const outcome = reserveOn(node)
+    draft.room.keep(allocation)
+    return 'text' in outcome
+  }
   return (allocation) => {
     if (draft.mustBeReplaced(allocation, group)) return true
     const node = isLive(allocation) && draft.nodeOf(allocation.nodeId)
-    return !!node && checks.some((check) => check(node, allocation.index))
+    return !!node && (checks.some((check) => check(node, allocation.index)) || lacksRoom(node, allocation))
   }
 }
 

@@ -37,8 +37,7 @@ export function scorer(draft: Draft, group: TaskGroup): (previous?: Allocation) 
       const scores = [binpack(draft, node, reservation)]
       if (count > 0) scores.push(-(count + 1) / group.Count)
       if (failedOn.includes(node.id)) scores.push(-1)
-      const affinity = affinities.length > 0 ? affinityOf(node) : 0
-      if (affinity !== 0) scores.push(affinity)
+      if (affinities.length > 0) scores.push(affinityOf(node))
       const spread = spreadOf(node)
       if (spread !== 0) scores.push(spread)
       return scores.reduce((sum, score) => sum + score) / scores.length

@@ -31,6 +31,19 @@ export default scenario({ nodes: 2, setups }, async (nomad) => {
     await stop(nomad, id)
   }
 
+  await run(
+    nomad,
+    'filler',
+    { job: { ...ANYWHERE, Affinities: [toward('b')] }, resources: { MemoryMB: 400 } },
+    'running',
+  )
+  const shy = { job: { ...ANYWHERE, Affinities: [toward('b', -100)] }, group: { Count: 2 } }
+  nomad.note(
+    'an affinity that does not match is a 0 in the mean',
+    nodesOf(await run(nomad, 'shy', shy, 'running', 'running')),
+  )
+  for (const id of ['filler', 'shy']) await stop(nomad, id)
+
   const drawn = (rack: string, EphemeralDisk: object, MemoryMB = 32): Parts => ({
     job: { ...ANYWHERE, Affinities: [toward(rack)] },
     group: { EphemeralDisk },
