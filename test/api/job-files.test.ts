@@ -81,6 +81,12 @@ t.test('a mistake in one names its cause', async (t) => {
   }
 })
 
+t.test('the route alone lets a variable pass that the job does not declare', async (t) => {
+  const nomad = await startWorld(t)
+  const JobHCL = 'variable "replicas" { default = 1 }\njob "queue" {\n group "db" { count = var.replicas }\n}'
+  t.has(await nomad.call('POST /v1/jobs/parse', { JobHCL, Variables: 'replica = 3' }), { TaskGroups: [{ Count: 1 }] })
+})
+
 t.test('the route reads no file, and bounds nesting, expansion and work', async (t) => {
   const nomad = await startWorld(t)
   const path = scratch(t, { 'a.txt': 'text' })

@@ -21,6 +21,18 @@ t.test('a disconnect block with both of its times is refused, as a file and in a
   await t.rejects(startMock({ scenario: { jobs: [file] } }), { message: text })
 })
 
+t.test('another upstream replaces an allocation, and another tag does not', async (t) => {
+  const versionsAfter = async (LocalBindPort: number, Tags: string[]) => {
+    const Connect = { SidecarService: { Tags, Proxy: { Upstreams: [{ DestinationName: 'db', LocalBindPort }] } } }
+    const group = { ...BRIDGE, Services: [{ Name: 'web', PortLabel: '80', Connect }] }
+    await call(mock, 'PUT /v1/jobs', idleJob('upstream', { job, group }))
+    return (await call(mock, 'GET /v1/job/upstream/allocations')).map(({ JobVersion }: any) => JobVersion).sort()
+  }
+  await versionsAfter(5432, ['a'])
+  t.same(await versionsAfter(5432, ['b']), [1])
+  t.same(await versionsAfter(5433, ['b']), [1, 2])
+})
+
 t.test("Connect's proxies run on a default node", async (t) => {
   const Services = [
     { Name: 'db', PortLabel: '5432', Connect: { SidecarService: { Proxy: { TransparentProxy: {} } } } },

@@ -46,7 +46,11 @@ function fixedAtStart(job: Job, group: TaskGroup): object {
   const { EphemeralDisk, Networks, Volumes, RestartPolicy } = group
   const meta = { ...job.Meta, ...group.Meta }
   const tasks = new Map(group.Tasks.map((task) => [task.Name, fixedInTask(task, meta)]))
-  return [EphemeralDisk, Networks, { ...Volumes }, RestartPolicy.RenderTemplates, tasks]
+  const proxies = (group.Services ?? []).flatMap(({ Name, Connect }) => {
+    const proxy = Connect?.SidecarService?.Proxy ?? Connect?.Gateway
+    return proxy ? [[Name, proxy] as const] : []
+  })
+  return [EphemeralDisk, Networks, { ...Volumes }, RestartPolicy.RenderTemplates, tasks, new Map(proxies)]
 }
 
 function fixedInTask(task: Task, inheritedMeta: Record<string, string>): object {

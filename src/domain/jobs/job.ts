@@ -1,8 +1,10 @@
 // A job is kept in Nomad's own form. Each level has two shapes: what a client may send, and what Nomad makes of it.
 // A default that depends on nothing else stands on its field; canonical.ts fills in the others.
+import { parseBase64 } from '../../lang/base64.ts'
 import {
   anything,
   bool,
+  converted,
   counter,
   goNamed,
   int,
@@ -170,7 +172,7 @@ const jobFields = {
   NodePool: emptyAs(string, 'default'),
   ParameterizedJob: nullable(parameterized),
   ParentID: ignored(string, ''),
-  Payload: goNamed('[]uint8', nullable(string)),
+  Payload: converted(goNamed('[]uint8', nullable(string)), (text) => text && parseBase64(text).toString('base64')),
   Periodic: nullable(periodic),
   Priority: emptyAs(int, 50),
   Region: string,

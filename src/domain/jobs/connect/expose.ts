@@ -22,7 +22,8 @@ export function withExposedChecks(given: TaskGroup, budget: Budget): TaskGroup {
   for (const service of group.Services ?? []) {
     const paths = exposedChecks(service).map((check): ExposedPath => {
       budget.spend(service.Name.length)
-      if (!check.PortLabel) added.push((check.PortLabel = `svc_${service.Name}_ck_${shortHash(encodeJson(check))}`))
+      if (!check.PortLabel)
+        added.push((check.PortLabel = `svc_${service.Name}_ck_${shortHash(encodeJson([check, added.length]))}`))
       const LocalPathPort = ports.get(service.PortLabel) || Number(/^[+-]?\d+$/.exec(service.PortLabel))
       if (LocalPathPort <= 0)
         throw jobMutatorFailed('expose-check', unknownPort(`${group.Name}->${service.Name}->${check.Name}`))

@@ -134,6 +134,7 @@ function cidrProblems(cidr: string): Problems {
     broken([
       [slash < 0, "no '/'"],
       [!isIP(address), `ParseAddr(${goQuote(address)}): unable to parse IP`],
+      [address.includes('%'), 'IPv6 zones cannot be present in a prefix'],
       [!/^(0|[1-9]\d*)$/.test(bits), `bad bits after slash: ${goQuote(bits)}`],
       [Number(bits) > (isIP(address) === 4 ? 32 : 128), 'prefix length out of range'],
     ]),

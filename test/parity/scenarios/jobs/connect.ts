@@ -30,7 +30,7 @@ const GATEWAY_PROXIES = [
 ]
 const TRANSPARENT = [
   ...['p', 'r', '70000'].map((port) => ({ ExcludeInboundPorts: [port] })),
-  { ExcludeOutboundCIDRs: ['x', 'x/1', '1.1.1.1/a', '1.1.1.1/33', '::1/64'], ExcludeUIDs: ['65536'] },
+  { ExcludeOutboundCIDRs: ['x', 'x/1', '1.1.1.1/a', '1.1.1.1/33', '::1/64', 'fe80::1%a/64'], ExcludeUIDs: ['65536'] },
   { UID: 'x' },
 ]
 
@@ -104,6 +104,19 @@ export default scenario({}, async (nomad) => {
     const body = { ...idleJob('j', parts), Diff: true }
     await nomad.step(`plan ${title}`, 'PUT /v1/job/j/plan', { body, pick: ({ Diff }) => fieldsOf(Diff.TaskGroups[0]) })
   }
+
+  await nomad.step('two exposed checks that are alike get a port each', 'PUT /v1/job/j/plan', {
+    body: { ...idleJob('j', meshed(SIDECAR, { Checks: [...EXPOSED.Checks, ...EXPOSED.Checks] })), Diff: true },
+    pick: ({ Diff }) =>
+      new Set(
+        fieldsOf(Diff)
+          .join()
+          .match(/svc_s_ck_\w+/g),
+      ).size,
+  })
+  await nomad.step('a payload that is not base64', 'PUT /v1/validate/job', {
+    body: idleJob('j', { job: { Payload: '!' } }),
+  })
 
   // A proxy that needs no image, with no check and a count of 0: nothing runs.
   const SidecarTask = { Driver: 'exec', Config: { command: '/bin/sleep' } }
