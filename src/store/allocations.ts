@@ -15,12 +15,6 @@ export class AllocationTable extends HistoryTable<Allocation> {
     return this.select("WHERE node_id = ? AND record ->> 'clientStatus' IN ('pending', 'running')", nodeId)
   }
 
-  /** Those on disconnected nodes. */
-  unknown(): Allocation[] {
-    const nodes = "SELECT id FROM nodes WHERE record ->> 'status' = 'disconnected'"
-    return this.select(`WHERE node_id IN (${nodes}) AND record ->> 'clientStatus' = 'unknown' ORDER BY rowid`)
-  }
-
   /** Those of a job that the scheduler has not stopped, failed ones included. */
   wantedOf(namespace: string, jobId: string): Allocation[] {
     return this.select('WHERE namespace = ? AND job_id = ? AND is_wanted = 1 ORDER BY rowid', namespace, jobId)

@@ -10,6 +10,7 @@ import { scratch } from '../support/world.ts'
 const SECOND = 1e9
 const START = '2030-01-01T00:00:00Z'
 const KEPT = { Disconnect: { LostAfter: 3600 * SECOND, Replace: false } }
+const POSTSTOP = { Hook: 'poststop' }
 const fixture = (name: string) => packageFile(`test/parity/fixtures/${name}.hcl`)
 
 function start(t: Test, scenario: object = { volumes: [{ id: 'db' }] }, options?: MockOptions) {
@@ -26,8 +27,8 @@ async function readNode(nomad: ClaimWorld, name: string) {
   return nomad.call(`GET /v1/node/${await nomad.nodeId(name)}`)
 }
 
-async function drain(nomad: ClaimWorld, name: string) {
-  await nomad.call(`PUT /v1/node/${await nomad.nodeId(name)}/drain`, { DrainSpec: { Deadline: 3600 * SECOND } })
+async function drain(nomad: ClaimWorld, name: string, Deadline = 3600 * SECOND) {
+  await nomad.call(`PUT /v1/node/${await nomad.nodeId(name)}/drain`, { DrainSpec: { Deadline } })
 }
 
 const hintOnDeregister = async (nomad: ClaimWorld) =>
@@ -108,6 +109,8 @@ t.test('a host volume stays in use while its allocation is stopping or unknown',
     if (leave === 'disconnect') await nomad.nodes.put('node-1', { status: 'down' })
     await nomad.call('DELETE /v1/job/db')
     t.match((await nomad.send(`DELETE /v1/volume/host/${Volume.ID}?force=true`)).text, /in use/, leave)
+    const { headers } = await nomad.send('PUT /v1/volume/host/create', { body: { Volume } })
+    t.match(headers['x-mock-hint'], leave === 'stop' ? /free at 2030-01-01T00:00:05Z/ : /Bring the node back/)
     await nomad.nodes.put('node-1', { status: 'ready' })
     await nomad.clock.advance('5s')
     t.has(await nomad.send(`DELETE /v1/volume/host/${Volume.ID}`), { status: 200 })
@@ -146,6 +149,80 @@ t.test('the claim of an allocation that is stopped while unknown leaves as its h
   const [removal] = /DELETE \S+node-1/.exec(String(await hintOnDeregister(nomad))) ?? ['']
   await nomad.call(removal)
   t.same([await nomad.claims.list(), await nomad.attachments()], [[], []])
+})
+
+t.test('a hint counts the time of a poststop task, and says how to end one that has none', async (t) => {
+  const withHook = (nomad: ClaimWorld) => {
+    const [task] = claimJob('db', 'db').Job.TaskGroups[0].Tasks
+    return run(nomad, { ShutdownDelay: 5 * SECOND, Tasks: [task, { ...task, Name: 'flush', Lifecycle: POSTSTOP }] })
+  }
+  const exits = [
+    { job: 'db', task: 'flush', after: '10s', code: 1, times: 1 },
+    { job: 'db', task: 'flush', after: '20s', times: 1 },
+    { job: 'db', task: 'flush', after: 'never' },
+  ]
+  const nomad = await start(t, { volumes: [{ id: 'db' }], exits })
+  await withHook(nomad)
+  await nomad.call('DELETE /v1/job/db')
+  t.match(await hintOnDeregister(nomad), /free at 2030-01-01T00:00:50Z/, 'with a restart after 15 seconds')
+  await nomad.clock.advance('49s')
+  t.same(await nomad.attachments(), ['db@node-1'])
+  await nomad.clock.advance('1s')
+  t.same(await nomad.attachments(), [])
+
+  await withHook(nomad)
+  await nomad.call('DELETE /v1/job/db')
+  await nomad.run('next', 'db')
+  await nomad.clock.settle()
+  const [{ remedy }] = await nomad.problems()
+  const [, request, task] = /(POST \S+) and "task": "(\w+)"/.exec(remedy) ?? []
+  await nomad.call(request, { task })
+  t.same([await nomad.statuses('next'), await nomad.problems()], [['running'], []])
+})
+
+t.test('a stop that its node has not reported is a stuck claim, until either remedy is followed', async (t) => {
+  for (const [group, wait] of [
+    [{ ShutdownDelay: 5 * SECOND }, '10s'],
+    [KEPT, '2h'],
+  ] as const) {
+    for (const isBack of [true, false]) {
+      const nomad = await start(t, { volumes: [{ id: 'db' }, { id: 'other' }] })
+      await run(nomad, group)
+      await run(nomad, KEPT, {}, claimJob('other', 'other', { node: 'node-1' }))
+      if (group !== KEPT) await nomad.call('DELETE /v1/job/db')
+      await nomad.nodes.put('node-1', { status: 'down' })
+      await nomad.call('DELETE /v1/job/db')
+      await nomad.run('next', 'db')
+      await nomad.clock.advance(wait)
+      t.match(await hintOnDeregister(nomad), /disconnected.* Bring the node back/)
+      t.has((await nomad.problems())[0], { kind: 'stuck claim', volume: 'db', heldUp: [{ job: 'next' }] })
+      await (isBack ? nomad.nodes.put('node-1', { status: 'ready' }) : nomad.nodes.remove('node-1'))
+      await nomad.clock.settle()
+      t.same(await nomad.statuses('next'), ['running'])
+    }
+  }
+})
+
+t.test('a drain that can never end is a problem, and one with a deadline is not', async (t) => {
+  const nomad = await start(t)
+  await run(nomad, { Migrate: { MaxParallel: 0 } })
+  await drain(nomad, 'node-1', 0)
+  t.has(await nomad.problems(), [{ kind: 'waiting allocation', job: 'db', node: 'node-1', field: 'migrate' }])
+  await drain(nomad, 'node-1')
+  t.same(await nomad.problems(), [])
+  await drain(nomad, 'node-1', 0)
+  await run(nomad, { Migrate: { MaxParallel: 1 } })
+  t.same([await nomad.problems(), await nomad.attachments()], [[], ['db@node-2']])
+})
+
+t.test('a replacement that waits for the volume ends when the original is back', async (t) => {
+  const nomad = await start(t)
+  await run(nomad, { Disconnect: { LostAfter: 3600 * SECOND } })
+  await nomad.nodes.put('node-1', { status: 'down' })
+  await nomad.clock.advance('1m')
+  t.same(await nomad.statuses('db'), ['unknown', 'pending'])
+  await nomad.nodes.put('node-1', { status: 'ready' })
+  t.same([await nomad.statuses('db'), await nomad.attachments()], [['running', 'complete'], ['db@node-1']])
 })
 
 t.test('a volume that left a disconnected node is unmounted there once that is back', async (t) => {

@@ -393,7 +393,7 @@ t.test('an allocation on a disconnected node', async (t) => {
   await nomad.call('DELETE /v1/job/web')
   await run('other')
   await only(t, { kind: 'stuck claim', remedy: `DELETE /_mock/nodes/${second}`, heldUp: [{ job: 'other' }] })
-  t.match(await hintOf('DELETE /v1/volume/csi/db'), /which is disconnected/)
+  t.match(await hintOf('DELETE /v1/volume/csi/db'), /which was disconnected, and is down/)
   await nomad.nodes.remove(second)
   await none(t)
 })

@@ -1,9 +1,12 @@
 import { appliesTo, exitPlanOf, type ExitRule, type ExitRuleSpec } from '../../domain/allocations/exit-rule.ts'
+import type { GroupRun } from '../../domain/allocations/group.ts'
 import type { ExitPlan, SlowStop } from '../../domain/allocations/task-states.ts'
 import { isDirectClaim } from '../../domain/claims/direct.ts'
 import type { Job, Task } from '../../domain/jobs/job.ts'
 import { noSuch, tooMany } from '../../domain/refusals/control.ts'
+import { addTo } from '../../lang/collections.ts'
 import { LIMITS } from '../../lang/limits.ts'
+import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 
 export function addExitRule({ store: { exitRules, outputs, ledger } }: Cluster, spec: ExitRuleSpec): ExitRule {
@@ -30,25 +33,40 @@ export function removeExitRules({ store: { exitRules, ledger } }: Cluster, id?: 
 
 /** How a task that starts now will end. Runs inside a write. */
 export function planExit(cluster: Cluster, job: Job, task: Task): ExitPlan | undefined {
-  const rule = ruleFor(cluster, job, task)
+  const [rule] = rulesFor(cluster.store, job, task)
   return rule && useRule(cluster, rule)
 }
 
 /** How a task obeys a stop, by a rule that has come since it started. Runs inside a write. */
 export function planStop(cluster: Cluster, job: Job, task: Task): SlowStop | undefined {
-  const rule = ruleFor(cluster, job, task)
+  const [rule] = rulesFor(cluster.store, job, task)
   return rule?.stopsAfter ? useRule(cluster, rule).slowStop : undefined
 }
 
-/** What `planStop` would give, without using the rule up. */
-export function expectedStop(cluster: Cluster, job: Job, task: Task): SlowStop | undefined {
-  const rule = ruleFor(cluster, job, task)
-  return rule && exitPlanOf(rule, cluster.clock.now()).slowStop
+/** What `planExit` and `planStop` would give for one allocation from now on, without using a rule up. */
+export function expectedPlans({ store, clock }: Cluster, job: Job): Pick<GroupRun, 'planExit' | 'planStop'> {
+  const uses = new Map<string, number>()
+  const next = (task: Task): ExitRule | undefined =>
+    rulesFor(store, job, task).find(({ id, times = Infinity }) => (uses.get(id) ?? 0) < times)
+  const use = (rule: ExitRule, time: number): ExitPlan => {
+    addTo(uses, rule.id, 1)
+    return exitPlanOf(rule, time)
+  }
+  return {
+    planExit(task, time) {
+      const rule = next(task)
+      return rule && use(rule, time)
+    },
+    planStop(task) {
+      const rule = next(task)
+      return rule?.stopsAfter ? use(rule, clock.now()).slowStop : undefined
+    },
+  }
 }
 
-/** The oldest that applies. */
-function ruleFor({ store }: Cluster, job: Job, task: Task): ExitRule | undefined {
-  return isDirectClaim(job) ? undefined : store.exitRules.all().find((rule) => appliesTo(rule, job, task))
+/** Those that apply, oldest first. */
+function rulesFor({ exitRules }: Store, job: Job, task: Task): ExitRule[] {
+  return isDirectClaim(job) ? [] : exitRules.all().filter((rule) => appliesTo(rule, job, task))
 }
 
 function useRule({ store: { exitRules }, clock }: Cluster, rule: ExitRule): ExitPlan {

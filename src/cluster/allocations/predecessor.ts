@@ -8,7 +8,11 @@ import { TOPICS } from '../work/waiters.ts'
 /** The allocation that this one waits for, if any. */
 export function awaitedPredecessor(store: Store, allocation: Allocation): Allocation | undefined {
   const previous = predecessorOfUnstarted(store, allocation)
-  return previous && isKnownToRun(previous) ? previous : undefined
+  // A node that returns has still to stop both, although the servers have given them up.
+  const areLostTogether =
+    previous?.nodeId === allocation.nodeId &&
+    [previous, allocation].every(({ clientStatus }) => clientStatus === 'lost')
+  return previous && (isKnownToRun(previous) || areLostTogether) ? previous : undefined
 }
 
 /** Puts the work off until the allocation's predecessor has ended. Says whether it had to. */
@@ -30,6 +34,8 @@ function isKnownToRun(allocation: Allocation): boolean {
   return !hasEnded(allocation) && allocation.clientStatus !== 'unknown'
 }
 
-function predecessorOfUnstarted({ allocations }: Store, { previousId, tasks }: Allocation): Allocation | undefined {
-  return previousId && tasks.length === 0 ? allocations.get(previousId) : undefined
+/** One that was placed beside an `unknown` allocation does not begin to wait when that reconnects. */
+function predecessorOfUnstarted({ allocations }: Store, { id, previousId, tasks }: Allocation): Allocation | undefined {
+  const previous = previousId && tasks.length === 0 ? allocations.get(previousId) : undefined
+  return previous?.standInId === id ? undefined : previous
 }

@@ -49,7 +49,7 @@ export function purgeAllocations(cluster: Cluster, allocations: readonly Allocat
     const held = store.claims.ofAllocation(allocation.id).filter(({ state }) => state === 'held')
     const isRunning = held.length > 0 && !hasEnded(allocation) && isReady(allocation.nodeId)
     const run = isRunning && groupRun(cluster, allocation, readJob(allocation))
-    const delay = run ? endOfStop({ ...run, planExit: () => undefined }, allocation.tasks) - run.time : 0
+    const delay = run ? endOfStop({ ...run, planExit: () => undefined }, allocation.tasks).killed - run.time : 0
     store.allocations.delete(allocation)
     if (delay > 0) for (const claim of held) scheduleAfter(cluster, 'release', claimKey(claim), delay + lag)
     else release(cluster, held)

@@ -1,6 +1,5 @@
 // When allocations that are being stopped give back what they hold.
 import { hasEnded, isLive, type Allocation } from '../../domain/allocations/allocation.ts'
-import type { GroupRun } from '../../domain/allocations/group.ts'
 import { endOfStop } from '../../domain/allocations/lifecycle.ts'
 import { usageOf } from '../../domain/allocations/reservation.ts'
 import { volumeIdOf, type Claim } from '../../domain/claims/claim.ts'
@@ -10,7 +9,7 @@ import type { Obstacle } from '../../domain/refusals/placement.ts'
 import { claimKey } from '../../domain/work.ts'
 import { roughSize } from '../../lang/json/size.ts'
 import type { Store } from '../../store/store.ts'
-import { expectedStop } from '../allocations/exit-rules.ts'
+import { expectedPlans } from '../allocations/exit-rules.ts'
 import { groupRun } from '../allocations/tasks.ts'
 import type { Cluster } from '../cluster.ts'
 import { jobOf } from '../jobs/versions.ts'
@@ -25,20 +24,35 @@ export function releaseTime(cluster: Cluster, claim: Claim, holder: Allocation |
   return end && end + cluster.worldLag
 }
 
-/** When the tasks of an allocation that is being stopped are due to have been killed. */
+/** When the tasks of an allocation that is being stopped are due to have ended. Never, if something holds that up. */
 export function endTime(cluster: Cluster, allocation: Allocation): number | undefined {
-  const told = allocation.clientStatus === 'unknown' ? undefined : stopTime(cluster, allocation)
+  const end = isUnheard(cluster.store, allocation) ? undefined : endInReach(cluster, allocation)
+  return end === Infinity ? undefined : end
+}
+
+export function hasEndlessPoststop(cluster: Cluster, allocation: Allocation): boolean {
+  return endInReach(cluster, allocation) === Infinity
+}
+
+/** Whether it stays as it is until its node is back or given up, whatever is done to its job. */
+export function isUnheard({ nodes }: Store, allocation: Allocation): boolean {
+  const { clientStatus, nodeId } = allocation
+  return clientStatus === 'unknown' || (!hasEnded(allocation) && nodes.get(nodeId)?.status === 'disconnected')
+}
+
+export function unheardAllocations(store: Store): Allocation[] {
+  const silent = store.nodes.all().filter(({ status }) => status !== 'ready')
+  return silent.flatMap(({ id }) => store.allocations.onNode(id)).filter((each) => isUnheard(store, each))
+}
+
+function endInReach(cluster: Cluster, allocation: Allocation): number | undefined {
+  const told = stopTime(cluster, allocation)
   if (told === undefined) return undefined
   const time = Math.max(told, Math.floor(cluster.clock.now()))
   if (hasEnded(allocation)) return time
   const job = jobOf(cluster.store, allocation)
-  const run: GroupRun = {
-    ...groupRun(cluster, allocation, job),
-    time,
-    planExit: () => undefined,
-    planStop: (task) => expectedStop(cluster, job, task),
-  }
-  return endOfStop(run, allocation.tasks)
+  const run = { ...groupRun(cluster, allocation, job), ...expectedPlans(cluster, job), time }
+  return endOfStop(run, allocation.tasks).ended
 }
 
 /** When its node is told to stop it. 0 is at once, or already. */
@@ -95,7 +109,7 @@ export function isRoomComing(
   cluster: Cluster,
   { nodeId, resource, lacking }: NonNullable<Obstacle['shortage']>,
 ): boolean {
-  const stopping = cluster.store.allocations.unendedOn(nodeId).filter((each) => stopTime(cluster, each) !== undefined)
+  const stopping = cluster.store.allocations.unendedOn(nodeId).filter((each) => endTime(cluster, each) !== undefined)
   const usages = stopping.flatMap((each) => [...usageOf(each)])
   return usages.reduce((sum, [name, amount]) => sum + (name === resource ? amount : 0), 0) >= lacking
 }

@@ -1,6 +1,7 @@
 // Who has a volume that somebody else wants, and how or when they let go of it.
 import { allocationName, isLive, type Allocation } from '../../domain/allocations/allocation.ts'
 import { groupOf } from '../../domain/allocations/group.ts'
+import { phaseOf } from '../../domain/allocations/lifecycle.ts'
 import { volumeIdOf, type Claim } from '../../domain/claims/claim.ts'
 import { isDirectClaim } from '../../domain/claims/direct.ts'
 import { isCanary } from '../../domain/deployments/health.ts'
@@ -13,8 +14,8 @@ import { formatTime } from '../../lang/time.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { jobOf } from '../jobs/versions.ts'
-import { command, jobCommand, listed, type Advice } from './advice.ts'
-import { endTime, hasSuccessor, releaseTime } from './departures.ts'
+import { command, jobCommand, listed, quoted, type Advice } from './advice.ts'
+import { endTime, hasEndlessPoststop, hasSuccessor, isUnheard, releaseTime } from './departures.ts'
 
 /** `waiter` is the allocation that wants the volume, if one has been placed. */
 export function adviceOnClaim(cluster: Cluster, claim: Claim, waiter?: Allocation): Advice {
@@ -29,10 +30,8 @@ export function adviceOnClaim(cluster: Cluster, claim: Claim, waiter?: Allocatio
 
   const holder = store.allocations.get(allocationId)
   const job = holder && store.jobs.get(namespace, holder.jobId)
-  if (holder?.clientStatus === 'unknown' && claim.state === 'held') {
-    const causedBy = job && isLive(holder) ? { job } : { claim }
-    return { remedy: `${holds}, which is disconnected. ${howToReach(nodeName)}`, about, causedBy }
-  }
+  const hindrance = holder && claim.state === 'held' && hindranceOf(cluster, holder)
+  if (hindrance) return { remedy: holds + hindrance, about, causedBy: job && isLive(holder) ? { job } : { claim } }
   const freeAt = releaseTime(cluster, claim, holder)
   const isPassedOn =
     job && !job.Stop && job.ID !== waiter?.jobId && freeAt !== undefined && hasSuccessor(cluster, job, claim)
@@ -74,6 +73,19 @@ function adviceWithinJob(store: Store, { namespace, volumeId }: Claim, holder: A
   return advise(`${rivals}, and ${takesOne}. Let only one allocation ask for it. ${share}`, 'access_mode')
 }
 
+/** Why stopping its job would not end the allocation, and what would. The text follows the name of its node. */
+function hindranceOf(cluster: Cluster, allocation: Allocation): string | undefined {
+  const { store } = cluster
+  const { id, nodeId, nodeName } = allocation
+  if (isUnheard(store, allocation)) {
+    const status = store.nodes.get(nodeId)?.status === 'down' ? 'was disconnected, and is down' : 'is disconnected'
+    return `, which ${status}. ${howToReach(nodeName)}`
+  }
+  if (!hasEndlessPoststop(cluster, allocation)) return undefined
+  const tasks = groupOf(jobOf(store, allocation), allocation).Tasks.filter((task) => phaseOf(task) === 'poststop')
+  return `, where an exit rule keeps a poststop task from ending. While that runs, end it with POST /_mock/allocations/${id}/exit and "task": ${quoted(tasks.map(({ Name }) => Name))}.`
+}
+
 export function howToReach(nodeName: string): string {
   return `Bring the node back with PUT /_mock/nodes/${nodeName} and "status": "ready", or give it up with DELETE /_mock/nodes/${nodeName}.`
 }
@@ -101,12 +113,8 @@ export function adviceOnHostVolume(cluster: Cluster, { name }: HostVolume, users
   const about = { volume: name }
   const allocations = store.allocations.among(users)
   const staying = allocations.find((allocation) => endTime(cluster, allocation) === undefined)
-  if (staying?.clientStatus === 'unknown') {
-    return {
-      remedy: `"${name}" is in use on ${staying.nodeName}, which is disconnected. ${howToReach(staying.nodeName)}`,
-      about,
-    }
-  }
+  const hindrance = staying && hindranceOf(cluster, staying)
+  if (hindrance) return { remedy: `"${name}" is in use on ${staying.nodeName}${hindrance}`, about }
   if (staying) {
     const stop = command('job stop', staying.namespace, staying.jobId)
     return { remedy: `The job "${staying.jobId}" uses "${name}" on ${staying.nodeName}. Stop that: ${stop}.`, about }
@@ -139,7 +147,6 @@ export function adviceOnFullNodes(cluster: Cluster, plugin: string, nodes: reado
 }
 
 function freeFrom({ clock }: Cluster, time = 0): string {
-  if (time <= clock.now())
-    return "The volume is free once the plugin has answered, and the group's poststop tasks have ended."
+  if (time <= clock.now()) return 'The volume is free once the plugin has answered.'
   return `The volume is free at ${formatTime(time)}, so wait until it has no allocation.`
 }

@@ -14,6 +14,7 @@ import * as refuse from '../../domain/refusals/host-volumes.ts'
 import { uuidOf } from '../../domain/uuids.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
+import { adviceOnHostVolume } from '../diagnosis/holders.ts'
 import { createOnNode, registerOnNode, report } from './on-node.ts'
 
 export interface HostVolumeWrite {
@@ -51,7 +52,8 @@ export function holdingVolume<T>(
 }
 
 /** The volume that the request describes, with what an update keeps of the one that exists. */
-function admit({ store, clock, ids }: Cluster, request: HostVolumeRequest): HostVolume {
+function admit(cluster: Cluster, request: HostVolumeRequest): HostVolume {
+  const { store, clock, ids } = cluster
   requireValidVolume(request)
   if (!store.namespaces.has(request.namespace)) throw refuse.noSuchNamespace(request.namespace)
   const now = clock.now()
@@ -70,7 +72,9 @@ function admit({ store, clock, ids }: Cluster, request: HostVolumeRequest): Host
 
   const existing = store.hostVolumes.get(request.namespace, request.id.toLowerCase())
   if (!existing) throw refuse.noVolumeToUpdate(request.id)
-  requireValidUpdate(request, existing, store.hostVolumeUses.users(existing))
+  const users = store.hostVolumeUses.users(existing)
+  const inUse = users.length > 0 && refuse.updateWhileInUse(users, adviceOnHostVolume(cluster, existing, users).remedy)
+  requireValidUpdate(request, existing, inUse)
   const { id, nodeId, pool, constraints, isProvisioned, createTime } = existing
   return {
     ...volume,

@@ -13,7 +13,7 @@ export function deleteHostVolume(cluster: Cluster, { namespace, id }: VolumeName
     if (!volume) throw refuse.noVolumeToDelete(id)
     const users = store.hostVolumeUses.users(volume)
     if (users.length > 0) {
-      throw refuse.deleteWhileInUse(volume.id, users).withHint(adviceOnHostVolume(cluster, volume, users).remedy)
+      throw refuse.deleteWhileInUse(volume.id, users, adviceOnHostVolume(cluster, volume, users).remedy)
     }
 
     const node = store.nodes.get(volume.nodeId)

@@ -1,5 +1,5 @@
 // A node that stops sending heartbeats, and one that sends them again.
-import { hasEnded, isWanted, type Allocation } from '../../domain/allocations/allocation.ts'
+import type { Allocation } from '../../domain/allocations/allocation.ts'
 import { lostTime, unknownSince, withStatusChange } from '../../domain/allocations/disconnect.ts'
 import { groupOf } from '../../domain/allocations/group.ts'
 import { withEvents, type Node } from '../../domain/nodes/node.ts'
@@ -16,7 +16,7 @@ import { nodeEvent } from './events.ts'
 export function missHeartbeats(cluster: Cluster, node: Node): void {
   const until = lastLostTime(cluster, node)
   if (until <= cluster.clock.now()) return void takeDown(cluster, node)
-  sleep(cluster, 'heartbeat', node.id, { topics: [TOPICS.node(node.id)] }, until)
+  sleep(cluster, 'heartbeat', node.id, { topics: [TOPICS.node(node.id)] }, until < Infinity ? until : undefined)
   if (node.status !== 'ready') return
   const disconnected = storeSilent(cluster, node, 'disconnected')
   evaluateNode(cluster, disconnected)
@@ -75,12 +75,16 @@ function storeSilent(cluster: Cluster, node: Node, status: Node['status']): Node
   })
 }
 
-/** Allocations that are not `unknown` count from when the node fell silent. */
+/** Only an `unknown` allocation runs out of time. So one that had ended by itself keeps the node `disconnected` for good. */
 function lastLostTime({ store, clock }: Cluster, node: Node): number {
   const readJob = jobReader(store)
-  const silentSince = node.status === 'ready' ? clock.now() : Math.min(node.statusUpdatedAt, clock.now())
+  const timeOf = (allocation: Allocation): number => {
+    const group = groupOf(readJob(allocation), allocation)
+    if (!group.Disconnect?.LostAfter) return 0
+    return allocation.clientStatus === 'unknown' ? lostTime(allocation, group, clock.now()) : Infinity
+  }
   return store.allocations
     .onNode(node.id)
-    .filter((each) => !hasEnded(each) && (isWanted(each) || each.clientStatus === 'unknown'))
-    .reduce((last, each) => Math.max(last, lostTime(each, groupOf(readJob(each), each), silentSince)), 0)
+    .filter(({ desiredStatus }) => desiredStatus === 'run')
+    .reduce((last, each) => Math.max(last, timeOf(each)), 0)
 }

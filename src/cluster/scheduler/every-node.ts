@@ -99,6 +99,11 @@ function review(
     return runsAgain ? 'outdated' : 'served'
   }
   const contact = contactWith(draft, group, allocation)
+  // A drain's order comes first, even on a node that is silent.
+  if (allocation.transition.migrate) {
+    updates.migrate++
+    return stop('tainted')
+  }
   if (contact === 'lost') return stop('lost')
   if (contact === 'disconnecting' || contact === 'unknown') {
     // No evaluation is set for its `lost_after`, so it is lost only at whichever comes next.
@@ -109,10 +114,6 @@ function review(
   if (contact === 'reconnecting') {
     draft.plan.reconnects.push(allocation)
     updates.reconnect++
-  }
-  if (allocation.transition.migrate) {
-    updates.migrate++
-    return stop('tainted')
   }
   const node = draft.nodeOf(allocation.nodeId)
   if (allocation.jobVersion === draft.job.Version || node?.drain) {

@@ -10,7 +10,7 @@ export interface GroupRun {
   skipsShutdownDelay: boolean
   time: number
   /** Asked once for each start of a task. Gives nothing where no exit rule applies. */
-  planExit(task: Task): ExitPlan | undefined
+  planExit(task: Task, time: number): ExitPlan | undefined
   /** Asked as a task is interrupted, unless its start has settled this. */
   planStop(task: Task): SlowStop | undefined
 }

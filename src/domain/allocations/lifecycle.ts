@@ -18,6 +18,9 @@ interface Member {
 
 type Change = (state: TaskState, task: Task) => TaskState
 
+/** The exits and restarts of `poststop` tasks that a forecast plays. */
+const FORESEEN_STEPS = 100
+
 export function startTasks(run: GroupRun): TaskState[] {
   return changeTasks(run, receivedTasks(run), (state) => state)
 }
@@ -39,15 +42,25 @@ export function stopTasks(run: GroupRun, tasks: readonly TaskState[]): TaskState
   })
 }
 
-/** When the tasks would have ended, were they stopped now. */
-export function endOfStop(run: GroupRun, tasks: readonly TaskState[]): number {
+/**
+ * When the tasks would have been killed, and when the `poststop` ones would have ended too, were they stopped now. One
+ * of those may run or restart for ever, which is `Infinity`.
+ */
+export function endOfStop(run: GroupRun, tasks: readonly TaskState[]): Record<'killed' | 'ended', number> {
   let { time } = run
   let stopping = stopTasks(run, tasks)
-  while (isBeingKilled(stopping)) {
-    time = states.nextTaskTime(stopping) ?? time
+  const playUntil = (next: number): void => {
+    time = Math.max(time, next)
     stopping = advanceTasks({ ...run, time }, stopping)
   }
-  return time
+  while (isBeingKilled(stopping)) playUntil(states.nextTaskTime(stopping) ?? time)
+  const killed = time
+  for (let step = 0; stopping.some(({ state }) => state !== 'dead'); step++) {
+    const next = states.nextTaskTime(stopping)
+    if (next === undefined || step === FORESEEN_STEPS) return { killed, ended: Infinity }
+    playUntil(next)
+  }
+  return { killed, ended: time }
 }
 
 export function isBeingKilled(tasks: readonly TaskState[]): boolean {
@@ -92,7 +105,7 @@ function receivedTasks({ group, time }: GroupRun): TaskState[] {
 
 /** A hook that is no sidecar does its work at once, unless an exit rule says otherwise. */
 function start(run: GroupRun, task: Task, state: TaskState): TaskState {
-  const plan = run.planExit(task)
+  const plan = run.planExit(task, run.time)
   const { outputId, ...ending } = plan ?? {}
   const started = withOutput({ ...states.startedTask(state, run.time), ...ending }, outputId)
   return task.Lifecycle && !task.Lifecycle.Sidecar && !plan ? afterExit(run, task, started, { code: 0 }) : started

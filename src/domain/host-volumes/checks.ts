@@ -45,11 +45,11 @@ function constraintFaults(constraint: Constraint): Refusal[] {
   )
 }
 
-/** `users` are the IDs of the allocations that use the volume. */
-export function requireValidUpdate(request: HostVolumeRequest, existing: HostVolume, users: readonly string[]): void {
+/** `inUse` is the refusal for the allocations that use the volume, if any do. */
+export function requireValidUpdate(request: HostVolumeRequest, existing: HostVolume, inUse: Refusal | false): void {
   const { nodeId, pool, requestedMax } = request
   const faults = faultsAmong(
-    users.length > 0 && refuse.updateWhileInUse(users),
+    inUse,
     nodeId !== '' && nodeId !== existing.nodeId && refuse.fixedField('node ID'),
     pool !== '' && pool !== existing.pool && refuse.fixedField('node pool'),
     requestedMax > 0 &&

@@ -8,7 +8,6 @@ const refuse = (message: string, hint: string): Refusal => new Refusal(500, mess
 
 const FIND_IT = '`nomad volume status -type host -namespace "*"` lists the volumes with their IDs and namespaces.'
 const FIND_NODE = "NodeID takes a node's whole ID, which GET /v1/nodes shows."
-const STOP_USERS = 'Stop their jobs first, and wait until the allocations have ended.'
 
 export const missingDefinition = (): Refusal =>
   refuse('missing volume definition', 'Wrap the volume in the body: {"Volume": {...}}.')
@@ -63,8 +62,8 @@ export const noVolumeToUpdate = (id: string): Refusal =>
 export const invalidUpdate = (id: string, faults: Refusal[]): Refusal =>
   combined(faults).prefixed(`validating volume ${goQuote(id)} update failed: `)
 
-export const updateWhileInUse = (users: readonly string[]): Refusal =>
-  refuse(`cannot update a volume in use: claimed by allocs (${users.join(', ')})`, STOP_USERS)
+export const updateWhileInUse = (users: readonly string[], hint: string): Refusal =>
+  refuse(`cannot update a volume in use: claimed by allocs (${users.join(', ')})`, hint)
 
 export const fixedField = (field: string): Refusal =>
   refuse(`${field} cannot be updated`, `A host volume stays where it is. Leave the ${field} out of an update.`)
@@ -146,8 +145,8 @@ export const volumeNotFound = (): Refusal => new Refusal(404, 'volume not found'
 
 export const noVolumeToDelete = (id: string): Refusal => refuse(`no such volume: ${id}`, `${WHOLE_ID} ${FIND_IT}`)
 
-export const deleteWhileInUse = (id: string, users: readonly string[]): Refusal =>
-  refuse(`volume ${id} in use by allocations: [${users.join(' ')}]`, STOP_USERS)
+export const deleteWhileInUse = (id: string, users: readonly string[], hint: string): Refusal =>
+  refuse(`volume ${id} in use by allocations: [${users.join(' ')}]`, hint)
 
 export const nodeIsGone = (): Refusal =>
   refuse(

@@ -4,6 +4,7 @@ import { waitOf } from '../../cluster/claims/admit.ts'
 import type { Cluster } from '../../cluster/cluster.ts'
 import { howToRetry } from '../../cluster/deployments/hints.ts'
 import { jobCommand, quoted, type Advice } from '../../cluster/diagnosis/advice.ts'
+import { unheardAllocations } from '../../cluster/diagnosis/departures.ts'
 import { howToReach } from '../../cluster/diagnosis/holders.ts'
 import { adviceOnWait, failedDeploymentOf } from '../../cluster/diagnosis/placement.ts'
 import { jobOf } from '../../cluster/jobs/versions.ts'
@@ -14,6 +15,7 @@ import { groupOf } from '../../domain/allocations/group.ts'
 import { rescheduleTime } from '../../domain/allocations/reschedule.ts'
 import type { TaskState } from '../../domain/allocations/task-states.ts'
 import { runsOnEveryNode, type Job } from '../../domain/jobs/job.ts'
+import { pluginIdsOf } from '../../domain/jobs/plugins.ts'
 import { setupFailed } from '../../domain/refusals/claims.ts'
 import { taskFailure } from '../../domain/refusals/tasks.ts'
 import type { WorkKind } from '../../domain/work.ts'
@@ -67,9 +69,13 @@ export function waitingAllocations(cluster: Cluster): Finding[] {
     }),
     ...withWork('retry', (allocation) => refusedAttachment(store, allocation)),
     ...withWork('task timer', awaitedRestart),
-    ...findingsOf(store, 'waiting allocation', store.allocations.unknown().filter(isLive), (allocation, job) =>
+    ...findingsOf(store, 'waiting allocation', unheardAllocations(store).filter(isLive), (allocation, job) =>
       awaitedNode(cluster, allocation, job),
     ),
+    ...store.nodes
+      .all()
+      .filter(({ drain }) => drain?.forceAt === null)
+      .flatMap(({ id }) => findingsOf(store, 'waiting allocation', store.allocations.unendedOn(id), unmovedByDrain)),
   ]
 }
 
@@ -79,13 +85,26 @@ function awaitedNode({ store, clock }: Cluster, allocation: Allocation, job: Job
   const isReplaced = store.allocations
     .wantedOf(job.Namespace, job.ID)
     .some((other) => other.group === group && other.index === index && other.clientStatus === 'running')
-  if (runsOnEveryNode(job) || isReplaced) return undefined
+  if (allocation.clientStatus !== 'unknown' || runsOnEveryNode(job) || isReplaced) return undefined
   const until = toTheSecond(lostTime(allocation, groupOf(jobOf(store, allocation), allocation), clock.now()))
   const volume = store.claims.ofAllocation(id)[0]?.volumeId
   return {
     reason: `Its node ${nodeName} is disconnected. It counts as unknown, and keeps its volumes, until ${until}.`,
     remedy: howToReach(nodeName),
     about: { volume, field: 'disconnect' },
+  }
+}
+
+/** For an allocation on a node whose drain has no deadline. */
+function unmovedByDrain(allocation: Allocation, job: Job): Trouble | undefined {
+  const { group, nodeId, nodeName, transition } = allocation
+  const isKept = job.TaskGroups.some(({ Name, Migrate }) => Name === group && Migrate?.MaxParallel === 0)
+  if (job.Type !== 'service' || pluginIdsOf(job).length > 0) return undefined
+  if (!isKept || !isLive(allocation) || transition.migrate) return undefined
+  return {
+    reason: `The drain of ${nodeName} never ends: it has no deadline, and the group's migrate block has max_parallel = 0.`,
+    remedy: `Raise max_parallel, or give the drain a deadline: \`nomad node drain -enable -detach -deadline 1m ${nodeId}\`.`,
+    about: { field: 'migrate' },
   }
 }
 

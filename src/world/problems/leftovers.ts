@@ -1,6 +1,7 @@
 // What should have been cleaned up: claims that cannot be released, and what storage holds and Nomad has forgotten.
 import type { Cluster } from '../../cluster/cluster.ts'
 import { command, listed } from '../../cluster/diagnosis/advice.ts'
+import { unheardAllocations } from '../../cluster/diagnosis/departures.ts'
 import { howToReach, howToUnstick } from '../../cluster/diagnosis/holders.ts'
 import { askAboutPlugin } from '../../cluster/diagnosis/placement.ts'
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
@@ -19,8 +20,8 @@ import { sourceOfAttachment, sourceOfClaim, type Finding } from './finding.ts'
 import type { Problem } from './shape.ts'
 
 export function stuckClaims(cluster: Cluster): Finding[] {
-  const { allocations, claims } = cluster.store
-  const stoppedUnseen = allocations.unknown().filter((allocation) => !isLive(allocation))
+  const { claims } = cluster.store
+  const stoppedUnseen = unheardAllocations(cluster.store).filter((allocation) => !isLive(allocation))
   return [
     ...claims.inState('stuck').map((claim) => findingOfClaim(claim, failedRelease(cluster, claim))),
     ...stoppedUnseen
@@ -57,7 +58,7 @@ function failedRelease(cluster: Cluster, claim: Claim): Explanation {
 
 function unseenStop({ allocationId, nodeName }: Claim): Explanation {
   return {
-    reason: `Allocation ${allocationId.slice(0, 8)} was stopped while ${nodeName} is disconnected, and so keeps its volume.`,
+    reason: `Allocation ${allocationId.slice(0, 8)} is stopped, and keeps its volume, since ${nodeName} disconnected before it reported the end.`,
     remedy: howToReach(nodeName),
   }
 }

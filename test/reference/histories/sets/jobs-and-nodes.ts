@@ -15,11 +15,12 @@ const NODES = Array.from({ length: 8 }, (_, at) => `node-${at + 2}`)
 const HEALTH = { MinHealthyTime: SECOND / 10, HealthyDeadline: HOURS }
 
 /** Nomad drains a group in no fixed order, so the one with two allocations keeps them alike. */
-const JOBS: Record<string, { type?: string; isPinned?: boolean; group?: object; MemoryMB?: number }> = {
+const JOBS: Record<string, { type?: string; isPinned?: boolean; group?: object }> = {
   web: { group: { Update: { ...HEALTH, ProgressDeadline: 2 * HOURS } } },
   pair: { group: { Count: 2 } },
   db: { group: { Disconnect: { LostAfter: HOURS, Replace: false } } },
-  big: { isPinned: true, MemoryMB: 400 },
+  // Disk is no part of a node's score, so other jobs go to the same node whether they are placed before this or after.
+  big: { isPinned: true, group: { EphemeralDisk: { SizeMB: 80_000 } } },
   work: { type: 'batch', group: { Update: null } },
   agent: { type: 'system' },
 }
@@ -42,7 +43,7 @@ const operation = weighted<any>(
 const nodeByScope = new Map<string, string>()
 
 function jobOf({ scope, memory }: Player, { job: name, release = 1, count = 1, isSlow }: any) {
-  const { type = 'service', isPinned, group, MemoryMB = 10 } = JOBS[name]
+  const { type = 'service', isPinned, group } = JOBS[name]
   const node = memory.get('name')
   const where = { Affinities: [{ ...constraint('${node.unique.name}', '=', 'node-1'), Weight: -100 }] }
   const Constraints = [constraint('${node.unique.name}', 'set_contains_any', `${node},node-1`)]
@@ -62,7 +63,7 @@ function jobOf({ scope, memory }: Player, { job: name, release = 1, count = 1, i
       Driver: 'raw_exec',
       Env: { RELEASE: `${release}` },
       LogConfig: { Disabled: true },
-      Resources: { CPU: 10, MemoryMB },
+      Resources: { CPU: 10, MemoryMB: 10 },
     },
   })
 }
@@ -93,7 +94,7 @@ async function stateAtRest(player: Player): Promise<string | undefined> {
   if (evaluations.some((each) => each.Status === 'pending' && !each.WaitUntil)) return undefined
   if (DrainStrategy?.Deadline < 0) return undefined
   // Nomad takes a disconnected node down only at its next missed heartbeat.
-  const isKept = (each: any) => each.JobID.endsWith('-db') && each.NodeID === ID && each.ClientStatus === 'unknown'
+  const isKept = (each: any) => each.JobID.endsWith('-db') && each.NodeID === ID && each.DesiredStatus === 'run'
   if (Status === 'disconnected' && !allocations.some(isKept)) return undefined
   return [Status, Drain, ...[...allocations, ...evaluations].map(({ ModifyIndex }) => ModifyIndex)].join()
 }
@@ -171,7 +172,9 @@ async function act(player: Player, operation: any): Promise<unknown> {
   const id = `${scope}-${operation.job}`
   switch (operation.kind) {
     case 'run':
-      return nomad.call('PUT /v1/jobs', jobOf(player, operation))
+      // A listed difference: a node that is silent does not learn of another shutdown delay.
+      if ((await readNode(player)).Status === 'ready') memory.set(id, operation.isSlow)
+      return nomad.call('PUT /v1/jobs', jobOf(player, { ...operation, isSlow: memory.get(id) }))
     case 'stop':
       return nomad.call(`DELETE /v1/job/${id}?purge=${operation.purge}`)
     case 'evaluate':
@@ -183,6 +186,8 @@ async function act(player: Player, operation: any): Promise<unknown> {
     case 'open the node':
       return openNode(player)
     case 'silence the node':
+      // A verdict on health that fell due in the silence would be reported on the return, and race with the rest.
+      await nomad.pause(12_000)
       return setHeartbeats(player, false)
     default: {
       const isRunning = (each: any) =>
@@ -197,9 +202,13 @@ async function act(player: Player, operation: any): Promise<unknown> {
 export default operationSet({
   needs: {
     nodes: NODES.length + 1,
-    setups: Object.fromEntries(
-      NODES.map((name) => [name, { pool: name, resources: { cpu: 1000, cores: 2, memory: 1000, disk: 20_000 } }]),
-    ),
+    setups: {
+      // So large that what other histories put there does not change its score.
+      'node-1': { resources: { cpu: 1e6, cores: 2, memory: 1e6, disk: 1e6 } },
+      ...Object.fromEntries(
+        NODES.map((name) => [name, { pool: name, resources: { cpu: 1000, cores: 2, memory: 1000, disk: 200_000 } }]),
+      ),
+    },
   },
   length: 25,
   atOnce: NODES.length,
