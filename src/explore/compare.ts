@@ -13,12 +13,16 @@ export class Baseline {
   readonly #items: Item[]
   /** By subject, the topics and fields that vary. */
   readonly #varying = new Map<string, Set<string>>()
+  /** By subject, the maps whose keys vary, such as `Meta.`. */
+  readonly #varyingMaps = new Map<string, string[]>()
 
   constructor([first = [], ...others]: readonly Summary[], noise: Noise) {
     this.#noise = noise
     this.#items = this.#masked(first)
     const matches = others.map((other) => this.#match(other))
     for (const [clean, other] of matches.flatMap(({ pairs }) => pairs)) {
+      const maps = mapsWithOtherKeys(clean.values, other.values)
+      this.#varyingMaps.set(clean.subject, [...(this.#varyingMaps.get(clean.subject) ?? []), ...maps])
       const varying = [...this.#differing(clean, other, 'facts'), ...this.#differing(clean, other, 'values')]
       this.#varying.set(clean.subject, new Set([...(this.#varying.get(clean.subject) ?? []), ...varying]))
     }
@@ -69,7 +73,10 @@ export class Baseline {
   #differing(clean: Item, item: Item, part: 'facts' | 'values'): string[] {
     const [expected = {}, actual = {}] = [clean[part], item[part]]
     const varying = this.#varying.get(clean.subject)
-    return Object.keys({ ...expected, ...actual }).filter((key) => !varying?.has(key) && expected[key] !== actual[key])
+    const maps = this.#varyingMaps.get(clean.subject) ?? []
+    const isNoise = (key: string): boolean =>
+      varying?.has(key) || (!(key in expected) && maps.some((map) => key.startsWith(map)))
+    return Object.keys({ ...expected, ...actual }).filter((key) => expected[key] !== actual[key] && !isNoise(key))
   }
 
   #describeChanges(clean: Item, item: Item): string[] {
@@ -82,6 +89,14 @@ export class Baseline {
       ...(fields.length > 0 ? [`${subject} differs in ${fields.slice(0, MOST_FIELDS).join(', ')}${more}`] : []),
     ]
   }
+}
+
+/** For each field that `first` lacks, the longest beginning of its path that `first` has too. */
+function mapsWithOtherKeys(first: Item['values'] = {}, second: Item['values'] = {}): string[] {
+  const parentsOf = (path: string): string[] => [...path.matchAll(/\./g)].map(({ index }) => path.slice(0, index + 1))
+  const known = new Set(Object.keys(first).flatMap(parentsOf))
+  const added = Object.keys(second).filter((path) => !(path in first))
+  return [...new Set(added.flatMap((path) => parentsOf(path).findLast((parent) => known.has(parent)) ?? []))]
 }
 
 function describeUnmatched(missing: readonly Item[], extra: readonly Item[]): string[] {

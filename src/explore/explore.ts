@@ -1,5 +1,5 @@
 // An exploration, from its options to its report.
-import { accessSync, constants, writeFileSync } from 'node:fs'
+import { accessSync, constants, existsSync, statSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { InputError } from '../lang/input-error.ts'
 import { unknownName } from '../lang/suggest.ts'
@@ -35,7 +35,7 @@ export async function explore(
   { folder, signal = new AbortController().signal, progress = {} }: ExploreContext,
 ): Promise<Exploration> {
   const { report: file, only, accept = [], timeout, jobs = 1, maxTrials, ...world } = checkExploreOptions(given)
-  if (file) onReportFile(file, () => accessSync(dirname(file), constants.W_OK))
+  if (file) onReportFile(file, () => checkWritable(file))
   const servers = await ServerPool.of(world, jobs, folder)
   try {
     const context = { tool, servers, folder, keepsJournal: only !== undefined, signal }
@@ -67,6 +67,12 @@ export async function explore(
   } finally {
     await servers.close()
   }
+}
+
+/** Asked before the trials, whose findings would otherwise be lost. */
+function checkWritable(file: string): void {
+  if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) throw new Error('it is a folder')
+  accessSync(existsSync(file) ? file : dirname(file), constants.W_OK)
 }
 
 function onReportFile(file: string, work: () => void): void {

@@ -32,7 +32,7 @@ export class Noise {
 
   /** `given` holds the names and values of the starting world, and each of `runs` the names that one clean run used. */
   constructor(given: readonly string[], runs: readonly (readonly string[])[]) {
-    const names = runs.map((used) => used.map(withoutIds))
+    const names = runs.map((used) => used.map(withoutIdWords))
     // A number or a lone letter turns up in a made-up name by chance.
     const wordsOf = (name: string): string[] => name.match(WORD)?.filter((word) => /\D/.test(word) && word[1]) ?? []
     this.#given = new Set(given)
@@ -52,7 +52,7 @@ export class Noise {
 
   #maskName(name: string): string {
     if (this.#given.has(name)) return name
-    const plain = withoutIds(name)
+    const plain = withoutIdWords(name)
     if (this.#stableNames.has(plain)) return plain
     const masked = plain.replace(WORD, (word) => (this.#stableWords.has(word) ? word : '*')).replace(GENERATED_RUN, '*')
     // Random text may begin or end with a dash of its own.
@@ -63,6 +63,13 @@ export class Noise {
 function inAll([first = [], ...others]: readonly (readonly string[])[]): Set<string> {
   const sets = others.map((texts) => new Set(texts))
   return new Set(first.filter((text) => sets.every((set) => set.has(text))))
+}
+
+/** A word goes whole, so that `snap123456` and `snap12345` are alike, though only the first looks like an ID. */
+function withoutIdWords(name: string): string {
+  return withoutIds(name)
+    .replace(/[\p{L}\p{N}*]+/gu, (word) => (word.includes('*') ? '*' : word))
+    .replace(GENERATED_RUN, '*')
 }
 
 function withoutIds(text: string): string {

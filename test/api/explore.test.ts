@@ -184,6 +184,7 @@ t.test('what cannot be judged is refused', async (t) => {
     [{ plugins: { real: 'unix:///nowhere/csi.sock' } }, list, /plugin real is a real driver.*disposable: true/],
     [{ db: 'world.db' } as ExploreOptions, list, /db: is never used/],
     [{ report: '/nowhere/r.json' }, list, /cannot write the report/],
+    [{ report: '.' }, list, /cannot write the report to \.: it is a folder/],
     [{ timeout: '5' }, list, /timeout: .*missing unit/],
   ]
   for (const [options, tool, message] of refusals) await t.rejects(exploring(options, tool), message, String(message))

@@ -31,6 +31,11 @@ t.test('made-up names are masked, and those that are meant are not', async (t) =
     t.equal(noise.mask(`job ${JSON.stringify(name)}`), `job ${JSON.stringify(mask)}`)
 })
 
+t.test('a random number is masked alike whatever its length', async (t) => {
+  const noise = new Noise([], [['snap123456'], ['snap654321']])
+  t.equal(noise.mask('"snap12345"'), noise.mask('"snap123456"'))
+})
+
 /** Each is `read`, `write` or `call`, then its name, and then how it went. */
 function steps(...taken: [Step['type'], string, Partial<Step>?][]): Step[] {
   let writes = 0
@@ -141,6 +146,17 @@ t.test('worlds are compared less what differs between clean runs', async (t) => 
     'snapshot "db-*" holds "db"; after a clean run it is empty',
   ])
   t.strictSame(new Baseline([[], [job('x', 'v1')]], noiseOf('web')).disagreements, ['there is an extra job "web"'])
+})
+
+t.test("a map's made-up keys are noise, and its other keys are not", async (t) => {
+  const job = (key: string, values = {}): Item[] => [
+    { subject: 'job "web"', values: { [`Volumes.${key}.Type`]: 'csi', 'Volumes.logs.Type': 'host', ...values } },
+  ]
+  const baseline = new Baseline([job('x7'), job('k9')], noiseOf('web'))
+  t.strictSame(baseline.differences(job('q2')), [])
+  t.strictSame(baseline.differences(job('q2', { 'Volumes.logs.Type': 'csi', 'Meta.a': 'b' })), [
+    'job "web" differs in Meta.a, Volumes.logs.Type',
+  ])
 })
 
 function result(id: string, ends: string, differences: string[] = []) {
