@@ -16,7 +16,7 @@ export function RegionView({ world }: { world: Overview }): JSX.Element {
         <Problems world={world} none="Nothing is blocked, stuck, failed or leaked." />
         <div>
           <Hazards world={world} none="No data has been put at risk." />
-          <Clock clock={world.clock} />
+          <Clock world={world} />
         </div>
       </div>
       <div class="columns">
@@ -52,7 +52,7 @@ export function VolumeView({ world }: { world: Overview }): JSX.Element {
         <Snapshots world={world} />
       </div>
       <div>
-        <Clock clock={world.clock} />
+        <Clock world={world} />
         <Journal title="Timeline" />
       </div>
     </div>

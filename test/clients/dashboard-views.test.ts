@@ -46,6 +46,15 @@ t.test('the clock says what is due, and its buttons move it', async (t) => {
   await shows(page, '#conditions', 'frozen')
 })
 
+t.test('in lockstep it says that the tool moves the clock, and its own polling does not', async (t) => {
+  const { nomad, run, page } = await start(t, { volumes: [{ id: 'db' }] }, { lockstep: true })
+  await run(claimJob('web', 'db'))
+  await shows(page, '#conditions', 'lockstep')
+  await shows(page, '#clock', /evaluate job web.*when your tool waits/)
+  for (let poll = 0; poll < 2; poll++) await page.waitForResponse(/overview\?/)
+  t.has(await nomad.clock.get(), { now: clock.set })
+})
+
 t.test("a volume's story has its own URL", async (t) => {
   const { nomad, run, snapshot, page } = await start(t, {}, { plugins: { aws: 'ebs' } })
   const create = (id: string, fields = {}) => nomad.create(id, { PluginID: 'aws', ...fields })
@@ -82,6 +91,10 @@ t.test("a volume's story has its own URL", async (t) => {
   await shows(page, '#volume', 'its disk is still in storage')
   await shows(page, '#problems', 'leak')
   t.same(await violations(page), [])
+  await nomad.create('restored', { PluginID: 'aws', SnapshotID })
+  await nomad.call('DELETE /v1/volume/csi/restored/delete')
+  await shows(page, '#volume', /No such volume is registered\./)
+  await shows(page, '#journal', /DeleteVolume.*CreateVolume/)
   await page.getByRole('link', { name: 'Back to the whole region' }).click()
   await shows(page, '#plugins', 'aws')
 })

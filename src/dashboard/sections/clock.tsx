@@ -7,7 +7,8 @@ import { Scroller, Section } from '../lists.tsx'
 import { Page } from '../page.ts'
 import { fieldsOf, Time } from '../parts.tsx'
 
-export function Clock({ clock: { now, frozen, due } }: { clock: Overview['clock'] }): JSX.Element {
+export function Clock({ world: { clock, lockstep } }: { world: Overview }): JSX.Element {
+  const { now, frozen, due } = clock
   const { actions } = useContext(Page)
   const change = (doing: string, body: object) => () => actions.perform(changeClock(doing, body))
   const tools = (
@@ -60,7 +61,13 @@ export function Clock({ clock: { now, frozen, due } }: { clock: Overview['clock'
           </ol>
         </Scroller>
       )}
-      {frozen && due.length > 0 && <p class="more warning">The clock is frozen, so this waits until you move it.</p>}
+      {frozen && due.length > 0 && (
+        <p class="more warning">
+          {lockstep
+            ? 'In lockstep, this happens when your tool waits for it, or when you move the clock.'
+            : 'The clock is frozen, so this waits until you move it.'}
+        </p>
+      )}
     </Section>
   )
 }

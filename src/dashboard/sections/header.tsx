@@ -52,8 +52,9 @@ export function Header({ world, onReset, onSignOut }: Props): JSX.Element {
   )
 }
 
-function Conditions({ world: { clock, quirks } }: { world: Overview }): JSX.Element {
+function Conditions({ world: { clock, lockstep, quirks } }: { world: Overview }): JSX.Element {
   const conditions = [
+    ...(lockstep ? ['lockstep'] : []),
     ...(clock.frozen ? ['frozen'] : []),
     ...(clock.lag && clock.lag !== '0s' ? [`lag ${clock.lag}`] : []),
     ...quirks,

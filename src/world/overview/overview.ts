@@ -42,6 +42,7 @@ export async function overviewOf(world: World, regions: string[], request: Overv
   return {
     regions,
     clock: readClock(world),
+    lockstep: world.lockstep !== undefined,
     quirks: [...quirks],
     totals: {
       problems: problems.total,

@@ -147,6 +147,7 @@ export const overviewShape = object(
   {
     regions: list(string),
     clock: clockReadingShape,
+    lockstep: described(bool, 'Whether a client that waits moves the clock'),
     quirks: list(string),
     totals: described(
       object({
