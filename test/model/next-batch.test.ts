@@ -26,7 +26,9 @@ const rollout = fc.record({
 })
 
 async function befall(what: string, which: number) {
-  const live = (await call(server, 'GET /v1/job/web/allocations')).filter((each: any) => each.ClientStatus === 'running')
+  const live = (await call(server, 'GET /v1/job/web/allocations')).filter(
+    (each: any) => each.ClientStatus === 'running',
+  )
   if (live.length === 0) return
   const { ID, NodeID } = live[which % live.length]
   const [line, body] = {
@@ -44,7 +46,9 @@ function essentials({ stops, inPlace, placements, outcomes, deployment }: Plan, 
   return {
     stops: stops.map(({ allocation, reason }) => `${allocation.id} ${reason}`).sort(),
     inPlace,
-    placements: placements.map((one) => [one.group.Name, one.index, one.previous?.id, isSystem && one.node.id].join()).sort(),
+    placements: placements
+      .map((one) => [one.group.Name, one.index, one.previous?.id, isSystem && one.node.id].join())
+      .sort(),
     outcomes: outcomes.map(({ group, updates, queued }) => ({ group, updates, queued })),
     status: deployment?.status ?? 'running',
   }
@@ -70,7 +74,8 @@ t.test('the next batch is what a whole plan would do', async (t) => {
       // Whatever else befalls the job has an evaluation of its own, which makes a whole plan.
       const pending = cluster.store.evaluations.all().filter(({ status }) => status === 'pending')
       const job = cluster.store.jobs.get('default', 'web')!
-      const isWatchersTurn = pending.length > 0 && pending.every(({ triggeredBy }) => triggeredBy === 'deployment-watcher')
+      const isWatchersTurn =
+        pending.length > 0 && pending.every(({ triggeredBy }) => triggeredBy === 'deployment-watcher')
       const batch = isWatchersTurn && planNextBatch(cluster, job)
       if (batch) {
         assert.deepEqual(essentials(batch, Type === 'system'), essentials(planJob(cluster, job), Type === 'system'))

@@ -15,6 +15,9 @@ const endpoint = { address: server.address, token: ROOT_TOKEN }
 const world = server.regions.home
 const { store } = world.cluster
 const samples = await furnish({ call: (line, body) => call(endpoint, line, body) }, 'secret')
+// Work that fell due by itself would pass for a refused request's write.
+await call(endpoint, 'POST /_mock/clock', { frozen: true })
+const restoreClock = world.cluster.clock.save()
 await saveCheckpoint(world, 'start', () => [world])
 
 const awkward = fc.constantFrom(...AWKWARD_TEXTS).map(encodeURIComponent)
@@ -68,7 +71,7 @@ for (const sample of samples) {
         const [before, index] = [registry(), store.ledger.index]
         const status = await expectSound(`${method} ${path}`, raw)
         world.faults.clear()
-        world.cluster.clock.reset()
+        restoreClock()
         if (store.ledger.index === index) return
         if (status >= 400 && !isDeepStrictEqual(registry(), before)) throw new Error(`${status}, after a partial write`)
         for (const list of READ_BACK) await expectSound(`GET /v1/${list}namespace=*`)

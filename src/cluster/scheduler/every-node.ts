@@ -73,7 +73,7 @@ export function planEveryNode(
     canaries,
     isNew: outdated.length + updates.inPlace > 0 || !hasRun(draft, allocations),
     isSettled: nodes.length + updates.inPlace === 0,
-    backlog: rest.size > 0 && isOrderly ? { count: rest.size, from: 0 } : undefined,
+    backlog: rest.size > 0 && isOrderly ? { count: rest.size, from: 0, nodes: draft.candidates.length } : undefined,
   }
 }
 

@@ -25,7 +25,7 @@ export function planNextBatch(cluster: Cluster, job: Job): Plan | undefined {
     if (!backlog) leaveAlone(draft, group)
 
     const count = (backlog?.count ?? 0) - batch.length
-    const rest = count > 0 ? { count, from: batch.at(-1)?.index ?? 0 } : undefined
+    const rest = count > 0 ? { ...backlog, count, from: batch.at(-1)?.index ?? 0 } : undefined
     rollouts.push({ group, total, canaries: 0, isNew: false, isSettled: !backlog, backlog: rest })
   }
   omitIdleGroups(draft)
@@ -52,6 +52,7 @@ function replaceBatch(draft: Draft, group: TaskGroup, batch: Allocation[], backl
   const placedBefore = plan.placements.length
 
   if (runsOnEveryNode(job)) {
+    if (backlog.nodes !== candidates.length) return false
     const nodeIds = new Set(batch.map(({ nodeId }) => nodeId))
     const ownPlan = { ...plan, outcomes: [] }
     planEveryNode({ ...draft, plan: ownPlan, candidates: candidates.filter(({ id }) => nodeIds.has(id)) }, group, batch)

@@ -9,6 +9,8 @@ export interface Backlog {
   count: number
   /** The lowest index among them. */
   from: number
+  /** For a system job, how many nodes took allocations. One that turns ineligible causes no evaluation. */
+  nodes?: number
 }
 
 export interface DeploymentGroup {
