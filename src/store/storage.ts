@@ -4,7 +4,7 @@ import type { Attachment, Disk, StoredSnapshot } from '../domain/plugins/storage
 import { Secrets } from '../domain/secrets.ts'
 import type { Capability, StringMap } from '../domain/volumes/volume.ts'
 import { int64Of, type Int64 } from '../lang/int64.ts'
-import { Table } from './table.ts'
+import { Table, type Complete } from './table.ts'
 
 interface DiskRow {
   id: string
@@ -201,7 +201,7 @@ export class StorageTables extends Table {
   }
 }
 
-function diskOf(row: DiskRow): Disk {
+function diskOf(row: DiskRow): Complete<Disk> {
   return {
     id: row.id,
     name: row.name,
@@ -214,7 +214,7 @@ function diskOf(row: DiskRow): Disk {
   }
 }
 
-function snapshotOf(row: SnapshotRow): StoredSnapshot {
+function snapshotOf(row: SnapshotRow): Complete<StoredSnapshot> {
   return {
     id: row.id,
     name: row.name,

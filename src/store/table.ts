@@ -2,6 +2,9 @@ import { roughSize } from '../lang/json/size.ts'
 import type { Ledger } from './ledger.ts'
 import type { Sql } from './sql.ts'
 
+/** A record that is built from columns. Optional fields must be named too, so that none is forgotten in its table. */
+export type Complete<Stored> = Stored & Record<keyof Stored, unknown>
+
 /** What every table works with: `sql` to reach its rows, and `ledger` to announce what it changes. */
 export abstract class Table {
   protected readonly sql: Sql

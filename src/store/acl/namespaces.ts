@@ -1,6 +1,6 @@
 import type { Draft, Namespace } from '../../domain/acl/records.ts'
 import { prefixEnd } from '../sql.ts'
-import { Table } from '../table.ts'
+import { Table, type Complete } from '../table.ts'
 import { indexesOf, stamped, type IndexColumns } from './indexes.ts'
 
 type Row = IndexColumns & Record<'name' | 'description' | 'meta' | 'capabilities', string>
@@ -38,7 +38,7 @@ export class NamespaceTable extends Table {
   }
 }
 
-function namespaceOf(row: Row): Namespace {
+function namespaceOf(row: Row): Complete<Namespace> {
   return {
     name: row.name,
     description: row.description,

@@ -1,6 +1,6 @@
 import type { Draft, Policy } from '../../domain/acl/records.ts'
 import { prefixEnd } from '../sql.ts'
-import { Table } from '../table.ts'
+import { Table, type Complete } from '../table.ts'
 import { indexesOf, stamped, type IndexColumns } from './indexes.ts'
 
 type Row = IndexColumns & Record<'name' | 'description' | 'rules' | 'workload', string>
@@ -39,7 +39,7 @@ export class PolicyTable extends Table {
   }
 }
 
-function policyOf(row: Row): Policy {
+function policyOf(row: Row): Complete<Policy> {
   const { name, description, rules } = row
   return { name, description, rules, workload: JSON.parse(row.workload) as Policy['workload'], ...indexesOf(row) }
 }

@@ -1,6 +1,6 @@
 import type { Draft, Role } from '../../domain/acl/records.ts'
 import { prefixEnd } from '../sql.ts'
-import { Table } from '../table.ts'
+import { Table, type Complete } from '../table.ts'
 import { indexesOf, stamped, type IndexColumns } from './indexes.ts'
 
 type Row = IndexColumns & Record<'id' | 'name' | 'description' | 'policies', string>
@@ -42,7 +42,7 @@ export class RoleTable extends Table {
   }
 }
 
-function roleOf(row: Row): Role {
+function roleOf(row: Row): Complete<Role> {
   const { id, name, description } = row
   return { id, name, description, policies: JSON.parse(row.policies) as string[], ...indexesOf(row) }
 }

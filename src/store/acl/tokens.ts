@@ -1,6 +1,6 @@
 import type { Draft, Token } from '../../domain/acl/records.ts'
 import { rangeClause, type Range } from '../range.ts'
-import { Table } from '../table.ts'
+import { Table, type Complete } from '../table.ts'
 import { indexesOf, stamped, type IndexColumns } from './indexes.ts'
 
 type Row = IndexColumns &
@@ -70,7 +70,7 @@ export class TokenTable extends Table {
   }
 }
 
-function tokenOf(row: Row): Token {
+function tokenOf(row: Row): Complete<Token> {
   return {
     accessor: row.accessor,
     name: row.name,
