@@ -69,8 +69,12 @@ export class Stubs {
     }
   }
 
+  find(method: string, path: string): Stub | undefined {
+    return this.list().findLast((stub) => (stub.method ?? method) === method && matchesGlob(stub.path, path))
+  }
+
   answer(method: string, path: string): Stub | undefined {
-    const found = this.list().findLast((stub) => (stub.method ?? method) === method && matchesGlob(stub.path, path))
+    const found = this.find(method, path)
     if (found) found.answered++
     return found
   }

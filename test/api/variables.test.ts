@@ -174,6 +174,14 @@ t.test('a missing variable is one problem, until it has existed while the tasks 
   t.strictSame(await nomad.problems(), [])
 })
 
+t.test('a variable that a stub gives is not missing', async (t) => {
+  const nomad = await startWithJob(t)
+  await nomad.stubs.add({ path: '/v1/var/backup/*', body: ITEMS })
+  t.strictSame(await nomad.problems(), [])
+  await nomad.stubs.add({ path: '/v1/var/backup/key', status: 404 })
+  t.match(await nomad.problems(), [{ kind: 'missing variable' }])
+})
+
 t.test('a periodic job lacks its variable at once, and a parameterized one when it is dispatched', async (t) => {
   const periodic = await startWithJob(t, { Type: 'batch', Periodic: { Specs: ['@daily'] } })
   t.match(periodic.hint, 'would not start')

@@ -15,7 +15,7 @@ export async function problemsOf(world: World, listing?: Listing): Promise<Probl
   const leaked = await leaks(world, listing)
   const ofJobs = [...blockedJobs(cluster), ...waitingAllocations(cluster), ...failedAllocations(cluster)]
   const stalled = stalledDeployments(cluster, new Set(ofJobs.map(({ source }) => source)))
-  const findings = [...stuckClaims(cluster), ...ofJobs, ...stalled, ...heldTasks(cluster), ...leaked]
+  const findings = [...stuckClaims(cluster), ...ofJobs, ...stalled, ...heldTasks(world), ...leaked]
 
   const sources = new Set<string | undefined>(findings.filter(({ causedBy }) => !causedBy).map(({ source }) => source))
   const effects = groupBy(findings, ({ causedBy }) => (sources.has(causedBy) ? causedBy : undefined))
