@@ -1,4 +1,4 @@
-// Consul Connect has no effect here. It is described so that a job file which uses it reads as on Nomad.
+// A service's `connect` block, as a job file spells it.
 import { SECOND } from '../../blocks/fields.ts'
 import * as hcl from '../schema.ts'
 import { identity, logs, resources, volumeMounts } from './resources.ts'
