@@ -1,6 +1,6 @@
 // Finds the files under the given paths, and sorts them by their kind.
 import { realpathSync, statSync } from 'node:fs'
-import { dirname, normalize, relative, resolve } from 'node:path'
+import { basename, dirname, normalize, relative, resolve } from 'node:path'
 import { InputError } from '../../lang/input-error.ts'
 import { isTerraform, kindOfFile, NOMAD_NAME, type FileKind } from '../../world/scenario/file-kinds.ts'
 import { filesIn, gitIgnored, patternsIn, type Filter, type Found } from '../../world/scenario/folders.ts'
@@ -79,7 +79,7 @@ export function reportSkipped({ others, links }: FoundFiles, used: ReadonlySet<s
   }
   for (const [why, files] of Object.entries(kinds)) {
     if (files.length === 0) continue
-    const named = (files.length > MOST_NAMED ? files.filter((file) => NOMAD_NAME.test(file)) : files).slice(
+    const named = (files.length > MOST_NAMED ? files.filter((file) => NOMAD_NAME.test(basename(file)) && !file.endsWith('.lock.hcl')) : files).slice(
       0,
       MOST_NAMED,
     )

@@ -5,10 +5,10 @@ import { lineText, type Source } from './source.ts'
 /** HCL or Nomad fills these in. */
 const NOT_NOMADS = String.raw`(?!(?:var|local|attr|node|meta|env|secret|device)[.[]|NOMAD_|(?:BASE|JOB|TASK|TASKGROUP)\})`
 /** These can only be a template's. */
-const MARKUP = /\[\[(?!\s*["\d]).{0,200}?\]\]|\{\{.{0,200}?\}\}|<%.{0,200}?%>|^<[\w -]+>$/g
+const MARKUP = /\[\[(?!\s*["\d]).{0,200}?\]\]|\{\{.{0,200}?\}\}|<%.{0,200}?%>|^<[\w -]+>$|__[A-Z]\w{0,60}__|@[A-Z_]{2,60}@|%[A-Z_]{2,60}%/g
 /** These may be mistakes, unless something in the repository fills them in. */
 const VARIABLE = new RegExp(
-  String.raw`\$\{${NOT_NOMADS}[^}]{0,200}\}|\$${NOT_NOMADS}[A-Z_]\w+|__[A-Z]\w{0,60}__|@[A-Z_]{2,60}@|%[A-Z_]{2,60}%`,
+  String.raw`\$\{${NOT_NOMADS}[^}]{0,200}\}|\$${NOT_NOMADS}[A-Z_]\w+`,
   'g',
 )
 const UPPER_CASE_NAME = /^[A-Z]+(_[A-Z]+)+$/
@@ -16,7 +16,7 @@ const UPPER_CASE_NAME = /^[A-Z]+(_[A-Z]+)+$/
 const DIRECTIVE =
   /\[\[(?:[-.$/]|if|range|template|define|var).{0,200}?\]\]|\{\{[-.$\w].{0,200}?\}\}|\{%.{0,200}?%\}|%\{~?(if|for)|<%.{0,200}?%>/
 /** No value on the line would mend these. */
-const ABOUT_A_KEY = /^(Unsupported (argument|block)|Unexpected comma|Invalid argument name)/
+const NOT_ABOUT_A_VALUE = /^(Unsupported (argument|block)|Unexpected comma|Invalid argument name|Error in function call)/
 const TEMPLATE_NAME = /\.(tpl|tmpl|tftpl|template|ctmpl|gotmpl|j2|jinja2?|erb|mustache|in)(\.\w+)?$/i
 
 /** Gives the words of the repository's files that render templates. */
@@ -28,9 +28,10 @@ export function hasPlaceholder(text: string, renderedWords: RenderedWords): bool
   const variables = UPPER_CASE_NAME.test(text) ? [text] : (text.match(VARIABLE) ?? [])
   return variables.some((variable) => {
     const words = renderedWords()
-    // envsubst takes its values from an environment, which need not be in the repository.
-    if (/^\$\{?[A-Z_]/.test(variable) && words.has('envsubst')) return true
-    return (variable.match(/\w+/g) ?? []).some((word) => words.has(word))
+    const isNamed = (variable.match(/\w+/g) ?? []).some((word) => words.has(word))
+if (/^\$\{\s*[a-z]/.test(variable)) return isNamed && (words.has('templatefile') || words.has('template_file'))
+// envsubst takes its values from an environment, which need not be in the repository.
+return isNamed || (variable.startsWith('$') && words.has('envsubst'))
   })
 }
 
@@ -58,7 +59,7 @@ export function isTemplate(source: Source, line: number, reason: string, rendere
   if (TEMPLATE_NAME.test(source.file)) return true
   const tokens = [...tokensOf(source.text)]
   if (DIRECTIVE.test(tokens.map(({ kind, text }) => (kind === 'string' ? '""' : text)).join(''))) return true
-  if (ABOUT_A_KEY.test(reason) || !tokens.some((token) => token.line === line)) return false
+  if (NOT_ABOUT_A_VALUE.test(reason) || !tokens.some((token) => token.line === line)) return false
   const written = lineText(source, line)
   // A task's template is written in braces too.
   return !/^\s*data\s*=/.test(written) && isBalanced(written) && hasPlaceholder(written, renderedWords)
