@@ -114,5 +114,23 @@ t.test('a file is judged alike however it was saved', async (t) => {
   const text = job('a', { group: volume('none') })
   const forms = [`\ufeff${text.replaceAll('\n', '\r\n')}`, Buffer.from(`\ufeff${text}`, 'utf16le')]
   for (const form of forms) t.has((await checked(t, { a: form })).problems, [{ volume: 'none', line: 6 }])
-  t.match((await checked(t, { a: Buffer.from(`# caf\xe9\n${text}`, 'latin1') })).problems, [{ reason: /not UTF-8/ }])
+  const inLatin1 = async (written: string) => (await checked(t, { a: Buffer.from(written, 'latin1') })).problems
+  t.has(await inLatin1(`# caf\xe9\n${text.replace('{', '{ // caf\xe9')}`), [{ volume: 'none', line: 7 }])
+  t.match(await inLatin1(text.replace('none', 'caf\xe9')), [{ reason: /not UTF-8/ }])
+})
+
+t.test('a file that was pasted with a fence or a comment is not passed over', async (t) => {
+  const status = '[{ "ID": "a", "PluginID": "ebs", "Schedulable": true }]'
+  const fenced = (text: string) => `\`\`\`json\n${text}\n\`\`\`\n`
+  const files = {
+    a: fenced('{ "Job": { "ID": "a" } }'),
+    b: fenced(spec('b')),
+    c: fenced(status),
+    d: `// Saved\n${status}`,
+    'e.md': fenced(job('e')),
+  }
+  t.strictSame(
+    (await checked(t, files)).problems.map(({ file }: any) => file),
+    ['a', 'b', 'c', 'd'],
+  )
 })

@@ -110,8 +110,12 @@ const CASES: Record<string, Case> = {
     says: /--var n: .*a number is required/,
   },
   'a file outside the paths': {
-    wrong: { 'a.nomad': job('a', { task: 'env {\nA = file("../outside.txt")\n}' }), '../outside.txt': 'hunter2' },
-    at: ['a.nomad', 'A = file("../outside.txt")'],
+    wrong: {
+      'a.nomad': job('a', { task: 'env {\nA = "${file("../outside.txt")}"\n}' }),
+      '../outside.txt': 'hunter2',
+      'run.sh': 'sed -i s/a/b/ file',
+    },
+    at: ['a.nomad', 'A = "${file("../outside.txt")}"'],
     says: /outside the paths/,
   },
   'a placeholder that nothing fills in': {

@@ -336,6 +336,7 @@ t.test('templates are named, and not judged', async (t) => {
     'terraform.nomad': job('a', { top: 'datacenters = ${jsonencode(datacenters)}' }),
     'rendered.hcl': job('a', { task: 'env {\nA = <<E\n%{ for a in all }${a}%{ endfor }\nE\n}' }),
     'sed.hcl': spec('VOLUME_NAME'),
+    'by-hand.hcl': spec('a', { more: 'capacity_min = "__SIZE__"' }),
     'policy.hcl.j2': 'namespace "{{ name }}" {\npolicy = "read"\n}',
   }
   const main =

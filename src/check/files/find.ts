@@ -79,10 +79,11 @@ export function reportSkipped({ others, links }: FoundFiles, used: ReadonlySet<s
   }
   for (const [why, files] of Object.entries(kinds)) {
     if (files.length === 0) continue
-    const named = (files.length > MOST_NAMED ? files.filter((file) => NOMAD_NAME.test(basename(file)) && !file.endsWith('.lock.hcl')) : files).slice(
-      0,
-      MOST_NAMED,
-    )
+    const named = (
+      files.length > MOST_NAMED
+        ? files.filter((file) => NOMAD_NAME.test(basename(file)) && !file.endsWith('.lock.hcl'))
+        : files
+    ).slice(0, MOST_NAMED)
     const names = named.length === 0 ? '' : `${named.length < files.length ? ', such as' : ':'} ${named.join(', ')}`
     verdict.skip(`${files.length} ${files.length === 1 ? 'file' : 'files'} ${why}${names}`)
   }

@@ -5,18 +5,17 @@ import { lineText, type Source } from './source.ts'
 /** HCL or Nomad fills these in. */
 const NOT_NOMADS = String.raw`(?!(?:var|local|attr|node|meta|env|secret|device)[.[]|NOMAD_|(?:BASE|JOB|TASK|TASKGROUP)\})`
 /** These can only be a template's. */
-const MARKUP = /\[\[(?!\s*["\d]).{0,200}?\]\]|\{\{.{0,200}?\}\}|<%.{0,200}?%>|^<[\w -]+>$|__[A-Z]\w{0,60}__|@[A-Z_]{2,60}@|%[A-Z_]{2,60}%/g
+const MARKUP =
+  /\[\[(?!\s*["\d]).{0,200}?\]\]|\{\{.{0,200}?\}\}|<%.{0,200}?%>|^<[\w -]+>$|__[A-Z]\w{0,60}__|@[A-Z_]{2,60}@|%[A-Z_]{2,60}%/g
 /** These may be mistakes, unless something in the repository fills them in. */
-const VARIABLE = new RegExp(
-  String.raw`\$\{${NOT_NOMADS}[^}]{0,200}\}|\$${NOT_NOMADS}[A-Z_]\w+`,
-  'g',
-)
+const VARIABLE = new RegExp(String.raw`\$\{${NOT_NOMADS}[^}]{0,200}\}|\$${NOT_NOMADS}[A-Z_]\w+`, 'g')
 const UPPER_CASE_NAME = /^[A-Z]+(_[A-Z]+)+$/
 /** Markup outside strings and heredocs, where Nomad's own templates cannot be. */
 const DIRECTIVE =
   /\[\[(?:[-.$/]|if|range|template|define|var).{0,200}?\]\]|\{\{[-.$\w].{0,200}?\}\}|\{%.{0,200}?%\}|%\{~?(if|for)|<%.{0,200}?%>/
 /** No value on the line would mend these. */
-const NOT_ABOUT_A_VALUE = /^(Unsupported (argument|block)|Unexpected comma|Invalid argument name|Error in function call)/
+const NOT_ABOUT_A_VALUE =
+  /^(Unsupported (argument|block)|Unexpected comma|Invalid argument name|Error in function call)/
 const TEMPLATE_NAME = /\.(tpl|tmpl|tftpl|template|ctmpl|gotmpl|j2|jinja2?|erb|mustache|in)(\.\w+)?$/i
 
 /** Gives the words of the repository's files that render templates. */
@@ -29,9 +28,9 @@ export function hasPlaceholder(text: string, renderedWords: RenderedWords): bool
   return variables.some((variable) => {
     const words = renderedWords()
     const isNamed = (variable.match(/\w+/g) ?? []).some((word) => words.has(word))
-if (/^\$\{\s*[a-z]/.test(variable)) return isNamed && (words.has('templatefile') || words.has('template_file'))
-// envsubst takes its values from an environment, which need not be in the repository.
-return isNamed || (variable.startsWith('$') && words.has('envsubst'))
+    if (/^\$\{\s*[a-z]/.test(variable)) return isNamed && (words.has('templatefile') || words.has('template_file'))
+    // envsubst takes its values from an environment, which need not be in the repository.
+    return isNamed || (variable.startsWith('$') && words.has('envsubst'))
   })
 }
 

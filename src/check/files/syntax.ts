@@ -40,10 +40,7 @@ export function mistakeOf(error: InputError, source: Source): Mistake {
     const place = placeOfWords(source, `variable ${name.replace('NOMAD_VAR_', '')}`)
     return { ...place, reason: `${name}: ${sentence(error.message)}`, remedy: 'Give a value that the variable takes.' }
   }
-  const message =
-    error instanceof HclError
-      ? withoutToken(error.reason)
-      : error.message.replace(`${name}: `, (all, at) => (at === 0 ? '' : all))
+  const message = error instanceof HclError ? withoutToken(error.reason) : withoutName(error.message, name)
   const line =
     (error instanceof HclError ? error.at.line : range && positionOf(range.file, range.start).line) ??
     lineOfBadJson(text) ??
@@ -62,6 +59,11 @@ export function mistakeOf(error: InputError, source: Source): Mistake {
     reason: sentence(reason),
     remedy: sentence(remedy),
   }
+}
+
+/** The problem has the file's name already. */
+function withoutName(message: string, name: string): string {
+  return message.startsWith(name) ? message.slice(name.length).replace(/^(\.json)?: /, '') : message
 }
 
 /** Go's JSON errors have no position, and HCL's reader of JSON gives one. */

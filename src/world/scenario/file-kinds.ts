@@ -13,6 +13,7 @@ export type FileKind = 'job' | 'volume' | 'volume status' | 'policy' | 'namespac
 const ANY_SIGN =
   /\b(job|task|taskgroups|type|plugin_?id|policy|capabilities|name|namespace|node_pool|items|variable)\b/i
 export const NOMAD_NAME = /\.(nomad|job)\b|\.hcl$/i
+const PROSE_NAME = /\.(mdx?|markdown)$/i
 const TERRAFORM_NAME = /\.(tf|tofu|tfvars|tfstate)(\.json|\.backup)?$/
 
 const keys = (names: string): string[] => names.split(' ').map(foldKey)
@@ -35,7 +36,9 @@ export function isTerraform(file: string): boolean {
 }
 
 /** By the start of the file, so that a huge one costs no more than another. Throws an `InputError`. */
-export function kindOfFile(file: string, head = readHead(file)): FileKind | undefined {
+export function kindOfFile(file: string): FileKind | undefined {
+  // A file that was pasted with its Markdown fence is told by what the fence holds.
+  const head = readHead(file).replace(PROSE_NAME.test(file) ? /^$/ : /^\s*```\w*\n/, '')
   if (isTerraform(file) || head.startsWith('#!') || !ANY_SIGN.test(head)) return undefined
   const start = firstStatement(head)
   const isNamedSo = NOMAD_NAME.test(basename(file))
@@ -43,7 +46,7 @@ export function kindOfFile(file: string, head = readHead(file)): FileKind | unde
   if (!isNamedSo && !/^([\w-]+\s*[={"]|\{|\[\s*[[{]|[%$]\{|<%|job\s)/.test(start)) return undefined
   const top = outlineOf(head)
   const startsWith = (names: string[]): boolean => isNamedSo || names.includes(top[0]?.key.replaceAll('_', '') ?? '')
-  const isJson = /^[[{]\s*["{]/.test(start)
+  const isJson = /^[[{]\s*(\/\/.*\s*)?["{]/.test(start)
 
   if (isJson ? isJobInJson(top) : isJobInHcl(file, head, top, startsWith(JOB_FILE_KEYS) || !/^\w/.test(start)))
     return 'job'
@@ -134,6 +137,6 @@ function isNamespaceSpec(file: string, top: Entry[], isJson: boolean): boolean {
   if (/(namespace|\bns\b)[^/\\]*([/\\][^/\\]*)?$/i.test(file) || limits.some(({ key }) => /^(en|dis)abled/i.test(key)))
     return true
   const isDescribed = withKey(top, 'description').length > 0
-  if (file.endsWith('.hcl') && isDescribed) return true
-  return isValidName(name.value ?? '') && (isJson ? name.key === 'Name' : file.endsWith('.hcl') || isDescribed)
+  if (/\.hcl$/i.test(file) && isDescribed) return true
+  return isValidName(name.value ?? '') && (isJson ? name.key === 'Name' : /\.hcl$/i.test(file) || isDescribed)
 }

@@ -87,7 +87,8 @@ export async function loadScenario(given: string | object, seed?: number): Promi
       if (error instanceof HclError) {
         throw new ShapeError(path, `${file}:${error.at.line}: ${explained(error.reason, text, error.at.line)}`)
       }
-      throw error instanceof InputError ? new ShapeError(path, error.message) : error
+      if (!(error instanceof InputError)) throw error
+      throw new ShapeError(path, error.message.includes(file) ? error.message : `${file}: ${error.message}`)
     }
   }
 

@@ -9,6 +9,7 @@ const PROBLEMS: Record<string, string> = {
   EACCES: 'permission denied',
 }
 
+const COMMENT = /^[ \t]*(#|\/\/).*|[ \t](#|\/\/)[^"'\n]{0,1000}$/gm
 const HEAD_BYTES = 256 * 1024
 let head: Buffer | undefined
 
@@ -44,10 +45,11 @@ export function readHead(file: string): string {
 
 /** A user's file as clean text, whatever byte order mark or line ends their editor gave it. */
 export function readTextFile(file: string): string {
-  const text = legacyHookDecode(readBytes(file))
-  // A name or a secret with a damaged letter would load without complaint.
-  if (/[\0\ufffd]/.test(text)) throw new InputError(`cannot read ${file}: it is not UTF-8 text; save it as UTF-8`)
-  return withPlainLineEnds(text)
+  const text = withPlainLineEnds(legacyHookDecode(readBytes(file)))
+  // A name or a secret with a damaged letter would load without complaint. In a comment, Nomad takes one too.
+  if (text.includes('\0') || (text.includes('\ufffd') && text.replace(COMMENT, '').includes('\ufffd')))
+    throw new InputError(`cannot read ${file}: it is not UTF-8 text; save it as UTF-8`)
+  return text
 }
 
 function withPlainLineEnds(text: string): string {

@@ -26,9 +26,7 @@ const statusShape = struct('api.CSIVolume', {
 /** A list may be empty. */
 export function isVolumeStatus(source: string): boolean {
   const has = (...keys: string[]): boolean => outlineOf(source).some(({ key }) => keys.includes(key))
-  return (
-    /^\s*[[{]/.test(source) && (/^[\s[\]]+$/.test(source) || (has('PluginID') && has('Schedulable', 'CapacityBytes')))
-  )
+  return /^\s*\[[\s[\]]*$/.test(source) || (has('PluginID') && has('Schedulable', 'CapacityBytes'))
 }
 
 /**
