@@ -99,6 +99,11 @@ function mapsWithOtherKeys(first: Item['values'] = {}, second: Item['values'] = 
   return [...new Set(added.flatMap((path) => parentsOf(path).findLast((parent) => known.has(parent)) ?? []))]
 }
 
+/** A difference, less the number of things that it holds for. */
+export function withoutCount(difference: string): string {
+  return difference.replace(/ \(\d+ times\)$/, '')
+}
+
 function describeUnmatched(missing: readonly Item[], extra: readonly Item[]): string[] {
   const counted = (items: readonly Item[], words: (subject: string) => string): string[] =>
     [...groupBy(items, ({ subject }) => subject)]

@@ -1,5 +1,6 @@
 // From how each trial went to the findings: their kinds, their order, and which of them have one cause.
 import { matchesGlob } from '../lang/glob.ts'
+import { withoutCount } from './compare.ts'
 import { withoutNames } from './noise.ts'
 import type { Trial } from './plan.ts'
 import type { Run } from './play.ts'
@@ -57,7 +58,7 @@ function failureOf(result: Result): Failure[] {
   const kind = kindOf(result)
   if (!kind) return []
   // Where a tool gives up says more of the cause than how far it had come.
-  const shown = kind === 'no recovery' ? [result.runs.at(-1)?.lastRefusal ?? ''] : result.differences
+  const shown = kind === 'no recovery' ? [result.runs.at(-1)?.lastRefusal ?? ''] : result.differences.map(withoutCount)
   const pattern = JSON.stringify([result.trial.target?.operation, shown.map(withoutNames)])
   return [{ ...result, kind, symptoms: new Set(shown.length > 0 ? shown : ['']), pattern }]
 }

@@ -65,7 +65,8 @@ export interface TrialRecord {
 export function play(context: TrialContext, timeout: Timeout, fault?: Fault): Promise<TrialRecord> {
   return context.servers.use(async (trialServer) => {
     const world = trialServer.server.regions.home
-    const start = fault ? [] : await summarize(world)
+    const given = world.cluster.store.contents.all()
+    const start = fault ? [] : await summarize(world, given)
     const folder = mkdtempSync(join(context.folder, 'trial-'))
     const runOnce = (struck?: Fault): Promise<Run> => run(context, trialServer, { folder, timeout, fault: struck })
 
@@ -83,7 +84,7 @@ export function play(context: TrialContext, timeout: Timeout, fault?: Fault): Pr
       runs,
       hasStruck,
       start,
-      end: await summarize(world),
+      end: await summarize(world, given),
       hazards: world.cluster.store.hazards.all(),
       journal,
     }

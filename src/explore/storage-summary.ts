@@ -1,4 +1,4 @@
-// Sums up volumes, disks and snapshots, and whose data each holds.
+// Summarizes volumes, disks and snapshots, and whose data each holds.
 import { storageIdOf } from '../domain/claims/claim.ts'
 import type { Content, DataVersion } from '../domain/hazards/contents.ts'
 import type { Volume } from '../domain/volumes/volume.ts'
@@ -7,13 +7,21 @@ import { contentOf } from '../world/problems/descent.ts'
 import type { World } from '../world/world.ts'
 import { EVERYTHING, named, valuesOf, type Item } from './item.ts'
 
-export async function storageItems({ cluster: { store }, driver }: World): Promise<Item[]> {
+export async function storageItems({ cluster: { store }, driver }: World, given: readonly Content[]): Promise<Item[]> {
   const volumes = store.volumes
     .list({ namespace: '*' }, EVERYTHING)
     .flatMap(({ namespace, id }) => store.volumes.get(namespace, id) ?? [])
   const items: Item[] = []
   const add = (content: Content, item: Item): void => {
-    items.push({ ...item, facts: { ...item.facts, data: describeData(store, content) } })
+    // Which of the given snapshots was restored matters. Which of its own copies a tool has used does not.
+    const { plugin, source } = content
+    const origin =
+      source && given.find((each) => each.plugin === plugin && each.kind === source.kind && each.id === source.id)
+    const facts = {
+      data: describeData(store, content),
+      ...(origin?.kind === 'snapshot' && { source: `was restored from ${subjectOf(origin)}` }),
+    }
+    items.push({ ...item, facts: { ...item.facts, ...facts } })
     if (!isStaleCopy(store, content)) return
     items.push({ subject: `${item.subject} lacks what was written after it was copied`, isHazard: true })
   }

@@ -1,4 +1,5 @@
-// Sums a world up, leaving out its IDs, times, indexes and history, and where the scheduler has put things.
+// Summarizes a world, leaving out its IDs, times, indexes and history, and where the scheduler has put things.
+import type { Content } from '../domain/hazards/contents.ts'
 import { isLongRunning, jobStateFields, type Job } from '../domain/jobs/job.ts'
 import type { Store } from '../store/store.ts'
 import type { World } from '../world/world.ts'
@@ -12,11 +13,12 @@ const UNCOMPARED = new Set([
   ...['ID', 'Name', 'Stop', 'Count', 'Source', 'NomadTokenID', 'VersionTag', 'DispatchIdempotencyToken'],
 ])
 
-export async function summarize(world: World): Promise<Summary> {
+/** `given` are the disks and snapshots of the starting world. */
+export async function summarize(world: World, given: readonly Content[]): Promise<Summary> {
   const { store } = world.cluster
   const jobs = [...store.jobs.all()].filter(({ ID }) => !isLaunched(ID))
   return [
-    ...(await storageItems(world)),
+    ...(await storageItems(world, given)),
     ...claimItems(store),
     ...jobs.map((job) => jobItem(store, job)),
     ...hostItems(store),
@@ -51,7 +53,8 @@ function jobItem(store: Store, job: Job): Item {
     const own = allocations.filter(({ group }) => group === Name)
     const running = own.filter(({ clientStatus }) => clientStatus === 'running').length
     const sources = Object.values(Volumes ?? {}).map((request) => quote(request?.Source ?? ''))
-    facts[`count ${at}`] = `runs ${running} of ${Count} in group ${quote(Name)}`
+    facts[`count ${at}`] = `has a count of ${Count} in group ${quote(Name)}`
+    facts[`running ${at}`] = `has ${running} running in group ${quote(Name)}`
     facts[`volumes ${at}`] = `asks for ${sources.join(', ') || 'no volume'} in group ${quote(Name)}`
   }
   // A batch job that is stopped has complete allocations too.

@@ -196,7 +196,7 @@ export const PAIRS: Record<string, Pair> = {
 
   'does not look whether its system job runs': {
     options: ONE_VOLUME,
-    expected: { id: 'fail:ControllerPublishVolume:db', kind: 'false success', says: /runs 0 of 1 in group/ },
+    expected: { id: 'fail:ControllerPublishVolume:db', kind: 'false success', says: /has 0 running in group/ },
     async tool(nomad, isSound) {
       await nomad.ask('PUT /v1/jobs', { Job: { ...claimJob('agent', 'db').Job, Type: 'system' } })
       while (isSound) {
@@ -205,6 +205,21 @@ export const PAIRS: Record<string, Pair> = {
         if (statuses.length > 0 && !statuses.includes('pending'))
           await nomad.ask('PUT /v1/job/agent/evaluate', { JobID: 'agent', EvalOptions: { ForceReschedule: true } })
       }
+    },
+  },
+
+  'restores an old snapshot when it cannot list them': {
+    options: {
+      scenario: { volumes: [{ id: 'db' }], snapshots: ['monday', 'friday'].map((name) => ({ name, volume: 'db' })) },
+    },
+    expected: {
+      id: 'fail:ListSnapshots:sim',
+      kind: 'false success',
+      says: /^volume "copy" was restored from snapshot "monday"; after a clean run it was restored from snapshot "friday"$/,
+    },
+    async tool(nomad, isSound) {
+      const list = await nomad.ask('GET /v1/volumes/snapshot?plugin_id=sim').catch(unless(isSound))
+      await nomad.create('copy', { SnapshotID: list ? 'snap-friday' : 'snap-monday' })
     },
   },
 

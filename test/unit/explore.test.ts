@@ -187,6 +187,7 @@ t.test('findings of one cause are folded, and the worst come first', async (t) =
     result('fail:create:b', 'succeeded', ['volume "b" is missing']),
     result('fail:register:c', 'succeeded', ['volume "c" is missing']),
     result('timeout:CreateVolume:b', 'succeeded', ['volume "b" is missing']),
+    result('cut:watch:e', 'succeeded', ['volume "c" is missing (2 times)']),
     result('kill:delete:d', 'killed succeeded', ['data lost: volume "d"']),
     result('kill:delete:e', 'killed succeeded'),
   ])
@@ -195,7 +196,7 @@ t.test('findings of one cause are folded, and the worst come first', async (t) =
     [
       ['kill:delete:d'],
       ['fail:create:a', 'fail:create:b', 'timeout:CreateVolume:b'],
-      ['fail:register:c'],
+      ['fail:register:c', 'cut:watch:e'],
       ['fail:list:all'],
     ],
   )
