@@ -60,7 +60,10 @@ t.test('testing.md and running.md: mutual TLS', async (t) => {
   const code = `${example('testing', 'mtls: true')}\nawait nomad.close()\nreturn response.statusCode`
   t.equal(await evaluate(code, scope), 200)
 
-  const path = scratch(t, { 'conftest.py': example('testing', 'import os, pytest'), 'test_it.py': 'def test_it(): pass' })
+  const path = scratch(t, {
+    'conftest.py': example('testing', 'import os, pytest'),
+    'test_it.py': 'def test_it(): pass',
+  })
   for (const flags of [[], ['--mtls', '--acl']]) {
     t.match(await runCommand([...flags, '--', 'pytest', path('.')]), { code: 0, stdout: /1 passed/ }, flags.join(' '))
   }
