@@ -1,5 +1,5 @@
 // An allocation does not start while the one that it replaces still runs, on whichever node.
-import { hasEnded, type Allocation } from '../../domain/allocations/allocation.ts'
+import { hasEnded, isOutOfContact, type Allocation } from '../../domain/allocations/allocation.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { sleep } from '../work/queue.ts'
@@ -8,11 +8,7 @@ import { TOPICS } from '../work/waiters.ts'
 /** The allocation that this one waits for, if any. */
 export function awaitedPredecessor(store: Store, allocation: Allocation): Allocation | undefined {
   const previous = predecessorOfUnstarted(store, allocation)
-  // A node that returns has still to stop both, although the servers have given them up.
-  const areLostTogether =
-    previous?.nodeId === allocation.nodeId &&
-    [previous, allocation].every(({ clientStatus }) => clientStatus === 'lost')
-  return previous && (isKnownToRun(previous) || areLostTogether) ? previous : undefined
+  return previous && holdsBack(store, previous, allocation) ? previous : undefined
 }
 
 /** Puts the work off until the allocation's predecessor has ended. Says whether it had to. */
@@ -26,12 +22,18 @@ export function sleepsForPredecessor(cluster: Cluster, kind: 'start' | 'stop', a
 export function waitedUntil(store: Store, allocation: Allocation, now: number): number {
   const previous = predecessorOfUnstarted(store, allocation)
   if (!previous) return 0
-  const end = isKnownToRun(previous) ? now : Math.max(0, ...previous.tasks.map(({ finishedAt }) => finishedAt ?? 0))
+  const end = holdsBack(store, previous, allocation)
+    ? now
+    : Math.max(0, ...previous.tasks.map(({ finishedAt }) => finishedAt ?? 0))
   return Math.floor(Math.min(end, now))
 }
 
-function isKnownToRun(allocation: Allocation): boolean {
-  return !hasEnded(allocation) && allocation.clientStatus !== 'unknown'
+/** A node that has returned waits for an allocation of its own, unless the order to stop that came with the news that it is `lost`. */
+function holdsBack({ nodes }: Store, previous: Allocation, { nodeId }: Allocation): boolean {
+  if (!isOutOfContact(previous)) return !hasEnded(previous)
+  if (previous.nodeId !== nodeId) return false
+  const returnedAt = Math.floor(nodes.get(nodeId)?.statusUpdatedAt ?? 0)
+  return previous.clientStatus === 'unknown' || previous.tasks.some(({ kill }) => kill && kill.since < returnedAt)
 }
 
 /** One that was placed beside an `unknown` allocation does not begin to wait when that reconnects. */

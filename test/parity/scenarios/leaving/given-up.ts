@@ -8,7 +8,7 @@ const KEPT = { Disconnect: { LostAfter: seconds(3600), Replace: false } }
 export default scenario({ nodes: 2 }, async (nomad) => {
   const stage = await stageOf(nomad, {
     stopped: KEPT,
-    system: { type: 'system', nodes: [2], isPlain: true },
+    system: { type: 'system', nodes: [2], isPlain: true, ShutdownDelay: seconds(3600) },
     waiting: { isPlain: true, nodes: [2], ShutdownDelay: seconds(3600) },
   })
   await stage.begin(async () => {
@@ -41,4 +41,12 @@ export default scenario({ nodes: 2 }, async (nomad) => {
   await stage.setHeartbeats(true)
   await nomad.pause(15_000)
   await stage.note('back', ['stopped', 'waiting'], 'evaluations')
+
+  await nomad.call(`PUT /v1/node/${stage.node}/drain`, { MarkEligible: true })
+  await nomad.pause(15_000)
+  await stage.note(
+    'a system job waits for its own allocation, which the servers count as gone',
+    ['system'],
+    'evaluations',
+  )
 })

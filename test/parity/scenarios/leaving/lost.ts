@@ -9,6 +9,7 @@ export default scenario({ nodes: 2 }, async (nomad) => {
     evaluated: { type: 'batch', isPlain: true, Disconnect: { StopOnClientAfter: seconds(3600) } },
     delayed: { isPlain: true, ShutdownDelay: seconds(25) },
     stopping: { ShutdownDelay: seconds(3600) },
+    system: { type: 'system', nodes: [2], isPlain: true, ShutdownDelay: seconds(3600) },
     sysbatch: { type: 'sysbatch', nodes: [2], isPlain: true },
   })
   await stage.begin(() => nomad.call('DELETE /v1/job/stopping'))
@@ -26,5 +27,5 @@ export default scenario({ nodes: 2 }, async (nomad) => {
   await stage.setHeartbeats(true)
   stage.startClock()
   await stage.reach(40)
-  await stage.note('back', ['unreplaced', 'fenced', 'evaluated', 'delayed', 'sysbatch'], 'evaluations')
+  await stage.note('back', ['unreplaced', 'fenced', 'evaluated', 'delayed', 'system', 'sysbatch'], 'evaluations')
 })

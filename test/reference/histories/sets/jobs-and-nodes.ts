@@ -221,6 +221,8 @@ export default operationSet({
     memory.set('name', nodeByScope.get(scope)).set('id', await nodeId(nomad, memory.get('name')))
     await nomad.send('DELETE /v1/job/plugin-sim-monolith?purge=true') // Another history may be doing the same.
     for (const job of Object.keys(JOBS)) await nomad.call('PUT /v1/jobs', jobOf(player, { job }))
+    const isUp = ({ ClientStatus }: any) => ClientStatus === 'running'
+    await nomad.until('the jobs', async () => (await listOf(player, 'allocations')).filter(isUp).length === 7, 120)
     await settle(player)
   },
 
