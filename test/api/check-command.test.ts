@@ -80,7 +80,7 @@ t.test('.gitignore files and --exclude', async (t) => {
     'archive/2020/a.nomad': WRONG,
     'jobs/draft-a.nomad': WRONG,
   }
-  const { jobs, problems, skipped } = await checked(t, files, { exclude: ['archive/**', 'draft-*'] })
+  const { jobs, problems, skipped } = await checked(t, files, { exclude: ['archive/**', '{old,draft}-*'] })
   t.strictSame([jobs.map(({ id }: any) => id), problems], [['deep', 'kept'], []])
   t.ok(skipped.includes('6 files or folders ignored or excluded'), skipped.join())
 })

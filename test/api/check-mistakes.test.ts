@@ -189,6 +189,14 @@ const CASES: Record<string, Case> = {
     at: ['a.nomad', 'source = "uplods"'],
     says: /Did you mean "uploads"/,
   },
+  'too few host volumes for per_alloc': {
+    wrong: {
+      'a.nomad': job('a', { group: `count = 2\n${hostVolume('a', 'per_alloc = true')}` }),
+      'a.hcl': 'type = "host"\nname = "a[0]"\nplugin_id = "mkdir"',
+    },
+    at: ['a.nomad', 'source = "a"'],
+    says: /"a\[1\]".*Lower the count to 1/,
+  },
   'a mode that a host volume lacks': {
     wrong: {
       'a.nomad': job('a', { group: hostVolume('a', 'access_mode = "single-node-multi-writer"') }),
@@ -229,6 +237,11 @@ const CASES: Record<string, Case> = {
     at: ['ebs/controller.nomad', 'type = "controller"'],
     says: /type "node"/,
     heldUp: ['db'],
+  },
+  "a typo in a node plugin's ID": {
+    wrong: edited('ebs/node.nomad', 'id = "ebs"', 'id = "ebss"'),
+    at: ['ebs/node.nomad', 'id = "ebss"'],
+    says: /Did you mean "ebs"/,
   },
   'a plugin in another datacenter': {
     wrong: {
@@ -432,9 +445,10 @@ t.test('no mistake hides another', async (t) => {
     problems.map(({ at }: any) => at),
     ['source = "one"', 'source = "two"', 'priority = 500', 'kill_timeout = "-1s"', 'job "c" {'],
   )
-  t.strictSame(jobs.map(({ id, status }: any) => `${id} ${status}`).slice(0, 3), [
+  t.strictSame(jobs.map(({ id, status }: any) => `${id} ${status}`).slice(0, 4), [
     'a pending',
     'b undefined',
+    'c undefined',
     'db running',
   ])
 })

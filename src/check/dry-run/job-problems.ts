@@ -1,6 +1,7 @@
 // Why a job that has been submitted does not run, told in terms of files and not of a cluster that is gone by then.
 import type { Cluster } from '../../cluster/cluster.ts'
 import { isLongRunning, type Job, type TaskGroup } from '../../domain/jobs/job.ts'
+import { pluginTasks } from '../../domain/jobs/plugins.ts'
 import { setupFailed } from '../../domain/refusals/claims.ts'
 import { volumeKey } from '../../domain/volumes/volume.ts'
 import { nearest } from '../../lang/suggest.ts'
@@ -12,9 +13,9 @@ import { sentence, UNLESS_ALTERNATIVES, withoutCommands } from '../files/mistake
 import type { DeclaredJob } from '../files/repository.ts'
 import { placeInJob, placeOfKey, placeOfRequest, stepsTo, type Place } from '../files/source.ts'
 import { COMMON_DRIVERS } from '../nodes/infer.ts'
+import { intendedName } from '../typos.ts'
 import type { NewProblem } from '../verdict.ts'
 import type { DryRun } from './context.ts'
-import { tasksOfPlugin } from './plugins.ts'
 
 /** Most jobs have none, and then no plan is made. */
 export function problemsOfJob(cluster: Cluster, { Namespace, ID }: Job): Problem[] {
@@ -56,14 +57,7 @@ export function inTermsOfFiles(run: DryRun, declared: DeclaredJob, seen: Problem
     if (guess && guess !== driver)
       return { ...problem, reason: `No node has a driver "${driver}".`, remedy: `Did you mean "${guess}"?` }
   }
-  if (plugin && !request && /does not run on/.test(remedy)) {
-    // A plugin that has no node job is the mistake of the job that runs its controller.
-    const owner = run.files.jobs.find((each) => tasksOfPlugin(each.job, plugin).length > 0)
-    const blamed = owner
-      ? placeInJob(owner.source, [], 'csi_plugin type')
-      : placeInJob(source, stepsTo(seen), 'volume source')
-    return { ...problem, ...blamed, id: `plugin ${plugin} ${remedy}` }
-  }
+  if (plugin && !request && /does not run on/.test(remedy)) return missingNodePlugin(run, plugin, problem)
   if (request?.Type !== 'csi' || !group) return problem
   if (kind === 'failed allocation') return failedMount(run, job, volume, problem)
   return plugin ? problem : takenVolume(run, job, group, volume, problem)
@@ -75,6 +69,20 @@ function placeOfField({ source }: DeclaredJob, { field, group, task }: Problem, 
   if (field === 'constraint' || field === 'canary')
     return placeInJob(source, [], `${field} ${group} ${field === 'canary' ? '' : words}`)
   return placeInJob(source, stepsTo({ group, task }), field === 'driver' || field === 'count' ? field : words)
+}
+
+/** The mistake is that of a node job with nearly the plugin's ID, or else of the job that runs its controller. */
+function missingNodePlugin({ files }: DryRun, plugin: string, problem: NewProblem): NewProblem {
+  const tasks = files.jobs.flatMap(({ job, source }) =>
+    job.TaskGroups.flatMap(pluginTasks).map((task) => ({ ...task, source })),
+  )
+  const hasController = (id: string): boolean => tasks.some((task) => task.id === id && task.type !== 'node')
+  const mistyped = tasks.find(({ id }) => !hasController(id) && intendedName(id, [plugin]))
+  const owner = tasks.find(({ id }) => id === plugin)
+  const id = `plugin ${plugin} ${problem.remedy}`
+  if (!mistyped) return { ...problem, ...(owner && placeInJob(owner.source, [], 'csi_plugin type')), id }
+  const remedy = `This job runs the node plugin "${mistyped.id}". Did you mean "${plugin}"?`
+  return { ...problem, ...placeInJob(mistyped.source, [], `csi_plugin id ${mistyped.id}`), id, remedy }
 }
 
 /** A context or a secret that the driver lacks is the mistake of the spec. A cluster's list of volumes has neither. */

@@ -80,14 +80,13 @@ export class MissingVolumes {
     this.#refused.set(keyOf(volume), { file: volume.source.file, problem })
   }
 
-  /** The spec that no job asks for, and that a job which asks for this host volume probably means. */
-  hostSpecMeant(namespace: string, name: string): DeclaredVolume | undefined {
-    const namesake = this.#byName()
-      .get(name)
-      ?.find((each) => this.#unused().has(each))
-    const specs = this.#unusedHostSpecs().get(namespace) ?? []
-    const guess = namesake ? undefined : intendedName(name, specs.map(nameOf))
-    return namesake ?? specs.find((each) => nameOf(each) === guess)
+  /** For a host volume without a spec. That is no static one if an unused spec was meant, or its per_alloc series has specs. */
+  mayBeStatic(namespace: string, name: string): boolean {
+    const specsOf = (each: string): DeclaredVolume[] => this.#byName().get(each) ?? []
+    const firstOfSeries = specsOf(name.replace(/\[\d+\]$/, '[0]'))
+    if (firstOfSeries.some((each) => typeOf(each) === 'host' && each.entry.namespace === namespace)) return false
+    if (specsOf(name).some((each) => this.#unused().has(each))) return false
+    return !intendedName(name, this.#unusedHostSpecs().get(namespace)?.map(nameOf) ?? [])
   }
 
   /** Gives the names of all that are missing, whether or not the job is to blame. */

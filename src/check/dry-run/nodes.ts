@@ -38,7 +38,7 @@ export async function addNamespacesAndPools(run: DryRun): Promise<void> {
 export async function addInferredNodes(run: DryRun): Promise<void> {
   const options: InferenceOptions = {
     runsEverywhere: (plugin) => run.givenPlugins.includes(plugin) || !!run.unusableJobOf(plugin),
-    mayBeStatic: (namespace, name) => !run.missingVolumes.hostSpecMeant(namespace, name),
+    mayBeStatic: (namespace, name) => run.missingVolumes.mayBeStatic(namespace, name),
   }
   run.inference = inferNodes(run.files, options, run.verdict)
   const { nodes, drivers } = run.inference

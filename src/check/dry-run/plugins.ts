@@ -14,7 +14,7 @@ import type { DeclaredJob, Repository, Unusable } from '../files/repository.ts'
 import { intendedName } from '../typos.ts'
 import { attempt, type DryRun, type PluginState } from './context.ts'
 
-export function tasksOfPlugin({ TaskGroups }: Job, plugin: string): PluginTask[] {
+function tasksOfPlugin({ TaskGroups }: Job, plugin: string): PluginTask[] {
   return TaskGroups.flatMap(pluginTasks).filter(({ id }) => id === plugin)
 }
 
@@ -68,12 +68,12 @@ function pluginsOf({ jobs }: Repository): string[] {
   return [...new Set(jobs.flatMap(({ job }) => pluginIdsOf(job)))]
 }
 
-/** For a plugin that nothing runs: the one with a near ID, or else the only one that no volume uses. */
-export function pluginMeant({ repository, givenPlugins }: DryRun, id: string): string | undefined {
+/** For a plugin that nothing runs: the others, and the one of them that was probably meant. */
+export function otherPlugins({ repository, givenPlugins }: DryRun, id: string): { known: string[]; meant?: string } {
   const known = [...pluginsOf(repository), ...givenPlugins.filter((each) => each !== 'sim')]
   const used = new Set(repository.volumes.map(({ entry }) => entry.plugin))
   const unused = known.filter((each) => !used.has(each))
-  return nearest(id, unused) ?? intendedName(id, known) ?? (unused.length === 1 ? unused[0] : undefined)
+  return { known, meant: nearest(id, unused) ?? intendedName(id, known) }
 }
 
 export function unusablePluginJobs({ unusable }: Repository): (plugin: string) => Unusable | undefined {

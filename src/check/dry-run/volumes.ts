@@ -1,4 +1,5 @@
 // Applies one volume spec, with `nomad volume create` or `nomad volume register` as its content suggests.
+import { quoted } from '../../cluster/diagnosis/advice.ts'
 import type { Cluster } from '../../cluster/cluster.ts'
 import { createHostVolume, registerHostVolume } from '../../cluster/host-volumes/create.ts'
 import { findNode } from '../../cluster/nodes/nodes.ts'
@@ -22,7 +23,7 @@ import { refusalIn, withoutCommands } from '../files/mistakes.ts'
 import type { DeclaredVolume } from '../files/repository.ts'
 import { placeOfKey } from '../files/source.ts'
 import { attempt, type DryRun } from './context.ts'
-import { pluginMeant } from './plugins.ts'
+import { otherPlugins } from './plugins.ts'
 
 const CREATED = 'These volumes are created'
 const REGISTERED = 'These volumes exist in storage, and are registered'
@@ -35,10 +36,11 @@ export async function addVolume(run: DryRun, volume: DeclaredVolume): Promise<vo
   const { plugin = '', id = '', isCopy } = volume.entry
   if (!run.plugins.get(plugin)?.runs) {
     if (!isCopy) {
-      const meant = pluginMeant(run, plugin)
+      const { known, meant } = otherPlugins(run, plugin)
+      const others = known.length > 0 ? `, only with ${quoted(known)}` : ''
       return blamePlugin(run, volume, {
         id: `plugin ${plugin}${meant ? ` ${volume.source.file}` : ''}`,
-        reason: `no CSI plugin named: ${plugin} could be found. No job has a csi_plugin block with that id.`,
+        reason: `no CSI plugin named: ${plugin} could be found. No job has a csi_plugin block with that id${others}.`,
         remedy: `${meant ? `Did you mean "${meant}"? Otherwise add` : 'Add'} the plugin's jobs, or say that it runs with --plugin ${shellWord(`${plugin}=sim`)}.`,
       })
     }

@@ -93,10 +93,17 @@ export function reportSkipped({ others, links }: FoundFiles, used: ReadonlySet<s
 function excluded(excludes: readonly string[], root: string): Filter {
   if (excludes.length === 0) return () => false
   const patterns = excludes
+    .flatMap(withoutBraces)
     .map((glob) =>
       glob.startsWith(`${resolve(root)}/`) ? glob.slice(resolve(root).length) : glob.replace(/^\.\//, '/'),
     )
     .join('\n')
   const tests = ['.', root].map((folder) => patternsIn(folder, patterns))
   return (path) => tests.some((says) => says(path))
+}
+
+/** A glob may have choices in braces, which a .gitignore may not. */
+function withoutBraces(glob: string): string[] {
+  const [, before, choices, after] = /^(.*?)\{([^{}]*,[^{}]*)\}(.*)$/.exec(glob) ?? []
+  return choices?.split(',').flatMap((choice) => withoutBraces(`${before}${choice}${after}`)) ?? [glob]
 }

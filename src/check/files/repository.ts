@@ -21,7 +21,7 @@ import { readJob } from './job.ts'
 import { refusalIn, type Mistake } from './mistakes.ts'
 import { headOrNothing, readOtherTools, type OtherTools } from './other-tools.ts'
 import { hasPlaceholder, isTemplate } from './placeholders.ts'
-import { sourceOf, type Source } from './source.ts'
+import { jobLabelOf, sourceOf, type Source } from './source.ts'
 import { readNamespaceSpec, readPolicy, readPoolSpec, readVariableName } from './specs.ts'
 import { mistakeOf } from './syntax.ts'
 import { variantFinder, type Variant } from './variable-files.ts'
@@ -132,7 +132,13 @@ export function readRepository(files: FoundFiles, options: VariableOptions, verd
     if (job) found.jobs.push({ source, job, region, variant, hasUnsetVariables: !!ofUnset })
     else found.unusable.push({ source, kind: 'job', problem: problem ?? ofUnset })
     if (refused) found.refusedJobs.push({ source, job: refused, variant })
-    if (refused) verdict.job({ id: refused.ID, namespace: refused.Namespace, file, variant })
+    if (!job && (problem ?? ofUnset))
+      verdict.job({
+        id: refused?.ID ?? jobLabelOf(source),
+        namespace: refused?.Namespace ?? DEFAULT_NAMESPACE,
+        file,
+        variant,
+      })
     if (reading.needsEnterprise) verdict.assume('The cluster runs Nomad Enterprise, for', file)
     for (const each of variableFiles) {
       usedVariableFiles.add(each.file)

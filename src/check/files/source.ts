@@ -22,6 +22,12 @@ export function lineText({ text }: Source, line: number): string {
   return text.split('\n', line).at(-1) ?? ''
 }
 
+/** The ID of a job whose file could not be read, as far as that shows it. */
+export function jobLabelOf({ outline }: Source): string {
+  const [job] = withKey(outline(), 'job')
+  return job?.labels[0] ?? withKey(job?.entries ?? outline(), 'id')[0]?.value ?? '?'
+}
+
 /** The first of these keys that the file has at its top. */
 export function placeOfKey({ file, outline }: Source, ...keys: string[]): Place {
   const [entry = outline()[0]] = keys.flatMap((key) => withKey(outline(), key))

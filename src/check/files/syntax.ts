@@ -17,6 +17,7 @@ const REMEDIES: [RegExp, string][] = [
   [/^Invalid argument name/, 'Take the quotes off, or write the block as a map: meta = { "a.b" = "c" }.'],
   [/^Unsupported (argument|block type)/, 'Take it out, or move it to the block that it belongs in.'],
   [/^Unsupported attribute/, 'Correct the name, or declare it in a variable or locals block.'],
+  [/^Duplicate job block/, 'Put each job in a file of its own.'],
   [/^Duplicate \w+ block|^Attribute redefined/, 'Merge the two.'],
   [/^Unclosed configuration block/, 'Add the closing brace that is missing in this block.'],
   [/expected closing RBRACE|^Unexpected EOF/i, 'Add the closing brace or the value that is missing.'],
