@@ -46,7 +46,7 @@ export async function addTokens(
 function addToken(cluster: Cluster, entry: TokenEntry): void {
   const { store } = cluster
   const { preset, namespace = DEFAULT_NAMESPACE, policies = [], roles = [], ttl = 0, ...rest } = entry
-  // Nomad takes a token whose policy does not exist, but in a scenario that is a slip.
+  // Nomad takes a token whose policy does not exist, but in a scenario that is a typo.
   expectPolicies(cluster, policies)
   if (!roles.every((name) => store.roles.named(name))) expectAll('role', 'roles', roles, store.roles.list())
   if (entry.namespace && !preset) throw new ShapeError(['namespace'], 'goes with "preset" only')
