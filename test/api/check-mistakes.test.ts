@@ -133,6 +133,22 @@ const CASES: Record<string, Case> = {
     at: ['a.txt', 'job "a" {'],
     says: /closing brace/,
   },
+  'a merge conflict': {
+    wrong: { a: `<<<<<<< ours\n${spec('a')}=======\n${spec('b')}>>>>>>> theirs\n` },
+    at: ['a', '<<<<<<< ours'],
+    says: /merge/,
+  },
+  'a label that lacks a quote': { wrong: { a: job('a').replace('"a"', 'a"') }, at: ['a', 'job a" {'], says: /./ },
+  'a job in JSON with single quotes': {
+    wrong: { a: "{ 'Job': { 'TaskGroups': [] } }" },
+    at: ['a', "{ 'Job': { 'TaskGroups': [] } }"],
+    says: /character/,
+  },
+  "a typo in a variable's spec": {
+    wrong: { a: 'path = "a"\nnamespce = "b"\nitems {\na = "hunter2"\n}' },
+    at: ['a', 'namespce = "b"'],
+    says: /Did you mean "namespace"/,
+  },
   'a job with stray braces': { wrong: { 'a.hcl': 'job "a" {{{\n' }, at: ['a.hcl', 'job "a" {{{'], says: /definition/ },
   'a job in JSON that is cut short': {
     wrong: { a: '{ "Job": { "ID": "a",\n' },

@@ -14,6 +14,10 @@ const ANY_SIGN =
   /\b(job|task|taskgroups|type|plugin_?id|policy|capabilities|name|namespace|node_pool|items|variable)\b/i
 export const NOMAD_NAME = /\.(nomad|job)\b|\.hcl$/i
 const PROSE_NAME = /\.(mdx?|markdown)$/i
+/** Those of a paste or a merge: a Markdown fence at the start, and the second half of a conflict with its markers. */
+const LEFTOVERS = /^(?<![^])\s*```\w*\n|^<{7} .*\n|^={7}\n(?:.*\n){0,1000}?>{7} .*/gm
+/** Whatever has become of its first brace or its quotes. */
+const API_JOB_START = /^\{?\s*\W?Job\W?\s*:\s*\{/
 const TERRAFORM_NAME = /\.(tf|tofu|tfvars|tfstate)(\.json|\.backup)?$/
 
 const keys = (names: string): string[] => names.split(' ').map(foldKey)
@@ -37,11 +41,11 @@ export function isTerraform(file: string): boolean {
 
 /** By the start of the file, so that a huge one costs no more than another. Throws an `InputError`. */
 export function kindOfFile(file: string): FileKind | undefined {
-  // A file that was pasted with its Markdown fence is told by what the fence holds.
-  const head = readHead(file).replace(PROSE_NAME.test(file) ? /^$/ : /^\s*```\w*\n/, '')
+  const head = PROSE_NAME.test(file) ? readHead(file) : readHead(file).replace(LEFTOVERS, '')
   if (isTerraform(file) || head.startsWith('#!') || !ANY_SIGN.test(head)) return undefined
   const start = firstStatement(head)
   const isNamedSo = NOMAD_NAME.test(basename(file))
+  if (API_JOB_START.test(start) && /\bTaskGroups\b/.test(head)) return 'job'
   // Prose and programs quote our files too, but do not start as they do.
   if (!isNamedSo && !/^([\w-]+\s*[={"]|\{|\[\s*[[{]|[%$]\{|<%|job\s)/.test(start)) return undefined
   const top = outlineOf(head)
@@ -53,8 +57,8 @@ export function kindOfFile(file: string): FileKind | undefined {
   if (isJson && top.some(({ key }) => key === 'PluginID')) return isVolumeStatus(head) ? 'volume status' : undefined
   if (isVolumeSpec(top) && (isJson || startsWith(VOLUME_KEYS) || !/^\w/.test(start))) return 'volume'
   if (isPolicy(top, isJson)) return 'policy'
-  if (top.length > 0 && top.every(({ key, labels }) => key === 'node_pool' && labels.length > 0)) return 'node pool'
-  if (isVariableSpec(file, top)) return 'variable'
+  if (/^node_pool\s+[^\s={]/.test(start)) return 'node pool'
+  if (isVariableSpec(file, top, isJson)) return 'variable'
   return isNamespaceSpec(file, top, isJson) ? 'namespace' : undefined
 }
 
@@ -64,7 +68,9 @@ function firstStatement(head: string): string {
 
 function isJobInHcl(file: string, head: string, top: Entry[], startsAsOne: boolean): boolean {
   const hasTasks = /^[^\S\n]*(group|task|dynamic)[^\S\n]+\S.*\{|\{\s*(group|task)\s+"/m.test(head)
-  const blocks = [...head.matchAll(/^[^\S\n]*(\w+)[^\S\n]*(?:["'\u201c[{$]|[\w-]+ \{)/gm)].map(([, type = '']) => type)
+  const blocks = [...head.matchAll(/^[^\S\n]*(\w+)[^\S\n]*(?:["'\u201c[{$]|[\w-]+"? \{)/gm)].map(
+    ([, type = '']) => type,
+  )
   if (blocks.includes('job'))
     return startsAsOne && (hasTasks || /\.nomad\b/.test(basename(file)) || !isOtherProgramsJob(head, top))
   const [first = ''] = blocks.filter((type) => !JOB_FILE_KEYS.includes(type))
@@ -122,11 +128,13 @@ function isPolicy(top: Entry[], isJson: boolean): boolean {
   )
 }
 
-function isVariableSpec(file: string, top: Entry[]): boolean {
+function isVariableSpec(file: string, top: Entry[], isJson: boolean): boolean {
   if (!withKey(top, 'items').some(({ entries }) => entries)) return false
   if (/\.nv\.\w+$/.test(file)) return true
   const isText = withKey(top, 'items').every(({ entries = [] }) => entries.every((item) => !item.entries))
-  return isText && withKey(top, 'path').length > 0 && top.every(({ key }) => VARIABLE_KEYS.includes(foldKey(key)))
+  const strays = top.filter(({ key }) => !VARIABLE_KEYS.includes(foldKey(key)))
+  // In HCL, one key of another kind is more likely a typo.
+  return isText && withKey(top, 'path').length > 0 && strays.length <= (isJson ? 0 : 1)
 }
 
 /** Many a file has a name and a description, so without another sign only a sound one counts, which can do no harm. */

@@ -1,5 +1,6 @@
 // What pasting from a web page or a chat leaves in a file. A parser that trips over it says only "illegal char".
 const PASTE_ERRORS: [sign: RegExp, advice: string][] = [
+  [/^([<=>])\1{6}( |$)/m, 'resolve the merge conflict'],
   [/^ *```/m, 'remove the Markdown fence'],
   [/[\u00a0\u2000-\u200b\u202f\u3000]/, 'there is a no-break or other unusual space here; type a plain one'],
   [/[\u2018\u2019\u201c\u201d]/, 'there are curly quotes here; type straight ones'],
