@@ -73,13 +73,19 @@ export class Explorer {
     progress: Progress,
   ): Promise<{ results: TrialResult[]; notStruck: Trial[]; last?: TrialRecord }> {
     let last: TrialRecord | undefined
+    const repeatedNames: string[] = []
     const outcomes = await inParallel(trials, this.#jobs, async (planned) => {
       const { trial, played, kind } = await this.#playUntilFinding(planned)
       last = played
+      if (kind && kind !== 'hang') repeatedNames.push(...(await this.#newNamesInTwoPlays(trial, played)))
       progress.onTrial?.(trial, played.hasStruck ? (kind ?? 'ok') : 'not struck')
       return { trial, hasStruck: played.hasStruck, suspect: kind && { runs: played.runs, end: played.end } }
     })
-    if (outcomes.some(({ suspect }) => suspect?.runs.at(-1)?.end === 'succeeded')) await this.#learnAgain()
+    // What two clean runs had in common by chance, such as the minute, is no ground for a finding. A third shows it.
+    const needsThird = outcomes.some(({ suspect }) => suspect?.runs.at(-1)?.end === 'succeeded')
+    const third = needsThird ? [await play(this.#context, this.#timeout)] : []
+    this.#learn([...this.#clean, ...third.filter(({ runs: [run] }) => run.end === 'succeeded')])
+    this.#learn(this.#clean, this.#newAmong(repeatedNames))
     return {
       results: outcomes.flatMap(({ trial, suspect }) => (suspect ? [this.#resultOf(trial, suspect)] : [])),
       notStruck: outcomes.filter(({ hasStruck }) => !hasStruck).map(({ trial }) => trial),
@@ -128,9 +134,10 @@ export class Explorer {
     )
   }
 
-  #learn(clean: TrialRecord[]): void {
+  /** `meant` are names that no clean run has, and that are known not to be made up. */
+  #learn(clean: TrialRecord[], meant: readonly string[] = []): void {
     const start = clean[0]?.start ?? []
-    const given = [...namesInSummary(start), ...start.flatMap(({ values = {} }) => Object.values(values))]
+    const given = [...meant, ...namesInSummary(start), ...start.flatMap(({ values = {} }) => Object.values(values))]
     const used = clean.map(({ runs, end }) => [
       ...runs[0].steps.flatMap(({ text }) => namesIn(text)),
       ...namesInSummary(end),
@@ -141,10 +148,23 @@ export class Explorer {
     this.#baseline = new Baseline(ends, this.#noise)
   }
 
-  /** What two clean runs had in common by chance, such as the minute, is no ground for a finding. A third shows it. */
-  async #learnAgain(): Promise<void> {
-    const third = await play(this.#context, this.#timeout)
-    if (third.runs[0].end === 'succeeded') this.#learn([...this.#clean, third])
+  /** A name that only a trial has is taken for made up, and shown as `*`, unless a second play has it too. */
+  async #newNamesInTwoPlays(trial: Trial, { end }: TrialRecord): Promise<string[]> {
+    const names = this.#newAmong(namesInSummary(end))
+    const again = new Set(names.length > 0 ? namesInSummary((await this.#play(trial)).end) : [])
+    return names.filter((name) => again.has(name))
+  }
+
+  /** The names that are masked though they hold no ID or time, and that are like none of a clean run. */
+  #newAmong(names: readonly string[]): string[] {
+    const noise = this.#noise
+    const inCleanRuns = new Set(
+      this.#clean.flatMap(({ end }) => namesInSummary(end)).map((name) => noise.maskName(name)),
+    )
+    return names.filter((name) => {
+      const masked = noise.maskName(name)
+      return masked !== name && noise.maskValue(name) === name && !inCleanRuns.has(masked)
+    })
   }
 
   #resultOf(trial: Trial, { runs, end }: Pick<TrialRecord, 'runs' | 'end'>): TrialResult {

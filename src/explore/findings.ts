@@ -63,23 +63,24 @@ function failureOf(result: Result): Failure[] {
   return [{ ...result, kind, symptoms: new Set(shown.length > 0 ? shown : ['']), pattern }]
 }
 
-/**
- * Two failures have one cause if they struck the same step and share a symptom, or if they have the same pattern. A
- * failure that only adds up the symptoms of earlier ones, as a kill amid parallel requests does, goes with the first of
- * those. Two findings are never joined, since one would hide the other's cause.
- */
+/** An earlier failure with the same cause. Two findings are never joined, since one would hide the other's cause. */
 function withSameCause(failure: Failure, earlier: readonly Failure[]): Failure | undefined {
   const { trial, kind, symptoms, pattern } = failure
   const candidates = earlier.filter((other) => other.kind === kind && (losesData(other) || !losesData(failure)))
   const isShared = (symptom: string): boolean => symptoms.has(symptom)
+  const overlapping = candidates.filter((other) => [...other.symptoms].some(isShared))
   const isSameStep = ({ trial: { target } }: Failure): boolean =>
     target?.key === trial.target?.key && target?.occurrence === trial.target?.occurrence
-  const parts = candidates.filter((other) => [...other.symptoms].every(isShared))
+  // A kill amid parallel requests adds up the symptoms of several causes.
+  const parts = overlapping.filter((other) => [...other.symptoms].every(isShared))
   const isSumOfParts = new Set(parts.flatMap((part) => [...part.symptoms])).size === symptoms.size
+  // A rerun that skips the rest of its work leaves more undone, the sooner the first run has ended.
+  const isOnlyUndone = (other: Failure): boolean => [...other.symptoms].every((each) => each.endsWith(' is missing'))
   return (
-    candidates.find((other) => isSameStep(other) && [...other.symptoms].some(isShared)) ??
+    overlapping.find(isSameStep) ??
     candidates.find((other) => other.pattern === pattern) ??
-    (isSumOfParts ? parts[0] : undefined)
+    (isSumOfParts ? parts[0] : undefined) ??
+    (kind === 'wrong end' && isOnlyUndone(failure) ? overlapping.find(isOnlyUndone) : undefined)
   )
 }
 

@@ -62,7 +62,9 @@ export class RunInterceptor implements Interceptor {
     if (!step) return
     const { stream, status } = reply
     Object.assign(step, outcome, stream && { isWatch: true })
-    if (outcome.hasWritten) {
+    // How often a lock is renewed depends on real time, so renewals count once, as a poll does.
+    if (step.operation === 'lock-renew') step.hasWritten = false
+    if (step.hasWritten) {
       this.#writes++
       this.lastRefusal = undefined
     }

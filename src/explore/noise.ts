@@ -42,7 +42,7 @@ export class Noise {
 
   /** Puts `*` in the place of whatever is made up in the names of a text. */
   mask(text: string): string {
-    return text.replace(QUOTED, (quoted) => quote(this.#maskName(JSON.parse(quoted) as string)))
+    return text.replace(QUOTED, (quoted) => quote(this.maskName(JSON.parse(quoted) as string)))
   }
 
   /** For a value that is no name, and in which only IDs and times are taken to be made up. */
@@ -50,7 +50,7 @@ export class Noise {
     return this.#given.has(value) ? value : withoutIds(value)
   }
 
-  #maskName(name: string): string {
+  maskName(name: string): string {
     if (this.#given.has(name)) return name
     const plain = withoutIdWords(name)
     if (this.#stableNames.has(plain)) return plain

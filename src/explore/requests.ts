@@ -8,6 +8,8 @@ import type { Step } from './plan.ts'
 
 /** The parameters that say what a request is about. A filter is left out, since it could spell out a secret. */
 const SUBJECT_PARAMETERS = ['type', 'prefix', 'topic', 'node', 'node_id']
+/** One route serves these, and each is a step of its own. */
+const LOCK_OPERATIONS = ['lock-acquire', 'lock-renew', 'lock-release']
 const PATH_PARAMETER = /:(\w+)/g
 const MOST_NAMES = 3
 
@@ -48,13 +50,17 @@ export function nameRequest(call: OpenRequest): Pick<Step, 'operation' | 'text'>
     store.contents.get(snapshot)?.name ?? snapshot.id,
   ].map((name) => (isUuid(name) ? (nameOfId(store, namespace, name) ?? name) : name))
   const names = [...new Set(subjects)].filter((name) => name && !url.includes(quote(name))).slice(0, MOST_NAMES)
+  const lock = LOCK_OPERATIONS.find((name) => query.has(name))
   const parts = [
-    `${method} ${url}`,
+    `${method} ${url}${lock ? `?${lock}` : ''}`,
     names.length > 0 && `for ${names.map(quote).join(', ')}`,
     namespace !== DEFAULT_NAMESPACE && `in namespace ${quote(namespace)}`,
     query.get('next_token') && '(a later page)',
   ]
-  return { operation: route.name + (query.get('next_token') ? '-page' : ''), text: parts.filter(Boolean).join(' ') }
+  return {
+    operation: lock ?? route.name + (query.get('next_token') ? '-page' : ''),
+    text: parts.filter(Boolean).join(' '),
+  }
 }
 
 /** Those of volumes, snapshots and variables. */

@@ -106,6 +106,27 @@ t.test('a name that two clean runs share by chance is no finding', async (t) => 
   t.strictSame(report.findings, [])
 })
 
+t.test('a name that only a trial has is shown, unless it is made up', async (t) => {
+  const fallingBackOn = async (name: () => string) => {
+    const tool = (nomad: Client) => nomad.create('db').catch(() => nomad.create(name()))
+    return (await exploring({ only: 'lost-reply:createVolumes:db' }, tool)).findings[0].differences
+  }
+  t.strictSame(await fallingBackOn(() => 'db-spare'), ['there is an extra volume "db-spare"'])
+  t.strictSame(await fallingBackOn(() => `db-${Math.random().toString(36).slice(2, 8)}`), [
+    'there is an extra volume "db-*"',
+  ])
+})
+
+t.test('the renewals of a lock count once, and its release has trials of its own', async (t) => {
+  const renewing = (times: number) =>
+    exploring({}, async (nomad) => {
+      const { Lock } = await nomad.ask('PUT /v1/var/move?lock-acquire', { Items: { by: 'me' }, Lock: { TTL: '30s' } })
+      for (let renewal = 0; renewal < times; renewal++) await nomad.ask('PUT /v1/var/move?lock-renew', { Lock })
+      await nomad.ask('PUT /v1/var/move?lock-release', { Lock })
+    })
+  t.strictSame([(await renewing(1)).trials, (await renewing(3)).trials], [6, 6])
+})
+
 t.test('a name that holds the time is another in a rerun, however soon that comes', async (t) => {
   const only = 'lost-reply:createSnapshots:backup-_'
   const report = await exploring({ ...ONE_VOLUME, only }, (nomad) =>

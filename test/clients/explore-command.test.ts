@@ -102,6 +102,12 @@ t.test('no secret and no control character is shown, even by --only', async (t) 
   }
 })
 
+t.test('a poll is one line of the journal, and an --accept that matches nothing is pointed out', async (t) => {
+  const script = 'ask GET nodes; ask GET nodes; ask GET nodes'
+  t.match((await exploring(t, script, ['--only', 'lockstep'])).stdout, '200 GET /v1/nodes (3 times)')
+  t.match((await exploring(t, script, ['--accept', 'kill:*'])).stdout, '--accept kill:* matches no finding')
+})
+
 t.test('what cannot be judged exits 2, and a database file is left alone', async (t) => {
   const db = scratch(t)('world.db')
   t.match(await exploring(t, 'echo oops; exit 3'), { code: 2, stderr: /\| oops\n.*first clean run exited 3/ })

@@ -224,3 +224,11 @@ t.test('one finding never hides the cause of another', async (t) => {
     ],
   )
 })
+
+t.test('a rerun that skips its work is one finding, however much was left', async (t) => {
+  const findings = findingsOf([
+    result('fail:create:x', 'failed succeeded', ['volume "x" is missing']),
+    result('fail:apply:team', 'failed succeeded', ['namespace "team" is missing', 'volume "x" is missing']),
+  ])
+  t.has(findings, [{ id: 'fail:create:x', also: ['fail:apply:team'] }])
+})
