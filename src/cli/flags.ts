@@ -86,8 +86,18 @@ export const EXPLORE_FLAGS: Flags<ExploreOptions> = {
 export const CHECK_FLAGS: Flags<CheckOptions> = {
   json: { option: 'json', type: 'switch', help: 'Print the report as JSON' },
   var: { option: 'vars', type: 'texts', argument: 'NAME=VALUE', help: "Set a job's variable; repeatable" },
-  'var-file': { option: 'varFiles', type: 'texts', argument: 'FILE', help: 'Set the variables in this file; repeatable' },
-  exclude: { option: 'exclude', type: 'texts', argument: 'GLOB', help: 'Leave out what a .gitignore line would; repeatable' },
+  'var-file': {
+    option: 'varFiles',
+    type: 'texts',
+    argument: 'FILE',
+    help: 'Set the variables in this file; repeatable',
+  },
+  exclude: {
+    option: 'exclude',
+    type: 'texts',
+    argument: 'GLOB',
+    help: 'Leave out what a .gitignore line would; repeatable',
+  },
 }
 
 export const PLUGIN_FLAGS: Readonly<Record<string, Flag>> = {

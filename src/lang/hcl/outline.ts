@@ -14,7 +14,8 @@ export interface Entry {
   entries?: Entry[]
 }
 
-const TOKEN = /\s+|#.*|\/\/.*|\/\*[^]*?(?:\*\/|$)|<<-? ?([\w-]+)[ \t]*(?=\n)|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[\w$.-]+|[^]/y
+const TOKEN =
+  /\s+|#.*|\/\/.*|\/\*[^]*?(?:\*\/|$)|<<-? ?([\w-]+)[ \t]*(?=\n)|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[\w$.-]+|[^]/y
 
 interface Token {
   /** A string's is without its quotes. */
@@ -28,7 +29,7 @@ interface Token {
 /** Without comments and heredocs. A line's end is a sign. */
 export function* tokensOf(source: string): Iterable<Token> {
   let line = 1
-  for (let at = 0; at < source.length; ) {
+  for (let at = 0; at < source.length;) {
     TOKEN.lastIndex = at
     const [first = '', marker] = TOKEN.exec(source) ?? []
     const text = marker ? heredocAt(source, at, marker) : first

@@ -27,7 +27,10 @@ function* attributeProblems(target: string): Problems {
   else if (!target.endsWith('}')) yield `attribute ${goQuote(target)} is missing a closing brace`
   else if (!isKnown) {
     const choices = [...NODE_VARIABLES.keys(), 'attr.KEY', 'meta.KEY'].map((name) => `\${${name}}`)
-    yield advised(`unsupported attribute ${goQuote(target)}`, `In place of ${target}, write one of ${choices.join(', ')}.`)
+    yield advised(
+      `unsupported attribute ${goQuote(target)}`,
+      `In place of ${target}, write one of ${choices.join(', ')}.`,
+    )
   }
 }
 
