@@ -95,6 +95,13 @@ export class OverviewQueries extends Table {
     )
   }
 
+  /** The IDs of those that go on with one of their tasks dead, as while a `poststop` task runs. */
+  partlyEndedAllocations(): string[] {
+    return this.sql.column(
+      `SELECT id FROM allocations WHERE (is_live OR NOT is_wanted) AND instr(record, '"state":"dead"') AND ${HAS_NOT_ENDED}`,
+    )
+  }
+
   /** The namespaces and IDs of the system and sysbatch jobs that are not stopped. */
   jobsForEveryNode(): Key[] {
     const source = "jobs WHERE type IN ('system', 'sysbatch') AND NOT record ->> 'Stop'"

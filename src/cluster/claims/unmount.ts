@@ -29,7 +29,9 @@ export async function unmount(cluster: Cluster, storageId: string, claims: reado
   const failed = await attempt(cluster, storageId, claims)
   // The server has the node try once more before it detaches the volume.
   const failedAgain = await attempt(cluster, storageId, [...failed.keys()])
-  unmountLater(cluster, storageId, [...failedAgain.keys()])
+  for (const [claim, { message }] of failedAgain) {
+    tryAgainLater(cluster, { claim, storageId, pause: PAUSE_MS.first, problem: message })
+  }
 }
 
 export function unmountLater(cluster: Cluster, storageId: string, claims: readonly Claim[]): void {
@@ -57,7 +59,7 @@ export const unmountRetries: Step = {
   },
 }
 
-function failedUnmount({ unmounts }: Store, subject: string): FailedUnmount | undefined {
+export function failedUnmount({ unmounts }: Store, subject: string): FailedUnmount | undefined {
   return unmounts.get(...splitClaimKey(subject.slice(SUBJECT_PREFIX.length)))
 }
 
@@ -75,8 +77,9 @@ async function retry(cluster: Cluster, { claim, storageId, pause }: FailedUnmoun
   if (status === 'disconnected') {
     return sleep(cluster, 'unmount', SUBJECT_PREFIX + claimKey(claim), { topics: [TOPICS.node(claim.nodeId)] })
   }
-  if (!instance.running || (await attempt(cluster, storageId, [claim])).size > 0) {
-    return tryAgainLater(cluster, { claim, storageId, pause: Math.min(2 * pause, PAUSE_MS.longest) })
+  const problem = instance.running ? (await attempt(cluster, storageId, [claim])).get(claim)?.message : undefined
+  if (!instance.running || problem) {
+    return tryAgainLater(cluster, { claim, storageId, pause: Math.min(2 * pause, PAUSE_MS.longest), problem })
   }
   store.unmounts.delete(claim)
   noteStorageEvents(cluster, 'Unmount volume', [claim])

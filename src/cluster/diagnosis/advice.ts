@@ -12,6 +12,8 @@ export interface Advice {
   isUnderWay?: boolean
   /** Another's trouble that it follows from: a job's, a stuck claim, or a leaked attachment of a volume. */
   causedBy?: { job: Job } | { claim: Claim } | { attached: VolumeName }
+  /** Names a cause that lies in no job's file, such as a disconnected node. All that it strikes are one problem. */
+  sharedCause?: string
   /** What it is about, as a problem names that. */
   about?: { task?: string; volume?: string; plugin?: string; node?: string; field?: string }
 }

@@ -1,9 +1,10 @@
-// When allocations that are being stopped give back what they hold.
+// When allocations give back what they hold, because they are being stopped or their batch work ends.
 import { hasEnded, isLive, type Allocation } from '../../domain/allocations/allocation.ts'
-import { endOfStop } from '../../domain/allocations/lifecycle.ts'
+import { groupOf, type GroupRun } from '../../domain/allocations/group.ts'
+import { endOfRun, endOfStop, phaseOf, startTasks } from '../../domain/allocations/lifecycle.ts'
 import { usageOf } from '../../domain/allocations/reservation.ts'
 import { volumeIdOf, type Claim } from '../../domain/claims/claim.ts'
-import type { Job } from '../../domain/jobs/job.ts'
+import { isLongRunning, type Job } from '../../domain/jobs/job.ts'
 import { csiVolumes } from '../../domain/jobs/plugins.ts'
 import type { Obstacle } from '../../domain/refusals/placement.ts'
 import { claimKey } from '../../domain/work.ts'
@@ -24,14 +25,29 @@ export function releaseTime(cluster: Cluster, claim: Claim, holder: Allocation |
   return end && end + cluster.worldLag
 }
 
-/** When the tasks of an allocation that is being stopped are due to have ended. Never, if something holds that up. */
+/** When the allocation's tasks are due to have ended. Never, if they run on, or something holds up their end. */
 export function endTime(cluster: Cluster, allocation: Allocation): number | undefined {
   const end = isUnheard(cluster.store, allocation) ? undefined : endInReach(cluster, allocation)
   return end === Infinity ? undefined : end
 }
 
+export function isStopping(cluster: Cluster, allocation: Allocation): boolean {
+  return stopTime(cluster, allocation) !== undefined
+}
+
 export function hasEndlessPoststop(cluster: Cluster, allocation: Allocation): boolean {
-  return endInReach(cluster, allocation) === Infinity
+  const hasTurn = isStopping(cluster, allocation) || isInPoststop(cluster.store, allocation)
+  return hasTurn && endInReach(cluster, allocation) === Infinity
+}
+
+export function poststopTasks(store: Store, allocation: Allocation): string[] {
+  const { Tasks } = groupOf(jobOf(store, allocation), allocation)
+  return Tasks.filter((task) => phaseOf(task) === 'poststop').map(({ Name }) => Name)
+}
+
+export function isInPoststop(store: Store, allocation: Allocation): boolean {
+  const names = poststopTasks(store, allocation)
+  return allocation.tasks.some(({ name, startedAt }) => names.includes(name) && startedAt !== null)
 }
 
 /** Whether it stays as it is until its node is back or given up, whatever is done to its job. */
@@ -47,12 +63,16 @@ export function unheardAllocations(store: Store): Allocation[] {
 
 function endInReach(cluster: Cluster, allocation: Allocation): number | undefined {
   const told = stopTime(cluster, allocation)
-  if (told === undefined) return undefined
-  const time = Math.max(told, Math.floor(cluster.clock.now()))
+  const time = Math.max(told ?? 0, Math.floor(cluster.clock.now()))
   if (hasEnded(allocation)) return time
+  if (told === undefined && isLongRunning({ Type: allocation.jobType })) return undefined
+  const { tasks } = allocation
   const job = jobOf(cluster.store, allocation)
-  const run = { ...groupRun(cluster, allocation, job), ...expectedPlans(cluster, job), time }
-  return endOfStop(run, allocation.tasks).ended
+  const run: GroupRun = { ...groupRun(cluster, allocation, job), ...expectedPlans(cluster, job), time }
+  if (told !== undefined) return endOfStop(run, tasks).ended
+  if (tasks.length > 0) return endOfRun(run, tasks)
+  const started = { ...run, time: Math.max(time, cluster.store.work.get('start', allocation.id)?.dueAt ?? 0) }
+  return endOfRun(started, startTasks(started))
 }
 
 /** When its node is told to stop it. 0 is at once, or already. */
@@ -76,14 +96,14 @@ export function evaluationTime({ evaluations, work }: Store, { Namespace, ID }: 
   return due.flatMap((each) => each?.dueAt ?? []).sort((a, b) => a - b)[0]
 }
 
-/** Whether the job has another allocation that takes the volume next, or is about to get one. */
+/** Whether the job has another allocation that takes the volume next and keeps it, or is about to get one. */
 export function hasSuccessor(cluster: Cluster, job: Job, { volumeId, allocationId }: Claim): boolean {
   const { store } = cluster
   const plan = evaluationTime(store, job) === undefined ? undefined : nextPlanOf(cluster, job)
   const goesOn = (other: Allocation): boolean =>
-    other.id !== allocationId && isLive(other) && !plan?.stops.has(other.id)
+    other.id !== allocationId && isLive(other) && endTime(cluster, other) === undefined
   return (
-    !!plan?.volumeIds.has(volumeId) ||
+    (isLongRunning(job) && !!plan?.volumeIds.has(volumeId)) ||
     store.allocations
       .wantedOf(job.Namespace, job.ID)
       .some((other) => goesOn(other) && other.volumeIds.includes(volumeId))
@@ -104,7 +124,7 @@ function nextPlanOf(cluster: Cluster, { Namespace, ID }: Job): Record<'stops' | 
   )
 }
 
-/** Whether the allocations that are stopping on the node give back as much as is lacking. */
+/** Whether the allocations that are due to end on the node give back as much as is lacking. */
 export function isRoomComing(
   cluster: Cluster,
   { nodeId, resource, lacking }: NonNullable<Obstacle['shortage']>,

@@ -1,7 +1,6 @@
 // Who has a volume that somebody else wants, and how or when they let go of it.
 import { allocationName, isLive, type Allocation } from '../../domain/allocations/allocation.ts'
 import { groupOf } from '../../domain/allocations/group.ts'
-import { phaseOf } from '../../domain/allocations/lifecycle.ts'
 import { volumeIdOf, type Claim } from '../../domain/claims/claim.ts'
 import { isDirectClaim } from '../../domain/claims/direct.ts'
 import { isCanary } from '../../domain/deployments/health.ts'
@@ -15,10 +14,18 @@ import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
 import { jobOf } from '../jobs/versions.ts'
 import { command, jobCommand, listed, quoted, type Advice } from './advice.ts'
-import { endTime, hasEndlessPoststop, hasSuccessor, isUnheard, releaseTime } from './departures.ts'
+import {
+  endTime,
+  hasEndlessPoststop,
+  hasSuccessor,
+  isStopping,
+  isUnheard,
+  poststopTasks,
+  releaseTime,
+} from './departures.ts'
 
-/** `waiter` is the allocation that wants the volume, if one has been placed. */
-export function adviceOnClaim(cluster: Cluster, claim: Claim, waiter?: Allocation): Advice {
+/** `wanting` is the job that wants the volume, and `waiter` its allocation, if that has been placed. */
+export function adviceOnClaim(cluster: Cluster, claim: Claim, wanting?: Job, waiter?: Allocation): Advice {
   const { store } = cluster
   const { allocationId, volumeId, namespace, nodeName } = claim
   const about = { volume: volumeId, node: nodeName }
@@ -31,12 +38,26 @@ export function adviceOnClaim(cluster: Cluster, claim: Claim, waiter?: Allocatio
   const holder = store.allocations.get(allocationId)
   const job = holder && store.jobs.get(namespace, holder.jobId)
   const hindrance = holder && claim.state === 'held' && hindranceOf(cluster, holder)
-  if (hindrance) return { remedy: holds + hindrance, about, causedBy: job && isLive(holder) ? { job } : { claim } }
+  if (hindrance)
+    return {
+      remedy: holds + hindrance,
+      about,
+      causedBy: job && (isLive(holder) || !isUnheard(store, holder)) ? { job } : { claim },
+    }
+  const isAtWork = holder && !isStopping(cluster, holder)
+  if (isAtWork && job && wanting && areLaunchesOfOneJob(job, wanting)) {
+    const remedy = `${holds} for the earlier launch "${job.ID}", so launches pile up. Set prohibit_overlap = true, and stop that: ${jobCommand('stop', job)}.`
+    return { remedy, about: { ...about, field: 'periodic' } }
+  }
   const freeAt = releaseTime(cluster, claim, holder)
   const isPassedOn =
     job && !job.Stop && job.ID !== waiter?.jobId && freeAt !== undefined && hasSuccessor(cluster, job, claim)
   if (!holder || !job || (freeAt !== undefined && !isPassedOn)) {
-    return { remedy: `${holds}, and is stopping. ${freeFrom(cluster, freeAt)}`, about, isUnderWay: true }
+    return {
+      remedy: `${holds}, and ${isAtWork ? 'ends by itself' : 'is stopping'}. ${freeFrom(cluster, freeAt)}`,
+      about,
+      isUnderWay: true,
+    }
   }
   if (isDirectClaim(job))
     return {
@@ -45,6 +66,10 @@ export function adviceOnClaim(cluster: Cluster, claim: Claim, waiter?: Allocatio
     }
   if (job.ID === waiter?.jobId) return adviceWithinJob(store, claim, holder, waiter)
   return { remedy: `${holds} for the job "${job.ID}". Stop that: ${jobCommand('stop', job)}.`, about }
+}
+
+function areLaunchesOfOneJob(one: Job, other: Job): boolean {
+  return !one.Dispatched && one.ParentID !== '' && one.ParentID === other.ParentID && one.ID !== other.ID
 }
 
 /** To release such a claim would change nothing, since the job would take the volume again. */
@@ -76,14 +101,17 @@ function adviceWithinJob(store: Store, { namespace, volumeId }: Claim, holder: A
 /** Why stopping its job would not end the allocation, and what would. The text follows the name of its node. */
 function hindranceOf(cluster: Cluster, allocation: Allocation): string | undefined {
   const { store } = cluster
-  const { id, nodeId, nodeName } = allocation
+  const { nodeId, nodeName } = allocation
   if (isUnheard(store, allocation)) {
     const status = store.nodes.get(nodeId)?.status === 'down' ? 'was disconnected, and is down' : 'is disconnected'
     return `, which ${status}. ${howToReach(nodeName)}`
   }
   if (!hasEndlessPoststop(cluster, allocation)) return undefined
-  const tasks = groupOf(jobOf(store, allocation), allocation).Tasks.filter((task) => phaseOf(task) === 'poststop')
-  return `, where an exit rule keeps a poststop task from ending. While that runs, end it with POST /_mock/allocations/${id}/exit and "task": ${quoted(tasks.map(({ Name }) => Name))}.`
+  return `, where an exit rule keeps a poststop task from ending. ${howToEndPoststop(store, allocation)}`
+}
+
+export function howToEndPoststop(store: Store, allocation: Allocation): string {
+  return `While that runs, end it with POST /_mock/allocations/${allocation.id}/exit and "task": ${quoted(poststopTasks(store, allocation))}.`
 }
 
 export function howToReach(nodeName: string): string {
@@ -120,7 +148,8 @@ export function adviceOnHostVolume(cluster: Cluster, { name }: HostVolume, users
     return { remedy: `The job "${staying.jobId}" uses "${name}" on ${staying.nodeName}. Stop that: ${stop}.`, about }
   }
   const freeAt = allocations.reduce((latest, allocation) => Math.max(latest, endTime(cluster, allocation) ?? 0), 0)
-  return { remedy: `What uses "${name}" is stopping. ${freeFrom(cluster, freeAt)}`, about, isUnderWay: true }
+  const leaves = allocations.every((each) => isStopping(cluster, each)) ? 'is stopping' : 'ends by itself'
+  return { remedy: `What uses "${name}" ${leaves}. ${freeFrom(cluster, freeAt)}`, about, isUnderWay: true }
 }
 
 export function adviceOnHostWriter(cluster: Cluster, job: Job, volume: HostVolume): Advice {

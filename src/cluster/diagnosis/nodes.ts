@@ -2,6 +2,7 @@
 import { inScopeOf, unmetConstraints } from '../../domain/jobs/constraints.ts'
 import type { Job, TaskGroup } from '../../domain/jobs/job.ts'
 import { driversOf, nodeFacts, resolveTarget } from '../../domain/nodes/facts.ts'
+import { ownMeta } from '../../domain/nodes/meta.ts'
 import { takesAllocations, type Node, type NodeIdentity } from '../../domain/nodes/node.ts'
 import { poolIncludes } from '../../domain/nodes/pool.ts'
 import type { Obstacle } from '../../domain/refusals/placement.ts'
@@ -64,7 +65,12 @@ export function inNames({ text, attempt, shortage, cause }: Obstacle): string {
 
 /** For obstacles that all come from constraints or drivers. */
 export function adviceOnConstraints(store: Store, job: Job, group: TaskGroup, obstacles: readonly Obstacle[]): Advice {
-  const closed = closedButSuitable(store, job, group)
+  const isInScope = inScopeOf(job)
+  const suitable = nodesMeetingConstraints(store, job, group)
+  const isOpen = (node: Node): boolean => takesAllocations(node) && isInScope(node)
+  const reporting = suitable.find((node) => isOpen(node) && store.nodeReports.anyOn(node.id))
+  if (reporting) return { remedy: `${reporting.name} has yet to report its new meta.`, isUnderWay: true }
+  const closed = suitable.filter((node) => !isOpen(node))
   if (closed.length > 0) {
     const remedy = `No node that takes allocations meets the job's constraints. ${whyClosed(job, closed)}`
     return { remedy, about: { node: closed[0]?.name } }
@@ -97,10 +103,13 @@ export function adviceOnDistinct(
   return { remedy: remedy.trim(), about: { field: 'count' } }
 }
 
-function closedButSuitable(store: Store, job: Job, group: TaskGroup): Node[] {
-  const [unmet, isInScope] = [unmetConstraints(job), inScopeOf(job)]
+/** Judged by the meta that each node itself has, which under lag is ahead of what the scheduler sees. */
+function nodesMeetingConstraints(store: Store, job: Job, group: TaskGroup): Node[] {
+  const unmet = unmetConstraints(job)
   try {
-    return store.nodes.all().filter((node) => !(takesAllocations(node) && isInScope(node)) && !unmet(group, node))
+    return store.nodes
+      .all()
+      .filter((node) => !unmet(group, { ...node, traits: { ...node.traits, meta: ownMeta(node) } }))
   } catch (error) {
     if (error instanceof LimitError) return []
     throw error

@@ -9,6 +9,7 @@ import { groupBy } from '../../lang/collections.ts'
 import { nearest } from '../../lang/suggest.ts'
 import type { Store } from '../../store/store.ts'
 import type { Cluster } from '../cluster.ts'
+import { jobOf } from '../jobs/versions.ts'
 import { planJob } from '../scheduler/plan.ts'
 import type { Advice } from './advice.ts'
 import { isRoomComing } from './departures.ts'
@@ -117,7 +118,7 @@ function adviceOn(inquiry: Inquiry, { job, group, tried }: Request, furthest: [O
     case 'controller':
       return askAboutPlugin(inquiry, { pluginId: cause.pluginId, role: 'controller' })
     case 'claim':
-      return adviceOnClaim(cluster, cause.claim)
+      return adviceOnClaim(cluster, cause.claim, job)
     case 'host writer':
       return adviceOnHostWriter(cluster, job, cause.volume)
     case 'node full':
@@ -136,7 +137,8 @@ function adviceOn(inquiry: Inquiry, { job, group, tried }: Request, furthest: [O
 
 /** For an allocation that is placed, and may not have its claims yet. */
 export function adviceOnWait(inquiry: Inquiry, allocation: Allocation, { cause }: Obstacle): Advice {
-  if (cause?.kind === 'claim') return adviceOnClaim(inquiry.cluster, cause.claim, allocation)
+  const { cluster } = inquiry
+  if (cause?.kind === 'claim') return adviceOnClaim(cluster, cause.claim, jobOf(cluster.store, allocation), allocation)
   const pluginId = cause && 'pluginId' in cause ? cause.pluginId : ''
   const nodes = [{ id: allocation.nodeId, name: allocation.nodeName }]
   return askAboutPlugin(

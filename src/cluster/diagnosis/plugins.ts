@@ -4,6 +4,7 @@ import type { Job } from '../../domain/jobs/job.ts'
 import { pluginTasks } from '../../domain/jobs/plugins.ts'
 import type { NodeIdentity } from '../../domain/nodes/node.ts'
 import { rolesOf, type PluginInstance, type PluginRole } from '../../domain/plugins/plugin.ts'
+import { jobKey } from '../../domain/work.ts'
 import type { Store } from '../../store/store.ts'
 import { jobsRunning } from '../plugins/jobs.ts'
 import { listed, type Advice } from './advice.ts'
@@ -60,13 +61,17 @@ function adviceOnHealth(store: Store, { pluginId, role, nodeId, problem }: Plugi
   const remedy = problem
     ? `${subject} is unhealthy: ${problem}. Check that the driver runs, and listens on its socket.`
     : `${subject} was reported unhealthy. Report it healthy with PUT /_mock/nodes/${node}/plugins/${pluginId} and "healthy": true.`
-  return { remedy, about: { plugin: pluginId, node } }
+  return { remedy, about: { plugin: pluginId, node }, sharedCause: subject }
 }
 
 /** Its remedy goes on from the job's name. */
 function standingOf(store: Store, job: Job, isWanted: (nodeId: string) => boolean, { blockOf }: JobSight): Advice {
   const { allocations, evaluations, work } = store
-  if (job.Stop) return { remedy: 'is stopped. Run that again.' }
+  if (job.Stop)
+    return {
+      remedy: 'is stopped. Run that again.',
+      sharedCause: `stopped ${jobKey({ namespace: job.Namespace, jobId: job.ID })}`,
+    }
   const all = allocations.wantedOf(job.Namespace, job.ID)
   const there = all.filter(({ nodeId }) => isWanted(nodeId))
   const isStarting = there.some(({ id }) => work.get('start', id) ?? work.get('probe', id))
@@ -86,9 +91,13 @@ function standingOf(store: Store, job: Job, isWanted: (nodeId: string) => boolea
     .flatMap(({ events }) => events.at(-1) ?? [])
     .find(({ type }) => type === 'Plugin became unhealthy')
   const again = 'Mend that, and restart its allocation.'
-  if (probe && 'message' in probe) return { remedy: `runs, and its probe failed (${probe.message}). ${again}` }
+  if (probe && 'message' in probe)
+    return { remedy: `runs, and its probe failed (${probe.message}). ${again}`, causedBy: { job } }
   if (there.length > 0)
-    return { remedy: `runs, and the plugin did not introduce itself: a fault or its "fail" option strikes. ${again}` }
+    return {
+      remedy: `runs, and the plugin did not introduce itself: a fault or its "fail" option strikes. ${again}`,
+      causedBy: { job },
+    }
   const where = all.length > 0 ? `runs only on ${listed(all.map(({ nodeName }) => nodeName))}` : 'has no allocation'
   return {
     remedy: `${where}. Make it a system job whose datacenters, node pool and constraints take in every node that needs it.`,

@@ -18,7 +18,7 @@ interface Member {
 
 type Change = (state: TaskState, task: Task) => TaskState
 
-/** The exits and restarts of `poststop` tasks that a forecast plays. */
+/** How many exits and restarts a forecast plays. */
 const FORESEEN_STEPS = 100
 
 export function startTasks(run: GroupRun): TaskState[] {
@@ -49,18 +49,24 @@ export function stopTasks(run: GroupRun, tasks: readonly TaskState[]): TaskState
 export function endOfStop(run: GroupRun, tasks: readonly TaskState[]): Record<'killed' | 'ended', number> {
   let { time } = run
   let stopping = stopTasks(run, tasks)
-  const playUntil = (next: number): void => {
-    time = Math.max(time, next)
+  while (isBeingKilled(stopping)) {
+    time = Math.max(time, states.nextTaskTime(stopping) ?? time)
     stopping = advanceTasks({ ...run, time }, stopping)
   }
-  while (isBeingKilled(stopping)) playUntil(states.nextTaskTime(stopping) ?? time)
-  const killed = time
-  for (let step = 0; stopping.some(({ state }) => state !== 'dead'); step++) {
-    const next = states.nextTaskTime(stopping)
-    if (next === undefined || step === FORESEEN_STEPS) return { killed, ended: Infinity }
-    playUntil(next)
+  return { killed: time, ended: endOfRun({ ...run, time }, stopping) }
+}
+
+/** When all the tasks would have ended, if nobody stepped in. `Infinity` if one runs or restarts for ever. */
+export function endOfRun(run: GroupRun, tasks: readonly TaskState[]): number {
+  let { time } = run
+  let running = tasks
+  for (let step = 0; running.some(({ state }) => state !== 'dead'); step++) {
+    const next = states.nextTaskTime(running)
+    if (next === undefined || step === FORESEEN_STEPS) return Infinity
+    time = Math.max(time, next)
+    running = advanceTasks({ ...run, time }, running)
   }
-  return { killed, ended: time }
+  return time
 }
 
 export function isBeingKilled(tasks: readonly TaskState[]): boolean {

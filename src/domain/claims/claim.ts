@@ -44,6 +44,8 @@ export interface FailedUnmount {
   storageId: string
   /** How long it last waited, in milliseconds. */
   pause: number
+  /** The plugin's error at the last try, if the plugin was there to be asked. */
+  problem?: string
 }
 
 export function useOf({ AccessMode, AttachmentMode, ReadOnly }: VolumeRequest): Use {

@@ -4,8 +4,14 @@ import { waitOf } from '../../cluster/claims/admit.ts'
 import type { Cluster } from '../../cluster/cluster.ts'
 import { howToRetry } from '../../cluster/deployments/hints.ts'
 import { jobCommand, quoted, type Advice } from '../../cluster/diagnosis/advice.ts'
-import { unheardAllocations } from '../../cluster/diagnosis/departures.ts'
-import { howToReach } from '../../cluster/diagnosis/holders.ts'
+import {
+  endTime,
+  hasEndlessPoststop,
+  isInPoststop,
+  isUnheard,
+  unheardAllocations,
+} from '../../cluster/diagnosis/departures.ts'
+import { howToEndPoststop, howToReach } from '../../cluster/diagnosis/holders.ts'
 import { adviceOnWait, failedDeploymentOf } from '../../cluster/diagnosis/placement.ts'
 import { jobOf } from '../../cluster/jobs/versions.ts'
 import { subjectsOf } from '../../cluster/work/queue.ts'
@@ -14,7 +20,7 @@ import { lostTime } from '../../domain/allocations/disconnect.ts'
 import { groupOf } from '../../domain/allocations/group.ts'
 import { rescheduleTime } from '../../domain/allocations/reschedule.ts'
 import type { TaskState } from '../../domain/allocations/task-states.ts'
-import { runsOnEveryNode, type Job } from '../../domain/jobs/job.ts'
+import { isLongRunning, runsOnEveryNode, type Job } from '../../domain/jobs/job.ts'
 import { pluginIdsOf } from '../../domain/jobs/plugins.ts'
 import { setupFailed } from '../../domain/refusals/claims.ts'
 import { taskFailure } from '../../domain/refusals/tasks.ts'
@@ -75,8 +81,30 @@ export function waitingAllocations(cluster: Cluster): Finding[] {
     ...store.nodes
       .all()
       .filter(({ drain }) => drain?.forceAt === null)
-      .flatMap(({ id }) => findingsOf(store, 'waiting allocation', store.allocations.unendedOn(id), unmovedByDrain)),
+      .flatMap(({ id }) =>
+        findingsOf(store, 'waiting allocation', store.allocations.unendedOn(id), (allocation, job) =>
+          unmovedByDrain(cluster, allocation, job),
+        ),
+      ),
   ]
+}
+
+/** Listed even where the job is stopped, since the allocation keeps its volumes and holds up its replacement. */
+export function endlessPoststops(cluster: Cluster): Finding[] {
+  const { store } = cluster
+  return store.allocations
+    .among(store.overview.partlyEndedAllocations())
+    .filter((each) => isInPoststop(store, each) && !isUnheard(store, each) && hasEndlessPoststop(cluster, each))
+    .map((allocation) => {
+      const { id, group, nodeName } = allocation
+      const reason = `It cannot end, and keeps all that it holds on ${nodeName}: an exit rule keeps a poststop task from ending.`
+      const about = { node: nodeName, volume: store.claims.ofAllocation(id)[0]?.volumeId }
+      return findingOfJob(
+        jobOf(store, allocation),
+        { kind: 'waiting allocation', id, name: allocationName(allocation), reason, group },
+        { remedy: howToEndPoststop(store, allocation), about },
+      )
+    })
 }
 
 /** A system job has nothing to do on a node that is away, and neither has an allocation whose replacement runs. */
@@ -92,18 +120,32 @@ function awaitedNode({ store, clock }: Cluster, allocation: Allocation, job: Job
     reason: `Its node ${nodeName} is disconnected. It counts as unknown, and keeps its volumes, until ${until}.`,
     remedy: howToReach(nodeName),
     about: { volume, field: 'disconnect' },
+    sharedCause: `disconnected ${nodeName}`,
   }
 }
 
 /** For an allocation on a node whose drain has no deadline. */
-function unmovedByDrain(allocation: Allocation, job: Job): Trouble | undefined {
-  const { group, nodeId, nodeName, transition } = allocation
-  const isKept = job.TaskGroups.some(({ Name, Migrate }) => Name === group && Migrate?.MaxParallel === 0)
-  if (job.Type !== 'service' || pluginIdsOf(job).length > 0) return undefined
-  if (!isKept || !isLive(allocation) || transition.migrate) return undefined
+function unmovedByDrain(cluster: Cluster, allocation: Allocation, job: Job): Trouble | undefined {
+  const { id, group, nodeId, nodeName, transition } = allocation
+  if (job.Type === 'system' || pluginIdsOf(job).length > 0 || !isLive(allocation) || transition.migrate)
+    return undefined
+  const neverEnds = `The drain of ${nodeName} never ends: it has no deadline, and`
+  const setDeadline = `give the drain a deadline: \`nomad node drain -enable -detach -deadline 1m ${nodeId}\`.`
+  if (!isLongRunning(job)) {
+    const { store } = cluster
+    const isAtWork =
+      allocation.clientStatus === 'running' && !isUnheard(store, allocation) && !isInPoststop(store, allocation)
+    if (!isAtWork || endTime(cluster, allocation) !== undefined) return undefined
+    return {
+      reason: `${neverEnds} waits for this batch work, which no exit rule ends.`,
+      remedy: `End its tasks with POST /_mock/allocations/${id}/exit, or ${setDeadline}`,
+      cause: neverEnds,
+    }
+  }
+  if (!job.TaskGroups.some(({ Name, Migrate }) => Name === group && Migrate?.MaxParallel === 0)) return undefined
   return {
-    reason: `The drain of ${nodeName} never ends: it has no deadline, and the group's migrate block has max_parallel = 0.`,
-    remedy: `Raise max_parallel, or give the drain a deadline: \`nomad node drain -enable -detach -deadline 1m ${nodeId}\`.`,
+    reason: `${neverEnds} the group's migrate block has max_parallel = 0.`,
+    remedy: `Raise max_parallel, or ${setDeadline}`,
     about: { field: 'migrate' },
   }
 }

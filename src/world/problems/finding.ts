@@ -13,6 +13,8 @@ export interface Finding {
   causedBy?: string
   /** The same for all that have the same cause. */
   likeness: string
+  /** The cause lies in no job's file, so unrelated jobs can have it in common. */
+  isShared?: boolean
 }
 
 export const sourceOfJob = ({ Namespace, ID }: Job): string => `job ${Namespace} ${ID}`
@@ -33,11 +35,12 @@ type Symptom = Pick<Problem, 'kind' | 'id' | 'name' | 'reason' | 'group'>
 export function findingOfJob(job: Job, symptom: Symptom, advice: Advice, cause = advice.remedy): Finding {
   const { Namespace: namespace, ID, ParentID } = job
   const { kind, id, name, reason, group } = symptom
-  const { remedy, about, causedBy } = advice
+  const { remedy, about, causedBy, sharedCause } = advice
   return {
     problem: { kind, id, name, namespace, reason, remedy, job: ID, group, ...about },
     source: sourceOfJob(job),
-    likeness: JSON.stringify([namespace, ParentID || ID, cause]),
+    likeness: sharedCause ?? JSON.stringify([namespace, ParentID || ID, cause]),
+    isShared: sharedCause !== undefined,
     causedBy: causedBy && sourceOf(causedBy),
   }
 }

@@ -8,7 +8,8 @@ import { isManagedPluginJob } from '../../cluster/plugins/managed.ts'
 import { planJob } from '../../cluster/scheduler/plan.ts'
 import { isOfVersion } from '../../domain/deployments/deployment.ts'
 import { isTemplate } from '../../domain/jobs/children.ts'
-import type { Job } from '../../domain/jobs/job.ts'
+import { isLongRunning, type Job } from '../../domain/jobs/job.ts'
+import { takesAllocations } from '../../domain/nodes/node.ts'
 import { groupBy } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
 import { findingOfJob, sourceOfJob, type Finding } from './finding.ts'
@@ -33,14 +34,27 @@ export function blockedJobs(cluster: Cluster): Finding[] {
 }
 
 /** A system job that finds no node gets no blocked evaluation. The emulator's own have nothing to do without one. */
-function isNowhere({ evaluations, allocations }: Store, job: Job): boolean {
+function isNowhere(store: Store, job: Job): boolean {
+  const { evaluations, allocations } = store
   const { Namespace, ID, TaskGroups } = job
   return (
     !isTemplate(job) &&
     !isManagedPluginJob(job) &&
     !evaluations.anyUnfinished(Namespace, ID) &&
-    TaskGroups.some(({ Name, Count }) => Count > 0 && allocations.countWanted(Namespace, ID, Name) === 0)
+    TaskGroups.some(
+      ({ Name, Count }) =>
+        Count > 0 && allocations.countWanted(Namespace, ID, Name) === 0 && !awaitsItsNodes(store, job, Name),
+    )
   )
+}
+
+/** A group that has run on a node which is now drained or down starts again by itself when that is back. */
+function awaitsItsNodes({ allocations, nodes }: Store, { Namespace, ID, Version }: Job, name: string): boolean {
+  const former = allocations
+    .ofJob(Namespace, ID)
+    .filter(({ group, jobVersion }) => group === name && jobVersion === Version)
+    .flatMap(({ nodeId }) => nodes.get(nodeId) ?? [])
+  return former.length > 0 && !former.some(takesAllocations)
 }
 
 /** By a new plan, since what the evaluation met may have changed, as when another job has the volume by now. */
@@ -62,6 +76,10 @@ function blocksOf(cluster: Cluster, job: Job): Finding[] {
     ? howToRetry(job)
     : `Then run ${evaluate}, since a ${job.Type} job does not wait for a place.`
 
+  const isToBeTried = evaluationTime(store, job) !== undefined
+  // What is about to be placed may end by itself, and so make room for the rest.
+  if (isToBeTried && !isLongRunning(job) && planJob(cluster, job).placements.length > 0) return []
+
   const diagnoses = diagnose({ cluster }, job, obstaclesNow(cluster, job))
   if (diagnoses.length > 0) {
     return diagnoses.flatMap(({ reason, group, ...advice }) => {
@@ -70,7 +88,6 @@ function blocksOf(cluster: Cluster, job: Job): Finding[] {
     })
   }
 
-  const isToBeTried = evaluationTime(store, job) !== undefined
   if (hasFailed || isToBeTried || planJob(cluster, job).placements.length === 0) return []
   return [finding('What it lacked is there now, but nothing makes Nomad try it again.', { remedy: `Run ${evaluate}.` })]
 }

@@ -1,67 +1,15 @@
-// What should have been cleaned up: claims that cannot be released, and what storage holds and Nomad has forgotten.
-import type { Cluster } from '../../cluster/cluster.ts'
+// What storage holds and Nomad has forgotten.
 import { command, listed } from '../../cluster/diagnosis/advice.ts'
-import { unheardAllocations } from '../../cluster/diagnosis/departures.ts'
-import { howToReach, howToUnstick } from '../../cluster/diagnosis/holders.ts'
-import { askAboutPlugin } from '../../cluster/diagnosis/placement.ts'
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
-import { isLive } from '../../domain/allocations/allocation.ts'
-import type { Claim } from '../../domain/claims/claim.ts'
 import type { Node } from '../../domain/nodes/node.ts'
 import { CsiError } from '../../domain/plugins/grpc.ts'
 import type { VolumeName } from '../../domain/volumes/volume.ts'
-import { claimKey } from '../../domain/work.ts'
 import type { Listing } from '../../driver/driver.ts'
 import { formatBinarySize } from '../../lang/size.ts'
-import { formatTime } from '../../lang/time.ts'
 import { findStrays, nodesByExternalId, type Stray } from '../disks.ts'
 import type { World } from '../world.ts'
-import { sourceOfAttachment, sourceOfClaim, type Finding } from './finding.ts'
+import { sourceOfAttachment, type Finding } from './finding.ts'
 import type { Problem } from './shape.ts'
-
-export function stuckClaims(cluster: Cluster): Finding[] {
-  const { claims } = cluster.store
-  const stoppedUnseen = unheardAllocations(cluster.store).filter((allocation) => !isLive(allocation))
-  return [
-    ...claims.inState('stuck').map((claim) => findingOfClaim(claim, failedRelease(cluster, claim))),
-    ...stoppedUnseen
-      .flatMap(({ id }) => claims.ofAllocation(id))
-      .map((claim) => findingOfClaim(claim, unseenStop(claim))),
-  ]
-}
-
-type Explanation = Pick<Problem, 'reason' | 'remedy'>
-
-function findingOfClaim(claim: Claim, explanation: Explanation): Finding {
-  const { allocationId, namespace, volumeId: volume, pluginId: plugin, nodeName: node } = claim
-  const id = `${allocationId} ${volume}`
-  const source = sourceOfClaim(claim)
-  return {
-    problem: { kind: 'stuck claim', id, name: volume, namespace, ...explanation, volume, plugin, node },
-    source,
-    likeness: source,
-  }
-}
-
-function failedRelease(cluster: Cluster, claim: Claim): Explanation {
-  const { store, clock } = cluster
-  const { allocationId, pluginId, nodeId, nodeName, mounted, problem } = claim
-  const lacksPlugin = mounted && !store.instances.get(pluginId, 'node', nodeId)?.running
-  const question = { pluginId, role: 'node', nodes: [{ id: nodeId, name: nodeName }] } as const
-  const cause = lacksPlugin ? askAboutPlugin({ cluster }, question).remedy : 'Remove the fault, or mend the driver.'
-  const retryAt = formatTime(store.work.get('release', claimKey(claim))?.dueAt ?? clock.now())
-  return {
-    reason: `Allocation ${allocationId.slice(0, 8)} has ended, but its volume cannot be taken off ${nodeName}: ${problem?.replace(/\.?$/, '.')}`,
-    remedy: `${cause} ${howToUnstick(claim)} The next try is at ${retryAt}, and Retry on the dashboard makes one now.`,
-  }
-}
-
-function unseenStop({ allocationId, nodeName }: Claim): Explanation {
-  return {
-    reason: `Allocation ${allocationId.slice(0, 8)} is stopped, and keeps its volume, since ${nodeName} disconnected before it reported the end.`,
-    remedy: howToReach(nodeName),
-  }
-}
 
 export async function leaks(world: World, listing?: Listing): Promise<Finding[]> {
   const findingOf = (problem: Problem, owner?: VolumeName): Finding => {
