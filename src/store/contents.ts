@@ -1,10 +1,11 @@
 // The descent of data, and its hazards. Writes to these tables take no index, since Nomad knows nothing of them.
 import type { Claim } from '../domain/claims/claim.ts'
-import type { Content, ContentKey, DataVersion } from '../domain/hazards/contents.ts'
+import type { Content, ContentKey, DataVersion, WritableMount } from '../domain/hazards/contents.ts'
 import type { Hazard } from '../domain/hazards/hazard.ts'
 import type { VolumeName } from '../domain/volumes/volume.ts'
 import { RETAINED } from '../lang/limits.ts'
 import { RecordTable } from './record-table.ts'
+import { Table } from './table.ts'
 
 const BY_KEY = 'WHERE plugin = ? AND kind = ? AND id = ?'
 
@@ -74,10 +75,8 @@ export class DataVersionTable extends RecordTable<DataVersion> {
 
 const OF_DISK = 'WHERE plugin = ? AND disk = ?'
 
-/** The claims whose tasks can write to a disk. */
-export class WritableMountTable extends RecordTable<Claim> {
-  protected readonly name = 'writable_mounts w CROSS JOIN claims USING (allocation_id, volume_id)'
-
+/** The mounts through which tasks can write to a disk. */
+export class WritableMountTable extends Table {
   /** The volumes that the disk may be mounted through, found without reading each of their mounts. */
   volumesOf({ plugin, id }: ContentKey): VolumeName[] {
     const next = `SELECT namespace, volume_id AS id FROM writable_mounts ${OF_DISK} AND (namespace, volume_id) > (?, ?)
@@ -92,9 +91,15 @@ export class WritableMountTable extends RecordTable<Claim> {
   }
 
   /** Any one writer of the disk through this volume, on any node but that one. */
-  writer({ plugin, id }: ContentKey, volume: VolumeName, exceptNodeId = ''): Claim | undefined {
-    return this.first(
-      `${OF_DISK} AND w.namespace = ? AND w.volume_id = ? AND w.node_id <> ? AND record ->> 'mounted'`,
+  writer({ plugin, id }: ContentKey, volume: VolumeName, exceptNodeId = ''): WritableMount | undefined {
+    return this.sql.get(
+      `SELECT w.namespace, w.volume_id AS volumeId, w.allocation_id AS allocationId,
+         coalesce(c.record, a.record) ->> 'nodeName' AS nodeName
+       FROM writable_mounts w LEFT JOIN claims c USING (allocation_id, volume_id)
+       LEFT JOIN allocations a ON a.id = w.allocation_id
+       ${OF_DISK} AND w.namespace = ? AND w.volume_id = ? AND w.node_id <> ?
+       AND iif(c.record IS NULL, a.record ->> 'clientStatus' IN ('pending', 'running', 'unknown'), c.record ->> 'mounted')
+       LIMIT 1`,
       [plugin, id, volume.namespace, volume.id, exceptNodeId],
     )
   }

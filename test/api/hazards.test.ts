@@ -296,3 +296,17 @@ t.test('a file keeps the hazards, the data and the writers', async (t) => {
   await after.remove('db')
   t.same(await after.raised(), ['snapshot under a writer: db', 'snapshot under a writer: db', 'data lost: db'])
 })
+
+t.test('a writer outlasts the claim that a forced deregistration drops', async (t) => {
+  for (const hasEnded of [false, true]) {
+    const nomad = await start(t, { scenario: { clock: { frozen: true }, volumes: [{ id: 'db' }] } })
+    await nomad.exits.add({ job: 'app', stopsAfter: '4s' })
+    await nomad.run('db', { node: 'node-1' })
+    await nomad.stop()
+    await nomad.call('DELETE /v1/volume/csi/db?force=true')
+    await nomad.register('db', 'vol-db')
+    if (hasEnded) await nomad.clock.advance('4s')
+    await nomad.snapshot('db')
+    t.same(await nomad.raised(), hasEnded ? [] : ['snapshot under a writer: db'])
+  }
+})

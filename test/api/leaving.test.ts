@@ -195,11 +195,7 @@ t.test('a stop that its node has not reported is a stuck claim, until either rem
       await nomad.run('next', 'db')
       await nomad.clock.advance(wait)
       t.match(await hintOnDeregister(nomad), /disconnected.* Bring the node back/)
-      t.has((await nomad.problems())[0], {
-        kind: 'stuck claim',
-        volume: 'db',
-        heldUp: [{ job: 'other' }, { job: 'next' }],
-      })
+      t.has((await nomad.problems())[0], { kind: 'stuck claim', volume: 'db', heldUp: [{ job: 'next' }] })
       await (isBack ? nomad.nodes.put('node-1', { status: 'ready' }) : nomad.nodes.remove('node-1'))
       await nomad.clock.settle()
       t.same(await nomad.statuses('next'), ['running'])

@@ -1,5 +1,9 @@
 // No data is stored, but its descent is: which version of whose data each disk and snapshot holds.
+import type { Claim } from '../claims/claim.ts'
 import type { VolumeName } from '../volumes/volume.ts'
+
+/** An allocation's mount of a volume for writing. A forced deregistration drops its claim, and leaves the mount. */
+export type WritableMount = Pick<Claim, 'namespace' | 'volumeId' | 'allocationId' | 'nodeName'>
 
 export interface ContentKey {
   plugin: string

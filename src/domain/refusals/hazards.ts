@@ -1,17 +1,16 @@
 // The reason of each hazard, which is also the hint for the request that causes it.
-import type { Claim } from '../claims/claim.ts'
-import type { Content } from '../hazards/contents.ts'
+import type { Content, WritableMount } from '../hazards/contents.ts'
 import type { VolumeName } from '../volumes/volume.ts'
 
 export interface Writer {
-  claim: Claim
+  mount: WritableMount
   /** Absent once the allocation has been purged, and for a direct claim. */
   jobId: string | undefined
 }
 
-function nameOf({ claim, jobId }: Writer): string {
+function nameOf({ mount, jobId }: Writer): string {
   const job = jobId === undefined ? '' : ` of the job "${jobId}"`
-  return `allocation ${claim.allocationId.slice(0, 8)}${job} on ${claim.nodeName}`
+  return `allocation ${mount.allocationId.slice(0, 8)}${job} on ${mount.nodeName}`
 }
 
 export function copiedUnderWriter({ kind, name }: Content, source: VolumeName, writer: Writer): string {
@@ -32,7 +31,7 @@ export function dataLost({ kind, id }: Content, owner: VolumeName, takesSnapshot
 }
 
 export function twoWriters(disk: string, first: Writer, second: Writer): string {
-  const through = (writer: Writer): string => `as "${writer.claim.volumeId}" by ${nameOf(writer)}`
+  const through = (writer: Writer): string => `as "${writer.mount.volumeId}" by ${nameOf(writer)}`
   return (
     `The disk "${disk}" is mounted for writing ${through(first)}, and ${through(second)}. Only a volume with the ` +
     'capability multi-node-multi-writer is meant for that. Stop one writer before the other starts.'

@@ -3,7 +3,7 @@ import { jobOf } from '../../cluster/jobs/versions.ts'
 import { DEFAULT_NAMESPACE } from '../../domain/acl/records.ts'
 import type { Claim } from '../../domain/claims/claim.ts'
 import { isDirectClaim } from '../../domain/claims/direct.ts'
-import type { Content, ContentKey } from '../../domain/hazards/contents.ts'
+import type { Content, ContentKey, WritableMount } from '../../domain/hazards/contents.ts'
 import type { Hazard } from '../../domain/hazards/hazard.ts'
 import type { Rpc } from '../../domain/plugins/grpc.ts'
 import * as words from '../../domain/refusals/hazards.ts'
@@ -81,15 +81,15 @@ const EFFECTS: Effects = {
 function copied(store: Store, source: Content, made: Content, named?: VolumeName): Risk | undefined {
   if (!copy(store, source, made) || source.kind === 'snapshot') return undefined
   const { writableMounts } = store
-  const [claim] = writableMounts.volumesOf(source).flatMap((volume) => writableMounts.writer(source, volume) ?? [])
-  if (!claim) return undefined
+  const [mount] = writableMounts.volumesOf(source).flatMap((volume) => writableMounts.writer(source, volume) ?? [])
+  if (!mount) return undefined
   // The writer goes on, so the copy is out of date at once.
-  write(store, nameDisk(store, source, volumeOf(claim)))
-  const volume = named ?? volumeOf(claim)
+  write(store, nameDisk(store, source, volumeOf(mount)))
+  const volume = named ?? volumeOf(mount)
   return {
     kind: 'snapshot under a writer',
     volume,
-    reason: words.copiedUnderWriter(made, volume, writerOf(store, claim)),
+    reason: words.copiedUnderWriter(made, volume, writerOf(store, mount)),
   }
 }
 
@@ -120,13 +120,13 @@ function secondWriter(store: Store, key: ContentKey, claim: Claim): Risk | undef
   }
 }
 
-function volumeOf({ namespace, volumeId }: Claim): VolumeName {
+function volumeOf({ namespace, volumeId }: WritableMount): VolumeName {
   return { namespace, id: volumeId }
 }
 
-function writerOf(store: Store, claim: Claim): words.Writer {
-  const allocation = store.allocations.get(claim.allocationId)
-  return { claim, jobId: allocation && !isDirectClaim(jobOf(store, allocation)) ? allocation.jobId : undefined }
+function writerOf(store: Store, mount: WritableMount): words.Writer {
+  const allocation = store.allocations.get(mount.allocationId)
+  return { mount, jobId: allocation && !isDirectClaim(jobOf(store, allocation)) ? allocation.jobId : undefined }
 }
 
 /** By the request of the call that raised each. */

@@ -37,7 +37,7 @@ function problemOf(same: [Finding, ...Finding[]], effectsOf: (source: string) =>
   const sources = new Set(same.map(({ source }) => source))
   const others = [...sources].flatMap(effectsOf).filter(({ source }) => !sources.has(source))
   const waiting = jobsOf(others)
-  const heldUp = [...jobsOf(same.filter((other) => other.source !== same[0].source && other.isShared)), ...waiting]
+  const heldUp = [...waiting, ...jobsOf(same.filter((other) => other.source !== same[0].source && other.isShared))]
   const reason = [
     names.length + waiting.length > 0 ? problem.reason.replace(/\.?$/, '.') : problem.reason,
     names.length > 0 && `The same goes for ${listed(names)}.`,
