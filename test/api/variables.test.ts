@@ -182,6 +182,19 @@ t.test('a variable that a stub gives is not missing', async (t) => {
   t.match(await nomad.problems(), [{ kind: 'missing variable' }])
 })
 
+t.test('the items of a stub or a fault stay out of the journal and the dashboard', async (t) => {
+  const nomad = await startWorld(t)
+  const body = { Items: { password: 'hunter2' } }
+  await nomad.stubs.add({ path: '/v1/var/stubbed', status: 409, body })
+  await nomad.faults.add({ path: '/v1/var/faulty', status: 409, body })
+  for (const path of ['stubbed', 'faulty']) t.match((await nomad.send(`GET /v1/var/${path}`)).text, 'hunter2')
+  for (const control of ['journal', 'overview']) {
+    const { text } = await nomad.send(`GET /_mock/${control}`)
+    t.match(text, '/v1/var/faulty')
+    t.notMatch(text, 'hunter2')
+  }
+})
+
 t.test('a periodic job lacks its variable at once, and a parameterized one when it is dispatched', async (t) => {
   const periodic = await startWithJob(t, { Type: 'batch', Periodic: { Specs: ['@daily'] } })
   t.match(periodic.hint, 'would not start')

@@ -36,9 +36,11 @@ export const noteInJournal: onSendHookHandler = ({ call, url }, { encoded }, _pa
   done()
 }
 
-function outcomeOf({ isDropped, response, query, route }: OpenRequest, encoded: Encoded): Outcome {
+function outcomeOf({ isDropped, response, path, query, route }: OpenRequest, encoded: Encoded): Outcome {
   if (isDropped) return DROPPED
   if (response.destroyed) return GAVE_UP
+  // A stub or a fault may answer a conflict with the variable, as Nomad does.
+  if (path.startsWith('/v1/var/') && encoded.error?.includes('"Items"')) return { ...encoded, error: '[REDACTED]' }
   // What follows the colon quotes the filter or the file, which could spell out a secret.
   const quotesInput = query.has('filter') || route?.quotesBody
   if (encoded.error && quotesInput) return { ...encoded, error: encoded.error.replace(/:.*/s, '') }

@@ -66,9 +66,10 @@ export async function overviewOf(world: World, regions: string[], request: Overv
     hostVolumes: hostVolumes.rows,
     claims: claims.rows,
     snapshots: snapshots.rows,
-    faults: faults.list().map((fault) => ({ ...fault, effect: effectInWords(fault) })),
+    // A canned body may hold a variable's items.
+    faults: faults.list().map((fault) => ({ ...fault, body: undefined, effect: effectInWords(fault) })),
     exits: store.exitRules.all().map(({ outputId, applied = 0, ...rule }) => ({ ...rule, applied })),
-    stubs: stubs.list(),
+    stubs: stubs.list().map((stub) => ({ ...stub, body: undefined })),
     journal: withJournal ? journal.list({}, JOURNAL_ENTRIES) : [],
   }
 }
