@@ -80,6 +80,14 @@ t.test('periodic launches that pile up', async (t) => {
   await only(t, { kind: 'blocked job', field: 'periodic', remedy: 'prohibit_overlap' })
 })
 
+t.test('forced launches that overlap once', async (t) => {
+  await nomad.exits.add({ job: 'work', after: '90s' })
+  await run('work', 'db', (job, group) => [batch(job, group), (job.Periodic = { Specs: ['@daily'] })])
+  for (const _ of [1, 2]) await nomad.call('PUT /v1/job/work/periodic/force').then(() => nomad.clock.advance('1s'))
+  t.match(await nomad.call('GET /v1/evaluations?status=blocked'), { length: 1 })
+  await none(t)
+})
+
 t.test('meta that a node has yet to report', async (t) => {
   await run('web', 'db', (job) => job.Constraints.push({ LTarget: '${meta.rack}', Operand: '=', RTarget: 'r1' }))
   await only(t, { field: 'constraint' })

@@ -5,6 +5,7 @@ import { volumeIdOf, type Claim } from '../../domain/claims/claim.ts'
 import { isDirectClaim } from '../../domain/claims/direct.ts'
 import { isCanary } from '../../domain/deployments/health.ts'
 import type { HostVolume } from '../../domain/host-volumes/host-volume.ts'
+import { nextLaunchTime } from '../../domain/jobs/children.ts'
 import type { Job } from '../../domain/jobs/job.ts'
 import { csiVolumes } from '../../domain/jobs/plugins.ts'
 import type { NodeIdentity } from '../../domain/nodes/node.ts'
@@ -45,7 +46,7 @@ export function adviceOnClaim(cluster: Cluster, claim: Claim, wanting?: Job, wai
       causedBy: job && (isLive(holder) || !isUnheard(store, holder)) ? { job } : { claim },
     }
   const isAtWork = holder && !isStopping(cluster, holder)
-  if (isAtWork && job && wanting && areLaunchesOfOneJob(job, wanting)) {
+  if (isAtWork && job && wanting && areLaunchesOfOneJob(job, wanting) && outlastsPeriod(cluster, job, holder)) {
     const remedy = `${holds} for the earlier launch "${job.ID}", so launches pile up. Set prohibit_overlap = true, and stop that: ${jobCommand('stop', job)}.`
     return { remedy, about: { ...about, field: 'periodic' } }
   }
@@ -70,6 +71,12 @@ export function adviceOnClaim(cluster: Cluster, claim: Claim, wanting?: Job, wai
 
 function areLaunchesOfOneJob(one: Job, other: Job): boolean {
   return !one.Dispatched && one.ParentID !== '' && one.ParentID === other.ParentID && one.ID !== other.ID
+}
+
+function outlastsPeriod(cluster: Cluster, { Namespace, ParentID }: Job, holder: Allocation): boolean {
+  const parent = cluster.store.jobs.get(Namespace, ParentID)
+  const nextLaunch = parent && nextLaunchTime(parent, holder.createTime)
+  return nextLaunch !== undefined && nextLaunch < (endTime(cluster, holder) ?? Infinity)
 }
 
 /** To release such a claim would change nothing, since the job would take the volume again. */
