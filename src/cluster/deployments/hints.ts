@@ -13,7 +13,7 @@ import type { Job } from '../../domain/jobs/job.ts'
 import { waitOf } from '../claims/admit.ts'
 import type { Cluster } from '../cluster.ts'
 import { command, jobCommand, type Advice } from '../diagnosis/advice.ts'
-import { adviceOnWait, diagnose, obstaclesNow, type Inquiry } from '../diagnosis/placement.ts'
+import { adviceOnWait, diagnose, obstaclesNow, type DiagnosisContext } from '../diagnosis/placement.ts'
 import { jobOf } from '../jobs/versions.ts'
 
 export function deploymentHint(cluster: Cluster, deployment: Deployment): string | undefined {
@@ -21,8 +21,8 @@ export function deploymentHint(cluster: Cluster, deployment: Deployment): string
 }
 
 /** Nothing for one that has succeeded, or that only needs time. */
-export function adviceOnDeployment(inquiry: Inquiry, deployment: Deployment): Advice | undefined {
-  const { store } = inquiry.cluster
+export function adviceOnDeployment(context: DiagnosisContext, deployment: Deployment): Advice | undefined {
+  const { store } = context.cluster
   const { id, namespace, status, groups } = deployment
   if (!isActive(deployment) && status !== 'failed') return undefined
   if (status === 'paused') {
@@ -30,7 +30,7 @@ export function adviceOnDeployment(inquiry: Inquiry, deployment: Deployment): Ad
       remedy: `It is paused, and its progress deadline runs on. Run ${command('deployment resume', namespace, id)}.`,
     }
   }
-  const trouble = blockOf(inquiry, deployment) ?? firstTrouble(inquiry, store.allocations.ofDeployment(deployment))
+  const trouble = blockOf(context, deployment) ?? firstTrouble(context, store.allocations.ofDeployment(deployment))
   if (trouble || !isActive(deployment) || promotesItself(deployment)) return trouble
   const waiting = groups.filter(awaitsPromotion)
   if (waiting.length === 0 || waiting.some(({ healthy, desiredCanaries }) => healthy < desiredCanaries))
@@ -42,13 +42,13 @@ export function howToRetry(job: Job): string {
   return `Its deployment has failed, so Nomad tries this version no more. Submit a corrected job, or run ${jobCommand('stop -purge', job)} and submit it again.`
 }
 
-function blockOf(inquiry: Inquiry, deployment: Deployment): Advice | undefined {
-  const { cluster } = inquiry
+function blockOf(context: DiagnosisContext, deployment: Deployment): Advice | undefined {
+  const { cluster } = context
   const { namespace, jobId, groups } = deployment
   const job = cluster.store.jobs.get(namespace, jobId)
   const mayBeBlocked = !isActive(deployment) || cluster.store.evaluations.blockedOf(namespace, jobId)
   if (!job || !isOfVersion(deployment, job) || !mayBeBlocked) return undefined
-  const diagnoses = diagnose(inquiry, job, obstaclesNow(cluster, job))
+  const diagnoses = diagnose(context, job, obstaclesNow(cluster, job))
   if (diagnoses.length === 0) return undefined
   const hasDeadline = groups.some(({ progressBy }) => progressBy !== undefined)
   const outlook = hasDeadline ? '' : ' With nothing placed, the deployment has no deadline.'
@@ -60,24 +60,24 @@ function blockOf(inquiry: Inquiry, deployment: Deployment): Advice | undefined {
 }
 
 /** The newest first. One that failed counts no more once its replacement has come. */
-function firstTrouble(inquiry: Inquiry, members: readonly Allocation[]): Advice | undefined {
+function firstTrouble(context: DiagnosisContext, members: readonly Allocation[]): Advice | undefined {
   for (const member of members.toReversed()) {
     const isAiling = healthOf(member) === false ? !member.nextId : healthOf(member) === null && isLive(member)
-    const trouble = isAiling ? troubleOf(inquiry, member) : undefined
+    const trouble = isAiling ? troubleOf(context, member) : undefined
     if (trouble) return trouble
   }
   return undefined
 }
 
-function troubleOf(inquiry: Inquiry, allocation: Allocation): Advice | undefined {
-  const { store } = inquiry.cluster
+function troubleOf(context: DiagnosisContext, allocation: Allocation): Advice | undefined {
+  const { store } = context.cluster
   const { tasks, clientStatus, healthWatch, hint = '', deploymentId } = allocation
   const subject = `${isCanary(allocation) ? 'The canary' : 'The allocation'} ${allocationName(allocation)}`
   if (clientStatus === 'failed') return { remedy: `${subject} has failed. ${hint}` }
 
   const job = jobOf(store, allocation)
   const obstacle = tasks.some(({ startedAt }) => startedAt !== null) ? undefined : waitOf(store, allocation, job)
-  const wait = obstacle && adviceOnWait(inquiry, allocation, obstacle)
+  const wait = obstacle && adviceOnWait(context, allocation, obstacle)
   if (wait && !wait.isUnderWay) return { ...wait, remedy: `${subject} cannot claim its volume. ${wait.remedy}` }
 
   const { Update, Tasks } = groupOf(job, allocation)

@@ -8,13 +8,13 @@ import { shellWord } from '../../lang/shell.ts'
 export interface Advice {
   /** The cause, and what to do about it. */
   remedy: string
-  /** It passes by itself, once background work has had its turn. */
+  /** The obstacle goes by itself once background work is done, so it is no problem. */
   isUnderWay?: boolean
-  /** Another's trouble that it follows from: a job's, a stuck claim, or a leaked attachment of a volume. */
+  /** What the obstacle follows from: another job, a stuck claim, or a leaked attachment of a volume. */
   causedBy?: { job: Job } | { claim: Claim } | { attached: VolumeName }
-  /** Names a cause that lies in no job's file, such as a disconnected node. All that it strikes are one problem. */
+  /** Names a cause that lies in no job's file, such as a disconnected node. All that wait for it are one problem. */
   sharedCause?: string
-  /** What it is about, as a problem names that. */
+  /** Copied into the problem's fields of the same names. */
   about?: { task?: string; volume?: string; plugin?: string; node?: string; field?: string }
 }
 

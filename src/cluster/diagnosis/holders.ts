@@ -20,10 +20,10 @@ import {
   hasEndlessPoststop,
   hasSuccessor,
   isStopping,
-  isUnheard,
+  isAwaitingNode,
   poststopTasks,
   releaseTime,
-} from './departures.ts'
+} from './forecast.ts'
 
 /** `wanting` is the job that wants the volume, and `waiter` its allocation, if that has been placed. */
 export function adviceOnClaim(cluster: Cluster, claim: Claim, wanting?: Job, waiter?: Allocation): Advice {
@@ -38,12 +38,12 @@ export function adviceOnClaim(cluster: Cluster, claim: Claim, wanting?: Job, wai
 
   const holder = store.allocations.get(allocationId)
   const job = holder && store.jobs.get(namespace, holder.jobId)
-  const hindrance = holder && claim.state === 'held' && hindranceOf(cluster, holder)
-  if (hindrance)
+  const obstacle = holder && claim.state === 'held' && whyStopWouldNotEnd(cluster, holder)
+  if (obstacle)
     return {
-      remedy: holds + hindrance,
+      remedy: holds + obstacle,
       about,
-      causedBy: job && (isLive(holder) || !isUnheard(store, holder)) ? { job } : { claim },
+      causedBy: job && (isLive(holder) || !isAwaitingNode(store, holder)) ? { job } : { claim },
     }
   const isAtWork = holder && !isStopping(cluster, holder)
   if (isAtWork && job && wanting && areLaunchesOfOneJob(job, wanting) && outlastsPeriod(cluster, job, holder)) {
@@ -79,7 +79,7 @@ function outlastsPeriod(cluster: Cluster, { Namespace, ParentID }: Job, holder: 
   return nextLaunch !== undefined && nextLaunch < (endTime(cluster, holder) ?? Infinity)
 }
 
-/** To release such a claim would change nothing, since the job would take the volume again. */
+/** For a volume that the waiter's own job holds. Releasing the claim would change nothing, since the job would take the volume again. */
 function adviceWithinJob(store: Store, { namespace, volumeId }: Claim, holder: Allocation, waiter: Allocation): Advice {
   const takesOne = `"${volumeId}" takes one at a time`
   const advise = (remedy: string, field?: string): Advice => ({ remedy, about: { volume: volumeId, field } })
@@ -106,12 +106,12 @@ function adviceWithinJob(store: Store, { namespace, volumeId }: Claim, holder: A
 }
 
 /** Why stopping its job would not end the allocation, and what would. The text follows the name of its node. */
-function hindranceOf(cluster: Cluster, allocation: Allocation): string | undefined {
+function whyStopWouldNotEnd(cluster: Cluster, allocation: Allocation): string | undefined {
   const { store } = cluster
   const { nodeId, nodeName } = allocation
-  if (isUnheard(store, allocation)) {
+  if (isAwaitingNode(store, allocation)) {
     const status = store.nodes.get(nodeId)?.status === 'down' ? 'was disconnected, and is down' : 'is disconnected'
-    return `, which ${status}. ${howToReach(nodeName)}`
+    return `, which ${status}. ${adviceOnDisconnected(nodeName).remedy}`
   }
   if (!hasEndlessPoststop(cluster, allocation)) return undefined
   return `, where an exit rule keeps a poststop task from ending. ${howToEndPoststop(store, allocation)}`
@@ -121,8 +121,9 @@ export function howToEndPoststop(store: Store, allocation: Allocation): string {
   return `While that runs, end it with POST /_mock/allocations/${allocation.id}/exit and "task": ${quoted(poststopTasks(store, allocation))}.`
 }
 
-export function howToReach(nodeName: string): string {
-  return `Bring the node back with PUT /_mock/nodes/${nodeName} and "status": "ready", or give it up with DELETE /_mock/nodes/${nodeName}.`
+export function adviceOnDisconnected(nodeName: string): Advice {
+  const remedy = `Bring the node back with PUT /_mock/nodes/${nodeName} and "status": "ready", or give it up with DELETE /_mock/nodes/${nodeName}.`
+  return { remedy, sharedCause: `disconnected ${nodeName}` }
 }
 
 export function howToUnstick({ namespace, volumeId, nodeId }: Claim): string {
@@ -148,8 +149,8 @@ export function adviceOnHostVolume(cluster: Cluster, { name }: HostVolume, users
   const about = { volume: name }
   const allocations = store.allocations.among(users)
   const staying = allocations.find((allocation) => endTime(cluster, allocation) === undefined)
-  const hindrance = staying && hindranceOf(cluster, staying)
-  if (hindrance) return { remedy: `"${name}" is in use on ${staying.nodeName}${hindrance}`, about }
+  const obstacle = staying && whyStopWouldNotEnd(cluster, staying)
+  if (obstacle) return { remedy: `"${name}" is in use on ${staying.nodeName}${obstacle}`, about }
   if (staying) {
     const stop = command('job stop', staying.namespace, staying.jobId)
     return { remedy: `The job "${staying.jobId}" uses "${name}" on ${staying.nodeName}. Stop that: ${stop}.`, about }

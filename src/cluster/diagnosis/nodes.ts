@@ -22,7 +22,7 @@ export function adviceOnScope(store: Store, job: Job): Advice {
     return { remedy, about: { field: 'node_pool' } }
   }
   const inScope = inPool.filter(inScopeOf(job))
-  if (inScope.length > 0) return { remedy: whyClosed(job, inScope), about: { node: inScope[0]?.name } }
+  if (inScope.length > 0) return { remedy: whyNotOnNodes(job, inScope), about: { node: inScope[0]?.name } }
 
   const those = inPool.length < nodes.length ? `the nodes of its pool "${job.NodePool}"` : 'the nodes'
   const datacenters = quoted(inPool.map(({ datacenter }) => datacenter))
@@ -31,10 +31,10 @@ export function adviceOnScope(store: Store, job: Job): Advice {
 }
 
 /** Why each of these nodes, which would otherwise do, does not get the job. `tried` are the plan's obstacles. */
-export function whyClosed(job: Job, nodes: readonly Node[], tried: readonly Obstacle[] = []): string {
+export function whyNotOnNodes(job: Job, nodes: readonly Node[], tried: readonly Obstacle[] = []): string {
   const reasons = nodes.slice(0, SHOWN_NODES).map((node) => {
     const obstacle = tried.find(({ attempt }) => attempt?.node.id === node.id)
-    return `${node.name} ${obstacle ? `is ruled out by ${causeOf(obstacle)}.` : standingOf(job, node)}`
+    return `${node.name} ${obstacle ? `is ruled out by ${causeOf(obstacle)}.` : whyIneligible(job, node)}`
   })
   return reasons.join(' ')
 }
@@ -43,10 +43,10 @@ function causeOf(obstacle: Obstacle): string {
   const { cause, text } = obstacle
   if (cause?.kind === 'missing host volume')
     return `lacking "${cause.name}": a group's host volumes must be on one node`
-  return cause?.kind === 'constraint' ? `the job's own "${text}", so change that` : `this: ${inNames(obstacle)}`
+  return cause?.kind === 'constraint' ? `the job's own "${text}", so change that` : `this: ${obstacleInWords(obstacle)}`
 }
 
-function standingOf(job: Job, { id, name, status, drain, eligible, datacenter, traits }: Node): string {
+function whyIneligible(job: Job, { id, name, status, drain, eligible, datacenter, traits }: Node): string {
   if (!poolIncludes(job.NodePool, traits.pool))
     return `is in the pool "${traits.pool}". Set the job's node_pool to that.`
   if (!inScopeOf(job)({ id, name, datacenter, traits }))
@@ -57,7 +57,7 @@ function standingOf(job: Job, { id, name, status, drain, eligible, datacenter, t
 }
 
 /** Nomad's words for an obstacle, with the node's name in place of its ID. */
-export function inNames({ text, attempt, shortage, cause }: Obstacle): string {
+export function obstacleInWords({ text, attempt, shortage, cause }: Obstacle): string {
   if (shortage) return `Dimension "${text}" exhausted`
   if (cause?.kind === 'constraint' || cause?.kind === 'distinct') return `Constraint "${text}" is not met`
   return attempt ? text.replace(attempt.node.id, () => attempt.node.name) : text
@@ -72,7 +72,7 @@ export function adviceOnConstraints(store: Store, job: Job, group: TaskGroup, ob
   if (reporting) return { remedy: `${reporting.name} has yet to report its new meta.`, isUnderWay: true }
   const closed = suitable.filter((node) => !isOpen(node))
   if (closed.length > 0) {
-    const remedy = `No node that takes allocations meets the job's constraints. ${whyClosed(job, closed)}`
+    const remedy = `No node that takes allocations meets the job's constraints. ${whyNotOnNodes(job, closed)}`
     return { remedy, about: { node: closed[0]?.name } }
   }
   const nodes = obstacles.flatMap(({ attempt }) => attempt?.node ?? [])
@@ -99,7 +99,7 @@ export function adviceOnDistinct(
   const names = new Set(full.flatMap(({ attempt }) => attempt?.node.name ?? []))
   const others = store.nodes.all().filter(({ name }) => !names.has(name))
   const rule = `By ${listed(full.map(({ text }) => text))}, no more of the group fit on ${listed(names)}.`
-  const remedy = `${rule} Lower its count, or add a node with PUT /_mock/nodes/NAME. ${whyClosed(job, others, tried)}`
+  const remedy = `${rule} Lower its count, or add a node with PUT /_mock/nodes/NAME. ${whyNotOnNodes(job, others, tried)}`
   return { remedy: remedy.trim(), about: { field: 'count' } }
 }
 

@@ -12,13 +12,13 @@ import type { Cluster } from '../cluster.ts'
 import { jobOf } from '../jobs/versions.ts'
 import { planJob } from '../scheduler/plan.ts'
 import type { Advice } from './advice.ts'
-import { isRoomComing } from './departures.ts'
+import { isRoomComing } from './forecast.ts'
 import { adviceOnClaim, adviceOnFullNodes, adviceOnHostWriter } from './holders.ts'
-import { adviceOnConstraints, adviceOnDistinct, adviceOnScope, inNames } from './nodes.ts'
+import { adviceOnConstraints, adviceOnDistinct, adviceOnScope, obstacleInWords } from './nodes.ts'
 import { adviceOnPlugin, jobsInRole, type PluginQuestion } from './plugins.ts'
 import * as volumes from './volumes.ts'
 
-export interface Inquiry {
+export interface DiagnosisContext {
   cluster: Cluster
   /** Set for a hint, which with ACLs may name nothing of any other namespace. */
   namespace?: string
@@ -32,8 +32,8 @@ export interface Diagnosis extends Advice {
   reason: string
 }
 
-/** Among obstacles at one check, those that concern the node alone, in the order in which they are met. */
-const OF_THE_NODE: readonly (Cause['kind'] | undefined)[] = [
+/** Orders the obstacles that one of the scheduler's checks can meet. Any other kind comes after these. */
+const NODE_CHECK_ORDER: readonly (Cause['kind'] | undefined)[] = [
   'constraint',
   'missing host volume',
   'node plugin',
@@ -43,12 +43,12 @@ const OF_THE_NODE: readonly (Cause['kind'] | undefined)[] = [
 const SHOWN_REASONS = 3
 
 /** One for each group that the plan has no room for. */
-export function diagnose(inquiry: Inquiry, job: Job, obstacles: readonly Obstacle[]): Diagnosis[] {
+export function diagnose(context: DiagnosisContext, job: Job, obstacles: readonly Obstacle[]): Diagnosis[] {
   return [...groupBy(obstacles, ({ group }) => group)].flatMap(([group, tried]) => {
     if (!group) return []
     const furthest = furthestOf(tried)
-    const reason = `${[...new Set(furthest.map(inNames))].slice(0, SHOWN_REASONS).join('; ')}.`
-    return { group: group.Name, reason, ...adviceOn(inquiry, { job, group, tried }, furthest) }
+    const reason = `${[...new Set(furthest.map(obstacleInWords))].slice(0, SHOWN_REASONS).join('; ')}.`
+    return { group: group.Name, reason, ...adviceOn(context, { job, group, tried }, furthest) }
   })
 }
 
@@ -80,8 +80,10 @@ export function failedDeploymentOf({ deployments }: Store, job: Job): Deployment
 
 function furthestOf(tried: [Obstacle, ...Obstacle[]]): [Obstacle, ...Obstacle[]] {
   const progressOf = ({ attempt, cause }: Obstacle): number => {
-    const within = OF_THE_NODE.indexOf(cause?.kind)
-    return (attempt?.check ?? Infinity) + (within < 0 ? OF_THE_NODE.length : within) / (OF_THE_NODE.length + 1)
+    const within = NODE_CHECK_ORDER.indexOf(cause?.kind)
+    return (
+      (attempt?.check ?? Infinity) + (within < 0 ? NODE_CHECK_ORDER.length : within) / (NODE_CHECK_ORDER.length + 1)
+    )
   }
   const most = tried.reduce((best, obstacle) => Math.max(best, progressOf(obstacle)), 0)
   return groupBy(tried, progressOf).get(most) ?? tried
@@ -93,8 +95,12 @@ interface Request {
   tried: readonly Obstacle[]
 }
 
-function adviceOn(inquiry: Inquiry, { job, group, tried }: Request, furthest: [Obstacle, ...Obstacle[]]): Advice {
-  const { cluster } = inquiry
+function adviceOn(
+  context: DiagnosisContext,
+  { job, group, tried }: Request,
+  furthest: [Obstacle, ...Obstacle[]],
+): Advice {
+  const { cluster } = context
   const { store } = cluster
   const [{ cause }] = furthest
   const nodes = furthest.flatMap(({ attempt }) => attempt?.node ?? [])
@@ -106,7 +112,7 @@ function adviceOn(inquiry: Inquiry, { job, group, tried }: Request, furthest: [O
     case 'distinct':
       return adviceOnDistinct(store, job, furthest, tried)
     case 'missing volume':
-      return volumes.adviceOnMissingVolume(store, job, group, cause.id, seesAll(inquiry))
+      return volumes.adviceOnMissingVolume(store, job, group, cause.id, seesAllNamespaces(context))
     case 'missing host volume':
       return volumes.adviceOnMissingHostVolume(store, job, group, cause.name, tried)
     case 'sticky claim':
@@ -114,9 +120,9 @@ function adviceOn(inquiry: Inquiry, { job, group, tried }: Request, furthest: [O
     case 'topology':
       return volumes.adviceOnTopology(store, job, cause.volume, tried)
     case 'node plugin':
-      return askAboutPlugin(inquiry, { pluginId: cause.pluginId, role: 'node', nodes })
+      return askAboutPlugin(context, { pluginId: cause.pluginId, role: 'node', nodes })
     case 'controller':
-      return askAboutPlugin(inquiry, { pluginId: cause.pluginId, role: 'controller' })
+      return askAboutPlugin(context, { pluginId: cause.pluginId, role: 'controller' })
     case 'claim':
       return adviceOnClaim(cluster, cause.claim, job)
     case 'host writer':
@@ -136,19 +142,19 @@ function adviceOn(inquiry: Inquiry, { job, group, tried }: Request, furthest: [O
 }
 
 /** For an allocation that is placed, and may not have its claims yet. */
-export function adviceOnWait(inquiry: Inquiry, allocation: Allocation, { cause }: Obstacle): Advice {
-  const { cluster } = inquiry
+export function adviceOnWait(context: DiagnosisContext, allocation: Allocation, { cause }: Obstacle): Advice {
+  const { cluster } = context
   if (cause?.kind === 'claim') return adviceOnClaim(cluster, cause.claim, jobOf(cluster.store, allocation), allocation)
   const pluginId = cause && 'pluginId' in cause ? cause.pluginId : ''
   const nodes = [{ id: allocation.nodeId, name: allocation.nodeName }]
   return askAboutPlugin(
-    inquiry,
+    context,
     cause?.kind === 'controller' ? { pluginId, role: 'controller' } : { pluginId, role: 'node', nodes },
   )
 }
 
-/** For a request that is refused for want of a controller. Where a job should be running one, the hint says why not. */
-export function forWantOfController(
+/** For a request that is refused because the plugin has no controller. Where a job should be running one, the hint says why not. */
+export function withControllerHint(
   cluster: Cluster,
   { namespace = '', pluginId }: { namespace?: string; pluginId: string },
   refusal: Refusal,
@@ -163,17 +169,17 @@ export function forWantOfController(
   return refusal.withHint(askAboutPlugin({ cluster, namespace }, question).remedy)
 }
 
-export function askAboutPlugin(inquiry: Inquiry, question: PluginQuestion): Advice {
-  const { cluster, namespace, chain = [] } = inquiry
+export function askAboutPlugin(context: DiagnosisContext, question: PluginQuestion): Advice {
+  const { cluster, namespace, chain = [] } = context
   return adviceOnPlugin(cluster.store, question, {
-    mayName: ({ Namespace }) => seesAll(inquiry) || Namespace === namespace,
+    mayName: ({ Namespace }) => seesAllNamespaces(context) || Namespace === namespace,
     blockOf(job) {
       if (chain.some(({ Namespace, ID }) => Namespace === job.Namespace && ID === job.ID)) return undefined
-      return diagnose({ ...inquiry, chain: [...chain, job] }, job, obstaclesNow(cluster, job))[0]
+      return diagnose({ ...context, chain: [...chain, job] }, job, obstaclesNow(cluster, job))[0]
     },
   })
 }
 
-function seesAll({ cluster, namespace }: Inquiry): boolean {
+function seesAllNamespaces({ cluster, namespace }: DiagnosisContext): boolean {
   return namespace === undefined || !cluster.acl.enabled
 }

@@ -16,7 +16,7 @@ export interface PluginQuestion {
   nodes?: readonly Pick<NodeIdentity, 'id' | 'name'>[]
 }
 
-export interface JobSight {
+export interface JobLookup {
   mayName(job: Job): boolean
   /** Why the job cannot be placed, if that is so. */
   blockOf(job: Job): Advice | undefined
@@ -28,14 +28,14 @@ export function jobsInRole(store: Store, { pluginId, role }: PluginQuestion): Jo
   return jobsRunning(store, pluginId).filter(hasRole)
 }
 
-export function adviceOnPlugin(store: Store, question: PluginQuestion, sight: JobSight): Advice {
+export function adviceOnPlugin(store: Store, question: PluginQuestion, lookup: JobLookup): Advice {
   const { pluginId, role, nodes } = question
   const about = { plugin: pluginId, node: nodes?.[0]?.name }
   const isWanted = (nodeId: string): boolean => !nodes || nodes.some(({ id }) => id === nodeId)
-  const ailing = store.instances
+  const unhealthy = store.instances
     .running(pluginId)
     .find((each) => each.role === role && !each.healthy && isWanted(each.nodeId))
-  if (ailing) return adviceOnHealth(store, ailing)
+  if (unhealthy) return adviceOnHealth(store, unhealthy)
 
   const lack = nodes
     ? `The plugin "${pluginId}" does not run on ${listed(nodes.map(({ name }) => name))}.`
@@ -48,8 +48,8 @@ export function adviceOnPlugin(store: Store, question: PluginQuestion, sight: Jo
       about,
     }
 
-  const { remedy, ...rest } = standingOf(store, job, isWanted, sight)
-  const told = sight.mayName(job)
+  const { remedy, ...rest } = adviceOnPluginJob(store, job, isWanted, lookup)
+  const told = lookup.mayName(job)
     ? `Its job "${job.ID}" ${remedy}`
     : 'Its job is in another namespace: see GET /_mock/problems.'
   return { ...rest, remedy: `${lack} ${told}`, about }
@@ -64,8 +64,13 @@ function adviceOnHealth(store: Store, { pluginId, role, nodeId, problem }: Plugi
   return { remedy, about: { plugin: pluginId, node }, sharedCause: subject }
 }
 
-/** Its remedy goes on from the job's name. */
-function standingOf(store: Store, job: Job, isWanted: (nodeId: string) => boolean, { blockOf }: JobSight): Advice {
+/** Why the plugin's job does not provide the plugin. The remedy continues a sentence that starts with the job's name. */
+function adviceOnPluginJob(
+  store: Store,
+  job: Job,
+  isWanted: (nodeId: string) => boolean,
+  { blockOf }: JobLookup,
+): Advice {
   const { allocations, evaluations, work } = store
   if (job.Stop)
     return {

@@ -9,26 +9,41 @@ import { canReach, type StringMap, type Volume } from '../../domain/volumes/volu
 import { nearest } from '../../lang/suggest.ts'
 import type { Store } from '../../store/store.ts'
 import { command, listed, quoted, type Advice } from './advice.ts'
-import { whyClosed } from './nodes.ts'
+import { whyNotOnNodes } from './nodes.ts'
 
-/** A slip is looked for among so many volumes with the same first letter. */
+/** A typo is looked for among so many volumes with the same first letter. */
 const COMPARED = { order: 'namespace', reverse: false, limit: 200 } as const
 
-/** Names all that the group lacks, where Nomad stops at the first. `seesAll` lets it name other namespaces. */
-export function adviceOnMissingVolume(store: Store, job: Job, group: TaskGroup, id: string, seesAll: boolean): Advice {
+/** Names all that the group lacks, where Nomad stops at the first. `seesAllNamespaces` lets it name other namespaces. */
+export function adviceOnMissingVolume(
+  store: Store,
+  job: Job,
+  group: TaskGroup,
+  id: string,
+  seesAllNamespaces: boolean,
+): Advice {
   const { Namespace: namespace } = job
   const wanted = volumeIdsOf(csiVolumes(group), group)
   const missing = [...new Set([id, ...wanted.filter((each) => !store.volumes.get(namespace, each))])]
   const create = `Create or register the ${missing.length > 1 ? 'volumes' : 'volume'} ${quoted(missing)} in the namespace "${namespace}".`
-  return { remedy: [create, slipFor(store, job, id, wanted, seesAll)].join(' ').trim(), about: { volume: id } }
+  return {
+    remedy: [create, likelyMistake(store, job, id, wanted, seesAllNamespaces)].join(' ').trim(),
+    about: { volume: id },
+  }
 }
 
-function slipFor(store: Store, { Namespace }: Job, id: string, wanted: readonly string[], seesAll: boolean): string {
+function likelyMistake(
+  store: Store,
+  { Namespace }: Job,
+  id: string,
+  wanted: readonly string[],
+  seesAllNamespaces: boolean,
+): string {
   const { volumes, namespaces, hostVolumes } = store
   if (volumes.get(Namespace, `${id}[0]`)) return `Or set per_alloc = true, for "${id}[0]" and those after it.`
   const shared = id.replace(/\[0\]$/, '')
   if (volumes.get(Namespace, shared)) return `Or take out per_alloc, for "${shared}".`
-  const elsewhere = seesAll && namespaces.list().find(({ name }) => volumes.get(name, id))
+  const elsewhere = seesAllNamespaces && namespaces.list().find(({ name }) => volumes.get(name, id))
   if (elsewhere) return `The one in "${elsewhere.name}" is only for the jobs of that namespace.`
   if (hostVolumes.list({ namespace: Namespace, prefix: id }, COMPARED).some(({ name }) => name === id)) {
     return 'Or set type = "host", for the host volume of that name.'
@@ -44,7 +59,7 @@ function slipFor(store: Store, { Namespace }: Job, id: string, wanted: readonly 
   return guess === undefined ? '' : `Or did you mean "${guess}"?`
 }
 
-/** For a host volume that none of the nodes has that the job got as far as. */
+/** For a host volume that is missing on each node that would otherwise suit the job. */
 export function adviceOnMissingHostVolume(
   store: Store,
   job: Job,
@@ -67,7 +82,10 @@ export function adviceOnMissingHostVolume(
   }
   if (homes.length > 0) {
     const where = `The host volume "${name}" is on ${listed(homes.map((node) => node.name))}.`
-    return { remedy: `${where} ${whyClosed(job, homes, tried)} Or create one on a node that the job can use.`, about }
+    return {
+      remedy: `${where} ${whyNotOnNodes(job, homes, tried)} Or create one on a node that the job can use.`,
+      about,
+    }
   }
   const missing = [
     name,
@@ -92,7 +110,7 @@ export function adviceOnStickyClaim(store: Store, job: Job, group: TaskGroup, tr
   const node = store.nodes.get(store.hostVolumes.get(job.Namespace, claim?.volumeId ?? '')?.nodeId ?? '')
   const remedy =
     `"${claim?.volumeName}" is sticky, and the group has claimed the one on ${node?.name ?? 'a node that is gone'}. ` +
-    `${node ? `${whyClosed(job, [node], tried)} ` : ''}To let it start on another, without that data, run ` +
+    `${node ? `${whyNotOnNodes(job, [node], tried)} ` : ''}To let it start on another, without that data, run ` +
     `${command('volume claim delete -y', job.Namespace, claim?.id ?? '')} and ${command('job eval', job.Namespace, job.ID)}.`
   return { remedy, about: { volume: claim?.volumeName, node: node?.name } }
 }
@@ -111,7 +129,10 @@ export function adviceOnTopology(store: Store, job: Job, volume: Volume, tried: 
   })
   const near = instances.filter(({ instance }) => canReach(instance, volume)).map(({ node }) => node)
   if (near.length > 0)
-    return { remedy: `${where} That is ${listed(near.map(({ name }) => name))}. ${whyClosed(job, near, tried)}`, about }
+    return {
+      remedy: `${where} That is ${listed(near.map(({ name }) => name))}. ${whyNotOnNodes(job, near, tried)}`,
+      about,
+    }
   const reported = listed(instances.map(({ instance }) => inWords(instance.topology)))
   const remedy = `${where} The nodes' plugins report ${reported}. Make the volume there, or give a node its "topology" with PUT /_mock/nodes/NAME/plugins/${pluginId}.`
   return { remedy, about }

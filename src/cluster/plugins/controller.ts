@@ -7,7 +7,7 @@ import { noSuchPlugin } from '../../domain/refusals/volumes.ts'
 import type { VolumeName } from '../../domain/volumes/volume.ts'
 import type { CsiRequest, CsiResponse, Endpoint } from '../../driver/csi.ts'
 import type { Cluster } from '../cluster.ts'
-import { forWantOfController } from '../diagnosis/placement.ts'
+import { withControllerHint } from '../diagnosis/placement.ts'
 import { readyNodes } from '../nodes/ready.ts'
 import { endpointOf } from './instances.ts'
 
@@ -50,7 +50,7 @@ function endpointFor(
 ): Endpoint {
   const { store } = cluster
   if (!controller?.healthy) {
-    throw forWantOfController(cluster, { namespace, pluginId: id }, noHealthyController(id).prefixed(context))
+    throw withControllerHint(cluster, { namespace, pluginId: id }, noHealthyController(id).prefixed(context))
   }
   // A controller on a disconnected node still counts as healthy.
   const isReady = readyNodes(store)

@@ -13,7 +13,7 @@ import {
 import type { Secrets } from '../../domain/secrets.ts'
 import type { StringMap } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
-import { forWantOfController } from '../diagnosis/placement.ts'
+import { withControllerHint } from '../diagnosis/placement.ts'
 import { callController, existingPlugin } from '../plugins/controller.ts'
 import { tryEach } from '../volumes/batch.ts'
 import { checkVolumeUses } from '../volumes/limits.ts'
@@ -47,7 +47,7 @@ async function createSnapshot(cluster: Cluster, request: SnapshotRequest): Promi
   const plugin = cluster.store.plugins.get(pluginId)
   if (!plugin) throw noSuchSnapshotPlugin(pluginId)
   if (!controllerSupports(plugin, 'CREATE_DELETE_SNAPSHOT')) {
-    throw forWantOfController(cluster, { namespace, pluginId }, cannotSnapshot(pluginId))
+    throw withControllerHint(cluster, { namespace, pluginId }, cannotSnapshot(pluginId))
   }
 
   const secrets = cluster.quirks.has('snapshot-ignores-stored-secrets')
@@ -73,7 +73,7 @@ export async function deleteSnapshot(
   try {
     const plugin = existingPlugin(cluster, pluginId)
     if (!controllerSupports(plugin, 'CREATE_DELETE_SNAPSHOT')) {
-      throw forWantOfController(cluster, { pluginId }, cannotDeleteSnapshot(pluginId))
+      throw withControllerHint(cluster, { pluginId }, cannotDeleteSnapshot(pluginId))
     }
     await callController(cluster, plugin, {
       rpc: 'DeleteSnapshot',

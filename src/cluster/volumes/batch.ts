@@ -11,7 +11,7 @@ import {
 import { checkFields } from '../../domain/volumes/checks.ts'
 import { volumeKey, type Volume } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
-import { forWantOfController } from '../diagnosis/placement.ts'
+import { withControllerHint } from '../diagnosis/placement.ts'
 import { checkArrivingVolumes } from './limits.ts'
 
 /** The volumes are as Nomad echoes them: with the indexes that they had before the write. */
@@ -31,9 +31,9 @@ export async function withBatch<T>(cluster: Cluster, batch: readonly Volume[], w
 export function admit(cluster: Cluster, definition: Volume): { volume: Volume; plugin: Plugin } {
   checkFields(definition)
   const plugin = cluster.store.plugins.get(definition.pluginId)
-  if (!plugin) throw forWantOfController(cluster, definition, noPluginNamed(definition.pluginId))
+  if (!plugin) throw withControllerHint(cluster, definition, noPluginNamed(definition.pluginId))
   if (plugin.controllerRequired && plugin.controllersHealthy === 0) {
-    throw forWantOfController(cluster, definition, noHealthyControllers(plugin.id))
+    throw withControllerHint(cluster, definition, noHealthyControllers(plugin.id))
   }
   const health = { ...definition.health, provider: plugin.provider, providerVersion: plugin.version }
   return { volume: { ...definition, health }, plugin }

@@ -6,7 +6,7 @@ import { cannotCreate, limitBelowRequired, missingArgument, noController } from 
 import { unknownMode } from '../../domain/volumes/checks.ts'
 import { isEmptyMap, type StringMap, type Topology, type Volume } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
-import { forWantOfController } from '../diagnosis/placement.ts'
+import { withControllerHint } from '../diagnosis/placement.ts'
 import { callController } from '../plugins/controller.ts'
 import { admit, storeBatch, tryEach, withBatch, type StoredBatch } from './batch.ts'
 import { updateAndExpand } from './update.ts'
@@ -35,7 +35,7 @@ export function createVolumes(cluster: Cluster, batch: readonly Volume[], denial
 
 function admitForCreation(cluster: Cluster, definition: Volume): ReturnType<typeof admit> {
   const { volume, plugin } = admit(cluster, definition)
-  if (!plugin.controllerRequired) throw forWantOfController(cluster, volume, noController(plugin.id))
+  if (!plugin.controllerRequired) throw withControllerHint(cluster, volume, noController(plugin.id))
   if (!controllerSupports(plugin, 'CREATE_DELETE_VOLUME')) throw cannotCreate(plugin.id)
   return { volume, plugin }
 }

@@ -13,7 +13,7 @@ import type { Secrets } from '../../domain/secrets.ts'
 import { shownHealth, volumeKey, type Volume, type VolumeName } from '../../domain/volumes/volume.ts'
 import type { Cluster } from '../cluster.ts'
 import { hintOnClaims } from '../diagnosis/holders.ts'
-import { forWantOfController } from '../diagnosis/placement.ts'
+import { withControllerHint } from '../diagnosis/placement.ts'
 import { callController } from '../plugins/controller.ts'
 
 /** Makes Nomad forget a volume, which stays in storage. Resolves to the index of the write. */
@@ -27,7 +27,7 @@ export function deleteVolume(cluster: Cluster, name: VolumeName, secrets: Secret
     const volume = existing(cluster, name)
     const plugin = cluster.store.plugins.get(volume.pluginId)
     if (!shownHealth(volume, plugin).controllerRequired) {
-      throw forWantOfController(cluster, volume, noControllerToDelete(volume.pluginId, volume.id))
+      throw withControllerHint(cluster, volume, noControllerToDelete(volume.pluginId, volume.id))
     }
     if (!plugin) throw pluginGone(volume.pluginId)
     await callController(cluster, plugin, {

@@ -13,7 +13,7 @@ import { Operation, type OperationOptions, type SharedState } from './operation.
 import { nextDueTime, recoverWork } from './steps.ts'
 
 export interface RunOptions extends Pick<OperationOptions, 'onCall' | 'isControl'> {
-  /** It waits for `holdOfReads`, and not for `hold`. */
+  /** A read waits for `holdOfReads`, and not for `hold`. */
   isRead?: boolean
 }
 
@@ -21,13 +21,13 @@ type Action<T> = (cluster: Cluster) => T | Promise<T>
 
 export interface ExclusiveOptions {
   afterwards?: (hasSucceeded: boolean) => void
-  /** Once this has aborted, it is refused if an operation in flight still waits for a real driver. */
+  /** Once this signal has aborted, the exclusive operation is refused if another still waits for a real driver. */
   patience?: AbortSignal
 }
 
 const RECOVERY_PAUSE_MS = { first: 50, longest: 1000 }
 const PATIENCE_POLL_MS = 50
-// No volume's key is without a namespace.
+/** Cannot clash with a volume's lock, whose key always has a namespace. */
 const CLOCK_LOCK = ['']
 
 function refuse(): never {
@@ -55,8 +55,8 @@ export class Operations {
   #exclusive: Promise<void> | undefined
   #isClosed = false
   #isExclusiveRunning = false
-  /** Stands for the moves of the clock that have been asked for since the last `endMoves`. */
-  #moves = {}
+  /** A move of the clock ends when this has changed since the move was asked for. */
+  #moveGeneration = 0
   #lastCommit: { time: number } | undefined
   #alarm: { at: number; cancel(): void } | undefined
   #recovery: NodeJS.Timeout | undefined
@@ -148,10 +148,10 @@ export class Operations {
 
   /** Does each piece of due work at its own time. `plan` is asked when the moves before this one are over. */
   moveClock(plan: () => ClockMove): Promise<void> {
-    const moves = this.#moves
+    const generation = this.#moveGeneration
     const move = (): Promise<void> => {
       const operation = new Operation(this.#shared, { onCall: this.#onCall })
-      return operation.perform(() => this.#move(operation, plan(), () => moves !== this.#moves))
+      return operation.perform(() => this.#move(operation, plan(), () => generation !== this.#moveGeneration))
     }
     return this.betweenMoves(() => this.#admit(move))
   }
@@ -170,7 +170,7 @@ export class Operations {
 
   /** Makes the move that is under way, and those that wait for it, stop and fail. */
   endMoves(): void {
-    this.#moves = {}
+    this.#moveGeneration++
   }
 
   /** `last` runs when no operation is left, and none starts afterwards. */

@@ -46,7 +46,7 @@ export interface Sleeper {
   isNext?: boolean
 }
 
-/** Those who are woken in turn. One that sleeps alone has a list of its own. */
+/** Sleepers that are woken one after another. Work that names no `waitlist` has a list of its own. */
 interface Waitlist extends Pick<Sleep, 'topics' | 'isNews'> {
   key: string
   sleepers: Sleeper[]
@@ -58,7 +58,7 @@ export class Waiters {
   readonly #listsOn = new Map<string, Set<Waitlist>>()
   /** For each list whose first is to be woken, whether that is because another has left. */
   readonly #woken = new Map<Waitlist, boolean>()
-  /** Those that have left the queue since the last round. Most were tried in vain, and sleep again in the same place. */
+  /** The keys of sleepers whose work has left the queue since the last `takeWoken`. Most were tried in vain, and sleep again in the same place. */
   readonly #left = new Set<string>()
   #isAllWoken = true
 
@@ -88,7 +88,7 @@ export class Waiters {
     this.#isAllWoken = true
   }
 
-  /** Those that have been woken since the last call. */
+  /** The sleepers that have been woken since the last call. */
   takeWoken(): Sleeper[] | 'all' {
     if (this.#isAllWoken) {
       this.#isAllWoken = false

@@ -8,10 +8,10 @@ import {
   endTime,
   hasEndlessPoststop,
   isInPoststop,
-  isUnheard,
-  unheardAllocations,
-} from '../../cluster/diagnosis/departures.ts'
-import { howToEndPoststop, howToReach } from '../../cluster/diagnosis/holders.ts'
+  isAwaitingNode,
+  allocationsAwaitingNodes,
+} from '../../cluster/diagnosis/forecast.ts'
+import { howToEndPoststop, adviceOnDisconnected } from '../../cluster/diagnosis/holders.ts'
 import { adviceOnWait, failedDeploymentOf } from '../../cluster/diagnosis/placement.ts'
 import { jobOf } from '../../cluster/jobs/versions.ts'
 import { subjectsOf } from '../../cluster/work/queue.ts'
@@ -33,7 +33,7 @@ import type { Problem } from './shape.ts'
 
 interface Trouble extends Advice {
   reason: string
-  /** What it has in common with other allocations' troubles, where that is less than the remedy. */
+  /** Allocations with an equal `cause` are one problem. Default: the remedy, which may name the allocation. */
   cause?: string
 }
 
@@ -75,7 +75,7 @@ export function waitingAllocations(cluster: Cluster): Finding[] {
     }),
     ...withWork('retry', (allocation) => refusedAttachment(store, allocation)),
     ...withWork('task timer', awaitedRestart),
-    ...findingsOf(store, 'waiting allocation', unheardAllocations(store).filter(isLive), (allocation, job) =>
+    ...findingsOf(store, 'waiting allocation', allocationsAwaitingNodes(store).filter(isLive), (allocation, job) =>
       awaitedNode(cluster, allocation, job),
     ),
     ...store.nodes
@@ -94,7 +94,7 @@ export function endlessPoststops(cluster: Cluster): Finding[] {
   const { store } = cluster
   return store.allocations
     .among(store.overview.partlyEndedAllocations())
-    .filter((each) => isInPoststop(store, each) && !isUnheard(store, each) && hasEndlessPoststop(cluster, each))
+    .filter((each) => isInPoststop(store, each) && !isAwaitingNode(store, each) && hasEndlessPoststop(cluster, each))
     .map((allocation) => {
       const { id, group, nodeName } = allocation
       const reason = `It cannot end, and keeps all that it holds on ${nodeName}: an exit rule keeps a poststop task from ending.`
@@ -118,9 +118,8 @@ function awaitedNode({ store, clock }: Cluster, allocation: Allocation, job: Job
   const volume = store.claims.ofAllocation(id)[0]?.volumeId
   return {
     reason: `Its node ${nodeName} is disconnected. It counts as unknown, and keeps its volumes, until ${until}.`,
-    remedy: howToReach(nodeName),
     about: { volume, field: 'disconnect' },
-    sharedCause: `disconnected ${nodeName}`,
+    ...adviceOnDisconnected(nodeName),
   }
 }
 
@@ -134,7 +133,7 @@ function unmovedByDrain(cluster: Cluster, allocation: Allocation, job: Job): Tro
   if (!isLongRunning(job)) {
     const { store } = cluster
     const isAtWork =
-      allocation.clientStatus === 'running' && !isUnheard(store, allocation) && !isInPoststop(store, allocation)
+      allocation.clientStatus === 'running' && !isAwaitingNode(store, allocation) && !isInPoststop(store, allocation)
     if (!isAtWork || endTime(cluster, allocation) !== undefined) return undefined
     return {
       reason: `${neverEnds} waits for this batch work, which no exit rule ends.`,
@@ -150,7 +149,7 @@ function unmovedByDrain(cluster: Cluster, allocation: Allocation, job: Job): Tro
   }
 }
 
-/** One that has no claims yet has only let another go first. */
+/** An allocation that retries without a claim is only letting another go first, which is no problem. */
 function refusedAttachment(store: Store, { id, nodeName }: Allocation): Trouble | undefined {
   const claims = store.claims.ofAllocation(id).filter(({ attached }) => attached)
   const [first] = claims
@@ -185,8 +184,9 @@ export function failedAllocations({ store }: Cluster): Finding[] {
     memoised((parentId: string) => store.overview.successfulChildren(namespace, parentId)),
   )
   return findingsOf(store, 'failed allocation', failed, (allocation, job) => {
-    const isMadeGood = job.ParentID && successesOf(job.Namespace)(job.ParentID).some((later) => repeats(later, job))
-    return isMadeGood || !isStillNeeded(store, allocation, job) ? undefined : failureOf(store, allocation, job)
+    const hasSucceededSince =
+      job.ParentID && successesOf(job.Namespace)(job.ParentID).some((later) => repeats(later, job))
+    return hasSucceededSince || !isStillNeeded(store, allocation, job) ? undefined : failureOf(store, allocation, job)
   })
 }
 

@@ -2,23 +2,23 @@
 import { failedUnmount } from '../../cluster/claims/unmount.ts'
 import type { Cluster } from '../../cluster/cluster.ts'
 import type { Advice } from '../../cluster/diagnosis/advice.ts'
-import { unheardAllocations } from '../../cluster/diagnosis/departures.ts'
-import { howToReach, howToUnstick } from '../../cluster/diagnosis/holders.ts'
+import { allocationsAwaitingNodes } from '../../cluster/diagnosis/forecast.ts'
+import { adviceOnDisconnected, howToUnstick } from '../../cluster/diagnosis/holders.ts'
 import { askAboutPlugin } from '../../cluster/diagnosis/placement.ts'
 import { isLive } from '../../domain/allocations/allocation.ts'
 import type { Claim } from '../../domain/claims/claim.ts'
 import { claimKey, type Work } from '../../domain/work.ts'
 import { formatTime } from '../../lang/time.ts'
-import { sourceOfClaim, type Finding } from './finding.ts'
+import { keyOfClaim, type Finding } from './finding.ts'
 
 const MEND_PLUGIN: Advice = { remedy: 'Remove the fault, or mend the driver.' }
 
 export function stuckClaims(cluster: Cluster): Finding[] {
   const { claims, work } = cluster.store
-  const stoppedUnseen = unheardAllocations(cluster.store).filter((allocation) => !isLive(allocation))
+  const unreportedStops = allocationsAwaitingNodes(cluster.store).filter((allocation) => !isLive(allocation))
   return [
     ...claims.inState('stuck').map((claim) => failedRelease(cluster, claim)),
-    ...stoppedUnseen.flatMap(({ id }) => claims.ofAllocation(id)).map(unseenStop),
+    ...unreportedStops.flatMap(({ id }) => claims.ofAllocation(id)).map(unreportedStop),
     ...work.ofKind('unmount').flatMap((retry) => leftMounted(cluster, retry) ?? []),
   ]
 }
@@ -26,11 +26,11 @@ export function stuckClaims(cluster: Cluster): Finding[] {
 function findingOfClaim(claim: Claim, reason: string, { remedy, sharedCause }: Advice): Finding {
   const { allocationId, namespace, volumeId: volume, pluginId: plugin, nodeName: node } = claim
   const id = `${allocationId} ${volume}`
-  const source = sourceOfClaim(claim)
+  const subject = keyOfClaim(claim)
   return {
     problem: { kind: 'stuck claim', id, name: volume, namespace, reason, remedy, volume, plugin, node },
-    source,
-    likeness: sharedCause ?? source,
+    subject,
+    causeKey: sharedCause ?? subject,
   }
 }
 
@@ -46,10 +46,10 @@ function failedRelease(cluster: Cluster, claim: Claim): Finding {
   return findingOfClaim(claim, reason, { ...cause, remedy })
 }
 
-function unseenStop(claim: Claim): Finding {
+function unreportedStop(claim: Claim): Finding {
   const { allocationId, nodeName } = claim
   const reason = `Allocation ${allocationId.slice(0, 8)} is stopped, and keeps its volume, since ${nodeName} disconnected before it reported the end.`
-  return findingOfClaim(claim, reason, { remedy: howToReach(nodeName), sharedCause: `disconnected ${nodeName}` })
+  return findingOfClaim(claim, reason, adviceOnDisconnected(nodeName))
 }
 
 /** Nomad has freed the claim, and shows the failure only among the node's events. */

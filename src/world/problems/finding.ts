@@ -7,26 +7,25 @@ import type { Problem } from './shape.ts'
 /** A symptom. Those of one cause are folded into one problem. */
 export interface Finding {
   problem: Problem
-  /** The job, claim or disk that has it, which others name as their cause. */
-  source: string
-  /** The source of another finding that it follows from, if there is such a one. */
+  /** The key of the job, claim or disk that has the symptom. */
+  subject: string
+  /** The `subject` of the finding that this one follows from. Ignored if there is no such finding. */
   causedBy?: string
-  /** The same for all that have the same cause. */
-  likeness: string
+  /** Findings with equal keys become one problem. */
+  causeKey: string
   /** The cause lies in no job's file, so unrelated jobs can have it in common. */
   isShared?: boolean
 }
 
-export const sourceOfJob = ({ Namespace, ID }: Job): string => `job ${Namespace} ${ID}`
+export const keyOfJob = ({ Namespace, ID }: Job): string => `job ${Namespace} ${ID}`
 
-export const sourceOfClaim = ({ namespace, volumeId, nodeId }: Claim): string =>
-  `claim ${namespace} ${nodeId} ${volumeId}`
+export const keyOfClaim = ({ namespace, volumeId, nodeId }: Claim): string => `claim ${namespace} ${nodeId} ${volumeId}`
 
-export const sourceOfAttachment = ({ namespace, id }: VolumeName): string => `attachment ${namespace} ${id}`
+export const keyOfAttachment = ({ namespace, id }: VolumeName): string => `attachment ${namespace} ${id}`
 
-function sourceOf(cause: NonNullable<Advice['causedBy']>): string {
-  if ('job' in cause) return sourceOfJob(cause.job)
-  return 'claim' in cause ? sourceOfClaim(cause.claim) : sourceOfAttachment(cause.attached)
+function keyOfCause(cause: NonNullable<Advice['causedBy']>): string {
+  if ('job' in cause) return keyOfJob(cause.job)
+  return 'claim' in cause ? keyOfClaim(cause.claim) : keyOfAttachment(cause.attached)
 }
 
 type Symptom = Pick<Problem, 'kind' | 'id' | 'name' | 'reason' | 'group'>
@@ -38,9 +37,9 @@ export function findingOfJob(job: Job, symptom: Symptom, advice: Advice, cause =
   const { remedy, about, causedBy, sharedCause } = advice
   return {
     problem: { kind, id, name, namespace, reason, remedy, job: ID, group, ...about },
-    source: sourceOfJob(job),
-    likeness: sharedCause ?? JSON.stringify([namespace, ParentID || ID, cause]),
+    subject: keyOfJob(job),
+    causeKey: sharedCause ?? JSON.stringify([namespace, ParentID || ID, cause]),
     isShared: sharedCause !== undefined,
-    causedBy: causedBy && sourceOf(causedBy),
+    causedBy: causedBy && keyOfCause(causedBy),
   }
 }

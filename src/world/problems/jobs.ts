@@ -2,7 +2,7 @@
 import type { Cluster } from '../../cluster/cluster.ts'
 import { adviceOnDeployment, howToRetry } from '../../cluster/deployments/hints.ts'
 import { jobCommand, type Advice } from '../../cluster/diagnosis/advice.ts'
-import { evaluationTime } from '../../cluster/diagnosis/departures.ts'
+import { evaluationTime } from '../../cluster/diagnosis/forecast.ts'
 import { diagnose, failedDeploymentOf, obstaclesNow } from '../../cluster/diagnosis/placement.ts'
 import { isManagedPluginJob } from '../../cluster/plugins/managed.ts'
 import { planJob } from '../../cluster/scheduler/plan.ts'
@@ -12,7 +12,7 @@ import { isLongRunning, type Job } from '../../domain/jobs/job.ts'
 import { takesAllocations } from '../../domain/nodes/node.ts'
 import { groupBy } from '../../lang/collections.ts'
 import type { Store } from '../../store/store.ts'
-import { findingOfJob, sourceOfJob, type Finding } from './finding.ts'
+import { findingOfJob, keyOfJob, type Finding } from './finding.ts'
 
 export function blockedJobs(cluster: Cluster): Finding[] {
   const { store } = cluster
@@ -28,13 +28,13 @@ export function blockedJobs(cluster: Cluster): Finding[] {
     ...store.overview
       .jobsForEveryNode()
       .flatMap((key) => store.jobs.get(...key) ?? [])
-      .filter((job) => isNowhere(store, job)),
+      .filter((job) => hasUnplacedGroup(store, job)),
   ]
-  return [...groupBy(jobs, sourceOfJob).values()].flatMap(([job]) => (job.Stop ? [] : blocksOf(cluster, job)))
+  return [...groupBy(jobs, keyOfJob).values()].flatMap(([job]) => (job.Stop ? [] : findingsOfBlockedJob(cluster, job)))
 }
 
-/** A system job that finds no node gets no blocked evaluation. The emulator's own have nothing to do without one. */
-function isNowhere(store: Store, job: Job): boolean {
+/** A system job that finds no node gets no blocked evaluation. The emulator's own plugin jobs need no node. */
+function hasUnplacedGroup(store: Store, job: Job): boolean {
   const { evaluations, allocations } = store
   const { Namespace, ID, TaskGroups } = job
   return (
@@ -57,8 +57,8 @@ function awaitsItsNodes({ allocations, nodes }: Store, { Namespace, ID, Version 
   return former.length > 0 && !former.some(takesAllocations)
 }
 
-/** By a new plan, since what the evaluation met may have changed, as when another job has the volume by now. */
-function blocksOf(cluster: Cluster, job: Job): Finding[] {
+/** Plans the job afresh, since what the evaluation met may have changed, as when another job has the volume by now. */
+function findingsOfBlockedJob(cluster: Cluster, job: Job): Finding[] {
   const { store } = cluster
   const { Namespace, ID } = job
   const finding = (reason: string, advice: Advice, group?: string, cause?: string): Finding =>
@@ -72,7 +72,7 @@ function blocksOf(cluster: Cluster, job: Job): Finding[] {
   const hasFailed = failedDeploymentOf(store, job) !== undefined
   const blocked = store.evaluations.blockedOf(Namespace, ID)
   const isTriedAgain = !hasFailed && blocked !== undefined
-  const sequel = hasFailed
+  const nextStep = hasFailed
     ? howToRetry(job)
     : `Then run ${evaluate}, since a ${job.Type} job does not wait for a place.`
 
@@ -84,7 +84,7 @@ function blocksOf(cluster: Cluster, job: Job): Finding[] {
   if (diagnoses.length > 0) {
     return diagnoses.flatMap(({ reason, group, ...advice }) => {
       if (isTriedAgain) return advice.isUnderWay ? [] : finding(reason, advice, group)
-      return finding(reason, { ...advice, remedy: `${advice.remedy} ${sequel}` }, group, advice.remedy)
+      return finding(reason, { ...advice, remedy: `${advice.remedy} ${nextStep}` }, group, advice.remedy)
     })
   }
 
@@ -92,7 +92,7 @@ function blocksOf(cluster: Cluster, job: Job): Finding[] {
   return [finding('What it lacked is there now, but nothing makes Nomad try it again.', { remedy: `Run ${evaluate}.` })]
 }
 
-/** `explained` has the sources of the other findings, which say better why a deployment is stalled or has failed. */
+/** `explained` has the subjects of the other findings, which say better why a deployment is stalled or has failed. */
 export function stalledDeployments(cluster: Cluster, explained: ReadonlySet<string>): Finding[] {
   const { store } = cluster
   return store.overview.unsuccessfulDeployments().flatMap((id) => {
@@ -100,7 +100,7 @@ export function stalledDeployments(cluster: Cluster, explained: ReadonlySet<stri
     const job = deployment && store.jobs.get(deployment.namespace, deployment.jobId)
     if (!job || job.Stop || !isOfVersion(deployment, job)) return []
     const { status, jobVersion, statusDescription } = deployment
-    if (status !== 'paused' && explained.has(sourceOfJob(job))) return []
+    if (status !== 'paused' && explained.has(keyOfJob(job))) return []
     const advice = adviceOnDeployment({ cluster }, deployment)
     if (status !== 'failed' && (!advice || advice.isUnderWay)) return []
 

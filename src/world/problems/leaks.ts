@@ -8,13 +8,13 @@ import type { Listing } from '../../driver/driver.ts'
 import { formatBinarySize } from '../../lang/size.ts'
 import { findStrays, nodesByExternalId, type Stray } from '../disks.ts'
 import type { World } from '../world.ts'
-import { sourceOfAttachment, type Finding } from './finding.ts'
+import { keyOfAttachment, type Finding } from './finding.ts'
 import type { Problem } from './shape.ts'
 
 export async function leaks(world: World, listing?: Listing): Promise<Finding[]> {
   const findingOf = (problem: Problem, owner?: VolumeName): Finding => {
-    const likeness = `leak ${problem.id}`
-    return { problem, source: owner ? sourceOfAttachment(owner) : likeness, likeness }
+    const causeKey = `leak ${problem.id}`
+    return { problem, subject: owner ? keyOfAttachment(owner) : causeKey, causeKey }
   }
   const nodesOf = nodesByExternalId(world.cluster.store)
   try {

@@ -8,7 +8,7 @@ import { pluginTasks } from '../../domain/jobs/plugins.ts'
 import { rolesOf } from '../../domain/plugins/plugin.ts'
 import { findingOfJob, type Finding } from './finding.ts'
 
-export function silentPlugins(cluster: Cluster): Finding[] {
+export function unlistedPlugins(cluster: Cluster): Finding[] {
   const { allocations, overview, nodes, work } = cluster.store
   return overview
     .jobsThatMention('"CSIPluginConfig":{')

@@ -8,9 +8,9 @@ import { stuckClaims } from './claims.ts'
 import type { Finding } from './finding.ts'
 import { blockedJobs, stalledDeployments } from './jobs.ts'
 import { leaks } from './leaks.ts'
-import { silentPlugins } from './plugins.ts'
+import { unlistedPlugins } from './plugins.ts'
 import type { Problem } from './shape.ts'
-import { heldTasks } from './variables.ts'
+import { missingVariableFindings } from './variables.ts'
 
 export async function problemsOf(world: World, listing?: Listing): Promise<Problem[]> {
   const { cluster } = world
@@ -20,24 +20,27 @@ export async function problemsOf(world: World, listing?: Listing): Promise<Probl
     ...waitingAllocations(cluster),
     ...endlessPoststops(cluster),
     ...failedAllocations(cluster),
-    ...silentPlugins(cluster),
+    ...unlistedPlugins(cluster),
   ]
-  const stalled = stalledDeployments(cluster, new Set(ofJobs.map(({ source }) => source)))
-  const findings = [...stuckClaims(cluster), ...ofJobs, ...stalled, ...heldTasks(world), ...leaked]
+  const stalled = stalledDeployments(cluster, new Set(ofJobs.map(({ subject }) => subject)))
+  const findings = [...stuckClaims(cluster), ...ofJobs, ...stalled, ...missingVariableFindings(world), ...leaked]
 
-  const sources = new Set<string | undefined>(findings.filter(({ causedBy }) => !causedBy).map(({ source }) => source))
-  const effects = groupBy(findings, ({ causedBy }) => (sources.has(causedBy) ? causedBy : undefined))
-  const alike = groupBy(effects.get(undefined) ?? [], ({ likeness }) => likeness)
-  return [...alike.values()].map((same) => problemOf(same, (source) => effects.get(source) ?? []))
+  // A finding is listed unless its cause is. Those that are listed are then folded, one problem for each cause.
+  const subjects = new Set<string | undefined>(
+    findings.filter(({ causedBy }) => !causedBy).map(({ subject }) => subject),
+  )
+  const effects = groupBy(findings, ({ causedBy }) => (subjects.has(causedBy) ? causedBy : undefined))
+  const alike = groupBy(effects.get(undefined) ?? [], ({ causeKey }) => causeKey)
+  return [...alike.values()].map((same) => problemOf(same, (subject) => effects.get(subject) ?? []))
 }
 
-function problemOf(same: [Finding, ...Finding[]], effectsOf: (source: string) => Finding[]): Problem {
+function problemOf(same: [Finding, ...Finding[]], effectsOf: (subject: string) => Finding[]): Problem {
   const [{ problem }] = same
   const names = same.map((other) => other.problem.name).filter((name) => name !== problem.name)
-  const sources = new Set(same.map(({ source }) => source))
-  const others = [...sources].flatMap(effectsOf).filter(({ source }) => !sources.has(source))
+  const subjects = new Set(same.map(({ subject }) => subject))
+  const others = [...subjects].flatMap(effectsOf).filter(({ subject }) => !subjects.has(subject))
   const waiting = jobsOf(others)
-  const heldUp = [...waiting, ...jobsOf(same.filter((other) => other.source !== same[0].source && other.isShared))]
+  const heldUp = [...waiting, ...jobsOf(same.filter((other) => other.subject !== same[0].subject && other.isShared))]
   const reason = [
     names.length + waiting.length > 0 ? problem.reason.replace(/\.?$/, '.') : problem.reason,
     names.length > 0 && `The same goes for ${listed(names)}.`,
@@ -47,12 +50,6 @@ function problemOf(same: [Finding, ...Finding[]], effectsOf: (source: string) =>
 }
 
 function jobsOf(findings: readonly Finding[]): NonNullable<Problem['heldUp']> {
-  const ofEachSource = [...groupBy(findings, ({ source }) => source).values()]
-  return ofEachSource.flatMap(
-    ([
-      {
-        problem: { job, namespace },
-      },
-    ]) => (job && namespace ? { job, namespace } : []),
-  )
+  const problems = new Map(findings.map(({ subject, problem }) => [subject, problem]))
+  return [...problems.values()].flatMap(({ job, namespace }) => (job && namespace ? { job, namespace } : []))
 }

@@ -10,7 +10,7 @@ import type { Stubs } from '../stubs.ts'
 import type { World } from '../world.ts'
 import { findingOfJob, type Finding } from './finding.ts'
 
-export function heldTasks({ cluster: { store }, stubs }: World): Finding[] {
+export function missingVariableFindings({ cluster: { store }, stubs }: World): Finding[] {
   const jobs = store.overview.jobsThatMention('nomadVar').flatMap((key) => store.jobs.get(...key) ?? [])
   return jobs.flatMap((job) =>
     missingVariables(store, job)

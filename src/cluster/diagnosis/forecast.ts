@@ -27,7 +27,7 @@ export function releaseTime(cluster: Cluster, claim: Claim, holder: Allocation |
 
 /** When the allocation's tasks are due to have ended. Never, if they run on, or something holds up their end. */
 export function endTime(cluster: Cluster, allocation: Allocation): number | undefined {
-  const end = isUnheard(cluster.store, allocation) ? undefined : endInReach(cluster, allocation)
+  const end = isAwaitingNode(cluster.store, allocation) ? undefined : forecastEnd(cluster, allocation)
   return end === Infinity ? undefined : end
 }
 
@@ -37,7 +37,7 @@ export function isStopping(cluster: Cluster, allocation: Allocation): boolean {
 
 export function hasEndlessPoststop(cluster: Cluster, allocation: Allocation): boolean {
   const hasTurn = isStopping(cluster, allocation) || isInPoststop(cluster.store, allocation)
-  return hasTurn && endInReach(cluster, allocation) === Infinity
+  return hasTurn && forecastEnd(cluster, allocation) === Infinity
 }
 
 export function poststopTasks(store: Store, allocation: Allocation): string[] {
@@ -50,18 +50,19 @@ export function isInPoststop(store: Store, allocation: Allocation): boolean {
   return allocation.tasks.some(({ name, startedAt }) => names.includes(name) && startedAt !== null)
 }
 
-/** Whether it stays as it is until its node is back or given up, whatever is done to its job. */
-export function isUnheard({ nodes }: Store, allocation: Allocation): boolean {
+/** Whether the allocation stays as it is until its node is back or given up, whatever is done to its job. */
+export function isAwaitingNode({ nodes }: Store, allocation: Allocation): boolean {
   const { clientStatus, nodeId } = allocation
   return clientStatus === 'unknown' || (!hasEnded(allocation) && nodes.get(nodeId)?.status === 'disconnected')
 }
 
-export function unheardAllocations(store: Store): Allocation[] {
+export function allocationsAwaitingNodes(store: Store): Allocation[] {
   const silent = store.nodes.all().filter(({ status }) => status !== 'ready')
-  return silent.flatMap(({ id }) => store.allocations.onNode(id)).filter((each) => isUnheard(store, each))
+  return silent.flatMap(({ id }) => store.allocations.onNode(id)).filter((each) => isAwaitingNode(store, each))
 }
 
-function endInReach(cluster: Cluster, allocation: Allocation): number | undefined {
+/** `Infinity` if a task never ends, and nothing for a service that is not being stopped. Takes the node to be ready. */
+function forecastEnd(cluster: Cluster, allocation: Allocation): number | undefined {
   const told = stopTime(cluster, allocation)
   const time = Math.max(told ?? 0, Math.floor(cluster.clock.now()))
   if (hasEnded(allocation)) return time
@@ -75,7 +76,7 @@ function endInReach(cluster: Cluster, allocation: Allocation): number | undefine
   return endOfRun(started, startTasks(started))
 }
 
-/** When its node is told to stop it. 0 is at once, or already. */
+/** When the node is told to stop the allocation. 0 is at once, or already. */
 function stopTime(cluster: Cluster, allocation: Allocation): number | undefined {
   const { store, worldLag } = cluster
   if (!isLive(allocation)) return store.work.get('stop', allocation.id)?.dueAt ?? 0
