@@ -83,7 +83,9 @@ t.test('periodic launches that pile up', async (t) => {
 t.test('forced launches that overlap once', async (t) => {
   await nomad.exits.add({ job: 'work', after: '90s' })
   await run('work', 'db', (job, group) => [batch(job, group), (job.Periodic = { Specs: ['@daily'] })])
-  for (const _ of [1, 2]) await nomad.call('PUT /v1/job/work/periodic/force').then(() => nomad.clock.advance('1s'))
+  await nomad.call('PUT /v1/job/work/periodic/force')
+  await nomad.clock.advance('1s')
+  await nomad.call('PUT /v1/job/work/periodic/force')
   t.match(await nomad.call('GET /v1/evaluations?status=blocked'), { length: 1 })
   await none(t)
 })
@@ -97,7 +99,7 @@ t.test('meta that a node has yet to report', async (t) => {
 })
 
 t.test('a system job whose nodes are drained or down', async (t) => {
-  await nomad.runPlugin('monolith')
+  await nomad.runPlugin('monolith', (job) => (job.ID = 'ebs'))
   await drain('node-1')
   await nomad.nodes.put('node-2', { status: 'down' })
   await none(t)
