@@ -65,6 +65,20 @@ t.test('what Nomad mends by itself is not held against the tool', async (t) => {
   t.strictSame(verdictOf(report), NOTHING)
 })
 
+t.test('a failed deployment is no difference once all of its allocations run', async (t) => {
+  const accessMode = 'multi-node-multi-writer'
+  const scenario = { nodes: 2, volumes: [{ id: 'db', capabilities: [{ accessMode }] }] } as ExploreOptions['scenario']
+  const statuses = new Set()
+  const report = await exploring({ scenario, only: 'fail:ControllerPublishVolume:db' }, async (nomad) => {
+    const { Job } = claimJob('agent', 'db', { AccessMode: accessMode })
+    delete Job.TaskGroups[0].Update
+    await nomad.ask('PUT /v1/jobs', { Job: { ...Job, Type: 'system' } })
+    for (let poll = 0; poll < 30; poll++) statuses.add((await nomad.ask('GET /v1/job/agent/deployment'))?.Status)
+  })
+  t.ok(statuses.has('failed'))
+  t.strictSame(verdictOf(report), NOTHING)
+})
+
 t.test('a new volume is the same whether it is first written before or after an old one goes', async (t) => {
   const report = await exploring({ ...ONE_VOLUME, only: 'lockstep' }, async (nomad) => {
     await nomad.create('new')
