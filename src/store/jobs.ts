@@ -16,9 +16,7 @@ export class JobTable extends Table {
   readonly #versions = new RecordCache<Job>(this.sql, 'job_versions')
 
   get(namespace: string, id: string): Job | undefined {
-    return this.#current.get(keyOf(namespace, id), () =>
-      this.#first('jobs WHERE namespace = ? AND id = ?', namespace, id),
-    )
+    return this.#current.get([namespace, id], () => this.#first('jobs WHERE namespace = ? AND id = ?', namespace, id))
   }
 
   all(): Iterable<Job> {
@@ -62,7 +60,7 @@ export class JobTable extends Table {
   /** The job as it was when that version was registered. */
   version(namespace: string, id: string, version: number): Job | undefined {
     const source = 'job_versions WHERE namespace = ? AND job_id = ? AND version = ?'
-    return this.#versions.get(keyOf(namespace, id, version), () => this.#first(source, namespace, id, version))
+    return this.#versions.get([namespace, id, version], () => this.#first(source, namespace, id, version))
   }
 
   /** The versions that Nomad keeps, newest first: the tagged ones, the latest stable one, and the newest of the rest. */
@@ -100,7 +98,7 @@ export class JobTable extends Table {
       ON CONFLICT DO UPDATE SET (type, status, submit_time, record) =
         (excluded.type, excluded.status, excluded.submit_time, excluded.record)`
     const values = [Namespace, ID, Type, Status, SubmitTime, textOf(record)]
-    this.#current.store(keyOf(Namespace, ID), record, () => this.sql.run(upsert, values))
+    this.#current.store([Namespace, ID], record, () => this.sql.run(upsert, values))
     this.ledger.changed({ kind: 'job', namespace: Namespace, id: ID, record })
     return record
   }
@@ -111,7 +109,7 @@ export class JobTable extends Table {
     const insert = `INSERT INTO job_versions (namespace, job_id, version, submit_time, record, submission)
       VALUES (?, ?, ?, ?, ?, ?)`
     const values = [namespace, id, Version, SubmitTime, textOf(job), submission ? encodeJson(submission) : null]
-    this.#versions.store(keyOf(namespace, id, Version), job, () => this.sql.run(insert, values))
+    this.#versions.store([namespace, id, Version], job, () => this.sql.run(insert, values))
     if (Version >= SHOWN_VERSIONS) this.#dropOldVersions(namespace, id)
   }
 
@@ -162,10 +160,6 @@ export class JobTable extends Table {
   #select(source: string, ...values: unknown[]): Job[] {
     return this.sql.column<string>(`${SELECT} ${source}`, ...values).map(jobOf)
   }
-}
-
-function keyOf(...key: (string | number)[]): string {
-  return JSON.stringify(key)
 }
 
 function jobOf(text: string): Job {

@@ -4,6 +4,8 @@ import type { Derived, Part } from './tracker.ts'
 
 const MOST_RECORDS = 512
 
+type Key = readonly (string | number)[]
+
 /**
  * The records of one table that were last read or stored, by their keys. One piece of work reads the same few many times
  * over, and decoding them was most of its cost. Any write to the table that does not go through `store` empties this.
@@ -20,7 +22,8 @@ export class RecordCache<Stored> {
     this.#table = [sql.tracker.partOfTable(table)]
   }
 
-  get(key: string, read: () => Stored | undefined): Stored | undefined {
+  get(parts: Key, read: () => Stored | undefined): Stored | undefined {
+    const key = textOf(parts)
     const { value: records } = this.#current()
     if (records.has(key)) return records.get(key)
     const { bytesMoved } = this.#sql
@@ -30,12 +33,12 @@ export class RecordCache<Stored> {
   }
 
   /** `write` changes this one record and no other. Without a record, it deletes it. */
-  store(key: string, record: Stored | undefined, write: () => void): void {
+  store(parts: Key, record: Stored | undefined, write: () => void): void {
     const current = this.#current()
     const { bytesMoved, tracker } = this.#sql
     write()
     current.heldAt = tracker.now
-    this.#add(current.value, key, record, this.#sql.bytesMoved - bytesMoved)
+    this.#add(current.value, textOf(parts), record, this.#sql.bytesMoved - bytesMoved)
   }
 
   #current(): Derived<Map<string, Stored | undefined>> {
@@ -54,4 +57,9 @@ export class RecordCache<Stored> {
     records.set(key, record)
     this.#bytes += bytes + key.length
   }
+}
+
+/** The lengths keep two keys from giving one text. JSON would be slower. */
+function textOf(parts: Key): string {
+  return String(parts.reduce((text, part) => `${String(text).length} ${text}${part}`))
 }

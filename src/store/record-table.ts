@@ -25,13 +25,11 @@ export abstract class RecordTable<Stored> extends Table {
 
   /** The record with these values in its `key`. Its readers share it, so none may change it. */
   protected one(...key: string[]): Stored | undefined {
-    return this.#recent.get(JSON.stringify(key), () => this.first(this.#whereKey, key))
+    return this.#recent.get(key, () => this.first(this.#whereKey, key))
   }
 
   protected remove(...key: string[]): void {
-    this.#recent.store(JSON.stringify(key), undefined, () =>
-      this.sql.run(`DELETE FROM ${this.name} ${this.#whereKey}`, key),
-    )
+    this.#recent.store(key, undefined, () => this.sql.run(`DELETE FROM ${this.name} ${this.#whereKey}`, key))
   }
 
   protected exists(clauses: string, ...values: unknown[]): boolean {
@@ -53,7 +51,12 @@ export abstract class RecordTable<Stored> extends Table {
     ]))
     const values = [...Object.values(changing), JSON.stringify(record), ...Object.values(fixed)]
     const write = (): void => void (this.sql.run(update, values) || this.sql.run(insert, values))
-    if (this.key) this.#recent.store(JSON.stringify(this.key.map((column) => fixed[column])), record, write)
+    if (this.key)
+      this.#recent.store(
+        this.key.map((column) => String(fixed[column])),
+        record,
+        write,
+      )
     else write()
   }
 

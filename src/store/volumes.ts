@@ -110,8 +110,7 @@ export class VolumeTable extends Table {
       const json = this.sql.value<string>(SELECT_ONE, namespace, id)
       return json === undefined ? undefined : volumeOf(decodeOwnJson(json))
     }
-    const key = JSON.stringify([namespace, id])
-    return this.sql.tracker.readRow(volumeKey({ namespace, id }), () => this.#recent.get(key, read))
+    return this.sql.tracker.readRow(volumeKey({ namespace, id }), () => this.#recent.get([namespace, id], read))
   }
 
   /** For a key that `keys` has just given. Its claims count as part of its row, since they never change without it. */
@@ -167,9 +166,7 @@ export class VolumeTable extends Table {
   put(volume: Volume): Volume {
     const { index } = this.ledger
     const record = { ...volume, modifyIndex: index }
-    this.#recent.store(JSON.stringify([record.namespace, record.id]), record, () =>
-      this.sql.run(UPSERT, valuesOf(record)),
-    )
+    this.#recent.store([record.namespace, record.id], record, () => this.sql.run(UPSERT, valuesOf(record)))
     this.sql.tracker.wroteRow(volumeKey(record))
     this.ledger.changed({ kind: 'volume', namespace: record.namespace, id: record.id, record })
     return record

@@ -52,9 +52,12 @@ const KINDS = Object.keys(STEPS) as WorkKind[]
 /** Runs the first step that has work due. Gives the number of pieces that it did. */
 export function takeStep(cluster: Cluster): number {
   wakeSleepers(cluster)
-  let pieces = 0
-  KINDS.some((kind) => (pieces = runDue(cluster, kind, STEPS[kind])) > 0)
-  return pieces
+  const now = cluster.clock.now()
+  for (const kind of KINDS) {
+    const pieces = cluster.store.work.nextDueTime(kind) > now ? 0 : runDue(cluster, kind, STEPS[kind])
+    if (pieces > 0) return pieces
+  }
+  return 0
 }
 
 /** Infinity if no work waits for the clock. */
