@@ -20,6 +20,7 @@ const REPLIES = {
   LeastPrivilege: 'readLeastPrivilege',
   Mount: 'listMounts',
   ClockReading: 'readClock',
+  StorageItem: 'listStorage',
 }
 
 /** The types that are printed so far, which later ones may build on. */

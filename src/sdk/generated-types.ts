@@ -198,6 +198,31 @@ export type ClockReading = {
   }>
 }
 
+export type StorageItem = {
+  kind: 'disk' | 'snapshot'
+  plugin: string
+  /** Its ID in storage */
+  id: string
+  /** The name that Nomad created it by */
+  name: string | null
+  /** The volume that last named the disk, or that the snapshot was taken of */
+  volume: string | null
+  namespace: string | null
+  /** What it was copied from, which may be gone */
+  source: {
+    kind: 'disk' | 'snapshot'
+    id: string
+  } | null
+  /** Whose data it holds: the newest first, then what that was written on top of */
+  data: Array<{
+    /** The volume that it was written to. Null for a disk that no volume has named yet */
+    volume: string | null
+    namespace: string | null
+    /** False once more has been written to that volume */
+    isLatest: boolean
+  }>
+}
+
 export type CallFault = {
   /** The CSI call to fail or slow down */
   rpc: 'CreateVolume' | 'DeleteVolume' | 'ValidateVolumeCapabilities' | 'ListVolumes' | 'ControllerExpandVolume' | 'ControllerPublishVolume' | 'ControllerUnpublishVolume' | 'CreateSnapshot' | 'DeleteSnapshot' | 'ListSnapshots' | 'NodeStageVolume' | 'NodeUnstageVolume' | 'NodePublishVolume' | 'NodeUnpublishVolume' | 'NodeExpandVolume' | 'Probe' | 'GetPluginInfo' | 'GetPluginCapabilities' | 'ControllerGetCapabilities' | 'NodeGetCapabilities' | 'NodeGetInfo'

@@ -13,7 +13,6 @@ export type { Quirk } from '../domain/quirks.ts'
 export type { ClaimReply as Claim } from '../wire/claims/claim.ts'
 export type { JournalEntry } from '../world/journal.ts'
 export type { Problem } from '../world/problems/shape.ts'
-export type { StorageItem } from '../world/problems/storage.ts'
 export type { QuirkSwitches } from '../world/quirk-switches.ts'
 export type { ControllerCapability, GrpcCode, NodeCapability, Preset, ProfileName, Rpc }
 
@@ -30,6 +29,7 @@ export type {
   PluginReport,
   PluginSettings,
   PresetToken,
+  StorageItem,
   Stub,
   TokenRequest,
 } from './generated-types.ts'
