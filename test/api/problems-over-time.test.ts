@@ -105,6 +105,42 @@ t.test('a system job whose nodes are drained or down', async (t) => {
   await none(t)
 })
 
+t.test('a plugin that is about to get the room that it lacked', async (t) => {
+  await nomad.nodes.put('node-3', { resources: { memory: 300 } })
+  await nomad.call('DELETE /v1/job/plugin-sim-monolith')
+  await nomad.exits.add({ job: 'work', after: '90s' })
+  await run('work', 'db', (job, group) => [batch(job, group), withoutVolume(job, group)], { node: 'node-3', count: 2 })
+  await nomad.plugins.put('sim', {})
+  await run('web', 'db', undefined, { node: 'node-3' })
+  await nomad.clock.lag('1s')
+  await noneAtAnyStep(t)
+  t.match(await nomad.claims.list(), [{ volume: 'db' }])
+})
+
+t.test('canaries that have nothing left to replace', async (t) => {
+  const version = (n: string) =>
+    run(
+      'web',
+      'db',
+      (job, group) => {
+        withoutVolume(job, group)
+        group.Update = { MaxParallel: 1, Canary: 1, AutoPromote: true }
+        group.Tasks[0].Env = { VERSION: n }
+      },
+      { node: 'node-1' },
+    )
+  await version('1')
+  const eligibility = `PUT /v1/node/${await nodeId('node-1')}/eligibility`
+  await nomad.call(eligibility, { Eligibility: 'ineligible' })
+  await version('2')
+  await drain('node-1')
+  await nomad.call(eligibility, { Eligibility: 'eligible' })
+  await only(t, { kind: 'stalled deployment', remedy: '`nomad job stop -purge web`' })
+  await nomad.call('DELETE /v1/job/web?purge=true')
+  await version('2')
+  await none(t)
+})
+
 t.test('an unmount that keeps failing', async (t) => {
   await run('web')
   await nomad.faults.add({ rpc: 'NodeUnstageVolume', message: 'device is busy' })

@@ -23,7 +23,7 @@ export function deploymentHint(cluster: Cluster, deployment: Deployment): string
 /** Nothing for one that has succeeded, or that only needs time. */
 export function adviceOnDeployment(context: DiagnosisContext, deployment: Deployment): Advice | undefined {
   const { store } = context.cluster
-  const { id, namespace, status, groups } = deployment
+  const { id, namespace, jobId, status, groups } = deployment
   if (!isActive(deployment) && status !== 'failed') return undefined
   if (status === 'paused') {
     return {
@@ -31,7 +31,16 @@ export function adviceOnDeployment(context: DiagnosisContext, deployment: Deploy
     }
   }
   const trouble = blockOf(context, deployment) ?? firstTrouble(context, store.allocations.ofDeployment(deployment))
-  if (trouble || !isActive(deployment) || promotesItself(deployment)) return trouble
+  if (trouble || !isActive(deployment)) return trouble
+  const emptied = groups
+    .filter(awaitsPromotion)
+    .find(({ name }) => store.allocations.countWanted(namespace, jobId, name) === 0)
+  if (emptied && !store.evaluations.anyUnfinished(namespace, jobId)) {
+    return {
+      remedy: `The group "${emptied.name}" waits for canaries, and gets none, since it has no allocation left for them to replace. Run ${command('job stop -purge', namespace, jobId)}, and submit the job again.`,
+    }
+  }
+  if (promotesItself(deployment)) return undefined
   const waiting = groups.filter(awaitsPromotion)
   if (waiting.length === 0 || waiting.some(({ healthy, desiredCanaries }) => healthy < desiredCanaries))
     return undefined

@@ -8,6 +8,7 @@ import { jobKey } from '../../domain/work.ts'
 import type { Store } from '../../store/store.ts'
 import { jobsRunning } from '../plugins/jobs.ts'
 import { listed, type Advice } from './advice.ts'
+import { evaluationTime } from './forecast.ts'
 
 export interface PluginQuestion {
   pluginId: string
@@ -71,7 +72,7 @@ function adviceOnPluginJob(
   isWanted: (nodeId: string) => boolean,
   { blockOf }: JobLookup,
 ): Advice {
-  const { allocations, evaluations, work } = store
+  const { allocations, work } = store
   if (job.Stop)
     return {
       remedy: 'is stopped. Run that again.',
@@ -83,7 +84,7 @@ function adviceOnPluginJob(
   const block = blockOf(job)
   if (block)
     return { remedy: `is blocked. ${block.remedy}`, isUnderWay: block.isUnderWay, causedBy: block.causedBy ?? { job } }
-  if (isStarting || evaluations.pendingOf(job.Namespace, job.ID).some(({ waitUntil }) => !waitUntil)) {
+  if (isStarting || evaluationTime(store, job) !== undefined) {
     return { remedy: 'is starting. Wait until the plugin is healthy.', isUnderWay: true }
   }
 

@@ -6,6 +6,7 @@ import { howToRetry } from '../../cluster/deployments/hints.ts'
 import { jobCommand, quoted, type Advice } from '../../cluster/diagnosis/advice.ts'
 import {
   endTime,
+  evaluationTime,
   hasEndlessPoststop,
   isInPoststop,
   isAwaitingNode,
@@ -200,10 +201,10 @@ function repeats(
   )
 }
 
-function isStillNeeded({ nodes, evaluations }: Store, { group, nodeId, jobVersion }: Allocation, job: Job): boolean {
+function isStillNeeded(store: Store, { group, nodeId, jobVersion }: Allocation, job: Job): boolean {
   if (!job.TaskGroups.some(({ Name, Count }) => Name === group && Count > 0)) return false
-  if (runsOnEveryNode(job) && nodes.get(nodeId)?.status !== 'ready') return false
-  return jobVersion === job.Version || evaluations.pendingOf(job.Namespace, job.ID).every(({ waitUntil }) => waitUntil)
+  if (runsOnEveryNode(job) && store.nodes.get(nodeId)?.status !== 'ready') return false
+  return jobVersion === job.Version || evaluationTime(store, job) === undefined
 }
 
 function failureOf(store: Store, allocation: Allocation, job: Job): Trouble {
