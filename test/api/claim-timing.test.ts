@@ -54,13 +54,22 @@ t.test('a group that names a volume once to read and once to write is its writer
   t.strictSame([await nomad.statuses('app'), await nomad.statuses('rival')], [['running'], []])
 })
 
-t.test("a claim that is released while its node's plugin is away is unmounted when that is back", async (t) => {
+t.test("a claim that is released while its node's plugin is away leaves nothing behind", async (t) => {
   const plugin = await withSplitPlugin()
   await nomad.run('app', 'disk', { node: 'node-1' })
   await plugin.stop()
+  await nomad.call('DELETE /v1/job/node-2')
+  await nomad.call('DELETE /v1/job/app')
+  await nomad.clock.settle()
+  t.strictSame([await nomad.claims.list(), await nomad.attachments(), await nomad.problems()], [[], [], []])
+})
+
+t.test('a claim that is released while its plugin is gone is unmounted when that is back', async (t) => {
+  await nomad.run('app', 'db')
+  await nomad.call('DELETE /_mock/plugins/sim')
   await nomad.call('DELETE /v1/job/app')
   t.match(await nomad.claims.list(), [{ state: 'stuck' }])
-  await plugin.start()
+  await nomad.plugins.put('sim', {})
   await nomad.clock.advance('30s')
   t.strictSame([await nomad.claims.list(), await countOf('NodeUnpublishVolume')], [[], 1])
 })

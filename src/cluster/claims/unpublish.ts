@@ -29,10 +29,8 @@ export async function unpublishFromNode(
   // A silent node cannot be asked, and Nomad goes on without it. One that is down has lost its mounts.
   if (status === 'disconnected') unmountLater(cluster, storageIdOf(volume), mounted)
   if (mounted.length > 0 && status === 'ready') {
-    const isServed = store.instances.get(pluginId, 'node', nodeId)?.running
-    // Nomad also goes on where the plugin has left this node alone, as after a drain. The node would keep its mount.
-    if (!isServed && !store.plugins.get(pluginId)?.nodesHealthy)
-      return { unmounted: false, problem: pluginNotRunning(pluginId, nodeName) }
+    // Nomad goes on without the node's own copy of the plugin, as after a drain, but not once the plugin is gone.
+    if (!store.plugins.get(pluginId)) return { unmounted: false, problem: pluginNotRunning(pluginId, nodeName) }
     await unmount(cluster, storageIdOf(volume), mounted)
   }
   const isLastOnNode = claims.some(({ attached }) => attached) && !store.claims.anyHeld(claims[0])
