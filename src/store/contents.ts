@@ -79,12 +79,13 @@ const OF_DISK = 'WHERE plugin = ? AND disk = ?'
 export class WritableMountTable extends Table {
   /** The volumes that the disk may be mounted through, found without reading each of their mounts. */
   volumesOf({ plugin, id }: ContentKey): VolumeName[] {
-    const next = `SELECT namespace, volume_id AS id FROM writable_mounts ${OF_DISK} AND (namespace, volume_id) > (?, ?)
+    const next = `SELECT namespace, volume_id AS id FROM writable_mounts ${OF_DISK} AND (namespace, volume_id) >= (?, ?)
       ORDER BY namespace, volume_id LIMIT 1`
     const volumes: VolumeName[] = []
     for (;;) {
       const last = volumes.at(-1)
-      const volume = this.sql.get<VolumeName>(next, plugin, id, last?.namespace ?? '', last?.id ?? '')
+      // The least ID after the last one. With `>`, SQLite would step through all of that volume's mounts.
+      const volume = this.sql.get<VolumeName>(next, plugin, id, last?.namespace ?? '', last ? `${last.id}\0` : '')
       if (!volume) return volumes
       volumes.push(volume)
     }
