@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import {
   takesAllocations,
   type Node,
@@ -9,6 +10,9 @@ import { memoised } from '../lang/collections.ts'
 import { rangeClause, type Range } from './range.ts'
 import { RecordTable } from './record-table.ts'
 import { prefixEnd } from './sql.ts'
+
+/** For the tracker, the open nodes are one row. Most writes to a node are of events and plugins, and leave it alone. */
+const OPEN_NODES = 'open nodes'
 
 export class NodeTable extends RecordTable<Node> {
   protected readonly name = 'nodes'
@@ -37,8 +41,9 @@ export class NodeTable extends RecordTable<Node> {
   }
 
   /** The nodes that take new allocations, node-2 before node-10. */
-  open(): NodeIdentity[] {
-    return this.#identities('WHERE takes_allocations ORDER BY length(name), name')
+  open(): readonly NodeIdentity[] {
+    const read = (): NodeIdentity[] => this.#identities('WHERE takes_allocations ORDER BY length(name), name')
+    return this.cached(OPEN_NODES, () => this.sql.tracker.readRow(OPEN_NODES, read))
   }
 
   /** Whether or not they take allocations. */
@@ -64,13 +69,14 @@ export class NodeTable extends RecordTable<Node> {
 
   /** For what only the node itself knows so far, which takes no index. */
   update(record: Node): void {
-    const { id, name, datacenter } = record
-    const flags = { takes_allocations: Number(takesAllocations(record)) }
-    this.save({ id, name }, { datacenter, traits: JSON.stringify(record.traits), ...flags }, record)
+    const [before, columns] = [this.get(record.id), columnsOf(record)]
+    this.save({ id: record.id, name: record.name }, columns, record)
+    if (!before || !isDeepStrictEqual(columnsOf(before), columns)) this.sql.tracker.wroteRow(OPEN_NODES)
   }
 
   delete(record: Node): void {
     this.sql.run('DELETE FROM nodes WHERE id = ?', record.id)
+    this.sql.tracker.wroteRow(OPEN_NODES)
     this.ledger.changed({ kind: 'node', namespace: '', id: record.id, record, deleted: true })
   }
 
@@ -82,6 +88,11 @@ export class NodeTable extends RecordTable<Node> {
     const parsed = memoised((text: string) => JSON.parse(text) as NodeTraits)
     return rows.map(({ id, name, datacenter, traits }) => ({ id, name, datacenter, traits: parsed(traits) }))
   }
+}
+
+function columnsOf(node: Node): { datacenter: string; traits: string; takes_allocations: number } {
+  const { datacenter, traits } = node
+  return { datacenter, traits: JSON.stringify(traits), takes_allocations: Number(takesAllocations(node)) }
 }
 
 /** A node's host volumes are part of it: whoever changes one writes the node too. */
