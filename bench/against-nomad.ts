@@ -66,7 +66,7 @@ async function firstMoments(start: () => Promise<Started>) {
 async function readAmidCreates(server: Started, round: number) {
   const began = performance.now()
   const creates = Array.from({ length: 2 * CREATES_A_SECOND }, async (_, at) => {
-    await sleep(began + (1000 * at) / CREATES_A_SECOND - performance.now())
+    await sleep(Math.max(0, began + (1000 * at) / CREATES_A_SECOND - performance.now()))
     await create(server, `amid-${round}-${at}`)
   })
   const rate = await wrk(server, '/v1/volume/csi/vNUMBER', { seconds: 2, script: ['random.lua', 1000] })
