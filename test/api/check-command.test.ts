@@ -1,9 +1,8 @@
 // `check` as a command, and what it does and does not read.
-import { mkdirSync, readdirSync, symlinkSync, truncateSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, truncateSync } from 'node:fs'
 import t from 'tap'
 import { packageFile } from '../../src/runtime/package-files.ts'
 import { runCommand } from '../support/command.ts'
-import { read } from '../support/manual.ts'
 import { checked, job, spec, volume, writeFiles } from '../support/repository.ts'
 import { scratch } from '../support/world.ts'
 
@@ -17,7 +16,7 @@ t.test('the example gives the report that the manual shows', async (t) => {
   const folder = packageFile('examples/repository')
   const { code, stdout } = await runCommand(['check', folder])
   t.equal(code, 1)
-  t.ok(read('docs/check.md').includes(stdout.replaceAll(`${folder}/`, '')), stdout)
+  t.ok(readFileSync(packageFile('docs/check.md'), 'utf8').includes(stdout.replaceAll(`${folder}/`, '')), stdout)
 })
 
 t.test('--json, and the exit status', async (t) => {
