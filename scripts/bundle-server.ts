@@ -18,22 +18,14 @@ const INSIDE = /^(fastify$|@noble\/hashes|@exodus\/bytes|strip-json-comments)/
 // Fastify loads these only when asked to, as the API page does. They stay files of the installed Fastify.
 const FASTIFYS_OWN = /^(pino|light-my-request|@fastify\/(ajv|fast-json-stringify)-compiler)$/
 
-// Fastify requires these at its start, for 2 MB, and uses them only where it makes such a server itself.
-const ON_FIRST_USE = /^node:(https|http2)$/
-
 const packages: Plugin = {
   name: 'packages',
   setup({ onResolve, onLoad }) {
     onResolve({ filter: /^[^.]/ }, ({ path, importer, namespace }) => {
       if (namespace === 'of-fastify') return undefined
-      if (namespace === 'on-first-use') return { path, external: true }
       if (!/node_modules/.test(importer)) return INSIDE.test(path) ? undefined : { path, external: true }
-      if (ON_FIRST_USE.test(path)) return { path, namespace: 'on-first-use' }
       return FASTIFYS_OWN.test(path) ? { path, namespace: 'of-fastify' } : undefined
     })
-    onLoad({ filter: /./, namespace: 'on-first-use' }, ({ path }) => ({
-      contents: `module.exports = new Proxy({}, { get: (_, name) => require('${path}')[name] })`,
-    }))
     onLoad({ filter: /./, namespace: 'of-fastify' }, ({ path }) => ({
       contents: `const { createRequire } = require('node:module')
         module.exports = createRequire(createRequire(__filename).resolve('fastify'))('${path}')`,
