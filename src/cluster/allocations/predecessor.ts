@@ -6,7 +6,7 @@ import { sleep } from '../work/queue.ts'
 import { TOPICS } from '../work/waiters.ts'
 
 /** The allocation that this one waits for, if any. */
-export function awaitedPredecessor(store: Store, allocation: Allocation): Allocation | undefined {
+function awaitedPredecessor(store: Store, allocation: Allocation): Allocation | undefined {
   const previous = predecessorOfUnstarted(store, allocation)
   return previous && holdsBack(store, previous, allocation) ? previous : undefined
 }

@@ -54,13 +54,17 @@ export const unmountRetries: Step = {
   },
 
   loopOf(store, subject) {
-    const [allocationId, volumeId] = splitClaimKey(subject.slice(SUBJECT_PREFIX.length))
+    const [allocationId, volumeId] = splitSubject(subject)
     return loopOfAllocation(`unmount ${volumeId}`, store, allocationId)
   },
 }
 
 export function failedUnmount({ unmounts }: Store, subject: string): FailedUnmount | undefined {
-  return unmounts.get(...splitClaimKey(subject.slice(SUBJECT_PREFIX.length)))
+  return unmounts.get(...splitSubject(subject))
+}
+
+function splitSubject(subject: string): ReturnType<typeof splitClaimKey> {
+  return splitClaimKey(subject.slice(SUBJECT_PREFIX.length))
 }
 
 function tryAgainLater(cluster: Cluster, failed: FailedUnmount): void {

@@ -52,9 +52,8 @@ const KINDS = Object.keys(STEPS) as WorkKind[]
 /** Runs the first step that has work due. Gives the number of pieces that it did. */
 export function takeStep(cluster: Cluster): number {
   wakeSleepers(cluster)
-  const now = cluster.clock.now()
   for (const kind of KINDS) {
-    const pieces = cluster.store.work.nextDueTime(kind) > now ? 0 : runDue(cluster, kind, STEPS[kind])
+    const pieces = runDue(cluster, kind, STEPS[kind])
     if (pieces > 0) return pieces
   }
   return 0
